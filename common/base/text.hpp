@@ -1,0 +1,21 @@
+// Text from users, made fit for messages and logs.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tidepool::detail {
+
+/// How many leading bytes are whole, valid UTF-8.
+std::size_t valid_utf8_prefix(std::string_view text);
+inline bool is_utf8(std::string_view text) { return valid_utf8_prefix(text) == text.size(); }
+
+/// One printable line: control characters and bytes that are not UTF-8 become `\xNN`.
+std::string printable(std::string_view text);
+/// `printable`, in double quotes, and cut short after 200 bytes.
+std::string quote(std::string_view text);
+/// The shortest digits that say the number, with no exponent for whole numbers.
+std::string number(double value);
+
+}  // namespace tidepool::detail

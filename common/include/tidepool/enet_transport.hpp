@@ -1,0 +1,25 @@
+// The transport over UDP. It keeps its own wall clock, so it ignores the time given to `poll`.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "tidepool/result.hpp"
+#include "tidepool/transport.hpp"
+
+namespace tidepool {
+
+struct UdpListener {
+  std::unique_ptr<Transport> transport{};
+  std::uint16_t port = 0;                ///< The one bound, which matters when port 0 was asked for.
+  std::size_t receive_buffer_bytes = 0;  ///< What the kernel granted.
+};
+
+/// Binds `HOST:PORT` (IPv4). Fails with `invalid_argument` for a malformed address, else with `network`.
+Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options = {});
+
+/// Starts a connection to `HOST:PORT`. It blocks only to look up a host name. Fails like `listen_udp`.
+Result<std::unique_ptr<Transport>> dial_udp(std::string_view address, const TransportOptions& options = {});
+
+}  // namespace tidepool

@@ -1,0 +1,154 @@
+// The description of a game: every pool, field, input and tag. The server sends it at the handshake.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tidepool/math.hpp"
+#include "tidepool/result.hpp"
+#include "tidepool/value.hpp"
+
+namespace tidepool {
+
+namespace limits {
+inline constexpr int kMinTickRate = 10;
+inline constexpr int kMaxTickRate = 128;
+inline constexpr std::uint32_t kMaxPools = 4000;
+inline constexpr std::uint32_t kMaxPoolSize = 1'000'000;    ///< Warm slots of one pool.
+inline constexpr std::uint32_t kMaxPoolSlots = 10'000'000;  ///< Warm and dynamic slots of one pool.
+inline constexpr std::uint32_t kMaxFields = 120;            ///< Of one pool, one input, players or the world.
+inline constexpr std::uint32_t kMaxFieldBytes = 900;        ///< Their largest values together, on the wire.
+inline constexpr std::uint32_t kMaxInputBytes = 400;        ///< The same for one input.
+inline constexpr std::uint32_t kMaxTextLength = 255;        ///< Bytes in a string or bytes field.
+inline constexpr std::uint32_t kMaxEnumValues = 256;
+inline constexpr std::uint32_t kMaxSockets = 255;  ///< Of one pool.
+inline constexpr std::uint32_t kMaxInputs = 16;
+inline constexpr std::uint32_t kMaxNameLength = 128;  ///< Bytes in any name.
+inline constexpr std::uint32_t kMaxAssetLength = 1024;
+inline constexpr std::uint32_t kMaxPlayers = 4000;
+inline constexpr double kMaxSeconds = 1e7;  ///< A lifespan, linger or timer.
+/// The largest coordinate or quantised value, in multiples of its precision. A float is too coarse beyond it.
+inline constexpr double kMaxSteps = 1 << 22;
+/// The largest magnitude of a ranged integer.
+inline constexpr double kMaxInteger = 0x1p53;
+}  // namespace limits
+
+struct FieldDesc {
+  std::string name{};
+  FieldType type = FieldType::integer;
+  /// The range of an integer, or of a float or each axis of a vector. Exact floats may have infinite ends.
+  double min = 0;
+  double max = 0;
+  /// The most that a client's float, vector axis or angle may differ from the server's. Zero sends a float exactly.
+  double precision = 0;
+  /// The most bytes in a string or bytes field.
+  std::uint32_t max_length = 0;
+  /// An enum's values, in order; or the tags that a tag set starts with.
+  std::vector<std::string> names{};
+  /// What each life starts with. Empty means zero, or the end of the range nearest to it.
+  Value initial{};
+  bool owner_only = false;
+
+  bool operator==(const FieldDesc&) const = default;
+
+  /// A field with its type's default range, precision and length.
+  static FieldDesc of(std::string name, FieldType type);
+};
+
+enum class PoolKind : std::uint8_t { actor, ai, effect };
+/// Which of Unreal's two particle systems an effect pool's asset belongs to.
+enum class EffectSystem : std::uint8_t { none, niagara, particle };
+/// What `activate` does when a pool has `max` active actors.
+enum class WhenFull : std::uint8_t { refuse, recycle };
+/// Which pools go first when a client's budget does not cover everything.
+enum class Priority : std::uint8_t { low, normal, high };
+
+/// Who sees an actor. `Actor::show_to` and `Actor::hide_from` make exceptions for single players.
+enum class Visibility : std::uint8_t {
+  distance,  ///< Players whose viewpoint is within the view radius.
+  always,    ///< Every player.
+  owner,     ///< Its owner, at any distance.
+  others,    ///< Players within the view radius, except its owner.
+  team,      ///< Its team, at any distance. With no team, its owner.
+  hidden,    ///< Nobody.
+};
+
+/// The names in `game.toml`.
+std::string_view to_string(PoolKind kind);
+std::string_view to_string(EffectSystem system);
+std::string_view to_string(WhenFull policy);
+std::string_view to_string(Priority priority);
+std::string_view to_string(Visibility visibility);
+
+/// A named place on an actor that others attach to.
+struct SocketDesc {
+  std::string name{};
+  Transform offset{};
+  bool operator==(const SocketDesc&) const = default;
+};
+
+struct PoolOptions {
+  PoolKind kind = PoolKind::actor;
+  EffectSystem effect_system = EffectSystem::none;
+  std::string asset{};     ///< What a client shows for it, such as an object path. Only passed along.
+  std::uint32_t size = 0;  ///< Warm slots, ready before the first tick.
+  /// The most slots, warm and dynamic. Unset means ten times `size`, and at least 64.
+  std::optional<std::uint32_t> max{};
+  double lifespan = 0;          ///< Seconds from activation to deactivation. Zero or less is for ever.
+  double overflow_linger = 60;  ///< Seconds that a dynamic slot may sleep before it is destroyed.
+  WhenFull when_full = WhenFull::refuse;
+  Visibility visibility = Visibility::distance;
+  Priority priority = Priority::normal;
+  std::vector<SocketDesc> sockets{};
+
+  /// `max`, or its default.
+  [[nodiscard]] std::uint32_t max_slots() const;
+  bool operator==(const PoolOptions&) const = default;
+};
+
+struct PoolDesc : PoolOptions {
+  std::string name{};
+  std::vector<FieldDesc> fields{};
+  std::string origin{};  ///< Where it was declared, as `file:line`, for error messages. Clients do not get it.
+};
+
+/// One kind of input that players send.
+struct InputDesc {
+  std::string name{};
+  std::vector<FieldDesc> members{};
+  bool operator==(const InputDesc&) const = default;
+};
+
+struct Manifest {
+  std::uint32_t number = 1;  ///< Rises each time that pools are rebuilt.
+  std::string game = "game";
+  std::string build{};                    ///< If not empty, clients must bring the same build id.
+  int tick_rate = 30;                     ///< Ticks a second.
+  Bounds bounds{};                        ///< Positions are clamped to these.
+  float position_precision = 0.01F;       ///< Metres on each axis.
+  float rotation_precision = degrees(1);  ///< Radians.
+  float view_radius = 100;                ///< Metres, seen from above. Zero shows every distance.
+  std::vector<PoolDesc> pools{};
+  std::vector<FieldDesc> world_fields{};
+  std::vector<FieldDesc> player_fields{};
+  std::vector<InputDesc> inputs{};
+  std::vector<std::string> tags{};  ///< Dotted names, such as `Cosmetic.BodyStyle.Heavy`.
+
+  /// Null if there is none. Of several pools with one asset, the first.
+  [[nodiscard]] const PoolDesc* find_pool(std::string_view name) const;
+  [[nodiscard]] const PoolDesc* find_pool_by_asset(std::string_view asset) const;
+};
+
+/// Fails with `bad_declaration` if a name is not among the manifest's tags.
+Result<TagSet> make_tags(const Manifest& manifest, std::span<const std::string> names);
+Result<TagSet> make_tags(const Manifest& manifest, std::initializer_list<std::string> names);
+/// Whether the set holds `name` or a tag below it: `Cosmetic.BodyStyle.Heavy` matches `Cosmetic`.
+bool has_tag(const Manifest& manifest, const TagSet& set, std::string_view name);
+std::vector<std::string> tag_names(const Manifest& manifest, const TagSet& set);
+
+}  // namespace tidepool

@@ -1,0 +1,70 @@
+// The seam between Tidepool and whatever carries its bytes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "tidepool/time.hpp"
+
+namespace tidepool {
+
+/// One connection of one transport. Never zero, and not used again.
+using PeerId = std::uint64_t;
+
+enum class Channel : std::uint8_t {
+  control,  ///< Reliable and in order.
+  state,    ///< One datagram each: may be lost, repeated or reordered, and never waits behind `control`.
+};
+
+enum class CloseReason : std::uint8_t {
+  closed,       ///< The other side closed it.
+  timed_out,    ///< The other side fell silent for longer than the timeout.
+  unreachable,  ///< It never opened: nothing answered.
+  overloaded,   ///< The other side did not take its reliable messages, and the backlog passed its limit.
+};
+
+/// Receives what `Transport::poll` finds. It may call `send` and `close`.
+class TransportListener {
+ public:
+  virtual ~TransportListener() = default;
+  virtual void on_open(PeerId peer) = 0;
+  /// `bytes` lasts until the call returns, and may have any alignment.
+  virtual void on_message(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) = 0;
+  /// The last call for a peer, unless this side closed it. A dial that fails gets this call alone.
+  virtual void on_close(PeerId peer, CloseReason reason) = 0;
+};
+
+struct TransportOptions {
+  Time timeout = std::chrono::seconds(30);         ///< Of silence on an open connection. Longer than a level load.
+  Time connect_timeout = std::chrono::seconds(5);  ///< For a connection to open.
+  std::size_t max_peers = 64;                      ///< For a listener.
+  std::size_t max_message_bytes = 4 << 20;         ///< The largest control message that this side accepts.
+  std::size_t max_backlog_bytes = 16 << 20;        ///< Control bytes not yet acknowledged, for each peer.
+};
+
+/// A server's transport has a peer for each client; a client's has one, the server. One thread uses it at a time.
+/// A call that names a peer that is not open does nothing.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  /// Reports what has happened since the last call. Never blocks, and does a bounded amount of work.
+  virtual void poll(Time now, TransportListener& listener) = 0;
+  /// Copies and queues a message. One on `Channel::state` that is over `max_datagram` is dropped.
+  virtual void send(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) = 0;
+  /// Puts what is queued on the wire.
+  virtual void flush() = 0;
+  /// Ends a connection once its control messages are delivered. The listener hears no more of it.
+  virtual void close(PeerId peer) = 0;
+  /// Whether a closed connection is still delivering. Keep polling until this is false to part cleanly.
+  [[nodiscard]] virtual bool closing() const = 0;
+
+  /// The largest message on `Channel::state`: from 512 to 1200 bytes for an open peer.
+  [[nodiscard]] virtual std::size_t max_datagram(PeerId peer) const = 0;
+  /// The peer's address, for logs and admission.
+  [[nodiscard]] virtual std::string address(PeerId peer) const = 0;
+};
+
+}  // namespace tidepool

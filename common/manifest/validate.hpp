@@ -1,0 +1,30 @@
+// The one place that says whether a declaration is sound, for game files, C++ and manifests off the wire alike.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "tidepool/manifest.hpp"
+
+namespace tidepool::detail {
+
+/// What is wrong with a declaration. A loader that knows where `key` was written can point there.
+struct Flaw {
+  std::string key;      ///< The setting at fault, as `game.toml` spells it. Empty if it is the whole declaration.
+  std::string message;  ///< Such as `max is 3, expected at least min (5)`.
+};
+
+std::optional<Flaw> check_name(std::string_view name);
+std::optional<Flaw> check_tag(std::string_view tag);
+std::optional<Flaw> check_field(const FieldDesc& field, const Manifest& manifest);
+/// Everything about a pool but its fields.
+std::optional<Flaw> check_pool(const PoolDesc& pool);
+/// Tick rate, bounds, precisions and view radius.
+std::optional<Flaw> check_space(const Manifest& manifest);
+
+/// All of the above, and counts, sizes and repeated names. Fails with `bad_declaration`.
+Result<void> validate(const Manifest& manifest);
+
+}  // namespace tidepool::detail
