@@ -2,9 +2,24 @@ tidepool_library(tidepool_common
   base/math.cpp
   base/result.cpp
   base/text.cpp
+  base/version.cpp
+  keyed/array_mirror.cpp
+  keyed/item.cpp
+  keyed/keyed_array.cpp
+  keyed/motion.cpp
+  keyed/motion_codec.cpp
+  manifest/binding.cpp
+  manifest/catalog.cpp
   manifest/field_codec.cpp
   manifest/manifest.cpp
-  manifest/validate.cpp)
+  manifest/validate.cpp
+  pool/slot_pool.cpp
+  wire/client_packet.cpp
+  wire/control.cpp
+  wire/manifest_message.cpp
+  wire/state_packet.cpp)
 target_include_directories(tidepool_common PUBLIC include)
+target_link_libraries(tidepool_common PRIVATE tidepool_proto)
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS TIDEPOOL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(transport)

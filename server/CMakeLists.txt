@@ -1,1 +1,29 @@
 add_subdirectory(config)
+
+tidepool_library(tidepool_server
+  replication/audience.cpp
+  replication/feed.cpp
+  replication/flight.cpp
+  replication/frame_writer.cpp
+  replication/grid.cpp
+  replication/line_fitter.cpp
+  replication/lister.cpp
+  replication/page_table.cpp
+  replication/publisher.cpp
+  replication/replicator.cpp
+  replication/viewer.cpp
+  session/handshake.cpp
+  session/server.cpp
+  session/sessions.cpp
+  world/actor.cpp
+  world/actor_pool.cpp
+  world/fields.cpp
+  world/placement.cpp
+  world/player.cpp
+  world/players.cpp
+  world/timers.cpp
+  world/world.cpp
+  world/world_state.cpp)
+add_library(tidepool::server ALIAS tidepool_server)
+target_include_directories(tidepool_server PUBLIC include)
+target_link_libraries(tidepool_server PUBLIC tidepool_common PRIVATE Threads::Threads)

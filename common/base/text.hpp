@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -17,5 +18,12 @@ std::string printable(std::string_view text);
 std::string quote(std::string_view text);
 /// The shortest digits that say the number, with no exponent for whole numbers.
 std::string number(double value);
+
+/// The name of an enumerator, given all their names in order.
+template <class Enum>
+std::string_view name_of(Enum value, std::initializer_list<std::string_view> names) {
+  const auto index = static_cast<std::size_t>(value);
+  return index < names.size() ? names.begin()[index] : "unknown";
+}
 
 }  // namespace tidepool::detail

@@ -6,15 +6,8 @@
 #include "common/base/text.hpp"
 
 namespace tidepool {
-namespace {
 
-template <class Enum>
-std::string_view name_of(Enum value, std::initializer_list<std::string_view> names) {
-  const auto index = static_cast<std::size_t>(value);
-  return index < names.size() ? names.begin()[index] : "unknown";
-}
-
-}  // namespace
+using detail::name_of;
 
 std::string_view to_string(FieldType type) {
   return name_of(type, {"bool", "int", "id", "float", "angle", "vector", "enum", "tags", "string", "bytes", "timestamp",

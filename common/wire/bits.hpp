@@ -75,6 +75,11 @@ class BitWriter {
     }
   }
 
+  /// Copies the first `count` bits of `source`.
+  void append(ByteView source, std::size_t count) {
+    for (std::size_t i = 0; i < count; i += 8) put(source[i / 8], static_cast<int>(std::min<std::size_t>(count - i, 8)));
+  }
+
   void clear() {
     size_ = 0;
     partial_ = 0;

@@ -73,6 +73,7 @@ class PoolId {
  public:
   constexpr PoolId() = default;
   constexpr explicit PoolId(std::string_view name) : key_(detail::hash_name(name)) {}
+  constexpr explicit PoolId(std::uint64_t key) : key_(key) {}
 
   [[nodiscard]] constexpr std::uint64_t key() const { return key_; }
 

@@ -1,0 +1,56 @@
+// A double-ended queue in one block of memory, which stops allocating once it has been as full as it gets.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace tidepool::detail {
+
+template <class T>
+class Ring {
+ public:
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  T& operator[](std::size_t index) { return items_[(head_ + index) & mask_]; }
+  const T& operator[](std::size_t index) const { return items_[(head_ + index) & mask_]; }
+  T& front() { return (*this)[0]; }
+  const T& front() const { return (*this)[0]; }
+  T& back() { return (*this)[size_ - 1]; }
+  const T& back() const { return (*this)[size_ - 1]; }
+
+  /// Gives the new last place as its previous user left it, so that what that one allocated can be used again.
+  T& extend() {
+    if (size_ == capacity_) [[unlikely]] {
+      grow();
+    }
+    return (*this)[size_++];
+  }
+  void push_back(T item) { extend() = std::move(item); }
+  void pop_front() {
+    head_ = (head_ + 1) & mask_;
+    --size_;
+  }
+  void pop_back() { --size_; }
+  void clear() { size_ = 0; }
+
+ private:
+  void grow() {
+    std::vector<T> larger(std::max<std::size_t>(2 * capacity_, 2));
+    for (std::size_t i = 0; i < size_; ++i) larger[i] = std::move((*this)[i]);
+    items_ = std::move(larger);
+    capacity_ = items_.size();
+    mask_ = capacity_ - 1;
+    head_ = 0;
+  }
+
+  std::vector<T> items_;
+  std::size_t capacity_ = 0;
+  std::size_t mask_ = 0;
+  std::size_t head_ = 0;
+  std::size_t size_ = 0;
+};
+
+}  // namespace tidepool::detail

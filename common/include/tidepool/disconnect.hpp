@@ -1,0 +1,35 @@
+// Why a connection ended.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tidepool {
+
+/// The numbers are stable.
+enum class DisconnectReason : std::uint8_t {
+  left = 0,         ///< The client chose to.
+  unreachable = 1,  ///< No server answered.
+  timed_out = 2,
+  closed = 3,            ///< The other side closed the connection and gave no reason.
+  version_mismatch = 4,  ///< The two sides have no protocol version in common.
+  build_mismatch = 5,
+  schema_mismatch = 6,  ///< The client declares something that the server lacks, or has in another shape.
+  refused = 7,          ///< By the game's rules.
+  server_full = 8,
+  kicked = 9,
+  shutdown = 10,
+  bad_message = 11,  ///< The other side broke the protocol.
+  overloaded = 12,   ///< Reliable messages piled up past their limit.
+};
+
+/// The enumerator's name.
+std::string_view to_string(DisconnectReason reason);
+
+struct Disconnect {
+  DisconnectReason reason = DisconnectReason::left;
+  std::string message{};  ///< For people. One printable line, though the other side may have written it.
+};
+
+}  // namespace tidepool

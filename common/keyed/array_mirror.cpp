@@ -1,0 +1,169 @@
+#include "common/keyed/array_mirror.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// A tick that is written as its distance back from `from`.
+Tick read_earlier(BitReader& in, Tick from, int order) {
+  return from - static_cast<Tick>(in.at_most(in.golomb(order), static_cast<std::uint64_t>(from)));
+}
+
+Cause read_cause(BitReader& in) { return static_cast<Cause>(in.at_most(in.golomb(1), 255)); }
+
+}  // namespace
+
+ArrayMirror::Entry* ArrayMirror::read_slot(BitReader& in, std::size_t& next) {
+  if (!in.ok() || in.done()) return nullptr;
+  const std::size_t slot = in.at_most(next + in.golomb(), kArraySlots - 1);
+  if (!in.ok()) return nullptr;
+  next = slot + 1;
+  if (slot >= entries_.size()) entries_.resize(slot + 1);
+  return &entries_[slot];
+}
+
+void ArrayMirror::unlist(Entry& entry, Tick confirmed, Tick tick, bool explained) {
+  observer_.on_unlisted(*entry.attachment, *this, entry.item, confirmed, tick, explained);
+  entry.attachment = nullptr;
+}
+
+void ArrayMirror::read_change(BitReader& in, Entry& entry, Pieces pieces, Tick key) {
+  Item& item = entry.item;
+  if (entry.attachment == nullptr || ((pieces & (kPosition | kRotation)) != 0 && !item.layout->has_motion)) {
+    in.reject();
+    return;
+  }
+  if ((pieces & kPosition) != 0) Space::read_position_change(in, item.motion.position, key);
+  if ((pieces & kRotation) != 0) catalog_.space().read_rotation_change(in, item.motion.rotation, key);
+  if ((pieces & kFields) != 0) read_fields(in, *item.layout, item.words.data());
+  if (in.ok() && pieces != 0) observer_.on_changed(*entry.attachment, item, key, pieces);
+}
+
+void ArrayMirror::read_step_op(BitReader& in, Entry& entry, Tick key) {
+  const auto op = static_cast<StepOp>(in.read(kOpBits));
+  const bool brings_item = op == StepOp::add || op == StepOp::visit;
+  const Cause cause = op == StepOp::end || op == StepOp::visit ? read_cause(in) : Cause::released;
+  if (brings_item != (entry.attachment == nullptr) || (brings_item && !read_item(in, catalog_, entry.item, key))) {
+    in.reject();
+    return;
+  }
+  const bool spawned = entry.item.born == key;
+  switch (op) {
+    case StepOp::add:
+      entry.attachment = &observer_.on_listed(*this, entry.item, key, spawned);
+      break;
+    case StepOp::leave:
+      unlist(entry, key - 1, key, true);
+      break;
+    case StepOp::end:
+      read_change(in, entry, static_cast<Pieces>(in.read(kPiecesBits)), key);
+      if (!in.ok()) return;
+      observer_.on_ended(entry.item, key, cause, false);
+      unlist(entry, key, key, true);
+      break;
+    case StepOp::visit:
+      observer_.on_ended(entry.item, key, cause, spawned);
+      break;
+  }
+}
+
+ArrayMirror::Outcome ArrayMirror::apply_step(ByteView block, Tick key) {
+  if (key <= key_) return Outcome::old;
+  BitReader in(block);
+  const Tick base = read_earlier(in, key - 1, 0);
+  if (!in.ok()) return Outcome::malformed;
+  if (key_ == kNoKey || base > key_) return Outcome::early;
+  std::size_t next = 0;
+  while (Entry* entry = read_slot(in, next)) {
+    if (const auto pieces = static_cast<Pieces>(in.read(kPiecesBits)); pieces != 0) {
+      read_change(in, *entry, pieces, key);
+    } else {
+      read_step_op(in, *entry, key);
+    }
+  }
+  key_ = key;
+  return in.ok() ? Outcome::applied : Outcome::malformed;
+}
+
+void ArrayMirror::read_gone(BitReader& in, Tick key) {
+  const Tick tick = read_earlier(in, key, 2);
+  const bool ended = in.flag();
+  const Cause cause = ended ? read_cause(in) : Cause::released;
+  const bool born_here = ended && in.flag();
+  if (ended) {
+    read_item(in, catalog_, incoming_, tick);
+  } else {
+    incoming_.layout = read_identity(in, catalog_, incoming_.id);
+  }
+  if (!in.ok() || tick <= key_) return;
+  if (ended) {
+    observer_.on_ended(incoming_, tick, cause, born_here && incoming_.born >= entered_);
+  } else {
+    observer_.on_passed(incoming_.id, incoming_.layout->part, tick);
+  }
+  for (Entry& entry : entries_) {
+    if (entry.item.id == incoming_.id && entry.item.layout == incoming_.layout) entry.went = tick;
+  }
+}
+
+void ArrayMirror::displace(Entry& entry, Tick key) {
+  if (entry.attachment == nullptr) return;
+  const bool explained = entry.went > key_;
+  unlist(entry, key_, explained ? entry.went : key, explained);
+}
+
+void ArrayMirror::read_patch_entry(BitReader& in, Entry& entry, PatchOp op, Tick key) {
+  if (op == PatchOp::vacant) {
+    displace(entry, key);
+  } else if (op == PatchOp::whole) {
+    const bool born_here = in.flag();
+    if (!read_item(in, catalog_, incoming_, key)) return;
+    const bool same = entry.attachment != nullptr && entry.item.id == incoming_.id && entry.item.layout == incoming_.layout;
+    if (!same) displace(entry, key);
+    entry.item = incoming_;
+    if (same) {
+      observer_.on_changed(*entry.attachment, entry.item, key, kAllPieces);
+    } else {
+      entry.attachment = &observer_.on_listed(*this, entry.item, key, born_here && entry.item.born >= entered_);
+    }
+  } else if (op == PatchOp::update && entry.attachment != nullptr) {
+    if (in.flag()) entry.item.motion = catalog_.space().read_motion(in, key);
+    if (in.flag()) read_all_fields(in, entry.item);
+    if (in.ok()) observer_.on_changed(*entry.attachment, entry.item, key, kAllPieces);
+  } else {
+    in.reject();
+  }
+}
+
+ArrayMirror::Outcome ArrayMirror::apply_patch(ByteView block, Tick key) {
+  if (key <= key_) return Outcome::old;
+  BitReader in(block);
+  const bool whole = in.flag();
+  const Tick base = read_earlier(in, key, 0);
+  if (!in.ok()) return Outcome::malformed;
+  if (!whole && (key_ == kNoKey || base > key_)) return Outcome::early;
+  if (whole) entered_ = base;
+  while (in.flag()) read_gone(in, key);
+
+  std::uint64_t named = 0;
+  std::size_t next = 0;
+  while (Entry* entry = read_slot(in, next)) {
+    named |= std::uint64_t{1} << (next - 1);
+    read_patch_entry(in, *entry, whole ? PatchOp::whole : static_cast<PatchOp>(in.read(kOpBits)), key);
+  }
+  if (!in.ok()) return Outcome::malformed;
+  for (std::size_t slot = 0; whole && slot < entries_.size(); ++slot) {
+    if ((named >> slot & 1) == 0) displace(entries_[slot], key);
+  }
+  key_ = key;
+  return Outcome::applied;
+}
+
+void ArrayMirror::clear(Tick tick, bool explained) {
+  for (Entry& entry : entries_) {
+    if (entry.attachment != nullptr) unlist(entry, key_, tick, explained);
+    entry.went = 0;
+  }
+  key_ = kNoKey;
+}
+
+}  // namespace tidepool::detail

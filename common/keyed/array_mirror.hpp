@@ -1,0 +1,76 @@
+// The receiving end of a keyed array. It applies blocks from any source safely, and tells an observer what they say.
+#pragma once
+
+#include <vector>
+
+#include "common/keyed/block.hpp"
+#include "common/keyed/item.hpp"
+
+namespace tidepool::detail {
+
+class ArrayMirror;
+
+/// Whatever the observer wants to hang on a listed item.
+struct Attachment {};
+
+/// One life can be in several arrays, and their news can come in any order. Making one story of it is the observer's job.
+class ArrayObserver {
+ public:
+  virtual ~ArrayObserver() = default;
+
+  /// `array` lists `item` at `tick`. `spawned` says that the reader was watching the array when the life began in it.
+  virtual Attachment& on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) = 0;
+  virtual void on_changed(Attachment& attachment, const Item& item, Tick tick, Pieces pieces) = 0;
+  /// What `array` told of the item was right through `confirmed`, and it lists it no more. It is gone by `tick`;
+  /// `explained` is false if the reader was too far behind to learn how.
+  virtual void on_unlisted(Attachment& attachment, const ArrayMirror& array, const Item& item, Tick confirmed, Tick tick,
+                           bool explained) = 0;
+  /// The life ended at `tick`, as `item`. The array may never have listed it to this reader.
+  virtual void on_ended(const Item& item, Tick tick, Cause cause, bool spawned) = 0;
+  /// The life left this array at `tick`. The array may never have listed it to this reader.
+  virtual void on_passed(ActorId id, Part part, Tick tick) = 0;
+};
+
+class ArrayMirror {
+ public:
+  enum class Outcome : std::uint8_t {
+    applied,
+    old,    ///< It holds nothing new.
+    early,  ///< Its base has not come yet.
+    malformed,
+  };
+
+  ArrayMirror(const Catalog& catalog, ArrayObserver& observer) : catalog_(catalog), observer_(observer) {}
+
+  /// The tick as of which it holds the array. `kNoKey` until a whole block has come.
+  [[nodiscard]] Tick key() const { return key_; }
+
+  Outcome apply_step(ByteView block, Tick key);
+  Outcome apply_patch(ByteView block, Tick key);
+  /// Unlists everything and starts again, as when the array leaves the view.
+  void clear(Tick tick, bool explained);
+
+ private:
+  struct Entry {
+    Item item{};
+    Attachment* attachment = nullptr;  ///< Null while the slot is vacant.
+    Tick went = 0;                     ///< While a patch is applied: when it says that this item went.
+  };
+
+  Entry* read_slot(BitReader& in, std::size_t& next);
+  void read_change(BitReader& in, Entry& entry, Pieces pieces, Tick key);
+  void read_step_op(BitReader& in, Entry& entry, Tick key);
+  void read_gone(BitReader& in, Tick key);
+  void read_patch_entry(BitReader& in, Entry& entry, PatchOp op, Tick key);
+  void unlist(Entry& entry, Tick confirmed, Tick tick, bool explained);
+  void displace(Entry& entry, Tick key);
+
+  const Catalog& catalog_;
+  ArrayObserver& observer_;
+  std::vector<Entry> entries_;
+  Item incoming_;
+  Tick key_ = kNoKey;
+  Tick entered_ = 0;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,29 @@
+// What the two ends of a keyed array agree on. docs/protocol.md has the layout of each kind of block.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "tidepool/time.hpp"
+
+namespace tidepool::detail {
+
+inline constexpr std::size_t kArraySlots = 64;
+
+/// The key of a reader that has nothing yet. Every real tick is above it.
+inline constexpr Tick kNoKey = 0;
+
+/// What a step does to a slot, when it does not simply change its item.
+enum class StepOp : std::uint8_t {
+  add,
+  leave,  ///< The life goes on, in another array or in none.
+  end,
+  visit,  ///< Added and ended in one tick.
+};
+
+/// What a patch says of a slot.
+enum class PatchOp : std::uint8_t { vacant, whole, update };
+
+inline constexpr int kOpBits = 2;
+
+}  // namespace tidepool::detail

@@ -1,0 +1,51 @@
+// A queue of byte strings, each with a header, that stops allocating once it has been as full as it gets.
+#pragma once
+
+#include <vector>
+
+#include "common/base/ring.hpp"
+#include "common/wire/bits.hpp"
+
+namespace tidepool::detail {
+
+template <class Header>
+class ByteLog {
+ public:
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  /// The bytes of the entries from `first` on.
+  [[nodiscard]] std::size_t byte_count(std::size_t first = 0) const {
+    return first < size() ? dropped_ + bytes_.size() - entries_[first].offset : 0;
+  }
+
+  [[nodiscard]] const Header& header(std::size_t index) const { return entries_[index].header; }
+  /// Lasts until the next `push_back`.
+  [[nodiscard]] ByteView bytes(std::size_t index) const {
+    return {bytes_.data() + (entries_[index].offset - dropped_), entries_[index].size};
+  }
+
+  void push_back(const Header& header, ByteView bytes) {
+    // Moving the live bytes down only when they are the smaller half keeps the cost of a push constant.
+    if (const std::size_t dead = bytes_.size() - byte_count(); dead > byte_count()) {
+      bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(dead));
+      dropped_ += dead;
+    }
+    entries_.push_back({header, dropped_ + bytes_.size(), bytes.size()});
+    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+  }
+  void pop_front() { entries_.pop_front(); }
+  void clear() { entries_.clear(); }
+
+ private:
+  struct Entry {
+    Header header{};
+    std::size_t offset = 0;  ///< Counted from the first byte ever pushed.
+    std::size_t size = 0;
+  };
+
+  Ring<Entry> entries_;
+  std::vector<std::uint8_t> bytes_;
+  std::size_t dropped_ = 0;
+};
+
+}  // namespace tidepool::detail

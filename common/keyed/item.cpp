@@ -1,0 +1,81 @@
+#include "common/keyed/item.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// Columns are masked in groups, so that one that did not change costs a quarter of a bit. An actor's built-in fields,
+/// which seldom change, are exactly its first group.
+constexpr std::size_t kGroup = 4;
+
+}  // namespace
+
+void write_fields(BitWriter& out, const Layout& layout, const Word* base, const Word* now) {
+  for (std::size_t first = 0; first < layout.columns.size(); first += kGroup) {
+    const auto group = std::span(layout.columns).subspan(first, std::min(kGroup, layout.columns.size() - first));
+    std::uint64_t mask = 0;
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      const std::uint32_t at = group[i].offset - layout.first_word;
+      if (!std::equal(now + at, now + at + group[i].codec.words(), base + at)) mask |= 1U << i;
+    }
+    out.flag(mask != 0);
+    if (mask == 0) continue;
+    if (group.size() > 1) out.write(mask, static_cast<int>(group.size()));
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      if ((mask >> i & 1) != 0) group[i].codec.write(out, now + (group[i].offset - layout.first_word));
+    }
+  }
+}
+
+void read_fields(BitReader& in, const Layout& layout, Word* words) {
+  for (std::size_t first = 0; first < layout.columns.size(); first += kGroup) {
+    if (!in.flag()) continue;
+    const auto group = std::span(layout.columns).subspan(first, std::min(kGroup, layout.columns.size() - first));
+    const std::uint64_t mask = group.size() > 1 ? in.read(static_cast<int>(group.size())) : 1;
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      if ((mask >> i & 1) != 0) group[i].codec.read(in, words + (group[i].offset - layout.first_word));
+    }
+  }
+}
+
+void write_identity(BitWriter& out, const Item& item) {
+  out.golomb(item.id.pool_number(), 3);
+  out.sized(item.id.index(), 4);
+  out.sized(item.id.generation() - 1);
+  if (item.layout->archetype->has_secrets()) out.flag(item.layout->part == Part::secret);
+}
+
+const Layout* read_identity(BitReader& in, const Catalog& catalog, ActorId& id) {
+  const Archetype& pool = catalog.pool(in.at_most(in.golomb(3), catalog.pool_count() - 1));
+  const std::uint64_t index = in.at_most(in.sized(4), low_bits(ActorId::kIndexBits));
+  const std::uint64_t generation = in.at_most(in.sized(), ActorId::kMaxGeneration - 1) + 1;
+  id = {pool.number, static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(generation)};
+  const Part part = pool.has_secrets() && in.flag() ? Part::secret : Part::shared;
+  return in.ok() ? &pool.layout(part) : nullptr;
+}
+
+void write_all_fields(BitWriter& out, const Item& item) {
+  write_fields(out, *item.layout, item.layout->initial.data(), item.words.data());
+}
+
+void read_all_fields(BitReader& in, Item& item) {
+  item.words = item.layout->initial;
+  read_fields(in, *item.layout, item.words.data());
+}
+
+void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now) {
+  write_identity(out, item);
+  out.sized(static_cast<std::uint64_t>(now - item.born), 0);
+  if (item.layout->has_motion) catalog.space().write_motion(out, item.motion, now);
+  write_all_fields(out, item);
+}
+
+bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now) {
+  item.layout = read_identity(in, catalog, item.id);
+  if (item.layout == nullptr) return false;
+  item.born = now - static_cast<Tick>(in.at_most(in.sized(0), static_cast<std::uint64_t>(now)));
+  item.motion = item.layout->has_motion ? catalog.space().read_motion(in, now) : Motion{};
+  read_all_fields(in, item);
+  return in.ok();
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,41 @@
+// An item of a keyed array: one part of one life, as clients have it.
+#pragma once
+
+#include <vector>
+
+#include "common/manifest/catalog.hpp"
+
+namespace tidepool::detail {
+
+struct Item {
+  Motion motion{};  ///< Relative to the parent's socket while attached.
+  ActorId id{};
+  const Layout* layout = nullptr;
+  Tick born = 0;
+  std::vector<Word> words{};  ///< The layout's columns alone.
+
+  bool operator==(const Item&) const = default;
+};
+
+/// Which of an item's three pieces a change carries.
+using Pieces = std::uint8_t;
+inline constexpr Pieces kPosition = 1, kRotation = 2, kFields = 4, kAllPieces = 7;
+inline constexpr int kPiecesBits = 3;
+
+/// The columns of `now` that differ from `base`, for a reader that starts from `base`.
+void write_fields(BitWriter& out, const Layout& layout, const Word* base, const Word* now);
+void read_fields(BitReader& in, const Layout& layout, Word* words);
+
+/// Which life and which part. Reading gives null if the input names no such thing.
+void write_identity(BitWriter& out, const Item& item);
+const Layout* read_identity(BitReader& in, const Catalog& catalog, ActorId& id);
+
+/// The columns that differ from their initial values.
+void write_all_fields(BitWriter& out, const Item& item);
+void read_all_fields(BitReader& in, Item& item);
+
+/// Everything, for a reader that has nothing. Reading gives false if the input is wrong.
+void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now);
+bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now);
+
+}  // namespace tidepool::detail

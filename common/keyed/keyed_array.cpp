@@ -1,0 +1,201 @@
+#include "common/keyed/keyed_array.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr std::uint32_t kPageBytes = 1100;
+/// An array takes no new items while it remembers this much, which bounds its patches however fast items come and go.
+constexpr std::size_t kMaxGoneBytes = 4096;
+constexpr std::size_t kMaxSteps = 32;
+/// Steps show every tick, so a reader gets them unless they are this much larger than the whole array.
+constexpr std::size_t kStepAllowanceBytes = 48;
+
+template <class Visit>
+void for_each_bit(std::uint64_t mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
+}
+
+void write_op(BitWriter& out, StepOp op) {
+  out.write(static_cast<std::uint64_t>(op) << kPiecesBits, kPiecesBits + kOpBits);
+}
+
+}  // namespace
+
+void KeyedArray::reset(Tick now) {
+  latest_ = {.base = now, .key = now};
+  moving_ = 0;
+  usual_bytes_ = 0;
+  used_ = staged_ = changed_ = added_ = left_ = ended_ = 0;
+  slot_keys_.fill(kNoKey);
+  steps_.clear();
+  gone_.clear();
+  patches_.clear();
+}
+
+bool KeyedArray::has_room(std::uint32_t usual_bytes) const {
+  return used_ != low_bits(kArraySlots) && usual_bytes_ + usual_bytes <= kPageBytes && gone_.byte_count() < kMaxGoneBytes;
+}
+
+KeyedArray::Slot KeyedArray::add(const KeyedItem& item, Tick now) {
+  const auto slot = static_cast<Slot>(std::countr_one(used_));
+  used_ |= bit(slot);
+  staged_ |= bit(slot);
+  added_ |= bit(slot);
+  items_[slot] = &item;
+  slot_keys_[slot] = now;
+  usual_bytes_ += item.layout->usual_bytes;
+  return slot;
+}
+
+void KeyedArray::leave(Slot slot) {
+  staged_ |= bit(slot);
+  left_ |= bit(slot);
+}
+
+void KeyedArray::end(Slot slot, Cause cause) {
+  staged_ |= bit(slot);
+  ended_ |= bit(slot);
+  causes_[slot] = cause;
+}
+
+void KeyedArray::write_step_entry(std::size_t slot, Tick now, const Catalog& catalog, Scratch& scratch) const {
+  BitWriter& out = scratch.block;
+  const bool added = (added_ & bit(slot)) != 0;
+  const bool ended = (ended_ & bit(slot)) != 0;
+  if ((left_ & bit(slot)) != 0) {
+    write_op(out, StepOp::leave);
+    return;
+  }
+  if (ended) {
+    write_op(out, added ? StepOp::visit : StepOp::end);
+    out.golomb(static_cast<std::uint64_t>(causes_[slot]), 1);
+  } else if (added) {
+    write_op(out, StepOp::add);
+  }
+  if (added) {
+    write_item(out, catalog, *items_[slot], now);
+  } else if ((changed_ & bit(slot)) != 0) {
+    out.append(scratch.changes, changes_[slot].first_bit, changes_[slot].bit_count);
+  } else {
+    out.write(0, kPiecesBits);
+  }
+}
+
+void KeyedArray::vacate(std::size_t slot, Tick now, const Catalog& catalog, BitWriter& out) {
+  const KeyedItem& item = *items_[slot];
+  const bool ended = (ended_ & bit(slot)) != 0;
+  out.clear();
+  out.flag(ended);
+  if (ended) {
+    out.golomb(static_cast<std::uint64_t>(causes_[slot]), 1);
+    out.flag(slot_keys_[slot] == item.born);
+    write_item(out, catalog, item, now);
+  } else {
+    write_identity(out, item);
+  }
+  gone_.push_back({now, slot_keys_[slot], out.bit_count()}, out.bytes());
+  usual_bytes_ -= item.layout->usual_bytes;
+  slot_keys_[slot] = now;
+  used_ &= ~bit(slot);
+}
+
+void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch) {
+  // An array made in this tick has no reader with an earlier key.
+  if (key() < now) {
+    BitWriter& out = scratch.block;
+    out.clear();
+    out.golomb(static_cast<std::uint64_t>(now - key() - 1));
+    std::size_t next = 0;
+    for_each_bit(staged_, [&](std::size_t slot) {
+      out.golomb(slot - next);
+      next = slot + 1;
+      write_step_entry(slot, now, catalog, scratch);
+    });
+    while (steps_.size() >= kMaxSteps || steps_.byte_count() > 2 * std::size_t{kPageBytes}) steps_.pop_front();
+    steps_.push_back({key(), now}, out.bytes());
+    latest_ = step(steps_.size() - 1);
+  }
+  for_each_bit(left_ | ended_, [&](std::size_t slot) { vacate(slot, now, catalog, scratch.block); });
+  staged_ = changed_ = added_ = left_ = ended_ = 0;
+}
+
+void KeyedArray::forget_before(Tick tick) {
+  while (!gone_.empty() && gone_.header(0).tick < tick) gone_.pop_front();
+}
+
+KeyedArray::Step KeyedArray::step(std::size_t index) const {
+  return {steps_.header(index).base, steps_.header(index).key, steps_.bytes(index)};
+}
+
+std::size_t KeyedArray::first_step_after(Tick key) const {
+  const std::size_t count = steps_.size();
+  std::size_t first = count;
+  while (first > 0 && steps_.header(first - 1).key > key) --first;
+  if (first == count || steps_.header(first).base > key) return count;
+  const std::size_t bytes = steps_.byte_count(first) + 3 * (count - first);
+  return first + 1 == count || bytes <= usual_bytes_ + kStepAllowanceBytes ? first : count;
+}
+
+void KeyedArray::write_gone(BitWriter& out, Tick key, Tick entered, Tick now) const {
+  for (std::size_t i = 0; i < gone_.size(); ++i) {
+    const GoneHeader& gone = gone_.header(i);
+    // A new reader must not learn of what was over before it could see.
+    const bool news = key == kNoKey ? gone.tick > entered || gone.placed >= entered : gone.tick > key;
+    if (!news) continue;
+    out.flag(true);
+    out.golomb(static_cast<std::uint64_t>(now - gone.tick), 2);
+    out.append(gone_.bytes(i), gone.bit_count);
+  }
+  out.flag(false);
+}
+
+void KeyedArray::write_patch_entry(BitWriter& out, std::size_t slot, Tick key, Tick now, const Catalog& catalog) const {
+  const auto write = [&](PatchOp op) {
+    if (key != kNoKey) out.write(static_cast<std::uint64_t>(op), kOpBits);
+  };
+  if ((used_ & bit(slot)) == 0) {
+    write(PatchOp::vacant);
+    return;
+  }
+  const KeyedItem& item = *items_[slot];
+  if (slot_keys_[slot] > key) {
+    write(PatchOp::whole);
+    out.flag(slot_keys_[slot] == item.born);
+    write_item(out, catalog, item, now);
+    return;
+  }
+  write(PatchOp::update);
+  out.flag(item.motion_key > key);
+  if (item.motion_key > key) catalog.space().write_motion(out, item.motion, now);
+  out.flag(item.fields_key > key);
+  if (item.fields_key > key) write_all_fields(out, item);
+}
+
+ByteView KeyedArray::patch(Tick key, Tick entered, Tick now, const Catalog& catalog, Scratch& scratch) {
+  if (key != kNoKey) entered = 0;
+  if (patches_tick_ != now) patches_.clear();
+  patches_tick_ = now;
+  for (std::size_t i = 0; i < patches_.size(); ++i) {
+    if (patches_.header(i).key == key && patches_.header(i).entered == entered) return patches_.bytes(i);
+  }
+
+  BitWriter& out = scratch.block;
+  out.clear();
+  out.flag(key == kNoKey);
+  out.golomb(static_cast<std::uint64_t>(now - (key == kNoKey ? entered : key)));
+  write_gone(out, key, entered, now);
+  std::size_t next = 0;
+  for (std::size_t slot = 0; slot < kArraySlots; ++slot) {
+    const KeyedItem* item = (used_ & bit(slot)) != 0 ? items_[slot] : nullptr;
+    const bool news = item != nullptr ? std::max({slot_keys_[slot], item->motion_key, item->fields_key}) > key
+                                      : key != kNoKey && slot_keys_[slot] > key;
+    if (!news) continue;
+    out.golomb(slot - next);
+    next = slot + 1;
+    write_patch_entry(out, slot, key, now, catalog);
+  }
+  patches_.push_back({key, entered}, out.bytes());
+  return patches_.bytes(patches_.size() - 1);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,123 @@
+// The sending end of a keyed array: a bounded page of items, whose key is the tick of its last change.
+//
+// It yields two kinds of block, neither of which depends on who reads it:
+// - A step holds one tick's changes, relative to the state before them. It is encoded once and kept for a while.
+// - A patch brings a reader from any key to the present with absolute values, so it needs no history but the list of
+//   items that went. A patch from no key is the whole array.
+#pragma once
+
+#include <array>
+
+#include "common/keyed/block.hpp"
+#include "common/keyed/byte_log.hpp"
+#include "common/keyed/item.hpp"
+
+namespace tidepool::detail {
+
+/// An item and the ticks at which its pieces last changed. Any number of arrays may list one.
+struct KeyedItem : Item {
+  Tick motion_key = 0;
+  Tick fields_key = 0;
+};
+
+/// What the arrays of one server share within a tick.
+struct Scratch {
+  BitWriter changes{};  ///< Every item's change, encoded once however many arrays list it.
+  BitWriter block{};
+};
+
+/// One item's change in `Scratch::changes`: its `Pieces`, and then those pieces.
+struct Change {
+  std::uint32_t first_bit = 0;
+  std::uint32_t bit_count = 0;
+};
+
+class KeyedArray {
+ public:
+  using Slot = std::uint8_t;
+
+  struct Step {
+    Tick base = 0;  ///< It applies to a reader whose key is at least this.
+    Tick key = 0;
+    ByteView bytes{};
+  };
+
+  /// Empties it, keeping its memory.
+  void reset(Tick now);
+
+  /// The room is chosen so that the whole array usually fits one datagram.
+  [[nodiscard]] bool has_room(std::uint32_t usual_bytes) const;
+  /// `item` must stay where it is until the `seal` after it leaves or ends.
+  Slot add(const KeyedItem& item, Tick now);
+  void change(Slot slot, Change change) {
+    staged_ |= bit(slot);
+    changed_ |= bit(slot);
+    changes_[slot] = change;
+  }
+  void leave(Slot slot);
+  /// Readers get the item's last state: any change of this tick goes with the end.
+  void end(Slot slot, Cause cause);
+  /// Counts the items whose lines move, which readers cannot follow without news of each tick.
+  void count_moving(int difference) { moving_ += difference; }
+
+  [[nodiscard]] bool staged() const { return staged_ != 0; }
+  /// Turns what was staged into the step for `now`.
+  void seal(Tick now, const Catalog& catalog, Scratch& scratch);
+  /// Drops the records of items that went before `tick`.
+  void forget_before(Tick tick);
+
+  [[nodiscard]] Tick key() const { return latest_.key; }
+  [[nodiscard]] bool moving() const { return moving_ > 0; }
+  [[nodiscard]] bool empty() const { return used_ == 0; }
+  [[nodiscard]] bool remembers() const { return !gone_.empty(); }
+  [[nodiscard]] std::uint32_t usual_bytes() const { return usual_bytes_; }
+
+  /// The steps that it still has, oldest first. They last until the next `seal`.
+  [[nodiscard]] const Step& latest_step() const { return latest_; }
+  [[nodiscard]] std::size_t step_count() const { return steps_.size(); }
+  [[nodiscard]] Step step(std::size_t index) const;
+  /// The first of the steps that bring a reader from `key` to the present. It is `step_count()` if some are gone, or
+  /// if a patch would be smaller.
+  [[nodiscard]] std::size_t first_step_after(Tick key) const;
+
+  /// From `key` to `now`. With `kNoKey` it is the whole array, for a reader that has watched since `entered`.
+  /// Readers that ask for the same patch in one tick share it. It lasts until the next call.
+  ByteView patch(Tick key, Tick entered, Tick now, const Catalog& catalog, Scratch& scratch);
+
+ private:
+  struct StepHeader {
+    Tick base = 0;
+    Tick key = 0;
+  };
+  struct GoneHeader {
+    Tick tick = 0;
+    Tick placed = 0;
+    std::size_t bit_count = 0;
+  };
+  struct PatchHeader {
+    Tick key = 0;
+    Tick entered = 0;
+  };
+
+  static std::uint64_t bit(std::size_t slot) { return std::uint64_t{1} << slot; }
+  void write_step_entry(std::size_t slot, Tick now, const Catalog& catalog, Scratch& scratch) const;
+  void vacate(std::size_t slot, Tick now, const Catalog& catalog, BitWriter& out);
+  void write_gone(BitWriter& out, Tick key, Tick entered, Tick now) const;
+  void write_patch_entry(BitWriter& out, std::size_t slot, Tick key, Tick now, const Catalog& catalog) const;
+
+  Step latest_;
+  int moving_ = 0;
+  std::uint32_t usual_bytes_ = 0;
+  // One bit for each slot. All but the first are about this tick.
+  std::uint64_t used_ = 0, staged_ = 0, changed_ = 0, added_ = 0, left_ = 0, ended_ = 0;
+  std::array<Change, kArraySlots> changes_{};
+  std::array<const KeyedItem*, kArraySlots> items_{};
+  std::array<Tick, kArraySlots> slot_keys_{};  ///< When each was last filled or vacated.
+  std::array<Cause, kArraySlots> causes_{};
+  ByteLog<StepHeader> steps_;
+  ByteLog<GoneHeader> gone_;
+  ByteLog<PatchHeader> patches_;
+  Tick patches_tick_ = 0;
+};
+
+}  // namespace tidepool::detail

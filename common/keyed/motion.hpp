@@ -1,0 +1,101 @@
+// Motion as lines: a start value, a rate and a start tick, in integers, so that every side computes the same bits.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "common/wire/bits.hpp"
+#include "tidepool/manifest.hpp"
+
+namespace tidepool::detail {
+
+/// A line starts on a whole step. Its rate, and values along it, are in fine units: this many bits below a step.
+inline constexpr int kFineBits = 12;
+inline constexpr std::int64_t kStep = std::int64_t{1} << kFineBits;
+
+/// The grains that a rate can have, as bits dropped from it, coarsest first. A coarser one is cheaper to send.
+inline constexpr std::array<int, 4> kRateGrains = {11, 9, 5, 0};
+
+/// Three values in fine units: x, y and z, or yaw, pitch and roll.
+using Fine3 = std::array<std::int64_t, 3>;
+
+constexpr std::int64_t round_shift(std::int64_t value, int bits) {
+  return bits == 0 ? value : ((value >> (bits - 1)) + 1) >> 1;
+}
+
+struct Line {
+  Tick since = 0;  ///< Zero while still, so that equal lines have equal bits.
+  std::array<std::int32_t, 3> start{};
+  std::array<std::int32_t, 3> rate{};  ///< For each tick.
+
+  [[nodiscard]] bool moving() const { return (rate[0] | rate[1] | rate[2]) != 0; }
+  /// Unsigned arithmetic, so that no line off the wire can overflow.
+  [[nodiscard]] std::int64_t at(std::size_t axis, Tick tick) const {
+    const std::uint64_t travel = static_cast<std::uint64_t>(rate[axis]) * static_cast<std::uint64_t>(tick - since);
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(start[axis] * kStep) + travel);
+  }
+  bool operator==(const Line&) const = default;
+};
+
+struct Motion {
+  Line position{};
+  Line rotation{};
+
+  [[nodiscard]] bool moving() const { return position.moving() || rotation.moving(); }
+  bool operator==(const Motion&) const = default;
+};
+
+/// A game's bounds and precisions, as the steps that its lines count in.
+class Space {
+ public:
+  explicit Space(const Manifest& manifest);
+
+  [[nodiscard]] Fine3 to_fine(Vec3 position) const {
+    return {static_cast<std::int64_t>(position.x * fine_per_metre_),
+            static_cast<std::int64_t>(position.y * fine_per_metre_),
+            static_cast<std::int64_t>(position.z * fine_per_metre_)};
+  }
+  /// Yaw, pitch and roll. The last two are exactly zero for a turn about Z.
+  [[nodiscard]] Fine3 to_fine(Quat rotation) const;
+
+  [[nodiscard]] Vec3 position_at(const Line& line, Tick tick) const;
+  [[nodiscard]] Quat rotation_at(const Line& line, Tick tick) const;
+  /// Metres a tick.
+  [[nodiscard]] Vec3 rate_of(const Line& position) const;
+
+  /// How far a line may stray on each axis, in fine units, and still be within the precision once it is a float.
+  [[nodiscard]] std::int64_t position_tolerance() const { return position_tolerance_; }
+  /// The same for yaw, pitch and roll together.
+  [[nodiscard]] std::int64_t rotation_tolerance() const { return rotation_tolerance_; }
+  /// A whole turn is 2 to the power of this many steps.
+  [[nodiscard]] int turn_bits() const { return turn_bits_; }
+  /// How far from zero, on each axis, the offset of an attached actor may be.
+  [[nodiscard]] float reach() const { return reach_; }
+
+  /// A line by itself. `now` is any tick that both sides know and that is not before the line's start.
+  void write_motion(BitWriter& out, const Motion& motion, Tick now) const;
+  Motion read_motion(BitReader& in, Tick now) const;
+
+  /// A line that starts at `now`, as its difference from the one before it.
+  static void write_position_change(BitWriter& out, const Line& was, const Line& next, Tick now);
+  static void read_position_change(BitReader& in, Line& line, Tick now);
+  void write_rotation_change(BitWriter& out, const Line& was, const Line& next, Tick now) const;
+  void read_rotation_change(BitReader& in, Line& line, Tick now) const;
+
+ private:
+  double fine_per_metre_;
+  int turn_bits_;
+  double fine_per_radian_;
+  float reach_;
+  std::int64_t position_tolerance_;
+  std::int64_t rotation_tolerance_;
+  std::array<std::int64_t, 3> lowest_step_{};
+  std::array<int, 3> axis_bits_{};
+};
+
+/// `value` less whole turns of 2^`bits`, so that it is as near to zero as can be.
+constexpr std::int64_t wrap_signed(std::int64_t value, int bits) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(value) << (64 - bits)) >> (64 - bits);
+}
+
+}  // namespace tidepool::detail

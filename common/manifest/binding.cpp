@@ -1,0 +1,158 @@
+#include "common/manifest/binding.hpp"
+
+#include <algorithm>
+
+#include "common/base/text.hpp"
+#include "common/manifest/catalog.hpp"
+#include "common/manifest/validate.hpp"
+
+namespace tidepool {
+
+PoolId Schema::pool(std::string name, Where where) {
+  const PoolId id = pool(std::move(name), {}, where);
+  declared_.pools.back().has_options = false;
+  return id;
+}
+
+PoolId Schema::pool(std::string name, const PoolOptions& options, Where where) {
+  const PoolId id(name);
+  declared_.pools.push_back({PoolDesc{options, std::move(name), {}, detail::origin_of(where)}, true});
+  return id;
+}
+
+namespace detail {
+namespace {
+
+std::string describe_initial(const Value& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return std::to_string(*whole);
+  if (const auto* id = std::get_if<std::uint64_t>(&value)) return std::to_string(*id);
+  if (const auto* real = std::get_if<float>(&value)) return number(*real);
+  if (const auto* text = std::get_if<std::string>(&value)) return quote(*text);
+  if (const auto* v = std::get_if<Vec3>(&value)) return number(v->x) + " " + number(v->y) + " " + number(v->z);
+  return {};
+}
+
+std::string describe(const FieldDesc& field) {
+  std::string text(to_string(field.type));
+  if (field.min != 0 || field.max != 0) text += " from " + number(field.min) + " to " + number(field.max);
+  if (field.precision != 0) text += ", precision " + number(field.precision);
+  if (field.max_length != 0) text += ", at most " + number(field.max_length) + " bytes";
+  for (const std::string& name : field.names) text += " " + quote(name);
+  if (const std::string initial = describe_initial(field.initial); !initial.empty()) text += ", initial " + initial;
+  return field.owner_only ? text + ", owner only" : text;
+}
+
+/// Walks a schema over a manifest. On a server, what the manifest lacks is added; on a client, that is an error.
+class Binder {
+ public:
+  Binder(Manifest& manifest, bool on_server)
+      : manifest_(manifest),
+        on_server_(on_server),
+        ours_(on_server ? "the program" : "the client"),
+        theirs_(on_server ? "the game" : "the server") {}
+
+  Result<void> bind(const Declarations& declared) {
+    for (const std::string& tag : declared.tags) {
+      if (std::ranges::count(manifest_.tags, tag) > 0) continue;
+      if (!on_server_) return missing("", "tag " + quote(tag));
+      manifest_.tags.push_back(tag);
+    }
+    for (const auto& pool : declared.pools) {
+      if (on_server_ && pool.has_options) manifest_.pools.push_back(pool.desc);
+    }
+    for (const auto& pool : declared.pools) {
+      if (manifest_.find_pool(pool.desc.name) == nullptr) return missing(pool.desc.origin, "pool " + quote(pool.desc.name));
+    }
+    // Those with options go first, so that one without finds them whatever the order of declaration.
+    for (const bool with_options : {true, false}) {
+      for (const auto& field : declared.fields) {
+        if (field.decl.has_options != with_options) continue;
+        if (auto bound = bind_field(field); !bound) return bound;
+      }
+    }
+    for (const auto& input : declared.inputs) {
+      if (auto bound = bind_input(input); !bound) return bound;
+    }
+    return {};
+  }
+
+ private:
+  static Error error(ErrorCode code, const std::string& origin, const std::string& message) {
+    return {code, origin.empty() ? message : origin + ": " + message};
+  }
+
+  Error missing(const std::string& origin, const std::string& what) const {
+    return error(ErrorCode::mismatch, origin, ours_ + " declares " + what + ", which " + theirs_ + " does not have");
+  }
+
+  Result<void> bind_field(const Declarations::Field& field) {
+    const auto& [pool_id, decl, origin] = field;
+    if (pool_id == kWorldPool) return bind_to(manifest_.world_fields, decl, "the world", origin);
+    if (pool_id == kPlayerPool) return bind_to(manifest_.player_fields, decl, "players", origin);
+    for (PoolDesc& pool : manifest_.pools) {
+      if (PoolId(pool.name) == pool_id) return bind_to(pool.fields, decl, "pool " + quote(pool.name), origin);
+    }
+    return missing(origin, "field " + quote(decl.desc.name) + " of a pool");
+  }
+
+  Result<void> bind_input(const Declarations::Input& input) {
+    const std::string subject = "input " + quote(input.name);
+    auto found = std::ranges::find(manifest_.inputs, input.name, &InputDesc::name);
+    if (found == manifest_.inputs.end()) {
+      if (!on_server_) return missing(input.origin, subject);
+      found = manifest_.inputs.insert(found, {.name = input.name});
+    }
+    for (const FieldDecl& member : input.members) {
+      if (auto bound = bind_to(found->members, member, subject, input.origin); !bound) return bound;
+    }
+    return {};
+  }
+
+  Result<void> bind_to(std::vector<FieldDesc>& fields, const FieldDecl& decl, const std::string& owner,
+                       const std::string& origin) const {
+    const FieldDesc& mine = decl.desc;
+    const std::string subject = "field " + quote(mine.name) + " of " + owner;
+    auto found = std::ranges::find(fields, mine.name, &FieldDesc::name);
+    if (found == fields.end() && !on_server_) return missing(origin, subject);
+    if (on_server_ && (found == fields.end() || decl.has_options)) {
+      if (auto flaw = check_field(mine, manifest_)) {
+        return error(ErrorCode::bad_declaration, origin, subject + ": " + flaw->message);
+      }
+    }
+    if (found == fields.end()) found = fields.insert(found, mine);
+
+    std::string given;
+    if (decl.has_options ? !same_field(mine, *found, manifest_) : mine.type != found->type) {
+      given = decl.has_options ? describe(mine) : std::string(to_string(mine.type));
+    } else if (found->min < decl.type_min || found->max > decl.type_max) {
+      given = "a C++ type that holds " + number(decl.type_min) + " to " + number(decl.type_max);
+    } else {
+      return {};
+    }
+    return error(ErrorCode::mismatch, origin,
+                 subject + " differs: " + ours_ + " has " + given + "; " + theirs_ + " has " + describe(*found));
+  }
+
+  Manifest& manifest_;
+  bool on_server_;
+  std::string ours_;
+  std::string theirs_;
+};
+
+}  // namespace
+
+std::string origin_of(const std::source_location& where) {
+  const std::string_view path = where.file_name();
+  return std::string(path.substr(path.find_last_of("/\\") + 1)) + ":" + std::to_string(where.line());
+}
+
+Result<void> merge(const Schema& schema, Manifest& manifest) { return Binder(manifest, true).bind(schema.declarations()); }
+
+Result<void> check_against(const Schema& schema, const Manifest& manifest) {
+  Manifest copy = manifest;
+  return Binder(copy, false).bind(schema.declarations());
+}
+
+}  // namespace detail
+}  // namespace tidepool

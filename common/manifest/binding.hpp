@@ -1,0 +1,14 @@
+// Where a program's declarations meet a game file's, or a server's.
+#pragma once
+
+#include "tidepool/schema.hpp"
+
+namespace tidepool::detail {
+
+/// Adds what a server's program declares to what its game file does. What both declare must agree.
+Result<void> merge(const Schema& schema, Manifest& manifest);
+
+/// Checks that the server has everything that a client declares, in the same shape. The error names both sides.
+Result<void> check_against(const Schema& schema, const Manifest& manifest);
+
+}  // namespace tidepool::detail

@@ -1,0 +1,36 @@
+#include "common/wire/client_packet.hpp"
+
+namespace tidepool::detail {
+
+void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<InputRecord>& input) {
+  out.u8(ack.count);
+  for (std::size_t i = 0; i < ack.count; ++i) {
+    const auto [first, last] = ack.ranges[i];
+    if (i == 0) {
+      out.u16(static_cast<std::uint64_t>(last));
+    } else {
+      out.varint(static_cast<std::uint64_t>(ack.ranges[i - 1].first - last - 2));
+    }
+    out.varint(static_cast<std::uint64_t>(last - first));
+  }
+  if (!input) return;
+  out.u8(input->kind);
+  out.u16(input->number);
+  out.counted(input->bits);
+}
+
+bool read_client_packet(ByteView bytes, Sequence sequence, Ack& ack, std::optional<InputRecord>& input) {
+  ByteReader in(bytes);
+  ack.count = in.u8();
+  if (ack.count > Ack::kMaxRanges) return false;
+  for (std::size_t i = 0; i < ack.count; ++i) {
+    auto& [first, last] = ack.ranges[i];
+    last = i == 0 ? widen(in.u16(), sequence) : ack.ranges[i - 1].first - 2 - static_cast<Sequence>(in.varint());
+    first = last - static_cast<Sequence>(in.varint());
+  }
+  input.reset();
+  if (!in.done()) input = InputRecord{.kind = in.u8(), .number = in.u16(), .bits = in.counted()};
+  return in.ok() && in.done();
+}
+
+}  // namespace tidepool::detail

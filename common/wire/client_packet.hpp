@@ -1,0 +1,36 @@
+// The packets that a client sends on the state channel: what it has received, and perhaps one input.
+#pragma once
+
+#include <array>
+
+#include "common/wire/state_packet.hpp"
+
+namespace tidepool::detail {
+
+struct Ack {
+  static constexpr std::size_t kMaxRanges = 32;
+
+  struct Range {
+    Sequence first;
+    Sequence last;
+  };
+
+  /// Newest first, with a gap between each two. Those past `count` are not initialised.
+  std::array<Range, kMaxRanges> ranges;
+  std::size_t count = 0;
+};
+
+struct InputRecord {
+  std::uint32_t kind = 0;    ///< Its place among the manifest's inputs.
+  std::uint16_t number = 0;  ///< Counts the client's inputs of that kind.
+  ByteView bits{};           ///< Each member, in order.
+};
+
+inline constexpr std::size_t kMaxAckBytes = 4 + 4 * Ack::kMaxRanges;
+
+/// Each range and gap must be under 2^14 long.
+void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<InputRecord>& input);
+/// `sequence` is the newest that the server has sent. Gives false if the bytes are not such a packet.
+bool read_client_packet(ByteView bytes, Sequence sequence, Ack& ack, std::optional<InputRecord>& input);
+
+}  // namespace tidepool::detail

@@ -1,0 +1,118 @@
+#include "common/wire/control.hpp"
+
+#include <capnp/message.h>
+#include <capnp/serialize-packed.h>
+
+#include "common/base/text.hpp"
+#include "common/wire/manifest_message.hpp"
+#include "proto/control.capnp.h"
+
+namespace tidepool {
+
+std::string_view to_string(DisconnectReason reason) {
+  return detail::name_of(reason, {"left", "unreachable", "timed_out", "closed", "version_mismatch", "build_mismatch",
+                                  "schema_mismatch", "refused", "server_full", "kicked", "shutdown", "bad_message",
+                                  "overloaded"});
+}
+
+namespace detail {
+namespace {
+
+constexpr int kMaxNesting = 8;
+
+void write(proto::Control::Builder /*out*/, std::monostate /*nothing*/) {}
+
+void write(proto::Control::Builder out, const Hello& message) {
+  auto hello = out.initHello();
+  hello.setOldestVersion(message.oldest_version);
+  hello.setNewestVersion(message.newest_version);
+  hello.setBuild(to_capnp(message.build));
+  hello.setName(to_capnp(message.name));
+  if (!message.payload.empty()) hello.setPayload({message.payload.data(), message.payload.size()});
+}
+
+void write(proto::Control::Builder out, const Welcome& message) {
+  auto welcome = out.initWelcome();
+  welcome.setVersion(message.version);
+  welcome.setPlayer(message.player.bits());
+  welcome.setFirstSequence(message.first_sequence);
+  write_manifest(welcome.initManifest(), message.manifest);
+}
+
+void write(proto::Control::Builder out, const Disconnect& message) {
+  auto goodbye = out.initGoodbye();
+  goodbye.setReason(static_cast<std::uint8_t>(message.reason));
+  goodbye.setMessage(to_capnp(message.message.substr(0, kMaxGoodbyeBytes)));
+}
+
+void write(proto::Control::Builder out, const Manifest& message) { write_manifest(out.initManifest(), message); }
+void write(proto::Control::Builder out, const Ready& message) { out.setReady(message.manifest_number); }
+
+Control read(proto::Control::Reader in) {
+  if (in.isHello()) {
+    const auto hello = in.getHello();
+    const auto payload = hello.getPayload();
+    return Hello{hello.getOldestVersion(), hello.getNewestVersion(), to_std(hello.getBuild()), to_std(hello.getName()),
+                 Bytes(payload.begin(), payload.end())};
+  }
+  if (in.isWelcome()) {
+    const auto welcome = in.getWelcome();
+    return Welcome{welcome.getVersion(), PlayerId(welcome.getPlayer()), welcome.getFirstSequence(),
+                   read_manifest(welcome.getManifest())};
+  }
+  if (in.isGoodbye()) {
+    const auto goodbye = in.getGoodbye();
+    return Disconnect{static_cast<DisconnectReason>(goodbye.getReason()),
+                      printable(to_std(goodbye.getMessage()).substr(0, kMaxGoodbyeBytes))};
+  }
+  if (in.isManifest()) return read_manifest(in.getManifest());
+  if (in.isReady()) return Ready{in.getReady()};
+  return {};
+}
+
+}  // namespace
+
+Bytes encode(const Control& message) {
+  capnp::MallocMessageBuilder builder;
+  std::visit([&](const auto& held) { write(builder.initRoot<proto::Control>(), held); }, message);
+  kj::VectorOutputStream stream;
+  capnp::writePackedMessage(stream, builder);
+  const auto bytes = stream.getArray();
+  return {bytes.begin(), bytes.end()};
+}
+
+Result<Control> decode(ByteView bytes, std::size_t max_bytes) {
+  if (bytes.size() > max_bytes) {
+    return Error{ErrorCode::bad_message, "a control message has " + std::to_string(bytes.size()) +
+                                             " bytes, expected at most " + std::to_string(max_bytes)};
+  }
+  try {
+    kj::ArrayInputStream stream({bytes.data(), bytes.size()});
+    capnp::PackedMessageReader reader(stream, {max_bytes / sizeof(capnp::word), kMaxNesting});
+    return read(reader.getRoot<proto::Control>());
+  } catch (const kj::Exception& error) {
+    return Error{ErrorCode::bad_message, "a control message is malformed: " + printable(error.getDescription().cStr())};
+  }
+}
+
+Result<void> check_sendable(const Manifest& manifest) {
+  if (decode(encode(Welcome{.manifest = manifest}), kMaxServerMessageBytes - 64)) return {};
+  return Error{ErrorCode::limit_reached, "the manifest is over " + std::to_string(kMaxServerMessageBytes) +
+                                             " bytes: declare fewer pools or fields, or shorter names"};
+}
+
+Disconnect disconnect_for(CloseReason reason) {
+  switch (reason) {
+    case CloseReason::timed_out:
+      return {DisconnectReason::timed_out, "the other side fell silent for longer than the timeout"};
+    case CloseReason::unreachable:
+      return {DisconnectReason::unreachable, "no server answered, or it has no free connection"};
+    case CloseReason::overloaded:
+      return {DisconnectReason::overloaded, "reliable messages piled up past their limit"};
+    default:
+      return {DisconnectReason::closed, "the other side closed the connection"};
+  }
+}
+
+}  // namespace detail
+}  // namespace tidepool

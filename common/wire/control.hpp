@@ -1,0 +1,53 @@
+// The messages of the reliable channel, as plain structs. Cap'n Proto stays behind this header.
+#pragma once
+
+#include <variant>
+
+#include "common/wire/bits.hpp"
+#include "tidepool/disconnect.hpp"
+#include "tidepool/manifest.hpp"
+#include "tidepool/transport.hpp"
+#include "tidepool/version.hpp"
+
+namespace tidepool::detail {
+
+inline constexpr std::size_t kMaxPayloadBytes = 4096;
+inline constexpr std::size_t kMaxGoodbyeBytes = 1024;
+/// The largest control message, packed or unpacked, from each side.
+inline constexpr std::size_t kMaxClientMessageBytes = 8 << 10;
+inline constexpr std::size_t kMaxServerMessageBytes = 4 << 20;
+
+struct Hello {
+  std::uint16_t oldest_version = kOldestProtocol;
+  std::uint16_t newest_version = kNewestProtocol;
+  std::string build{};
+  std::string name{};
+  Bytes payload{};
+};
+
+struct Welcome {
+  std::uint16_t version = kNewestProtocol;
+  PlayerId player{};
+  std::uint16_t first_sequence = 0;
+  Manifest manifest{};
+};
+
+struct Ready {
+  std::uint32_t manifest_number = 0;
+};
+
+/// Empty stands for a message from a later version, which is skipped.
+using Control = std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready>;
+
+Bytes encode(const Control& message);
+/// Safe on any bytes. Fails with `bad_message`, also if the message unpacks to more than `max_bytes`.
+/// A manifest in it is not yet validated.
+Result<Control> decode(ByteView bytes, std::size_t max_bytes);
+
+/// Fails with `limit_reached` if clients would refuse the manifest for its size.
+Result<void> check_sendable(const Manifest& manifest);
+
+/// What a transport's reason means for a session.
+Disconnect disconnect_for(CloseReason reason);
+
+}  // namespace tidepool::detail

@@ -1,0 +1,96 @@
+// The packets that carry state to a client: a header, then records. docs/protocol.md has the layout.
+#pragma once
+
+#include <optional>
+
+#include "common/wire/bytes.hpp"
+#include "tidepool/time.hpp"
+
+namespace tidepool::detail {
+
+/// Counts one connection's state packets. The wire has its low 16 bits.
+using Sequence = std::int64_t;
+
+/// The most packets in flight, and the furthest back that a client accepts one.
+inline constexpr Sequence kPacketWindow = 1024;
+inline constexpr std::size_t kMaxDatagramBytes = 1200;
+/// Left free in each datagram for a counter and an authentication tag.
+inline constexpr std::size_t kSealBytes = 24;
+inline constexpr std::size_t kMaxHeaderBytes = 19;
+/// Above the largest block that an array can make.
+inline constexpr std::size_t kMaxBlockBytes = 32 << 10;
+/// The most arrays in one client's view.
+inline constexpr std::uint32_t kMaxHandles = 1 << 18;
+
+/// The number nearest to `reference` whose low 16 bits are `low`.
+constexpr std::int64_t widen(std::uint16_t low, std::int64_t reference) {
+  return reference + static_cast<std::int16_t>(low - static_cast<std::uint16_t>(reference));
+}
+
+/// The packets of one tick are a frame.
+struct PacketHeader {
+  Sequence sequence = 0;
+  Tick tick = 0;
+  Tick settled = 0;        ///< The client has acknowledged everything through this tick.
+  bool first = false;      ///< Of its frame.
+  bool last = false;       ///< Of its frame.
+  bool behind = false;     ///< On the last: the frame leaves some news for later.
+  bool full_tick = false;  ///< The client may be too far behind to widen 16 bits.
+
+  bool operator==(const PacketHeader&) const = default;
+};
+
+void write_header(ByteWriter& out, const PacketHeader& header);
+/// Sets `last` and `behind` in a header that is already written.
+void mark_last(std::uint8_t* header, bool behind);
+/// `sequence` and `tick` are the newest that the client has had.
+std::optional<PacketHeader> read_header(ByteReader& in, Sequence sequence, Tick tick);
+
+enum class RecordKind : std::uint8_t { step, patch, leave, fragment };
+
+/// News of one array, which a connection knows by a small number of its own: its handle.
+struct Record {
+  RecordKind kind = RecordKind::step;
+  std::uint32_t handle = 0;
+  Tick age = 0;             ///< A step's key is this far before the packet's tick.
+  bool retired = false;     ///< A leave is because the array is no more, not because the view moved.
+  std::uint32_t index = 0;  ///< A fragment is this piece of `count`, in packets that follow one another...
+  std::uint32_t count = 0;  ///< ...whose bytes together are one step or patch record.
+  ByteView bytes{};
+};
+
+/// The most that a record adds to its bytes.
+inline constexpr std::size_t kMaxRecordOverhead = 16;
+
+namespace record_tag {
+inline constexpr std::uint64_t kFreshStep = 0, kOldStep = 1, kPatch = 2, kOther = 3;
+/// What follows `kOther`: one of these, or a fragment's count.
+inline constexpr std::uint64_t kLeave = 0, kRetired = 1;
+}  // namespace record_tag
+
+inline void write_record(ByteWriter& out, const Record& record) {
+  const std::uint64_t handle = std::uint64_t{record.handle} << 2;
+  switch (record.kind) {
+    case RecordKind::step:
+      out.varint(handle | (record.age == 0 ? record_tag::kFreshStep : record_tag::kOldStep));
+      if (record.age != 0) out.varint(static_cast<std::uint64_t>(record.age));
+      break;
+    case RecordKind::patch:
+      out.varint(handle | record_tag::kPatch);
+      break;
+    case RecordKind::leave:
+      out.varint(handle | record_tag::kOther);
+      out.varint(record.retired ? record_tag::kRetired : record_tag::kLeave);
+      return;
+    case RecordKind::fragment:
+      out.varint(record_tag::kOther);
+      out.varint(record.count);
+      out.varint(record.index);
+      break;
+  }
+  out.counted(record.bytes);
+}
+
+std::optional<Record> read_record(ByteReader& in);
+
+}  // namespace tidepool::detail

@@ -1,0 +1,19 @@
+# Everything on the reliable channel is one Control message, in the packed encoding.
+@0xe6297bd40ac3f158;
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("tidepool::proto");
+
+using Handshake = import "handshake.capnp";
+using import "manifest.capnp".Manifest;
+
+struct Control {
+  # A member that the receiver does not know is skipped.
+  union {
+    hello @0 :Handshake.Hello;  # From the client.
+    welcome @1 :Handshake.Welcome;  # From the server.
+    goodbye @2 :Handshake.Goodbye;  # From either, just before it closes.
+    manifest @3 :Manifest;  # From the server, after pools are rebuilt.
+    ready @4 :UInt32;  # From the client: it has the manifest with this number, so state may follow.
+  }
+}

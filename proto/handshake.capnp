@@ -1,0 +1,28 @@
+# How a connection starts: Hello, then Welcome or Goodbye. These keep their meaning in every protocol version.
+@0xa84c62e51f7d9b03;
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("tidepool::proto");
+
+using import "manifest.capnp".Manifest;
+
+struct Hello {
+  # The protocol versions that the client speaks. The server picks the highest that both do.
+  oldestVersion @0 :UInt16;
+  newestVersion @1 :UInt16;
+  build @2 :Text;
+  name @3 :Text;
+  payload @4 :Data;  # The game's own, for its admission rule.
+}
+
+struct Welcome {
+  version @0 :UInt16;
+  player @1 :UInt64;
+  firstSequence @2 :UInt16;  # Of the state packets.
+  manifest @3 :Manifest;
+}
+
+struct Goodbye {
+  reason @0 :UInt8;  # DisconnectReason
+  message @1 :Text;
+}

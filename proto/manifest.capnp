@@ -1,0 +1,77 @@
+# The description of a game. common/include/tidepool/manifest.hpp says what each member means.
+@0xd3b1f0a97c5e4821;
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("tidepool::proto");
+
+struct Vec3 {
+  x @0 :Float32;
+  y @1 :Float32;
+  z @2 :Float32;
+}
+
+struct Socket {
+  name @0 :Text;
+  position @1 :Vec3;
+  rotationAxis @2 :Vec3;  # The quaternion's x, y and z.
+  rotationW @3 :Float32;
+  scale @4 :Vec3;
+}
+
+struct Field {
+  name @0 :Text;
+  type @1 :UInt8;  # FieldType
+  min @2 :Float64;
+  max @3 :Float64;
+  precision @4 :Float64;
+  maxLength @5 :UInt32;
+  names @6 :List(Text);
+  ownerOnly @7 :Bool;
+  initial :union {
+    none @8 :Void;
+    boolean @9 :Bool;
+    integer @10 :Int64;
+    id @11 :UInt64;
+    real @12 :Float32;
+    vector @13 :Vec3;
+    bytes @14 :Data;
+  }
+}
+
+struct Pool {
+  name @0 :Text;
+  kind @1 :UInt8;  # PoolKind
+  effectSystem @2 :UInt8;  # EffectSystem
+  asset @3 :Text;
+  size @4 :UInt32;
+  max @5 :UInt32;
+  lifespan @6 :Float64;
+  overflowLinger @7 :Float64;
+  whenFull @8 :UInt8;  # WhenFull
+  visibility @9 :UInt8;  # Visibility
+  priority @10 :UInt8;  # Priority
+  sockets @11 :List(Socket);
+  fields @12 :List(Field);
+}
+
+struct Input {
+  name @0 :Text;
+  members @1 :List(Field);
+}
+
+struct Manifest {
+  number @0 :UInt32;
+  game @1 :Text;
+  build @2 :Text;
+  tickRate @3 :UInt16;
+  boundsMin @4 :Vec3;
+  boundsMax @5 :Vec3;
+  positionPrecision @6 :Float32;
+  rotationPrecision @7 :Float32;
+  viewRadius @8 :Float32;
+  pools @9 :List(Pool);
+  worldFields @10 :List(Field);
+  playerFields @11 :List(Field);
+  inputs @12 :List(Input);
+  tags @13 :List(Text);
+}

@@ -1,0 +1,141 @@
+// An actor on the server.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "tidepool/schema.hpp"
+
+namespace tidepool {
+
+namespace detail {
+
+struct Life;
+
+/// What actors, players and the world's own fields have in common.
+class LifeView {
+ public:
+  explicit LifeView(Life& life);
+
+  /// Any declared field by name, for tools. Empty if there is none.
+  [[nodiscard]] Value value(std::string_view field) const;
+  /// False, as for `set`, if there is no such field or the value is of another type.
+  bool set_value(std::string_view field, const Value& value) const;
+
+ protected:
+  /// Null once the tick in which the life ended is over.
+  [[nodiscard]] Life* readable() const;
+  /// Null once the life has ended.
+  [[nodiscard]] Life* writable() const;
+  [[nodiscard]] Value read(std::uint64_t key) const;
+  bool write(std::uint64_t key, const Value& value) const;
+  [[nodiscard]] ActorId life_id() const { return id_; }
+
+ private:
+  Life* life_;
+  ActorId id_;
+};
+
+}  // namespace detail
+
+/// A pending call of `World::after` or `Actor::after`. Zero is null.
+enum class TimerId : std::uint64_t {};
+
+/// What becomes of an attached actor when its parent is deactivated.
+enum class WithParent : std::uint8_t {
+  sleep,  ///< It is deactivated too, with `Cause::parent_slept`.
+  stay,   ///< It is detached where it is.
+};
+
+struct AttachOptions {
+  std::string_view socket{};  ///< One of the parent's pool's sockets. Empty is the parent itself.
+  Transform offset{};         ///< Relative to the socket.
+  bool keep_world = false;    ///< Stay in place instead of taking `offset`.
+  WithParent with_parent = WithParent::sleep;
+};
+
+/// A view of one life of one actor, cheap to copy. Store its `id` rather than the view.
+///
+/// After the actor is deactivated, writes do nothing. Reads give its last state until the tick ends, and zeros after
+/// that. Clients get each tick's writes together, so order within a tick does not matter to them.
+class Actor : public detail::LifeView {
+ public:
+  using LifeView::LifeView;
+
+  /// How deep a chain of attached actors may be.
+  static constexpr int kMaxAttachDepth = 8;
+
+  [[nodiscard]] ActorId id() const { return life_id(); }
+  [[nodiscard]] PoolId pool() const;
+  [[nodiscard]] std::uint32_t index() const { return id().index(); }
+  [[nodiscard]] bool active() const { return writable() != nullptr; }
+
+  /// False if it was not active, which is harmless.
+  bool deactivate(Cause cause = Cause::released) const;
+  /// Why it was deactivated, if it was.
+  [[nodiscard]] Cause cause() const;
+
+  /// Seconds since activation.
+  [[nodiscard]] double age() const;
+  /// Seconds, as last set. Zero is for ever.
+  [[nodiscard]] double lifespan() const;
+  /// Restarts the clock. Zero or less is for ever. Time is rounded up to whole ticks.
+  void set_lifespan(double seconds) const;
+  /// Calls back in a later tick, unless this life ends first. Fails with `stale_id` or `limit_reached`.
+  Result<TimerId> after(double seconds, std::function<void(Actor)> callback) const;
+
+  /// A reference whose target's life is over reads as null.
+  template <class T>
+  [[nodiscard]] T get(Field<T> field) const {
+    return detail::from_value<T>(read(field.key()));
+  }
+  /// A value out of range is clamped, and counted in `WorldStats`. False if nothing was written: the actor is not
+  /// active, or the field is another pool's.
+  template <class T>
+  bool set(Field<T> field, const std::type_identity_t<T>& value) const {
+    return write(field.key(), detail::to_value(value));
+  }
+
+  /// In the world, attached or not. A position is clamped to the world's bounds, and a rotation is normalised.
+  /// A part that is not finite is left as it was. Both are counted in `WorldStats`.
+  [[nodiscard]] Transform transform() const;
+  [[nodiscard]] Vec3 position() const { return transform().position; }
+  [[nodiscard]] Quat rotation() const { return transform().rotation; }
+  void set_transform(const Transform& transform) const;
+  void set_position(Vec3 position) const;
+  void set_rotation(Quat rotation) const;
+
+  /// Metres a second. The world moves the actor by this at the start of each tick after this one.
+  [[nodiscard]] Vec3 velocity() const;
+  void set_velocity(Vec3 velocity) const;
+
+  /// From now on it follows `parent` for no bytes, and stops any velocity. Unless its own visibility is narrower, it is
+  /// seen by whoever sees the parent. Fails with `stale_id`, or `invalid_argument` for an unknown socket, a cycle or a
+  /// chain that is too deep.
+  Result<void> attach(ActorId parent, const AttachOptions& options = {}) const;
+  /// It stays where it is.
+  void detach() const;
+  [[nodiscard]] std::optional<Actor> parent() const;
+  /// Relative to the parent's socket; the same as `transform` when there is no parent.
+  [[nodiscard]] Transform relative_transform() const;
+  void set_relative_transform(const Transform& transform) const;
+
+  /// The owner gets the owner-only fields. When a player leaves, what it still owns is deactivated.
+  [[nodiscard]] PlayerId owner() const;
+  /// Null takes the owner away. False if the player has left.
+  bool set_owner(PlayerId owner) const;
+  /// Its own team if it has one, else its owner's.
+  [[nodiscard]] Team team() const;
+  void set_team(Team team) const;
+
+  /// Starts as its pool's.
+  [[nodiscard]] Visibility visibility() const;
+  void set_visibility(Visibility visibility) const;
+  /// Exceptions for one player, at any distance and whatever the visibility. The last call for a player counts.
+  void show_to(PlayerId player) const;
+  void hide_from(PlayerId player) const;
+  void clear_exception(PlayerId player) const;
+};
+
+}  // namespace tidepool

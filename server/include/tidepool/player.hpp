@@ -1,0 +1,70 @@
+// A player on the server. The world knows players but not connections: a player may have none.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "tidepool/actor.hpp"
+
+namespace tidepool {
+
+/// A view of one player, cheap to copy. Store its `id` rather than the view. After the player has left, it behaves as
+/// an `Actor` does after deactivation. Every client sees every player, but not its owner-only fields.
+class Player : public detail::LifeView {
+ public:
+  using LifeView::LifeView;
+
+  [[nodiscard]] PlayerId id() const { return PlayerId(life_id().bits()); }
+  [[nodiscard]] bool present() const { return writable() != nullptr; }
+
+  /// Starts as the name that the client gave. At most 63 bytes of UTF-8 are kept.
+  [[nodiscard]] std::string name() const { return get(kPlayerName); }
+  void set_name(const std::string& name) const;
+  [[nodiscard]] Team team() const { return get(kPlayerTeam); }
+  void set_team(Team team) const;
+  /// What its client brought to admission. Lasts while the player is present.
+  [[nodiscard]] std::span<const std::uint8_t> payload() const;
+
+  /// As for an actor.
+  template <class T>
+  [[nodiscard]] T get(PlayerField<T> field) const {
+    return detail::from_value<T>(read(field.key()));
+  }
+  template <class T>
+  bool set(PlayerField<T> field, const std::type_identity_t<T>& value) const {
+    return write(field.key(), detail::to_value(value));
+  }
+
+  /// The player has no pawn again when the pawn is deactivated or gets another owner.
+  [[nodiscard]] std::optional<Actor> pawn() const;
+  /// Also makes the player the pawn's owner. False if either is stale.
+  bool possess(const Actor& pawn) const;
+  /// The player goes on owning it.
+  void unpossess() const;
+
+  /// Where its distances are measured from: its pawn, unless told otherwise. With nothing to follow it stays where it
+  /// was, which at first is the middle of the world.
+  [[nodiscard]] Vec3 viewpoint() const;
+  void view_from(Vec3 position) const;
+  /// Until that actor's life ends.
+  void view_from(ActorId actor) const;
+  void view_from_pawn() const;
+
+  /// What it sent for this tick, if anything. Each input is given in one tick only.
+  template <class S>
+  [[nodiscard]] std::optional<S> input(const Input<S>& kind) const {
+    if (!has_input(kind.id())) return {};
+    S input{};
+    for (const InputMember<S>& member : kind.members()) member.set(input, read_input(kind.id(), member.key));
+    return input;
+  }
+
+  /// Removes the player once the present callback returns. Its client is told `reason`.
+  void kick(std::string reason) const;
+
+ private:
+  [[nodiscard]] bool has_input(PoolId kind) const;
+  [[nodiscard]] Value read_input(PoolId kind, std::uint64_t key) const;
+};
+
+}  // namespace tidepool

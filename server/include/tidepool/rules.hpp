@@ -1,0 +1,37 @@
+// What a game tells the server to do.
+#pragma once
+
+#include "tidepool/disconnect.hpp"
+#include "tidepool/world.hpp"
+
+namespace tidepool {
+
+/// A client that asks to join. It has passed the checks of protocol version and build. Lasts for the call.
+struct JoinRequest {
+  std::string_view name{};  ///< Whatever bytes the client sent.
+  std::string_view build{};
+  std::span<const std::uint8_t> payload{};  ///< At most 4096 bytes.
+  std::string_view address{};
+};
+
+/// What `Rules::admit` returns to turn a client away. The client is told `reason`.
+inline Error refuse(std::string reason) { return {ErrorCode::refused, std::move(reason)}; }
+
+/// Every call is on the world's thread. In a tick: posted work, joins and leaves, `on_tick`, then timers.
+class Rules {
+ public:
+  virtual ~Rules() = default;
+
+  /// What the rules declare. Read once, when the server is created.
+  [[nodiscard]] virtual Schema schema() const { return {}; }
+
+  /// Once, when every pool is warm, before the first tick.
+  virtual void on_start(World& /*world*/) {}
+  virtual Result<void> admit(World& /*world*/, const JoinRequest& /*request*/) { return {}; }
+  virtual void on_join(World& /*world*/, Player /*player*/) {}
+  /// The player is still present. What it owns when this returns is deactivated.
+  virtual void on_leave(World& /*world*/, Player /*player*/, const Disconnect& /*why*/) {}
+  virtual void on_tick(World& /*world*/) {}
+};
+
+}  // namespace tidepool

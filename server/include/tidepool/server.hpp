@@ -1,0 +1,64 @@
+// A world, its rules and its clients. `run_server` in launcher.hpp wraps one in a program.
+#pragma once
+
+#include <memory>
+
+#include "tidepool/game_config.hpp"
+#include "tidepool/rules.hpp"
+#include "tidepool/transport.hpp"
+
+namespace tidepool {
+
+/// Totals since the start, but for `clients`.
+struct ServerStats {
+  std::uint32_t clients = 0;
+  std::uint64_t bytes_sent = 0;  ///< Everything handed to the transport.
+  std::uint64_t state_packets = 0;
+  std::uint64_t lost_packets = 0;
+  std::uint64_t repairs = 0;          ///< Times that an array was sent again from an acknowledged key.
+  std::uint64_t deferred_frames = 0;  ///< Ticks in which a client's budget left news for later.
+};
+
+struct ServerOptions {
+  /// Gets a printable line for each client that joins, leaves or is refused.
+  std::function<void(std::string_view line)> log{};
+};
+
+/// The transport options that suit a game: its timeout, its players, and the protocol's message sizes.
+TransportOptions transport_options(const ServerSettings& settings);
+
+/// The game file with what the rules declare added, checked as `Server::create` checks it.
+Result<GameConfig> resolve(GameConfig config, const Schema& schema);
+
+/// Has no thread and no clock: the caller calls `tick` at the game's rate, in real time or not.
+class Server {
+ public:
+  /// Warms the pools and calls `on_start`. `rules` must outlive the server. Fails with `bad_declaration` or
+  /// `mismatch`, naming the place, if the rules' schema and the game do not make one sound manifest.
+  static Result<Server> create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport,
+                               ServerOptions options = {});
+
+  Server(Server&& other) noexcept;
+  Server& operator=(Server&& other) noexcept;
+  ~Server();
+
+  /// May be changed between ticks too, and then the changes belong to the next one.
+  [[nodiscard]] World& world();
+  [[nodiscard]] ServerStats stats() const;
+
+  /// Receives, runs the rules, and sends. Not from inside a callback.
+  void tick(Time now);
+
+  /// Removes every player, tells its client why, and admits no more.
+  void shut_down(const std::string& reason);
+  /// After `shut_down`: delivers the goodbyes. Call it until it gives false, or for as long as you care to wait.
+  bool linger(Time now);
+
+ private:
+  struct Parts;
+  explicit Server(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tidepool

@@ -1,0 +1,124 @@
+// The game's state on the server: pools of actors, players, and the world's own fields.
+#pragma once
+
+#include "tidepool/random.hpp"
+#include "tidepool/ranges.hpp"
+#include "tidepool/subscription.hpp"
+
+namespace tidepool {
+
+namespace detail {
+class WorldState;
+}
+
+struct ActivateOptions {
+  Transform transform{};
+  Vec3 velocity{};  ///< See `Actor::set_velocity`.
+  PlayerId owner{};
+  std::optional<double> lifespan{};  ///< Seconds, for this life only. Unset takes the pool's.
+};
+
+struct PoolStats {
+  std::uint32_t active = 0;
+  std::uint32_t sleeping = 0;  ///< Warm slots, and dynamic ones that linger.
+  std::uint32_t high_water = 0;  ///< The most that were ever active together.
+  std::uint64_t activations = 0;
+  std::uint64_t overflows = 0;  ///< Dynamic slots made.
+  std::uint64_t refusals = 0;
+  std::uint64_t recycled = 0;
+};
+
+struct WorldStats {
+  std::uint64_t clamped_writes = 0;   ///< Out of range, too long or not finite.
+  std::uint64_t rejected_writes = 0;  ///< To a field that the actor's pool does not have.
+  std::uint64_t dropped_inputs = 0;   ///< Sent faster than the server ticks.
+};
+
+/// One thread owns a world. Only `post` may be called from another.
+///
+/// A change applies at once. Its observers are called later in the tick, first in, first out, once the rule or
+/// callback that made it has returned; so they see the fields that the caller set, and may make changes of their own.
+class World {
+ public:
+  static constexpr std::size_t kMaxTimers = 1'000'000;
+  static constexpr std::size_t kMaxPosted = 10'000;
+
+  explicit World(detail::WorldState& state) : state_(state) {}
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+  /// Lasts until `rebuild_pools`.
+  [[nodiscard]] const Manifest& manifest() const;
+  /// The tick that is being made: clients will get what is written now as of this tick.
+  [[nodiscard]] Tick tick() const;
+  [[nodiscard]] Timestamp now() const { return {tick()}; }
+  /// Seconds in a tick.
+  [[nodiscard]] float dt() const;
+  /// Seeded by the game's settings.
+  [[nodiscard]] Random& random();
+  [[nodiscard]] const WorldStats& stats() const;
+
+  /// Each fails with `unknown_pool`.
+  [[nodiscard]] Result<PoolId> find_pool(std::string_view name) const;
+  [[nodiscard]] Result<PoolId> find_pool_by_asset(std::string_view asset) const;
+  [[nodiscard]] Result<PoolStats> pool_stats(PoolId pool) const;
+
+  /// Wakes a slot, in constant time, with every field at its initial value. Fails with `unknown_pool`, `pool_full`,
+  /// `stale_id` for an owner that has left, or `limit_reached` once `max` + 1024 lives of the pool have ended in
+  /// this tick.
+  Result<Actor> activate(PoolId pool, const ActivateOptions& options = {});
+  /// False if that life is already over, which is harmless.
+  bool deactivate(ActorId id, Cause cause = Cause::released);
+  /// That life if it is active; never the slot's next one.
+  [[nodiscard]] std::optional<Actor> find(ActorId id) const;
+  /// Empty for an unknown pool.
+  [[nodiscard]] Range<Actor> actors(PoolId pool) const;
+
+  /// A null pool means every pool. The actor may have been deactivated again by the time of the call.
+  Subscription on_activate(PoolId pool, std::function<void(Actor)> callback);
+  /// The actor reads as it was at the end, and `cause` says why.
+  Subscription on_deactivate(PoolId pool, std::function<void(Actor)> callback);
+
+  /// Deactivates every actor of the pool, with `Cause::cleared`. Fails with `unknown_pool`.
+  Result<void> clear(PoolId pool);
+  /// Clears the pools with these names and gives them these options, or adds them, as from a table loaded again.
+  /// Clients get the new manifest. A pool keeps the fields that it has, and any that are given must be among them.
+  /// Fails with `mismatch` or `bad_declaration`, and then changes nothing.
+  Result<void> rebuild_pools(std::span<const PoolDesc> pools);
+
+  /// A player with no connection, such as a bot that the server runs. Fails with `limit_reached`.
+  Result<Player> add_player(const std::string& name);
+  [[nodiscard]] std::optional<Player> find(PlayerId id) const;
+  [[nodiscard]] Range<Player> players() const;
+  [[nodiscard]] std::size_t player_count() const;
+  template <class S>
+  [[nodiscard]] InputRange<S> inputs(const Input<S>& kind) const {
+    return {players(), kind};
+  }
+
+  /// The world's own fields, which every client sees. As for an actor.
+  template <class T>
+  [[nodiscard]] T get(WorldField<T> field) const {
+    return detail::from_value<T>(read(field.key()));
+  }
+  template <class T>
+  bool set(WorldField<T> field, const std::type_identity_t<T>& value) {
+    return write(field.key(), detail::to_value(value));
+  }
+
+  /// Calls back in a later tick, after the rules' `on_tick`. Fails with `limit_reached`.
+  Result<TimerId> after(double seconds, std::function<void()> callback);
+  /// False if it has fired or was cancelled.
+  bool cancel(TimerId timer);
+
+  /// From any thread: runs `work` on the world's, at the start of the next tick. Fails with `limit_reached`.
+  Result<void> post(std::function<void(World&)> work);
+
+ private:
+  [[nodiscard]] Value read(std::uint64_t key) const;
+  bool write(std::uint64_t key, const Value& value);
+
+  detail::WorldState& state_;
+};
+
+}  // namespace tidepool

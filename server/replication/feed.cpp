@@ -1,0 +1,209 @@
+#include "server/replication/feed.hpp"
+
+#include <utility>
+
+namespace tidepool::detail {
+namespace {
+
+/// Unspent budget is saved for this many ticks, to carry a burst.
+constexpr double kBurstTicks = 4;
+constexpr double kUnlimitedBytes = 1e12;
+constexpr int kProbesPerSecond = 4;
+/// Half of what 16 bits can tell apart.
+constexpr Tick kShortTickReach = 1 << 14;
+constexpr std::size_t kUsualRecordOverhead = 3;
+
+}  // namespace
+
+Feed::Feed(PlayerId player, PacketSink& sink, std::size_t max_bytes, const ServerSettings& settings, Shared& shared)
+    : player_(player),
+      sink_(sink),
+      max_bytes_(max_bytes),
+      shared_(shared),
+      flight_(settings.first_sequence, shared.catalog.manifest().tick_rate),
+      bytes_per_tick_((settings.budget_bytes_per_second > 0 ? settings.budget_bytes_per_second : kUnlimitedBytes) /
+                      shared.catalog.manifest().tick_rate) {}
+
+std::uint32_t Feed::subscribe(Page& page, Tick now) {
+  if (free_handles_.empty()) {
+    free_handles_.push_back(static_cast<std::uint32_t>(readings_.size()));
+    readings_.emplace_back();
+    awake_.resize((readings_.size() + 63) / 64);
+  }
+  // The lowest, since small handles are shorter on the wire.
+  std::ranges::pop_heap(free_handles_, std::greater{});
+  const std::uint32_t handle = free_handles_.back();
+  free_handles_.pop_back();
+  readings_[handle] = {.page = &page, .owed = now, .entered = now};
+  wake(handle);
+  return handle;
+}
+
+void Feed::unsubscribe(std::uint32_t handle, Tick now, bool retired) {
+  Reading& reading = readings_[handle];
+  reading.page = nullptr;
+  if (reading.owed == 0) reading.owed = now;
+  reading.leave_due = true;
+  reading.retired = retired;
+  wake(handle);
+}
+
+void Feed::repair(Reading& reading, Sequence cause) {
+  if (cause < reading.repaired) return;
+  reading.sent = reading.acked;
+  reading.repeat = false;
+  reading.repaired = flight_.next_sequence();
+  ++shared_.stats.repairs;
+}
+
+void Feed::settle(const Cargo& cargo, Sequence sequence, bool arrived) {
+  Reading& reading = readings_[cargo.handle];
+  if (cargo.kind == Cargo::Kind::fragment) {
+    lost_fragment_ |= !arrived;
+    return;
+  }
+  if (cargo.kind == Cargo::Kind::leave) {
+    reading.leave_due = !arrived;
+    if (!arrived) return;
+    awake_[cargo.handle / 64] &= ~(std::uint64_t{1} << cargo.handle % 64);
+    free_handles_.push_back(cargo.handle);
+    std::ranges::push_heap(free_handles_, std::greater{});
+    return;
+  }
+  if (std::exchange(lost_fragment_, false)) arrived = false;
+  if (reading.page == nullptr || cargo.to <= reading.acked) return;
+  // A packet that arrived says nothing for a block whose base the client lacks.
+  if (arrived && cargo.from <= reading.acked) {
+    reading.acked = cargo.to;
+    reading.sent = std::max(reading.sent, cargo.to);
+    reading.owed = std::max(reading.owed, cargo.to + 1);
+    return;
+  }
+  // If the second sending is lost too, that will show in its turn.
+  const bool covered = !arrived && cargo.kind == Cargo::Kind::repeated_block && reading.last_sent != sequence;
+  if (!covered) repair(reading, sequence);
+}
+
+void Feed::survey_reading(std::uint32_t handle, Survey& found) {
+  Reading& reading = readings_[handle];
+  if (reading.page == nullptr) {
+    if (reading.leave_due) shared_.due.push_back(handle);
+  } else if (const KeyedArray& array = reading.page->array; reading.acked < array.key()) {
+    if (reading.owed == 0) reading.owed = array.key();
+    if (reading.sent < array.key() || reading.repeat) {
+      const KeyedArray::Step& step = array.latest_step();
+      const std::size_t bytes = reading.sent >= step.base ? step.bytes.size() : array.usual_bytes();
+      found.bytes += (bytes + kUsualRecordOverhead) * (reading.repeat ? 2 : 1);
+      shared_.due.push_back(handle);
+    }
+  } else {
+    reading.owed = 0;
+    reading.repeat = false;
+    found.lively |= array.moving();
+    if (!array.moving()) awake_[handle / 64] &= ~(std::uint64_t{1} << handle % 64);
+    return;
+  }
+  found.lively = true;
+  found.settled = std::min(found.settled, reading.owed - 1);
+}
+
+Feed::Survey Feed::survey(Tick now) {
+  Survey found{.settled = now};
+  shared_.due.clear();
+  for (std::size_t word = 0; word < awake_.size(); ++word) {
+    for (std::uint64_t bits = awake_[word]; bits != 0; bits &= bits - 1) {
+      survey_reading(static_cast<std::uint32_t>(word * 64) + static_cast<std::uint32_t>(std::countr_zero(bits)), found);
+    }
+  }
+  return found;
+}
+
+/// Each class of urgency counts four times the one below, and waiting counts without limit, so nothing waits for ever.
+void Feed::rank_due() {
+  const auto rank = [this](std::uint32_t handle) {
+    const Reading& reading = readings_[handle];
+    const Urgency urgency = reading.page != nullptr ? reading.page->urgency : Urgency::first;
+    return std::pair(-((std::int64_t{reading.waited} + 1) << 2 * static_cast<int>(urgency)), handle);
+  };
+  std::ranges::sort(shared_.due, {}, rank);
+}
+
+void Feed::write_step(FrameWriter& frame, std::uint32_t handle, const KeyedArray::Step& step, Tick now, Cargo::Kind kind) {
+  readings_[handle].last_sent =
+      frame.add({.handle = handle, .age = now - step.key, .bytes = step.bytes}, {step.base, step.key, handle, kind});
+}
+
+void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, bool twice) {
+  Reading& reading = readings_[handle];
+  reading.waited = 0;
+  if (reading.page == nullptr) {
+    frame.add({.kind = RecordKind::leave, .handle = handle, .retired = reading.retired},
+              {.handle = handle, .kind = Cargo::Kind::leave});
+    reading.leave_due = false;
+    return;
+  }
+
+  KeyedArray& array = reading.page->array;
+  const KeyedArray::Step& latest = array.latest_step();
+  if (std::exchange(reading.repeat, false) && twice && reading.acked < reading.sent) {
+    const std::size_t back = latest.key == reading.sent ? 1 : 2;
+    if (array.step_count() >= back) write_step(frame, handle, array.step(array.step_count() - back), now, Cargo::Kind::block);
+  }
+  if (reading.sent >= latest.key) return;
+
+  if (reading.sent >= latest.base) {
+    reading.repeat = twice;
+    write_step(frame, handle, latest, now, twice ? Cargo::Kind::repeated_block : Cargo::Kind::block);
+    reading.sent = latest.key;
+  } else if (std::size_t first = array.first_step_after(reading.sent); first < array.step_count()) {
+    for (; first < array.step_count(); ++first) write_step(frame, handle, array.step(first), now, Cargo::Kind::block);
+    reading.sent = latest.key;
+  } else {
+    const ByteView patch = array.patch(reading.sent, reading.entered, now, shared_.catalog, shared_.scratch);
+    reading.last_sent = frame.add({.kind = RecordKind::patch, .handle = handle, .bytes = patch}, {reading.sent, now, handle});
+    reading.sent = now;
+  }
+}
+
+void Feed::send(Tick now) {
+  const std::uint64_t losses = flight_.losses();
+  flight_.resolve(now, [this](const Cargo& cargo, Sequence sequence, bool arrived) { settle(cargo, sequence, arrived); });
+  shared_.stats.lost_packets += flight_.losses() - losses;
+  allowance_ = std::min(allowance_ + bytes_per_tick_, kBurstTicks * bytes_per_tick_);
+
+  const Survey found = survey(now);
+  if (found.lively) lively_until_ = now;
+  // Headers go on until the client knows that it has everything. Then there is nothing to say.
+  if (paused_ || flight_.known_settled() >= lively_until_) {
+    flight_.rest();
+    return;
+  }
+  const bool stalled = flight_.stalled(now);
+  if (stalled && now % (shared_.catalog.manifest().tick_rate / kProbesPerSecond) != 0) return;
+  if (allowance_ <= 0 || !flight_.has_room()) {
+    if (!shared_.due.empty()) ++shared_.stats.deferred_frames;
+    return;
+  }
+
+  const bool tight = static_cast<double>(found.bytes) > allowance_;
+  if (tight) rank_due();
+  const bool full_tick = flight_.known_tick() == 0 || now - flight_.known_tick() >= kShortTickReach;
+  const bool twice = flight_.lossy(now) && !tight;
+  FrameWriter frame(flight_, sink_, max_bytes_, {.tick = now, .settled = found.settled, .full_tick = full_tick});
+  bool behind = false;
+  for (const std::uint32_t handle : shared_.due) {
+    if (!stalled && static_cast<double>(frame.byte_count()) < allowance_ + kMaxHeaderBytes && flight_.has_room()) {
+      write_reading(frame, handle, now, twice);
+      continue;
+    }
+    Reading& reading = readings_[handle];
+    reading.repeat = false;
+    ++reading.waited;
+    behind |= reading.page == nullptr || reading.sent < reading.page->array.key();
+  }
+  allowance_ -= static_cast<double>(frame.byte_count());
+  frame.finish(behind);
+  if (behind && !stalled) ++shared_.stats.deferred_frames;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,91 @@
+// One client's side of replication: the arrays that it reads, what it has of each, and what to send it next.
+#pragma once
+
+#include "server/replication/frame_writer.hpp"
+#include "server/replication/page.hpp"
+#include "tidepool/game_config.hpp"
+
+namespace tidepool::detail {
+
+struct FeedStats {
+  std::uint64_t lost_packets = 0;
+  std::uint64_t repairs = 0;
+  std::uint64_t deferred_frames = 0;
+};
+
+class Feed {
+ public:
+  /// What the feeds of one server share.
+  struct Shared {
+    const Catalog& catalog;
+    Scratch& scratch;
+    FeedStats stats{};
+    std::vector<std::uint32_t> due{};
+  };
+
+  /// `max_bytes` is the largest packet that `sink` takes.
+  Feed(PlayerId player, PacketSink& sink, std::size_t max_bytes, const ServerSettings& settings, Shared& shared);
+
+  [[nodiscard]] PlayerId player() const { return player_; }
+  [[nodiscard]] Sequence next_sequence() const { return flight_.next_sequence(); }
+
+  /// Returns the array's handle.
+  std::uint32_t subscribe(Page& page, Tick now);
+  void unsubscribe(std::uint32_t handle, Tick now, bool retired);
+  /// The array has changed in this tick.
+  void wake(std::uint32_t handle) { awake_[handle / 64] |= std::uint64_t{1} << handle % 64; }
+
+  void on_ack(const Ack& ack, Tick now) { flight_.on_ack(ack, now); }
+  /// While paused, news piles up as it does behind the budget. A feed starts paused.
+  void set_paused(bool paused) { paused_ = paused; }
+  /// Call it once in every tick, after the pages are sealed.
+  void send(Tick now);
+
+ private:
+  /// One stay of one array in the view. A handle is not used again until the client has acknowledged the leave, so
+  /// acks and blocks from one stay can never be taken for another's.
+  struct Reading {
+    Page* page = nullptr;  ///< Null once it has left the view.
+    Tick acked = kNoKey;   ///< The client has applied this much.
+    Tick sent = kNoKey;    ///< It will have this much if everything in flight arrives.
+    Tick owed = 0;         ///< The client may lack news from this tick on. Zero if it lacks none.
+    Sequence last_sent = 0;
+    Sequence repaired = 0;  ///< Trouble with packets before this one has been dealt with.
+    Tick entered = 0;
+    std::uint32_t waited = 0;  ///< Ticks for which the budget has held it back.
+    bool repeat = false;       ///< The step of the tick before is to be sent once more.
+    bool leave_due = false;
+    bool retired = false;
+  };
+
+  struct Survey {
+    Tick settled;
+    std::size_t bytes = 0;  ///< A guess at what is due.
+    bool lively = false;
+  };
+
+  void settle(const Cargo& cargo, Sequence sequence, bool arrived);
+  void repair(Reading& reading, Sequence cause);
+  Survey survey(Tick now);
+  void survey_reading(std::uint32_t handle, Survey& found);
+  void rank_due();
+  void write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, bool twice);
+  void write_step(FrameWriter& frame, std::uint32_t handle, const KeyedArray::Step& step, Tick now, Cargo::Kind kind);
+
+  PlayerId player_;
+  PacketSink& sink_;
+  std::size_t max_bytes_;
+  Shared& shared_;
+  Flight flight_;
+  std::vector<Reading> readings_;
+  /// A bit for each handle that has unacknowledged news or moving lines. The others cost nothing.
+  std::vector<std::uint64_t> awake_;
+  std::vector<std::uint32_t> free_handles_;
+  double bytes_per_tick_;
+  double allowance_ = 0;
+  Tick lively_until_ = 0;
+  bool paused_ = true;
+  bool lost_fragment_ = false;
+};
+
+}  // namespace tidepool::detail

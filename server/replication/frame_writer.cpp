@@ -1,0 +1,53 @@
+#include "server/replication/frame_writer.hpp"
+
+namespace tidepool::detail {
+
+FrameWriter::FrameWriter(Flight& flight, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header)
+    : flight_(flight), sink_(sink), max_bytes_(max_bytes), header_(header) {
+  begin_packet();
+}
+
+void FrameWriter::begin_packet() {
+  header_.sequence = flight_.next_sequence();
+  header_.first = sent_bytes_ == 0;
+  out_ = ByteWriter(buffer_.data());
+  write_header(out_, header_);
+  header_bytes_ = out_.size();
+}
+
+void FrameWriter::send_packet() {
+  sink_.send_state(out_.written());
+  flight_.launch(header_.tick, header_.settled);
+  sent_bytes_ += out_.size();
+}
+
+Sequence FrameWriter::add_across(const Record& record, const Cargo& cargo) {
+  if (out_.size() > header_bytes_) {
+    send_packet();
+    begin_packet();
+    return add(record, cargo);
+  }
+  std::array<std::uint8_t, kMaxBlockBytes + kMaxRecordOverhead> storage;
+  ByteWriter whole(storage.data());
+  write_record(whole, record);
+  const std::size_t piece = room() - kMaxRecordOverhead;
+  const auto count = static_cast<std::uint32_t>((whole.size() + piece - 1) / piece);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    if (index > 0) {
+      send_packet();
+      begin_packet();
+    }
+    const ByteView rest = whole.written().subspan(index * piece);
+    write_record(out_, {.kind = RecordKind::fragment, .index = index, .count = count, .bytes = rest.first(std::min(piece, rest.size()))});
+    flight_.load({.handle = cargo.handle, .kind = Cargo::Kind::fragment});
+  }
+  flight_.load(cargo);
+  return flight_.next_sequence();
+}
+
+void FrameWriter::finish(bool behind) {
+  mark_last(buffer_.data(), behind);
+  send_packet();
+}
+
+}  // namespace tidepool::detail

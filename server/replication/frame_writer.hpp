@@ -1,0 +1,52 @@
+// Packs one tick's records for one client into datagrams.
+#pragma once
+
+#include "server/replication/flight.hpp"
+
+namespace tidepool::detail {
+
+/// Where a client's state packets go.
+class PacketSink {
+ public:
+  virtual ~PacketSink() = default;
+  virtual void send_state(ByteView packet) = 0;
+};
+
+class FrameWriter {
+ public:
+  /// `header` gives the tick, `settled` and `full_tick`.
+  FrameWriter(Flight& flight, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header);
+  FrameWriter(const FrameWriter&) = delete;
+  FrameWriter& operator=(const FrameWriter&) = delete;
+
+  /// Returns the sequence of the packet that holds the record, or its last fragment.
+  Sequence add(const Record& record, const Cargo& cargo) {
+    if (room() < record.bytes.size() + kMaxRecordOverhead) [[unlikely]] {
+      return add_across(record, cargo);
+    }
+    write_record(out_, record);
+    flight_.load(cargo);
+    return flight_.next_sequence();
+  }
+  /// Sends the last packet, which may be a header alone.
+  void finish(bool behind);
+
+  [[nodiscard]] std::size_t byte_count() const { return sent_bytes_ + out_.size(); }
+
+ private:
+  [[nodiscard]] std::size_t room() const { return max_bytes_ - out_.size(); }
+  Sequence add_across(const Record& record, const Cargo& cargo);
+  void begin_packet();
+  void send_packet();
+
+  Flight& flight_;
+  PacketSink& sink_;
+  std::size_t max_bytes_;
+  PacketHeader header_;
+  std::size_t header_bytes_ = 0;
+  std::size_t sent_bytes_ = 0;
+  std::array<std::uint8_t, kMaxDatagramBytes> buffer_;
+  ByteWriter out_{buffer_.data()};
+};
+
+}  // namespace tidepool::detail

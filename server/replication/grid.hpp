@@ -1,0 +1,48 @@
+// The square cells, seen from above, by which distance is judged.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tidepool/manifest.hpp"
+
+namespace tidepool::detail {
+
+class Grid {
+ public:
+  /// A cell, and how far an actor may go before it belongs to another.
+  struct Home {
+    std::uint32_t cell = 0;
+    float centre_x = 0, centre_y = 0;
+  };
+
+  /// `cell_size` is a wish: cells grow if the world would have over 1024 of them a side, or the view over 16 a radius.
+  Grid(const Manifest& manifest, float cell_size);
+
+  /// Zero if every distance is in view, so that cells would only cost bytes.
+  [[nodiscard]] std::size_t cell_count() const { return std::size_t{columns_} * rows_; }
+
+  [[nodiscard]] Home home_of(Vec3 position) const;
+  /// An actor may stray a little past its cell's edge, so that one that dithers there does not keep changing arrays.
+  [[nodiscard]] bool holds(const Home& home, Vec3 position) const {
+    return std::abs(position.x - home.centre_x) <= reach_ && std::abs(position.y - home.centre_y) <= reach_;
+  }
+
+  /// The cells to watch from `eye`, in order: all that can hold an actor within the view radius, and those of
+  /// `watched` that are only a little further. Returns how far the eye may move before the answer can change.
+  float cells_in_view(Vec3 eye, const std::vector<std::uint32_t>& watched, std::vector<std::uint32_t>& cells) const;
+
+ private:
+  [[nodiscard]] std::uint32_t index_of(float offset, std::uint32_t count) const;
+  [[nodiscard]] float centre_of(float origin, std::uint32_t index) const {
+    return origin + (static_cast<float>(index) + 0.5F) * size_;
+  }
+
+  Vec3 origin_;
+  float radius_;
+  float size_ = 0;
+  float reach_ = 0;
+  std::uint32_t columns_ = 0, rows_ = 0;
+};
+
+}  // namespace tidepool::detail

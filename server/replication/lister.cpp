@@ -1,0 +1,79 @@
+#include "server/replication/lister.hpp"
+
+namespace tidepool::detail {
+
+void Lister::move(Listing& listing, const KeyedItem& item, Region* region, const Filter& filter, Urgency urgency,
+                  Tick now) {
+  const int moving = item.motion.moving() ? 1 : 0;
+  if (listing.page != nullptr) {
+    const Group& group = *listing.page->group;
+    if (group.region == region && group.filter == filter) return;
+    pages_.edit(*listing.page).leave(listing.slot);
+    listing.page->array.count_moving(-moving);
+    listing.page = nullptr;
+  }
+  if (region == nullptr) return;
+  Page& page = pages_.page_with_room(*region, filter, urgency, item.layout->usual_bytes, now);
+  listing = {&page, pages_.edit(page).add(item, now)};
+  page.array.count_moving(moving);
+}
+
+Region* Lister::main_region(const Life& life) {
+  switch (audience_.reach) {
+    case Audience::Reach::nobody:
+      return nullptr;
+    case Audience::Reach::team:
+      return &pages_.team(audience_.team);
+    case Audience::Reach::nearby:
+      if (pages_.grid().cell_count() > 0) return &pages_.cell(replicas_.of(root_of(life)).home.cell);
+      break;
+    case Audience::Reach::everybody:
+      break;
+  }
+  return &pages_.everywhere();
+}
+
+void Lister::relist_shown(Replica& replica, Tick now) {
+  std::vector<PlayerId>& wanted = audience_.shown;
+  if (wanted.empty() && !replica.extras) return;
+  std::vector<Listing>& listings = replica.need_extras().shown;
+  for (Listing& listing : listings) {
+    if (std::erase(wanted, listing.page->group->filter.only) == 0) move(listing, replica.shared, nullptr, {}, {}, now);
+  }
+  std::erase_if(listings, [](const Listing& listing) { return listing.page == nullptr; });
+  for (const PlayerId player : wanted) {
+    move(listings.emplace_back(), replica.shared, &pages_.own(player), {.only = player}, Urgency::first, now);
+  }
+}
+
+void Lister::relist(const Life& life, Tick now) {
+  Replica& replica = replicas_.of(life);
+  const Archetype& archetype = life.pool->archetype();
+  audience_.assign(life);
+
+  if (archetype.has_secrets()) {
+    Replica::Extras& extras = *replica.extras;
+    Region* region = audience_.includes_owner(life) ? &pages_.own(life.owner) : nullptr;
+    move(extras.secret_listing, extras.secret, region, {.only = life.owner}, Urgency::first, now);
+  }
+  const Urgency urgency = archetype.is_actor() ? static_cast<Urgency>(catalog_.desc(archetype).priority) : Urgency::high;
+  move(replica.listing, replica.shared, main_region(life), audience_.filter, urgency, now);
+  relist_shown(replica, now);
+
+  for (const Life* child = life.children.front(); child != nullptr; child = child->sibling.next) relist(*child, now);
+}
+
+void Lister::end(const Life& life) {
+  Replica& replica = replicas_.of(life);
+  const auto end_in = [&](Listing& listing, bool moving) {
+    pages_.edit(*listing.page).end(listing.slot, life.cause);
+    listing.page->array.count_moving(moving ? -1 : 0);
+    listing.page = nullptr;
+  };
+  replica.for_each_listing([&](Listing& listing) { end_in(listing, replica.shared.motion.moving()); });
+  if (!replica.extras) return;
+  replica.extras->shown.clear();
+  if (replica.extras->secret_listing.page != nullptr) end_in(replica.extras->secret_listing, false);
+}
+
+}  // namespace tidepool::detail

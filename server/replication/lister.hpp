@@ -1,0 +1,32 @@
+// Keeps each life in the arrays of its audience, and in no others.
+#pragma once
+
+#include "server/replication/audience.hpp"
+#include "server/replication/page_table.hpp"
+#include "server/replication/replica.hpp"
+
+namespace tidepool::detail {
+
+class Lister {
+ public:
+  Lister(const Catalog& catalog, PageTable& pages, Replicas& replicas)
+      : catalog_(catalog), pages_(pages), replicas_(replicas) {}
+
+  /// For the life and all that is attached to it. Every replica must be up to date with this tick.
+  void relist(const Life& life, Tick now);
+  /// Ends the life in each array that lists it.
+  void end(const Life& life);
+
+ private:
+  /// Leaves `listing` in that group, or in none if `region` is null.
+  void move(Listing& listing, const KeyedItem& item, Region* region, const Filter& filter, Urgency urgency, Tick now);
+  void relist_shown(Replica& replica, Tick now);
+  Region* main_region(const Life& life);
+
+  const Catalog& catalog_;
+  PageTable& pages_;
+  Replicas& replicas_;
+  Audience audience_;
+};
+
+}  // namespace tidepool::detail

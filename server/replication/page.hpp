@@ -1,0 +1,57 @@
+// How actors are sorted into arrays: a region holds groups, and a group holds pages.
+#pragma once
+
+#include <memory>
+
+#include "common/keyed/keyed_array.hpp"
+
+namespace tidepool::detail {
+
+class Feed;
+struct Group;
+struct Region;
+
+/// Below the pools' own priorities come none; above them, what a player has to itself and the world's own fields.
+enum class Urgency : std::uint8_t { low, normal, high, first };
+
+struct Page {
+  struct Reader {
+    Feed* feed;
+    std::uint32_t handle;
+  };
+
+  KeyedArray array{};
+  Urgency urgency = Urgency::normal;
+  Group* group = nullptr;
+  std::vector<Reader> readers{};
+  bool open = false;      ///< It is among its group's pages that may have room.
+  bool sweeping = false;  ///< It is queued to have its memory of gone items trimmed.
+};
+
+/// Which of a region's watchers may read a group.
+struct Filter {
+  PlayerId only{};                   ///< Null for all.
+  std::vector<PlayerId> excluded{};  ///< Sorted.
+
+  [[nodiscard]] bool admits(PlayerId player) const {
+    return (!only || only == player) && !std::ranges::binary_search(excluded, player);
+  }
+  bool operator==(const Filter&) const = default;
+};
+
+/// Actors that have the same readers and the same urgency.
+struct Group {
+  Region* region = nullptr;
+  Filter filter{};
+  Urgency urgency = Urgency::normal;
+  std::vector<Page*> pages{};
+  std::vector<Page*> open{};
+};
+
+/// What a client watches as a whole: a cell, a team, one player's own, or what everybody sees.
+struct Region {
+  std::vector<Group*> groups{};
+  std::vector<Feed*> watchers{};
+};
+
+}  // namespace tidepool::detail

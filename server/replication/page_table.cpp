@@ -1,0 +1,126 @@
+#include "server/replication/page_table.hpp"
+
+#include "server/replication/feed.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// Less room than this is not worth offering.
+constexpr std::uint32_t kSmallestItemBytes = 6;
+
+void add_reader(Page& page, Feed& feed, Tick now) { page.readers.push_back({&feed, feed.subscribe(page, now)}); }
+
+}  // namespace
+
+PageTable::PageTable(const Catalog& catalog, const ServerSettings& settings)
+    : catalog_(catalog),
+      grid_(catalog.manifest(), settings.cell_size),
+      history_ticks_(static_cast<Tick>(std::ceil(settings.history * catalog.manifest().tick_rate))),
+      cells_(grid_.cell_count()),
+      own_(settings.max_players) {}
+
+Region& PageTable::cell(std::uint32_t index) {
+  if (!cells_[index]) cells_[index] = std::make_unique<Region>();
+  return *cells_[index];
+}
+
+void PageTable::watch(Region& region, Feed& feed, Tick now) {
+  region.watchers.push_back(&feed);
+  for (const Group* group : region.groups) {
+    if (!group->filter.admits(feed.player())) continue;
+    for (Page* page : group->pages) add_reader(*page, feed, now);
+  }
+}
+
+void PageTable::unwatch(Region& region, Feed& feed, Tick now) {
+  std::erase(region.watchers, &feed);
+  for (const Group* group : region.groups) {
+    for (Page* page : group->pages) {
+      const auto reader = std::ranges::find(page->readers, &feed, &Page::Reader::feed);
+      if (reader == page->readers.end()) continue;
+      feed.unsubscribe(reader->handle, now, false);
+      page->readers.erase(reader);
+    }
+  }
+}
+
+Group& PageTable::group(Region& region, const Filter& filter, Urgency urgency) {
+  for (Group* group : region.groups) {
+    if (group->urgency == urgency && group->filter == filter) return *group;
+  }
+  Group& group = groups_.take();
+  group.region = &region;
+  group.filter = filter;
+  group.urgency = urgency;
+  region.groups.push_back(&group);
+  return group;
+}
+
+Page& PageTable::page_with_room(Region& region, const Filter& filter, Urgency urgency, std::uint32_t usual_bytes,
+                                Tick now) {
+  Group& home = group(region, filter, urgency);
+  for (; !home.open.empty(); home.open.pop_back()) {
+    Page& page = *home.open.back();
+    if (page.array.has_room(usual_bytes)) return page;
+    page.open = false;
+  }
+  Page& page = pages_.take();
+  page.array.reset(now);
+  page.urgency = urgency;
+  page.group = &home;
+  page.open = true;
+  home.pages.push_back(&page);
+  home.open.push_back(&page);
+  for (Feed* feed : region.watchers) {
+    if (filter.admits(feed->player())) add_reader(page, *feed, now);
+  }
+  return page;
+}
+
+void PageTable::tend(Page& page, Tick now) {
+  if (!page.open && page.array.has_room(kSmallestItemBytes)) {
+    page.open = true;
+    page.group->open.push_back(&page);
+  }
+  if (!page.sweeping && page.array.remembers()) {
+    page.sweeping = true;
+    sweeps_.push_back({now + history_ticks_ + 1, &page});
+  }
+}
+
+void PageTable::retire(Page& page, Tick now) {
+  for (const auto [feed, handle] : page.readers) feed->unsubscribe(handle, now, true);
+  page.readers.clear();
+  Group& home = *page.group;
+  std::erase(home.pages, &page);
+  std::erase(home.open, &page);
+  pages_.give_back(page);
+  if (!home.pages.empty()) return;
+  std::erase(home.region->groups, &home);
+  groups_.give_back(home);
+}
+
+void PageTable::seal(Tick now) {
+  for (Page* page : edited_) {
+    page->array.forget_before(now - history_ticks_);
+    page->array.seal(now, catalog_, scratch_);
+    for (const auto [feed, handle] : page->readers) feed->wake(handle);
+    tend(*page, now);
+  }
+  edited_.clear();
+  scratch_.changes.clear();
+
+  while (!sweeps_.empty() && sweeps_.front().due <= now) {
+    Page& page = *sweeps_.front().page;
+    sweeps_.pop_front();
+    page.sweeping = false;
+    page.array.forget_before(now - history_ticks_);
+    if (page.array.empty() && !page.array.remembers()) {
+      retire(page, now);
+    } else {
+      tend(page, now);
+    }
+  }
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,80 @@
+// Every page of the world, and who reads it.
+#pragma once
+
+#include <deque>
+
+#include "server/replication/grid.hpp"
+#include "server/replication/page.hpp"
+#include "tidepool/game_config.hpp"
+
+namespace tidepool::detail {
+
+class PageTable {
+ public:
+  PageTable(const Catalog& catalog, const ServerSettings& settings);
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] Scratch& scratch() { return scratch_; }
+
+  [[nodiscard]] Region& everywhere() { return everywhere_; }
+  [[nodiscard]] Region& cell(std::uint32_t index);
+  [[nodiscard]] Region& team(Team team) { return teams_[team]; }
+  /// Shared with the players that had its index before, so its groups need `Filter::only`.
+  [[nodiscard]] Region& own(PlayerId player) { return own_[player.index()]; }
+
+  /// Makes the feed a reader of each page of the region that admits its player, now and until `unwatch`.
+  static void watch(Region& region, Feed& feed, Tick now);
+  static void unwatch(Region& region, Feed& feed, Tick now);
+
+  /// A page of that group with room for an item of that size.
+  Page& page_with_room(Region& region, const Filter& filter, Urgency urgency, std::uint32_t usual_bytes, Tick now);
+  /// The page's array, for a change that `seal` must pick up.
+  KeyedArray& edit(Page& page) {
+    if (!page.array.staged()) edited_.push_back(&page);
+    return page.array;
+  }
+  /// Encodes the step of each page that changed and wakes its readers. Retires pages that have long been empty.
+  void seal(Tick now);
+
+ private:
+  /// Keeps objects at fixed addresses, and keeps what they have allocated for their next use.
+  template <class T>
+  class Store {
+   public:
+    T& take() {
+      if (spare_.empty()) return all_.emplace_back();
+      T* item = spare_.back();
+      spare_.pop_back();
+      return *item;
+    }
+    void give_back(T& item) { spare_.push_back(&item); }
+
+   private:
+    std::deque<T> all_;
+    std::vector<T*> spare_;
+  };
+
+  struct Sweep {
+    Tick due = 0;
+    Page* page = nullptr;
+  };
+
+  Group& group(Region& region, const Filter& filter, Urgency urgency);
+  void tend(Page& page, Tick now);
+  void retire(Page& page, Tick now);
+
+  const Catalog& catalog_;
+  Grid grid_;
+  Tick history_ticks_;
+  Region everywhere_;
+  std::vector<std::unique_ptr<Region>> cells_;
+  std::array<Region, 256> teams_;
+  std::vector<Region> own_;
+  Store<Group> groups_;
+  Store<Page> pages_;
+  std::vector<Page*> edited_;
+  Ring<Sweep> sweeps_;
+  Scratch scratch_;
+};
+
+}  // namespace tidepool::detail

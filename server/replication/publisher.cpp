@@ -1,0 +1,163 @@
+#include "server/replication/publisher.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// In steps a tick: at the default precisions, 3 m and about 8 degrees.
+constexpr std::int64_t kPositionJump = 300, kRotationJump = 24;
+constexpr float kMaxDeclaredSpeed = 1e6F;
+
+}  // namespace
+
+Publisher::Publisher(const Catalog& catalog, PageTable& pages)
+    : catalog_(catalog),
+      space_(catalog.space()),
+      pages_(pages),
+      lister_(catalog, pages, replicas_),
+      position_limits_{space_.position_tolerance(), kPositionJump * kStep},
+      yaw_limits_{space_.rotation_tolerance(), kRotationJump * kStep, space_.turn_bits() + kFineBits},
+      // The errors of three angles can add up.
+      tilt_limits_{yaw_limits_.tolerance / 3, yaw_limits_.jump, yaw_limits_.wrap_bits} {}
+
+Fine3 Publisher::declared_rate(const Life& life) const {
+  if (!(length(life.velocity) < kMaxDeclaredSpeed)) return {};
+  return space_.to_fine(life.velocity * (1 / static_cast<float>(catalog_.manifest().tick_rate)));
+}
+
+bool Publisher::snap(const Life& life, const KeyedItem& item) {
+  const Layout& layout = *item.layout;
+  words_.resize(layout.initial.size());
+  for (const Column& column : layout.columns) {
+    column.codec.snap(life.words + column.offset, &words_[column.offset - layout.first_word]);
+  }
+  return words_ != item.words;
+}
+
+void Publisher::begin(const Life& life, Replica& replica, Tick now) {
+  const Archetype& archetype = life.pool->archetype();
+  const auto begin_item = [&](KeyedItem& item, Part part) {
+    item.id = life.id;
+    item.layout = &archetype.layout(part);
+    item.born = item.motion_key = item.fields_key = now;
+    snap(life, item);
+    item.words = words_;
+  };
+  begin_item(replica.shared, Part::shared);
+  if (archetype.has_secrets()) begin_item(replica.need_extras().secret, Part::secret);
+  if (!archetype.is_actor()) return;
+  replica.shared.motion = {
+      replica.position.begin(space_.to_fine(life.local.position), declared_rate(life), now, position_limits_),
+      replica.rotation.begin(space_.to_fine(life.local.rotation), {}, now, yaw_limits_)};
+  if (pages_.grid().cell_count() > 0) replica.home = pages_.grid().home_of(life.local.position);
+}
+
+bool Publisher::follow_position(const Life& life, Replica& replica, Tick now, Line& next) const {
+  const Line& line = replica.shared.motion.position;
+  if ((life.dirty & (dirt::kMoved | dirt::kVelocity)) == 0 && !line.moving()) return false;
+  const Fine3 truth = space_.to_fine(life.local.position);
+  // A velocity tells what the next tick will bring. One that is set anew in every tick tells no more than the path.
+  if ((life.dirty & dirt::kVelocity) != 0 && !line.moving()) {
+    next = replica.position.begin(truth, declared_rate(life), now, position_limits_);
+    return next != line;
+  }
+  return replica.position.follow(line, truth, now, position_limits_, next);
+}
+
+bool Publisher::follow_rotation(const Life& life, Replica& replica, Tick now, Line& next) const {
+  const Line& line = replica.shared.motion.rotation;
+  const bool turned = (life.dirty & dirt::kTurned) != 0;
+  if (!turned && !line.moving()) return false;
+  const Fine3 truth = turned ? space_.to_fine(life.local.rotation) : replica.rotation.truth();
+  const bool level = (truth[1] | truth[2] | line.start[1] | line.start[2] | line.rate[1] | line.rate[2]) == 0;
+  return replica.rotation.follow(line, truth, now, level ? yaw_limits_ : tilt_limits_, next);
+}
+
+Change Publisher::apply(KeyedItem& item, Pieces pieces, const Motion& next, Tick now) {
+  BitWriter& out = pages_.scratch().changes;
+  const std::size_t first = out.bit_count();
+  out.write(pieces, kPiecesBits);
+  if ((pieces & kPosition) != 0) {
+    Space::write_position_change(out, item.motion.position, next.position, now);
+    item.motion.position = next.position;
+    item.motion_key = now;
+  }
+  if ((pieces & kRotation) != 0) {
+    space_.write_rotation_change(out, item.motion.rotation, next.rotation, now);
+    item.motion.rotation = next.rotation;
+    item.motion_key = now;
+  }
+  if ((pieces & kFields) != 0) {
+    write_fields(out, *item.layout, item.words.data(), words_.data());
+    item.words = words_;
+    item.fields_key = now;
+  }
+  return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(out.bit_count() - first)};
+}
+
+void Publisher::update_secret(const Life& life, Replica::Extras& extras, Tick now) {
+  if (!snap(life, extras.secret)) return;
+  const Change change = apply(extras.secret, kFields, {}, now);
+  if (Page* page = extras.secret_listing.page) pages_.edit(*page).change(extras.secret_listing.slot, change);
+}
+
+void Publisher::update(const Life& life, Replica& replica, Tick now) {
+  KeyedItem& item = replica.shared;
+  Motion next;
+  Pieces pieces = 0;
+  if (follow_position(life, replica, now, next.position)) pieces |= kPosition;
+  if (follow_rotation(life, replica, now, next.rotation)) pieces |= kRotation;
+  if ((life.dirty & dirt::kFields) != 0) {
+    if (item.layout->archetype->has_secrets()) update_secret(life, *replica.extras, now);
+    if (snap(life, item)) pieces |= kFields;
+  }
+  if (pieces == 0) return;
+
+  const bool was_moving = item.motion.moving();
+  const Change change = apply(item, pieces, next, now);
+  const int now_moving = static_cast<int>(item.motion.moving()) - static_cast<int>(was_moving);
+  replica.for_each_listing([&](const Listing& listing) {
+    KeyedArray& array = pages_.edit(*listing.page);
+    array.change(listing.slot, change);
+    array.count_moving(now_moving);
+  });
+}
+
+bool Publisher::rehome(const Life& life, Replica& replica) const {
+  const Grid& grid = pages_.grid();
+  if (grid.cell_count() == 0 || life.parent != nullptr || grid.holds(replica.home, life.local.position)) return false;
+  // A life ends in the array that it was in, so that those who saw it learn why it went.
+  if (!life.active && replica.listing.page != nullptr && (life.dirty & dirt::kAudience) == 0) return false;
+  replica.home = grid.home_of(life.local.position);
+  return true;
+}
+
+void Publisher::publish(std::span<Life* const> changed, Tick now) {
+  was_moving_.swap(moving_);
+  moving_.clear();
+  for (const Life* life : changed) {
+    Replica& replica = replicas_.of(*life);
+    if ((life->dirty & dirt::kBorn) != 0) {
+      begin(*life, replica, now);
+      to_relist_.push_back(life);
+    } else {
+      update(*life, replica, now);
+      if (rehome(*life, replica) || (life->dirty & dirt::kAudience) != 0) to_relist_.push_back(life);
+    }
+    if (!life->active) {
+      ended_.push_back(life);
+    } else if (replica.shared.motion.moving()) {
+      moving_.push_back(life);
+    }
+  }
+  // These were not written to, so they have stopped, and their lines must.
+  for (const Life* life : was_moving_) {
+    if (life->dirty == 0) update(*life, replicas_.of(*life), now);
+  }
+
+  for (const Life* life : to_relist_) lister_.relist(*life, now);
+  for (const Life* life : ended_) lister_.end(*life);
+  to_relist_.clear();
+  ended_.clear();
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,65 @@
+// What replication keeps of one life: its state as clients have it, and the arrays that list it.
+#pragma once
+
+#include "server/replication/grid.hpp"
+#include "server/replication/line_fitter.hpp"
+#include "server/replication/page.hpp"
+#include "server/world/actor_pool.hpp"
+
+namespace tidepool::detail {
+
+struct Listing {
+  Page* page = nullptr;
+  KeyedArray::Slot slot = 0;
+};
+
+struct Replica {
+  /// What few lives have.
+  struct Extras {
+    std::vector<Listing> shown{};  ///< In the own arrays of single players.
+    KeyedItem secret{};
+    Listing secret_listing{};
+  };
+
+  Listing listing{};  ///< In the array that most of its audience reads, if there is one.
+  std::unique_ptr<Extras> extras{};
+  Grid::Home home{};
+  LineFitter position{};
+  LineFitter rotation{};
+  KeyedItem shared{};
+
+  Extras& need_extras() {
+    if (!extras) extras = std::make_unique<Extras>();
+    return *extras;
+  }
+
+  /// Each listing of the shared part.
+  template <class Visit>
+  void for_each_listing(Visit visit) {
+    if (listing.page != nullptr) visit(listing);
+    if (!extras) return;
+    for (Listing& own : extras->shown) visit(own);
+  }
+};
+
+/// A replica for each row that has been used, at a fixed address.
+class Replicas {
+ public:
+  Replica& of(const Life& life) {
+    const std::size_t pool = life.id.pool_number();
+    if (pool >= pools_.size()) pools_.resize(pool + 1);
+    auto& chunks = pools_[pool];
+    const std::size_t chunk = life.row / kChunk;
+    if (chunk >= chunks.size()) chunks.resize(chunk + 1);
+    if (!chunks[chunk]) chunks[chunk] = std::make_unique<Chunk>();
+    return (*chunks[chunk])[life.row % kChunk];
+  }
+
+ private:
+  static constexpr std::size_t kChunk = 64;
+  using Chunk = std::array<Replica, kChunk>;
+
+  std::vector<std::vector<std::unique_ptr<Chunk>>> pools_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,41 @@
+// Replication as its user sees it: a world in, packets out. It knows nothing of sockets.
+#pragma once
+
+#include "server/replication/publisher.hpp"
+#include "server/replication/viewer.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool::detail {
+
+class Replicator {
+ public:
+  Replicator(WorldState& world, const ServerSettings& settings);
+
+  /// Starts to replicate to a player. `sink` must last until `close`.
+  Feed& open(PlayerId player, PacketSink& sink, std::size_t max_bytes);
+  void close(const Feed& feed);
+
+  /// Commits the world's tick and sends it.
+  void replicate();
+
+  [[nodiscard]] const FeedStats& stats() const { return shared_.stats; }
+
+ private:
+  struct Recipient {
+    Recipient(PlayerId player, PacketSink& sink, std::size_t max_bytes, Replicator& owner)
+        : feed(player, sink, max_bytes, owner.settings_, owner.shared_),
+          viewer(owner.pages_, feed, owner.world_.tick()) {}
+
+    Feed feed;
+    Viewer viewer;
+  };
+
+  WorldState& world_;
+  ServerSettings settings_;
+  PageTable pages_;
+  Publisher publisher_;
+  Feed::Shared shared_;
+  std::vector<std::unique_ptr<Recipient>> recipients_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,41 @@
+#include "server/replication/viewer.hpp"
+
+namespace tidepool::detail {
+
+Viewer::Viewer(PageTable& pages, Feed& feed, Tick now) : pages_(pages), feed_(feed) {
+  PageTable::watch(pages_.own(feed_.player()), feed_, now);
+  PageTable::watch(pages_.everywhere(), feed_, now);
+}
+
+/// The feed goes too, so the tick of these leaves does not matter.
+Viewer::~Viewer() {
+  PageTable::unwatch(pages_.own(feed_.player()), feed_, 0);
+  PageTable::unwatch(pages_.everywhere(), feed_, 0);
+  PageTable::unwatch(pages_.team(team_), feed_, 0);
+  for (const std::uint32_t cell : cells_) PageTable::unwatch(pages_.cell(cell), feed_, 0);
+}
+
+void Viewer::look(Vec3 eye, Team team, Tick now) {
+  if (team != team_) {
+    PageTable::unwatch(pages_.team(team_), feed_, now);
+    team_ = team;
+    if (team != 0) PageTable::watch(pages_.team(team), feed_, now);
+  }
+  eye.z = 0;
+  if (pages_.grid().cell_count() > 0 && length(eye - eye_) > safe_distance_) move_eye(eye, now);
+}
+
+void Viewer::move_eye(Vec3 eye, Tick now) {
+  eye_ = eye;
+  safe_distance_ = pages_.grid().cells_in_view(eye, cells_, next_cells_);
+  if (next_cells_ == cells_) return;
+  for (const std::uint32_t cell : cells_) {
+    if (!std::ranges::binary_search(next_cells_, cell)) PageTable::unwatch(pages_.cell(cell), feed_, now);
+  }
+  for (const std::uint32_t cell : next_cells_) {
+    if (!std::ranges::binary_search(cells_, cell)) PageTable::watch(pages_.cell(cell), feed_, now);
+  }
+  cells_.swap(next_cells_);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,30 @@
+// The regions that one client watches, kept in step with its player's viewpoint and team.
+#pragma once
+
+#include "server/replication/feed.hpp"
+#include "server/replication/page_table.hpp"
+
+namespace tidepool::detail {
+
+class Viewer {
+ public:
+  Viewer(PageTable& pages, Feed& feed, Tick now);
+  Viewer(const Viewer&) = delete;
+  Viewer& operator=(const Viewer&) = delete;
+  ~Viewer();
+
+  void look(Vec3 eye, Team team, Tick now);
+
+ private:
+  void move_eye(Vec3 eye, Tick now);
+
+  PageTable& pages_;
+  Feed& feed_;
+  Team team_ = 0;
+  Vec3 eye_;
+  float safe_distance_ = -1;  ///< The cells in view cannot change until the eye is further than this from `eye_`.
+  std::vector<std::uint32_t> cells_;
+  std::vector<std::uint32_t> next_cells_;
+};
+
+}  // namespace tidepool::detail

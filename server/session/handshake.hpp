@@ -1,0 +1,11 @@
+// What a client must have in common with the server before the rules hear of it.
+#pragma once
+
+#include "common/wire/control.hpp"
+
+namespace tidepool::detail {
+
+/// Why the client cannot join, naming what each side has; or nothing.
+std::optional<Disconnect> check_hello(const Hello& hello, const Manifest& manifest);
+
+}  // namespace tidepool::detail

@@ -1,0 +1,111 @@
+#include "tidepool/server.hpp"
+
+#include "common/base/text.hpp"
+#include "common/manifest/binding.hpp"
+#include "common/manifest/validate.hpp"
+#include "server/session/sessions.hpp"
+
+namespace tidepool {
+namespace {
+
+/// Room for clients that are still saying hello, and for telling others that the server is full.
+constexpr std::size_t kSparePeers = 32;
+
+Result<void> check_settings(const ServerSettings& settings) {
+  struct Limit {
+    const char* name;
+    double value, low, high;
+  };
+  const double budget = settings.budget_bytes_per_second;
+  for (const auto& [name, value, low, high] : {
+           Limit{"max_players", static_cast<double>(settings.max_players), 1, limits::kMaxPlayers},
+           Limit{"budget_bytes_per_second", budget == 0 ? 1000 : budget, 1000, 0xffffffff},
+           Limit{"cell_size", settings.cell_size, 0, 1e9},
+           Limit{"history", settings.history, 0.5, 60},
+           Limit{"timeout", settings.timeout, 1, 3600},
+           Limit{"first_tick", static_cast<double>(settings.first_tick), 1, 0x1p48},
+           Limit{"first_generation", static_cast<double>(settings.first_generation), 1, ActorId::kMaxGeneration},
+       }) {
+    if (value >= low && value <= high) continue;
+    return Error{ErrorCode::bad_declaration, std::string(name) + " is " + detail::number(value) + ", expected a number from " +
+                                                 detail::number(low) + " to " + detail::number(high)};
+  }
+  return {};
+}
+
+}  // namespace
+
+TransportOptions transport_options(const ServerSettings& settings) {
+  return {.timeout = std::chrono::duration_cast<Time>(std::chrono::duration<double>(settings.timeout)),
+          .max_peers = settings.max_players + kSparePeers,
+          .max_message_bytes = detail::kMaxClientMessageBytes};
+}
+
+Result<GameConfig> resolve(GameConfig config, const Schema& schema) {
+  Result<void> sound = check_settings(config.settings);
+  if (sound) sound = detail::merge(schema, config.manifest);
+  if (sound) sound = detail::validate(config.manifest);
+  if (sound) sound = detail::check_sendable(config.manifest);
+  if (!sound) return sound.error();
+  return config;
+}
+
+struct Server::Parts {
+  Parts(std::unique_ptr<detail::Catalog> catalog, const ServerSettings& settings, Rules& rules,
+        std::unique_ptr<Transport> given_transport, ServerOptions options)
+      : transport(std::move(given_transport)),
+        world(std::move(catalog), settings, rules),
+        replicator(world, settings),
+        sessions(*transport, world, replicator, rules, settings, std::move(options)) {}
+
+  std::unique_ptr<Transport> transport;
+  detail::WorldState world;
+  detail::Replicator replicator;
+  detail::Sessions sessions;
+  bool ticking = false;
+};
+
+Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport, ServerOptions options) {
+  if (!transport) return Error{ErrorCode::invalid_argument, "a server needs a transport"};
+  auto game = resolve(std::move(config), rules.schema());
+  if (!game) return game.error();
+  auto catalog = detail::Catalog::create(std::move(game->manifest));
+  if (!catalog) return catalog.error();
+  auto parts = std::make_unique<Parts>(std::move(*catalog), game->settings, rules, std::move(transport), std::move(options));
+  rules.on_start(parts->world.front());
+  return Server(std::move(parts));
+}
+
+Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Server::Server(Server&& other) noexcept = default;
+Server& Server::operator=(Server&& other) noexcept = default;
+Server::~Server() = default;
+
+World& Server::world() { return parts_->world.front(); }
+ServerStats Server::stats() const { return parts_->sessions.stats(); }
+
+void Server::tick(Time now) {
+  auto& [transport, world, replicator, sessions, ticking] = *parts_;
+  if (std::exchange(ticking, true)) detail::fail("Server::tick was called from inside a tick");
+  sessions.receive(now);
+  world.run_tick();
+  sessions.announce();
+  replicator.replicate();
+  transport->flush();
+  world.finish_tick();
+  ticking = false;
+}
+
+void Server::shut_down(const std::string& reason) {
+  if (parts_->ticking) detail::fail("Server::shut_down was called from inside a tick");
+  parts_->sessions.shut_down(reason);
+  parts_->transport->flush();
+}
+
+bool Server::linger(Time now) {
+  parts_->sessions.linger(now);
+  parts_->transport->flush();
+  return parts_->transport->closing();
+}
+
+}  // namespace tidepool

@@ -1,0 +1,179 @@
+#include "server/session/sessions.hpp"
+
+#include "common/base/text.hpp"
+#include "server/session/handshake.hpp"
+#include "server/world/players.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// A connection that says nothing holds one of the transport's peers, which only a player may do for long.
+constexpr double kHelloSeconds = 10;
+
+}  // namespace
+
+void Sessions::Session::send_state(ByteView packet) {
+  owner.transport_.send(peer, Channel::state, packet);
+  owner.stats_.bytes_sent += packet.size();
+  ++owner.stats_.state_packets;
+}
+
+Sessions::Sessions(Transport& transport, WorldState& world, Replicator& replicator, Rules& rules,
+                   const ServerSettings& settings, ServerOptions options)
+    : transport_(transport),
+      world_(world),
+      replicator_(replicator),
+      rules_(rules),
+      settings_(settings),
+      options_(std::move(options)),
+      announced_manifest_(world.catalog().manifest().number) {}
+
+ServerStats Sessions::stats() const {
+  ServerStats stats = stats_;
+  stats.clients = static_cast<std::uint32_t>(peers_.size());
+  stats.lost_packets = replicator_.stats().lost_packets;
+  stats.repairs = replicator_.stats().repairs;
+  stats.deferred_frames = replicator_.stats().deferred_frames;
+  return stats;
+}
+
+void Sessions::send(PeerId peer, const Bytes& message) {
+  transport_.send(peer, Channel::control, message);
+  stats_.bytes_sent += message.size();
+}
+
+void Sessions::drop(Session& session, const Disconnect& why, bool tell) {
+  if (options_.log) {
+    const std::string who = session.player ? "player " + number(session.player.index()) + " left"
+                                           : "a client at " + transport_.address(session.peer) + " did not join";
+    options_.log(who + " (" + std::string(to_string(why.reason)) + "): " + printable(why.message));
+  }
+  if (tell) send(session.peer, encode(why));
+  transport_.close(session.peer);
+  if (session.feed != nullptr) replicator_.close(*session.feed);
+  if (Life* player = world_.find_player(session.player)) world_.remove_player(*player, why);
+  peers_.erase(session.player);
+  sessions_.erase(PeerId{session.peer});
+}
+
+void Sessions::on_open(PeerId peer) {
+  Session& session = sessions_.try_emplace(peer, *this, peer).first->second;
+  if (shut_) {
+    drop(session, *shut_, true);
+  } else {
+    newcomers_.push_back({world_.tick() + world_.to_ticks(kHelloSeconds), peer});
+  }
+}
+
+void Sessions::on_close(PeerId peer, CloseReason reason) {
+  if (const auto found = sessions_.find(peer); found != sessions_.end()) drop(found->second, disconnect_for(reason), false);
+}
+
+void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
+  const auto found = sessions_.find(peer);
+  if (found == sessions_.end()) return;
+  Session& session = found->second;
+  if (channel == Channel::control) {
+    on_control(session, bytes);
+  } else if (session.feed != nullptr && !on_packet(session, bytes)) {
+    drop(session, {DisconnectReason::bad_message, "a packet of acks and input is malformed"}, true);
+  }
+}
+
+void Sessions::on_control(Session& session, ByteView bytes) {
+  auto message = decode(bytes, kMaxClientMessageBytes);
+  if (!message) {
+    drop(session, {DisconnectReason::bad_message, message.error().message}, true);
+  } else if (auto* hello = std::get_if<Hello>(&*message); hello != nullptr && !session.player) {
+    on_hello(session, std::move(*hello));
+  } else if (const auto* ready = std::get_if<Ready>(&*message); ready != nullptr && session.player) {
+    if (ready->manifest_number == announced_manifest_) session.feed->set_paused(false);
+  } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
+    // A client has no say in why it went, but for the two things that only it can find.
+    const DisconnectReason said = goodbye->reason;
+    const bool credible = said == DisconnectReason::schema_mismatch || said == DisconnectReason::bad_message;
+    drop(session, {credible ? said : DisconnectReason::left, std::move(goodbye->message)}, false);
+  } else if (!std::holds_alternative<std::monostate>(*message)) {
+    drop(session, {DisconnectReason::bad_message, "a control message came out of turn"}, true);
+  }
+}
+
+void Sessions::on_hello(Session& session, Hello hello) {
+  const std::string address = transport_.address(session.peer);
+  if (const auto flaw = check_hello(hello, world_.catalog().manifest())) {
+    drop(session, *flaw, true);
+    return;
+  }
+  if (auto admitted = rules_.admit(world_.front(), {hello.name, hello.build, hello.payload, address}); !admitted) {
+    drop(session, {DisconnectReason::refused, admitted.error().message}, true);
+    return;
+  }
+  const auto player = world_.add_player(hello.name, std::move(hello.payload));
+  if (!player) {
+    drop(session, {DisconnectReason::server_full, player.error().message}, true);
+    return;
+  }
+  session.player = (*player)->owner;
+  session.input_numbers.resize(world_.catalog().input_count());
+  const std::size_t datagram = std::min(transport_.max_datagram(session.peer), kMaxDatagramBytes);
+  session.feed = &replicator_.open(session.player, session, datagram - kSealBytes);
+  peers_[session.player] = session.peer;
+  send(session.peer, encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player,
+                                    settings_.first_sequence, world_.catalog().manifest()}));
+  if (options_.log) options_.log("player " + number(session.player.index()) + " " + quote(hello.name) + " joined from " + address);
+}
+
+bool Sessions::on_packet(Session& session, ByteView bytes) {
+  Ack ack;
+  std::optional<InputRecord> input;
+  if (!read_client_packet(bytes, session.feed->next_sequence(), ack, input)) return false;
+  session.feed->on_ack(ack, world_.tick());
+  if (!input) return true;
+  if (input->kind >= session.input_numbers.size()) return false;
+  // Only a little behind is late: a long outage can leave the numbers anywhere.
+  constexpr std::uint16_t kMostLateInputs = 4096;
+  std::optional<std::uint16_t>& newest = session.input_numbers[input->kind];
+  if (newest && static_cast<std::uint16_t>(*newest - input->number) < kMostLateInputs) return true;
+  newest = input->number;
+  Life* player = world_.find_player(session.player);
+  return player == nullptr || push_input(*player, input->kind, input->bits);
+}
+
+void Sessions::receive(Time now) {
+  transport_.poll(now, *this);
+  for (; !newcomers_.empty() && newcomers_.front().deadline <= world_.tick(); newcomers_.pop_front()) {
+    const auto found = sessions_.find(newcomers_.front().peer);
+    if (found == sessions_.end() || found->second.player) continue;
+    drop(found->second, {DisconnectReason::timed_out, "no hello came within " + number(kHelloSeconds) + " s"}, true);
+  }
+}
+
+void Sessions::announce() {
+  for (const auto& [player, why] : world_.departures()) {
+    if (const auto found = peers_.find(player); found != peers_.end()) drop(sessions_.at(found->second), why, true);
+  }
+  world_.departures().clear();
+
+  const Manifest& manifest = world_.catalog().manifest();
+  if (std::exchange(announced_manifest_, manifest.number) == manifest.number) return;
+  // State waits for the client's answer, since it may name pools that only the new manifest has.
+  const Bytes message = encode(manifest);
+  for (const Player player : world_.front().players()) {
+    const auto found = peers_.find(player.id());
+    if (found == peers_.end()) continue;
+    send(found->second, message);
+    sessions_.at(found->second).feed->set_paused(true);
+  }
+}
+
+void Sessions::shut_down(const std::string& reason) {
+  shut_ = Disconnect{DisconnectReason::shutdown, reason};
+  for (const Player player : world_.front().players()) world_.remove_player(*world_.find_player(player.id()), *shut_);
+  world_.notify();
+  announce();
+  while (!sessions_.empty()) drop(sessions_.begin()->second, *shut_, true);
+}
+
+void Sessions::linger(Time now) { transport_.poll(now, *this); }
+
+}  // namespace tidepool::detail

@@ -1,0 +1,96 @@
+#include "server/world/actor_pool.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr std::size_t kSpareLivesPerTick = 1024;
+
+}  // namespace
+
+void ActorPool::reshape(const SlotPool::Shape& shape) {
+  slots_.reshape(shape);
+  if (by_index_.size() < shape.size) by_index_.resize(shape.size);
+  if (row_count_ < shape.size) add_rows(shape.size - row_count_);
+  order_.reserve(2 * std::size_t{shape.size});
+}
+
+void ActorPool::add_rows(std::size_t count) {
+  const std::size_t stride = archetype_.initial.size();
+  Chunk& chunk = chunks_.emplace_back(Chunk{std::vector<Life>(count), std::vector<Word>(count * stride)});
+  // Backwards, so that they are taken in the order in which they lie in memory.
+  for (std::size_t i = count; i-- > 0;) {
+    Life& life = chunk.lives[i];
+    life.row = row_count_ + static_cast<std::uint32_t>(i);
+    life.words = chunk.words.data() + i * stride;
+    free_rows_.push_back(&life);
+  }
+  row_count_ += static_cast<std::uint32_t>(count);
+}
+
+bool ActorPool::churned_out() const { return ended_.size() >= slots_.shape().max + kSpareLivesPerTick; }
+
+Life& ActorPool::begin_life(Tick now) {
+  const SlotPool::Slot slot = *slots_.acquire();
+  if (free_rows_.empty()) add_rows(std::max<std::size_t>(row_count_ / 8, 16));
+  Life& life = *free_rows_.back();
+  free_rows_.pop_back();
+  life = Life{.id = {archetype_.number, slot.index, slot.generation},
+              .pool = this,
+              .active = true,
+              .row = life.row,
+              .words = life.words,
+              .born = now,
+              .place = static_cast<std::uint32_t>(order_.size())};
+  std::ranges::copy(archetype_.initial, life.words);
+
+  if (slot.index >= by_index_.size()) by_index_.resize(slot.index + 1);
+  by_index_[slot.index] = &life;
+  order_.push_back(&life);
+  ++stats_.activations;
+  stats_.overflows += slot.created ? 1 : 0;
+  stats_.high_water = std::max(stats_.high_water, slots_.active());
+  return life;
+}
+
+void ActorPool::end_life(Life& life, Tick now) {
+  life.active = false;
+  slots_.release(life.id.index(), now);
+  by_index_[life.id.index()] = nullptr;
+  order_[life.place] = nullptr;
+  while (oldest_ < order_.size() && order_[oldest_] == nullptr) ++oldest_;
+  ended_.push_back(&life);
+}
+
+void ActorPool::finish_tick(Tick now) {
+  for (Life* life : ended_) {
+    life->id = {};
+    life->exceptions.reset();
+    life->player.reset();
+    free_rows_.push_back(life);
+  }
+  ended_.clear();
+  slots_.expire(now);
+  if (order_.size() > 2 * std::size_t{slots_.active()}) close_holes();
+}
+
+void ActorPool::close_holes() {
+  std::erase(order_, nullptr);
+  oldest_ = 0;
+  for (std::size_t place = 0; place < order_.size(); ++place) order_[place]->place = static_cast<std::uint32_t>(place);
+}
+
+PoolStats ActorPool::stats() const {
+  PoolStats stats = stats_;
+  stats.active = slots_.active();
+  stats.sleeping = slots_.sleeping();
+  return stats;
+}
+
+Life* next_active(const ActorPool* pool, std::size_t& place, std::size_t end) {
+  for (; place < end && place < pool->order_.size(); ++place) {
+    if (Life* life = pool->order_[place]) return life;
+  }
+  return nullptr;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,76 @@
+// The lives of one archetype.
+//
+// A slot is a name; a row is the memory of a life. They are apart so that a life that has ended can be read until the
+// end of its tick, by observers and by replication, while its slot already has the next.
+#pragma once
+
+#include "common/pool/slot_pool.hpp"
+#include "server/world/life.hpp"
+#include "tidepool/world.hpp"
+
+namespace tidepool::detail {
+
+class WorldState;
+
+class ActorPool {
+ public:
+  ActorPool(WorldState& world, const Archetype& archetype, std::uint32_t first_generation)
+      : world_(world), archetype_(archetype), slots_(first_generation) {}
+
+  [[nodiscard]] WorldState& world() const { return world_; }
+  [[nodiscard]] const Archetype& archetype() const { return archetype_; }
+
+  /// Warms it. No life may be active.
+  void reshape(const SlotPool::Shape& shape);
+
+  [[nodiscard]] bool full() const { return slots_.active() >= slots_.shape().max; }
+  /// Whether so many lives have ended in this tick that no more may begin.
+  [[nodiscard]] bool churned_out() const;
+  /// It must be neither `full` nor `churned_out`.
+  Life& begin_life(Tick now);
+  void end_life(Life& life, Tick now);
+  /// Frees the rows of the lives that ended, and destroys the slots that have lingered long enough.
+  void finish_tick(Tick now);
+
+  /// Null unless that life is active.
+  [[nodiscard]] Life* find(ActorId id) const {
+    Life* life = id.index() < by_index_.size() ? by_index_[id.index()] : nullptr;
+    return life != nullptr && life->id == id ? life : nullptr;
+  }
+  /// Null if none is active.
+  [[nodiscard]] Life* oldest() const { return oldest_ < order_.size() ? order_[oldest_] : nullptr; }
+  template <class View>
+  [[nodiscard]] Range<View> range() const {
+    return {this, oldest_, order_.size()};
+  }
+
+  [[nodiscard]] PoolStats stats() const;
+  void count_refusal() { ++stats_.refusals; }
+  void count_recycled() { ++stats_.recycled; }
+
+ private:
+  friend Life* next_active(const ActorPool* pool, std::size_t& place, std::size_t end);
+
+  struct Chunk {
+    std::vector<Life> lives;
+    std::vector<Word> words;
+  };
+
+  void add_rows(std::size_t count);
+  void close_holes();
+
+  WorldState& world_;
+  const Archetype& archetype_;
+  std::vector<Life*> by_index_;
+  SlotPool slots_;
+  std::vector<Chunk> chunks_;
+  std::uint32_t row_count_ = 0;
+  std::vector<Life*> free_rows_;
+  std::vector<Life*> ended_;
+  /// In order of activation, with null where a life has ended. It closes up only between ticks, so loops are safe.
+  std::vector<Life*> order_;
+  std::size_t oldest_ = 0;
+  PoolStats stats_;
+};
+
+}  // namespace tidepool::detail

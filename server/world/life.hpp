@@ -1,0 +1,86 @@
+// Everything that the server knows of one life. A new life starts from a new one of these, so nothing carries over.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "common/base/ring.hpp"
+#include "common/manifest/catalog.hpp"
+#include "server/world/intrusive_list.hpp"
+#include "tidepool/actor.hpp"
+#include "tidepool/disconnect.hpp"
+
+namespace tidepool::detail {
+
+class ActorPool;
+struct Timer;
+
+/// What has happened to a life since the last commit.
+using Dirt = std::uint8_t;
+namespace dirt {
+inline constexpr Dirt kBorn = 1;
+inline constexpr Dirt kMoved = 2;
+inline constexpr Dirt kTurned = 4;
+inline constexpr Dirt kFields = 8;
+inline constexpr Dirt kAudience = 16;  ///< Owner, team, visibility or parent.
+inline constexpr Dirt kVelocity = 32;
+inline constexpr Dirt kEnded = 64;
+}  // namespace dirt
+
+/// Each list is sorted, and no player is in both.
+struct Exceptions {
+  std::vector<PlayerId> shown{};
+  std::vector<PlayerId> hidden{};
+};
+
+/// One player's inputs of one kind.
+struct InputQueue {
+  Ring<std::vector<Word>> waiting{};
+  std::vector<Word> current{};
+  Tick current_tick = 0;
+};
+
+struct PlayerState {
+  IntrusiveList<Life> owned{};
+  Vec3 viewpoint{};
+  bool follows_pawn = true;
+  ActorId follows{};
+  std::vector<InputQueue> inputs{};
+  Bytes payload{};
+  std::optional<Disconnect> leaving{};
+};
+
+struct Life {
+  // What moving an actor touches comes first.
+  ActorId id{};
+  ActorPool* pool = nullptr;
+  Life* parent = nullptr;  ///< Kept when the life ends, for its last transform and audience.
+  Transform local{};       ///< Relative to the parent's socket, if there is a parent.
+  bool active = false;
+  Dirt dirty = 0;
+  bool in_movers = false;
+  Cause cause = Cause::released;
+  std::uint32_t row = 0;  ///< Dense within the pool, and not given to another life before the tick ends.
+
+  Word* words = nullptr;
+  Tick born = 0;
+  Vec3 velocity{};
+  std::uint32_t place = 0;  ///< In the pool's order of activation.
+  Visibility visibility = Visibility::always;
+  WithParent with_parent = WithParent::sleep;
+  Team own_team = 0;
+  Team owner_team = 0;
+  PlayerId owner{};  ///< A player is its own owner.
+  double lifespan = 0;
+  Timer* lifespan_timer = nullptr;
+  IntrusiveList<Timer> timers{};
+  IntrusiveList<Life> children{};
+  Links<Life> sibling{};
+  Links<Life> same_owner{};
+  std::unique_ptr<Exceptions> exceptions{};
+  std::unique_ptr<PlayerState> player{};
+
+  [[nodiscard]] Team team() const { return own_team != 0 ? own_team : owner_team; }
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,25 @@
+// Where an actor is: its transform, its velocity and what it is attached to.
+#pragma once
+
+#include "server/world/life.hpp"
+
+namespace tidepool::detail {
+
+[[nodiscard]] Transform world_transform(const Life& life);
+/// A transform in the world, as the actor would have to store it.
+[[nodiscard]] Transform to_local(const Life& life, const Transform& world);
+void set_world_transform(Life& life, const Transform& transform);
+
+/// Each keeps the value finite and within bounds, and counts it if it was not.
+void set_local(Life& life, const Transform& transform);
+void set_local_position(Life& life, Vec3 position);
+void set_local_rotation(Life& life, Quat rotation);
+void set_velocity(Life& life, Vec3 velocity);
+
+/// Moves it by its velocity. It stops at the bounds.
+void drift(Life& life, float seconds);
+
+Result<void> attach(Life& life, Life& parent, const AttachOptions& options);
+void detach(Life& life);
+
+}  // namespace tidepool::detail

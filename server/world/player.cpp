@@ -1,0 +1,90 @@
+#include "tidepool/player.hpp"
+
+#include "server/world/fields.hpp"
+#include "server/world/players.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool {
+namespace {
+
+using detail::Life;
+using detail::world_of;
+
+/// The viewpoint stays where it has got to, until `follows` or the pawn moves it.
+void follow(Life* player, ActorId actor, bool pawn) {
+  if (player == nullptr) return;
+  detail::update_viewpoint(*player);
+  player->player->follows = actor;
+  player->player->follows_pawn = pawn;
+}
+
+}  // namespace
+
+void Player::set_name(const std::string& name) const {
+  if (Life* life = writable()) detail::set_name(*life, name);
+}
+
+void Player::set_team(Team team) const {
+  if (Life* life = writable()) detail::set_team(*life, team);
+}
+
+std::span<const std::uint8_t> Player::payload() const {
+  if (const Life* life = readable()) return life->player->payload;
+  return {};
+}
+
+std::optional<Actor> Player::pawn() const {
+  const Life* life = readable();
+  return life != nullptr ? world_of(*life).front().find(ActorId(life->words[detail::kPawnWord])) : std::nullopt;
+}
+
+bool Player::possess(const Actor& pawn) const {
+  Life* life = writable();
+  if (life == nullptr || !pawn.set_owner(id())) return false;
+  detail::write_word(*life, detail::kPawnWord, pawn.id().bits());
+  return true;
+}
+
+void Player::unpossess() const {
+  if (Life* life = writable()) {
+    detail::update_viewpoint(*life);
+    detail::write_word(*life, detail::kPawnWord, 0);
+  }
+}
+
+Vec3 Player::viewpoint() const { return readable() != nullptr ? detail::update_viewpoint(*readable()) : Vec3{}; }
+
+void Player::view_from(Vec3 position) const {
+  Life* life = writable();
+  if (life == nullptr) return;
+  if (!std::isfinite(length(position))) {
+    ++world_of(*life).stats().clamped_writes;
+    return;
+  }
+  follow(life, {}, false);
+  life->player->viewpoint = position;
+}
+
+void Player::view_from(ActorId actor) const { follow(writable(), actor, false); }
+
+void Player::view_from_pawn() const { follow(writable(), {}, true); }
+
+void Player::kick(std::string reason) const {
+  if (Life* life = writable()) world_of(*life).remove_player(*life, {DisconnectReason::kicked, std::move(reason)});
+}
+
+bool Player::has_input(PoolId kind) const {
+  const Life* life = writable();
+  const detail::Archetype* shape = life != nullptr ? world_of(*life).catalog().find_input(kind) : nullptr;
+  return shape != nullptr && life->player->inputs[shape->number].current_tick == world_of(*life).tick();
+}
+
+Value Player::read_input(PoolId kind, std::uint64_t key) const {
+  const Life& life = *writable();
+  const detail::Catalog& catalog = world_of(life).catalog();
+  const detail::Archetype& shape = *catalog.find_input(kind);
+  const detail::Column* column = catalog.find_column(shape, key);
+  return column != nullptr ? column->codec.load(&life.player->inputs[shape.number].current[column->offset]) : Value();
+}
+
+}  // namespace tidepool

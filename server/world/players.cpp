@@ -1,0 +1,77 @@
+#include "server/world/players.hpp"
+
+#include "server/world/fields.hpp"
+#include "server/world/placement.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool::detail {
+
+void leave_owner(Life& actor) {
+  Life* player = world_of(actor).find_player(actor.owner);
+  if (player == nullptr) return;
+  player->player->owned.erase(actor, &Life::same_owner);
+  if (player->words[kPawnWord] != actor.id.bits()) return;
+  update_viewpoint(*player);
+  write_word(*player, kPawnWord, 0);
+}
+
+void set_owner(Life& actor, Life* player) {
+  const PlayerId owner = player != nullptr ? player->owner : PlayerId();
+  if (owner == actor.owner) return;
+  leave_owner(actor);
+  if (player != nullptr) player->player->owned.push_back(actor, &Life::same_owner);
+  actor.owner = owner;
+  actor.owner_team = player != nullptr ? player->own_team : 0;
+  write_word(actor, kOwnerWord, owner.bits());
+  world_of(actor).mark(actor, dirt::kAudience);
+}
+
+void set_name(Life& player, const std::string& name) {
+  write_column(player, *player.pool->archetype().find("$name"), name);
+}
+
+void set_team(Life& player, Team team) {
+  if (std::exchange(player.own_team, team) == team) return;
+  write_word(player, kTeamWord, team);
+  for (Life* actor = player.player->owned.front(); actor != nullptr; actor = actor->same_owner.next) {
+    actor->owner_team = team;
+    world_of(player).mark(*actor, dirt::kAudience);
+  }
+}
+
+Vec3 update_viewpoint(Life& player) {
+  PlayerState& state = *player.player;
+  const ActorId followed = state.follows_pawn ? ActorId(player.words[kPawnWord]) : state.follows;
+  if (const Life* actor = world_of(player).find_actor(followed)) state.viewpoint = world_transform(*actor).position;
+  return state.viewpoint;
+}
+
+bool push_input(Life& player, std::size_t kind, ByteView bits) {
+  WorldState& world = world_of(player);
+  const Archetype& shape = world.catalog().input(kind);
+  Ring<std::vector<Word>>& waiting = player.player->inputs[kind].waiting;
+  std::vector<Word>& words = waiting.extend();
+  words.resize(shape.initial.size());
+  BitReader in(bits);
+  for (const Column& column : shape.layout(Part::shared).columns) column.codec.read(in, &words[column.offset]);
+  if (!in.ok() || !in.done()) {
+    waiting.pop_back();
+    return false;
+  }
+  if (waiting.size() > kMaxWaitingInputs) {
+    waiting.pop_front();
+    ++world.stats().dropped_inputs;
+  }
+  return true;
+}
+
+void take_inputs(Life& player) {
+  for (InputQueue& queue : player.player->inputs) {
+    if (queue.waiting.empty()) continue;
+    queue.current.swap(queue.waiting.front());
+    queue.waiting.pop_front();
+    queue.current_tick = world_of(player).tick();
+  }
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,68 @@
+#include "server/world/timers.hpp"
+
+#include <utility>
+
+namespace tidepool::detail {
+
+void Timers::enqueue(Timer& timer, IntrusiveList<Timer>& queue) {
+  if (timer.queue != nullptr) timer.queue->erase(timer, &Timer::in_queue);
+  timer.queue = &queue;
+  queue.push_back(timer, &Timer::in_queue);
+}
+
+Timer& Timers::start(Tick due, Life* life, std::function<void()> callback) {
+  if (free_.empty()) free_.push_back(&timers_.emplace_back(Timer{.index = static_cast<std::uint32_t>(timers_.size())}));
+  Timer& timer = *free_.back();
+  free_.pop_back();
+  timer.due = due;
+  timer.life = life;
+  timer.callback = std::move(callback);
+  ++timer.uses;
+  if (timer.callback) ++callback_count_;
+  if (life != nullptr) life->timers.push_back(timer, &Timer::in_life);
+  enqueue(timer, wheel_[static_cast<std::size_t>(due) % kSpokes]);
+  return timer;
+}
+
+/// Gives the callback away, so that whatever its captures do as they are destroyed happens with the lists in order.
+std::function<void()> Timers::release(Timer& timer) {
+  timer.queue->erase(timer, &Timer::in_queue);
+  timer.queue = nullptr;
+  if (Life* life = timer.life) {
+    life->timers.erase(timer, &Timer::in_life);
+    if (life->lifespan_timer == &timer) life->lifespan_timer = nullptr;
+  }
+  if (timer.callback) --callback_count_;
+  free_.push_back(&timer);
+  return std::exchange(timer.callback, nullptr);
+}
+
+void Timers::cancel(Timer& timer) { release(timer); }
+
+bool Timers::cancel(TimerId id) {
+  const std::uint32_t index = static_cast<std::uint32_t>(id) - 1;
+  if (index >= timers_.size() || timers_[index].queue == nullptr || timers_[index].id() != id) return false;
+  release(timers_[index]);
+  return true;
+}
+
+void Timers::cancel_all(Life& life) {
+  while (Timer* timer = life.timers.front()) release(*timer);
+}
+
+void Timers::collect(Tick now) {
+  for (Timer* timer = wheel_[static_cast<std::size_t>(now) % kSpokes].front(); timer != nullptr;) {
+    Timer* const following = timer->in_queue.next;
+    if (timer->due <= now) enqueue(*timer, due_);
+    timer = following;
+  }
+}
+
+std::optional<Timers::Fired> Timers::next() {
+  Timer* timer = due_.front();
+  if (timer == nullptr) return {};
+  Life* life = timer->life;
+  return Fired{life, release(*timer)};
+}
+
+}  // namespace tidepool::detail

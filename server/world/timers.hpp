@@ -1,0 +1,58 @@
+// A timing wheel: starting, cancelling and firing a timer each take constant time.
+#pragma once
+
+#include <array>
+#include <deque>
+
+#include "server/world/life.hpp"
+
+namespace tidepool::detail {
+
+struct Timer {
+  Tick due = 0;
+  Life* life = nullptr;             ///< The life whose end cancels it, if any.
+  std::function<void()> callback{};  ///< Empty for a lifespan.
+  IntrusiveList<Timer>* queue = nullptr;  ///< Null while the timer is free.
+  Links<Timer> in_queue{};
+  Links<Timer> in_life{};
+  std::uint32_t index = 0;
+  std::uint32_t uses = 0;
+
+  [[nodiscard]] TimerId id() const { return TimerId{std::uint64_t{uses} << 32 | (index + 1)}; }
+};
+
+class Timers {
+ public:
+  struct Fired {
+    Life* life;
+    std::function<void()> callback;
+  };
+
+  /// `due` must be after the present tick.
+  Timer& start(Tick due, Life* life, std::function<void()> callback);
+  void cancel(Timer& timer);
+  bool cancel(TimerId id);
+  void cancel_all(Life& life);
+
+  /// Lines up the timers of this tick, in the order in which they were started. Call it for every tick.
+  void collect(Tick now);
+  /// Takes the next of those that has not been cancelled since.
+  std::optional<Fired> next();
+
+  /// Not counting lifespans, which their pools bound.
+  [[nodiscard]] std::size_t callback_count() const { return callback_count_; }
+
+ private:
+  static constexpr std::size_t kSpokes = 4096;
+
+  static void enqueue(Timer& timer, IntrusiveList<Timer>& queue);
+  std::function<void()> release(Timer& timer);
+
+  std::array<IntrusiveList<Timer>, kSpokes> wheel_{};
+  IntrusiveList<Timer> due_;
+  std::deque<Timer> timers_;
+  std::vector<Timer*> free_;
+  std::size_t callback_count_ = 0;
+};
+
+}  // namespace tidepool::detail

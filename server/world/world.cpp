@@ -1,0 +1,100 @@
+#include "tidepool/world.hpp"
+
+#include "common/base/text.hpp"
+#include "server/world/fields.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool {
+namespace {
+
+Error unknown_pool() {
+  return {ErrorCode::unknown_pool, "the game has no such pool: get its id from the rules' Schema, or from find_pool"};
+}
+
+template <class View>
+std::optional<View> view_of(detail::Life* life) {
+  return life != nullptr ? std::optional(View(*life)) : std::nullopt;
+}
+
+template <class View>
+Result<View> view_of(const Result<detail::Life*>& life) {
+  if (!life) return life.error();
+  return View(**life);
+}
+
+}  // namespace
+
+const Manifest& World::manifest() const { return state_.catalog().manifest(); }
+Tick World::tick() const { return state_.tick(); }
+float World::dt() const { return 1 / static_cast<float>(manifest().tick_rate); }
+Random& World::random() { return state_.random(); }
+const WorldStats& World::stats() const { return state_.stats(); }
+
+Result<PoolId> World::find_pool(std::string_view name) const {
+  if (state_.find_pool(PoolId(name)) != nullptr) return PoolId(name);
+  return Error{ErrorCode::unknown_pool, "no pool is named " + detail::quote(name)};
+}
+
+Result<PoolId> World::find_pool_by_asset(std::string_view asset) const {
+  if (const PoolDesc* pool = manifest().find_pool_by_asset(asset)) return PoolId(pool->name);
+  return Error{ErrorCode::unknown_pool, "no pool has the asset " + detail::quote(asset)};
+}
+
+Result<PoolStats> World::pool_stats(PoolId pool) const {
+  if (const detail::ActorPool* found = state_.find_pool(pool)) return found->stats();
+  return unknown_pool();
+}
+
+Result<Actor> World::activate(PoolId pool, const ActivateOptions& options) {
+  if (detail::ActorPool* found = state_.find_pool(pool)) return view_of<Actor>(state_.activate(*found, options));
+  return unknown_pool();
+}
+
+bool World::deactivate(ActorId id, Cause cause) {
+  const std::optional<Actor> actor = find(id);
+  return actor && actor->deactivate(cause);
+}
+
+std::optional<Actor> World::find(ActorId id) const { return view_of<Actor>(state_.find_actor(id)); }
+
+Range<Actor> World::actors(PoolId pool) const {
+  const detail::ActorPool* found = state_.find_pool(pool);
+  return found != nullptr ? found->range<Actor>() : Range<Actor>();
+}
+
+Subscription World::on_activate(PoolId pool, std::function<void(Actor)> callback) {
+  return state_.activation_listeners().add(pool.key(), std::move(callback));
+}
+
+Subscription World::on_deactivate(PoolId pool, std::function<void(Actor)> callback) {
+  return state_.deactivation_listeners().add(pool.key(), std::move(callback));
+}
+
+Result<void> World::clear(PoolId pool) {
+  detail::ActorPool* found = state_.find_pool(pool);
+  if (found == nullptr) return unknown_pool();
+  state_.clear(*found);
+  return {};
+}
+
+Result<void> World::rebuild_pools(std::span<const PoolDesc> pools) {
+  // A copy, since the caller may have given the manifest's own, which is about to be replaced.
+  return state_.rebuild_pools(std::vector(pools.begin(), pools.end()));
+}
+
+Result<Player> World::add_player(const std::string& name) { return view_of<Player>(state_.add_player(name, {})); }
+std::optional<Player> World::find(PlayerId id) const { return view_of<Player>(state_.find_player(id)); }
+Range<Player> World::players() const { return state_.players().range<Player>(); }
+std::size_t World::player_count() const { return state_.players().stats().active; }
+
+Result<TimerId> World::after(double seconds, std::function<void()> callback) {
+  return state_.after(seconds, nullptr, std::move(callback));
+}
+
+bool World::cancel(TimerId timer) { return state_.timers().cancel(timer); }
+Result<void> World::post(std::function<void(World&)> work) { return state_.post(std::move(work)); }
+
+Value World::read(std::uint64_t key) const { return detail::read_field(state_.own_life(), key); }
+bool World::write(std::uint64_t key, const Value& value) { return detail::write_field(state_.own_life(), key, value); }
+
+}  // namespace tidepool

@@ -1,0 +1,259 @@
+#include "server/world/world_state.hpp"
+
+#include "common/base/text.hpp"
+#include "common/wire/control.hpp"
+#include "server/world/fields.hpp"
+#include "server/world/placement.hpp"
+#include "server/world/players.hpp"
+
+namespace tidepool::detail {
+
+WorldState::WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& settings, Rules& rules)
+    : catalog_(std::move(catalog)),
+      settings_(settings),
+      rules_(rules),
+      tick_(settings.first_tick),
+      random_(settings.seed) {
+  add_pools();
+  begin_life(*pools_[kWorldPoolNumber]);
+}
+
+Tick WorldState::to_ticks(double seconds) const {
+  // The allowance keeps 0.1 s at 30 Hz from rounding up to four ticks, even if it was a float.
+  const double ticks = std::min(seconds, limits::kMaxSeconds) * catalog_->manifest().tick_rate * (1 - 1e-7);
+  return ticks > 1 ? static_cast<Tick>(std::ceil(ticks)) : 1;
+}
+
+void WorldState::add_pools() {
+  while (pools_.size() < catalog_->pool_count()) {
+    pools_.push_back(std::make_unique<ActorPool>(*this, catalog_->pool(pools_.size()), settings_.first_generation));
+    warm(*pools_.back());
+  }
+}
+
+void WorldState::warm(ActorPool& pool) {
+  if (pool.archetype().is_actor()) {
+    const PoolDesc& desc = catalog_->desc(pool.archetype());
+    pool.reshape({desc.size, desc.max_slots(), desc.overflow_linger > 0 ? to_ticks(desc.overflow_linger) : 0});
+  } else {
+    const std::uint32_t size = pool.archetype().number == kPlayerPoolNumber ? settings_.max_players : 1;
+    pool.reshape({size, size, 0});
+  }
+}
+
+ActorPool* WorldState::find_pool(PoolId id) const {
+  const Archetype* archetype = catalog_->find_actor_pool(id);
+  return archetype != nullptr ? pools_[archetype->number].get() : nullptr;
+}
+
+Life& WorldState::begin_life(ActorPool& pool) {
+  Life& life = pool.begin_life(tick_);
+  mark(life, dirt::kBorn);
+  return life;
+}
+
+void WorldState::end_life(Life& life, Cause cause) {
+  life.cause = cause;
+  life.pool->end_life(life, tick_);
+  mark(life, dirt::kEnded);
+  timers_.cancel_all(life);
+}
+
+Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& options) {
+  const PoolDesc& desc = catalog_->desc(pool.archetype());
+  Life* owner = find_player(options.owner);
+  if (options.owner && owner == nullptr) {
+    return Error{ErrorCode::stale_id, "the owner given for an actor of pool " + quote(desc.name) + " has left"};
+  }
+  if (pool.churned_out()) {
+    pool.count_refusal();
+    return Error{ErrorCode::limit_reached, "too many lives of pool " + quote(desc.name) +
+                                               " have ended in one tick: look for a loop, or raise its max"};
+  }
+  if (pool.full()) {
+    if (desc.when_full == WhenFull::refuse || pool.oldest() == nullptr) {
+      pool.count_refusal();
+      return Error{ErrorCode::pool_full, "pool " + quote(desc.name) + " has " + number(desc.max_slots()) +
+                                             " active actors: raise its max, or set when_full to recycle"};
+    }
+    pool.count_recycled();
+    deactivate(*pool.oldest(), Cause::recycled);
+  }
+  Life& life = begin_life(pool);
+  life.visibility = desc.visibility;
+  set_local(life, options.transform);
+  set_velocity(life, options.velocity);
+  set_owner(life, owner);
+  set_lifespan(life, options.lifespan.value_or(desc.lifespan));
+  notices_.push_back({News::activated, &life});
+  return &life;
+}
+
+void WorldState::deactivate(Life& life, Cause cause) {
+  // Clients tell their own causes from the server's by number.
+  if (cause >= Cause::out_of_view && cause < Cause::first_of_game) cause = Cause::released;
+  notices_.push_back({News::deactivated, &life});
+  while (Life* child = life.children.front()) {
+    if (child->with_parent == WithParent::sleep) {
+      deactivate(*child, Cause::parent_slept);
+    } else {
+      detach(*child);
+    }
+  }
+  if (life.parent != nullptr) life.parent->children.erase(life, &Life::sibling);
+  leave_owner(life);
+  end_life(life, cause);
+}
+
+void WorldState::set_lifespan(Life& life, double seconds) {
+  if (life.lifespan_timer != nullptr) timers_.cancel(*life.lifespan_timer);
+  life.lifespan = seconds > 0 ? seconds : 0;
+  if (seconds > 0) life.lifespan_timer = &timers_.start(tick_ + to_ticks(seconds), &life, nullptr);
+}
+
+Result<TimerId> WorldState::after(double seconds, Life* life, std::function<void()> callback) {
+  if (!callback) return Error{ErrorCode::invalid_argument, "a timer needs a callback"};
+  if (timers_.callback_count() >= World::kMaxTimers) {
+    return Error{ErrorCode::limit_reached, std::to_string(World::kMaxTimers) + " timers are already pending"};
+  }
+  return timers_.start(tick_ + to_ticks(seconds), life, std::move(callback)).id();
+}
+
+void WorldState::clear(ActorPool& pool) {
+  while (Life* life = pool.oldest()) deactivate(*life, Cause::cleared);
+}
+
+Result<void> WorldState::rebuild_pools(std::span<const PoolDesc> pools) {
+  Manifest next = catalog_->manifest();
+  ++next.number;
+  for (const PoolDesc& given : pools) {
+    const auto present = std::ranges::find(next.pools, given.name, &PoolDesc::name);
+    // A name given twice is added twice, for the catalog to report with both places.
+    if (present == next.pools.end() || std::ranges::find(pools, given.name, &PoolDesc::name).operator->() != &given) {
+      next.pools.push_back(given);
+      continue;
+    }
+    for (const FieldDesc& field : given.fields) {
+      const auto had = std::ranges::find(present->fields, field.name, &FieldDesc::name);
+      if (had == present->fields.end() || !same_field(field, *had, next)) {
+        return Error{ErrorCode::mismatch, "field " + quote(field.name) + " of pool " + quote(given.name) +
+                                              " cannot be added or changed while the game runs"};
+      }
+    }
+    *present = PoolDesc{given, given.name, std::move(present->fields), given.origin};
+  }
+  if (auto sendable = check_sendable(next); !sendable) return sendable;
+  if (auto updated = catalog_->update(std::move(next)); !updated) return updated;
+  add_pools();
+  for (const PoolDesc& given : pools) {
+    ActorPool& pool = *find_pool(PoolId(given.name));
+    clear(pool);
+    warm(pool);
+  }
+  return {};
+}
+
+Result<Life*> WorldState::add_player(const std::string& name, Bytes payload) {
+  if (players().full() || players().churned_out()) {
+    return Error{ErrorCode::limit_reached, "the server is full: max_players is " + number(settings_.max_players)};
+  }
+  Life& life = begin_life(players());
+  const Bounds& bounds = catalog_->manifest().bounds;
+  life.owner = PlayerId(life.id.bits());
+  life.player = std::make_unique<PlayerState>(PlayerState{.viewpoint = lerp(bounds.min, bounds.max, 0.5F),
+                                                          .inputs = std::vector<InputQueue>(catalog_->input_count()),
+                                                          .payload = std::move(payload)});
+  set_name(life, name);
+  notices_.push_back({News::joined, &life});
+  return &life;
+}
+
+void WorldState::remove_player(Life& player, Disconnect why) {
+  if (player.player->leaving) return;
+  player.player->leaving = std::move(why);
+  notices_.push_back({News::leaving, &player});
+}
+
+void WorldState::finish_leaving(Life& player) {
+  const Disconnect& why = *player.player->leaving;
+  rules_.on_leave(front_, Player(player), why);
+  while (Life* owned = player.player->owned.front()) deactivate(*owned, Cause::owner_left);
+  end_life(player, Cause::released);
+  departures_.push_back({player.owner, why});
+}
+
+void WorldState::keep_moving(Life& life) {
+  if (!std::exchange(life.in_movers, true)) movers_.push_back({&life, life.id});
+}
+
+Result<void> WorldState::post(std::function<void(World&)> work) {
+  const std::scoped_lock lock(posted_mutex_);
+  if (posted_.size() >= World::kMaxPosted) {
+    return Error{ErrorCode::limit_reached, std::to_string(World::kMaxPosted) + " posted calls are already waiting"};
+  }
+  posted_.push_back(std::move(work));
+  return {};
+}
+
+void WorldState::notify() {
+  while (!notices_.empty()) {
+    const auto [news, life] = notices_.front();
+    notices_.pop_front();
+    if (news == News::joined) {
+      rules_.on_join(front_, Player(*life));
+    } else if (news == News::leaving) {
+      finish_leaving(*life);
+    } else if (auto& listeners = news == News::activated ? activation_listeners_ : deactivation_listeners_;
+               !listeners.empty()) {
+      listeners.call(life->pool->archetype().id.key(), Actor(*life));
+      listeners.call(PoolId().key(), Actor(*life));
+    }
+  }
+}
+
+void WorldState::run_posted() {
+  std::vector<std::function<void(World&)>> taken;
+  {
+    const std::scoped_lock lock(posted_mutex_);
+    taken.swap(posted_);
+  }
+  for (const auto& work : taken) work(front_);
+}
+
+void WorldState::move_movers() {
+  const float dt = front_.dt();
+  std::erase_if(movers_, [&](const Mover& mover) {
+    Life& life = *mover.life;
+    if (life.id != mover.id) return true;
+    life.in_movers = life.active && life.velocity != Vec3{};
+    if (life.in_movers && life.born < tick_) drift(life, dt);
+    return !life.in_movers;
+  });
+}
+
+void WorldState::run_tick() {
+  for (std::size_t place = 0; Life* player = next_active(&players(), place, SIZE_MAX); ++place) take_inputs(*player);
+  move_movers();
+  run_posted();
+  notify();
+  rules_.on_tick(front_);
+  notify();
+  timers_.collect(tick_);
+  while (auto fired = timers_.next()) {
+    if (fired->callback) {
+      fired->callback();
+    } else {
+      deactivate(*fired->life, Cause::expired);
+    }
+    notify();
+  }
+}
+
+void WorldState::finish_tick() {
+  for (Life* life : changed_) life->dirty = 0;
+  changed_.clear();
+  for (const auto& pool : pools_) pool->finish_tick(tick_);
+  ++tick_;
+}
+
+}  // namespace tidepool::detail
