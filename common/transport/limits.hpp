@@ -1,12 +1,17 @@
-// The range that every transport promises for `Transport::max_datagram`.
+// The limits that every transport shares.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 namespace tidepool::detail {
 
+/// The least that `Transport::max_datagram` promises.
 inline constexpr std::size_t kMinDatagram = 512;
 /// Leaves room under a 1280-byte path, the least that tunnels give.
 inline constexpr std::size_t kMaxDatagram = 1200;
+
+/// What a control message adds to the backlog. Even an empty one takes memory while it waits.
+constexpr std::size_t backlog_cost(std::size_t size) { return std::max<std::size_t>(size, 64); }
 
 }  // namespace tidepool::detail

@@ -1,6 +1,7 @@
 // The transport over UDP. It keeps its own wall clock, so it ignores the time given to `poll`.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -10,13 +11,17 @@
 
 namespace tidepool {
 
+/// What a listener asks the kernel for, each way. Linux grants at most `net.core.rmem_max` and `wmem_max`.
+inline constexpr std::size_t kUdpBufferBytes = std::size_t{4} << 20;
+
 struct UdpListener {
   std::unique_ptr<Transport> transport{};
   std::uint16_t port = 0;                ///< The one bound, which matters when port 0 was asked for.
-  std::size_t receive_buffer_bytes = 0;  ///< What the kernel granted.
+  std::size_t receive_buffer_bytes = 0;  ///< What the kernel granted of `kUdpBufferBytes`.
 };
 
-/// Binds `HOST:PORT` (IPv4). Fails with `invalid_argument` for a malformed address, else with `network`.
+/// Binds `HOST:PORT` (IPv4). Fails with `invalid_argument` for a malformed address or a `max_peers` that is not from
+/// 1 to 4095, else with `network`.
 Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options = {});
 
 /// Starts a connection to `HOST:PORT`. It blocks only to look up a host name. Fails like `listen_udp`.

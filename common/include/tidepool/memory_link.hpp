@@ -15,18 +15,19 @@ namespace tidepool {
 struct LinkFaults {
   Time delay{};
   Time jitter{};           ///< Up to this much more delay, chosen for each packet.
-  double loss = 0;         ///< From 0 to 1. At 1 nothing passes, and the connection times out in the end.
+  double loss = 0;         ///< From 0 to 1. At 1 nothing passes, and both ends time out in the end.
   double duplication = 0;  ///< The share of packets that arrive twice.
   double reordering = 0;   ///< The share of packets held back by `reorder_delay`.
   Time reorder_delay = std::chrono::milliseconds(50);
   std::uint64_t bytes_per_second = 0;               ///< Zero is unlimited. Packets queue for their turn.
-  Time max_queue = std::chrono::milliseconds(250);  ///< A packet that would queue for longer is lost.
+  Time max_queue = std::chrono::milliseconds(250);  ///< A state packet that would queue for longer is lost.
 };
 
 enum class Direction : std::uint8_t { to_client, to_server };
 
 /// One server and any number of clients. Each end's time is what it last gave to `poll`; give all ends one clock.
-/// The ends may outlive the link, and each other.
+/// The ends may outlive the link, and each other. A message leaves at `send`, and arrives at the first `poll` that is
+/// at least its delay later. To play a crash, stop polling an end: destroying it tells its peers.
 class MemoryLink {
  public:
   /// Sees every message as it is sent, before any fault. Returning false loses one on `Channel::state`.

@@ -20,9 +20,9 @@ enum class Channel : std::uint8_t {
 
 enum class CloseReason : std::uint8_t {
   closed,       ///< The other side closed it.
-  timed_out,    ///< The other side fell silent for longer than the timeout.
+  timed_out,    ///< One side fell silent for longer than the timeout.
   unreachable,  ///< It never opened: nothing answered.
-  overloaded,   ///< The other side did not take its reliable messages, and the backlog passed its limit.
+  overloaded,   ///< The other side let the backlog pass its limit, or sent a message over `max_message_bytes`.
 };
 
 /// Receives what `Transport::poll` finds. It may call `send` and `close`.
@@ -38,14 +38,16 @@ class TransportListener {
 
 struct TransportOptions {
   Time timeout = std::chrono::seconds(30);         ///< Of silence on an open connection. Longer than a level load.
-  Time connect_timeout = std::chrono::seconds(5);  ///< For a connection to open.
-  std::size_t max_peers = 64;                      ///< For a listener.
+  Time connect_timeout = std::chrono::seconds(5);  ///< For a connection to open, from the first `poll`.
+  std::size_t max_peers = 64;                      ///< For a listener. Further dials get no answer.
   std::size_t max_message_bytes = 4 << 20;         ///< The largest control message that this side accepts.
-  std::size_t max_backlog_bytes = 16 << 20;        ///< Control bytes not yet acknowledged, for each peer.
+  std::size_t max_backlog_bytes = 16 << 20;  ///< Unacknowledged control bytes for each peer; 64 or more a message.
+  std::size_t max_peers_per_address = 0;     ///< For a UDP listener: from one IP address. Zero is unlimited.
 };
 
 /// A server's transport has a peer for each client; a client's has one, the server. One thread uses it at a time.
-/// A call that names a peer that is not open does nothing.
+/// A call that names a peer that is not open does nothing. Destroying a transport tells its peers, if one packet each
+/// gets through, and may lose the last messages: `close` does not.
 class Transport {
  public:
   virtual ~Transport() = default;
@@ -61,9 +63,9 @@ class Transport {
   /// Whether a closed connection is still delivering. Keep polling until this is false to part cleanly.
   [[nodiscard]] virtual bool closing() const = 0;
 
-  /// The largest message on `Channel::state`: from 512 to 1200 bytes for an open peer.
+  /// The largest message on `Channel::state`: from 512 to 1200 bytes for an open peer, else 0.
   [[nodiscard]] virtual std::size_t max_datagram(PeerId peer) const = 0;
-  /// The peer's address, for logs and admission.
+  /// The peer's address, for logs and admission. Empty unless it is open.
   [[nodiscard]] virtual std::string address(PeerId peer) const = 0;
 };
 

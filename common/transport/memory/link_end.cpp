@@ -70,10 +70,10 @@ void LinkEnd::send(PeerId peer, Channel channel, std::span<const std::uint8_t> b
   const bool passes = !network_->tap || network_->tap(peer, outward_, channel, bytes);
   if (channel == Channel::state) {
     if (passes && bytes.size() <= kMaxDatagram) send_state(*connection, bytes);
-  } else if (side.backlog + bytes.size() > options_.max_backlog_bytes) {
+  } else if (side.backlog + backlog_cost(bytes.size()) > options_.max_backlog_bytes) {
     overload(*connection);
   } else {
-    side.backlog += bytes.size();
+    side.backlog += backlog_cost(bytes.size());
     send_reliable(*connection, {Kind::control, peer, network_->buffers.copy(bytes)});
   }
 }
@@ -164,7 +164,7 @@ void LinkEnd::receive(const LinkPacket& packet, TransportListener& listener) {
       if (phase == Phase::open) listener.on_message(packet.peer, Channel::state, packet.bytes);
       break;
     case Kind::control:
-      theirs(connection).backlog -= packet.bytes.size();
+      theirs(connection).backlog -= backlog_cost(packet.bytes.size());
       [[fallthrough]];
     case Kind::injected_control:
       if (phase == Phase::open) receive_control(connection, packet, listener);

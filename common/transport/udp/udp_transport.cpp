@@ -1,0 +1,223 @@
+#include "common/transport/udp/udp_transport.hpp"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "common/transport/udp/address.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+using Phase = PeerSlot::Phase;
+
+/// A peer id is a serial number above the index of its slot.
+constexpr int kIndexBits = 12;
+static_assert(ENET_PROTOCOL_MAXIMUM_PEER_ID < 1 << kIndexBits);
+constexpr std::size_t index_of(PeerId peer) { return peer & ((1U << kIndexBits) - 1); }
+
+/// The data of ENet's disconnect command.
+constexpr enet_uint32 kGoodbye = 0;
+constexpr enet_uint32 kYouFellSilent = 1;
+
+/// The bounds of one poll. A service call reads up to 256 datagrams, but stops at a connect or an error.
+constexpr int kMaxServiceCalls = 512;
+constexpr std::size_t kBaseDatagrams = 4096;
+constexpr std::size_t kDatagramsPerSlot = 8;
+
+constexpr Time kWatchInterval = std::chrono::milliseconds(20);
+/// Room for what arrives while a lost message is sent again, beside two messages of the largest size.
+constexpr std::size_t kWaitingMargin = std::size_t{1} << 20;
+
+bool readable(ENetSocket socket) {
+  pollfd request{socket, POLLIN, 0};
+  return ::poll(&request, 1, 0) > 0;
+}
+
+/// Frees the slot, and tells the listener unless this side closed it or it never opened.
+void release(PeerSlot& slot, CloseReason reason, TransportListener& listener) {
+  const Phase phase = std::exchange(slot.phase, Phase::free);
+  if (phase == Phase::open) listener.on_close(slot.id, reason);
+  if (phase == Phase::dialing) listener.on_close(slot.id, CloseReason::unreachable);
+}
+
+}  // namespace
+
+UdpTransport::UdpTransport(Host host, const TransportOptions& options)
+    : options_(options), slots_(host->peerCount), host_(std::move(host)) {
+  host_->mtu = kMtu;
+  // Anything that fits one datagram gets through ENet, and is measured in `receive`.
+  host_->maximumPacketSize = std::clamp<std::size_t>(options.max_message_bytes, ENET_PROTOCOL_MAXIMUM_MTU, 1U << 30);
+  host_->maximumWaitingData = 2 * host_->maximumPacketSize + kWaitingMargin;
+  host_->intercept = mark_oversize_message;
+  if (options.max_peers_per_address != 0) host_->duplicatePeers = options.max_peers_per_address;
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    slots_[i].peer = &host_->peers[i];
+    host_->peers[i].data = &slots_[i];
+    host_->peers[i].mtu = kMtu;
+  }
+}
+
+UdpTransport::~UdpTransport() {
+  if (!polled_) return;
+  flush();
+  for (const PeerSlot& slot : slots_) enet_peer_disconnect_now(slot.peer, kGoodbye);
+}
+
+void UdpTransport::dial(const ENetAddress& server) {
+  host_->duplicatePeers = 0;
+  const ENetPeer* peer = enet_host_connect(host_.get(), &server, kChannelCount, 0);
+  if (peer == nullptr) fail("out of memory for a connection");
+  PeerSlot& slot = *static_cast<PeerSlot*>(peer->data);
+  slot.phase = Phase::dialing;
+  slot.configure(options_.timeout);
+  assign_id(slot);
+}
+
+void UdpTransport::poll(Time /*now*/, TransportListener& listener) {
+  if (!std::exchange(polled_, true)) slots_.front().since = steady_now();  // A dial's time starts here.
+  // Reading comes first, so that a stall of our own is not taken for the other side's silence.
+  const Time now = steady_now();
+  drain_socket(listener);
+  if (now >= next_watch_) {
+    next_watch_ = now + kWatchInterval;
+    for (PeerSlot& slot : slots_) watch(slot, now, listener);
+  }
+  for (const PeerId peer : std::exchange(overloaded_, {})) listener.on_close(peer, CloseReason::overloaded);
+}
+
+void UdpTransport::send(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) {
+  if (!is_open(peer)) return;
+  PeerSlot& slot = slots_[index_of(peer)];
+  if (channel == Channel::state) {
+    if (bytes.size() <= slot.max_datagram()) slot.send(channel, bytes);
+  } else if (slot.backlog + backlog_cost(bytes.size()) > options_.max_backlog_bytes) {
+    overload(slot);
+  } else {
+    slot.send(channel, bytes);
+  }
+}
+
+void UdpTransport::flush() { enet_host_flush(host_.get()); }
+
+void UdpTransport::close(PeerId peer) {
+  std::erase(overloaded_, peer);
+  if (!is_open(peer)) return;
+  PeerSlot& slot = slots_[index_of(peer)];
+  slot.phase = Phase::closing;
+  slot.since = steady_now();
+  enet_peer_disconnect_later(slot.peer, kGoodbye);
+}
+
+bool UdpTransport::closing() const {
+  return std::any_of(slots_.begin(), slots_.end(), [](const PeerSlot& slot) { return slot.phase == Phase::closing; });
+}
+
+std::size_t UdpTransport::max_datagram(PeerId peer) const {
+  return is_open(peer) ? slots_[index_of(peer)].max_datagram() : 0;
+}
+
+std::string UdpTransport::address(PeerId peer) const {
+  return is_open(peer) ? format_address(slots_[index_of(peer)].peer->address) : std::string();
+}
+
+bool UdpTransport::is_open(PeerId peer) const {
+  const std::size_t index = index_of(peer);
+  return index < slots_.size() && slots_[index].id == peer && slots_[index].phase == Phase::open;
+}
+
+void UdpTransport::assign_id(PeerSlot& slot) { slot.id = ++connections_ << kIndexBits | slot.peer->incomingPeerID; }
+
+void UdpTransport::drain_socket(TransportListener& listener) {
+  const std::size_t max_datagrams = kBaseDatagrams + kDatagramsPerSlot * slots_.size();
+  host_->totalReceivedPackets = 0;
+  for (int call = 0; call < kMaxServiceCalls && host_->totalReceivedPackets < max_datagrams; ++call) {
+    // The bandwidth throttle obeys the limits that the other side declares. It never runs if it is never due.
+    host_->bandwidthThrottleEpoch = enet_time_get();
+    ENetEvent event{};
+    // An error concerns one datagram: an oversize one, or one that has no route.
+    const bool cut_short = enet_host_service(host_.get(), &event, 0) < 0 || event.type == ENET_EVENT_TYPE_CONNECT ||
+                           event.type == ENET_EVENT_TYPE_DISCONNECT;
+    // Take every event before reading again: a disconnect discards the messages that still wait.
+    do {
+      handle(event, listener);
+    } while (enet_host_check_events(host_.get(), &event) > 0);
+    if (!cut_short && !readable(host_->socket)) return;
+  }
+}
+
+void UdpTransport::handle(const ENetEvent& event, TransportListener& listener) {
+  if (event.type == ENET_EVENT_TYPE_NONE) return;
+  PeerSlot& slot = *static_cast<PeerSlot*>(event.peer->data);
+  if (event.type == ENET_EVENT_TYPE_CONNECT) {
+    open(slot, listener);
+  } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+    receive(slot, event, listener);
+  } else {
+    release(slot, event.data == kYouFellSilent ? CloseReason::timed_out : CloseReason::closed, listener);
+  }
+}
+
+void UdpTransport::open(PeerSlot& slot, TransportListener& listener) {
+  if (slot.peer->channelCount < kChannelCount) {
+    enet_peer_disconnect_now(slot.peer, kGoodbye);
+    release(slot, CloseReason::unreachable, listener);
+    return;
+  }
+  if (slot.phase != Phase::dialing) assign_id(slot);
+  slot.phase = Phase::open;
+  slot.oversize = false;
+  slot.since = steady_now();
+  slot.configure(options_.timeout);
+  listener.on_open(slot.id);
+}
+
+void UdpTransport::receive(PeerSlot& slot, const ENetEvent& event, TransportListener& listener) {
+  const std::unique_ptr<ENetPacket, decltype(&enet_packet_destroy)> packet(event.packet, enet_packet_destroy);
+  const std::span<const std::uint8_t> bytes(packet->data, packet->dataLength);
+  if (event.channelID == kStateChannel) {
+    if (bytes.size() <= kMaxDatagram) listener.on_message(slot.id, Channel::state, bytes);
+  } else if (bytes.size() > options_.max_message_bytes) {
+    overload(slot);
+  } else {
+    listener.on_message(slot.id, Channel::control, bytes);
+  }
+}
+
+void UdpTransport::watch(PeerSlot& slot, Time now, TransportListener& listener) {
+  if (slot.phase == Phase::free || slot.phase == Phase::half_open) {
+    // ENet raises no event as a half-open connection comes or goes.
+    if (slot.peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) {
+      slot.phase = Phase::free;
+      return;
+    }
+    if (slot.phase == Phase::free || slot.connect_id != slot.peer->connectID) slot.since = now;
+    slot.phase = Phase::half_open;
+    slot.connect_id = slot.peer->connectID;
+  }
+  if (slot.phase == Phase::open && slot.oversize) {
+    overload(slot);
+    return;
+  }
+  if (slot.phase == Phase::open && slot.take_heard()) slot.since = now;
+  const bool opening = slot.phase == Phase::dialing || slot.phase == Phase::half_open;
+  if (now - slot.since < (opening ? options_.connect_timeout : options_.timeout)) {
+    slot.cap_backoff();
+    return;
+  }
+  if (opening) {
+    enet_peer_reset(slot.peer);
+  } else {
+    enet_peer_disconnect_now(slot.peer, kYouFellSilent);
+  }
+  release(slot, CloseReason::timed_out, listener);
+}
+
+void UdpTransport::overload(PeerSlot& slot) {
+  enet_peer_disconnect_now(slot.peer, kGoodbye);
+  slot.phase = Phase::free;
+  overloaded_.push_back(slot.id);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,57 @@
+// The transport over one ENet host.
+#pragma once
+
+#include <enet/enet.h>
+
+#include <memory>
+#include <vector>
+
+#include "common/transport/udp/peer_slot.hpp"
+#include "tidepool/transport.hpp"
+
+namespace tidepool::detail {
+
+struct HostDeleter {
+  void operator()(ENetHost* host) const { enet_host_destroy(host); }
+};
+using Host = std::unique_ptr<ENetHost, HostDeleter>;
+
+class UdpTransport final : public Transport {
+ public:
+  UdpTransport(Host host, const TransportOptions& options);
+  UdpTransport(const UdpTransport&) = delete;
+  UdpTransport& operator=(const UdpTransport&) = delete;
+  ~UdpTransport() override;
+
+  /// Makes this a client's transport, which accepts no connections. Call it once, before `poll`.
+  void dial(const ENetAddress& server);
+
+  void poll(Time now, TransportListener& listener) override;
+  void send(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override;
+  void flush() override;
+  void close(PeerId peer) override;
+  [[nodiscard]] bool closing() const override;
+  [[nodiscard]] std::size_t max_datagram(PeerId peer) const override;
+  [[nodiscard]] std::string address(PeerId peer) const override;
+
+ private:
+  [[nodiscard]] bool is_open(PeerId peer) const;
+  void assign_id(PeerSlot& slot);
+
+  void drain_socket(TransportListener& listener);
+  void handle(const ENetEvent& event, TransportListener& listener);
+  void open(PeerSlot& slot, TransportListener& listener);
+  void receive(PeerSlot& slot, const ENetEvent& event, TransportListener& listener);
+  void watch(PeerSlot& slot, Time now, TransportListener& listener);
+  void overload(PeerSlot& slot);
+
+  TransportOptions options_;
+  std::vector<PeerSlot> slots_;
+  Host host_;  ///< After `slots_`: freeing its packets updates them.
+  std::uint64_t connections_ = 0;
+  bool polled_ = false;
+  Time next_watch_ = Time::min();
+  std::vector<PeerId> overloaded_;  ///< Not yet reported.
+};
+
+}  // namespace tidepool::detail
