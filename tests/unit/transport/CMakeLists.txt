@@ -1,0 +1,9 @@
+tidepool_test(transport_test
+  SOURCES conformance_test.cpp enet_scenario_test.cpp enet_test.cpp loopback.cpp memory_link_test.cpp rig.cpp
+  LIBRARIES tidepool_common PkgConfig::ENet
+  LABEL unit)
+
+# Alone in its program, because it replaces operator new.
+tidepool_test(memory_link_allocation_test SOURCES memory_link_allocation_test.cpp LIBRARIES tidepool_common LABEL unit)
+
+tidepool_test(engines_test SOURCES engines_test.cpp LIBRARIES tidepool_common LABEL unit)

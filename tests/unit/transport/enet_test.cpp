@@ -1,0 +1,185 @@
+// The UDP transport's errors, and its defences against ENet's defaults.
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <string>
+
+#include "tests/unit/transport/loopback.hpp"
+#include "tidepool/enet_transport.hpp"
+
+namespace tidepool::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+template <class T>
+void expect_error(const Result<T>& result, ErrorCode code, const std::string& words) {
+  ASSERT_FALSE(result.ok()) << words;
+  EXPECT_EQ(result.error().code, code);
+  EXPECT_NE(result.error().message.find(words), std::string::npos) << result.error().message;
+}
+
+TEST(Udp, RefusesAMalformedAddressAndQuotesIt) {
+  for (const std::string address : {"", "127.0.0.1", ":7777", "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:-1",
+                                    "127.0.0.1:77x", "127.0.0.256:7777", "[::1]:7777"}) {
+    expect_error(listen_udp(address), ErrorCode::invalid_argument, '"' + address + '"');
+    expect_error(dial_udp(address), ErrorCode::invalid_argument, '"' + address + '"');
+  }
+  expect_error(dial_udp("127.0.0.1:0"), ErrorCode::invalid_argument, "from 1 to 65535");
+}
+
+TEST(Udp, NamesAnUnknownHost) {
+  // No name has an empty label, so the resolver refuses this without asking anyone.
+  expect_error(dial_udp("no..host:7777"), ErrorCode::network, "unknown host \"no..host\"");
+}
+
+TEST(Udp, SaysWhenThePortIsInUse) {
+  const Socket holder;
+  const std::string address = "127.0.0.1:" + std::to_string(holder.port());
+  expect_error(listen_udp(address), ErrorCode::network, address + ": the port is in use");
+}
+
+TEST(Udp, RefusesAPeerCountThatEnetCannotHold) {
+  expect_error(listen_udp("127.0.0.1:0", {.max_peers = 0}), ErrorCode::invalid_argument, "1 to 4095");
+  expect_error(listen_udp("127.0.0.1:0", {.max_peers = 4096}), ErrorCode::invalid_argument, "1 to 4095");
+}
+
+TEST(Udp, ReportsTheBufferThatTheKernelGranted) {
+  std::size_t most = 0;
+  if (!(std::ifstream("/proc/sys/net/core/rmem_max") >> most)) GTEST_SKIP() << "the kernel does not show its limit";
+  EXPECT_EQ(listen_udp("127.0.0.1:0")->receive_buffer_bytes, std::min(most, kUdpBufferBytes));
+}
+
+TEST(Udp, DialsThisMachineByNameOrByTheWildcard) {
+  UdpRig rig;
+  rig.listen({});
+  for (const std::string host : {"localhost:", "0.0.0.0:"}) {
+    End client;
+    client.transport = *dial_udp(host + std::to_string(rig.port));
+    ASSERT_TRUE(rig.run_until([&] {
+      client.transport->poll({}, client);
+      return !client.opened.empty();
+    }));
+    EXPECT_EQ(client.transport->address(client.peer()), "127.0.0.1:" + std::to_string(rig.port));
+  }
+}
+
+TEST(Udp, CapsThePeersFromOneAddress) {
+  UdpRig rig;
+  rig.listen({.max_peers_per_address = 1});
+  rig.connect();
+  const End& second = rig.dial({.connect_timeout = 300ms});
+  ASSERT_TRUE(rig.run_until([&] { return !second.closed.empty(); }));
+  EXPECT_TRUE(second.opened.empty());
+}
+
+TEST(Udp, OnePollReadsPastOversizeDatagramsAndEnetsBatchOf256) {
+  UdpRig rig;
+  End& server = rig.listen({});
+  const End& client = rig.connect();
+  const Socket stranger;
+  for (std::uint32_t i = 0; i < 300; ++i) {
+    if (i % 100 == 0) stranger.send({rig.port, Bytes(5000)});
+    client.send(Channel::state, numbered(i));
+    client.transport->flush();
+  }
+  server.stalled = true;
+  rig.run_for(100ms);
+  server.transport->poll({}, server);
+  EXPECT_EQ(server.state.size(), 300);
+}
+
+TEST(Udp, OnePollEndsThoughDatagramsKeepComing) {
+  UdpRig rig;
+  End& server = rig.listen({});
+  const End& client = rig.connect();
+  server.on_each_message = [&](PeerId, std::span<const std::uint8_t>) {
+    if (server.state.size() == 2000) return;
+    client.send(Channel::state, numbered(0));
+    client.transport->flush();
+  };
+  client.send(Channel::state, numbered(0));
+  ASSERT_TRUE(rig.run_until([&] { return !server.state.empty(); }));
+  EXPECT_LT(server.state.size(), 2000);
+}
+
+TEST(Udp, NoDatagramOutgrowsATunnel) {
+  UdpRig rig;
+  const End& server = rig.listen({});
+  const Relay relay(rig);
+  const End& client = rig.connect();
+  for (const End* end : {&server, &client}) end->send(Channel::control, numbered(0, 20'000));
+  ASSERT_TRUE(rig.run_until([&] { return !server.control.empty() && !client.control.empty(); }));
+  EXPECT_EQ(relay.largest_datagram, 1228);
+}
+
+TEST(Udp, ALostControlMessageFollowsSoonAfterALongOutage) {
+  UdpRig rig;
+  const End& server = rig.listen({});
+  Relay relay(rig);
+  const End& client = rig.connect();
+  relay.down = true;
+  server.send(Channel::control, numbered(0));
+  rig.run_for(9s);
+  relay.down = false;
+  EXPECT_TRUE(rig.run_until([&] { return !client.control.empty(); }, 2s));
+}
+
+TEST(Udp, TheLargestDatagramStaysUnreliableAtAnyMtu) {
+  for (const auto& [mtu, expected] : {std::pair{100U, 548U}, {576U, 548U}, {1000U, 972U}, {4096U, 1200U}}) {
+    UdpRig rig;
+    const End& server = rig.listen({});
+    RawClient client(rig.port, {.mtu = mtu});
+    client.peer->mtu = std::max(mtu, 576U);  // It has made its claim, but cannot itself work below the minimum.
+    rig.on_each_step = [&] { client.service(); };
+    ASSERT_TRUE(rig.run_until([&] { return !server.opened.empty(); }));
+    EXPECT_EQ(server.transport->max_datagram(server.peer()), expected);
+    server.send(Channel::state, numbered(0, expected + 1));
+    server.send(Channel::state, numbered(0, expected));
+    ASSERT_TRUE(rig.run_until([&] { return !client.packet_flags.empty(); }));
+    EXPECT_EQ(client.packet_flags, std::vector<enet_uint32>{ENET_PACKET_FLAG_UNSEQUENCED});
+  }
+}
+
+TEST(Udp, RefusesAPeerWithOneChannel) {
+  UdpRig rig;
+  const End& server = rig.listen({});
+  RawClient client(rig.port, {.channels = 1});
+  rig.on_each_step = [&] { client.service(); };
+  ASSERT_TRUE(rig.run_until([&] { return client.disconnected; }));
+  EXPECT_TRUE(server.opened.empty() && server.closed.empty());
+}
+
+TEST(Udp, AHalfOpenConnectionLosesItsSlotAtTheConnectTimeout) {
+  UdpRig rig;
+  const End& server = rig.listen({.connect_timeout = 500ms, .max_peers = 1});
+  const RawClient silent(rig.port, {});
+  enet_host_flush(silent.host);
+  const Time start = rig.now();
+  rig.connect({.connect_timeout = 10s});
+  EXPECT_GE(rig.now() - start, 500ms);
+  EXPECT_EQ(server.opened.size(), 1);
+  EXPECT_TRUE(server.closed.empty());
+}
+
+TEST(Udp, TheOtherSideCannotTurnTheThrottleOn) {
+  UdpRig rig;
+  const End& server = rig.listen({});
+  RawClient client(rig.port, {.bytes_per_second = 1000});
+  rig.on_each_step = [&] { client.service(); };
+  ASSERT_TRUE(rig.run_until([&] { return !server.opened.empty(); }));
+  constexpr std::uint32_t kTicks = 100;
+  for (std::uint32_t tick = 0; tick < kTicks; ++tick) {
+    enet_peer_throttle_configure(client.peer, 60'000, 0, ENET_PEER_PACKET_THROTTLE_SCALE);
+    server.send(Channel::state, numbered(tick, 500));
+    server.send(Channel::control, numbered(tick));
+    // A late ack now and then looks like congestion.
+    if (tick % 10 == 9) rig.on_each_step = nullptr;
+    rig.run_for(25ms);
+    rig.on_each_step = [&] { client.service(); };
+  }
+  EXPECT_TRUE(rig.run_until([&] { return client.packet_flags.size() == std::size_t{2} * kTicks; }, 5s));
+}
+
+}  // namespace
+}  // namespace tidepool::test
