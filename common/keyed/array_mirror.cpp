@@ -35,7 +35,7 @@ void ArrayMirror::read_change(BitReader& in, Entry& entry, Pieces pieces, Tick k
   if ((pieces & kPosition) != 0) Space::read_position_change(in, item.motion.position, key);
   if ((pieces & kRotation) != 0) catalog_.space().read_rotation_change(in, item.motion.rotation, key);
   if ((pieces & kFields) != 0) read_fields(in, *item.layout, item.words.data());
-  if (in.ok() && pieces != 0) observer_.on_changed(*entry.attachment, item, key, pieces);
+  if (in.ok() && pieces != 0) observer_.on_changed(*entry.attachment, item, key - 1, key, pieces);
 }
 
 void ArrayMirror::read_step_op(BitReader& in, Entry& entry, Tick key) {
@@ -117,18 +117,19 @@ void ArrayMirror::read_patch_entry(BitReader& in, Entry& entry, PatchOp op, Tick
   } else if (op == PatchOp::whole) {
     const bool born_here = in.flag();
     if (!read_item(in, catalog_, incoming_, key)) return;
-    const bool same = entry.attachment != nullptr && entry.item.id == incoming_.id && entry.item.layout == incoming_.layout;
+    const bool same =
+        entry.attachment != nullptr && entry.item.id == incoming_.id && entry.item.layout == incoming_.layout;
     if (!same) displace(entry, key);
     entry.item = incoming_;
     if (same) {
-      observer_.on_changed(*entry.attachment, entry.item, key, kAllPieces);
+      observer_.on_changed(*entry.attachment, entry.item, key_, key, kAllPieces);
     } else {
       entry.attachment = &observer_.on_listed(*this, entry.item, key, born_here && entry.item.born >= entered_);
     }
   } else if (op == PatchOp::update && entry.attachment != nullptr) {
     if (in.flag()) entry.item.motion = catalog_.space().read_motion(in, key);
     if (in.flag()) read_all_fields(in, entry.item);
-    if (in.ok()) observer_.on_changed(*entry.attachment, entry.item, key, kAllPieces);
+    if (in.ok()) observer_.on_changed(*entry.attachment, entry.item, key_, key, kAllPieces);
   } else {
     in.reject();
   }

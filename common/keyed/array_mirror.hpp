@@ -13,18 +13,20 @@ class ArrayMirror;
 /// Whatever the observer wants to hang on a listed item.
 struct Attachment {};
 
-/// One life can be in several arrays, and their news can come in any order. Making one story of it is the observer's job.
+/// One life can be in several arrays, and their news can come in any order. Making one story of it is the observer's
+/// job.
 class ArrayObserver {
  public:
   virtual ~ArrayObserver() = default;
 
   /// `array` lists `item` at `tick`. `spawned` says that the reader was watching the array when the life began in it.
   virtual Attachment& on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) = 0;
-  virtual void on_changed(Attachment& attachment, const Item& item, Tick tick, Pieces pieces) = 0;
+  /// Its earlier state is known to have held through `confirmed`.
+  virtual void on_changed(Attachment& attachment, const Item& item, Tick confirmed, Tick tick, Pieces pieces) = 0;
   /// What `array` told of the item was right through `confirmed`, and it lists it no more. It is gone by `tick`;
   /// `explained` is false if the reader was too far behind to learn how.
-  virtual void on_unlisted(Attachment& attachment, const ArrayMirror& array, const Item& item, Tick confirmed, Tick tick,
-                           bool explained) = 0;
+  virtual void on_unlisted(Attachment& attachment, const ArrayMirror& array, const Item& item, Tick confirmed,
+                           Tick tick, bool explained) = 0;
   /// The life ended at `tick`, as `item`. The array may never have listed it to this reader.
   virtual void on_ended(const Item& item, Tick tick, Cause cause, bool spawned) = 0;
   /// The life left this array at `tick`. The array may never have listed it to this reader.

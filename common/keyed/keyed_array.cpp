@@ -33,7 +33,8 @@ void KeyedArray::reset(Tick now) {
 }
 
 bool KeyedArray::has_room(std::uint32_t usual_bytes) const {
-  return used_ != low_bits(kArraySlots) && usual_bytes_ + usual_bytes <= kPageBytes && gone_.byte_count() < kMaxGoneBytes;
+  return used_ != low_bits(kArraySlots) && usual_bytes_ + usual_bytes <= kPageBytes &&
+         gone_.byte_count() < kMaxGoneBytes;
 }
 
 KeyedArray::Slot KeyedArray::add(const KeyedItem& item, Tick now) {

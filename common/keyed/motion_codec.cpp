@@ -140,8 +140,9 @@ Motion Space::read_motion(BitReader& in, Tick now) const {
   Motion motion;
   const bool inside = in.flag();
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    motion.position.start[axis] = inside ? narrow(static_cast<std::int64_t>(in.read(axis_bits_[axis])), lowest_step_[axis])
-                                         : narrow(unzigzag(in.sized(3)), 0);
+    motion.position.start[axis] = inside
+                                      ? narrow(static_cast<std::int64_t>(in.read(axis_bits_[axis])), lowest_step_[axis])
+                                      : narrow(unzigzag(in.sized(3)), 0);
   }
   read_rates(in, motion.position, now, 3);
 

@@ -62,7 +62,8 @@ class Binder {
       if (on_server_ && pool.has_options) manifest_.pools.push_back(pool.desc);
     }
     for (const auto& pool : declared.pools) {
-      if (manifest_.find_pool(pool.desc.name) == nullptr) return missing(pool.desc.origin, "pool " + quote(pool.desc.name));
+      if (manifest_.find_pool(pool.desc.name) == nullptr)
+        return missing(pool.desc.origin, "pool " + quote(pool.desc.name));
     }
     // Those with options go first, so that one without finds them whatever the order of declaration.
     for (const bool with_options : {true, false}) {
@@ -147,7 +148,9 @@ std::string origin_of(const std::source_location& where) {
   return std::string(path.substr(path.find_last_of("/\\") + 1)) + ":" + std::to_string(where.line());
 }
 
-Result<void> merge(const Schema& schema, Manifest& manifest) { return Binder(manifest, true).bind(schema.declarations()); }
+Result<void> merge(const Schema& schema, Manifest& manifest) {
+  return Binder(manifest, true).bind(schema.declarations());
+}
 
 Result<void> check_against(const Schema& schema, const Manifest& manifest) {
   Manifest copy = manifest;

@@ -59,7 +59,8 @@ bool same_field(const FieldDesc& a, const FieldDesc& b, const Manifest& manifest
   const auto same = [](double x, double y) { return x == y || std::abs(x - y) < 1e-7 * std::abs(x); };
   const bool is_integer = a.type == FieldType::integer;
   // A float literal in C++ and the same digits in a file differ in their last bits.
-  return a.type == b.type && (is_integer ? a.min == b.min && a.max == b.max : same(a.min, b.min) && same(a.max, b.max)) &&
+  return a.type == b.type &&
+         (is_integer ? a.min == b.min && a.max == b.max : same(a.min, b.min) && same(a.max, b.max)) &&
          same(a.precision, b.precision) && a.max_length == b.max_length && a.owner_only == b.owner_only &&
          (a.type == FieldType::tags || a.names == b.names) && initial_words(a, manifest) == initial_words(b, manifest);
 }

@@ -43,7 +43,7 @@ struct Layout {
   bool has_motion = false;
   std::uint32_t first_word = 0;
   std::vector<Column> columns{};
-  std::vector<Word> initial{};   ///< As clients read them.
+  std::vector<Word> initial{};    ///< As clients read them.
   std::uint32_t usual_bytes = 0;  ///< About what a whole item takes on the wire.
 };
 

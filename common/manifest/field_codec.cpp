@@ -199,10 +199,8 @@ Value FieldCodec::load(const Word* words) const {
     case FieldType::real:
     case FieldType::angle:
       return load_floats(words, words_)[0];
-    case FieldType::vector: {
-      const Floats floats = load_floats(words, words_);
-      return Vec3{floats[0], floats[1], floats[2]};
-    }
+    case FieldType::vector:
+      return load_vector(words);
     case FieldType::tags: {
       TagSet::Words tags{};
       std::copy_n(words, words_, tags.begin());
@@ -309,6 +307,11 @@ void FieldCodec::read(BitReader& in, Word* words) const {
     default:
       words[0] = in.at_most(in.read(bits_for(span_)), span_);
   }
+}
+
+Vec3 load_vector(const Word* words) {
+  const Floats floats = load_floats(words, 2);
+  return {floats[0], floats[1], floats[2]};
 }
 
 void write_id(BitWriter& out, ActorId id) {

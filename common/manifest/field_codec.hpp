@@ -52,6 +52,9 @@ class FieldCodec {
   float max_ = 0;
 };
 
+/// The value of a vector field.
+Vec3 load_vector(const Word* words);
+
 /// An id as its three numbers, each as short as it is. Null takes one bit.
 void write_id(BitWriter& out, ActorId id);
 ActorId read_id(BitReader& in);

@@ -77,7 +77,8 @@ class BitWriter {
 
   /// Copies the first `count` bits of `source`.
   void append(ByteView source, std::size_t count) {
-    for (std::size_t i = 0; i < count; i += 8) put(source[i / 8], static_cast<int>(std::min<std::size_t>(count - i, 8)));
+    for (std::size_t i = 0; i < count; i += 8)
+      put(source[i / 8], static_cast<int>(std::min<std::size_t>(count - i, 8)));
   }
 
   void clear() {

@@ -10,9 +10,9 @@
 namespace tidepool {
 
 std::string_view to_string(DisconnectReason reason) {
-  return detail::name_of(reason, {"left", "unreachable", "timed_out", "closed", "version_mismatch", "build_mismatch",
-                                  "schema_mismatch", "refused", "server_full", "kicked", "shutdown", "bad_message",
-                                  "overloaded"});
+  return detail::name_of(
+      reason, {"left", "unreachable", "timed_out", "closed", "version_mismatch", "build_mismatch", "schema_mismatch",
+               "refused", "server_full", "kicked", "shutdown", "bad_message", "overloaded"});
 }
 
 namespace detail {

@@ -25,6 +25,7 @@ Feed::Feed(PlayerId player, PacketSink& sink, std::size_t max_bytes, const Serve
                       shared.catalog.manifest().tick_rate) {}
 
 std::uint32_t Feed::subscribe(Page& page, Tick now) {
+  if (readings_.empty()) joined_ = now;
   if (free_handles_.empty()) {
     free_handles_.push_back(static_cast<std::uint32_t>(readings_.size()));
     readings_.emplace_back();
@@ -42,10 +43,21 @@ std::uint32_t Feed::subscribe(Page& page, Tick now) {
 void Feed::unsubscribe(std::uint32_t handle, Tick now, bool retired) {
   Reading& reading = readings_[handle];
   reading.page = nullptr;
+  // Otherwise a client that never answers would collect leaves without bound.
+  if (!reading.announced) {
+    free_handle(handle);
+    return;
+  }
   if (reading.owed == 0) reading.owed = now;
   reading.leave_due = true;
   reading.retired = retired;
   wake(handle);
+}
+
+void Feed::free_handle(std::uint32_t handle) {
+  let_sleep(handle);
+  free_handles_.push_back(handle);
+  std::ranges::push_heap(free_handles_, std::greater{});
 }
 
 void Feed::repair(Reading& reading, Sequence cause) {
@@ -64,10 +76,7 @@ void Feed::settle(const Cargo& cargo, Sequence sequence, bool arrived) {
   }
   if (cargo.kind == Cargo::Kind::leave) {
     reading.leave_due = !arrived;
-    if (!arrived) return;
-    awake_[cargo.handle / 64] &= ~(std::uint64_t{1} << cargo.handle % 64);
-    free_handles_.push_back(cargo.handle);
-    std::ranges::push_heap(free_handles_, std::greater{});
+    if (arrived) free_handle(cargo.handle);
     return;
   }
   if (std::exchange(lost_fragment_, false)) arrived = false;
@@ -100,7 +109,7 @@ void Feed::survey_reading(std::uint32_t handle, Survey& found) {
     reading.owed = 0;
     reading.repeat = false;
     found.lively |= array.moving();
-    if (!array.moving()) awake_[handle / 64] &= ~(std::uint64_t{1} << handle % 64);
+    if (!array.moving()) let_sleep(handle);
     return;
   }
   found.lively = true;
@@ -128,7 +137,8 @@ void Feed::rank_due() {
   std::ranges::sort(shared_.due, {}, rank);
 }
 
-void Feed::write_step(FrameWriter& frame, std::uint32_t handle, const KeyedArray::Step& step, Tick now, Cargo::Kind kind) {
+void Feed::write_step(FrameWriter& frame, std::uint32_t handle, const KeyedArray::Step& step, Tick now,
+                      Cargo::Kind kind) {
   readings_[handle].last_sent =
       frame.add({.handle = handle, .age = now - step.key, .bytes = step.bytes}, {step.base, step.key, handle, kind});
 }
@@ -136,6 +146,7 @@ void Feed::write_step(FrameWriter& frame, std::uint32_t handle, const KeyedArray
 void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, bool twice) {
   Reading& reading = readings_[handle];
   reading.waited = 0;
+  reading.announced = true;
   if (reading.page == nullptr) {
     frame.add({.kind = RecordKind::leave, .handle = handle, .retired = reading.retired},
               {.handle = handle, .kind = Cargo::Kind::leave});
@@ -147,7 +158,8 @@ void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, boo
   const KeyedArray::Step& latest = array.latest_step();
   if (std::exchange(reading.repeat, false) && twice && reading.acked < reading.sent) {
     const std::size_t back = latest.key == reading.sent ? 1 : 2;
-    if (array.step_count() >= back) write_step(frame, handle, array.step(array.step_count() - back), now, Cargo::Kind::block);
+    if (array.step_count() >= back)
+      write_step(frame, handle, array.step(array.step_count() - back), now, Cargo::Kind::block);
   }
   if (reading.sent >= latest.key) return;
 
@@ -160,14 +172,16 @@ void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, boo
     reading.sent = latest.key;
   } else {
     const ByteView patch = array.patch(reading.sent, reading.entered, now, shared_.catalog, shared_.scratch);
-    reading.last_sent = frame.add({.kind = RecordKind::patch, .handle = handle, .bytes = patch}, {reading.sent, now, handle});
+    reading.last_sent =
+        frame.add({.kind = RecordKind::patch, .handle = handle, .bytes = patch}, {reading.sent, now, handle});
     reading.sent = now;
   }
 }
 
 void Feed::send(Tick now) {
   const std::uint64_t losses = flight_.losses();
-  flight_.resolve(now, [this](const Cargo& cargo, Sequence sequence, bool arrived) { settle(cargo, sequence, arrived); });
+  flight_.resolve(now,
+                  [this](const Cargo& cargo, Sequence sequence, bool arrived) { settle(cargo, sequence, arrived); });
   shared_.stats.lost_packets += flight_.losses() - losses;
   allowance_ = std::min(allowance_ + bytes_per_tick_, kBurstTicks * bytes_per_tick_);
 
@@ -185,11 +199,13 @@ void Feed::send(Tick now) {
     return;
   }
 
+  // Ticks from before the client joined are nothing to be complete through.
+  const Tick settled = found.settled >= joined_ ? found.settled : 0;
   const bool tight = static_cast<double>(found.bytes) > allowance_;
   if (tight) rank_due();
   const bool full_tick = flight_.known_tick() == 0 || now - flight_.known_tick() >= kShortTickReach;
   const bool twice = flight_.lossy(now) && !tight;
-  FrameWriter frame(flight_, sink_, max_bytes_, {.tick = now, .settled = found.settled, .full_tick = full_tick});
+  FrameWriter frame(flight_, sink_, max_bytes_, {.tick = now, .settled = settled, .full_tick = full_tick});
   bool behind = false;
   for (const std::uint32_t handle : shared_.due) {
     if (!stalled && static_cast<double>(frame.byte_count()) < allowance_ + kMaxHeaderBytes && flight_.has_room()) {

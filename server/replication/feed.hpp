@@ -54,6 +54,7 @@ class Feed {
     Tick entered = 0;
     std::uint32_t waited = 0;  ///< Ticks for which the budget has held it back.
     bool repeat = false;       ///< The step of the tick before is to be sent once more.
+    bool announced = false;    ///< The client may know the handle.
     bool leave_due = false;
     bool retired = false;
   };
@@ -64,6 +65,8 @@ class Feed {
     bool lively = false;
   };
 
+  void let_sleep(std::uint32_t handle) { awake_[handle / 64] &= ~(std::uint64_t{1} << handle % 64); }
+  void free_handle(std::uint32_t handle);
   void settle(const Cargo& cargo, Sequence sequence, bool arrived);
   void repair(Reading& reading, Sequence cause);
   Survey survey(Tick now);
@@ -83,6 +86,7 @@ class Feed {
   std::vector<std::uint32_t> free_handles_;
   double bytes_per_tick_;
   double allowance_ = 0;
+  Tick joined_ = 0;
   Tick lively_until_ = 0;
   bool paused_ = true;
   bool lost_fragment_ = false;

@@ -48,7 +48,9 @@ void Flight::sample_round_trip(float ticks) {
 }
 
 /// Two ticks more, since a client answers only as often as it polls, and one ack may be lost.
-float Flight::timeout() const { return round_trip_ < 0 ? static_cast<float>(tick_rate_) : round_trip_ + 4 * variation_ + 2; }
+float Flight::timeout() const {
+  return round_trip_ < 0 ? static_cast<float>(tick_rate_) : round_trip_ + 4 * variation_ + 2;
+}
 
 bool Flight::overdue(Tick now) const {
   const auto waited = static_cast<float>(now - packets_.front().sent);

@@ -38,7 +38,10 @@ Sequence FrameWriter::add_across(const Record& record, const Cargo& cargo) {
       begin_packet();
     }
     const ByteView rest = whole.written().subspan(index * piece);
-    write_record(out_, {.kind = RecordKind::fragment, .index = index, .count = count, .bytes = rest.first(std::min(piece, rest.size()))});
+    write_record(out_, {.kind = RecordKind::fragment,
+                        .index = index,
+                        .count = count,
+                        .bytes = rest.first(std::min(piece, rest.size()))});
     flight_.load({.handle = cargo.handle, .kind = Cargo::Kind::fragment});
   }
   flight_.load(cargo);

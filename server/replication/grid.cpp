@@ -17,7 +17,8 @@ Grid::Grid(const Manifest& manifest, float cell_size) : origin_(manifest.bounds.
   const Vec3 extent = manifest.bounds.max - manifest.bounds.min;
   if (radius_ == 0 || radius_ >= std::hypot(extent.x, extent.y)) return;
   const float side = std::max(extent.x, extent.y);
-  size_ = std::max({std::min(cell_size > 0 ? cell_size : radius_ / 2, side), radius_ / kMostCellsARadius, side / kMostCellsASide});
+  size_ = std::max(
+      {std::min(cell_size > 0 ? cell_size : radius_ / 2, side), radius_ / kMostCellsARadius, side / kMostCellsASide});
   reach_ = size_ * (0.5F + kActorSlack);
   columns_ = static_cast<std::uint32_t>(std::ceil(extent.x / size_));
   rows_ = static_cast<std::uint32_t>(std::ceil(extent.y / size_));
@@ -33,7 +34,8 @@ Grid::Home Grid::home_of(Vec3 position) const {
   return {row * columns_ + column, centre_of(origin_.x, column), centre_of(origin_.y, row)};
 }
 
-float Grid::cells_in_view(Vec3 eye, const std::vector<std::uint32_t>& watched, std::vector<std::uint32_t>& cells) const {
+float Grid::cells_in_view(Vec3 eye, const std::vector<std::uint32_t>& watched,
+                          std::vector<std::uint32_t>& cells) const {
   const float keep = radius_ + size_ * kViewSlack;
   const float span = keep + size_ * kActorSlack;
   const Vec3 offset = eye - origin_;

@@ -55,10 +55,13 @@ LineFitter::Guess LineFitter::guess(const Line& line, const Sample& sample, Tick
   if (doubt > largest(push) / 2 + kOneStep / 64) return {.rate = speed, .grain = 1};
   // The longest chord that stays within the tolerance has the speed of the curve at its middle.
   const Float3& steady = age >= 8 ? bend : push;
-  const float ticks = std::min(3 * std::sqrt(static_cast<float>(limits.tolerance) / (largest(steady) + 1)), kLongestCurve);
+  const float ticks =
+      std::min(3 * std::sqrt(static_cast<float>(limits.tolerance) / (largest(steady) + 1)), kLongestCurve);
   return {.rate = each_axis([&](std::size_t axis) { return speed[axis] + steady[axis] * (ticks + 1) / 2; }),
           .bend = steady,
-          .grain = ticks < 5 ? 0U : ticks < 16 ? 1U : 2U};
+          .grain = ticks < 5    ? 0U
+                   : ticks < 16 ? 1U
+                                : 2U};
 }
 
 Line LineFitter::place(const Fine3& truth, const Guess& guess, Tick now, const Limits& limits) {

@@ -56,7 +56,8 @@ void Lister::relist(const Life& life, Tick now) {
     Region* region = audience_.includes_owner(life) ? &pages_.own(life.owner) : nullptr;
     move(extras.secret_listing, extras.secret, region, {.only = life.owner}, Urgency::first, now);
   }
-  const Urgency urgency = archetype.is_actor() ? static_cast<Urgency>(catalog_.desc(archetype).priority) : Urgency::high;
+  const Urgency urgency =
+      archetype.is_actor() ? static_cast<Urgency>(catalog_.desc(archetype).priority) : Urgency::high;
   move(replica.listing, replica.shared, main_region(life), audience_.filter, urgency, now);
   relist_shown(replica, now);
 

@@ -27,8 +27,9 @@ Result<void> check_settings(const ServerSettings& settings) {
            Limit{"first_generation", static_cast<double>(settings.first_generation), 1, ActorId::kMaxGeneration},
        }) {
     if (value >= low && value <= high) continue;
-    return Error{ErrorCode::bad_declaration, std::string(name) + " is " + detail::number(value) + ", expected a number from " +
-                                                 detail::number(low) + " to " + detail::number(high)};
+    return Error{ErrorCode::bad_declaration, std::string(name) + " is " + detail::number(value) +
+                                                 ", expected a number from " + detail::number(low) + " to " +
+                                                 detail::number(high)};
   }
   return {};
 }
@@ -65,13 +66,15 @@ struct Server::Parts {
   bool ticking = false;
 };
 
-Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport, ServerOptions options) {
+Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport,
+                              ServerOptions options) {
   if (!transport) return Error{ErrorCode::invalid_argument, "a server needs a transport"};
   auto game = resolve(std::move(config), rules.schema());
   if (!game) return game.error();
   auto catalog = detail::Catalog::create(std::move(game->manifest));
   if (!catalog) return catalog.error();
-  auto parts = std::make_unique<Parts>(std::move(*catalog), game->settings, rules, std::move(transport), std::move(options));
+  auto parts =
+      std::make_unique<Parts>(std::move(*catalog), game->settings, rules, std::move(transport), std::move(options));
   rules.on_start(parts->world.front());
   return Server(std::move(parts));
 }

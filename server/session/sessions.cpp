@@ -66,7 +66,8 @@ void Sessions::on_open(PeerId peer) {
 }
 
 void Sessions::on_close(PeerId peer, CloseReason reason) {
-  if (const auto found = sessions_.find(peer); found != sessions_.end()) drop(found->second, disconnect_for(reason), false);
+  if (const auto found = sessions_.find(peer); found != sessions_.end())
+    drop(found->second, disconnect_for(reason), false);
 }
 
 void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
@@ -120,7 +121,8 @@ void Sessions::on_hello(Session& session, Hello hello) {
   peers_[session.player] = session.peer;
   send(session.peer, encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player,
                                     settings_.first_sequence, world_.catalog().manifest()}));
-  if (options_.log) options_.log("player " + number(session.player.index()) + " " + quote(hello.name) + " joined from " + address);
+  if (options_.log)
+    options_.log("player " + number(session.player.index()) + " " + quote(hello.name) + " joined from " + address);
 }
 
 bool Sessions::on_packet(Session& session, ByteView bytes) {

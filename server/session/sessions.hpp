@@ -11,8 +11,8 @@ namespace tidepool::detail {
 
 class Sessions : private TransportListener {
  public:
-  Sessions(Transport& transport, WorldState& world, Replicator& replicator, Rules& rules, const ServerSettings& settings,
-           ServerOptions options);
+  Sessions(Transport& transport, WorldState& world, Replicator& replicator, Rules& rules,
+           const ServerSettings& settings, ServerOptions options);
 
   /// Takes in joins, leaves, acks and inputs for the tick that is being made.
   void receive(Time now);

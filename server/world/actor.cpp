@@ -73,11 +73,13 @@ void Actor::set_transform(const Transform& transform) const {
 }
 
 void Actor::set_position(Vec3 position) const {
-  if (Life* life = writable()) detail::set_local_position(*life, detail::to_local(*life, {.position = position}).position);
+  if (Life* life = writable())
+    detail::set_local_position(*life, detail::to_local(*life, {.position = position}).position);
 }
 
 void Actor::set_rotation(Quat rotation) const {
-  if (Life* life = writable()) detail::set_local_rotation(*life, detail::to_local(*life, {.rotation = rotation}).rotation);
+  if (Life* life = writable())
+    detail::set_local_rotation(*life, detail::to_local(*life, {.rotation = rotation}).rotation);
 }
 
 Vec3 Actor::velocity() const { return or_blank(readable()).velocity; }
@@ -123,7 +125,8 @@ Team Actor::team() const { return or_blank(readable()).team(); }
 
 void Actor::set_team(Team team) const {
   Life* life = writable();
-  if (life != nullptr && std::exchange(life->own_team, team) != team) world_of(*life).mark(*life, detail::dirt::kAudience);
+  if (life != nullptr && std::exchange(life->own_team, team) != team)
+    world_of(*life).mark(*life, detail::dirt::kAudience);
 }
 
 Visibility Actor::visibility() const { return or_blank(readable()).visibility; }

@@ -17,7 +17,8 @@ Value read_field(const Life& life, std::uint64_t key) {
   const Column* column = find_column(life, key);
   if (column == nullptr) return {};
   const Word* words = life.words + column->offset;
-  if (column->codec.type() == FieldType::actor && world_of(life).find_actor(ActorId(*words)) == nullptr) return ActorId();
+  if (column->codec.type() == FieldType::actor && world_of(life).find_actor(ActorId(*words)) == nullptr)
+    return ActorId();
   return column->codec.load(words);
 }
 

@@ -17,7 +17,8 @@ Bounds bounds_for(const Life& life) {
 }
 
 Vec3 clamp(Vec3 v, const Bounds& to) {
-  return {std::clamp(v.x, to.min.x, to.max.x), std::clamp(v.y, to.min.y, to.max.y), std::clamp(v.z, to.min.z, to.max.z)};
+  return {std::clamp(v.x, to.min.x, to.max.x), std::clamp(v.y, to.min.y, to.max.y),
+          std::clamp(v.z, to.min.z, to.max.z)};
 }
 
 void count_clamped(const Life& life) { ++world_of(life).stats().clamped_writes; }
@@ -130,7 +131,8 @@ Result<void> attach(Life& life, Life& parent, const AttachOptions& options) {
     if (above == &life) return Error{ErrorCode::invalid_argument, "an actor cannot be attached to itself or below it"};
   }
   if (depth > Actor::kMaxAttachDepth) {
-    return Error{ErrorCode::invalid_argument, "a chain of attached actors may be at most " + number(Actor::kMaxAttachDepth) + " deep"};
+    return Error{ErrorCode::invalid_argument,
+                 "a chain of attached actors may be at most " + number(Actor::kMaxAttachDepth) + " deep"};
   }
   const Transform was = world_transform(life);
   set_parent(life, &parent, options.socket.empty() ? 0 : static_cast<Word>(socket - desc.sockets.begin() + 1));

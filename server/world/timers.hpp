@@ -10,8 +10,8 @@ namespace tidepool::detail {
 
 struct Timer {
   Tick due = 0;
-  Life* life = nullptr;             ///< The life whose end cancels it, if any.
-  std::function<void()> callback{};  ///< Empty for a lifespan.
+  Life* life = nullptr;                   ///< The life whose end cancels it, if any.
+  std::function<void()> callback{};       ///< Empty for a lifespan.
   IntrusiveList<Timer>* queue = nullptr;  ///< Null while the timer is free.
   Links<Timer> in_queue{};
   Links<Timer> in_life{};

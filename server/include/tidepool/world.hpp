@@ -20,7 +20,7 @@ struct ActivateOptions {
 
 struct PoolStats {
   std::uint32_t active = 0;
-  std::uint32_t sleeping = 0;  ///< Warm slots, and dynamic ones that linger.
+  std::uint32_t sleeping = 0;    ///< Warm slots, and dynamic ones that linger.
   std::uint32_t high_water = 0;  ///< The most that were ever active together.
   std::uint64_t activations = 0;
   std::uint64_t overflows = 0;  ///< Dynamic slots made.

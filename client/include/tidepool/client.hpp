@@ -1,0 +1,146 @@
+// A connection to a server, and the mirror of what it lets this client see.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "tidepool/disconnect.hpp"
+#include "tidepool/events.hpp"
+#include "tidepool/subscription.hpp"
+#include "tidepool/transport.hpp"
+
+namespace tidepool {
+
+struct ClientOptions {
+  std::string address = "127.0.0.1:7777";
+  std::string name{};                              ///< The player's, at most 63 bytes of UTF-8.
+  std::string build{};                             ///< Must be the server's, if the server has one.
+  Bytes payload{};                                 ///< For the game's admission rule. At most 4096 bytes.
+  Time timeout = std::chrono::seconds(30);         ///< Of silence from the server, or of waiting to be admitted.
+  Time connect_timeout = std::chrono::seconds(5);  ///< For the server to answer at all.
+  /// A life that is over before the client hears of it is still reported, unless it has been over for this long.
+  Time short_life_limit = std::chrono::milliseconds(500);
+  Time history = std::chrono::milliseconds(500);            ///< How far back `transform_at` reaches.
+  Time max_extrapolation = std::chrono::milliseconds(250);  ///< How far past its confirmed tick an actor moves on.
+  std::size_t max_actors = 1'000'000;                       ///< A server that shows more is left, with `overloaded`.
+};
+
+enum class ConnectionState : std::uint8_t { connecting, joined, disconnected };
+
+struct ClientStats {
+  std::uint64_t bytes_received = 0;
+  std::uint64_t state_packets = 0;
+  std::size_t arrays = 0;  ///< In view now.
+  std::size_t lives = 0;   ///< Held in memory now: the world, players, actors, and lives that have just gone.
+};
+
+namespace detail {
+class Connection;
+struct InputValue {
+  std::uint64_t key;
+  Value value;
+};
+}  // namespace detail
+
+/// It has no threads and no clock: everything happens inside `poll`, on the caller's thread. Callbacks run after all
+/// that a poll brought is applied. They may call anything but `poll`, and must not destroy the client.
+class Client {
+ public:
+  /// Starts to connect over UDP. Fails with `invalid_argument` or `network`. What goes wrong later, such as a refusal
+  /// or a declaration in `schema` that the server does not share, ends in `on_disconnect`.
+  static Result<Client> connect(const Schema& schema, const ClientOptions& options = {});
+  /// The same over any transport, which has its own address and timeouts.
+  static Result<Client> connect(const Schema& schema, std::unique_ptr<Transport> transport,
+                                const ClientOptions& options = {});
+
+  Client(Client&& other) noexcept;
+  Client& operator=(Client&& other) noexcept;
+  /// Tells the server if it can, and calls no callback.
+  ~Client();
+
+  /// Call it once a frame.
+  void poll(Time now);
+  /// What the last poll found. Lasts until the next.
+  [[nodiscard]] std::span<const Event> events() const;
+
+  /// The next poll removes everything and reports the end.
+  void disconnect();
+  [[nodiscard]] ConnectionState state() const;
+  /// Null until the state is `disconnected`.
+  [[nodiscard]] const Disconnect* disconnect_reason() const;
+  [[nodiscard]] ClientStats stats() const;
+
+  /// Null until the client has joined. Its contents change with a `manifest` event.
+  [[nodiscard]] const Manifest* manifest() const;
+  /// The newest tick that the server has told of. It stands still while nothing in view moves or changes.
+  [[nodiscard]] Tick tick() const;
+  /// The mirror lacks nothing of this tick or any before it. Zero until the join is complete.
+  [[nodiscard]] Tick complete_tick() const;
+
+  [[nodiscard]] std::optional<ActorView> find(ActorId id) const;
+  /// In no particular order. Lasts until the next poll.
+  [[nodiscard]] std::span<const ActorView> actors(PoolId pool) const;
+
+  /// This client's own player. Null until it has joined.
+  [[nodiscard]] PlayerId player_id() const;
+  [[nodiscard]] std::optional<PlayerView> find(PlayerId id) const;
+  [[nodiscard]] std::span<const PlayerView> players() const;
+  /// This client's own pawn, if it is in the mirror.
+  [[nodiscard]] std::optional<ActorView> pawn() const;
+
+  /// A field of the world: its initial value until the server says otherwise.
+  template <class T>
+  [[nodiscard]] T get(WorldField<T> field) const {
+    return detail::from_value<T>(read_world(field.key()));
+  }
+  /// The same by name, for tools. Empty if there is none.
+  [[nodiscard]] Value world_value(std::string_view field) const;
+
+  /// Sends an input at once, unreliably. Send one in each of the server's ticks: it takes one a tick, and keeps at most
+  /// four waiting. Members out of range are clamped. Fails with `not_connected` or `invalid_argument`.
+  template <class S>
+  Result<void> send(const Input<S>& kind, const S& input) {
+    std::vector<detail::InputValue> values;
+    values.reserve(kind.members().size());
+    for (const InputMember<S>& member : kind.members()) values.push_back({member.key, member.get(input)});
+    return send_input(kind.id(), values);
+  }
+  /// The same for tools, with a value for each member of one of the manifest's inputs.
+  Result<void> send(const InputDesc& kind, std::span<const Value> members);
+
+  /// Every event, before the callbacks for its kind.
+  Subscription on_event(std::function<void(const Event&)> callback);
+  Subscription on_joined(std::function<void()> callback);
+  Subscription on_disconnect(std::function<void(const Disconnect&)> callback);
+  /// Once for each stay in view. A null pool means every pool.
+  Subscription on_activate(PoolId pool, std::function<void(ActorView)> callback);
+  /// Once for each activation, with the actor's last state.
+  Subscription on_remove(PoolId pool, std::function<void(ActorView, Cause)> callback);
+  Subscription on_player_join(std::function<void(PlayerView)> callback);
+  Subscription on_player_leave(std::function<void(PlayerView)> callback);
+
+  /// At most once a poll for one field, and not for the values that an activation brings. `callback` takes
+  /// `(ActorView, T was, T now)`, `(PlayerView, T was, T now)` or, for the world, `(T was, T now)`.
+  template <class T, Scope S, class Callback>
+  Subscription on_change(Field<T, S> field, Callback callback) {
+    return listen(EventKind::change, field.key(), [callback = std::move(callback)](const Event& event) mutable {
+      const T was = detail::from_value<T>(event.was);
+      const T now = detail::from_value<T>(event.now);
+      if constexpr (S == Scope::actor) callback(event.actor, was, now);
+      if constexpr (S == Scope::player) callback(event.player, was, now);
+      if constexpr (S == Scope::world) callback(was, now);
+    });
+  }
+
+ private:
+  explicit Client(std::unique_ptr<detail::Connection> connection);
+  [[nodiscard]] Value read_world(std::uint64_t key) const;
+  Result<void> send_input(PoolId kind, std::span<const detail::InputValue> values);
+  Subscription listen(EventKind kind, std::uint64_t subject, std::function<void(const Event&)> callback);
+
+  std::unique_ptr<detail::Connection> connection_;
+};
+
+}  // namespace tidepool

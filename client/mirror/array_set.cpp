@@ -1,0 +1,108 @@
+#include "client/mirror/array_set.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr std::size_t kMaxHeldBytes = 8 << 20;
+/// About what it costs to hold anything at all.
+constexpr std::size_t kHeldOverhead = 128;
+
+ArrayMirror::Outcome apply(ArrayMirror& array, RecordKind kind, ByteView block, Tick key) {
+  return kind == RecordKind::step ? array.apply_step(block, key) : array.apply_patch(block, key);
+}
+
+}  // namespace
+
+std::size_t ArraySet::size() const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(stays_, [](const auto& stay) { return stay && stay->array.key() != kNoKey; }));
+}
+
+bool ArraySet::reserve(ByteView bytes) {
+  if (held_bytes_ + bytes.size() + kHeldOverhead > kMaxHeldBytes) return false;
+  held_bytes_ += bytes.size() + kHeldOverhead;
+  return true;
+}
+
+void ArraySet::release(ByteView bytes) { held_bytes_ -= bytes.size() + kHeldOverhead; }
+
+bool ArraySet::apply_held(Stay& stay) {
+  for (auto held = stay.held.begin(); held != stay.held.end();) {
+    const auto outcome = apply(stay.array, held->second.kind, held->second.bytes, held->first);
+    if (outcome == ArrayMirror::Outcome::malformed) return false;
+    if (outcome == ArrayMirror::Outcome::early) {
+      ++held;
+      continue;
+    }
+    release(held->second.bytes);
+    held = stay.held.erase(held);
+    // A patch may have leapt over blocks that are still early.
+    if (outcome == ArrayMirror::Outcome::applied) held = stay.held.begin();
+  }
+  return true;
+}
+
+ArraySet::Outcome ArraySet::take_block(Stay& stay, const Record& record, Tick key) {
+  switch (apply(stay.array, record.kind, record.bytes, key)) {
+    case ArrayMirror::Outcome::applied:
+      return apply_held(stay) ? Outcome::taken : Outcome::malformed;
+    case ArrayMirror::Outcome::early:
+      if (!reserve(record.bytes)) return Outcome::no_room;
+      stay.held.emplace(key, Held{record.kind, Bytes(record.bytes.begin(), record.bytes.end())});
+      return Outcome::taken;
+    case ArrayMirror::Outcome::old:
+      return Outcome::taken;
+    default:
+      return Outcome::malformed;
+  }
+}
+
+ArraySet::Outcome ArraySet::take_fragment(const Record& record, const PacketHeader& header) {
+  const Sequence first = header.sequence - record.index;
+  if (const auto known = partials_.find(first);
+      known != partials_.end() && known->second.pieces.contains(record.index)) {
+    return Outcome::taken;
+  }
+  if (!reserve(record.bytes)) return Outcome::no_room;
+  Partial& partial = partials_[first];
+  partial.tick = header.tick;
+  partial.pieces[record.index].assign(record.bytes.begin(), record.bytes.end());
+  if (partial.pieces.size() < record.count) return Outcome::taken;
+
+  Bytes whole;
+  for (const auto& [index, piece] : partial.pieces) {
+    whole.insert(whole.end(), piece.begin(), piece.end());
+    release(piece);
+  }
+  partials_.erase(first);
+  ByteReader in(whole);
+  const std::optional<Record> inner = read_record(in);
+  return inner && in.done() && inner->kind != RecordKind::fragment ? take(*inner, header) : Outcome::malformed;
+}
+
+ArraySet::Outcome ArraySet::take(const Record& record, const PacketHeader& header) {
+  if (record.kind == RecordKind::fragment) return take_fragment(record, header);
+  if (record.age >= header.tick) return Outcome::malformed;
+  if (record.handle >= stays_.size()) stays_.resize(record.handle + 1);
+  if (!stays_[record.handle]) stays_[record.handle] = std::make_unique<Stay>(Stay{{catalog_, observer_}});
+  Stay& stay = *stays_[record.handle];
+  if (header.tick <= stay.closed) return Outcome::taken;
+  if (record.kind != RecordKind::leave) return take_block(stay, record, header.tick - record.age);
+
+  stay.closed = header.tick;
+  stay.array.clear(header.tick, !record.retired);
+  for (const auto& [key, held] : stay.held) release(held.bytes);
+  stay.held.clear();
+  return Outcome::taken;
+}
+
+void ArraySet::trim(Sequence newest, Tick complete) {
+  while (!partials_.empty()) {
+    const auto& [first, partial] = *partials_.begin();
+    if (first > newest - 2 * kPacketWindow && partial.tick > complete) return;
+    for (const auto& [index, piece] : partial.pieces) release(piece);
+    partials_.erase(partials_.begin());
+  }
+}
+
+}  // namespace tidepool::detail

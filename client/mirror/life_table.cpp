@@ -1,0 +1,157 @@
+#include "client/mirror/life_table.hpp"
+
+#include <utility>
+
+#include "common/pool/slot_pool.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+std::uint64_t slot_of(ActorId id) { return id.bits() >> ActorId::kGenerationBits; }
+
+}  // namespace
+
+MirrorLife* LifeTable::first_life(ActorId id) const {
+  const auto found = slots_.find(slot_of(id));
+  return found != slots_.end() ? found->second : nullptr;
+}
+
+MirrorLife* LifeTable::find(ActorId id) const {
+  MirrorLife* life = first_life(id);
+  while (life != nullptr && life->id != id) life = life->next_life;
+  return life;
+}
+
+MirrorLife& LifeTable::record_of(ActorId id) {
+  if (MirrorLife* known = find(id)) return *known;
+  if (spare_.empty()) spare_.push_back(&storage_.emplace_back());
+  MirrorLife& life = *spare_.back();
+  spare_.pop_back();
+
+  MirrorLife** link = &slots_[slot_of(id)];
+  while (*link != nullptr && is_later_generation(id.generation(), (*link)->id.generation())) link = &(*link)->next_life;
+  const Archetype& archetype = catalog_.pool(id.pool_number());
+  static_cast<LifeFacts&>(life) = {.id = id, .archetype = &archetype, .table = this, .next_life = *link};
+  *link = &life;
+  life.motion.clear();
+  life.latest.clear();
+  for (const Layout& layout : archetype.layouts)
+    life.latest.insert(life.latest.end(), layout.initial.begin(), layout.initial.end());
+  life.shown = life.latest;
+  return life;
+}
+
+void LifeTable::forget(MirrorLife& life) {
+  for (const Layout& layout : life.archetype->layouts) take_words(life, layout, layout.initial);
+  const auto slot = slots_.find(slot_of(life.id));
+  MirrorLife** link = &slot->second;
+  while (*link != &life) link = &(*link)->next_life;
+  *link = life.next_life;
+  if (slot->second == nullptr) slots_.erase(slot);
+  life.id = {};
+  spare_.push_back(&life);
+}
+
+void LifeTable::touch(MirrorLife& life) {
+  if (!std::exchange(life.touched, true)) touched_.push_back(&life);
+}
+
+Tick LifeTable::confirmed_tick(const MirrorLife& life) const {
+  Tick tick = life.state_tick(Part::shared);
+  if (life.ended) return tick;
+  for (const ArrayMirror* source : life.sources) tick = std::max({tick, source->key(), complete_});
+  return std::max(tick, life.confirmed);
+}
+
+void LifeTable::take_words(MirrorLife& life, const Layout& layout, const std::vector<Word>& words) {
+  Word* const row = life.latest.data() + layout.first_word;
+  if (std::equal(words.begin(), words.end(), row)) return;
+  for (const Column& column : layout.columns) {
+    const ActorId was(life.latest[column.offset]);
+    const ActorId now(words[column.offset - layout.first_word]);
+    if (column.codec.type() != FieldType::actor || was == now) continue;
+    if (was) references_.erase(references_.find({was, life.id}));
+    if (now) references_.emplace(now, life.id);
+  }
+  std::ranges::copy(words, row);
+  life.words_changed = true;
+}
+
+void LifeTable::take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces) {
+  const Layout& layout = *item.layout;
+  Tick& newest = life.state_ticks[static_cast<std::size_t>(layout.part)];
+  if (tick <= newest) return;
+  newest = tick;
+  life.born = item.born;
+  if ((pieces & kFields) != 0) {
+    // Lines from before a change of parent are in another frame.
+    const auto differs = [&](std::uint32_t word) { return life.latest[word] != item.words[word]; };
+    if (layout.has_motion && (differs(kParentWord) || differs(kSocketWord))) life.motion.clear();
+    take_words(life, layout, item.words);
+    touch(life);
+  }
+  if (layout.has_motion) life.motion.record(item.motion, confirmed, tick, tick - limits_.history);
+}
+
+void LifeTable::note_arrival(MirrorLife& life, Tick tick, bool spawned) {
+  if (life.active) return;
+  if (!life.unreported) life.listed_at = tick;
+  life.spawned = (life.unreported && life.spawned) || (spawned && !life.was_active);
+  life.unreported = true;
+}
+
+Attachment& LifeTable::on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) {
+  MirrorLife& life = record_of(item.id);
+  take_state(life, item, confirmed_tick(life), tick, kAllPieces);
+  if (item.layout->part == Part::secret) {
+    ++life.secret_sources;
+    life.words_changed = true;
+  } else {
+    life.sources.push_back(&array);
+    note_arrival(life, tick, spawned);
+  }
+  touch(life);
+  return life;
+}
+
+void LifeTable::on_changed(Attachment& attachment, const Item& item, Tick confirmed, Tick tick, Pieces pieces) {
+  take_state(static_cast<MirrorLife&>(attachment), item, std::max(confirmed, complete_), tick, pieces);
+}
+
+void LifeTable::on_unlisted(Attachment& attachment, const ArrayMirror& array, const Item& item, Tick confirmed,
+                            Tick tick, bool explained) {
+  auto& life = static_cast<MirrorLife&>(attachment);
+  touch(life);
+  if (item.layout->part == Part::secret) {
+    --life.secret_sources;
+    life.words_changed = true;
+    return;
+  }
+  life.sources.erase(std::ranges::find(life.sources, &array));
+  life.confirmed = std::max({life.confirmed, confirmed, complete_});
+  if (tick >= life.absent_by) life.missed = !explained;
+  life.absent_by = std::max(life.absent_by, tick);
+}
+
+void LifeTable::on_ended(const Item& item, Tick tick, Cause cause, bool spawned) {
+  MirrorLife& life = record_of(item.id);
+  take_state(life, item, confirmed_tick(life), tick, kAllPieces);
+  touch(life);
+  if (item.layout->part == Part::secret) {
+    life.secret_ended = life.words_changed = true;
+    return;
+  }
+  life.ended = true;
+  life.cause = cause;
+  life.absent_by = std::max(life.absent_by, tick);
+  note_arrival(life, tick, spawned);
+}
+
+void LifeTable::on_passed(ActorId id, Part part, Tick tick) {
+  if (part == Part::secret) return;
+  MirrorLife& life = record_of(id);
+  life.absent_by = std::max(life.absent_by, tick);
+  touch(life);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,77 @@
+// Merges what every array says into one record for each life. The newest tick wins, whichever array brings it.
+#pragma once
+
+#include <deque>
+#include <set>
+#include <unordered_map>
+
+#include "client/mirror/mirror_life.hpp"
+
+namespace tidepool::detail {
+
+/// The client's options, in ticks.
+struct MirrorLimits {
+  Tick short_life = 0;
+  Tick history = 0;
+  Tick extrapolation = 0;
+};
+
+class LifeTable : public ArrayObserver {
+ public:
+  LifeTable(const Catalog& catalog, const MirrorLimits& limits) : catalog_(catalog), limits_(limits) {}
+
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const MirrorLimits& limits() const { return limits_; }
+  [[nodiscard]] std::size_t size() const { return storage_.size() - spare_.size(); }
+
+  void set_ticks(Tick newest, Tick complete) {
+    tick_ = newest;
+    complete_ = complete;
+  }
+  [[nodiscard]] Tick tick() const { return tick_; }
+  [[nodiscard]] Tick complete_tick() const { return complete_; }
+  [[nodiscard]] Tick confirmed_tick(const MirrorLife& life) const;
+
+  /// Null if there is no record. A record need not have state, or be active.
+  [[nodiscard]] MirrorLife* find(ActorId id) const;
+  /// The oldest life on record of the slot that `id` names.
+  [[nodiscard]] MirrorLife* first_life(ActorId id) const;
+  void forget(MirrorLife& life);
+
+  /// The lives that arrays have said something of, each once, for the caller to take.
+  [[nodiscard]] std::vector<MirrorLife*>& touched() { return touched_; }
+  void touch(MirrorLife& life);
+
+  /// Each life that has a reference to `target`, once for each such field.
+  template <class Visit>
+  void for_each_referrer(ActorId target, Visit visit) const {
+    for (auto at = references_.lower_bound({target, {}}); at != references_.end() && at->first == target; ++at) {
+      visit(*find(at->second));
+    }
+  }
+
+  Attachment& on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) override;
+  void on_changed(Attachment& attachment, const Item& item, Tick confirmed, Tick tick, Pieces pieces) override;
+  void on_unlisted(Attachment& attachment, const ArrayMirror& array, const Item& item, Tick confirmed, Tick tick,
+                   bool explained) override;
+  void on_ended(const Item& item, Tick tick, Cause cause, bool spawned) override;
+  void on_passed(ActorId id, Part part, Tick tick) override;
+
+ private:
+  MirrorLife& record_of(ActorId id);
+  void take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces);
+  void take_words(MirrorLife& life, const Layout& layout, const std::vector<Word>& words);
+  static void note_arrival(MirrorLife& life, Tick tick, bool spawned);
+
+  const Catalog& catalog_;
+  MirrorLimits limits_;
+  Tick tick_ = 0;
+  Tick complete_ = 0;
+  std::unordered_map<std::uint64_t, MirrorLife*> slots_;
+  std::deque<MirrorLife> storage_;
+  std::vector<MirrorLife*> spare_;
+  std::vector<MirrorLife*> touched_;
+  std::multiset<std::pair<ActorId, ActorId>> references_;  ///< Target, then referrer.
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,24 @@
+#include "client/mirror/mirror.hpp"
+
+namespace tidepool::detail {
+
+bool Mirror::receive(ByteView packet) {
+  ByteReader in(packet);
+  const std::optional<PacketHeader> header = read_header(in, receipts_.newest(), lives_.tick());
+  if (!header) return false;
+  if (!receipts_.is_new(header->sequence)) return true;
+
+  bool whole = true;
+  while (!in.done()) {
+    const std::optional<Record> record = read_record(in);
+    const ArraySet::Outcome outcome = record ? arrays_.take(*record, *header) : ArraySet::Outcome::malformed;
+    if (outcome == ArraySet::Outcome::malformed) return false;
+    whole = whole && outcome == ArraySet::Outcome::taken;
+  }
+  if (whole) receipts_.add(*header);
+  lives_.set_ticks(std::max(lives_.tick(), header->tick), receipts_.complete_tick());
+  arrays_.trim(receipts_.newest(), receipts_.complete_tick());
+  return true;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,56 @@
+// Everything that a client knows of one life.
+#pragma once
+
+#include "client/mirror/motion_history.hpp"
+#include "common/keyed/array_mirror.hpp"
+#include "tidepool/views.hpp"
+
+namespace tidepool::detail {
+
+class LifeTable;
+
+/// Where a walk up a chain of attached actors gives up: late news can make a cycle for a moment.
+inline constexpr int kMaxAncestors = 16;
+
+/// The part of a life's record that starts again from zero. The rest keeps its memory for the next life.
+struct LifeFacts {
+  ActorId id{};
+  const Archetype* archetype = nullptr;
+  LifeTable* table = nullptr;
+  MirrorLife* next_life = nullptr;  ///< The next generation of its slot that the client knows of.
+
+  // What the arrays have said.
+  Tick born = 0;
+  std::array<Tick, 2> state_ticks{};  ///< Of the newest news of each `Part`. Zero if there has been none.
+  Tick confirmed = 0;                 ///< By arrays that list it no more.
+  Tick absent_by = 0;                 ///< The last tick at which it is known to have left an array.
+  Tick listed_at = 0;
+  int secret_sources = 0;
+  Cause cause = Cause::released;
+  bool spawned = false;
+  bool ended = false;
+  bool secret_ended = false;
+  bool missed = false;  ///< It went from an array and the client does not know how.
+  bool words_changed = false;
+
+  // What the user has been told.
+  bool unreported = false;  ///< It has come into view, and its activation is still to be reported.
+  bool active = false;
+  bool was_active = false;
+  bool over = false;        ///< It has ended or been overtaken, and will not be reported again.
+  bool leaving = false;     ///< Its removal is among this poll's events.
+  bool touched = false;     ///< Its slot is due to be looked at in this poll.
+  bool waiting = false;     ///< It is to be looked at again when the client is complete far enough.
+  std::uint32_t place = 0;  ///< In its pool's list, while active.
+};
+
+struct MirrorLife : Attachment, LifeFacts {
+  std::vector<const ArrayMirror*> sources;  ///< The arrays that list its shared part.
+  std::vector<Word> latest;                 ///< The whole row, as the arrays have it.
+  std::vector<Word> shown;                  ///< The whole row as the user reads it, with references resolved.
+  MotionHistory motion;
+
+  [[nodiscard]] Tick state_tick(Part part) const { return state_ticks[static_cast<std::size_t>(part)]; }
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,161 @@
+// Which lives come and go in this poll. report.cpp words it.
+#include "client/mirror/presenter.hpp"
+
+#include <utility>
+
+namespace tidepool::detail {
+namespace {
+
+bool held_by_nothing(const MirrorLife& life) {
+  return !life.active && !life.unreported && life.sources.empty() && life.secret_sources == 0;
+}
+
+template <class View>
+void remove_view(std::vector<View>& views, std::uint32_t place, const LifeTable& table) {
+  views[place] = views.back();
+  table.find(ActorId(views[place].id().bits()))->place = place;
+  views.pop_back();
+}
+
+}  // namespace
+
+std::span<const ActorView> Presenter::actors(const Archetype& pool) const {
+  if (pool.number >= actors_.size()) return {};
+  return actors_[pool.number];
+}
+
+void Presenter::enlist(MirrorLife& life) {
+  const std::uint32_t pool = life.archetype->number;
+  life.active = true;
+  if (pool == kWorldPoolNumber) {
+    world_ = &life;
+  } else if (pool == kPlayerPoolNumber) {
+    life.place = static_cast<std::uint32_t>(players_.size());
+    players_.emplace_back(&life);
+  } else {
+    if (pool >= actors_.size()) actors_.resize(pool + 1);
+    life.place = static_cast<std::uint32_t>(actors_[pool].size());
+    actors_[pool].emplace_back(&life);
+  }
+}
+
+void Presenter::delist(MirrorLife& life) {
+  const std::uint32_t pool = life.archetype->number;
+  life.active = false;
+  if (pool == kWorldPoolNumber) {
+    world_ = nullptr;
+  } else if (pool == kPlayerPoolNumber) {
+    remove_view(players_, life.place, table_);
+  } else {
+    remove_view(actors_[pool], life.place, table_);
+  }
+}
+
+/// Leaving an array is not a removal: until the client is complete through that tick, another array may yet list it.
+std::optional<Cause> Presenter::cause_of_going(const MirrorLife& life) const {
+  if (life.ended) return life.cause;
+  if (!life.sources.empty() || table_.complete_tick() < life.absent_by) return {};
+  return life.missed ? Cause::missed : Cause::out_of_view;
+}
+
+bool Presenter::too_late(const MirrorLife& life) const {
+  const Tick gone = life.ended ? life.state_tick(Part::shared) : life.absent_by;
+  return (life.ended || life.sources.empty()) && table_.tick() - gone > table_.limits().short_life;
+}
+
+/// Until then, late news from another array could be taken for a new life.
+Tick Presenter::needed_until(const MirrorLife& life) const {
+  return std::max(life.absent_by, life.state_tick(Part::secret));
+}
+
+bool Presenter::review(MirrorLife& life, bool first_in_line) {
+  const std::optional<Cause> going = cause_of_going(life);
+  if (life.active) {
+    if (!going) {
+      if (life.words_changed) changed_.push_back(&life);
+      return false;
+    }
+    delist(life);
+    removals_.push_back({&life, *going});
+  } else {
+    for (const MirrorLife* later = life.next_life; later != nullptr; later = later->next_life)
+      life.over |= later->was_active;
+    if (life.over || too_late(life)) life.unreported = false;
+    if (!life.unreported || !first_in_line) return true;
+    life.unreported = false;
+    life.was_active = true;
+    if (!going) {
+      enlist(life);
+      arrivals_.push_back(&life);
+      return false;
+    }
+    visits_.push_back({&life, *going});
+  }
+  life.leaving = true;
+  life.over = life.ended;
+  return true;
+}
+
+/// A slot's next life waits until the end of the one before is known, so that every removal has its true cause and last
+/// state. Slots are used again longest-slept first, so this is rare.
+void Presenter::review_slot(ActorId id) {
+  bool first_in_line = true;
+  for (MirrorLife* life = table_.first_life(id); life != nullptr; life = life->next_life) {
+    first_in_line &= review(*life, first_in_line);
+    if (!life->sources.empty()) continue;
+    if (table_.complete_tick() < needed_until(*life)) {
+      if (!std::exchange(life->waiting, true)) waiting_.push_back(life->id);
+    } else if (held_by_nothing(*life)) {
+      to_forget_.push_back(life->id);
+    }
+  }
+}
+
+void Presenter::begin_poll() {
+  for (const auto* list : {&removals_, &visits_}) {
+    for (const Removal& removal : *list) removal.life->leaving = false;
+  }
+  removals_.clear();
+  visits_.clear();
+  for (const ActorId id : to_forget_) {
+    if (MirrorLife* life = table_.find(id)) table_.forget(*life);
+  }
+  to_forget_.clear();
+}
+
+void Presenter::present(std::vector<Event>& events) {
+  if (std::exchange(reviewed_complete_, table_.complete_tick()) != table_.complete_tick()) {
+    std::erase_if(waiting_, [this](ActorId id) {
+      MirrorLife* life = table_.find(id);
+      if (life == nullptr) return true;
+      life->waiting = table_.complete_tick() < needed_until(*life);
+      if (!life->waiting) table_.touch(*life);
+      return !life->waiting;
+    });
+  }
+  for (const MirrorLife* life : table_.touched()) {
+    if (!life->touched) continue;
+    for (MirrorLife* other = table_.first_life(life->id); other != nullptr; other = other->next_life)
+      other->touched = false;
+    review_slot(life->id);
+  }
+  table_.touched().clear();
+  report(events);
+}
+
+void Presenter::remove_all(std::vector<Event>& events) {
+  const auto remove = [&](const auto& views) {
+    while (!views.empty()) {
+      MirrorLife& life = *table_.find(ActorId(views.back().id().bits()));
+      delist(life);
+      life.leaving = true;
+      removals_.push_back({&life, Cause::disconnected});
+    }
+  };
+  const std::size_t first = removals_.size();
+  for (const auto& pool : actors_) remove(pool);
+  remove(players_);
+  for (const Removal& removal : std::span(removals_).subspan(first)) report_removal(removal, events);
+}
+
+}  // namespace tidepool::detail

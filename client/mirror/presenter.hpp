@@ -1,0 +1,59 @@
+// Turns the table of lives into the story that the user hears: activate, changes, remove.
+#pragma once
+
+#include "client/mirror/life_table.hpp"
+#include "tidepool/events.hpp"
+
+namespace tidepool::detail {
+
+class Presenter {
+ public:
+  explicit Presenter(LifeTable& table) : table_(table) {}
+
+  /// Lets go of the lives whose removal the last poll reported. Call it before anything new is applied.
+  void begin_poll();
+  /// Appends the events for all that has been applied since the last call.
+  void present(std::vector<Event>& events);
+  /// Removes everything, because the connection has ended.
+  void remove_all(std::vector<Event>& events);
+
+  [[nodiscard]] std::span<const ActorView> actors(const Archetype& pool) const;
+  [[nodiscard]] std::span<const PlayerView> players() const { return players_; }
+  /// Null until the server has sent it.
+  [[nodiscard]] const MirrorLife* world() const { return world_; }
+
+ private:
+  struct Removal {
+    MirrorLife* life;
+    Cause cause;
+  };
+
+  void review_slot(ActorId id);
+  /// Decides what is to be reported of one life. False if later lives of its slot must wait.
+  bool review(MirrorLife& life, bool first_in_line);
+  [[nodiscard]] std::optional<Cause> cause_of_going(const MirrorLife& life) const;
+  [[nodiscard]] bool too_late(const MirrorLife& life) const;
+  [[nodiscard]] Tick needed_until(const MirrorLife& life) const;
+  void enlist(MirrorLife& life);
+  void delist(MirrorLife& life);
+
+  void report(std::vector<Event>& events);
+  void report_arrival(MirrorLife& life, std::vector<Event>& events);
+  void report_removal(const Removal& removal, std::vector<Event>& events);
+  /// Brings `shown` up to date, and reports the differences if `events` is not null.
+  void refresh(MirrorLife& life, std::vector<Event>* events, bool keep_secrets = false);
+
+  LifeTable& table_;
+  std::vector<std::vector<ActorView>> actors_;
+  std::vector<PlayerView> players_;
+  const MirrorLife* world_ = nullptr;
+
+  /// Lives whose fate, or whose record, waits for the client to be complete through some tick.
+  std::vector<ActorId> waiting_;
+  std::vector<ActorId> to_forget_;
+  Tick reviewed_complete_ = 0;
+  std::vector<Removal> removals_, visits_;
+  std::vector<MirrorLife*> arrivals_, changed_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,66 @@
+#include "client/mirror/receipts.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// By the time that a packet is this far back, many acks have named it.
+constexpr Sequence kAckReach = 256;
+
+std::size_t window_place(Sequence sequence) { return static_cast<std::size_t>(sequence & (kPacketWindow - 1)); }
+
+}  // namespace
+
+const Receipts::Receipt* Receipts::find(Sequence sequence) const {
+  const Receipt& receipt = window_[window_place(sequence)];
+  return receipt.sequence == sequence ? &receipt : nullptr;
+}
+
+bool Receipts::is_new(Sequence sequence) const {
+  return sequence > newest_ - kPacketWindow && find(sequence) == nullptr;
+}
+
+void Receipts::add_to_ranges(Sequence sequence) {
+  auto older = std::ranges::find_if(ranges_, [&](const Ack::Range& range) { return range.last < sequence; });
+  if (older == ranges_.end() || older->last + 1 < sequence) older = ranges_.insert(older, {sequence, sequence});
+  older->last = sequence;
+  if (older != ranges_.begin() && std::prev(older)->first == sequence + 1) {
+    std::prev(older)->first = older->first;
+    ranges_.erase(older);
+  }
+  while (ranges_.size() > Ack::kMaxRanges || ranges_.back().last < newest_ - kAckReach) ranges_.pop_back();
+  ranges_.back().first = std::max(ranges_.back().first, newest_ - kPacketWindow);
+}
+
+/// Packets of ticks that the server calls settled do not matter any more, whether they came or not.
+void Receipts::skip_settled() {
+  for (Sequence sequence = std::max(accounted_ + 1, newest_ - kPacketWindow + 1); sequence <= newest_; ++sequence) {
+    const Receipt* receipt = find(sequence);
+    if (receipt == nullptr) continue;
+    if (receipt->tick > complete_) {
+      if (receipt->first && receipt->tick == complete_ + 1) accounted_ = sequence - 1;
+      return;
+    }
+    accounted_ = sequence;
+  }
+}
+
+void Receipts::add(const PacketHeader& header) {
+  window_[window_place(header.sequence)] = {header.sequence, header.tick, header.first, header.last && !header.behind};
+  newest_ = std::max(newest_, header.sequence);
+  add_to_ranges(header.sequence);
+
+  complete_ = std::max(complete_, header.settled);
+  skip_settled();
+  for (; const Receipt* next = find(accounted_ + 1); ++accounted_) {
+    if (next->completes) complete_ = std::max(complete_, next->tick);
+  }
+}
+
+Ack Receipts::ack() const {
+  Ack ack;
+  ack.count = ranges_.size();
+  std::ranges::copy(ranges_, ack.ranges.begin());
+  return ack;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,43 @@
+// Which state packets have come: what to acknowledge, and through which tick the mirror is complete.
+#pragma once
+
+#include <vector>
+
+#include "common/wire/client_packet.hpp"
+
+namespace tidepool::detail {
+
+class Receipts {
+ public:
+  explicit Receipts(Sequence first) : newest_(first - 1), accounted_(first - 1), window_(kPacketWindow) {}
+
+  /// False for a packet that has come before, or is too old to tell.
+  [[nodiscard]] bool is_new(Sequence sequence) const;
+  /// Its records have all been applied, or are held.
+  void add(const PacketHeader& header);
+
+  [[nodiscard]] Sequence newest() const { return newest_; }
+  [[nodiscard]] Tick complete_tick() const { return complete_; }
+  [[nodiscard]] Ack ack() const;
+
+ private:
+  struct Receipt {
+    Sequence sequence = INT64_MIN;
+    Tick tick = 0;
+    bool first = false;
+    bool completes = false;  ///< It ends a frame that left nothing for later.
+  };
+
+  [[nodiscard]] const Receipt* find(Sequence sequence) const;
+  void add_to_ranges(Sequence sequence);
+  void skip_settled();
+
+  Sequence newest_;
+  /// Each packet up to this one has come, or is of a tick through which the mirror is complete without it.
+  Sequence accounted_;
+  Tick complete_ = 0;
+  std::vector<Receipt> window_;
+  std::vector<Ack::Range> ranges_;  ///< Newest first.
+};
+
+}  // namespace tidepool::detail

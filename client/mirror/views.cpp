@@ -1,0 +1,124 @@
+#include "tidepool/views.hpp"
+
+#include "client/mirror/life_table.hpp"
+
+namespace tidepool {
+namespace detail {
+
+MirrorView::MirrorView(const MirrorLife* life) : life_(life), id_(life != nullptr ? life->id : ActorId()) {}
+
+const MirrorLife* MirrorView::life() const {
+  return life_ != nullptr && life_->id == id_ && life_->state_tick(Part::shared) != 0 ? life_ : nullptr;
+}
+
+Value MirrorView::read(std::uint64_t key) const {
+  const Column* column = life() != nullptr ? life_->table->catalog().find_column(*life_->archetype, key) : nullptr;
+  return column != nullptr ? column->codec.load(&life_->shown[column->offset]) : Value();
+}
+
+Value MirrorView::value(std::string_view field) const {
+  const Column* column = life() != nullptr ? life_->archetype->find(field) : nullptr;
+  return column != nullptr ? read(column->key) : Value();
+}
+
+Tick MirrorView::confirmed_tick() const { return life() != nullptr ? life_->table->confirmed_tick(*life_) : 0; }
+
+}  // namespace detail
+
+namespace {
+
+using detail::MirrorLife;
+
+const PoolDesc& desc_of(const MirrorLife& life) { return life.table->catalog().desc(*life.archetype); }
+
+/// The actor that a resolved reference names.
+std::optional<ActorView> follow(const MirrorLife* life, std::uint32_t word) {
+  const MirrorLife* target =
+      life != nullptr && life->shown[word] != 0 ? life->table->find(ActorId(life->shown[word])) : nullptr;
+  return target != nullptr ? std::optional(ActorView(target)) : std::nullopt;
+}
+
+/// Any record with a place will do, so that an actor stays put while its parent's removal is ahead of its own.
+const MirrorLife* placed_parent(const MirrorLife& life) {
+  const ActorId id(life.latest[detail::kParentWord]);
+  const MirrorLife* parent = id ? life.table->find(id) : nullptr;
+  return parent != nullptr && parent->archetype->is_actor() && parent->state_tick(detail::Part::shared) != 0 ? parent
+                                                                                                             : nullptr;
+}
+
+Transform relative_at(const MirrorLife& life, double tick) {
+  const detail::LifeTable& table = *life.table;
+  const Tick furthest = table.confirmed_tick(life) + (life.ended ? 0 : table.limits().extrapolation);
+  Transform transform = life.motion.at(table.catalog().space(), std::fmin(tick, static_cast<double>(furthest)));
+  transform.scale = detail::load_vector(&life.latest[detail::kScaleWord]);
+  return transform;
+}
+
+Transform world_at(const MirrorLife& life, double tick, int ancestors_left) {
+  const MirrorLife* parent = ancestors_left > 0 ? placed_parent(life) : nullptr;
+  if (parent == nullptr) return relative_at(life, tick);
+  const Transform socket = life.table->catalog().socket_offset(*parent->archetype, life.latest[detail::kSocketWord]);
+  return compose(compose(world_at(*parent, tick, ancestors_left - 1), socket), relative_at(life, tick));
+}
+
+}  // namespace
+
+PoolId ActorView::pool() const { return life() != nullptr ? life()->archetype->id : PoolId(); }
+
+std::string_view ActorView::pool_name() const {
+  if (life() == nullptr) return {};
+  return desc_of(*life()).name;
+}
+
+std::string_view ActorView::asset() const {
+  if (life() == nullptr) return {};
+  return desc_of(*life()).asset;
+}
+
+bool ActorView::active() const { return life() != nullptr && life()->active; }
+bool ActorView::spawned() const { return life() != nullptr && life()->spawned; }
+Timestamp ActorView::born() const { return {life() != nullptr ? life()->born : 0}; }
+
+double ActorView::age() const {
+  if (life() == nullptr) return 0;
+  const detail::LifeTable& table = *life()->table;
+  return static_cast<double>(table.tick() - life()->born) / table.catalog().manifest().tick_rate;
+}
+
+PlayerId ActorView::owner() const { return PlayerId(life() != nullptr ? life()->shown[detail::kOwnerWord] : 0); }
+
+Transform ActorView::transform() const {
+  return transform_at(life() != nullptr ? static_cast<double>(life()->table->tick()) : 0);
+}
+
+Transform ActorView::transform_at(double tick) const {
+  return life() != nullptr ? world_at(*life(), tick, detail::kMaxAncestors) : Transform{};
+}
+
+Transform ActorView::relative_transform_at(double tick) const {
+  return life() != nullptr ? relative_at(*life(), tick) : Transform{};
+}
+
+Vec3 ActorView::velocity() const {
+  if (life() == nullptr) return {};
+  const detail::Catalog& catalog = life()->table->catalog();
+  return catalog.space().rate_of(life()->motion.newest().position) * static_cast<float>(catalog.manifest().tick_rate);
+}
+
+bool ActorView::attached() const { return life() != nullptr && life()->latest[detail::kParentWord] != 0; }
+std::optional<ActorView> ActorView::parent() const { return follow(life(), detail::kParentWord); }
+
+std::string_view ActorView::socket() const {
+  if (!attached()) return {};
+  const detail::Catalog& catalog = life()->table->catalog();
+  const std::uint32_t pool = ActorId(life()->latest[detail::kParentWord]).pool_number();
+  if (pool < detail::kFirstActorPoolNumber || pool >= catalog.pool_count()) return {};
+  const std::vector<SocketDesc>& sockets = catalog.desc(catalog.pool(pool)).sockets;
+  const detail::Word number = life()->latest[detail::kSocketWord];
+  if (number == 0 || number > sockets.size()) return {};
+  return sockets[number - 1].name;
+}
+
+std::optional<ActorView> PlayerView::pawn() const { return follow(life(), detail::kPawnWord); }
+
+}  // namespace tidepool

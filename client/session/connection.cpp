@@ -1,0 +1,177 @@
+#include "client/session/connection.hpp"
+
+#include <utility>
+
+#include "common/base/text.hpp"
+#include "common/manifest/binding.hpp"
+
+namespace tidepool::detail {
+
+Connection::~Connection() { end({DisconnectReason::left, "the client closed"}, true); }
+
+ClientStats Connection::stats() const {
+  ClientStats stats = stats_;
+  if (mirror_) {
+    stats.arrays = mirror_->arrays().size();
+    stats.lives = mirror_->lives().size();
+  }
+  return stats;
+}
+
+void Connection::end(Disconnect why, bool tell) {
+  if (ended_) return;
+  if (tell) transport_->send(server_, Channel::control, encode(why));
+  transport_->close(server_);
+  transport_->flush();
+  ended_ = std::move(why);
+}
+
+void Connection::on_open(PeerId peer) {
+  server_ = peer;
+  if (ended_) {
+    transport_->close(peer);
+  } else {
+    transport_->send(peer, Channel::control,
+                     encode(Hello{.build = options_.build, .name = options_.name, .payload = options_.payload}));
+  }
+}
+
+void Connection::on_close(PeerId /*peer*/, CloseReason reason) { end(disconnect_for(reason), false); }
+
+void Connection::on_message(PeerId /*peer*/, Channel channel, ByteView bytes) {
+  if (ended_) return;
+  stats_.bytes_received += bytes.size();
+  if (channel == Channel::control) {
+    on_control(bytes);
+  } else if (mirror_) {
+    on_state(bytes);
+  }
+}
+
+void Connection::on_control(ByteView bytes) {
+  auto message = decode(bytes, kMaxServerMessageBytes);
+  if (!message) {
+    end({DisconnectReason::bad_message, message.error().message}, true);
+  } else if (auto* welcome = std::get_if<Welcome>(&*message); welcome != nullptr && !mirror_) {
+    on_welcome(std::move(*welcome));
+  } else if (auto* manifest = std::get_if<Manifest>(&*message); manifest != nullptr && mirror_) {
+    on_manifest(std::move(*manifest));
+  } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
+    end(std::move(*goodbye), false);
+  } else if (!std::holds_alternative<std::monostate>(*message)) {
+    end({DisconnectReason::bad_message, "a control message came out of turn"}, true);
+  }
+}
+
+void Connection::on_welcome(Welcome welcome) {
+  if (welcome.version < kOldestProtocol || welcome.version > kNewestProtocol) {
+    end({DisconnectReason::version_mismatch, "the server chose protocol " + number(welcome.version) +
+                                                 "; the client speaks " + number(kOldestProtocol) + " to " +
+                                                 number(kNewestProtocol)},
+        true);
+    return;
+  }
+  auto catalog = Catalog::create(std::move(welcome.manifest));
+  if (!catalog) {
+    end({DisconnectReason::bad_message, "the server's manifest is wrong: " + catalog.error().message}, true);
+    return;
+  }
+  const Manifest& manifest = (*catalog)->manifest();
+  if (auto agreed = check_against(schema_, manifest); !agreed) {
+    end({DisconnectReason::schema_mismatch, agreed.error().message}, true);
+    return;
+  }
+  const auto ticks = [&](Time time) {
+    return static_cast<Tick>(std::ceil(std::chrono::duration<double>(time).count() * manifest.tick_rate));
+  };
+  const MirrorLimits limits{ticks(options_.short_life_limit), ticks(options_.history),
+                            ticks(options_.max_extrapolation)};
+  transport_->send(server_, Channel::control, encode(Ready{manifest.number}));
+  input_numbers_.resize(manifest.inputs.size());
+  mirror_ = std::make_unique<Mirror>(std::move(*catalog), limits, welcome.first_sequence);
+  player_ = welcome.player;
+  state_ = ConnectionState::joined;
+  events_.push_back({.kind = EventKind::joined});
+}
+
+void Connection::on_manifest(Manifest manifest) {
+  const Ready ready{manifest.number};
+  if (auto updated = mirror_->catalog().update(std::move(manifest)); !updated) {
+    end({DisconnectReason::bad_message, "the server's new manifest is wrong: " + updated.error().message}, true);
+    return;
+  }
+  transport_->send(server_, Channel::control, encode(ready));
+  events_.push_back({.kind = EventKind::manifest, .tick = mirror_->lives().tick()});
+}
+
+void Connection::on_state(ByteView packet) {
+  ++stats_.state_packets;
+  ack_due_ = true;
+  if (!mirror_->receive(packet)) {
+    end({DisconnectReason::bad_message, "a state packet is malformed"}, true);
+  } else if (mirror_->lives().size() > options_.max_actors) {
+    end({DisconnectReason::overloaded,
+         "the server shows more than max_actors (" + std::to_string(options_.max_actors) + ")"},
+        true);
+  }
+}
+
+void Connection::send_packet(const std::optional<InputRecord>& input) {
+  std::array<std::uint8_t, kMaxDatagramBytes> buffer;
+  Ack ack = mirror_->receipts().ack();
+  // The oldest ranges give way, so that the largest input fits the smallest datagram.
+  if (input) ack.count = std::min<std::size_t>(ack.count, Ack::kMaxRanges / 2);
+  ByteWriter out(buffer.data());
+  write_client_packet(out, ack, input);
+  transport_->send(server_, Channel::state, out.written());
+  ack_due_ = false;
+}
+
+Result<void> Connection::send_input(PoolId kind, std::span<const InputValue> values) {
+  if (!mirror_ || ended_) return Error{ErrorCode::not_connected, "inputs can be sent only while the client is joined"};
+  const Catalog& catalog = mirror_->catalog();
+  const Archetype* shape = catalog.find_input(kind);
+  if (shape == nullptr) return Error{ErrorCode::invalid_argument, "the server has no such input"};
+  std::vector<Word> words = shape->initial;
+  for (const auto& [key, value] : values) {
+    const Column* column = catalog.find_column(*shape, key);
+    if (column == nullptr) return Error{ErrorCode::invalid_argument, "the server's input has no such member"};
+    column->codec.store(value, &words[column->offset]);
+  }
+  BitWriter bits;
+  for (const Column& column : shape->layout(Part::shared).columns) column.codec.write(bits, &words[column.offset]);
+  send_packet(InputRecord{shape->number, input_numbers_[shape->number]++, bits.bytes()});
+  transport_->flush();
+  sent_input_ = true;
+  return {};
+}
+
+void Connection::poll(Time now) {
+  if (std::exchange(polling_, true)) fail("Client::poll was called from inside a callback");
+  events_.clear();
+  if (mirror_) mirror_->presenter().begin_poll();
+  if (!first_poll_) first_poll_ = now;
+
+  const bool ack_was_due = ack_due_;
+  transport_->poll(now, *this);
+  if (state_ == ConnectionState::connecting && now - *first_poll_ > options_.timeout) {
+    end({DisconnectReason::timed_out, "the server did not answer the hello in time"}, true);
+  }
+  // A client that sends inputs will soon send another, and the ack can go with it. It waits one poll at most.
+  if (ack_due_ && !ended_ && (ack_was_due || !sent_input_)) send_packet({});
+  sent_input_ = false;
+  transport_->flush();
+
+  if (state_ != ConnectionState::disconnected) {
+    if (mirror_) mirror_->presenter().present(events_);
+    if (ended_) {
+      if (mirror_) mirror_->presenter().remove_all(events_);
+      state_ = ConnectionState::disconnected;
+      events_.push_back({.kind = EventKind::disconnected, .tick = mirror_ ? mirror_->lives().tick() : 0});
+    }
+  }
+  for (const Event& event : events_) dispatcher_.dispatch(event);
+  polling_ = false;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,36 @@
+// Hands each event to the callbacks that asked for it.
+#pragma once
+
+#include "common/base/listeners.hpp"
+#include "tidepool/events.hpp"
+
+namespace tidepool::detail {
+
+class Dispatcher {
+ public:
+  using Callback = Listeners<Event>::Callback;
+
+  Subscription listen_to_all(Callback callback) { return all_.add(0, std::move(callback)); }
+  /// `subject` is the key of a pool or of a field, or zero for every event of that kind.
+  Subscription listen(EventKind kind, std::uint64_t subject, Callback callback) {
+    return by_kind_[static_cast<std::size_t>(kind)].add(subject, std::move(callback));
+  }
+
+  void dispatch(const Event& event) {
+    if (!all_.empty()) all_.call(0, event);
+    Listeners<Event>& listeners = by_kind_[static_cast<std::size_t>(event.kind)];
+    if (listeners.empty()) return;
+    if (event.kind == EventKind::change) {
+      listeners.call(event.field_key, event);
+      return;
+    }
+    if (event.actor.id()) listeners.call(event.actor.pool().key(), event);
+    listeners.call(0, event);
+  }
+
+ private:
+  Listeners<Event> all_;
+  std::array<Listeners<Event>, static_cast<std::size_t>(EventKind::disconnected) + 1> by_kind_;
+};
+
+}  // namespace tidepool::detail
