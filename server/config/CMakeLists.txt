@@ -1,0 +1,20 @@
+tidepool_library(tidepool_config
+  check_report.cpp
+  csv_grid.cpp
+  field_section.cpp
+  game_file.cpp
+  json_grid.cpp
+  load_game.cpp
+  pool_section.cpp
+  pool_table.cpp
+  refusal.cpp
+  setting.cpp
+  table_cells.cpp
+  table_columns.cpp
+  text_file.cpp
+  toml_document.cpp
+  wording.cpp)
+target_include_directories(tidepool_config PUBLIC ${PROJECT_SOURCE_DIR}/server/include)
+target_link_libraries(tidepool_config
+  PUBLIC tidepool_common
+  PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

@@ -1,0 +1,121 @@
+#include "server/config/check_report.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "common/base/text.hpp"
+#include "common/manifest/field_codec.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// As a person would write it: 3 rather than 3.0, and a float's 0.01 rather than 0.009999999776. Null if infinite.
+Json brief(double value) {
+  if (std::abs(value) <= limits::kMaxInteger && value == std::trunc(value)) return static_cast<std::int64_t>(value);
+  const std::string digits = number(value);
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value;
+}
+
+Json brief(Vec3 v) { return Json::array({brief(v.x), brief(v.y), brief(v.z)}); }
+
+/// What each life starts with, whether or not the declaration says.
+Json initial_of(const FieldDesc& field, const Manifest& manifest) {
+  if (field.type == FieldType::tags) return field.names;
+  const FieldCodec codec(field, manifest.tags.size());
+  std::vector<Word> words(codec.words());
+  codec.store(field.initial, words.data());
+  const Value value = codec.load(words.data());
+  if (field.type == FieldType::enumeration) return field.names[static_cast<std::size_t>(held<std::int64_t>(value))];
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag;
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return *whole;
+  if (const auto* id = std::get_if<std::uint64_t>(&value)) return *id;
+  if (const auto* real = std::get_if<float>(&value)) return brief(*real);
+  if (const auto* vector = std::get_if<Vec3>(&value)) return brief(*vector);
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  return nullptr;
+}
+
+Json describe(const std::vector<FieldDesc>& fields, const Manifest& manifest) {
+  Json all = Json::array();
+  for (const FieldDesc& field : fields) {
+    Json out = {{"name", field.name}, {"type", to_string(field.type)}};
+    const bool floating = field.type == FieldType::real || field.type == FieldType::vector;
+    if (floating || field.type == FieldType::integer) {
+      out["min"] = brief(field.min);
+      out["max"] = brief(field.max);
+    }
+    if (floating || field.type == FieldType::angle) out["precision"] = brief(field.precision);
+    if (field.type == FieldType::string || field.type == FieldType::bytes) out["max_length"] = field.max_length;
+    if (field.type == FieldType::enumeration) out["values"] = field.names;
+    out["initial"] = initial_of(field, manifest);
+    out["owner_only"] = field.owner_only;
+    all.push_back(std::move(out));
+  }
+  return all;
+}
+
+Json describe(const std::vector<SocketDesc>& sockets) {
+  Json all = Json::array();
+  for (const auto& [name, offset] : sockets) {
+    const auto [x, y, z, w] = offset.rotation;
+    all.push_back({{"name", name},
+                   {"position", brief(offset.position)},
+                   {"quaternion", Json::array({brief(x), brief(y), brief(z), brief(w)})},
+                   {"scale", brief(offset.scale)}});
+  }
+  return all;
+}
+
+Json describe(const PoolDesc& pool, const Manifest& manifest) {
+  return {{"name", pool.name},
+          {"kind", to_string(pool.kind)},
+          {"asset", pool.asset},
+          {"size", pool.size},
+          {"lifespan", brief(std::max(pool.lifespan, 0.0))},
+          {"max", pool.max_slots()},
+          {"overflow_linger", brief(std::max(pool.overflow_linger, 0.0))},
+          {"when_full", to_string(pool.when_full)},
+          {"visibility", to_string(pool.visibility)},
+          {"priority", to_string(pool.priority)},
+          {"effect_system", to_string(pool.effect_system)},
+          {"fields", describe(pool.fields, manifest)},
+          {"sockets", describe(pool.sockets)}};
+}
+
+}  // namespace
+
+std::string check_report(const GameConfig& game) {
+  const Manifest& manifest = game.manifest;
+  const ServerSettings& settings = game.settings;
+  Json report = {{"pools", Json::array()}};
+  for (const PoolDesc& pool : manifest.pools) report["pools"].push_back(describe(pool, manifest));
+  report["game"] = {
+      {"name", manifest.game}, {"build", manifest.build}, {"rules", game.rules}, {"tick_rate", manifest.tick_rate}};
+  report["world"] = {{"bounds", {{"min", brief(manifest.bounds.min)}, {"max", brief(manifest.bounds.max)}}},
+                     {"position_precision", brief(manifest.position_precision)},
+                     {"rotation_precision", brief(manifest.rotation_precision)},
+                     {"view_radius", brief(manifest.view_radius)},
+                     {"cell_size", brief(settings.cell_size > 0 ? settings.cell_size : manifest.view_radius / 2)},
+                     {"fields", describe(manifest.world_fields, manifest)}};
+  report["server"] = {{"max_players", settings.max_players},
+                      {"budget_bytes_per_second", settings.budget_bytes_per_second},
+                      {"history", brief(settings.history)},
+                      {"timeout", brief(settings.timeout)},
+                      {"seed", settings.seed}};
+  report["player"]["fields"] = describe(manifest.player_fields, manifest);
+  report["inputs"] = Json::array();
+  for (const InputDesc& input : manifest.inputs) {
+    report["inputs"].push_back({{"name", input.name}, {"members", describe(input.members, manifest)}});
+  }
+  report["tags"] = manifest.tags;
+  report["warnings"] = game.warnings;
+  // A bytes field that a program declared may start with anything.
+  return report.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
+}  // namespace tidepool::detail

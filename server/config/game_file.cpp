@@ -1,0 +1,195 @@
+#include "server/config/game_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "common/base/text.hpp"
+#include "server/config/field_section.hpp"
+#include "server/config/file_limits.hpp"
+#include "server/config/pool_section.hpp"
+#include "server/config/text_file.hpp"
+#include "server/config/toml_document.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// What the sections share.
+struct Loading {
+  const FileReader& read;
+  GameConfig game{};
+  PoolCollector pools{};
+};
+
+const std::string& read_name(const Setting& setting) {
+  if (const auto flaw = check_name(setting.text())) {
+    // The flaw's message starts with its key, which is always "name".
+    refuse(setting.place, setting.key + flaw->message.substr(flaw->key.size()));
+  }
+  return setting.text();
+}
+
+std::vector<std::string> read_tags(const Setting& list) {
+  std::vector<std::string> tags = list.texts();
+  list.limit(TagSet::kCapacity, "tags");
+  for (std::size_t i = 0; i < tags.size(); ++i) {
+    list.children[i].check(check_tag(tags[i]));
+    const auto first = static_cast<std::size_t>(std::ranges::find(tags, tags[i]) - tags.begin());
+    if (first == i) continue;
+    refuse(list.children[i].place,
+           "tag " + quote(tags[i]) + " is already declared at " + list.children[first].place.text());
+  }
+  return tags;
+}
+
+void read_game(const Setting& section, Loading& loading) {
+  section.allow({"name", "build", "rules", "tick_rate", "tags"});
+  Manifest& manifest = loading.game.manifest;
+  if (const auto* name = section.find("name")) manifest.game = read_name(*name);
+  if (const auto* build = section.find("build"); build != nullptr && !build->text().empty()) {
+    manifest.build = read_name(*build);
+  }
+  if (const auto* rules = section.find("rules"); rules != nullptr && !rules->text().empty()) {
+    loading.game.rules = read_name(*rules);
+  }
+  if (const auto* rate = section.find("tick_rate")) {
+    manifest.tick_rate = static_cast<int>(rate->whole(limits::kMinTickRate, limits::kMaxTickRate));
+  }
+  if (const auto* tags = section.find("tags")) manifest.tags = read_tags(*tags);
+}
+
+void read_world(const Setting& section, Loading& loading) {
+  section.allow({"bounds", "position_precision", "rotation_precision", "view_radius", "cell_size", "fields"});
+  Manifest& manifest = loading.game.manifest;
+  if (const auto* bounds = section.find("bounds")) {
+    bounds->allow({"min", "max"});
+    manifest.bounds = {bounds->require("min", "[-100, -100, 0]").vector(),
+                       bounds->require("max", "[100, 100, 50]").vector()};
+  }
+  if (const auto* precision = section.find("position_precision")) manifest.position_precision = precision->single();
+  if (const auto* precision = section.find("rotation_precision")) manifest.rotation_precision = precision->single();
+  if (const auto* radius = section.find("view_radius")) manifest.view_radius = radius->single();
+  section.check(check_space(manifest));
+  if (const auto* side = section.find("cell_size"))
+    loading.game.settings.cell_size = static_cast<float>(side->real(0, 1e9));
+  if (const auto* fields = section.find("fields")) {
+    manifest.world_fields = read_fields(*fields, manifest, {.has_owner = false});
+  }
+}
+
+std::uint32_t read_budget(const Setting& budget) {
+  constexpr std::uint32_t kSmallest = 1000;
+  const std::uint32_t bytes = budget.count(0, std::numeric_limits<std::uint32_t>::max());
+  if (bytes != 0 && bytes < kSmallest) budget.refuse_value("at least " + number(kSmallest) + ", or 0 for no budget");
+  return bytes;
+}
+
+void read_server(const Setting& section, Loading& loading) {
+  section.allow({"max_players", "budget_bytes_per_second", "history", "timeout", "seed"});
+  ServerSettings& settings = loading.game.settings;
+  if (const auto* players = section.find("max_players")) settings.max_players = players->count(1, limits::kMaxPlayers);
+  if (const auto* budget = section.find("budget_bytes_per_second"))
+    settings.budget_bytes_per_second = read_budget(*budget);
+  if (const auto* history = section.find("history")) settings.history = history->real(0.5, 60);
+  if (const auto* timeout = section.find("timeout")) settings.timeout = timeout->real(1, 3600);
+  if (const auto* seed = section.find("seed")) {
+    settings.seed = static_cast<std::uint64_t>(seed->whole(0, std::numeric_limits<std::int64_t>::max()));
+  }
+}
+
+void read_player(const Setting& section, Loading& loading) {
+  section.allow({"fields"});
+  Manifest& manifest = loading.game.manifest;
+  if (const auto* fields = section.find("fields")) manifest.player_fields = read_fields(*fields, manifest);
+}
+
+void read_inputs(const Setting& section, Loading& loading) {
+  Manifest& manifest = loading.game.manifest;
+  section.limit(limits::kMaxInputs, "inputs");
+  for (const Setting& input : section.entries()) {
+    if (const auto flaw = check_name(input.key)) refuse(input.key_place, flaw->message);
+    manifest.inputs.push_back(
+        {input.key, read_fields(input, manifest, {.has_owner = false, .max_bytes = limits::kMaxInputBytes})});
+  }
+}
+
+ColumnNames read_column_names(const Setting& columns) {
+  columns.allow(known_columns(), "column");
+  ColumnNames names;
+  for (const Setting& entry : columns.entries()) {
+    if (trimmed(entry.text()).empty()) entry.refuse_value("the header of one of the table's columns");
+    for (const auto& [ours, theirs] : names) {
+      if (are_rivals(ours, entry.key))
+        refuse(entry.key_place, entry.key + " and " + ours + " are both mapped, expected one of them");
+      if (folded(theirs) == folded(entry.text())) entry.refuse_value("another header than the one for " + ours);
+    }
+    names.emplace(entry.key, entry.text());
+  }
+  return names;
+}
+
+/// `file` as seen from the game file. Backslashes are taken as Windows means them.
+std::string table_path(const Setting& file) {
+  std::string path = file.text();
+  if (path.empty()) file.refuse_value("the path of a pool table");
+  std::ranges::replace(path, '\\', '/');
+  if (path.starts_with('/')) return path;
+  const std::string_view game_file = file.place.file;
+  const std::size_t slash = game_file.rfind('/');
+  return slash == std::string_view::npos ? path : std::string(game_file.substr(0, slash + 1)) + path;
+}
+
+void read_tables(const Setting& section, Loading& loading) {
+  const auto tables = section.items("[[tables]], with double brackets, above each file");
+  section.limit(kMaxTables, "tables");
+  for (const Setting& table : tables) {
+    table.allow({"file", "columns"});
+    const Setting& file = table.require("file", R"("effects.csv")");
+    const Setting* columns = table.find("columns");
+    const ColumnNames names = columns != nullptr ? read_column_names(*columns) : ColumnNames();
+    const std::string path = table_path(file);
+    const std::string text = read_text(path, loading.read, kMaxTableBytes, file.place);
+    loading.pools.add_rows(read_pool_table(path, text, names, loading.game.warnings));
+  }
+}
+
+void read_pools(const Setting& section, Loading& loading) {
+  for (const Setting& pool : section.entries()) loading.pools.add_section(pool, loading.game.manifest);
+  loading.pools.move_into(loading.game);
+}
+
+struct Section {
+  std::string_view name;
+  void (*read)(const Setting&, Loading&);
+  Setting::Shape shape = Setting::Shape::table;
+};
+
+/// Read in this order, whatever the file's, so each may refer to what those above it declare.
+/// One that the file leaves out is read as empty.
+constexpr std::array<Section, 7> kSections = {{
+    {"game", read_game},
+    {"world", read_world},
+    {"server", read_server},
+    {"player", read_player},
+    {"inputs", read_inputs},
+    {"tables", read_tables, Setting::Shape::list},
+    {"pools", read_pools},
+}};
+
+}  // namespace
+
+GameConfig read_game_file(const std::string& path, const FileReader& read) {
+  const Setting document = parse_toml(path, read_text(path, read, kMaxGameFileBytes));
+  WordList names;
+  for (const Section& section : kSections) names.push_back(section.name);
+  document.allow(names, "section");
+  Loading loading{.read = read};
+  for (const Section& section : kSections) {
+    const Setting empty{.key_place = document.key_place, .value = section.shape};
+    const Setting* given = document.find(section.name);
+    section.read(given != nullptr ? *given : empty, loading);
+  }
+  return std::move(loading.game);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,177 @@
+#include "server/config/pool_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include "common/base/text.hpp"
+#include "common/manifest/validate.hpp"
+#include "server/config/csv_grid.hpp"
+#include "server/config/json_grid.hpp"
+#include "server/config/table_cells.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// The table's decimal mark, or zero if it is in doubt. Its own numbers say it best; failing those, its separator.
+char decimal_mark(const TextGrid& grid, const TableLayout& columns) {
+  if (grid.separator == 0) return '.';
+  std::set<char> marks;
+  for (const TextRow& row : grid.rows) {
+    for (const auto& column : {std::optional(columns.size), columns.max, columns.lifespan, columns.overflow_linger}) {
+      const std::string_view text = column ? row.text(*column) : "";
+      if (mark_in(text) != 0 && !may_be_thousands(text) && parse_number(text)) marks.insert(mark_in(text));
+    }
+  }
+  if (!marks.empty()) return marks.size() == 1 ? *marks.begin() : '\0';
+  if (grid.separator == ',') return '.';
+  return grid.separator == ';' ? ',' : '\0';
+}
+
+/// A sheet that was sorted with its header would otherwise lose the pools that went above it, as titles.
+void check_titles(const TextGrid& grid, const TableLayout& columns) {
+  for (const TextRow& row : grid.titles) {
+    if (object_path(row.text(columns.asset)).value_or("").starts_with('/') && parse_number(row.text(columns.size))) {
+      refuse({grid.file, row.line},
+             "this row looks like a pool, expected it below the header on line " + std::to_string(grid.header.line));
+    }
+  }
+}
+
+/// Whether all that the row holds is in columns that are ignored.
+bool is_only_remarks(const TextRow& row, const TableLayout& columns) {
+  const std::array<std::optional<std::size_t>, 6> read = {columns.name, columns.asset,    columns.size,
+                                                          columns.max,  columns.lifespan, columns.overflow_linger};
+  return std::ranges::all_of(read, [&](const auto& column) { return !column || row.text(*column).empty(); });
+}
+
+class RowReader {
+ public:
+  RowReader(const TextGrid& grid, const TableLayout& columns)
+      : grid_(grid), columns_(columns), decimal_mark_(decimal_mark(grid, columns)) {}
+
+  [[nodiscard]] TableRow read(const TextRow& row) const {
+    check_width(row);
+    TableRow out{.given = {"kind", "asset", "size", "effect_system"}};
+    PoolDesc& pool = out.pool;
+    pool.origin = FilePlace{grid_.file, row.line}.text();
+    pool.name = row.text(columns_.name);
+    pool.asset = asset(row);
+    out.skipped = folded(pool.asset) == "none";
+    if (out.skipped) return out;
+    pool.kind = columns_.kind;
+    pool.effect_system = columns_.effect_system;
+    pool.size = whole(row, columns_.size, pool.kind == PoolKind::ai ? 1 : 0, limits::kMaxPoolSize);
+    const auto gives = [&](std::string_view setting, std::optional<std::size_t> column) {
+      if (!column || row.text(*column).empty()) return false;
+      out.given.push_back(setting);
+      return true;
+    };
+    if (gives("max", columns_.max)) pool.max = whole(row, *columns_.max, pool.size, limits::kMaxPoolSlots);
+    if (gives("lifespan", columns_.lifespan)) pool.lifespan = seconds(row, *columns_.lifespan);
+    if (gives("overflow_linger", columns_.overflow_linger)) {
+      pool.overflow_linger = seconds(row, *columns_.overflow_linger);
+    }
+    // The numbers are in range by now, so a flaw is in one of the two texts.
+    if (const auto flaw = check_pool(pool)) refuse_text(row, *flaw);
+    return out;
+  }
+
+ private:
+  [[noreturn]] void refuse_value(const TextRow& row, std::size_t column, const std::string& right) const {
+    const std::string_view text = row.text(column);
+    grid_.refuse_cell(row, column, complaint(grid_.header.text(column), text.empty() ? "empty" : quote(text), right));
+  }
+
+  [[noreturn]] void refuse_text(const TextRow& row, const Flaw& flaw) const {
+    const std::size_t column = flaw.key == "asset" ? columns_.asset : columns_.name;
+    const std::string advice = is_utf8(row.text(column)) ? "" : ": save the file as UTF-8 or UTF-16";
+    grid_.refuse_cell(row, column, "the row's " + flaw.message + advice);
+  }
+
+  /// An unquoted separator inside a value moves every cell after it.
+  void check_width(const TextRow& row) const {
+    const std::size_t width = grid_.header.cells.size();
+    for (std::size_t column = width; column < row.cells.size(); ++column) {
+      if (row.text(column).empty()) continue;
+      grid_.refuse_cell(row, column,
+                        quote(row.text(column)) + " is beyond the header's " + std::to_string(width) +
+                            " columns: put quotes round a value that contains " + quote({&grid_.separator, 1}));
+    }
+    if (grid_.separator != ',') return;
+    // A decimal comma can also push a digit into an empty or unnamed column, and leave nothing beyond the header.
+    for (const auto& column : {columns_.lifespan, columns_.overflow_linger}) {
+      if (!column || !is_digits(row.text(*column)) || !is_digits(row.text(*column + 1))) continue;
+      if (row.cells.size() <= width && !grid_.header.text(*column + 1).empty()) continue;
+      const std::string joined = std::string(row.text(*column)) + "," + std::string(row.text(*column + 1));
+      grid_.refuse_cell(row, *column,
+                        quote(joined) + " could be one number or two cells: write a decimal point, or give the row " +
+                            "one cell for each header");
+    }
+  }
+
+  [[nodiscard]] std::string_view asset(const TextRow& row) const {
+    const auto path = object_path(row.text(columns_.asset));
+    if (path && !is_placeholder(*path)) return *path;
+    refuse_value(row, columns_.asset, "/Game/Path.Name, Class'/Game/Path.Name', or None to skip the row");
+  }
+
+  [[nodiscard]] std::optional<double> number_in(const TextRow& row, std::size_t column) const {
+    const std::string_view text = row.text(column);
+    const auto value = parse_number(text);
+    if (value && may_be_thousands(text) && mark_in(text) != decimal_mark_) {
+      refuse_value(row, column,
+                   number(std::round(*value * 1000)) + " or " + std::string(text) + "0: as it is, " +
+                       quote(std::string(1, mark_in(text))) + " could mark thousands or decimals");
+    }
+    return value;
+  }
+
+  [[nodiscard]] std::uint32_t whole(const TextRow& row, std::size_t column, std::uint32_t low,
+                                    std::uint32_t high) const {
+    const auto value = number_in(row, column);
+    if (value && *value >= low && *value <= high && *value == std::trunc(*value)) {
+      return static_cast<std::uint32_t>(*value);
+    }
+    refuse_value(row, column, "a whole number from " + number(low) + " to " + number(high));
+  }
+
+  [[nodiscard]] double seconds(const TextRow& row, std::size_t column) const {
+    const auto value = number_in(row, column);
+    if (value && std::abs(*value) <= limits::kMaxSeconds) return *value;
+    refuse_value(row, column, "a number of seconds, at most " + number(limits::kMaxSeconds));
+  }
+
+  const TextGrid& grid_;
+  const TableLayout& columns_;
+  char decimal_mark_;
+};
+
+}  // namespace
+
+std::vector<TableRow> read_pool_table(std::string_view file, std::string_view text, const ColumnNames& names,
+                                      std::vector<std::string>& warnings) {
+  const auto likeness = [&](const TextRow& row) { return header_likeness(row, names); };
+  const bool json = looks_like_json(text);
+  const TextGrid grid = json ? read_json_grid(file, text) : read_csv_grid(file, text, likeness);
+  std::vector<TableRow> rows;
+  // JSON has its header in its rows.
+  if (!json || !grid.rows.empty()) {
+    const TableLayout columns = find_columns(grid, names);
+    check_titles(grid, columns);
+    if (!columns.warning.empty()) warnings.push_back(columns.warning);
+    const RowReader reader(grid, columns);
+    for (const TextRow& row : grid.rows) {
+      if (!is_only_remarks(row, columns)) rows.push_back(reader.read(row));
+    }
+  }
+  for (const TableRow& row : rows) {
+    if (row.skipped)
+      warnings.push_back(row.pool.origin + ": skipped row " + quote(row.pool.name) + ": its asset is None");
+  }
+  if (rows.empty()) warnings.push_back(FilePlace{file}.text() + ": the table has no rows");
+  return rows;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,24 @@
+// One pool table, read into pools.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/config/table_columns.hpp"
+#include "server/config/wording.hpp"
+#include "tidepool/manifest.hpp"
+
+namespace tidepool::detail {
+
+struct TableRow {
+  PoolDesc pool{};
+  WordList given{};      ///< The settings that the row has a value for, as `game.toml` spells them.
+  bool skipped = false;  ///< Its asset is `None`, so the pool has only a name and an origin.
+};
+
+/// Reads CSV or JSON, whichever `text` is, and adds to `warnings`.
+std::vector<TableRow> read_pool_table(std::string_view file, std::string_view text, const ColumnNames& names,
+                                      std::vector<std::string>& warnings);
+
+}  // namespace tidepool::detail

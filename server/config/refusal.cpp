@@ -1,0 +1,33 @@
+#include "server/config/refusal.hpp"
+
+#include "common/base/text.hpp"
+
+namespace tidepool::detail {
+
+FilePlace FilePlace::of(std::string_view file, std::string_view text, std::size_t offset) {
+  FilePlace place{file, 1, 1};
+  for (const char letter : text.substr(0, offset)) {
+    const bool continues_character = (static_cast<unsigned char>(letter) & 0xc0U) == 0x80;
+    if (letter == '\n') {
+      place = {file, place.line + 1, 1};
+    } else if (!continues_character) {
+      ++place.column;
+    }
+  }
+  return place;
+}
+
+std::string FilePlace::text() const {
+  std::string out = printable(file);
+  if (line != 0) out += ":" + std::to_string(line);
+  if (column != 0) out += ":" + std::to_string(column);
+  return out;
+}
+
+void refuse(const FilePlace& place, const std::string& message) { throw Refusal(place.text() + ": " + message); }
+
+std::string complaint(std::string_view subject, std::string_view given, std::string_view right) {
+  return printable(subject).append(" is ").append(given).append(", expected ").append(right);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,27 @@
+// What the text of one cell means.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace tidepool::detail {
+
+/// Nothing but digits, and at least one.
+bool is_digits(std::string_view text);
+
+/// A finite number, with a point or a comma as its decimal mark and no grouping of thousands.
+std::optional<double> parse_number(std::string_view text);
+
+/// The point or comma in a number, or zero.
+char mark_in(std::string_view text);
+
+/// Whether the mark could as well be grouping thousands, as in `1,000` and `2.500`.
+bool may_be_thousands(std::string_view text);
+
+/// The path in `Class'/Game/A.B'`, or the text itself if it is bare. Nothing if its quotes do not pair up.
+std::optional<std::string_view> object_path(std::string_view asset);
+
+/// Whether this is what a spreadsheet or script leaves where it has no value, such as `#REF!` or `null`.
+bool is_placeholder(std::string_view text);
+
+}  // namespace tidepool::detail

@@ -1,0 +1,40 @@
+// Which column of a pool table holds what.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "server/config/csv_grid.hpp"
+#include "server/config/grid.hpp"
+#include "server/config/wording.hpp"
+#include "tidepool/manifest.hpp"
+
+namespace tidepool::detail {
+
+/// A team's own headers, by our name for the column.
+using ColumnNames = std::map<std::string, std::string, std::less<>>;
+
+/// Our names for the columns: the keys that `ColumnNames` may have.
+const WordList& known_columns();
+
+/// Whether two of our names are for the same thing, as any two asset columns are.
+bool are_rivals(std::string_view column, std::string_view other);
+
+/// Columns count from zero.
+struct TableLayout {
+  PoolKind kind = PoolKind::actor;
+  EffectSystem effect_system = EffectSystem::none;
+  std::size_t name = 0, asset = 0, size = 0;
+  std::optional<std::size_t> lifespan{}, max{}, overflow_linger{};
+  std::string warning{};  ///< Lists the columns that are ignored, if there are any.
+};
+
+/// A header has an asset column and a size column.
+Likeness header_likeness(const TextRow& row, const ColumnNames& names);
+
+/// Refuses a header that lacks a column, or leaves any doubt about which one is meant.
+TableLayout find_columns(const TextGrid& grid, const ColumnNames& names);
+
+}  // namespace tidepool::detail

@@ -1,0 +1,22 @@
+// Comparing the words that people type with the ones that were meant.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tidepool::detail {
+
+using WordList = std::vector<std::string_view>;
+
+/// Without the white space at either end, including the kinds that a spreadsheet does not show.
+std::string_view trimmed(std::string_view text);
+/// In lower case, without white space, underscores and hyphens: `Pool Size` and `pool_size` give `poolsize`.
+std::string folded(std::string_view text);
+
+/// `a, b or c`.
+std::string either(const WordList& words);
+/// ` (did you mean "size"?)`, or nothing if no word is a slip of the hand away from `given`.
+std::string suggestion(std::string_view given, const WordList& words);
+
+}  // namespace tidepool::detail
