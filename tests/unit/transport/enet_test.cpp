@@ -79,7 +79,7 @@ TEST(Udp, OnePollReadsPastOversizeDatagramsAndEnetsBatchOf256) {
   const End& client = rig.connect();
   const Socket stranger;
   for (std::uint32_t i = 0; i < 300; ++i) {
-    if (i % 100 == 0) stranger.send({rig.port, Bytes(5000)});
+    if (i < 3) stranger.send({rig.port, Bytes(5000)});
     client.send(Channel::state, numbered(i));
     client.transport->flush();
   }
@@ -165,20 +165,24 @@ TEST(Udp, AHalfOpenConnectionLosesItsSlotAtTheConnectTimeout) {
 TEST(Udp, TheOtherSideCannotTurnTheThrottleOn) {
   UdpRig rig;
   const End& server = rig.listen({});
+  Relay relay(rig);
+  relay.delay = 5ms;  // ENet does not throttle a link whose first round trip is a millisecond.
   RawClient client(rig.port, {.bytes_per_second = 1000});
-  rig.on_each_step = [&] { client.service(); };
-  ASSERT_TRUE(rig.run_until([&] { return !server.opened.empty(); }));
-  constexpr std::uint32_t kTicks = 100;
-  for (std::uint32_t tick = 0; tick < kTicks; ++tick) {
-    enet_peer_throttle_configure(client.peer, 60'000, 0, ENET_PEER_PACKET_THROTTLE_SCALE);
-    server.send(Channel::state, numbered(tick, 500));
-    server.send(Channel::control, numbered(tick));
-    // A late ack now and then looks like congestion.
-    if (tick % 10 == 9) rig.on_each_step = nullptr;
-    rig.run_for(25ms);
-    rig.on_each_step = [&] { client.service(); };
+  const auto serviced = [&](bool done) {
+    client.service();
+    return done;
+  };
+  ASSERT_TRUE(rig.run_until([&] { return serviced(!server.opened.empty()); }));
+
+  enet_peer_throttle_configure(client.peer, 60'000, 0, ENET_PEER_PACKET_THROTTLE_SCALE);
+  relay.delay = 60ms;
+  std::size_t sent = 0;
+  for (const Time end = rig.now() + 3s; rig.now() < end; ++sent) {
+    server.send(Channel::state, numbered(0, 100));
+    rig.step();
+    client.service();
   }
-  EXPECT_TRUE(rig.run_until([&] { return client.packet_flags.size() == std::size_t{2} * kTicks; }, 5s));
+  EXPECT_TRUE(rig.run_until([&] { return serviced(client.packet_flags.size() == sent); }, 5s));
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ void Relay::pump() {
 
 RawClient::RawClient(std::uint16_t port, const Options& options)
     : host(enet_host_create(nullptr, 1, options.channels, options.bytes_per_second, 0)), peer(host->peers) {
-  peer->mtu = options.mtu;
+  host->mtu = peer->mtu = options.mtu;
   const ENetAddress address = loopback(port);
   enet_host_connect(host, &address, options.channels, 0);
 }
