@@ -15,3 +15,4 @@ endfunction()
 
 add_subdirectory(unit/config)
 add_subdirectory(unit/transport)
+add_subdirectory(bench/yardstick)
