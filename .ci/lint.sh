@@ -61,7 +61,7 @@ lint_cpp() {
   configure release || return
   if ninja -C build -t query tidepool_proto &>/dev/null; then ninja -C build tidepool_proto || return; fi
   # The compile commands are GCC's, with warnings that clang does not know.
-  local tidy=(clang-tidy-16 -p build --quiet --extra-arg=-Wno-unknown-warning-option)
+  local tidy=(clang-tidy-16 -p build --quiet)
   # Each file's findings are printed in one piece, and a clean file prints nothing.
   # shellcheck disable=SC2016  # The inner shell expands these.
   printf '%s\0' "${cpp_units[@]}" | xargs -0 -n 1 -P "$(nproc)" bash -c \

@@ -12,3 +12,5 @@ tidepool_library(tidepool_client
 add_library(tidepool::client ALIAS tidepool_client)
 target_include_directories(tidepool_client PUBLIC include)
 target_link_libraries(tidepool_client PUBLIC tidepool_common)
+
+add_subdirectory(apps)

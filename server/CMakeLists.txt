@@ -26,4 +26,7 @@ tidepool_library(tidepool_server
   world/world_state.cpp)
 add_library(tidepool::server ALIAS tidepool_server)
 target_include_directories(tidepool_server PUBLIC include)
-target_link_libraries(tidepool_server PUBLIC tidepool_common PRIVATE Threads::Threads)
+target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config PRIVATE Threads::Threads)
+
+add_subdirectory(launcher)
+add_subdirectory(arena)

@@ -243,7 +243,7 @@ std::optional<Flaw> check_space(const Manifest& manifest) {
   if (auto flaw = within("rotation_precision", manifest.rotation_precision, 1e-4F, 1)) return flaw;
   if (auto flaw = within("view_radius", manifest.view_radius, 0, 1e9)) return flaw;
   const auto [low, high] = manifest.bounds;
-  if (!(low.x < high.x && low.y < high.y && low.z <= high.z)) {
+  if (const bool roomy = low.x < high.x && low.y < high.y && low.z <= high.z; !roomy) {
     return Flaw{"bounds", "bounds are empty, expected max above min on each axis"};
   }
   const double reach = std::max({-low.x, -low.y, -low.z, high.x, high.y, high.z});

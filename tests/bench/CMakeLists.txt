@@ -1,0 +1,7 @@
+add_subdirectory(yardstick)
+
+tidepool_library(tidepool_replay freshness.cpp replay.cpp trace_game.cpp trace_stream.cpp)
+target_link_libraries(tidepool_replay PUBLIC tidepool::server tidepool::client)
+
+tidepool_program(tidepool-bench main.cpp)
+target_link_libraries(tidepool-bench PRIVATE tidepool_replay CLI11::CLI11)

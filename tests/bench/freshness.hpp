@@ -1,0 +1,40 @@
+// Compares mirrors, read through the public SDK, with the trace's own floats.
+#pragma once
+
+#include <unordered_map>
+
+#include "tests/bench/trace_game.hpp"
+#include "tidepool/client.hpp"
+
+namespace tidepool::bench {
+
+class Freshness {
+ public:
+  Freshness(const TraceSchema& game, const TraceRules& rules, const yardstick::Header& header)
+      : game_(game), rules_(rules), radius_(header.view_radius) {}
+
+  /// Moves the truth on by one tick that the server has already played.
+  void advance(const Records& records);
+  /// Takes a sample of each actor that the client, looking from the trace's actor `eye`, should have; and a miss for
+  /// each that it still has after its deactivation.
+  void check(const Client& client, std::uint32_t eye);
+
+  [[nodiscard]] double fresh_share() const;
+  [[nodiscard]] double max_error_m() const { return max_error_m_; }
+  [[nodiscard]] double max_yaw_error_deg() const { return max_yaw_error_deg_; }
+
+ private:
+  bool matches(const ActorView& actor, const yardstick::Record& truth);
+
+  const TraceSchema& game_;
+  const TraceRules& rules_;
+  float radius_;
+  std::vector<yardstick::Record> alive_;
+  std::unordered_map<ActorId, std::size_t> places_;
+  std::uint64_t samples_ = 0;
+  std::uint64_t misses_ = 0;
+  double max_error_m_ = 0;
+  double max_yaw_error_deg_ = 0;
+};
+
+}  // namespace tidepool::bench

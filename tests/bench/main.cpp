@@ -1,0 +1,45 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "tests/bench/replay.hpp"
+#include "tidepool/version.hpp"
+
+int main(int argc, char** argv) {
+  tp::bench::ReplayOptions options;
+  bool default_budget = false;
+  CLI::App app(
+      "Plays a trace through the server to SDK clients over the in-memory link, and prints what it cost as JSON.",
+      "tidepool-bench");
+  app.set_version_flag("--version", "tidepool-bench " + std::string(tp::version()));
+  app.add_option("TRACE", options.trace, "A trace, such as tidepool-make-trace writes")->required();
+  app.add_option("--rtt-ms", options.rtt_ms, "The link's round trip")
+      ->check(CLI::Range(0.0, 10'000.0))
+      ->capture_default_str();
+  app.add_option("--loss", options.loss, "The share of packets lost each way")
+      ->check(CLI::Range(0.0, 1.0))
+      ->capture_default_str();
+  app.add_option("--seed", options.seed, "Chooses which packets are lost")->capture_default_str();
+  auto* budget = app.add_option("--budget", options.budget, "Bytes a second for each client, instead of no limit");
+  app.add_flag("--default-budget", default_budget, "Keep the server's default budget")->excludes(budget);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (default_budget) options.budget.reset();
+
+  const auto figures = tp::bench::replay(options);
+  if (!figures) {
+    (void)std::fprintf(stderr, "%s\n", figures.error().message.c_str());
+    return figures.error().code == tp::ErrorCode::network ? 1 : 2;
+  }
+  // Enough digits that a single miss is not rounded away.
+  std::printf(
+      R"({"system": "tidepool", "server_cpu_us_per_tick": %.1f, "bytes_per_client_tick": %.1f, "join_bytes": %llu, )"
+      R"("client_cpu_us_per_tick": %.1f, "fresh_share": %.12g, "max_error_m": %.6f, "max_yaw_error_deg": %.4f})"
+      "\n",
+      figures->server_cpu_us_per_tick, figures->bytes_per_client_tick,
+      static_cast<unsigned long long>(figures->join_bytes), figures->client_cpu_us_per_tick, figures->fresh_share,
+      figures->max_error_m, figures->max_yaw_error_deg);
+  return 0;
+}

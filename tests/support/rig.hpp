@@ -1,0 +1,97 @@
+// A real server and real clients on one thread, over the in-memory link, in virtual time.
+#pragma once
+
+#include <deque>
+
+#include "tidepool/client.hpp"
+#include "tidepool/memory_link.hpp"
+#include "tidepool/server.hpp"
+
+namespace tidepool::testing {
+
+/// Rules whose every hook a test can set.
+struct ScriptedRules : Rules {
+  [[nodiscard]] Schema schema() const override { return declared; }
+  Result<void> admit(World& world, const JoinRequest& request) override;
+  void on_join(World& world, Player player) override;
+  void on_leave(World& world, Player player, const Disconnect& why) override;
+  void on_tick(World& world) override;
+
+  Schema declared;
+  std::function<Result<void>(const JoinRequest&)> admitting;
+  std::function<void(Player)> joining;
+  std::function<void(Player, const Disconnect&)> leaving;
+  std::function<void()> ticking;
+};
+
+/// An event, kept after its poll.
+struct Heard {
+  EventKind kind;
+  ActorId id;  ///< Of the actor or player, if it is about one.
+  Tick tick;
+  bool spawned;
+  Cause cause;
+  std::string field;
+  Value was, now;
+};
+
+/// One client, and everything that it has heard.
+struct Seat {
+  Client client;
+  PeerId peer;
+  std::vector<Heard> heard{};
+  bool keeps_heard = true;
+  bool stalled = false;  ///< It does not poll, as while it loads a level.
+  /// Which state packets to this client are lost, besides those that its faults lose.
+  std::function<bool(std::span<const std::uint8_t>)> loses{};
+
+  Client* operator->() { return &client; }
+  /// What it has heard of one life, such as "spawn health=0 remove:expired". One that came into view starts "enter".
+  [[nodiscard]] std::string story(ActorId id) const;
+  [[nodiscard]] std::size_t count(EventKind kind) const;
+};
+
+class Rig {
+ public:
+  /// The game must be sound. `seed` is the link's.
+  explicit Rig(const Schema& schema, const GameConfig& config = {}, std::uint64_t seed = 1);
+  Rig(const Rig&) = delete;
+  Rig& operator=(const Rig&) = delete;
+  ~Rig() { link.set_tap({}); }
+
+  [[nodiscard]] World& world() { return server.world(); }
+  [[nodiscard]] Time now() const { return now_; }
+
+  /// A client that has only begun to connect. It declares what the rules do, unless given `schema`.
+  Seat& dial(const LinkFaults& faults = {}, const ClientOptions& options = {}, const Schema* schema = nullptr);
+  /// Dials, and steps until the join is complete or refused.
+  Seat& join(const LinkFaults& faults = {}, const ClientOptions& options = {}, const Schema* schema = nullptr);
+  [[nodiscard]] Player player_of(const Seat& seat) { return *world().find(seat.client.player_id()); }
+
+  /// The server ticks and then each client polls: with no delay, they have that tick.
+  void step(int ticks = 1);
+  /// Steps until `done`. False if that takes more than `most_ticks`.
+  [[nodiscard]] bool step_until(const std::function<bool()>& done, int most_ticks = 3000);
+  /// Steps until the server has sent no state for two seconds. False if it does not fall quiet.
+  [[nodiscard]] bool settle(int most_ticks = 3000);
+
+  /// Steps once, and returns the state packets that `seat` would have got, which it does not get.
+  std::vector<Bytes> step_and_withhold(Seat& seat);
+  /// For the next step.
+  void deliver(Seat& seat, const std::vector<Bytes>& packets);
+
+  MemoryLink link;
+  ScriptedRules rules;
+  Server server;
+  std::deque<Seat> seats;
+  /// Called in each step between the server's tick and the clients' polls.
+  std::function<void()> after_tick;
+
+ private:
+  Server start(const Schema& schema, const GameConfig& config);
+
+  std::int64_t steps_ = 0;
+  Time now_{};
+};
+
+}  // namespace tidepool::testing
