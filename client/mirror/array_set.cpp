@@ -1,5 +1,7 @@
 #include "client/mirror/array_set.hpp"
 
+#include <utility>
+
 namespace tidepool::detail {
 namespace {
 
@@ -87,10 +89,13 @@ ArraySet::Outcome ArraySet::take(const Record& record, const PacketHeader& heade
   if (!stays_[record.handle]) stays_[record.handle] = std::make_unique<Stay>(Stay{{catalog_, observer_}});
   Stay& stay = *stays_[record.handle];
   if (header.tick <= stay.closed) return Outcome::taken;
-  if (record.kind != RecordKind::leave) return take_block(stay, record, header.tick - record.age);
+  const Tick tick = header.tick - record.age;
+  if (record.kind != RecordKind::farewell) return take_block(stay, record, tick);
 
-  stay.closed = header.tick;
-  stay.array.clear(header.tick, !record.retired);
+  // The same farewell comes again if its ack was lost.
+  const bool repeated = tick <= std::exchange(stay.closed, header.tick);
+  if (!repeated && stay.array.apply_farewell(record.bytes, tick) == ArrayMirror::Outcome::malformed)
+    return Outcome::malformed;
   for (const auto& [key, held] : stay.held) release(held.bytes);
   stay.held.clear();
   return Outcome::taken;

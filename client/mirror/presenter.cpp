@@ -63,9 +63,9 @@ bool Presenter::too_late(const MirrorLife& life) const {
   return (life.ended || life.sources.empty()) && table_.tick() - gone > table_.limits().short_life;
 }
 
-/// Until then, late news from another array could be taken for a new life.
-Tick Presenter::needed_until(const MirrorLife& life) const {
-  return std::max(life.absent_by, life.state_tick(Part::secret));
+/// First its fate waits. Then its record does, or late news from another array could be taken for a new life.
+Tick Presenter::needed_until(const MirrorLife& life) {
+  return life.active || life.unreported ? life.absent_by : std::max(life.absent_by, life.state_tick(Part::secret));
 }
 
 bool Presenter::review(MirrorLife& life, bool first_in_line) {

@@ -33,7 +33,7 @@ class Presenter {
   bool review(MirrorLife& life, bool first_in_line);
   [[nodiscard]] std::optional<Cause> cause_of_going(const MirrorLife& life) const;
   [[nodiscard]] bool too_late(const MirrorLife& life) const;
-  [[nodiscard]] Tick needed_until(const MirrorLife& life) const;
+  [[nodiscard]] static Tick needed_until(const MirrorLife& life);
   void enlist(MirrorLife& life);
   void delist(MirrorLife& life);
 

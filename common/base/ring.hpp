@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "common/base/prefetch.hpp"
+
 namespace tidepool::detail {
 
 template <class T>
@@ -35,6 +37,14 @@ class Ring {
   }
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
+
+  /// The places from `index` on, whether they are in use yet or not.
+  void prefetch(std::size_t index, std::size_t count) const {
+    const std::size_t first = (head_ + index) & mask_;
+    const std::size_t run = std::min(count, capacity_ - first);
+    detail::prefetch(items_.data() + first, run * sizeof(T));
+    detail::prefetch(items_.data(), std::min(count - run, first) * sizeof(T));
+  }
 
  private:
   void grow() {

@@ -105,21 +105,32 @@ void ArrayMirror::read_gone(BitReader& in, Tick key) {
   }
 }
 
-void ArrayMirror::displace(Entry& entry, Tick key) {
+/// Gives the key that the reader needs, which for a whole array is none.
+Tick ArrayMirror::read_patch_header(BitReader& in, Tick key) {
+  const bool whole = in.flag();
+  const Tick base = read_earlier(in, key, 0);
+  const Tick forgotten = read_earlier(in, key, 0);
+  if (whole) entered_ = base;
+  if (base == kNoKey) in.reject();
+  forgotten_ = forgotten != key ? forgotten : kNoKey;
+  return whole ? kNoKey : base;
+}
+
+void ArrayMirror::displace(Entry& entry) {
   if (entry.attachment == nullptr) return;
   const bool explained = entry.went > key_;
-  unlist(entry, key_, explained ? entry.went : key, explained);
+  unlist(entry, key_, explained ? entry.went : forgotten_, explained);
 }
 
 void ArrayMirror::read_patch_entry(BitReader& in, Entry& entry, PatchOp op, Tick key) {
   if (op == PatchOp::vacant) {
-    displace(entry, key);
+    displace(entry);
   } else if (op == PatchOp::whole) {
     const bool born_here = in.flag();
     if (!read_item(in, catalog_, incoming_, key)) return;
     const bool same =
         entry.attachment != nullptr && entry.item.id == incoming_.id && entry.item.layout == incoming_.layout;
-    if (!same) displace(entry, key);
+    if (!same) displace(entry);
     entry.item = incoming_;
     if (same) {
       observer_.on_changed(*entry.attachment, entry.item, key_, key, kAllPieces);
@@ -138,11 +149,10 @@ void ArrayMirror::read_patch_entry(BitReader& in, Entry& entry, PatchOp op, Tick
 ArrayMirror::Outcome ArrayMirror::apply_patch(ByteView block, Tick key) {
   if (key <= key_) return Outcome::old;
   BitReader in(block);
-  const bool whole = in.flag();
-  const Tick base = read_earlier(in, key, 0);
+  const Tick base = read_patch_header(in, key);
   if (!in.ok()) return Outcome::malformed;
-  if (!whole && (key_ == kNoKey || base > key_)) return Outcome::early;
-  if (whole) entered_ = base;
+  if (base > key_) return Outcome::early;
+  const bool whole = base == kNoKey;
   while (in.flag()) read_gone(in, key);
 
   std::uint64_t named = 0;
@@ -153,18 +163,24 @@ ArrayMirror::Outcome ArrayMirror::apply_patch(ByteView block, Tick key) {
   }
   if (!in.ok()) return Outcome::malformed;
   for (std::size_t slot = 0; whole && slot < entries_.size(); ++slot) {
-    if ((named >> slot & 1) == 0) displace(entries_[slot], key);
+    if ((named >> slot & 1) == 0) displace(entries_[slot]);
   }
   key_ = key;
   return Outcome::applied;
 }
 
-void ArrayMirror::clear(Tick tick, bool explained) {
+ArrayMirror::Outcome ArrayMirror::apply_farewell(ByteView block, Tick tick) {
+  BitReader in(block);
+  read_patch_header(in, tick);
+  while (in.flag()) read_gone(in, tick);
+  if (!in.ok()) return Outcome::malformed;
   for (Entry& entry : entries_) {
-    if (entry.attachment != nullptr) unlist(entry, key_, tick, explained);
+    const bool named = entry.went > key_;
+    if (entry.attachment != nullptr) unlist(entry, key_, named ? entry.went : tick, named || forgotten_ <= key_);
     entry.went = 0;
   }
   key_ = kNoKey;
+  return Outcome::applied;
 }
 
 }  // namespace tidepool::detail

@@ -49,8 +49,8 @@ class ArrayMirror {
 
   Outcome apply_step(ByteView block, Tick key);
   Outcome apply_patch(ByteView block, Tick key);
-  /// Unlists everything and starts again, as when the array leaves the view.
-  void clear(Tick tick, bool explained);
+  /// The array left the view at `tick`: everything is unlisted, and the mirror is as new.
+  Outcome apply_farewell(ByteView block, Tick tick);
 
  private:
   struct Entry {
@@ -62,10 +62,11 @@ class ArrayMirror {
   Entry* read_slot(BitReader& in, std::size_t& next);
   void read_change(BitReader& in, Entry& entry, Pieces pieces, Tick key);
   void read_step_op(BitReader& in, Entry& entry, Tick key);
+  Tick read_patch_header(BitReader& in, Tick key);
   void read_gone(BitReader& in, Tick key);
   void read_patch_entry(BitReader& in, Entry& entry, PatchOp op, Tick key);
   void unlist(Entry& entry, Tick confirmed, Tick tick, bool explained);
-  void displace(Entry& entry, Tick key);
+  void displace(Entry& entry);
 
   const Catalog& catalog_;
   ArrayObserver& observer_;
@@ -73,6 +74,7 @@ class ArrayMirror {
   Item incoming_;
   Tick key_ = kNoKey;
   Tick entered_ = 0;
+  Tick forgotten_ = kNoKey;  ///< While a patch is applied: it cannot say what went through this tick.
 };
 
 }  // namespace tidepool::detail

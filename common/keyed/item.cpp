@@ -37,11 +37,11 @@ void read_fields(BitReader& in, const Layout& layout, Word* words) {
   }
 }
 
-void write_identity(BitWriter& out, const Item& item) {
-  out.golomb(item.id.pool_number(), 3);
-  out.sized(item.id.index(), 4);
-  out.sized(item.id.generation() - 1);
-  if (item.layout->archetype->has_secrets()) out.flag(item.layout->part == Part::secret);
+void write_identity(BitWriter& out, ActorId id, const Layout& layout) {
+  out.golomb(id.pool_number(), 3);
+  out.sized(id.index(), 4);
+  out.sized(id.generation() - 1);
+  if (layout.archetype->has_secrets()) out.flag(layout.part == Part::secret);
 }
 
 const Layout* read_identity(BitReader& in, const Catalog& catalog, ActorId& id) {
@@ -63,7 +63,7 @@ void read_all_fields(BitReader& in, Item& item) {
 }
 
 void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now) {
-  write_identity(out, item);
+  write_identity(out, item.id, *item.layout);
   out.sized(static_cast<std::uint64_t>(now - item.born), 0);
   if (item.layout->has_motion) catalog.space().write_motion(out, item.motion, now);
   write_all_fields(out, item);

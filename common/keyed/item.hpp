@@ -27,7 +27,7 @@ void write_fields(BitWriter& out, const Layout& layout, const Word* base, const 
 void read_fields(BitReader& in, const Layout& layout, Word* words);
 
 /// Which life and which part. Reading gives null if the input names no such thing.
-void write_identity(BitWriter& out, const Item& item);
+void write_identity(BitWriter& out, ActorId id, const Layout& layout);
 const Layout* read_identity(BitReader& in, const Catalog& catalog, ActorId& id);
 
 /// The columns that differ from their initial values.

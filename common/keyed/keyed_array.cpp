@@ -19,6 +19,11 @@ void write_op(BitWriter& out, StepOp op) {
   out.write(static_cast<std::uint64_t>(op) << kPiecesBits, kPiecesBits + kOpBits);
 }
 
+void begin_gone(BitWriter& out, Tick age) {
+  out.flag(true);
+  out.golomb(static_cast<std::uint64_t>(age), 2);
+}
+
 }  // namespace
 
 void KeyedArray::reset(Tick now) {
@@ -30,6 +35,7 @@ void KeyedArray::reset(Tick now) {
   steps_.clear();
   gone_.clear();
   patches_.clear();
+  forgotten_through_ = kNoKey;
 }
 
 bool KeyedArray::has_room(std::uint32_t usual_bytes) const {
@@ -92,9 +98,9 @@ void KeyedArray::vacate(std::size_t slot, Tick now, const Catalog& catalog, BitW
     out.flag(slot_keys_[slot] == item.born);
     write_item(out, catalog, item, now);
   } else {
-    write_identity(out, item);
+    write_identity(out, item.id, *item.layout);
   }
-  gone_.push_back({now, slot_keys_[slot], out.bit_count()}, out.bytes());
+  gone_.push_back({now, slot_keys_[slot], out.bit_count(), item.id, item.layout}, out.bytes());
   usual_bytes_ -= item.layout->usual_bytes;
   slot_keys_[slot] = now;
   used_ &= ~bit(slot);
@@ -121,7 +127,7 @@ void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch) {
 }
 
 void KeyedArray::forget_before(Tick tick) {
-  while (!gone_.empty() && gone_.header(0).tick < tick) gone_.pop_front();
+  for (; !gone_.empty() && gone_.header(0).tick < tick; gone_.pop_front()) forgotten_through_ = gone_.header(0).tick;
 }
 
 KeyedArray::Step KeyedArray::step(std::size_t index) const {
@@ -137,17 +143,38 @@ std::size_t KeyedArray::first_step_after(Tick key) const {
   return first + 1 == count || bytes <= usual_bytes_ + kStepAllowanceBytes ? first : count;
 }
 
-void KeyedArray::write_gone(BitWriter& out, Tick key, Tick entered, Tick now) const {
-  for (std::size_t i = 0; i < gone_.size(); ++i) {
+void KeyedArray::write_gone(BitWriter& out, Tick key, Tick entered, Tick now, Tick through) const {
+  out.flag(key == kNoKey);
+  out.golomb(static_cast<std::uint64_t>(now - (key == kNoKey ? entered : key)));
+  const bool forgotten = forgotten_through_ > std::max(key, entered);
+  out.golomb(forgotten ? static_cast<std::uint64_t>(now - forgotten_through_) : 0);
+  for (std::size_t i = 0; i < gone_.size() && gone_.header(i).tick <= through; ++i) {
     const GoneHeader& gone = gone_.header(i);
     // A new reader must not learn of what was over before it could see.
     const bool news = key == kNoKey ? gone.tick > entered || gone.placed >= entered : gone.tick > key;
     if (!news) continue;
-    out.flag(true);
-    out.golomb(static_cast<std::uint64_t>(now - gone.tick), 2);
+    begin_gone(out, now - gone.tick);
     out.append(gone_.bytes(i), gone.bit_count);
   }
+}
+
+ByteView KeyedArray::farewell(Tick key, Tick entered, Tick now, Scratch& scratch) const {
+  BitWriter& out = scratch.block;
+  out.clear();
+  write_gone(out, key, entered, now, now - 1);
+  const auto name = [&](ActorId id, const Layout& layout, Tick placed) {
+    if (placed <= key || placed == now) return;
+    begin_gone(out, 0);
+    out.flag(false);
+    write_identity(out, id, layout);
+  };
+  for (std::size_t i = gone_.size(); i > 0 && gone_.header(i - 1).tick == now; --i) {
+    const GoneHeader& gone = gone_.header(i - 1);
+    name(gone.id, *gone.layout, gone.placed);
+  }
+  for_each_bit(used_, [&](std::size_t slot) { name(items_[slot]->id, *items_[slot]->layout, slot_keys_[slot]); });
   out.flag(false);
+  return out.bytes();
 }
 
 void KeyedArray::write_patch_entry(BitWriter& out, std::size_t slot, Tick key, Tick now, const Catalog& catalog) const {
@@ -182,9 +209,8 @@ ByteView KeyedArray::patch(Tick key, Tick entered, Tick now, const Catalog& cata
 
   BitWriter& out = scratch.block;
   out.clear();
-  out.flag(key == kNoKey);
-  out.golomb(static_cast<std::uint64_t>(now - (key == kNoKey ? entered : key)));
-  write_gone(out, key, entered, now);
+  write_gone(out, key, entered, now, now);
+  out.flag(false);
   std::size_t next = 0;
   for (std::size_t slot = 0; slot < kArraySlots; ++slot) {
     const KeyedItem* item = (used_ & bit(slot)) != 0 ? items_[slot] : nullptr;

@@ -84,6 +84,10 @@ class KeyedArray {
   /// Readers that ask for the same patch in one tick share it. It lasts until the next call.
   ByteView patch(Tick key, Tick entered, Tick now, const Catalog& catalog, Scratch& scratch);
 
+  /// The last block for a reader whose view it leaves at `now`: what went since `key`, and the names of the items that
+  /// the reader may have followed into it. It holds no state of `now`, which that reader may not see.
+  ByteView farewell(Tick key, Tick entered, Tick now, Scratch& scratch) const;
+
  private:
   struct StepHeader {
     Tick base = 0;
@@ -93,6 +97,8 @@ class KeyedArray {
     Tick tick = 0;
     Tick placed = 0;
     std::size_t bit_count = 0;
+    ActorId id{};
+    const Layout* layout = nullptr;
   };
   struct PatchHeader {
     Tick key = 0;
@@ -102,7 +108,7 @@ class KeyedArray {
   static std::uint64_t bit(std::size_t slot) { return std::uint64_t{1} << slot; }
   void write_step_entry(std::size_t slot, Tick now, const Catalog& catalog, Scratch& scratch) const;
   void vacate(std::size_t slot, Tick now, const Catalog& catalog, BitWriter& out);
-  void write_gone(BitWriter& out, Tick key, Tick entered, Tick now) const;
+  void write_gone(BitWriter& out, Tick key, Tick entered, Tick now, Tick through) const;
   void write_patch_entry(BitWriter& out, std::size_t slot, Tick key, Tick now, const Catalog& catalog) const;
 
   Step latest_;
@@ -118,6 +124,7 @@ class KeyedArray {
   ByteLog<GoneHeader> gone_;
   ByteLog<PatchHeader> patches_;
   Tick patches_tick_ = 0;
+  Tick forgotten_through_ = kNoKey;
 };
 
 }  // namespace tidepool::detail

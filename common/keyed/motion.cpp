@@ -7,10 +7,33 @@ namespace {
 
 constexpr double kTurn = 2 * std::numbers::pi;
 
-float reach_of(const Manifest& manifest) {
+Bounds offset_bounds_of(const Manifest& manifest) {
   const auto [low, high] = manifest.bounds;
   const float farthest = std::max({-low.x, -low.y, -low.z, high.x, high.y, high.z});
-  return std::min(4 * farthest, manifest.position_precision * static_cast<float>(limits::kMaxSteps));
+  const float reach = std::min(4 * farthest, manifest.position_precision * static_cast<float>(limits::kMaxSteps));
+  return {{-reach, -reach, -reach}, {reach, reach, reach}};
+}
+
+/// The angle of (x, y), less any half turns, to within 1e-6. It is several times faster than std::atan2, and every
+/// actor that turns needs one in every tick.
+double half_turn_angle(double y, double x) {
+  constexpr double kTanOfSixteenth = 0.41421356237;
+  double base = kTurn / 8;
+  double ratio = 0;
+  if (std::abs(y) <= kTanOfSixteenth * std::abs(x)) {
+    base = 0;
+    ratio = y / x;
+  } else if (std::abs(x) <= kTanOfSixteenth * std::abs(y)) {
+    base = kTurn / 4;
+    ratio = -x / y;
+  } else if (x * y > 0) {
+    ratio = (y - x) / (y + x);
+  } else {
+    base = -base;
+    ratio = (x + y) / (x - y);
+  }
+  const double s = ratio * ratio;
+  return base + ratio * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7 - s * (1.0 / 9 - s * (1.0 / 11))))));
 }
 
 }  // namespace
@@ -20,8 +43,8 @@ Space::Space(const Manifest& manifest)
       // Three angles that are each half a step off must together be within the precision.
       turn_bits_(bits_for(static_cast<std::uint64_t>(kTurn / (0.6 * manifest.rotation_precision)))),
       fine_per_radian_(std::ldexp(kStep / kTurn, turn_bits_)),
-      reach_(reach_of(manifest)),
-      position_tolerance_(kStep - 4 - static_cast<std::int64_t>(reach_ * 0x1p-24 * fine_per_metre_)),
+      offset_bounds_(offset_bounds_of(manifest)),
+      position_tolerance_(kStep - 4 - static_cast<std::int64_t>(offset_bounds_.max.x * 0x1p-24 * fine_per_metre_)),
       rotation_tolerance_(static_cast<std::int64_t>((manifest.rotation_precision - 4e-6) * fine_per_radian_) - 4) {
   const Fine3 low = to_fine(manifest.bounds.min);
   const Fine3 high = to_fine(manifest.bounds.max);
@@ -33,7 +56,7 @@ Space::Space(const Manifest& manifest)
 
 Fine3 Space::to_fine(Quat rotation) const {
   const auto fine = [this](double angle) { return static_cast<std::int64_t>(angle * fine_per_radian_); };
-  if (rotation.x == 0 && rotation.y == 0) return {fine(2 * std::atan2(rotation.z, rotation.w)), 0, 0};
+  if (rotation.x == 0 && rotation.y == 0) return {fine(2 * half_turn_angle(rotation.z, rotation.w)), 0, 0};
   // From the half sum and half difference of yaw and roll, which stay right where pitch is a quarter turn: there one
   // of the two is noise, but has no effect on the rotation.
   const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;

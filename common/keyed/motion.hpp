@@ -69,8 +69,8 @@ class Space {
   [[nodiscard]] std::int64_t rotation_tolerance() const { return rotation_tolerance_; }
   /// A whole turn is 2 to the power of this many steps.
   [[nodiscard]] int turn_bits() const { return turn_bits_; }
-  /// How far from zero, on each axis, the offset of an attached actor may be.
-  [[nodiscard]] float reach() const { return reach_; }
+  /// Where the offset of an attached actor may lie.
+  [[nodiscard]] const Bounds& offset_bounds() const { return offset_bounds_; }
 
   /// A line by itself. `now` is any tick that both sides know and that is not before the line's start.
   void write_motion(BitWriter& out, const Motion& motion, Tick now) const;
@@ -86,7 +86,7 @@ class Space {
   double fine_per_metre_;
   int turn_bits_;
   double fine_per_radian_;
-  float reach_;
+  Bounds offset_bounds_;
   std::int64_t position_tolerance_;
   std::int64_t rotation_tolerance_;
   std::array<std::int64_t, 3> lowest_step_{};

@@ -44,24 +44,21 @@ std::optional<Record> read_record(ByteReader& in) {
   const std::uint64_t tag = in.varint();
   if (tag >> 2 >= kMaxHandles) return {};
   Record record{.handle = static_cast<std::uint32_t>(tag >> 2)};
-  if ((tag & 3) == record_tag::kOldStep) {
-    record.age = static_cast<Tick>(in.varint());
+  if ((tag & 3) == record_tag::kDated) {
+    const std::uint64_t date = in.varint();
+    record.age = static_cast<Tick>(date >> 1);
+    if ((date & 1) != 0) record.kind = RecordKind::farewell;
   } else if ((tag & 3) == record_tag::kPatch) {
     record.kind = RecordKind::patch;
-  } else if ((tag & 3) == record_tag::kOther) {
-    const std::uint64_t what = in.varint();
-    if (what <= record_tag::kRetired) {
-      record.kind = RecordKind::leave;
-      record.retired = what == record_tag::kRetired;
-    } else {
-      const std::uint64_t index = in.varint();
-      if (what > kMaxFragments || index >= what) return {};
-      record = {.kind = RecordKind::fragment,
-                .index = static_cast<std::uint32_t>(index),
-                .count = static_cast<std::uint32_t>(what)};
-    }
+  } else if ((tag & 3) == record_tag::kFragment) {
+    const std::uint64_t count = in.varint();
+    const std::uint64_t index = in.varint();
+    if (count > kMaxFragments || index >= count) return {};
+    record = {.kind = RecordKind::fragment,
+              .index = static_cast<std::uint32_t>(index),
+              .count = static_cast<std::uint32_t>(count)};
   }
-  if (record.kind != RecordKind::leave) record.bytes = in.counted();
+  record.bytes = in.counted();
   if (!in.ok()) return {};
   return record;
 }

@@ -46,47 +46,39 @@ void mark_last(std::uint8_t* header, bool behind);
 /// `sequence` and `tick` are the newest that the client has had.
 std::optional<PacketHeader> read_header(ByteReader& in, Sequence sequence, Tick tick);
 
-enum class RecordKind : std::uint8_t { step, patch, leave, fragment };
+enum class RecordKind : std::uint8_t { step, patch, farewell, fragment };
 
 /// News of one array, which a connection knows by a small number of its own: its handle.
 struct Record {
   RecordKind kind = RecordKind::step;
   std::uint32_t handle = 0;
-  Tick age = 0;             ///< A step's key is this far before the packet's tick.
-  bool retired = false;     ///< A leave is because the array is no more, not because the view moved.
+  Tick age = 0;             ///< A step or farewell is of the tick this far before the packet's.
   std::uint32_t index = 0;  ///< A fragment is this piece of `count`, in packets that follow one another...
-  std::uint32_t count = 0;  ///< ...whose bytes together are one step or patch record.
+  std::uint32_t count = 0;  ///< ...whose bytes together are one record of another kind.
   ByteView bytes{};
 };
 
 /// The most that a record adds to its bytes.
 inline constexpr std::size_t kMaxRecordOverhead = 16;
 
+/// The low two bits of a record's first number; the rest is the handle.
 namespace record_tag {
-inline constexpr std::uint64_t kFreshStep = 0, kOldStep = 1, kPatch = 2, kOther = 3;
-/// What follows `kOther`: one of these, or a fragment's count.
-inline constexpr std::uint64_t kLeave = 0, kRetired = 1;
+inline constexpr std::uint64_t kFreshStep = 0, kPatch = 1, kDated = 2, kFragment = 3;
 }  // namespace record_tag
 
 inline void write_record(ByteWriter& out, const Record& record) {
   const std::uint64_t handle = std::uint64_t{record.handle} << 2;
-  switch (record.kind) {
-    case RecordKind::step:
-      out.varint(handle | (record.age == 0 ? record_tag::kFreshStep : record_tag::kOldStep));
-      if (record.age != 0) out.varint(static_cast<std::uint64_t>(record.age));
-      break;
-    case RecordKind::patch:
-      out.varint(handle | record_tag::kPatch);
-      break;
-    case RecordKind::leave:
-      out.varint(handle | record_tag::kOther);
-      out.varint(record.retired ? record_tag::kRetired : record_tag::kLeave);
-      return;
-    case RecordKind::fragment:
-      out.varint(record_tag::kOther);
-      out.varint(record.count);
-      out.varint(record.index);
-      break;
+  if (record.kind == RecordKind::step && record.age == 0) {
+    out.varint(handle | record_tag::kFreshStep);
+  } else if (record.kind == RecordKind::patch) {
+    out.varint(handle | record_tag::kPatch);
+  } else if (record.kind == RecordKind::fragment) {
+    out.varint(record_tag::kFragment);
+    out.varint(record.count);
+    out.varint(record.index);
+  } else {
+    out.varint(handle | record_tag::kDated);
+    out.varint(static_cast<std::uint64_t>(record.age) << 1 | (record.kind == RecordKind::farewell ? 1U : 0U));
   }
   out.counted(record.bytes);
 }

@@ -20,15 +20,16 @@ Feed::Feed(PlayerId player, PacketSink& sink, std::size_t max_bytes, const Serve
       sink_(sink),
       max_bytes_(max_bytes),
       shared_(shared),
-      flight_(settings.first_sequence, shared.catalog.manifest().tick_rate),
       bytes_per_tick_((settings.budget_bytes_per_second > 0 ? settings.budget_bytes_per_second : kUnlimitedBytes) /
-                      shared.catalog.manifest().tick_rate) {}
+                      shared.catalog.manifest().tick_rate),
+      flight_(settings.first_sequence, shared.catalog.manifest().tick_rate) {}
 
 std::uint32_t Feed::subscribe(Page& page, Tick now) {
   if (readings_.empty()) joined_ = now;
   if (free_handles_.empty()) {
     free_handles_.push_back(static_cast<std::uint32_t>(readings_.size()));
     readings_.emplace_back();
+    farewells_.emplace_back();
     awake_.resize((readings_.size() + 63) / 64);
   }
   // The lowest, since small handles are shorter on the wire.
@@ -40,17 +41,19 @@ std::uint32_t Feed::subscribe(Page& page, Tick now) {
   return handle;
 }
 
-void Feed::unsubscribe(std::uint32_t handle, Tick now, bool retired) {
+void Feed::unsubscribe(std::uint32_t handle, Tick now) {
   Reading& reading = readings_[handle];
-  reading.page = nullptr;
-  // Otherwise a client that never answers would collect leaves without bound.
+  const KeyedArray& array = std::exchange(reading.page, nullptr)->array;
+  // Otherwise a client that never answers would collect farewells without bound.
   if (!reading.announced) {
     free_handle(handle);
     return;
   }
   if (reading.owed == 0) reading.owed = now;
-  reading.leave_due = true;
-  reading.retired = retired;
+  reading.farewell_due = true;
+  const ByteView block = array.farewell(reading.acked, reading.entered, now, shared_.scratch);
+  farewells_[handle].tick = now;
+  farewells_[handle].block.assign(block.begin(), block.end());
   wake(handle);
 }
 
@@ -74,12 +77,12 @@ void Feed::settle(const Cargo& cargo, Sequence sequence, bool arrived) {
     lost_fragment_ |= !arrived;
     return;
   }
-  if (cargo.kind == Cargo::Kind::leave) {
-    reading.leave_due = !arrived;
+  if (std::exchange(lost_fragment_, false)) arrived = false;
+  if (cargo.kind == Cargo::Kind::farewell) {
+    reading.farewell_due = !arrived;
     if (arrived) free_handle(cargo.handle);
     return;
   }
-  if (std::exchange(lost_fragment_, false)) arrived = false;
   if (reading.page == nullptr || cargo.to <= reading.acked) return;
   // A packet that arrived says nothing for a block whose base the client lacks.
   if (arrived && cargo.from <= reading.acked) {
@@ -96,7 +99,10 @@ void Feed::settle(const Cargo& cargo, Sequence sequence, bool arrived) {
 void Feed::survey_reading(std::uint32_t handle, Survey& found) {
   Reading& reading = readings_[handle];
   if (reading.page == nullptr) {
-    if (reading.leave_due) shared_.due.push_back(handle);
+    if (reading.farewell_due) {
+      found.bytes += farewells_[handle].block.size() + kUsualRecordOverhead;
+      shared_.due.push_back(handle);
+    }
   } else if (const KeyedArray& array = reading.page->array; reading.acked < array.key()) {
     if (reading.owed == 0) reading.owed = array.key();
     if (reading.sent < array.key() || reading.repeat) {
@@ -148,9 +154,10 @@ void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, boo
   reading.waited = 0;
   reading.announced = true;
   if (reading.page == nullptr) {
-    frame.add({.kind = RecordKind::leave, .handle = handle, .retired = reading.retired},
-              {.handle = handle, .kind = Cargo::Kind::leave});
-    reading.leave_due = false;
+    const auto& [tick, block] = farewells_[handle];
+    frame.add({.kind = RecordKind::farewell, .handle = handle, .age = now - tick, .bytes = block},
+              {.handle = handle, .kind = Cargo::Kind::farewell});
+    reading.farewell_due = false;
     return;
   }
 

@@ -31,18 +31,25 @@ class Feed {
 
   /// Returns the array's handle.
   std::uint32_t subscribe(Page& page, Tick now);
-  void unsubscribe(std::uint32_t handle, Tick now, bool retired);
+  /// The page must be sealed.
+  void unsubscribe(std::uint32_t handle, Tick now);
   /// The array has changed in this tick.
   void wake(std::uint32_t handle) { awake_[handle / 64] |= std::uint64_t{1} << handle % 64; }
 
   void on_ack(const Ack& ack, Tick now) { flight_.on_ack(ack, now); }
   /// While paused, news piles up as it does behind the budget. A feed starts paused.
   void set_paused(bool paused) { paused_ = paused; }
+  void prefetch() const {
+    constexpr std::size_t kMostReadings = 96;
+    detail::prefetch(readings_.data(), std::min(readings_.size(), kMostReadings) * sizeof(Reading));
+    detail::prefetch(awake_.data());
+    flight_.prefetch();
+  }
   /// Call it once in every tick, after the pages are sealed.
   void send(Tick now);
 
  private:
-  /// One stay of one array in the view. A handle is not used again until the client has acknowledged the leave, so
+  /// One stay of one array in the view. A handle is not used again until the client has acknowledged the farewell, so
   /// acks and blocks from one stay can never be taken for another's.
   struct Reading {
     Page* page = nullptr;  ///< Null once it has left the view.
@@ -55,8 +62,12 @@ class Feed {
     std::uint32_t waited = 0;  ///< Ticks for which the budget has held it back.
     bool repeat = false;       ///< The step of the tick before is to be sent once more.
     bool announced = false;    ///< The client may know the handle.
-    bool leave_due = false;
-    bool retired = false;
+    bool farewell_due = false;
+  };
+
+  struct Farewell {
+    Tick tick = 0;
+    Bytes block{};
   };
 
   struct Survey {
@@ -79,17 +90,18 @@ class Feed {
   PacketSink& sink_;
   std::size_t max_bytes_;
   Shared& shared_;
-  Flight flight_;
   std::vector<Reading> readings_;
   /// A bit for each handle that has unacknowledged news or moving lines. The others cost nothing.
   std::vector<std::uint64_t> awake_;
   std::vector<std::uint32_t> free_handles_;
+  std::vector<Farewell> farewells_;  ///< By handle, for those that have left the view.
   double bytes_per_tick_;
   double allowance_ = 0;
   Tick joined_ = 0;
   Tick lively_until_ = 0;
   bool paused_ = true;
   bool lost_fragment_ = false;
+  Flight flight_;
 };
 
 }  // namespace tidepool::detail

@@ -12,7 +12,7 @@ struct Cargo {
     block,
     repeated_block,  ///< It is to be sent once more in the next tick.
     fragment,        ///< Of the `block` that follows its last fragment.
-    leave,
+    farewell,
   };
 
   Tick from = 0;  ///< The key that the client needs to apply it.
@@ -28,6 +28,13 @@ class Flight {
   [[nodiscard]] Sequence next_sequence() const { return first_ + static_cast<Sequence>(packets_.size()); }
   /// Whether the largest block could still be sent without overrunning the client's window.
   [[nodiscard]] bool has_room() const { return packets_.size() < kPacketWindow - 256; }
+
+  /// What the next tick will touch, if it is like the last.
+  void prefetch() const {
+    const std::size_t usual = packets_.empty() ? 0 : packets_.back().cargo_count + 4;
+    cargo_.prefetch(0, usual);
+    cargo_.prefetch(cargo_.size(), usual);
+  }
 
   /// Goes into the packet that is being filled.
   void load(const Cargo& cargo) {

@@ -32,13 +32,13 @@ void PageTable::watch(Region& region, Feed& feed, Tick now) {
   }
 }
 
-void PageTable::unwatch(Region& region, Feed& feed, Tick now) {
+void PageTable::unwatch(Region& region, Feed& feed, std::optional<Tick> now) {
   std::erase(region.watchers, &feed);
   for (const Group* group : region.groups) {
     for (Page* page : group->pages) {
       const auto reader = std::ranges::find(page->readers, &feed, &Page::Reader::feed);
       if (reader == page->readers.end()) continue;
-      feed.unsubscribe(reader->handle, now, false);
+      if (now) feed.unsubscribe(reader->handle, *now);
       page->readers.erase(reader);
     }
   }
@@ -89,7 +89,7 @@ void PageTable::tend(Page& page, Tick now) {
 }
 
 void PageTable::retire(Page& page, Tick now) {
-  for (const auto [feed, handle] : page.readers) feed->unsubscribe(handle, now, true);
+  for (const auto [feed, handle] : page.readers) feed->unsubscribe(handle, now);
   page.readers.clear();
   Group& home = *page.group;
   std::erase(home.pages, &page);

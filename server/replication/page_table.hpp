@@ -24,7 +24,8 @@ class PageTable {
 
   /// Makes the feed a reader of each page of the region that admits its player, now and until `unwatch`.
   static void watch(Region& region, Feed& feed, Tick now);
-  static void unwatch(Region& region, Feed& feed, Tick now);
+  /// With no tick the feed is not told, for when it is about to go.
+  static void unwatch(Region& region, Feed& feed, std::optional<Tick> now);
 
   /// A page of that group with room for an item of that size.
   Page& page_with_room(Region& region, const Filter& filter, Urgency urgency, std::uint32_t usual_bytes, Tick now);

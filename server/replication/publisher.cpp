@@ -5,6 +5,7 @@ namespace {
 
 /// In steps a tick: at the default precisions, 3 m and about 8 degrees.
 constexpr std::int64_t kPositionJump = 300, kRotationJump = 24;
+constexpr std::size_t kLookAhead = 12;
 constexpr float kMaxDeclaredSpeed = 1e6F;
 
 }  // namespace
@@ -134,8 +135,19 @@ bool Publisher::rehome(const Life& life, Replica& replica) const {
 void Publisher::publish(std::span<Life* const> changed, Tick now) {
   was_moving_.swap(moving_);
   moving_.clear();
-  for (const Life* life : changed) {
-    Replica& replica = replicas_.of(*life);
+  // Two passes, so that each can ask for its memory well ahead.
+  found_.clear();
+  for (std::size_t i = 0; i < changed.size(); ++i) {
+    if (i + kLookAhead < changed.size()) prefetch(changed[i + kLookAhead]);
+    found_.push_back(&replicas_.of(*changed[i]));
+  }
+  for (std::size_t i = 0; i < changed.size(); ++i) {
+    if (i + kLookAhead < changed.size()) {
+      prefetch(changed[i + kLookAhead], 2 * kCacheLine);
+      prefetch(found_[i + kLookAhead], sizeof(Replica));
+    }
+    const Life* life = changed[i];
+    Replica& replica = *found_[i];
     if ((life->dirty & dirt::kBorn) != 0) {
       begin(*life, replica, now);
       to_relist_.push_back(life);

@@ -33,6 +33,7 @@ class Publisher {
   Lister lister_;
   LineFitter::Limits position_limits_, yaw_limits_, tilt_limits_;
   std::vector<const Life*> moving_, was_moving_, to_relist_, ended_;
+  std::vector<Replica*> found_;
   std::vector<Word> words_;
 };
 

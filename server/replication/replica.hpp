@@ -13,7 +13,7 @@ struct Listing {
   KeyedArray::Slot slot = 0;
 };
 
-struct Replica {
+struct alignas(kCacheLine) Replica {
   /// What few lives have.
   struct Extras {
     std::vector<Listing> shown{};  ///< In the own arrays of single players.

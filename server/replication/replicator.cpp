@@ -23,7 +23,9 @@ void Replicator::replicate() {
   const Tick now = world_.tick();
   publisher_.publish(world_.changed(), now);
   pages_.seal(now);
-  for (const auto& recipient : recipients_) {
+  for (std::size_t i = 0; i < recipients_.size(); ++i) {
+    if (i + 1 < recipients_.size()) recipients_[i + 1]->feed.prefetch();
+    const auto& recipient = recipients_[i];
     Life* player = world_.find_player(recipient->feed.player());
     if (player == nullptr) continue;
     recipient->viewer.look(update_viewpoint(*player), player->own_team, now);

@@ -7,12 +7,11 @@ Viewer::Viewer(PageTable& pages, Feed& feed, Tick now) : pages_(pages), feed_(fe
   PageTable::watch(pages_.everywhere(), feed_, now);
 }
 
-/// The feed goes too, so the tick of these leaves does not matter.
 Viewer::~Viewer() {
-  PageTable::unwatch(pages_.own(feed_.player()), feed_, 0);
-  PageTable::unwatch(pages_.everywhere(), feed_, 0);
-  PageTable::unwatch(pages_.team(team_), feed_, 0);
-  for (const std::uint32_t cell : cells_) PageTable::unwatch(pages_.cell(cell), feed_, 0);
+  PageTable::unwatch(pages_.own(feed_.player()), feed_, {});
+  PageTable::unwatch(pages_.everywhere(), feed_, {});
+  PageTable::unwatch(pages_.team(team_), feed_, {});
+  for (const std::uint32_t cell : cells_) PageTable::unwatch(pages_.cell(cell), feed_, {});
 }
 
 void Viewer::look(Vec3 eye, Team team, Tick now) {

@@ -142,4 +142,14 @@ void Actor::show_to(PlayerId player) const { set_exception(writable(), player, &
 void Actor::hide_from(PlayerId player) const { set_exception(writable(), player, &detail::Exceptions::hidden); }
 void Actor::clear_exception(PlayerId player) const { set_exception(writable(), player, nullptr); }
 
+bool Actor::shown_to(PlayerId player) const {
+  const auto& exceptions = or_blank(readable()).exceptions;
+  return exceptions && std::ranges::binary_search(exceptions->shown, player);
+}
+
+bool Actor::hidden_from(PlayerId player) const {
+  const auto& exceptions = or_blank(readable()).exceptions;
+  return exceptions && std::ranges::binary_search(exceptions->hidden, player);
+}
+
 }  // namespace tidepool

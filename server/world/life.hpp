@@ -50,17 +50,17 @@ struct PlayerState {
   std::optional<Disconnect> leaving{};
 };
 
-struct Life {
+struct alignas(kCacheLine) Life {
   // What moving an actor touches comes first.
   ActorId id{};
   ActorPool* pool = nullptr;
   Life* parent = nullptr;  ///< Kept when the life ends, for its last transform and audience.
-  Transform local{};       ///< Relative to the parent's socket, if there is a parent.
   bool active = false;
   Dirt dirty = 0;
   bool in_movers = false;
   Cause cause = Cause::released;
   std::uint32_t row = 0;  ///< Dense within the pool, and not given to another life before the tick ends.
+  Transform local{};      ///< Relative to the parent's socket, if there is a parent.
 
   Word* words = nullptr;
   Tick born = 0;

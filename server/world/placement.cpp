@@ -9,11 +9,14 @@ namespace {
 
 bool finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
-Bounds bounds_for(const Life& life) {
+const Bounds& bounds_for(const Life& life) {
   const Catalog& catalog = world_of(life).catalog();
-  if (life.parent == nullptr) return catalog.manifest().bounds;
-  const float reach = catalog.space().reach();
-  return {{-reach, -reach, -reach}, {reach, reach, reach}};
+  return life.parent == nullptr ? catalog.manifest().bounds : catalog.space().offset_bounds();
+}
+
+bool contains(const Bounds& bounds, Vec3 v) {
+  const auto& [low, high] = bounds;
+  return v.x >= low.x && v.x <= high.x && v.y >= low.y && v.y <= high.y && v.z >= low.z && v.z <= high.z;
 }
 
 Vec3 clamp(Vec3 v, const Bounds& to) {
@@ -27,8 +30,7 @@ void move_to(Life& life, Vec3 position) {
   if (std::exchange(life.local.position, position) != position) world_of(life).mark(life, dirt::kMoved);
 }
 
-void set_local_scale(Life& life, Vec3 scale) {
-  if (scale == life.local.scale) return;
+void change_scale(Life& life, Vec3 scale) {
   if (!finite(scale)) {
     count_clamped(life);
     return;
@@ -73,22 +75,26 @@ Transform to_local(const Life& life, const Transform& world) {
   return life.parent == nullptr ? world : relative_to(socket_transform(life), world);
 }
 
-void set_world_transform(Life& life, const Transform& transform) { set_local(life, to_local(life, transform)); }
+void set_world_transform(Life& life, const Transform& transform) {
+  if (life.parent == nullptr) {
+    set_local(life, transform);
+  } else {
+    set_local(life, to_local(life, transform));
+  }
+}
 
 void set_local(Life& life, const Transform& transform) {
   set_local_position(life, transform.position);
   set_local_rotation(life, transform.rotation);
-  set_local_scale(life, transform.scale);
+  if (transform.scale != life.local.scale) change_scale(life, transform.scale);
 }
 
 void set_local_position(Life& life, Vec3 position) {
-  const Bounds bounds = bounds_for(life);
-  Vec3 kept = clamp(position, bounds);
-  if (kept != position) [[unlikely]] {
+  if (const Bounds& bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
     count_clamped(life);
-    if (!finite(position)) kept = clamp(life.local.position, bounds);
+    position = clamp(finite(position) ? position : life.local.position, bounds);
   }
-  move_to(life, kept);
+  move_to(life, position);
 }
 
 void set_local_rotation(Life& life, Quat rotation) {

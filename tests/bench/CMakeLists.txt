@@ -1,6 +1,6 @@
 add_subdirectory(yardstick)
 
-tidepool_library(tidepool_replay freshness.cpp replay.cpp trace_game.cpp trace_stream.cpp)
+tidepool_library(tidepool_replay freshness.cpp replay.cpp staged_transport.cpp trace_game.cpp trace_stream.cpp)
 target_link_libraries(tidepool_replay PUBLIC tidepool::server tidepool::client)
 
 tidepool_program(tidepool-bench main.cpp)

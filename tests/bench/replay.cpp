@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "tests/bench/freshness.hpp"
+#include "tests/bench/staged_transport.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/server.hpp"
 
@@ -52,7 +53,9 @@ class Replay {
   Result<Figures> run() {
     const GameConfig config = config_for(header_, options_);
     if (auto sound = resolve(config, game_.schema); !sound) return sound.error();
-    server_ = *Server::create(config, rules_, link_.listen(transport_options(config.settings)));
+    auto transport = std::make_unique<StagedTransport>(link_.listen(transport_options(config.settings)));
+    stage_ = transport.get();
+    server_ = *Server::create(config, rules_, std::move(transport));
     if (auto joined = join(); !joined) return joined.error();
 
     std::uint64_t bytes_before = 0;
@@ -115,7 +118,9 @@ class Replay {
   void step(Records records, bool measured) {
     const Time now = time_of(ticks_++);
     rules_.play(records);
+    stage_->take_in(now);
     const double spent = cpu_us([&] { server_->tick(now); });
+    stage_->give_out();
     if (measured) server_us_ += spent;
     frames_.push_back({now + faults_.delay, std::move(records), measured});
     poll_clients_before(time_of(ticks_));
@@ -153,6 +158,7 @@ class Replay {
   TraceRules rules_{game_, header_};
   Freshness freshness_{game_, rules_, header_};
   std::optional<Server> server_;
+  StagedTransport* stage_ = nullptr;
   std::vector<Seat> seats_;
   std::optional<Client> latecomer_;
   std::deque<Frame> frames_;

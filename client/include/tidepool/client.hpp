@@ -76,7 +76,8 @@ class Client {
   [[nodiscard]] const Manifest* manifest() const;
   /// The newest tick that the server has told of. It stands still while nothing in view moves or changes.
   [[nodiscard]] Tick tick() const;
-  /// The mirror lacks nothing of this tick or any before it. Zero until the join is complete.
+  /// The client has all the news of this tick and those before it. While this lags `tick`, an actor that has changed
+  /// cells since may still be on its way. Zero until the join is complete.
   [[nodiscard]] Tick complete_tick() const;
 
   [[nodiscard]] std::optional<ActorView> find(ActorId id) const;

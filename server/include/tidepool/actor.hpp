@@ -136,6 +136,8 @@ class Actor : public detail::LifeView {
   void show_to(PlayerId player) const;
   void hide_from(PlayerId player) const;
   void clear_exception(PlayerId player) const;
+  [[nodiscard]] bool shown_to(PlayerId player) const;
+  [[nodiscard]] bool hidden_from(PlayerId player) const;
 };
 
 }  // namespace tidepool

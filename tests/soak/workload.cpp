@@ -1,0 +1,218 @@
+#include "tests/soak/workload.hpp"
+
+#include <algorithm>
+
+#include "tests/soak/values.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+const PoolDesc& desc_of(const World& world, const Actor& actor) {
+  return *std::ranges::find_if(world.manifest().pools,
+                               [&](const PoolDesc& pool) { return PoolId(pool.name) == actor.pool(); });
+}
+
+template <class Items>
+const auto& any_of(const Items& items, Random& random) {
+  return items[random.below(static_cast<std::uint32_t>(items.size()))];
+}
+
+}  // namespace
+
+const PoolDesc& Workload::any_pool() { return any_of(world_.manifest().pools, random_); }
+
+std::optional<Actor> Workload::any_actor() {
+  if (actors_.empty()) return {};
+  // Half of the time the newest, so that several things happen to one life in one tick.
+  const ActorId id = random_.chance(0.5) ? actors_.back() : any_of(actors_, random_);
+  const std::optional<Actor> actor = world_.find(id);
+  if (!actor && world_.deactivate(id)) violations_.push_back("a stale id deactivated something: " + to_text(id));
+  if (!actor) std::erase(actors_, id);
+  return actor;
+}
+
+PlayerId Workload::any_player() {
+  std::uint32_t skip = random_.below(static_cast<std::uint32_t>(world_.player_count()) + 1);
+  for (const Player player : world_.players()) {
+    if (skip-- == 0) return player.id();
+  }
+  return {};
+}
+
+Vec3 Workload::any_place() {
+  const auto [low, high] = world_.manifest().bounds;
+  return {random_.between(low.x, high.x), random_.between(low.y, high.y), random_.between(low.z, high.z)};
+}
+
+Vec3 Workload::any_offset(float reach) {
+  return Vec3{random_.between(-1, 1), random_.between(-1, 1), random_.between(-1, 1)} * reach;
+}
+
+Quat Workload::any_rotation() {
+  const float yaw = random_.between(-kPi, kPi);
+  if (random_.chance(0.4)) return Quat::from_yaw(yaw);
+  if (random_.chance(0.3))
+    return Quat::from_euler(yaw, random_.chance(0.5) ? kPi / 2 : -kPi / 2, random_.between(-kPi, kPi));
+  return Quat::from_axis_angle(any_offset(1), yaw);
+}
+
+void Workload::activate() {
+  const PoolDesc& pool = any_pool();
+  const ActivateOptions options{.transform = {any_place(), any_rotation()},
+                                .velocity = random_.chance(0.3) ? any_offset(60) : Vec3{},
+                                .owner = any_player()};
+  const auto actor = world_.activate(PoolId(pool.name), options);
+  if (!actor) return;
+  actors_.push_back(actor->id());
+  bool fresh = actor->owner() == options.owner && !actor->parent() && actor->visibility() == pool.visibility &&
+               actor->velocity() == options.velocity && actor->lifespan() == std::max(pool.lifespan, 0.0);
+  for (const FieldDesc& field : pool.fields)
+    fresh = fresh && is_initial(world_.manifest(), field, actor->value(field.name));
+  for (const Player player : world_.players())
+    fresh = fresh && !actor->shown_to(player.id()) && !actor->hidden_from(player.id());
+  if (!fresh) violations_.push_back("a new life is not fresh: " + to_text(actor->id()));
+}
+
+void Workload::write_field(const Actor& actor) {
+  const PoolDesc& pool = desc_of(world_, actor);
+  if (pool.fields.empty()) return;
+  const FieldDesc& field = any_of(pool.fields, random_);
+  Value value = random_value(world_.manifest(), field, random_);
+  if (field.type == FieldType::player) value = any_player();
+  if (const auto target = any_actor(); target && field.type == FieldType::actor) value = target->id();
+  actor.set_value(field.name, value);
+  if (actor.value(field.name) != value) violations_.push_back(field.name + " does not read back as " + to_text(value));
+}
+
+void Workload::change_audience(const Actor& actor) {
+  switch (random_.below(6)) {
+    case 0:
+      actor.set_owner(any_player());
+      break;
+    case 1:
+      actor.set_visibility(random_.chance(0.4) ? Visibility::distance : static_cast<Visibility>(random_.below(6)));
+      break;
+    case 2:
+      actor.set_team(static_cast<Team>(random_.below(3)));
+      break;
+    case 3:
+      actor.show_to(any_player());
+      break;
+    case 4:
+      actor.hide_from(any_player());
+      break;
+    default:
+      actor.clear_exception(any_player());
+  }
+}
+
+void Workload::change_placement(const Actor& actor) {
+  switch (random_.below(8)) {
+    case 0:
+      actor.set_position(any_place());
+      break;
+    case 1:
+      actor.set_relative_transform(
+          {actor.relative_transform().position, any_rotation(), Vec3{1, 1, 1} + any_offset(0.5F)});
+      break;
+    case 2:
+      actor.set_velocity(random_.chance(0.7) ? any_offset(40) : Vec3{});
+      break;
+    case 3:
+      if (const auto parent = world_.find(any_of(actors_, random_))) {
+        const std::vector<SocketDesc>& sockets = desc_of(world_, *parent).sockets;
+        AttachOptions options{.offset = {any_offset(3), any_rotation()},
+                              .keep_world = random_.chance(0.3),
+                              .with_parent = random_.chance(0.5) ? WithParent::sleep : WithParent::stay};
+        if (!sockets.empty()) options.socket = any_of(sockets, random_).name;
+        (void)actor.attach(parent->id(), options);  // A cycle is refused, which is one of the things to try.
+      }
+      break;
+    case 4:
+      actor.detach();
+      gaits_.erase(actor.id());
+      break;
+    default:
+      gaits_[actor.id()] = {
+          any_offset(random_.chance(0.5) ? 0.2F : 3),
+          Quat::from_axis_angle(random_.chance(0.5) ? Vec3{0, 0, 1} : any_offset(1), random_.between(-0.2F, 0.2F)),
+          random_.chance(0.3) ? 0.05F : 0};
+  }
+}
+
+void Workload::change(const Actor& actor) {
+  const std::uint32_t roll = random_.below(100);
+  if (roll < 30) {
+    write_field(actor);
+  } else if (roll < 58) {
+    change_placement(actor);
+  } else if (roll < 80) {
+    change_audience(actor);
+  } else if (roll < 85) {
+    actor.set_lifespan(random_.between(-0.5F, 2));
+  } else {
+    actor.deactivate(random_.chance(0.5) ? Cause::released : game_cause(static_cast<std::uint8_t>(random_.below(3))));
+  }
+}
+
+void Workload::change_player() {
+  const std::optional<Player> player = world_.find(any_player());
+  if (!player) return;
+  const std::optional<Actor> actor = any_actor();
+  const std::uint32_t roll = random_.below(4);
+  if (roll == 0) {
+    player->set_team(static_cast<Team>(random_.below(3)));
+  } else if (roll == 1 || !actor) {
+    player->view_from(any_place());
+  } else if (roll == 2) {
+    player->view_from(actor->id());
+  } else {
+    player->possess(*actor);
+    player->view_from_pawn();
+  }
+}
+
+void Workload::rebuild() {
+  PoolDesc pool = any_pool();
+  pool.size = std::max(random_.below(pool.max_slots() + 1), 1U);
+  pool.max = pool.max_slots();
+  if (const auto rebuilt = world_.rebuild_pools({&pool, 1}); !rebuilt) violations_.push_back(rebuilt.error().message);
+}
+
+void Workload::operate() {
+  const std::uint32_t roll = random_.below(1000);
+  if (roll < 250) {
+    activate();
+  } else if (roll < 280) {
+    change_player();
+  } else if (roll == 280 && options_.rebuilds) {
+    rebuild();
+  } else if (roll == 281) {
+    (void)world_.clear(PoolId(any_pool().name));
+  } else if (const auto actor = any_actor()) {
+    change(*actor);
+  }
+}
+
+void Workload::step() {
+  std::erase_if(gaits_, [this](const auto& entry) { return !world_.find(entry.first); });
+  for (auto& [id, gait] : gaits_) {
+    const Actor actor = *world_.find(id);
+    const Transform at = actor.relative_transform();
+    gait.step = rotate(gait.turn, gait.step);
+    actor.set_relative_transform({at.position + gait.step + any_offset(gait.shove), gait.turn * at.rotation, at.scale});
+  }
+  for (std::uint32_t count = random_.below(2 * options_.operations_per_tick + 1); count > 0; --count) operate();
+}
+
+void Workload::stop() {
+  gaits_.clear();
+  for (const PoolDesc& pool : world_.manifest().pools) {
+    for (const Actor actor : world_.actors(PoolId(pool.name))) {
+      actor.set_velocity({});
+      actor.set_lifespan(0);
+    }
+  }
+}
+
+}  // namespace tidepool::testing
