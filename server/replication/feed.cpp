@@ -193,6 +193,7 @@ void Feed::send(Tick now) {
   allowance_ = std::min(allowance_ + bytes_per_tick_, kBurstTicks * bytes_per_tick_);
 
   const Survey found = survey(now);
+  usual_due_ = shared_.due.size();
   if (found.lively) lively_until_ = now;
   // Headers go on until the client knows that it has everything. Then there is nothing to say.
   if (paused_ || flight_.known_settled() >= lively_until_) {

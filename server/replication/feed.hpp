@@ -41,9 +41,10 @@ class Feed {
   void set_paused(bool paused) { paused_ = paused; }
   void prefetch() const {
     constexpr std::size_t kMostReadings = 96;
-    detail::prefetch(readings_.data(), std::min(readings_.size(), kMostReadings) * sizeof(Reading));
+    const std::size_t count = std::min(usual_due_, kMostReadings);
+    if (readings_.size() <= 4 * count) detail::prefetch(readings_.data(), readings_.size() * sizeof(Reading));
     detail::prefetch(awake_.data());
-    flight_.prefetch();
+    flight_.prefetch(count);
   }
   /// Call it once in every tick, after the pages are sealed.
   void send(Tick now);
@@ -97,6 +98,7 @@ class Feed {
   std::vector<Farewell> farewells_;  ///< By handle, for those that have left the view.
   double bytes_per_tick_;
   double allowance_ = 0;
+  std::size_t usual_due_ = 0;
   Tick joined_ = 0;
   Tick lively_until_ = 0;
   bool paused_ = true;

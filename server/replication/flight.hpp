@@ -29,11 +29,12 @@ class Flight {
   /// Whether the largest block could still be sent without overrunning the client's window.
   [[nodiscard]] bool has_room() const { return packets_.size() < kPacketWindow - 256; }
 
-  /// What the next tick will touch, if it is like the last.
-  void prefetch() const {
-    const std::size_t usual = packets_.empty() ? 0 : packets_.back().cargo_count + 4;
-    cargo_.prefetch(0, usual);
-    cargo_.prefetch(cargo_.size(), usual);
+  /// What a tick that settles and sends `count` records will touch.
+  void prefetch(std::size_t count) const {
+    cargo_.prefetch(0, count);
+    cargo_.prefetch(cargo_.size(), count);
+    packets_.prefetch(0, packets_.size() + 1);
+    detail::prefetch(&sent_at_[static_cast<std::size_t>(next_sequence() & (kPacketWindow - 1))]);
   }
 
   /// Goes into the packet that is being filled.

@@ -135,12 +135,9 @@ bool Publisher::rehome(const Life& life, Replica& replica) const {
 void Publisher::publish(std::span<Life* const> changed, Tick now) {
   was_moving_.swap(moving_);
   moving_.clear();
-  // Two passes, so that each can ask for its memory well ahead.
+  // Two passes, so that the second can ask for its memory well ahead.
   found_.clear();
-  for (std::size_t i = 0; i < changed.size(); ++i) {
-    if (i + kLookAhead < changed.size()) prefetch(changed[i + kLookAhead]);
-    found_.push_back(&replicas_.of(*changed[i]));
-  }
+  for (const Life* life : changed) found_.push_back(&replicas_.of(*life));
   for (std::size_t i = 0; i < changed.size(); ++i) {
     if (i + kLookAhead < changed.size()) {
       prefetch(changed[i + kLookAhead], 2 * kCacheLine);

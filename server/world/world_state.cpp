@@ -232,6 +232,8 @@ void WorldState::move_movers() {
 }
 
 void WorldState::run_tick() {
+  // What changed in the last tick will mostly change again, and fetching it all at once is far faster than one by one.
+  for (const Life* life : changed_before_) prefetch(life, 2 * kCacheLine);
   for (std::size_t place = 0; Life* player = next_active(&players(), place, SIZE_MAX); ++place) take_inputs(*player);
   move_movers();
   run_posted();
@@ -251,6 +253,7 @@ void WorldState::run_tick() {
 
 void WorldState::finish_tick() {
   for (Life* life : changed_) life->dirty = 0;
+  changed_before_.swap(changed_);
   changed_.clear();
   for (const auto& pool : pools_) pool->finish_tick(tick_);
   ++tick_;

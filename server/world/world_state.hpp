@@ -99,7 +99,7 @@ class WorldState {
   Random random_;
   WorldStats stats_;
   std::vector<std::unique_ptr<ActorPool>> pools_;
-  std::vector<Life*> changed_;
+  std::vector<Life*> changed_, changed_before_;
   std::vector<Mover> movers_;
   Ring<Notice> notices_;
   std::vector<Departure> departures_;
