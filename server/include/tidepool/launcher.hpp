@@ -1,0 +1,44 @@
+// A dedicated server in one call: flags, the game file, the tick timer, logs and signals.
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "tidepool/game_config.hpp"
+#include "tidepool/rules.hpp"
+
+namespace tidepool {
+
+/// Makes the rules for a game as it was loaded, or says why they cannot run it, which ends the program with exit 2.
+using RulesFactory = std::function<Result<std::unique_ptr<Rules>>(const GameConfig& game)>;
+
+struct LauncherOptions {
+  std::string program{};  ///< For `--help`, `--version` and errors. Empty takes the executable's name.
+
+  /// The game to run when no file is given. Without a reader, that game is what the rules' schema declares.
+  FileReader read_embedded{};
+  std::string embedded_game = "game.toml";  ///< The path that `read_embedded` is asked for first.
+
+  /// For a game that names no rules. Unset runs it with none.
+  RulesFactory default_rules{};
+  /// By `GameConfig::rules`; any other name is refused. While this is empty, every game gets `default_rules`.
+  std::map<std::string, RulesFactory> named_rules{};
+};
+
+/// Runs a server until its duration ends or SIGINT or SIGTERM comes, and gives the exit code: 0 (fine), 1 (failed) or
+/// 2 (bad usage or a bad file). It ignores SIGPIPE from then on.
+int run_server(int argc, const char* const* argv, const LauncherOptions& options);
+
+/// The same, with `R` as the default rules: `int main(int argc, char** argv) { return tp::run_server<R>(argc, argv); }`
+template <std::derived_from<Rules> R>
+int run_server(int argc, const char* const* argv, LauncherOptions options = {}) {
+  options.default_rules = [](const GameConfig& /*game*/) -> Result<std::unique_ptr<Rules>> {
+    return std::unique_ptr<Rules>(std::make_unique<R>());
+  };
+  return run_server(argc, argv, options);
+}
+
+}  // namespace tidepool

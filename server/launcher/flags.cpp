@@ -1,0 +1,153 @@
+#include "server/launcher/flags.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <limits>
+
+#include "common/base/text.hpp"
+#include "tidepool/manifest.hpp"
+#include "tidepool/version.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// A value as it was written, and the flag or variable that it came from.
+struct Given {
+  std::string source;
+  std::string text;
+};
+
+template <class T>
+std::optional<T> number_in(const std::string& text, T low, T high) {
+  T value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  return error == std::errc{} && stop == end && value >= low && value <= high ? std::optional(value) : std::nullopt;
+}
+
+std::optional<Time> seconds_in(const std::string& text, double least) {
+  const auto seconds = number_in(text, least, limits::kMaxSeconds);
+  if (!seconds) return {};
+  return std::chrono::ceil<Time>(std::chrono::duration<double>(*seconds));
+}
+
+bool take_game(const Given& given, Flags& flags) {
+  flags.game = given.text;
+  return !given.text.empty();
+}
+
+bool take_check(const Given& given, Flags& flags) {
+  flags.check = true;
+  return take_game(given, flags);
+}
+
+bool take_listen(const Given& given, Flags& flags) {
+  flags.listen = given.text;
+  flags.listen_source = given.source;
+  return !given.text.empty();
+}
+
+bool take_seed(const Given& given, Flags& flags) {
+  flags.seed = number_in<std::uint64_t>(given.text, 0, std::numeric_limits<std::int64_t>::max());
+  return flags.seed.has_value();
+}
+
+bool take_duration(const Given& given, Flags& flags) {
+  flags.duration = seconds_in(given.text, 0.001);
+  return flags.duration.has_value();
+}
+
+bool take_tick_rate(const Given& given, Flags& flags) {
+  flags.tick_rate = number_in(given.text, limits::kMinTickRate, limits::kMaxTickRate);
+  return flags.tick_rate.has_value();
+}
+
+bool take_status_interval(const Given& given, Flags& flags) {
+  const auto interval = seconds_in(given.text, 0);
+  if (interval) flags.status_interval = *interval;
+  return interval.has_value();
+}
+
+bool take_log_level(const Given& given, Flags& flags) {
+  for (const LogLevel level : {LogLevel::debug, LogLevel::info, LogLevel::warning, LogLevel::error}) {
+    if (given.text != name_of(level, {"debug", "info", "warning", "error"})) continue;
+    flags.log_level = level;
+    return true;
+  }
+  return false;
+}
+
+struct Flag {
+  const char* name;
+  const char* variable;
+  const char* placeholder;
+  const char* help;
+  const char* expected;
+  bool (*take)(const Given&, Flags&);  ///< False if the value is not what is expected.
+};
+
+// The values are read here and not by CLI11, whose errors name the flag even when the value came from a variable.
+constexpr std::array kFlags{
+    Flag{"GAME", "TIDEPOOL_GAME", "FILE", "A game.toml or one pool table; by default the built-in game",
+         "the path of a game file or a pool table", take_game},
+    Flag{"--listen", "TIDEPOOL_LISTEN", "HOST:PORT", "Default 127.0.0.1:7777; port 0 takes any free one", "HOST:PORT",
+         take_listen},
+    Flag{"--seed", "TIDEPOOL_SEED", "N", "Instead of the game's seed", "a whole number from 0 to 2^63 - 1", take_seed},
+    Flag{"--duration", "TIDEPOOL_DURATION", "S", "Stop after this many seconds", "seconds from 0.001 to 10000000",
+         take_duration},
+    Flag{"--check", "TIDEPOOL_CHECK", "FILE", "Load a game file or a pool table, print it as JSON, and exit",
+         "the path of a game file or a pool table", take_check},
+    Flag{"--tick-rate", "TIDEPOOL_TICK_RATE", "HZ", "Instead of the game's tick rate", "a whole number from 10 to 128",
+         take_tick_rate},
+    Flag{"--status-interval", "TIDEPOOL_STATUS_INTERVAL", "S",
+         "Seconds between status lines; default 5, and 0 is never", "seconds from 0 to 10000000", take_status_interval},
+    Flag{"--log-level", "TIDEPOOL_LOG_LEVEL", "LEVEL", "debug, info (the default), warning or error",
+         "debug, info, warning or error", take_log_level},
+};
+
+std::optional<Given> find_value(const CLI::App& app, const Flag& flag) {
+  const CLI::Option* option = app.get_option(flag.name);
+  if (option->count() > 0) return Given{flag.name, option->results().front()};
+  const char* text = std::getenv(flag.variable);
+  if (text == nullptr || *text == '\0') return {};
+  return Given{flag.variable, text};
+}
+
+}  // namespace
+
+Result<Flags> read_flags(int argc, const char* const* argv, const std::string& program) {
+  CLI::App app("A Tidepool dedicated server. It logs to standard error, and stops on SIGINT or SIGTERM.", program);
+  app.set_version_flag("--version", program + " " + std::string(version()));
+  for (const Flag& flag : kFlags) {
+    app.add_option(flag.name)
+        ->description(std::string(flag.help) + " [" + flag.variable + "]")
+        ->type_name(flag.placeholder);
+  }
+  app.get_option("--check")->excludes("GAME");
+  app.footer("A flag wins over the variable in brackets.\nExit codes: 0 fine, 1 failed, 2 bad usage or a bad file.");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return Flags{.answer = app.help()};
+  } catch (const CLI::CallForVersion& asked) {
+    return Flags{.answer = std::string(asked.what()) + "\n"};
+  } catch (const CLI::ParseError& error) {
+    return Error{ErrorCode::invalid_argument, std::string(error.what()) + " (see --help)"};
+  }
+
+  Flags flags;
+  for (const Flag& flag : kFlags) {
+    const std::optional<Given> given = find_value(app, flag);
+    if (!given || flag.take(*given, flags)) continue;
+    return Error{ErrorCode::invalid_argument,
+                 given->source + " is " + quote(given->text) + ", expected " + flag.expected};
+  }
+  return flags;
+}
+
+}  // namespace tidepool::detail
