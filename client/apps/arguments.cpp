@@ -1,0 +1,63 @@
+#include "client/apps/arguments.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <charconv>
+#include <limits>
+
+#include "tidepool/version.hpp"
+
+namespace tidepool::apps {
+namespace {
+
+/// Leaves `value` alone if the flag was not given. Stricter than CLI11's own numbers, which take 010 as 8, and NaN as
+/// within any range.
+template <class T>
+void take_number(const CLI::App& app, const std::string& flag, T& value, T low, T high, const char* expected) {
+  if (app.count(flag) == 0) return;
+  const std::string& text = app.get_option(flag)->results().front();
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, value);
+  if (parsed.ec == std::errc{} && parsed.ptr == end && value >= low && value <= high) return;
+  throw CLI::ValidationError(flag + " is \"" + text + "\", expected " + expected);
+}
+
+}  // namespace
+
+Result<Arguments> read_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  double seconds = 0;
+  std::string payload;
+  CLI::App app("A headless Tidepool client: one passive mirror, or bots that play any game.", "tidepool-client");
+  app.set_version_flag("--version", "tidepool-client " + std::string(version()));
+  app.add_option("--connect", arguments.client.address, "Default 127.0.0.1:7777")->type_name("HOST:PORT");
+  app.add_option("--bots")->description("Run N clients that send random inputs")->type_name("N");
+  app.add_option("--duration")->description("Leave after this many seconds")->type_name("S");
+  app.add_flag("--json", arguments.json, "Print a line of JSON for each activate and remove");
+  app.add_option("--name", arguments.client.name, "The player's name; each bot adds its number")->type_name("TEXT");
+  app.add_option("--build", arguments.client.build, "The game build id to bring")->type_name("ID");
+  app.add_option("--payload", payload, "For the game's admission rule")->type_name("TEXT");
+  app.add_option("--seed")->description("Seeds the bots' inputs; default 1")->type_name("N");
+  app.footer("Exit codes: 0 fine, 1 not connected, refused or cut off, 2 bad usage.");
+
+  try {
+    app.parse(argc, argv);
+    take_number(app, "--bots", arguments.bots, 1U, limits::kMaxPlayers, "a whole number from 1 to 4000");
+    take_number(app, "--duration", seconds, 0.001, limits::kMaxSeconds, "seconds from 0.001 to 10000000");
+    take_number<std::uint64_t>(app, "--seed", arguments.seed, 0, std::numeric_limits<std::int64_t>::max(),
+                               "a whole number from 0 to 2^63 - 1");
+  } catch (const CLI::Success& asked) {
+    const bool wants_version = dynamic_cast<const CLI::CallForVersion*>(&asked) != nullptr;
+    arguments.answer = wants_version ? app.version() + "\n" : app.help();
+  } catch (const CLI::ParseError& error) {
+    return Error{ErrorCode::invalid_argument, std::string(error.what()) + " (see --help)"};
+  }
+  if (seconds > 0) arguments.duration = std::chrono::ceil<Time>(std::chrono::duration<double>(seconds));
+  if (arguments.client.name.empty()) arguments.client.name = arguments.bots > 0 ? "bot" : "mirror";
+  arguments.client.payload.assign(payload.begin(), payload.end());
+  return arguments;
+}
+
+}  // namespace tidepool::apps

@@ -1,0 +1,23 @@
+// The command line of tidepool-client.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tidepool/client.hpp"
+
+namespace tidepool::apps {
+
+struct Arguments {
+  std::string answer{};  ///< To `--help` or `--version`. If there is one, print it and do nothing else.
+  ClientOptions client{};
+  std::uint32_t bots = 0;  ///< Zero is one passive mirror.
+  std::optional<Time> duration{};
+  bool json = false;
+  std::uint64_t seed = 1;
+};
+
+/// Fails with `invalid_argument`.
+Result<Arguments> read_arguments(int argc, const char* const* argv);
+
+}  // namespace tidepool::apps

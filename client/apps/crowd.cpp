@@ -1,0 +1,84 @@
+#include "client/apps/crowd.hpp"
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+#include <utility>
+
+#include "client/apps/event_json.hpp"
+
+namespace tidepool::apps {
+
+Result<Crowd> Crowd::connect(const Arguments& arguments) {
+  Crowd crowd;
+  crowd.json_ = arguments.json;
+  Random seeds(arguments.seed);
+  for (std::uint32_t number = 0; number < std::max(arguments.bots, 1U); ++number) {
+    ClientOptions options = arguments.client;
+    if (arguments.bots > 0) options.name += "-" + std::to_string(number);
+    auto client = Client::connect(Schema{}, options);
+    if (!client) return client.error();
+    crowd.members_.push_back({std::move(*client), std::nullopt});
+    if (arguments.bots > 0) crowd.members_.back().bot.emplace(seeds.next());
+  }
+  return crowd;
+}
+
+std::string Crowd::step(Time now) {
+  std::string lines;
+  for (std::size_t number = 0; number < members_.size(); ++number) {
+    auto& [client, bot] = members_[number];
+    client.poll(now);
+    for (const Event& event : client.events()) {
+      if (event.kind == EventKind::activate) ++activations_;
+      if (event.kind == EventKind::remove) ++removals_;
+      if (json_) append_json_line(event, number, lines);
+    }
+    if (bot) bot->play(client);
+  }
+  return lines;
+}
+
+void Crowd::disconnect() {
+  for (Member& member : members_) member.client.disconnect();
+}
+
+std::size_t Crowd::count(ConnectionState state) const {
+  return static_cast<std::size_t>(
+      std::ranges::count(members_, state, [](const Member& member) { return member.client.state(); }));
+}
+
+const Manifest* Crowd::manifest() const {
+  for (const Member& member : members_) {
+    if (const Manifest* manifest = member.client.manifest()) return manifest;
+  }
+  return nullptr;
+}
+
+const Disconnect* Crowd::ending() const {
+  const Disconnect* found = nullptr;
+  for (const Member& member : members_) {
+    const Disconnect* why = member.client.disconnect_reason();
+    if (why == nullptr) continue;
+    if (why->reason != DisconnectReason::shutdown) return why;
+    found = why;
+  }
+  return found;
+}
+
+std::string Crowd::status(Time interval) {
+  Tick tick = 0;
+  std::uint64_t bytes = 0;
+  for (const Member& member : members_) {
+    tick = std::max(tick, member.client.tick());
+    bytes += member.client.stats().bytes_received;
+  }
+  const auto received = static_cast<double>(bytes - std::exchange(reported_bytes_, bytes));
+  std::ostringstream line;
+  line << "tick " << tick << ": joined " << count(ConnectionState::joined) << " of " << size() << ", actors in view "
+       << activations_ - removals_ << ", activations so far " << activations_ << ", received " << std::fixed
+       << std::setprecision(1) << received / std::chrono::duration<double, std::milli>(interval).count() << " kB/s";
+  return line.str();
+}
+
+}  // namespace tidepool::apps

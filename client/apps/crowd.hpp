@@ -1,0 +1,43 @@
+// The program's clients, polled together on one thread.
+#pragma once
+
+#include <vector>
+
+#include "client/apps/arguments.hpp"
+#include "client/apps/bot.hpp"
+
+namespace tidepool::apps {
+
+class Crowd {
+ public:
+  /// Fails as `Client::connect` does.
+  static Result<Crowd> connect(const Arguments& arguments);
+
+  /// Polls every client and lets its bot play. Gives the lines of JSON, if they were asked for.
+  std::string step(Time now);
+  /// The next `step` removes all that is left.
+  void disconnect();
+
+  [[nodiscard]] std::size_t size() const { return members_.size(); }
+  [[nodiscard]] std::size_t count(ConnectionState state) const;
+  /// Null until a client has joined.
+  [[nodiscard]] const Manifest* manifest() const;
+  /// Why a client's connection has ended: a failure if there is one, else the server's shutdown, else null.
+  [[nodiscard]] const Disconnect* ending() const;
+  /// Covers the `interval` since the last call.
+  [[nodiscard]] std::string status(Time interval);
+
+ private:
+  struct Member {
+    Client client;
+    std::optional<Bot> bot;
+  };
+
+  std::vector<Member> members_;
+  bool json_ = false;
+  std::uint64_t activations_ = 0;
+  std::uint64_t removals_ = 0;
+  std::uint64_t reported_bytes_ = 0;
+};
+
+}  // namespace tidepool::apps

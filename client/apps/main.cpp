@@ -1,0 +1,116 @@
+// tidepool-client: the frame loop, signals and exit codes.
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+#include <thread>
+
+#include "client/apps/crowd.hpp"
+#include "client/apps/event_json.hpp"
+
+namespace tidepool::apps {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time kStatusInterval = 5s;
+constexpr Time kShortFrame = 10ms;  ///< While connecting and parting, when there is no tick rate to keep.
+/// Long enough for a goodbye to be acknowledged, or sent again, on an ordinary link.
+constexpr Time kPartingTime = 250ms;
+
+volatile std::sig_atomic_t caught_signal = 0;
+
+struct Outcome {
+  int exit_code;
+  std::string message;
+};
+
+void say(const std::string& line) { std::cerr << "tidepool-client: " + line + "\n"; }
+
+bool print(const std::string& text) { return text.empty() || (std::cout << text << std::flush); }
+
+/// Each client takes a socket. If this is not enough, connecting fails and says so.
+void raise_file_limit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/// Nothing while the run goes on. One client's failure ends it for all, so a load test never quietly runs short.
+std::optional<Outcome> find_end(const Crowd& crowd, const Arguments& arguments, Time elapsed) {
+  const std::string& address = arguments.client.address;
+  if (const Disconnect* why = crowd.ending()) {
+    if (why->reason == DisconnectReason::shutdown) return Outcome{0, address + " shut down: " + why->message};
+    return Outcome{1, address + ": " + std::string(to_string(why->reason)) + ": " + why->message};
+  }
+  if (caught_signal != 0) return Outcome{0, caught_signal == SIGINT ? "left on SIGINT" : "left on SIGTERM"};
+  if (!arguments.duration || elapsed < *arguments.duration) return {};
+  if (crowd.count(ConnectionState::connecting) > 0) return Outcome{1, address + ": no answer came within --duration"};
+  return Outcome{0, "left at the end of --duration"};
+}
+
+Outcome play(Crowd& crowd, const Arguments& arguments) {
+  const Time start = steady_now();
+  Time deadline = start;
+  Time last_status = start;
+  bool all_joined = false;
+  while (true) {
+    const Time now = steady_now();
+    if (!print(crowd.step(now))) return {1, "cannot write to standard output"};
+    if (auto outcome = find_end(crowd, arguments, now - start)) return *outcome;
+
+    const Manifest* manifest = crowd.manifest();
+    if (!all_joined && crowd.count(ConnectionState::joined) == crowd.size()) {
+      all_joined = true;
+      say("joined " + json_string(manifest->game) + " at " + arguments.client.address +
+          (arguments.bots > 0 ? ", bots " + std::to_string(arguments.bots) : ""));
+    }
+    if (now - last_status >= kStatusInterval) {
+      say(crowd.status(now - last_status));
+      last_status = now;
+    }
+    // A frame is one of the server's ticks. Missed frames are not made up: the server would drop their inputs.
+    deadline = std::max(deadline + (manifest != nullptr ? Time(1s) / manifest->tick_rate : kShortFrame), now);
+    std::this_thread::sleep_for(deadline - steady_now());
+  }
+}
+
+/// False if the last events could not be printed.
+bool part(Crowd& crowd) {
+  crowd.disconnect();
+  bool printed = true;
+  for (const Time end = steady_now() + kPartingTime; steady_now() < end; std::this_thread::sleep_for(kShortFrame)) {
+    printed = print(crowd.step(steady_now())) && printed;
+  }
+  return printed;
+}
+
+Outcome run(const Arguments& arguments) {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int caught) { caught_signal = caught; });
+  raise_file_limit();
+  auto crowd = Crowd::connect(arguments);
+  if (!crowd) return {crowd.error().code == ErrorCode::invalid_argument ? 2 : 1, crowd.error().message};
+  Outcome outcome = play(*crowd, arguments);
+  if (!part(*crowd) && outcome.exit_code == 0) return {1, "cannot write to standard output"};
+  return outcome;
+}
+
+}  // namespace
+}  // namespace tidepool::apps
+
+int main(int argc, char** argv) {
+  namespace apps = tidepool::apps;
+  // When the reader of its output goes, it still says goodbye to the server.
+  std::signal(SIGPIPE, SIG_IGN);
+  const auto arguments = apps::read_arguments(argc, argv);
+  if (!arguments) {
+    apps::say(arguments.error().message);
+    return 2;
+  }
+  if (!arguments->answer.empty()) return apps::print(arguments->answer) ? 0 : 1;
+  const auto [exit_code, message] = apps::run(*arguments);
+  apps::say(message);
+  return exit_code;
+}
