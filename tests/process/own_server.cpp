@@ -1,0 +1,30 @@
+// A user's server, with no game file. Its rules can be made to overrun every tick.
+#include <thread>
+
+#include "tidepool/launcher.hpp"
+
+namespace {
+
+class OwnRules : public tp::Rules {
+ public:
+  [[nodiscard]] tp::Schema schema() const override { return schema_; }
+
+  tp::Result<void> admit(tp::World& /*world*/, const tp::JoinRequest& request) override {
+    if (std::string(request.payload.begin(), request.payload.end()) == "sesame") return {};
+    return tp::refuse("that is not the password");
+  }
+
+  void on_tick(tp::World& world) override {
+    if (const auto spark = world.activate(spark_)) spark->set(heat_, 11);
+    if (world.manifest().game == "slow") std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+
+ private:
+  tp::Schema schema_;
+  tp::PoolId spark_ = schema_.pool(R"(Spark "{}" \ 불꽃)", {.size = 2, .max = 2, .lifespan = 0.3});
+  tp::Field<int> heat_ = schema_.field<int>(spark_, "heat", {.max = 10});
+};
+
+}  // namespace
+
+int main(int argc, char** argv) { return tp::run_server<OwnRules>(argc, argv); }
