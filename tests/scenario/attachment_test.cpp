@@ -1,0 +1,112 @@
+// Actors that follow other actors.
+#include "tests/scenario/game.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+using Attachment = Scenario;
+
+TEST_F(Attachment, FollowsTheSocketOfATurnedAndScaledParent) {
+  Seat& seat = join();
+  const Actor parent = spawn(pawn);
+  const Actor child = spawn_on(parent, {.socket = "hand", .offset = {.position = {1, 0, 0}}});
+  step();
+  parent.set_transform({{20, 0, 0}, Quat::from_yaw(degrees(90)), {2, 2, 2}});
+  step();
+  const ActorView view = *seat->find(child.id());
+  EXPECT_LT(gap(child.position(), {18, 2, 2}), 1e-4F);
+  EXPECT_LE(gap(view.transform().position, {18, 2, 2}), kCentimetre);
+  EXPECT_EQ(view.transform().scale, (Vec3{2, 2, 2}));
+  EXPECT_EQ(view.socket(), "hand");
+  EXPECT_EQ(view.parent()->id(), parent.id());
+}
+
+TEST_F(Attachment, ChainsArriveParentsFirstAndGoWithTheirRoot) {
+  Seat& seat = join();
+  const auto chain = spawn_crowd(part, Actor::kMaxAttachDepth + 1);
+  for (std::size_t i = 0; i + 1 < chain.size(); ++i) {
+    ASSERT_TRUE(chain[i].attach(chain[i + 1].id(), {.offset = {.position = {0, 0, 1}}}));
+  }
+  seat.heard.clear();
+  step();
+  ASSERT_EQ(seat.heard.size(), chain.size());
+  for (std::size_t i = 0; i < chain.size(); ++i) EXPECT_EQ(seat.heard[i].id, chain[chain.size() - 1 - i].id());
+  EXPECT_TRUE(mirrors(seat, part));
+  chain.back().deactivate();
+  step();
+  EXPECT_EQ(seat.story(chain.front().id()), "spawn remove:parent_slept");
+  EXPECT_TRUE(seat->actors(part).empty());
+}
+
+TEST_F(Attachment, RefusesUnknownSocketsCyclesAndChainsThatAreTooDeep) {
+  const Actor root = spawn(pawn);
+  Actor leaf = root;
+  for (int depth = 0; depth < Actor::kMaxAttachDepth; ++depth) leaf = spawn_on(leaf);
+  EXPECT_EQ(failure(spawn(part).attach(root.id(), {.socket = "tail"})), ErrorCode::invalid_argument);
+  EXPECT_EQ(failure(root.attach(root.id())), ErrorCode::invalid_argument);
+  EXPECT_EQ(failure(root.attach(leaf.id())), ErrorCode::invalid_argument);
+  EXPECT_EQ(failure(spawn(part).attach(leaf.id())), ErrorCode::invalid_argument);
+  EXPECT_EQ(failure(root.attach(spawn(pawn).id())), ErrorCode::invalid_argument);
+  EXPECT_FALSE(root.parent());
+}
+
+TEST_F(Attachment, CanKeepTheWorldTransformAndDetachesInPlace) {
+  Seat& seat = join();
+  const Actor parent = spawn(pawn), child = spawn(part, {-5, 3, 1});
+  parent.set_rotation(Quat::from_yaw(degrees(90)));
+  step();
+  ASSERT_TRUE(child.attach(parent.id(), {.socket = "hand", .keep_world = true}));
+  EXPECT_LT(gap(child.position(), {-5, 3, 1}), 1e-4F);
+  parent.set_position(kNear + Vec3{0, 0, 4});
+  step();
+  EXPECT_TRUE(mirrors(seat, part));
+  child.detach();
+  parent.set_position(kFar);
+  step();
+  EXPECT_LT(gap(child.position(), {-5, 3, 5}), 1e-4F);
+  EXPECT_TRUE(mirrors(seat, part));
+  EXPECT_EQ(seat.story(child.id()), "spawn $parent=set $socket=1 $parent=null $socket=0");
+}
+
+TEST_F(Attachment, EndsWithTheParentOrStaysBehindAsAsked) {
+  Seat& seat = join();
+  const Actor parent = spawn(pawn);
+  const Actor worn = spawn_on(parent), held = spawn_on(parent, {.socket = "hand", .with_parent = WithParent::stay});
+  step();
+  Vec3 last;
+  const auto removed =
+      seat->on_remove(part, [&](ActorView view, Cause /*cause*/) { last = view.transform().position; });
+  parent.deactivate();
+  step();
+  EXPECT_EQ(seat.story(worn.id()), "spawn remove:parent_slept");
+  EXPECT_LE(gap(last, kNear), kCentimetre);
+  EXPECT_EQ(seat.story(held.id()), "spawn $parent=null $socket=0");
+  EXPECT_EQ(held.position(), (kNear + Vec3{0, 1, 1}));
+  EXPECT_TRUE(mirrors(seat, part));
+}
+
+TEST_F(Attachment, ComesAndGoesWithTheParentsPlaceInView) {
+  Seat& seat = join();
+  const Actor parent = spawn(pawn, kFar);
+  const Actor tip = spawn_on(spawn_on(parent));
+  for (const Vec3 place : {kFar, kNear, -kNear, kFar}) {
+    parent.set_position(place);
+    step();
+  }
+  EXPECT_EQ(seat.story(tip.id()), "enter remove:out_of_view");
+}
+
+TEST_F(Attachment, HidingAPawnWithPartsRemovesEachKnownThingOnceAndNoUnknownOne) {
+  Seat& seat = join(kBadLink);
+  const Actor parent = spawn(pawn), unseen = spawn(pawn, kFar);
+  const Actor hat = spawn_on(parent), gun = spawn_on(parent);
+  ASSERT_TRUE(settle());
+  parent.set_visibility(Visibility::hidden);
+  unseen.deactivate();
+  ASSERT_TRUE(settle());
+  for (const Actor& actor : {parent, hat, gun}) EXPECT_TRUE(seat.story(actor.id()).ends_with("remove:out_of_view"));
+  EXPECT_EQ(seat.count(EventKind::remove), 3U);
+}
+
+}  // namespace
+}  // namespace tidepool::testing

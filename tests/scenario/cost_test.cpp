@@ -1,0 +1,155 @@
+// Cost follows change, and stays within each client's budget.
+#include "tests/scenario/game.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+class Cost : public Scenario {
+ protected:
+  /// What it costs to keep one actor changing for a second, among `idle` others that do not.
+  std::uint64_t bytes_for_one_busy_actor(int idle) {
+    restart(1);
+    Seat& seat = join();
+    const Actor busy = spawn(pawn);
+    EXPECT_TRUE(settle());
+    spawn_crowd(pawn, idle);
+    EXPECT_TRUE(settle());
+    rig().rules.ticking = [&] { busy.set(health, static_cast<int>(world().tick() % 2)); };
+    const std::uint64_t bytes = bytes_during(seat, kSecond);
+    rig().rules.ticking = nullptr;
+    return bytes;
+  }
+};
+using Budget = Scenario;
+
+TEST_F(Cost, DoesNotDependOnSleepingSlotsOrUnchangedActors) {
+  const std::uint64_t alone = bytes_for_one_busy_actor(0);
+  EXPECT_LT(alone, 16U * kSecond);
+  schema.pool("Asleep", {.size = 50'000});
+  EXPECT_EQ(bytes_for_one_busy_actor(5000), alone);
+}
+
+TEST_F(Cost, OfWritingTheSameValueIsNothing) {
+  Seat& seat = join();
+  const Actor actor = spawn(pawn);
+  ASSERT_TRUE(settle());
+  rig().rules.ticking = [&] {
+    actor.set(health, 1);
+    actor.set(health, 100);
+    actor.set_position(kNear);
+    spawn(bullet, kFar);
+  };
+  EXPECT_EQ(bytes_during(seat, 2 * kSecond), 0U);
+}
+
+TEST_F(Cost, OfStraightMoversIsOnlyThePacketHeaders) {
+  config.manifest.view_radius = 0;
+  Seat& seat = join();
+  const auto declared = spawn_crowd(pawn, 100), pushed = spawn_crowd(pawn, 100);
+  for (const Actor& actor : declared) actor.set_velocity(anywhere() * 0.3F);
+  rig().rules.ticking = [&] {
+    for (const Actor& actor : pushed) actor.set_position(actor.position() + Vec3{0.7F, -0.3F, 0});
+  };
+  step(kSecond);
+  EXPECT_LE(bytes_during(seat, 2 * kSecond), 8U * 2 * kSecond);
+  EXPECT_TRUE(mirrors(seat, pawn));
+}
+
+TEST_F(Cost, OfFollowingAParentIsNothing) {
+  const auto bytes_with = [&](int parts) {
+    restart(1);
+    Seat& seat = join();
+    const Actor parent = spawn(pawn);
+    for (int i = 0; i < parts; ++i) spawn_on(parent, {.socket = "hand"});
+    EXPECT_TRUE(settle());
+    std::uint64_t bytes = 0;
+    for (int i = 0; i < kSecond; ++i) {
+      parent.set_position(kNear + anywhere() * 0.1F);
+      bytes += bytes_during(seat, 1);
+    }
+    return bytes;
+  };
+  EXPECT_EQ(bytes_with(100), bytes_with(0));
+}
+
+TEST_F(Cost, InAClientsMemoryFollowsWhatItSees) {
+  Seat& seat = join(kBadLink);
+  ASSERT_TRUE(settle());
+  const ClientStats empty = seat->stats();
+  spawn_crowd(pawn, 1000);
+  for (int i = 0; i < 300; ++i) {
+    for (int shots = 0; shots < 5; ++shots) spawn(bullet, anywhere());
+    step();
+    ASSERT_LT(seat->stats().lives, 1400U);
+  }
+  step(5 * kSecond);
+  EXPECT_EQ(seat->stats().lives, empty.lives + 1000);
+  rig().player_of(seat).view_from(kFar);
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(seat->stats().lives, empty.lives);
+  EXPECT_EQ(seat->stats().arrays, empty.arrays);
+}
+
+TEST_F(Budget, IsNeverExceededByMuch) {
+  config.settings.budget_bytes_per_second = 10'000;
+  for (const LinkFaults& faults : {LinkFaults{}, kBadLink}) {
+    restart(1);
+    Seat& seat = join(faults);
+    const auto actors = spawn_crowd(pawn, 500);
+    rig().rules.ticking = [&] {
+      for (const Actor& actor : actors) actor.set(health, static_cast<int>(world().random().below(101)));
+    };
+    std::uint64_t total = 0;
+    for (int second = 0; second < 10; ++second) {
+      const std::uint64_t bytes = bytes_during(seat, kSecond);
+      EXPECT_LT(bytes, 14'000U);
+      total += bytes;
+    }
+    EXPECT_NEAR(static_cast<double>(total), 100'000, 5000);
+    rig().rules.ticking = nullptr;
+    ASSERT_TRUE(settle());
+    EXPECT_TRUE(mirrors(seat, pawn));
+  }
+}
+
+TEST_F(Budget, GoesToHigherPrioritiesFirstAndStarvesNothing) {
+  config.settings.budget_bytes_per_second = 10'000;
+  const std::array pools{schema.pool("Low", {.size = 200, .priority = Priority::low}), pawn,
+                         schema.pool("High", {.size = 200, .priority = Priority::high})};
+  Seat& seat = join();
+  for (const PoolId pool : pools) spawn_crowd(pool, 200);
+  ASSERT_TRUE(settle());
+  rig().rules.ticking = [&] {
+    for (const PoolId pool : pools) {
+      for (const Actor actor : world().actors(pool)) actor.set_position(actor.position() + anywhere() * 0.002F);
+    }
+  };
+  std::array<Tick, 3> worst_lag{};
+  for (int i = 0; i < 20 * kSecond; ++i) {
+    step();
+    for (std::size_t p = 0; p < pools.size(); ++p) {
+      for (const ActorView view : seat->actors(pools[p])) {
+        worst_lag[p] = std::max(worst_lag[p], world().tick() - view.confirmed_tick());
+      }
+    }
+  }
+  EXPECT_LT(worst_lag[0], 10 * kSecond);
+  EXPECT_LT(worst_lag[1], worst_lag[0]);
+  EXPECT_LT(worst_lag[2], worst_lag[1]);
+  EXPECT_EQ(seat.count(EventKind::remove), 0U);
+}
+
+TEST_F(Budget, ThatIsAlwaysSpentStillLetsAClientFinishJoiningAndForget) {
+  config.settings.budget_bytes_per_second = 10'000;
+  const auto actors = spawn_crowd(pawn, 500);
+  rig().rules.ticking = [&] {
+    for (const Actor& actor : actors) actor.set(health, static_cast<int>(world().random().below(101)));
+  };
+  Seat& seat = rig().dial(kSlowLink);
+  ASSERT_TRUE(rig().step_until([&] { return seat->complete_tick() > 0; }, 5 * kSecond));
+  actors[0].set_position(kFar);
+  EXPECT_TRUE(rig().step_until([&] { return !seat->find(actors[0].id()); }, 5 * kSecond));
+}
+
+}  // namespace
+}  // namespace tidepool::testing

@@ -1,0 +1,138 @@
+// Transforms across the wire: precision, recent ticks and extrapolation.
+#include <limits>
+#include <map>
+
+#include "tests/scenario/game.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+class Precision : public Scenario {
+ protected:
+  /// Moves an actor along `path`, and checks a client's view of it at its confirmed tick after every step.
+  void follow(const LinkFaults& faults, int ticks, const std::function<Transform(float seconds)>& path) {
+    Seat& seat = join(faults);
+    const Actor actor = spawn(pawn);
+    actor.set_visibility(visibility);
+    rig().player_of(seat).view_from(actor.id());
+    std::map<Tick, Transform> truth;
+    float worst_gap = 0, worst_angle = 0;
+    int checked = 0;
+    for (int i = 0; i < ticks; ++i) {
+      actor.set_transform(path(static_cast<float>(i) / kSecond));
+      truth[world().tick()] = actor.transform();
+      step();
+      const auto view = seat->find(actor.id());
+      if (!view) continue;
+      const Transform seen = view->transform_at(static_cast<double>(view->confirmed_tick()));
+      const Transform& real = truth.at(view->confirmed_tick());
+      worst_gap = std::max(worst_gap, gap(seen.position, real.position));
+      worst_angle = std::max(worst_angle, angle_between(seen.rotation, real.rotation));
+      ++checked;
+    }
+    EXPECT_GT(checked, ticks / 2);
+    EXPECT_LE(worst_gap, config.manifest.position_precision);
+    EXPECT_LE(worst_angle, config.manifest.rotation_precision);
+    EXPECT_EQ(seat.count(EventKind::remove), 0U);
+  }
+
+  Visibility visibility = Visibility::distance;
+};
+using Motion = Scenario;
+
+Transform tumbling(float t) {
+  return {{900 * std::sin(t / 9), 20 * std::cos(t), 5 * std::sin(3 * t)}, Quat::from_euler(t, 0.7F * t, 1.9F * t)};
+}
+
+TEST_F(Precision, HoldsAtEveryConfirmedTickOfATumblingFlight) { follow({}, 900, tumbling); }
+
+TEST_F(Precision, HoldsOnABadLink) { follow(kBadLink, 900, tumbling); }
+
+TEST_F(Precision, HoldsWhenTheGameAsksForMore) {
+  config.manifest.position_precision = 0.001F;
+  config.manifest.rotation_precision = degrees(0.1F);
+  follow({}, 600, tumbling);
+}
+
+TEST_F(Precision, HoldsAtAndAroundAQuarterTurnOfPitch) {
+  for (const float pitch : {90.0F, -90.0F, 89.99F, 89.5F, 90.3F}) {
+    SCOPED_TRACE(pitch);
+    follow({}, 120, [&](float t) { return Transform{.rotation = Quat::from_euler(2 * t, degrees(pitch), 1 - t)}; });
+  }
+}
+
+TEST_F(Precision, HoldsThroughTeleportsBetweenTheCornersOfTheWorld) {
+  visibility = Visibility::always;
+  follow(kBadLink, 300, [&](float /*t*/) {
+    Random& random = world().random();
+    const auto end = [&] { return random.chance(0.5) ? 1000.0F : -1000.0F; };
+    return Transform{{end(), end(), end()}, Quat::from_axis_angle(normalized(anywhere()), random.between(-4, 4))};
+  });
+}
+
+TEST_F(Precision, HoldsForADriftTooSlowToSeeInOneTick) {
+  follow({}, 3000, [](float t) { return Transform{{t / 500, 0, 0}, Quat::from_yaw(t / 500)}; });
+}
+
+TEST_F(Motion, ScaleArrivesOnEachAxis) {
+  Seat& seat = join();
+  const Actor actor = spawn(pawn);
+  for (const Vec3 scale : {Vec3{2, 0.5F, -3}, Vec3{0, 1, 250.25F}}) {
+    actor.set_transform({.scale = scale});
+    step();
+    EXPECT_EQ(seat->find(actor.id())->transform().scale, scale);
+  }
+}
+
+TEST_F(Motion, IsClampedToTheWorldAndIgnoresWhatIsNotFinite) {
+  const float nan = std::numeric_limits<float>::quiet_NaN();
+  const Actor actor = spawn(pawn, {5000, 0, -5000});
+  actor.set_transform({{nan, 1, 1}, {0, 0, 0, 0}, {nan, 1, 1}});
+  EXPECT_EQ(actor.transform(), (Transform{.position = {1000, 0, -1000}}));
+  EXPECT_EQ(world().stats().clamped_writes, 4U);
+}
+
+TEST_F(Motion, ThatStopsReachesItsFinalPlaceAndFallsQuiet) {
+  Seat& seat = join(kBadLink);
+  const Actor walker = spawn(pawn), diver = spawn(pawn);
+  walker.set_velocity({3, 1, 0});
+  diver.set_velocity({0, 0, -800});
+  step(2 * kSecond);
+  walker.set_velocity({});
+  ASSERT_TRUE(settle());
+  EXPECT_TRUE(mirrors(seat, pawn));
+  EXPECT_LE(gap(seat->find(walker.id())->transform_at(1e9).position, walker.position()), kCentimetre);
+}
+
+TEST_F(Motion, OfRecentTicksIsKeptAndBlendedBetweenThem) {
+  Seat& seat = join();
+  const Actor actor = spawn(pawn);
+  std::map<Tick, Vec3> truth;
+  for (int i = 0; i < 60; ++i) {
+    truth[world().tick()] = anywhere();
+    actor.set_position(truth[world().tick()]);
+    step();
+  }
+  const ActorView view = *seat->find(actor.id());
+  for (Tick tick = seat->tick() - kSecond / 2; tick < seat->tick(); ++tick) {
+    const auto at = static_cast<double>(tick);
+    EXPECT_LE(gap(view.transform_at(at).position, truth[tick]), kCentimetre);
+    EXPECT_LE(gap(view.transform_at(at + 0.5).position, lerp(truth[tick], truth[tick + 1], 0.5F)), kCentimetre);
+  }
+  EXPECT_EQ(view.transform_at(0), view.transform_at(static_cast<double>(seat->tick() - kSecond)));
+}
+
+TEST_F(Motion, IsExtrapolatedOnlySoFarWhenPacketsStop) {
+  Seat& seat = join({}, {.max_extrapolation = 200ms});
+  const Actor actor = *world().activate(pawn, {.velocity = {10, 0, 0}});
+  step(kSecond);
+  const float confirmed_x = actor.position().x;
+  seat.loses = everything;
+  step(2 * kSecond);
+  const ActorView view = *seat->find(actor.id());
+  EXPECT_NEAR(view.velocity().x, 10, 0.01);
+  EXPECT_NEAR(view.transform_at(static_cast<double>(world().tick())).position.x, confirmed_x + 2, 0.02);
+}
+
+}  // namespace
+}  // namespace tidepool::testing
