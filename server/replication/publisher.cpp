@@ -7,6 +7,14 @@ namespace {
 constexpr std::int64_t kPositionJump = 300, kRotationJump = 24;
 constexpr float kMaxDeclaredSpeed = 1e6F;
 
+/// A life that has ended is no longer among its parent's children, so relisting an ancestor does not reach it.
+bool has_new_audience(const Life& life) {
+  for (const Life* above = &life; above != nullptr; above = life.active ? nullptr : above->parent) {
+    if ((above->dirty & dirt::kAudience) != 0) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Publisher::Publisher(const Catalog& catalog, PageTable& pages)
@@ -141,7 +149,7 @@ void Publisher::publish(std::span<Life* const> changed, Tick now) {
       to_relist_.push_back(life);
     } else {
       update(*life, replica, now);
-      if (rehome(*life, replica) || (life->dirty & dirt::kAudience) != 0) to_relist_.push_back(life);
+      if (rehome(*life, replica) || has_new_audience(*life)) to_relist_.push_back(life);
     }
     if (!life->active) {
       ended_.push_back(life);

@@ -145,6 +145,26 @@ TEST_P(Secrets, StayHomeWhenWrittenInTheTickOfHidingAndEnding) {
   expect_only_the_insider_got_it();
 }
 
+TEST_P(Secrets, StayHomeInAPartWhoseParentIsHiddenAndEndsInOneTick) {
+  const Actor parent = known_actor();
+  const Actor tip = spawn_on(spawn_on(parent));
+  ASSERT_TRUE(settle());
+  show_to_the_insider_alone(parent);
+  tip.set(open, kSecret);
+  parent.deactivate();
+  expect_only_the_insider_got_it();
+}
+
+TEST_P(Secrets, StayHomeInAPartThatEndsInTheTickOfItsParentsHiding) {
+  const Actor parent = known_actor();
+  const Actor child = spawn_on(parent);
+  ASSERT_TRUE(settle());
+  child.set(open, kSecret);
+  child.deactivate();
+  show_to_the_insider_alone(parent);
+  expect_only_the_insider_got_it();
+}
+
 TEST_P(Secrets, DoNotPassToTheNextPlayerWithTheSameIndex) {
   rig().player_of(insider).set(account, kSecret);
   known_actor(insider->player_id()).set(own, kSecret);
