@@ -26,12 +26,14 @@ void Audience::assign(const Life& life) {
   if (visibility == Visibility::others) {
     file(life.owner, filter.excluded, shown);
   } else if (visibility != Visibility::distance && visibility != Visibility::always) {
+    // The parent's audience can only be narrowed.
+    const bool for_team = visibility == Visibility::team && life.team() != 0;
+    const bool team_may = reach == Reach::team ? team == life.team() : reach != Reach::nobody;
+    const bool owner_may = includes_owner(life) && (!for_team || life.team() == life.owner_team);
     team = life.team();
-    reach = visibility == Visibility::team && team != 0 ? Reach::team : Reach::nobody;
+    reach = for_team && team_may ? Reach::team : Reach::nobody;
     shown.clear();
-    if (visibility != Visibility::hidden && reach == Reach::nobody && life.owner && filter.admits(life.owner)) {
-      shown.push_back(life.owner);
-    }
+    if (visibility != Visibility::hidden && reach == Reach::nobody && owner_may) shown.push_back(life.owner);
   }
 
   if (!life.exceptions) return;

@@ -108,5 +108,26 @@ TEST_F(Attachment, HidingAPawnWithPartsRemovesEachKnownThingOnceAndNoUnknownOne)
   EXPECT_EQ(seat.count(EventKind::remove), 3U);
 }
 
+TEST_F(Attachment, IsNeverSeenMoreWidelyThanItsParent) {
+  Seat& seat = join();
+  rig().player_of(seat).set_team(1);
+  const Actor parent = spawn(pawn);
+  parent.set_visibility(Visibility::hidden);
+  for (const Visibility visibility : {Visibility::always, Visibility::others, Visibility::team, Visibility::owner}) {
+    const Actor child = spawn_on(parent);
+    child.set_visibility(visibility);
+    if (visibility != Visibility::others) child.set_owner(seat->player_id());
+    step();
+    EXPECT_EQ(seat.story(child.id()), "") << to_string(visibility);
+  }
+  parent.set_team(2);
+  parent.set_visibility(Visibility::team);
+  step();
+  EXPECT_TRUE(seat->actors(part).empty());
+  parent.show_to(seat->player_id());
+  step();
+  EXPECT_EQ(seat->actors(part).size(), 4U);
+}
+
 }  // namespace
 }  // namespace tidepool::testing
