@@ -1,6 +1,7 @@
 #include "server/world/world_state.hpp"
 
 #include "common/base/text.hpp"
+#include "common/manifest/validate.hpp"
 #include "common/wire/control.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/placement.hpp"
@@ -143,13 +144,14 @@ Result<void> WorldState::rebuild_pools(std::span<const PoolDesc> pools) {
     *present = PoolDesc{given, given.name, std::move(present->fields), given.origin};
   }
   if (auto sendable = check_sendable(next); !sendable) return sendable;
-  if (auto updated = catalog_->update(std::move(next)); !updated) return updated;
-  add_pools();
+  if (auto valid = validate(next); !valid) return valid;
+  // Lives end under the options that they had: what stays behind is left where the old socket was.
   for (const PoolDesc& given : pools) {
-    ActorPool& pool = *find_pool(PoolId(given.name));
-    clear(pool);
-    warm(pool);
+    if (ActorPool* pool = find_pool(PoolId(given.name))) clear(*pool);
   }
+  if (auto updated = catalog_->update(std::move(next)); !updated) fail(updated.error().message);
+  add_pools();
+  for (const PoolDesc& given : pools) warm(*find_pool(PoolId(given.name)));
   return {};
 }
 

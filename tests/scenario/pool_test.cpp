@@ -185,5 +185,12 @@ TEST_F(Rebuilding, ThatFailsChangesNothing) {
   EXPECT_EQ(world().manifest().number, 1U);
 }
 
+TEST_F(Rebuilding, LeavesWhatWasDroppedFromASocketWhereItWas) {
+  const Actor dropped = spawn_on(spawn(pawn), {.socket = "hand", .with_parent = WithParent::stay});
+  const Vec3 was = dropped.position();
+  ASSERT_TRUE(world().rebuild_pools(std::vector{table_row("Pawn", {.size = 4})}));
+  EXPECT_EQ(dropped.position(), was);
+}
+
 }  // namespace
 }  // namespace tidepool::testing
