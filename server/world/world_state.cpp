@@ -189,6 +189,7 @@ void WorldState::keep_moving(Life& life) {
 }
 
 Result<void> WorldState::post(std::function<void(World&)> work) {
+  if (!work) return Error{ErrorCode::invalid_argument, "posted work needs a callback"};
   const std::scoped_lock lock(posted_mutex_);
   if (posted_.size() >= World::kMaxPosted) {
     return Error{ErrorCode::limit_reached, std::to_string(World::kMaxPosted) + " posted calls are already waiting"};

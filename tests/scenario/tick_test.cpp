@@ -78,6 +78,11 @@ TEST_F(Timers, RunAfterPostedWorkJoinsAndTheRules) {
   EXPECT_EQ(order, "posted join rules timer");
 }
 
+TEST_F(Timers, AndPostedWorkNeedACallback) {
+  EXPECT_EQ(failure(world().after(1, nullptr)), ErrorCode::invalid_argument);
+  EXPECT_EQ(failure(world().post(nullptr)), ErrorCode::invalid_argument);
+}
+
 TEST_F(Observers, AreCalledFirstInFirstOutWithTheFieldsThatTheCallerSet) {
   std::string order;
   const auto woke = world().on_activate(pawn, [&](Actor actor) { order += "+" + std::to_string(actor.get(health)); });
