@@ -27,7 +27,10 @@ void ActorPool::add_rows(std::size_t count) {
   row_count_ += static_cast<std::uint32_t>(count);
 }
 
-bool ActorPool::churned_out() const { return ended_.size() >= slots_.shape().max + kSpareLivesPerTick; }
+/// The high water is above `max` in a pool that was rebuilt smaller, which ends all of its lives at once.
+bool ActorPool::churned_out() const {
+  return ended_.size() >= std::max(slots_.shape().max, stats_.high_water) + kSpareLivesPerTick;
+}
 
 Life& ActorPool::begin_life(Tick now) {
   const SlotPool::Slot slot = *slots_.acquire();

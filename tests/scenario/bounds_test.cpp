@@ -102,6 +102,13 @@ TEST_F(Bounded, ObserversThatFeedEachOtherAreStoppedWithinTheTick) {
   EXPECT_TRUE(world().activate(flag));
 }
 
+TEST_F(Bounded, ShrinkingALargePoolIsNotTakenForALoop) {
+  spawn_crowd(pawn, 2000);
+  step();
+  ASSERT_TRUE(world().rebuild_pools(std::vector{PoolDesc{{.size = 4}, "Pawn"}}));
+  EXPECT_TRUE(world().activate(pawn));
+}
+
 TEST_F(Bounded, TimersPostedWorkAndPlayersStopAtTheirLimits) {
   for (std::size_t i = 0; i < World::kMaxTimers; ++i) ASSERT_TRUE(world().after(0, [] {}));
   for (std::size_t i = 0; i < World::kMaxPosted; ++i) ASSERT_TRUE(world().post([](World& /*world*/) {}));
