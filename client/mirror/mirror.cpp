@@ -8,6 +8,10 @@ bool Mirror::receive(ByteView packet) {
   if (!header) return false;
   if (!receipts_.is_new(header->sequence)) return true;
 
+  // Before the records, so that a change after a silence is known to have come no earlier than its tick.
+  const Tick settled = std::max(lives_.complete_tick(), header->settled);
+  lives_.set_ticks(lives_.tick(), settled);
+
   bool whole = true;
   while (!in.done()) {
     const std::optional<Record> record = read_record(in);
@@ -16,7 +20,7 @@ bool Mirror::receive(ByteView packet) {
     whole = whole && outcome == ArraySet::Outcome::taken;
   }
   if (whole) receipts_.add(*header);
-  lives_.set_ticks(std::max(lives_.tick(), header->tick), receipts_.complete_tick());
+  lives_.set_ticks(std::max(lives_.tick(), header->tick), std::max(settled, receipts_.complete_tick()));
   arrays_.trim(receipts_.newest(), receipts_.complete_tick());
   return true;
 }

@@ -122,6 +122,21 @@ TEST_F(Motion, OfRecentTicksIsKeptAndBlendedBetweenThem) {
   EXPECT_EQ(view.transform_at(0), view.transform_at(static_cast<double>(seat->tick() - kSecond)));
 }
 
+TEST_F(Motion, AfterASilenceIsNotSpreadOverIt) {
+  Seat& seat = join();
+  const Actor actor = spawn(pawn);
+  spawn(flag, kNear);
+  spawn(part, -kNear);
+  for (const Vec3 place : {-kNear, kNear, -kNear}) {
+    ASSERT_TRUE(settle());
+    const Vec3 was = actor.position();
+    actor.set_position(place);
+    step();
+    EXPECT_LE(gap(seat->find(actor.id())->transform_at(static_cast<double>(seat->tick() - 1)).position, was),
+              kCentimetre);
+  }
+}
+
 TEST_F(Motion, IsExtrapolatedOnlySoFarWhenPacketsStop) {
   Seat& seat = join({}, {.max_extrapolation = 200ms});
   const Actor actor = *world().activate(pawn, {.velocity = {10, 0, 0}});
