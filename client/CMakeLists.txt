@@ -3,6 +3,7 @@ tidepool_library(tidepool_client
   mirror/life_table.cpp
   mirror/mirror.cpp
   mirror/motion_history.cpp
+  mirror/placement.cpp
   mirror/presenter.cpp
   mirror/receipts.cpp
   mirror/report.cpp

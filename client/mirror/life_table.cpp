@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "client/mirror/placement.hpp"
 #include "common/pool/slot_pool.hpp"
 
 namespace tidepool::detail {
@@ -34,6 +35,7 @@ MirrorLife& LifeTable::record_of(ActorId id) {
   static_cast<LifeFacts&>(life) = {.id = id, .archetype = &archetype, .table = this, .next_life = *link};
   *link = &life;
   life.motion.clear();
+  life.trail.places.clear();
   life.latest.clear();
   for (const Layout& layout : archetype.layouts)
     life.latest.insert(life.latest.end(), layout.initial.begin(), layout.initial.end());
@@ -84,9 +86,8 @@ void LifeTable::take_state(MirrorLife& life, const Item& item, Tick confirmed, T
   newest = tick;
   life.born = item.born;
   if ((pieces & kFields) != 0) {
-    // Lines from before a change of parent are in another frame.
     const auto differs = [&](std::uint32_t word) { return life.latest[word] != item.words[word]; };
-    if (layout.has_motion && (differs(kParentWord) || differs(kSocketWord))) life.motion.clear();
+    if (layout.has_motion && (differs(kParentWord) || differs(kSocketWord))) leave_frame(life, confirmed, tick);
     take_words(life, layout, item.words);
     touch(life);
   }

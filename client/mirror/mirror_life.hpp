@@ -44,11 +44,22 @@ struct LifeFacts {
   std::uint32_t place = 0;  ///< In its pool's list, while active.
 };
 
+/// Where a life was in the world in the ticks before its last change of parent or socket.
+struct Trail {
+  /// Bounds the work of one change, however long a history the client asks for.
+  static constexpr Tick kMaxTicks = 1024;
+
+  Tick first = 0;
+  Tick end = 0;                     ///< The tick of that change.
+  std::vector<Transform> places{};  ///< One a tick from `first`, as far as they are known.
+};
+
 struct MirrorLife : Attachment, LifeFacts {
   std::vector<const ArrayMirror*> sources;  ///< The arrays that list its shared part.
   std::vector<Word> latest;                 ///< The whole row, as the arrays have it.
   std::vector<Word> shown;                  ///< The whole row as the user reads it, with references resolved.
   MotionHistory motion;
+  Trail trail;
 
   [[nodiscard]] Tick state_tick(Part part) const { return state_ticks[static_cast<std::size_t>(part)]; }
 };

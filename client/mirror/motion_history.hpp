@@ -9,6 +9,7 @@ namespace tidepool::detail {
 class MotionHistory {
  public:
   void clear() { spans_.clear(); }
+  [[nodiscard]] bool empty() const { return spans_.empty(); }
   [[nodiscard]] const Motion& newest() const { return spans_.back().motion; }
 
   /// `motion` holds at `tick`; the one before it is known to have held through `confirmed`.

@@ -1,6 +1,7 @@
 #include "tidepool/views.hpp"
 
 #include "client/mirror/life_table.hpp"
+#include "client/mirror/placement.hpp"
 
 namespace tidepool {
 namespace detail {
@@ -38,29 +39,6 @@ std::optional<ActorView> follow(const MirrorLife* life, std::uint32_t word) {
   return target != nullptr ? std::optional(ActorView(target)) : std::nullopt;
 }
 
-/// Any record with a place will do, so that an actor stays put while its parent's removal is ahead of its own.
-const MirrorLife* placed_parent(const MirrorLife& life) {
-  const ActorId id(life.latest[detail::kParentWord]);
-  const MirrorLife* parent = id ? life.table->find(id) : nullptr;
-  return parent != nullptr && parent->archetype->is_actor() && parent->state_tick(detail::Part::shared) != 0 ? parent
-                                                                                                             : nullptr;
-}
-
-Transform relative_at(const MirrorLife& life, double tick) {
-  const detail::LifeTable& table = *life.table;
-  const Tick furthest = table.confirmed_tick(life) + (life.ended ? 0 : table.limits().extrapolation);
-  Transform transform = life.motion.at(table.catalog().space(), std::fmin(tick, static_cast<double>(furthest)));
-  transform.scale = detail::load_vector(&life.latest[detail::kScaleWord]);
-  return transform;
-}
-
-Transform world_at(const MirrorLife& life, double tick, int ancestors_left) {
-  const MirrorLife* parent = ancestors_left > 0 ? placed_parent(life) : nullptr;
-  if (parent == nullptr) return relative_at(life, tick);
-  const Transform socket = life.table->catalog().socket_offset(*parent->archetype, life.latest[detail::kSocketWord]);
-  return compose(compose(world_at(*parent, tick, ancestors_left - 1), socket), relative_at(life, tick));
-}
-
 }  // namespace
 
 PoolId ActorView::pool() const { return life() != nullptr ? life()->archetype->id : PoolId(); }
@@ -92,11 +70,11 @@ Transform ActorView::transform() const {
 }
 
 Transform ActorView::transform_at(double tick) const {
-  return life() != nullptr ? world_at(*life(), tick, detail::kMaxAncestors) : Transform{};
+  return life() != nullptr ? detail::world_at(*life(), tick) : Transform{};
 }
 
 Transform ActorView::relative_transform_at(double tick) const {
-  return life() != nullptr ? relative_at(*life(), tick) : Transform{};
+  return life() != nullptr ? detail::relative_at(*life(), tick) : Transform{};
 }
 
 Vec3 ActorView::velocity() const {

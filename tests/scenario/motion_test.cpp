@@ -137,6 +137,35 @@ TEST_F(Motion, AfterASilenceIsNotSpreadOverIt) {
   }
 }
 
+TEST_F(Motion, OfRecentTicksSurvivesAttachingAndDetaching) {
+  Seat& seat = join();
+  const Actor carrier = spawn(pawn, -kNear), item = spawn(part);
+  step(5);
+  const auto lying = static_cast<double>(world().tick() - 1);
+  ASSERT_TRUE(item.attach(carrier.id(), {.socket = "hand"}));
+  const Vec3 in_hand = item.position();
+  step(3);
+  EXPECT_LE(gap(seat->find(item.id())->transform_at(lying).position, kNear), kCentimetre);
+  item.detach();
+  item.set_position({});
+  step();
+  EXPECT_LE(gap(seat->find(item.id())->transform_at(lying + 2).position, in_hand), kCentimetre);
+}
+
+TEST_F(Motion, OfRecentTicksSurvivesTheEndOfAMovingParent) {
+  Seat& seat = join();
+  const Actor carrier = *world().activate(pawn, {.velocity = {30, 0, 0}});
+  const Actor item = spawn_on(carrier, {.socket = "hand", .with_parent = WithParent::stay});
+  step(10);
+  const auto carried = static_cast<double>(world().tick() - 1);
+  const Vec3 in_hand = item.position();
+  carrier.deactivate();
+  step(3);
+  const ActorView view = *seat->find(item.id());
+  EXPECT_LE(gap(view.transform_at(carried - 2.5).position, in_hand - Vec3{2.5F, 0, 0}), kCentimetre);
+  EXPECT_LE(gap(view.transform_at(carried + 0.5).position, in_hand), kCentimetre);
+}
+
 TEST_F(Motion, IsExtrapolatedOnlySoFarWhenPacketsStop) {
   Seat& seat = join({}, {.max_extrapolation = 200ms});
   const Actor actor = *world().activate(pawn, {.velocity = {10, 0, 0}});
