@@ -71,6 +71,17 @@ TEST_F(Joining, TenThousandActorsOnALinkFarSlowerThanTheBudgetLeavesNoGhostOrGap
   join_a_crowd({.delay = 50ms, .bytes_per_second = 20'000}, 40);
 }
 
+TEST_F(Joining, ABusyCrowdOnALinkThatDropsTheEndOfEveryFrameStarvesNoArray) {
+  const auto crowd = spawn_crowd(pawn, 10'000);
+  rig().rules.ticking = [&] {
+    Random& random = world().random();
+    for (int i = 0; i < 100; ++i) crowd[random.below(10'000)].set(health, static_cast<int>(random.below(100)));
+  };
+  Seat& seat = rig().dial({.delay = 50ms, .bytes_per_second = 20'000});
+  seat.keeps_heard = false;
+  EXPECT_TRUE(rig().step_until([&] { return seat->complete_tick() > 0; }, 300 * kSecond));
+}
+
 TEST_F(Joining, TenThousandActorsThatWakeInOneCellInOneTickAllArrive) {
   Seat& seat = join(kBadLink);
   for (int i = 0; i < 10'000; ++i) spawn(pawn);
