@@ -43,6 +43,10 @@ void Crowd::disconnect() {
   for (Member& member : members_) member.client.disconnect();
 }
 
+bool Crowd::closing() const {
+  return std::ranges::any_of(members_, [](const Member& member) { return member.client.closing(); });
+}
+
 std::size_t Crowd::count(ConnectionState state) const {
   return static_cast<std::size_t>(
       std::ranges::count(members_, state, [](const Member& member) { return member.client.state(); }));

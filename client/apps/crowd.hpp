@@ -17,6 +17,8 @@ class Crowd {
   std::string step(Time now);
   /// The next `step` removes all that is left.
   void disconnect();
+  /// Whether any goodbye is still on its way.
+  [[nodiscard]] bool closing() const;
 
   [[nodiscard]] std::size_t size() const { return members_.size(); }
   [[nodiscard]] std::size_t count(ConnectionState state) const;

@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 constexpr Time kStatusInterval = 5s;
 constexpr Time kShortFrame = 10ms;  ///< While connecting and parting, when there is no tick rate to keep.
 /// Long enough for a goodbye to be acknowledged, or sent again, on an ordinary link.
-constexpr Time kPartingTime = 250ms;
+constexpr Time kPartingTime = 1s;
 
 volatile std::sig_atomic_t caught_signal = 0;
 
@@ -80,8 +80,9 @@ Outcome play(Crowd& crowd, const Arguments& arguments) {
 /// False if the last events could not be printed.
 bool part(Crowd& crowd) {
   crowd.disconnect();
-  bool printed = true;
-  for (const Time end = steady_now() + kPartingTime; steady_now() < end; std::this_thread::sleep_for(kShortFrame)) {
+  bool printed = print(crowd.step(steady_now()));
+  for (const Time end = steady_now() + kPartingTime; crowd.closing() && steady_now() < end;) {
+    std::this_thread::sleep_for(kShortFrame);
     printed = print(crowd.step(steady_now())) && printed;
   }
   return printed;

@@ -32,7 +32,8 @@ MirrorLife& LifeTable::record_of(ActorId id) {
   MirrorLife** link = &slots_[slot_of(id)];
   while (*link != nullptr && is_later_generation(id.generation(), (*link)->id.generation())) link = &(*link)->next_life;
   const Archetype& archetype = catalog_.pool(id.pool_number());
-  static_cast<LifeFacts&>(life) = {.id = id, .archetype = &archetype, .table = this, .next_life = *link};
+  static_cast<LifeFacts&>(life) = {
+      .id = id, .archetype = &archetype, .asset = archetype.asset, .table = this, .next_life = *link};
   *link = &life;
   life.motion.clear();
   life.trail.places.clear();

@@ -16,6 +16,7 @@ inline constexpr int kMaxAncestors = 16;
 struct LifeFacts {
   ActorId id{};
   const Archetype* archetype = nullptr;
+  std::shared_ptr<const std::string> asset{};
   LifeTable* table = nullptr;
   MirrorLife* next_life = nullptr;  ///< The next generation of its slot that the client knows of.
 

@@ -50,7 +50,7 @@ std::string_view ActorView::pool_name() const {
 
 std::string_view ActorView::asset() const {
   if (life() == nullptr) return {};
-  return desc_of(*life()).asset;
+  return *life()->asset;
 }
 
 bool ActorView::active() const { return life() != nullptr && life()->active; }

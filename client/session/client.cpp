@@ -62,6 +62,7 @@ Client::~Client() = default;
 void Client::poll(Time now) { connection_->poll(now); }
 std::span<const Event> Client::events() const { return connection_->events(); }
 void Client::disconnect() { connection_->end({DisconnectReason::left, "the client disconnected"}, true); }
+bool Client::closing() const { return connection_->closing(); }
 ConnectionState Client::state() const { return connection_->state(); }
 const Disconnect* Client::disconnect_reason() const { return connection_->reason(); }
 ClientStats Client::stats() const { return connection_->stats(); }

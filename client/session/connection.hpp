@@ -21,6 +21,7 @@ class Connection : private TransportListener {
   void end(Disconnect why, bool tell);
   Result<void> send_input(PoolId kind, std::span<const InputValue> values);
 
+  [[nodiscard]] bool closing() const { return transport_->closing(); }
   [[nodiscard]] ConnectionState state() const { return state_; }
   [[nodiscard]] const Disconnect* reason() const {
     return state_ == ConnectionState::disconnected ? &*ended_ : nullptr;

@@ -85,7 +85,7 @@ Catalog::Catalog(Manifest manifest) : manifest_(std::move(manifest)), space_(man
     for (FieldDesc& member : input.members) member.owner_only = false;
     inputs_.push_back(build(inputs_.size(), input_pool(input.name), {}, input.members, false));
   }
-  add_new_pools();
+  take_pools();
 }
 
 Result<void> Catalog::update(Manifest next) {
@@ -94,15 +94,18 @@ Result<void> Catalog::update(Manifest next) {
     return Error{ErrorCode::mismatch, what + " cannot change while the game runs"};
   }
   manifest_ = std::move(next);
-  add_new_pools();
+  take_pools();
   return {};
 }
 
-void Catalog::add_new_pools() {
+void Catalog::take_pools() {
   while (pools_.size() < kFirstActorPoolNumber + manifest_.pools.size()) {
     const PoolDesc& pool = manifest_.pools[pools_.size() - kFirstActorPoolNumber];
     pools_.push_back(build(pools_.size(), PoolId(pool.name), actor_built_ins(), pool.fields, true));
     actor_pools_[pools_.back()->id.key()] = pools_.back().get();
+  }
+  for (const auto& pool : pools_) {
+    if (pool->is_actor()) pool->asset = std::make_shared<const std::string>(desc(*pool).asset);
   }
 }
 

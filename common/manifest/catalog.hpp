@@ -53,6 +53,8 @@ struct Archetype {
   PoolId id{};
   std::array<Layout, 2> layouts{};
   std::vector<Word> initial{};  ///< The whole row, exact.
+  /// Replaced when the pool is rebuilt, so that a life can keep the one that it began with.
+  std::shared_ptr<const std::string> asset{};
 
   [[nodiscard]] const Layout& layout(Part part) const { return layouts[static_cast<std::size_t>(part)]; }
   [[nodiscard]] bool has_secrets() const { return !layout(Part::secret).columns.empty(); }
@@ -97,7 +99,7 @@ class Catalog {
   explicit Catalog(Manifest manifest);
   std::unique_ptr<Archetype> build(std::size_t number, PoolId id, std::vector<FieldDesc> fields,
                                    std::span<const FieldDesc> declared, bool has_motion);
-  void add_new_pools();
+  void take_pools();
 
   Manifest manifest_;
   Space space_;

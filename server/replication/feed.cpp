@@ -11,6 +11,8 @@ constexpr double kUnlimitedBytes = 1e12;
 constexpr int kProbesPerSecond = 4;
 /// Half of what 16 bits can tell apart.
 constexpr Tick kShortTickReach = 1 << 14;
+/// Enough for the first few actors of a new page, but not for a join or a view that moves.
+constexpr std::size_t kMostRepeatedPatchBytes = 256;
 constexpr std::size_t kUsualRecordOverhead = 3;
 
 }  // namespace
@@ -66,7 +68,7 @@ void Feed::free_handle(std::uint32_t handle) {
 void Feed::repair(Reading& reading, Sequence cause) {
   if (cause < reading.repaired) return;
   reading.sent = reading.acked;
-  reading.repeat = false;
+  reading.repeat = Repeat::nothing;
   reading.repaired = flight_.next_sequence();
   ++shared_.stats.repairs;
 }
@@ -105,15 +107,15 @@ void Feed::survey_reading(std::uint32_t handle, Survey& found) {
     }
   } else if (const KeyedArray& array = reading.page->array; reading.acked < array.key()) {
     if (reading.owed == 0) reading.owed = array.key();
-    if (reading.sent < array.key() || reading.repeat) {
+    if (reading.sent < array.key() || reading.repeat != Repeat::nothing) {
       const KeyedArray::Step& step = array.latest_step();
       const std::size_t bytes = reading.sent >= step.base ? step.bytes.size() : array.usual_bytes();
-      found.bytes += (bytes + kUsualRecordOverhead) * (reading.repeat ? 2 : 1);
+      found.bytes += (bytes + kUsualRecordOverhead) * (reading.repeat != Repeat::nothing ? 2 : 1);
       shared_.due.push_back(handle);
     }
   } else {
     reading.owed = 0;
-    reading.repeat = false;
+    reading.repeat = Repeat::nothing;
     found.lively |= array.moving();
     if (!array.moving()) let_sleep(handle);
     return;
@@ -163,7 +165,10 @@ void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, boo
 
   KeyedArray& array = reading.page->array;
   const KeyedArray::Step& latest = array.latest_step();
-  if (std::exchange(reading.repeat, false) && twice && reading.acked < reading.sent) {
+  Repeat repeat = std::exchange(reading.repeat, Repeat::nothing);
+  if (!twice || reading.acked >= reading.sent) repeat = Repeat::nothing;
+  if (repeat == Repeat::patch) reading.sent = reading.acked;
+  if (repeat == Repeat::step) {
     const std::size_t back = latest.key == reading.sent ? 1 : 2;
     if (array.step_count() >= back)
       write_step(frame, handle, array.step(array.step_count() - back), now, Cargo::Kind::block);
@@ -171,7 +176,7 @@ void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, boo
   if (reading.sent >= latest.key) return;
 
   if (reading.sent >= latest.base) {
-    reading.repeat = twice;
+    reading.repeat = twice ? Repeat::step : Repeat::nothing;
     write_step(frame, handle, latest, now, twice ? Cargo::Kind::repeated_block : Cargo::Kind::block);
     reading.sent = latest.key;
   } else if (std::size_t first = array.first_step_after(reading.sent); first < array.step_count()) {
@@ -179,8 +184,10 @@ void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, boo
     reading.sent = latest.key;
   } else {
     const ByteView patch = array.patch(reading.sent, reading.entered, now, shared_.catalog, shared_.scratch);
+    if (twice && repeat != Repeat::patch && patch.size() <= kMostRepeatedPatchBytes) reading.repeat = Repeat::patch;
+    const Cargo::Kind kind = reading.repeat == Repeat::patch ? Cargo::Kind::repeated_block : Cargo::Kind::block;
     reading.last_sent =
-        frame.add({.kind = RecordKind::patch, .handle = handle, .bytes = patch}, {reading.sent, now, handle});
+        frame.add({.kind = RecordKind::patch, .handle = handle, .bytes = patch}, {reading.sent, now, handle, kind});
     reading.sent = now;
   }
 }
@@ -227,7 +234,7 @@ void Feed::send(Tick now) {
       continue;
     }
     Reading& reading = readings_[handle];
-    reading.repeat = false;
+    reading.repeat = Repeat::nothing;
     ++reading.waited;
     behind |= reading.page == nullptr || reading.sent < reading.page->array.key();
   }

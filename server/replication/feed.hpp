@@ -50,6 +50,9 @@ class Feed {
   void send(Tick now);
 
  private:
+  /// What was sent in the tick before, and is to be sent once more.
+  enum class Repeat : std::uint8_t { nothing, step, patch };
+
   /// One stay of one array in the view. A handle is not used again until the client has acknowledged the farewell, so
   /// acks and blocks from one stay can never be taken for another's.
   struct Reading {
@@ -61,8 +64,8 @@ class Feed {
     Sequence repaired = 0;  ///< Trouble with packets before this one has been dealt with.
     Tick entered = 0;
     std::uint32_t waited = 0;  ///< Ticks for which the budget has held it back.
-    bool repeat = false;       ///< The step of the tick before is to be sent once more.
-    bool announced = false;    ///< The client may know the handle.
+    Repeat repeat = Repeat::nothing;
+    bool announced = false;  ///< The client may know the handle.
     bool farewell_due = false;
   };
 

@@ -101,6 +101,8 @@ void PageTable::retire(Page& page, Tick now) {
 }
 
 void PageTable::seal(Tick now) {
+  // Sweeping waits too, since retiring a page is news, and a game that is still must stay silent.
+  if (edited_.empty()) return;
   for (Page* page : edited_) {
     page->array.forget_before(now - history_ticks_);
     page->array.seal(now, catalog_, scratch_);

@@ -105,6 +105,10 @@ void Sessions::on_hello(Session& session, Hello hello) {
     drop(session, *flaw, true);
     return;
   }
+  if (auto room = world_.room_for_player(); !room) {
+    drop(session, {DisconnectReason::server_full, room.error().message}, true);
+    return;
+  }
   if (auto admitted = rules_.admit(world_.front(), {hello.name, hello.build, hello.payload, address}); !admitted) {
     drop(session, {DisconnectReason::refused, admitted.error().message}, true);
     return;

@@ -155,10 +155,13 @@ Result<void> WorldState::rebuild_pools(std::span<const PoolDesc> pools) {
   return {};
 }
 
+Result<void> WorldState::room_for_player() {
+  if (!players().full() && !players().churned_out()) return {};
+  return Error{ErrorCode::limit_reached, "the server is full: max_players is " + number(settings_.max_players)};
+}
+
 Result<Life*> WorldState::add_player(const std::string& name, Bytes payload) {
-  if (players().full() || players().churned_out()) {
-    return Error{ErrorCode::limit_reached, "the server is full: max_players is " + number(settings_.max_players)};
-  }
+  if (auto room = room_for_player(); !room) return room.error();
   Life& life = begin_life(players());
   const Bounds& bounds = catalog_->manifest().bounds;
   life.owner = PlayerId(life.id.bits());

@@ -47,6 +47,7 @@ class WorldState {
   void clear(ActorPool& pool);
   Result<void> rebuild_pools(std::span<const PoolDesc> pools);
 
+  Result<void> room_for_player();
   Result<Life*> add_player(const std::string& name, Bytes payload);
   /// The rules hear of it with the next notifications, and then the player is gone.
   void remove_player(Life& player, Disconnect why);

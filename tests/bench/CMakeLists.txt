@@ -5,3 +5,7 @@ target_link_libraries(tidepool_replay PUBLIC tidepool::server tidepool::client)
 
 tidepool_program(tidepool-bench main.cpp)
 target_link_libraries(tidepool-bench PRIVATE tidepool_replay CLI11::CLI11)
+
+tidepool_test(replay_test SOURCES replay_test.cpp LIBRARIES tidepool_replay LABEL bench)
+target_compile_definitions(replay_test PRIVATE TIDEPOOL_MAKE_TRACE="$<TARGET_FILE:tidepool-make-trace>")
+add_dependencies(replay_test tidepool-make-trace)

@@ -85,6 +85,16 @@ TEST(Loopback, APassiveMirrorSeesABusyArenaAndClearsItOnASignal) {
   }
 }
 
+TEST(Loopback, ClientsThatLeaveFreeTheirConnectionsAtOnce) {
+  // Three waves need more connections than the server has, and all come within its timeout.
+  const Child server = start_server();
+  for (int wave = 0; wave < 3; ++wave) {
+    Child bots = start_client(server, {"--bots", "60", "--duration", "3"});
+    EXPECT_EQ(bots.wait(), 0) << bots.errors();
+    EXPECT_THAT(bots.errors(), HasSubstr("bots 60"));
+  }
+}
+
 TEST(Loopback, AGameOfTablesRunsWithNoRules) {
   Child server = start_server({TIDEPOOL_FIXTURES "/tables/game.toml"});
   Child bot = start_client(server, {"--bots", "1", "--duration", "2", "--name", "{} %n"});

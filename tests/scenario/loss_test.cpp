@@ -152,6 +152,39 @@ TEST_F(Loss, OfOnePacketOnALossyLinkCostsNoDelay) {
   EXPECT_EQ(seat->find(actor.id())->get(health), 100);
 }
 
+TEST_F(Loss, OfANewPageOnALossyLinkCostsNoDelay) {
+  Seat& seat = join();
+  rig().link.set_faults(seat.peer, Direction::to_server, {.delay = 200ms});
+  spawn(pawn);
+  rig().step_and_withhold(seat);
+  step(kSecond);
+  const Actor elsewhere = spawn(pawn, -kNear);
+  rig().step_and_withhold(seat);
+  step();
+  EXPECT_EQ(seat.story(elsewhere.id()), "spawn");
+}
+
+TEST_F(Loss, OfAnEndJustBeforeItsCellLeavesTheViewStillGivesItsCause) {
+  Seat& seat = join(kSlowLink);
+  const Actor actor = spawn(pawn);
+  ASSERT_TRUE(settle());
+  actor.set(health, 0);
+  actor.deactivate(Cause::expired);
+  rig().step_and_withhold(seat);
+  rig().player_of(seat).view_from(kFar);
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(seat.story(actor.id()), "spawn health=0 remove:expired");
+}
+
+TEST_F(Convergence, IsNotBrokenByTidyingAwayAnEmptiedPage) {
+  const Seat& seat = join();
+  const Actor actor = spawn(pawn);
+  step();
+  actor.deactivate();
+  step(kSecond / 2);
+  EXPECT_EQ(bytes_during(seat, 20 * kSecond), 0U);
+}
+
 TEST_F(Loss, OfOrderAloneNeedsNoRepair) {
   Seat& seat = join(kSlowLink);
   const Actor actor = spawn(pawn);

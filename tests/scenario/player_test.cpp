@@ -162,5 +162,27 @@ TEST_F(Inputs, NeedAConnectionAndAKindThatTheServerHas) {
   EXPECT_EQ(failure(join()->send(dance, {})), ErrorCode::invalid_argument);
 }
 
+TEST_F(Players, LookFromTheirPawnAgainWhenTheActorThatTheyFollowEnds) {
+  const Player player = rig().player_of(join());
+  player.possess(spawn(pawn));
+  const Actor missile = spawn(bullet, kFar);
+  player.view_from(missile.id());
+  EXPECT_EQ(player.viewpoint(), kFar);
+  missile.deactivate();
+  EXPECT_EQ(player.viewpoint(), kNear);
+}
+
+TEST_F(Players, AreNotPutToTheRulesWhenThereIsNoRoom) {
+  config.settings.max_players = 1;
+  int asked = 0;
+  rig().rules.admitting = [&](const JoinRequest& /*request*/) {
+    ++asked;
+    return Result<void>();
+  };
+  join();
+  EXPECT_EQ(join()->disconnect_reason()->reason, DisconnectReason::server_full);
+  EXPECT_EQ(asked, 1);
+}
+
 }  // namespace
 }  // namespace tidepool::testing

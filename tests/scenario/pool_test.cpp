@@ -192,5 +192,21 @@ TEST_F(Rebuilding, LeavesWhatWasDroppedFromASocketWhereItWas) {
   EXPECT_EQ(dropped.position(), was);
 }
 
+TEST_F(Rebuilding, LeavesEachLifeTheAssetThatItBeganWith) {
+  Seat& seat = join();
+  std::vector<std::string> assets;
+  const auto woke = seat->on_activate(pawn, [&](ActorView actor) { assets.emplace_back(actor.asset()); });
+  const auto went =
+      seat->on_remove(pawn, [&](ActorView actor, Cause /*cause*/) { assets.emplace_back(actor.asset()); });
+  spawn(pawn);
+  step();
+  PoolDesc rebuilt = *world().manifest().find_pool("Pawn");
+  rebuilt.asset = "/Game/Other";
+  ASSERT_TRUE(world().rebuild_pools({&rebuilt, 1}));
+  spawn(pawn);
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(assets, (std::vector<std::string>{"/Game/Pawn", "/Game/Pawn", "/Game/Other"}));
+}
+
 }  // namespace
 }  // namespace tidepool::testing

@@ -11,8 +11,6 @@ constexpr float kViewSlack = 0.1F;
 
 bool lists(const std::vector<PlayerId>& players, PlayerId player) { return std::ranges::count(players, player) > 0; }
 
-Sight sight_if(bool seen) { return seen ? Sight::must : Sight::no; }
-
 }  // namespace
 
 Sight Snapshot::sight_of(PlayerId player) const {
@@ -69,12 +67,24 @@ bool Model::barred(const Snapshot& actor, PlayerId player) const {
   return actor.parent && barred(present_.at(actor.parent), player);
 }
 
+/// Whether the team as a whole may see it, but for those that are barred.
+bool Model::open_to(const Snapshot& actor, Team team) const {
+  const bool closed = actor.visibility == Visibility::hidden || actor.visibility == Visibility::owner ||
+                      (actor.visibility == Visibility::team && actor.team != team);
+  return !closed && (!actor.parent || open_to(present_.at(actor.parent), team));
+}
+
 Sight Model::sight_of(const Snapshot& actor, const Player& player, bool at_any_distance) const {
   if (lists(actor.shown, player.id())) return Sight::must;
   if (barred(actor, player.id()) || actor.visibility == Visibility::hidden) return Sight::no;
-  if (actor.visibility == Visibility::team && actor.team != 0) return sight_if(actor.team == player.team());
-  if (actor.visibility == Visibility::team || actor.visibility == Visibility::owner)
-    return sight_if(actor.owner == player.id());
+  if (actor.visibility == Visibility::team || actor.visibility == Visibility::owner) {
+    const bool for_team = actor.visibility == Visibility::team && actor.team != 0;
+    if (for_team ? actor.team != player.team() : actor.owner != player.id()) return Sight::no;
+    if (!actor.parent) return Sight::must;
+    const Snapshot& parent = present_.at(actor.parent);
+    const bool owns = actor.owner == player.id();
+    return owns || open_to(parent, actor.team) ? sight_of(parent, player, true) : Sight::no;
+  }
   if (actor.parent) return sight_of(present_.at(actor.parent), player, at_any_distance);
 
   const float radius = manifest().view_radius;

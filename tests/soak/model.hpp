@@ -60,6 +60,7 @@ class Model {
  private:
   void observe(const Actor& actor);
   [[nodiscard]] Sight sight_of(const Snapshot& actor, const Player& player, bool at_any_distance) const;
+  [[nodiscard]] bool open_to(const Snapshot& actor, Team team) const;
   [[nodiscard]] bool barred(const Snapshot& actor, PlayerId player) const;
 
   World& world_;

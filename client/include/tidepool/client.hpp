@@ -67,6 +67,8 @@ class Client {
 
   /// The next poll removes everything and reports the end.
   void disconnect();
+  /// Whether the goodbye is still on its way. Poll until this is false, and the server surely knows.
+  [[nodiscard]] bool closing() const;
   [[nodiscard]] ConnectionState state() const;
   /// Null until the state is `disconnected`.
   [[nodiscard]] const Disconnect* disconnect_reason() const;

@@ -68,6 +68,7 @@ class ActorView : public detail::MirrorView {
   /// At any tick, or between two. It is within the game's precision at `confirmed_tick`, and at earlier ticks whose
   /// packets all came, as far back as `ClientOptions::history`. Before that it is the oldest known; after it, it goes
   /// on along its line for `ClientOptions::max_extrapolation` and then stands. Scale is always the newest.
+  /// For an attached actor the precision is that of its offset, to which its parent's errors add.
   [[nodiscard]] Transform transform_at(double tick) const;
   /// Metres a second along its line, relative to any parent. An estimate, unless the server gave it a velocity.
   [[nodiscard]] Vec3 velocity() const;

@@ -81,8 +81,8 @@ struct FieldDecl {
 };
 
 template <class T>
-FieldDecl declare(std::string name, const std::optional<FieldOptions<T>>& options) {
-  FieldDecl decl{.desc = FieldDesc::of(std::move(name), kTypeOf<T>), .has_options = options.has_value()};
+FieldDecl declare(const std::string& name, const std::optional<FieldOptions<T>>& options) {
+  FieldDecl decl{.desc = FieldDesc::of(name, kTypeOf<T>), .has_options = options.has_value()};
   FieldDesc& desc = decl.desc;
   if constexpr (kTypeOf<T> == FieldType::integer) {
     decl.type_min = static_cast<double>(std::numeric_limits<T>::min());
@@ -129,10 +129,10 @@ std::string origin_of(const std::source_location& where);
 template <class S>
 struct InputMember {
   template <class T>
-  InputMember(T S::*member, std::string name, const std::type_identity_t<FieldOptions<T>>& options)
-      : InputMember(member, detail::declare<T>(std::move(name), options)) {}
+  InputMember(T S::*member, const std::string& name, const std::type_identity_t<FieldOptions<T>>& options)
+      : InputMember(member, detail::declare<T>(name, options)) {}
   template <class T>
-  InputMember(T S::*member, std::string name) : InputMember(member, detail::declare<T>(std::move(name), {})) {}
+  InputMember(T S::*member, const std::string& name) : InputMember(member, detail::declare<T>(name, {})) {}
 
   detail::FieldDecl decl;
   std::uint64_t key = 0;
@@ -172,30 +172,30 @@ class Schema {
   PoolId pool(std::string name, const PoolOptions& options, Where where = Where::current());
 
   template <class T>
-  Field<T> field(PoolId pool, std::string name, Where where = Where::current()) {
-    return add<T, Scope::actor>(pool, std::move(name), {}, where);
+  Field<T> field(PoolId pool, const std::string& name, Where where = Where::current()) {
+    return add<T, Scope::actor>(pool, name, {}, where);
   }
   template <class T>
-  Field<T> field(PoolId pool, std::string name, const FieldOptions<T>& options, Where where = Where::current()) {
-    return add<T, Scope::actor>(pool, std::move(name), options, where);
-  }
-
-  template <class T>
-  PlayerField<T> player_field(std::string name, Where where = Where::current()) {
-    return add<T, Scope::player>(detail::kPlayerPool, std::move(name), {}, where);
-  }
-  template <class T>
-  PlayerField<T> player_field(std::string name, const FieldOptions<T>& options, Where where = Where::current()) {
-    return add<T, Scope::player>(detail::kPlayerPool, std::move(name), options, where);
+  Field<T> field(PoolId pool, const std::string& name, const FieldOptions<T>& options, Where where = Where::current()) {
+    return add<T, Scope::actor>(pool, name, options, where);
   }
 
   template <class T>
-  WorldField<T> world_field(std::string name, Where where = Where::current()) {
-    return add<T, Scope::world>(detail::kWorldPool, std::move(name), {}, where);
+  PlayerField<T> player_field(const std::string& name, Where where = Where::current()) {
+    return add<T, Scope::player>(detail::kPlayerPool, name, {}, where);
   }
   template <class T>
-  WorldField<T> world_field(std::string name, const FieldOptions<T>& options, Where where = Where::current()) {
-    return add<T, Scope::world>(detail::kWorldPool, std::move(name), options, where);
+  PlayerField<T> player_field(const std::string& name, const FieldOptions<T>& options, Where where = Where::current()) {
+    return add<T, Scope::player>(detail::kPlayerPool, name, options, where);
+  }
+
+  template <class T>
+  WorldField<T> world_field(const std::string& name, Where where = Where::current()) {
+    return add<T, Scope::world>(detail::kWorldPool, name, {}, where);
+  }
+  template <class T>
+  WorldField<T> world_field(const std::string& name, const FieldOptions<T>& options, Where where = Where::current()) {
+    return add<T, Scope::world>(detail::kWorldPool, name, options, where);
   }
 
   template <class S>
@@ -219,9 +219,10 @@ class Schema {
 
  private:
   template <class T, Scope S>
-  Field<T, S> add(PoolId pool, std::string name, const std::optional<FieldOptions<T>>& options, const Where& where) {
+  Field<T, S> add(PoolId pool, const std::string& name, const std::optional<FieldOptions<T>>& options,
+                  const Where& where) {
     const Field<T, S> field(pool, name);
-    declared_.fields.push_back({pool, detail::declare<T>(std::move(name), options), detail::origin_of(where)});
+    declared_.fields.push_back({pool, detail::declare<T>(name, options), detail::origin_of(where)});
     return field;
   }
 

@@ -27,6 +27,9 @@ constexpr std::size_t kBaseDatagrams = 4096;
 constexpr std::size_t kDatagramsPerSlot = 8;
 
 constexpr Time kWatchInterval = std::chrono::milliseconds(20);
+/// When both sides close at once, ENet may never acknowledge one of the two disconnects. Once every message is
+/// delivered, a slot waits no longer than this for that.
+constexpr Time kPartingWait = std::chrono::milliseconds(250);
 /// Room for what arrives while a lost message is sent again, beside two messages of the largest size.
 constexpr std::size_t kWaitingMargin = std::size_t{1} << 20;
 
@@ -201,6 +204,11 @@ void UdpTransport::watch(PeerSlot& slot, Time now, TransportListener& listener) 
     return;
   }
   if (slot.phase == Phase::open && slot.take_heard()) slot.since = now;
+  if (slot.phase == Phase::closing && slot.backlog == 0 && now - slot.since >= kPartingWait) {
+    enet_peer_disconnect_now(slot.peer, kGoodbye);
+    slot.phase = Phase::free;
+    return;
+  }
   const bool opening = slot.phase == Phase::dialing || slot.phase == Phase::half_open;
   if (now - slot.since < (opening ? options_.connect_timeout : options_.timeout)) {
     slot.cap_backoff();

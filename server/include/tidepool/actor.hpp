@@ -85,7 +85,7 @@ class Actor : public detail::LifeView {
   /// Calls back in a later tick, unless this life ends first. Fails with `stale_id` or `limit_reached`.
   Result<TimerId> after(double seconds, std::function<void(Actor)> callback) const;
 
-  /// A reference whose target's life is over reads as null.
+  /// An `ActorId` whose life is over reads as null. A `PlayerId` stays, and `World::find` says if the player has.
   template <class T>
   [[nodiscard]] T get(Field<T> field) const {
     return detail::from_value<T>(read(field.key()));
@@ -106,13 +106,13 @@ class Actor : public detail::LifeView {
   void set_position(Vec3 position) const;
   void set_rotation(Quat rotation) const;
 
-  /// Metres a second. The world moves the actor by this at the start of each tick after this one.
+  /// Metres a second. The world moves the actor by this at the start of each tick but that of its activation.
   [[nodiscard]] Vec3 velocity() const;
   void set_velocity(Vec3 velocity) const;
 
-  /// From now on it follows `parent` for no bytes, and stops any velocity. Unless its own visibility is narrower, it is
-  /// seen by whoever sees the parent. Fails with `stale_id`, or `invalid_argument` for an unknown socket, a cycle or a
-  /// chain that is too deep.
+  /// From now on it follows `parent` for no bytes, and stops any velocity. It is seen by whoever sees the parent; its
+  /// own visibility can only narrow that. Fails with `stale_id`, or `invalid_argument` for an unknown socket, a cycle
+  /// or a chain that is too deep.
   Result<void> attach(ActorId parent, const AttachOptions& options = {}) const;
   /// It stays where it is.
   void detach() const;

@@ -46,7 +46,7 @@ class Player : public detail::LifeView {
   /// was, which at first is the middle of the world.
   [[nodiscard]] Vec3 viewpoint() const;
   void view_from(Vec3 position) const;
-  /// Until that actor's life ends.
+  /// Until that actor's life ends; then from its pawn again.
   void view_from(ActorId actor) const;
   void view_from_pawn() const;
 

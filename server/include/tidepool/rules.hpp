@@ -6,7 +6,8 @@
 
 namespace tidepool {
 
-/// A client that asks to join. It has passed the checks of protocol version and build. Lasts for the call.
+/// A client that asks to join. It has the right protocol version and build, and there is room for it.
+/// Lasts for the call.
 struct JoinRequest {
   std::string_view name{};  ///< Whatever bytes the client sent.
   std::string_view build{};

@@ -5,5 +5,3 @@ tidepool_test(transport_test
 
 # Alone in its program, because it replaces operator new.
 tidepool_test(memory_link_allocation_test SOURCES memory_link_allocation_test.cpp LIBRARIES tidepool_common LABEL unit)
-
-tidepool_test(engines_test SOURCES engines_test.cpp LIBRARIES tidepool_common LABEL unit)

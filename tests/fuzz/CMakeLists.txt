@@ -1,0 +1,1 @@
+tidepool_test(damage_test SOURCES damage_test.cpp LIBRARIES tidepool_model tidepool_test_support LABEL fuzz)

@@ -1,0 +1,97 @@
+// Real sessions in which each kind of message is damaged at random. Neither side may crash, hang or read out of bounds
+// (the sanitizer build is the judge of that), and a client with a sound link must not notice.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "tests/soak/workload.hpp"
+#include "tests/support/rig.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+struct Steer {
+  float x = 0;
+  std::string say{};
+};
+
+Bytes damaged(std::span<const std::uint8_t> message, Random& random) {
+  Bytes bytes(message.begin(), message.end());
+  const auto anywhere = [&] { return random.below(static_cast<std::uint32_t>(bytes.size())); };
+  for (std::uint32_t count = 1 + random.below(3); count > 0 && !bytes.empty(); --count) {
+    const std::uint32_t kind = random.below(8);
+    if (kind == 0) bytes.resize(anywhere());
+    if (kind == 1) bytes.insert(bytes.begin() + anywhere(), 1 + random.below(12), random.chance(0.5) ? 0xff : 0);
+    if (kind > 1) bytes[anywhere()] ^= static_cast<std::uint8_t>(1U << random.below(8));
+  }
+  return bytes;
+}
+
+/// Everything that a game might read, so that bad state which was let in is found out. Gives how many actors it read.
+std::size_t read_everything(const Client& client) {
+  std::size_t count = 0;
+  const auto read = [&](const ActorView& actor) {
+    (void)std::tuple(actor.transform(), actor.transform_at(static_cast<double>(client.tick()) - 2.5), actor.velocity(),
+                     actor.socket(), actor.asset(), actor.parent(), actor.age(), actor.value("text"));
+    ++count;
+  };
+  for (const Event& event : client.events()) read(event.actor);
+  for (const PlayerView& player : client.players()) {
+    if (const auto pawn = player.pawn()) read(*pawn);
+  }
+  if (client.manifest() == nullptr) return count;
+  for (const PoolDesc& pool : client.manifest()->pools) std::ranges::for_each(client.actors(PoolId(pool.name)), read);
+  return count;
+}
+
+class Damage : public ::testing::TestWithParam<std::tuple<Direction, Channel>> {};
+
+TEST_P(Damage, HurtsOnlyItsOwnConnection) {
+  Schema schema;
+  const PoolId pawn = schema.pool("Pawn", {.size = 20, .max = 60, .sockets = {{"hand"}}});
+  schema.field<std::string>(pawn, "text", {.max_length = 100});
+  schema.field<ActorId>(pawn, "target");
+  schema.field<float>(pawn, "fuel", {.owner_only = true});
+  const auto steer = schema.input<Steer>("steer", {{&Steer::x, "x"}, {&Steer::say, "say"}});
+  GameConfig config;
+  config.manifest.bounds = {{-150, -150, -5}, {150, 150, 5}};
+  config.settings.timeout = 1;
+
+  Rig rig(schema, config);
+  Workload workload(rig.world(), 1, {.rebuilds = true});
+  rig.rules.ticking = [&] { workload.step(); };
+  Seat& bystander = rig.join();
+  Random random(7);
+  rig.link.set_tap([&](PeerId peer, Direction direction, Channel channel, std::span<const std::uint8_t> bytes) {
+    if (peer != bystander.peer && std::tuple(direction, channel) == GetParam() && random.chance(0.4)) {
+      rig.link.inject(peer, direction, channel, damaged(bytes, random));
+    }
+    return true;
+  });
+
+  int caught = 0;
+  std::size_t actors_read = 0;
+  for (int round = 0; round < 400; ++round) {
+    Seat& victim = rig.dial({.delay = std::chrono::milliseconds(1)}, {.name = "victim", .payload = {1, 2, 3}});
+    for (int tick = 0; tick < 16 && victim->state() != ConnectionState::disconnected; ++tick) {
+      (void)victim->send(steer, {1, "hello"});
+      rig.step();
+      actors_read += read_everything(victim.client);
+    }
+    const Disconnect* end = victim->disconnect_reason();
+    caught += end != nullptr && end->reason == DisconnectReason::bad_message ? 1 : 0;
+    rig.seats.pop_back();
+    bystander.heard.clear();
+  }
+  EXPECT_GT(caught, 50);
+  EXPECT_GT(actors_read, 1000U);
+  EXPECT_EQ(bystander->state(), ConnectionState::joined);
+  EXPECT_GE(bystander->complete_tick(), rig.world().tick() - 5);
+}
+
+INSTANTIATE_TEST_SUITE_P(EachWay, Damage,
+                         ::testing::Combine(::testing::Values(Direction::to_client, Direction::to_server),
+                                            ::testing::Values(Channel::control, Channel::state)));
+
+}  // namespace
+}  // namespace tidepool::testing

@@ -1,0 +1,86 @@
+// Lines: that the fitter keeps the precision on any path, and that both codings give the reader the same bits.
+#include <gtest/gtest.h>
+
+#include "server/replication/line_fitter.hpp"
+#include "tidepool/random.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+struct Followed {
+  int lines = 0;
+  double worst_error = 0;
+};
+
+Followed follow(const Manifest& manifest, int ticks, const std::function<Vec3(float)>& path) {
+  const Space space(manifest);
+  const LineFitter::Limits limits{space.position_tolerance(), 300 * kStep};
+  LineFitter fitter;
+  Line line = fitter.begin(space.to_fine(path(0)), {}, 1, limits);
+  Line mirrored = line;
+  Followed result;
+  for (Tick tick = 2; tick <= ticks; ++tick) {
+    const Vec3 truth = path(static_cast<float>(tick - 1));
+    if (Line next; fitter.follow(line, space.to_fine(truth), tick, limits, next)) {
+      BitWriter out;
+      Space::write_position_change(out, line, next, tick);
+      space.write_motion(out, {.position = next}, tick + 5);
+      BitReader in(out.bytes());
+      Space::read_position_change(in, mirrored, tick);
+      EXPECT_EQ(mirrored, next);
+      EXPECT_EQ(space.read_motion(in, tick + 5).position, next);
+      line = next;
+      ++result.lines;
+    }
+    const Vec3 seen = space.position_at(mirrored, tick);
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+      result.worst_error = std::max(result.worst_error, std::abs(static_cast<double>(seen.*axis) - truth.*axis));
+    }
+  }
+  return result;
+}
+
+TEST(Lines, AStraightRunNeedsFewerAndFewerLines) {
+  const Followed run = follow({}, 5000, [](float t) { return Vec3{0.13717F, -0.05311F, 0.0009F} * t; });
+  EXPECT_LE(run.lines, 5);
+  EXPECT_LE(run.worst_error, 0.01);
+}
+
+TEST(Lines, ACurveIsCutIntoChords) {
+  // Tangents from the point where the last line strayed would need about 900.
+  const Followed circle = follow({}, 3000, [](float t) { return Vec3{std::cos(t / 60), std::sin(t / 60), 0} * 10; });
+  EXPECT_LE(circle.lines, 550);
+  EXPECT_LE(circle.worst_error, 0.01);
+}
+
+TEST(Lines, KeepThePrecisionThroughNoiseAndJumpsAtTheLargestBounds) {
+  Manifest manifest;
+  manifest.bounds = {{-41'000, -41'000, -41'000}, {41'000, 41'000, 41'000}};
+  Random random(3);
+  Vec3 at{40'000, -40'000, 0};
+  const Followed run = follow(manifest, 20'000, [&](float t) {
+    const float shove = static_cast<int>(t / 500) % 2 == 0 ? 0.05F : 0.004F;
+    at = at + Vec3{random.between(-shove, shove), random.between(-shove, shove), 0.01F};
+    if (random.chance(0.01)) at = Vec3{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)} * 40'000;
+    return at;
+  });
+  EXPECT_LE(run.worst_error, 0.01F);
+}
+
+TEST(Lines, AnyRotationSurvivesAsThreeAngles) {
+  Manifest manifest;
+  manifest.rotation_precision = 1e-4F;
+  const Space space(manifest);
+  Random random(4);
+  for (int i = 0; i < 20'000; ++i) {
+    const float yaw = random.between(-7, 7);
+    const std::array pitches = {0.0F, random.between(-kPi, kPi), kPi / 2, -kPi / 2 + random.between(0, 1e-3F)};
+    const float pitch = pitches[static_cast<std::size_t>(i % 4)];
+    const Quat rotation = Quat::from_euler(yaw, pitch, pitch == 0 ? 0 : random.between(-kPi, kPi));
+    const Line line = LineFitter().begin(space.to_fine(rotation), {}, 1, {kStep, kStep, space.turn_bits() + kFineBits});
+    ASSERT_LE(angle_between(space.rotation_at(line, 1), rotation), manifest.rotation_precision) << i;
+  }
+}
+
+}  // namespace
+}  // namespace tidepool::detail
