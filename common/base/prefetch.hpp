@@ -12,8 +12,16 @@ inline void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] std::s
 #if defined(__GNUC__)
   for (std::size_t offset = 0; offset < bytes; offset += kCacheLine) {
     __builtin_prefetch(static_cast<const char*>(first) + offset);
+    __asm__ volatile("");  // Or GCC finds that a function of nothing but hints has no effect, and drops calls to it.
   }
 #endif
+}
+
+/// For more lines at once than the processor keeps hints for. The memory must exist, but need hold nothing.
+inline void preload(const void* first, std::size_t bytes = 1) {
+  for (std::size_t offset = 0; offset < bytes; offset += kCacheLine) {
+    [[maybe_unused]] const unsigned char byte = static_cast<const volatile unsigned char*>(first)[offset];
+  }
 }
 
 }  // namespace tidepool::detail

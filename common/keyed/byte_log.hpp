@@ -33,6 +33,11 @@ class ByteLog {
     entries_.push_back({header, dropped_ + bytes_.size(), bytes.size()});
     bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
   }
+  void prefetch_ends() const {
+    entries_.prefetch(0, 1);
+    entries_.prefetch(entries_.size(), 1);
+    prefetch(bytes_.data() + bytes_.size());
+  }
   void pop_front() { entries_.pop_front(); }
   void clear() { entries_.clear(); }
 

@@ -15,7 +15,8 @@ void write_fields(BitWriter& out, const Layout& layout, const Word* base, const 
     std::uint64_t mask = 0;
     for (std::size_t i = 0; i < group.size(); ++i) {
       const std::uint32_t at = group[i].offset - layout.first_word;
-      if (!std::equal(now + at, now + at + group[i].codec.words(), base + at)) mask |= 1U << i;
+      for (std::uint32_t word = at; word < at + group[i].codec.words(); ++word)
+        mask |= (now[word] != base[word] ? 1U : 0U) << i;
     }
     out.flag(mask != 0);
     if (mask == 0) continue;

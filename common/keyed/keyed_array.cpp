@@ -10,11 +10,6 @@ constexpr std::size_t kMaxSteps = 32;
 /// Steps show every tick, so a reader gets them unless they are this much larger than the whole array.
 constexpr std::size_t kStepAllowanceBytes = 48;
 
-template <class Visit>
-void for_each_bit(std::uint64_t mask, Visit visit) {
-  for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
-}
-
 void write_op(BitWriter& out, StepOp op) {
   out.write(static_cast<std::uint64_t>(op) << kPiecesBits, kPiecesBits + kOpBits);
 }
@@ -209,6 +204,8 @@ ByteView KeyedArray::patch(Tick key, Tick entered, Tick now, const Catalog& cata
 
   BitWriter& out = scratch.block;
   out.clear();
+  for_each_bit(used_, [this](std::size_t slot) { preload(items_[slot], sizeof(KeyedItem)); });
+  if (key == kNoKey) for_each_bit(used_, [this](std::size_t slot) { prefetch(items_[slot]->words.data()); });
   write_gone(out, key, entered, now, now);
   out.flag(false);
   std::size_t next = 0;

@@ -61,6 +61,15 @@ class KeyedArray {
   void count_moving(int difference) { moving_ += difference; }
 
   [[nodiscard]] bool staged() const { return staged_ != 0; }
+  /// What `change` touches; and, once that has come, what `seal` does.
+  void prefetch_for_change(Slot slot) const {
+    prefetch(&staged_);
+    prefetch(&changes_[slot]);
+  }
+  void prefetch_for_seal() const {
+    steps_.prefetch_ends();
+    gone_.prefetch_ends();
+  }
   /// Turns what was staged into the step for `now`.
   void seal(Tick now, const Catalog& catalog, Scratch& scratch);
   /// Drops the records of items that went before `tick`.
@@ -111,17 +120,18 @@ class KeyedArray {
   void write_gone(BitWriter& out, Tick key, Tick entered, Tick now, Tick through) const;
   void write_patch_entry(BitWriter& out, std::size_t slot, Tick key, Tick now, const Catalog& catalog) const;
 
+  // What every change touches comes first.
   Step latest_;
   int moving_ = 0;
   std::uint32_t usual_bytes_ = 0;
   // One bit for each slot. All but the first are about this tick.
   std::uint64_t used_ = 0, staged_ = 0, changed_ = 0, added_ = 0, left_ = 0, ended_ = 0;
+  ByteLog<StepHeader> steps_;
+  ByteLog<GoneHeader> gone_;
   std::array<Change, kArraySlots> changes_{};
   std::array<const KeyedItem*, kArraySlots> items_{};
   std::array<Tick, kArraySlots> slot_keys_{};  ///< When each was last filled or vacated.
   std::array<Cause, kArraySlots> causes_{};
-  ByteLog<StepHeader> steps_;
-  ByteLog<GoneHeader> gone_;
   ByteLog<PatchHeader> patches_;
   Tick patches_tick_ = 0;
   Tick forgotten_through_ = kNoKey;

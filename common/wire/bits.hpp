@@ -26,6 +26,12 @@ constexpr std::int64_t unzigzag(std::uint64_t code) {
   return static_cast<std::int64_t>(code >> 1) ^ -static_cast<std::int64_t>(code & 1);
 }
 
+/// The place of each bit that is set, lowest first.
+template <class Visit>
+void for_each_bit(std::uint64_t mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
+}
+
 /// The most bits that one load or store of 64 bits moves at any bit offset.
 inline constexpr int kWindowBits = 56;
 

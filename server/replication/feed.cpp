@@ -59,6 +59,15 @@ void Feed::unsubscribe(std::uint32_t handle, Tick now) {
   wake(handle);
 }
 
+void Feed::prefetch() const {
+  std::size_t count = 0;
+  for_each_awake([&](std::uint32_t handle) {
+    preload(&readings_[handle]);
+    ++count;
+  });
+  flight_.prefetch(count);
+}
+
 void Feed::free_handle(std::uint32_t handle) {
   let_sleep(handle);
   free_handles_.push_back(handle);
@@ -127,11 +136,7 @@ void Feed::survey_reading(std::uint32_t handle, Survey& found) {
 Feed::Survey Feed::survey(Tick now) {
   Survey found{.settled = now};
   shared_.due.clear();
-  for (std::size_t word = 0; word < awake_.size(); ++word) {
-    for (std::uint64_t bits = awake_[word]; bits != 0; bits &= bits - 1) {
-      survey_reading(static_cast<std::uint32_t>(word * 64) + static_cast<std::uint32_t>(std::countr_zero(bits)), found);
-    }
-  }
+  for_each_awake([&](std::uint32_t handle) { survey_reading(handle, found); });
   return found;
 }
 
@@ -200,7 +205,6 @@ void Feed::send(Tick now) {
   allowance_ = std::min(allowance_ + bytes_per_tick_, kBurstTicks * bytes_per_tick_);
 
   const Survey found = survey(now);
-  usual_due_ = shared_.due.size();
   if (found.lively) lively_until_ = now;
   // Headers go on until the client knows that it has everything. Then there is nothing to say.
   if (paused_ || flight_.known_settled() >= lively_until_) {

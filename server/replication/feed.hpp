@@ -23,6 +23,9 @@ class Feed {
     std::vector<std::uint32_t> due{};
   };
 
+  /// How much of a feed, from its start, every tick touches.
+  static constexpr std::size_t kBusyBytes = 6 * kCacheLine;
+
   /// `max_bytes` is the largest packet that `sink` takes.
   Feed(PlayerId player, PacketSink& sink, std::size_t max_bytes, const ServerSettings& settings, Shared& shared);
 
@@ -39,13 +42,7 @@ class Feed {
   void on_ack(const Ack& ack, Tick now) { flight_.on_ack(ack, now); }
   /// While paused, news piles up as it does behind the budget. A feed starts paused.
   void set_paused(bool paused) { paused_ = paused; }
-  void prefetch() const {
-    constexpr std::size_t kMostReadings = 96;
-    const std::size_t count = std::min(usual_due_, kMostReadings);
-    if (readings_.size() <= 4 * count) detail::prefetch(readings_.data(), readings_.size() * sizeof(Reading));
-    detail::prefetch(awake_.data());
-    flight_.prefetch(count);
-  }
+  void prefetch() const;
   /// Call it once in every tick, after the pages are sealed.
   void send(Tick now);
 
@@ -55,7 +52,7 @@ class Feed {
 
   /// One stay of one array in the view. A handle is not used again until the client has acknowledged the farewell, so
   /// acks and blocks from one stay can never be taken for another's.
-  struct Reading {
+  struct alignas(kCacheLine) Reading {
     Page* page = nullptr;  ///< Null once it has left the view.
     Tick acked = kNoKey;   ///< The client has applied this much.
     Tick sent = kNoKey;    ///< It will have this much if everything in flight arrives.
@@ -80,6 +77,12 @@ class Feed {
     bool lively = false;
   };
 
+  template <class Visit>
+  void for_each_awake(Visit visit) const {
+    for (std::size_t word = 0; word < awake_.size(); ++word) {
+      for_each_bit(awake_[word], [&](std::size_t bit) { visit(static_cast<std::uint32_t>(word * 64 + bit)); });
+    }
+  }
   void let_sleep(std::uint32_t handle) { awake_[handle / 64] &= ~(std::uint64_t{1} << handle % 64); }
   void free_handle(std::uint32_t handle);
   void settle(const Cargo& cargo, Sequence sequence, bool arrived);
@@ -101,7 +104,6 @@ class Feed {
   std::vector<Farewell> farewells_;  ///< By handle, for those that have left the view.
   double bytes_per_tick_;
   double allowance_ = 0;
-  std::size_t usual_due_ = 0;
   Tick joined_ = 0;
   Tick lively_until_ = 0;
   bool paused_ = true;

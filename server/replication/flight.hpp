@@ -8,7 +8,7 @@ namespace tidepool::detail {
 
 /// One record of a packet.
 struct Cargo {
-  enum class Kind : std::uint8_t {
+  enum class Kind : std::uint32_t {
     block,
     repeated_block,  ///< It is to be sent once more in the next tick.
     fragment,        ///< Of the `block` that follows its last fragment.

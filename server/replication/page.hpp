@@ -14,18 +14,18 @@ struct Region;
 /// Below the pools' own priorities come none; above them, what a player has to itself and the world's own fields.
 enum class Urgency : std::uint8_t { low, normal, high, first };
 
-struct Page {
+struct alignas(kCacheLine) Page {
   struct Reader {
     Feed* feed;
     std::uint32_t handle;
   };
 
-  KeyedArray array{};
   Urgency urgency = Urgency::normal;
   Group* group = nullptr;
   std::vector<Reader> readers{};
   bool open = false;      ///< It is among its group's pages that may have room.
   bool sweeping = false;  ///< It is queued to have its memory of gone items trimmed.
+  KeyedArray array{};
 };
 
 /// Which of a region's watchers may read a group.

@@ -8,6 +8,8 @@ namespace {
 /// Less room than this is not worth offering.
 constexpr std::uint32_t kSmallestItemBytes = 6;
 
+constexpr std::size_t kBusyPageBytes = 6 * kCacheLine;
+
 void add_reader(Page& page, Feed& feed, Tick now) { page.readers.push_back({&feed, feed.subscribe(page, now)}); }
 
 }  // namespace
@@ -103,7 +105,14 @@ void PageTable::retire(Page& page, Tick now) {
 void PageTable::seal(Tick now) {
   // Sweeping waits too, since retiring a page is news, and a game that is still must stay silent.
   if (edited_.empty()) return;
-  for (Page* page : edited_) {
+  for (std::size_t i = 0; i < edited_.size(); ++i) {
+    if (i + 2 < edited_.size()) prefetch(edited_[i + 2], kBusyPageBytes);
+    if (i + 1 < edited_.size()) {
+      const Page& next = *edited_[i + 1];
+      next.array.prefetch_for_seal();
+      prefetch(next.readers.data(), std::min(next.readers.size() * sizeof(Page::Reader), kBusyPageBytes));
+    }
+    Page* page = edited_[i];
     page->array.forget_before(now - history_ticks_);
     page->array.seal(now, catalog_, scratch_);
     for (const auto [feed, handle] : page->readers) feed->wake(handle);

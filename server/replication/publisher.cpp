@@ -5,7 +5,7 @@ namespace {
 
 /// In steps a tick: at the default precisions, 3 m and about 8 degrees.
 constexpr std::int64_t kPositionJump = 300, kRotationJump = 24;
-constexpr std::size_t kLookAhead = 12;
+constexpr std::size_t kLookAhead = 8;
 constexpr float kMaxDeclaredSpeed = 1e6F;
 
 /// A life that has ended is no longer among its parent's children, so relisting an ancestor does not reach it.
@@ -109,7 +109,7 @@ void Publisher::update_secret(const Life& life, Replica::Extras& extras, Tick no
   if (Page* page = extras.secret_listing.page) pages_.edit(*page).change(extras.secret_listing.slot, change);
 }
 
-void Publisher::update(const Life& life, Replica& replica, Tick now) {
+[[gnu::flatten]] void Publisher::update(const Life& life, Replica& replica, Tick now) {
   KeyedItem& item = replica.shared;
   Motion next;
   Pieces pieces = 0;
@@ -122,6 +122,7 @@ void Publisher::update(const Life& life, Replica& replica, Tick now) {
   if (pieces == 0) return;
 
   const bool was_moving = item.motion.moving();
+  if (replica.listing.page != nullptr) replica.listing.page->array.prefetch_for_change(replica.listing.slot);
   const Change change = apply(item, pieces, next, now);
   const int now_moving = static_cast<int>(item.motion.moving()) - static_cast<int>(was_moving);
   replica.for_each_listing([&](const Listing& listing) {
@@ -140,23 +141,25 @@ bool Publisher::rehome(const Life& life, Replica& replica) const {
   return true;
 }
 
+/// Each stage needs what the one before it fetched.
+void Publisher::look_ahead(std::span<Life* const> next) {
+  if (next.size() > 2 * kLookAhead) prefetch(next[2 * kLookAhead]);
+  if (next.size() > kLookAhead) prefetch(&replicas_.of(*next[kLookAhead]), Replica::kBusyBytes);
+}
+
 void Publisher::publish(std::span<Life* const> changed, Tick now) {
   was_moving_.swap(moving_);
   moving_.clear();
-  // Two passes, so that the second can ask for its memory well ahead.
-  found_.clear();
-  for (const Life* life : changed) found_.push_back(&replicas_.of(*life));
+  std::size_t still_written = 0;
   for (std::size_t i = 0; i < changed.size(); ++i) {
-    if (i + kLookAhead < changed.size()) {
-      prefetch(changed[i + kLookAhead], 2 * kCacheLine);
-      prefetch(found_[i + kLookAhead], sizeof(Replica));
-    }
+    look_ahead(changed.subspan(i));
     const Life* life = changed[i];
-    Replica& replica = *found_[i];
+    Replica& replica = replicas_.of(*life);
     if ((life->dirty & dirt::kBorn) != 0) {
       begin(*life, replica, now);
       to_relist_.push_back(life);
     } else {
+      still_written += replica.shared.motion.moving() ? 1U : 0U;
       update(*life, replica, now);
       if (rehome(*life, replica) || has_new_audience(*life)) to_relist_.push_back(life);
     }
@@ -166,7 +169,8 @@ void Publisher::publish(std::span<Life* const> changed, Tick now) {
       moving_.push_back(life);
     }
   }
-  // These were not written to, so they have stopped, and their lines must.
+  // What was moving and was not written to has stopped, and its lines must.
+  if (still_written == was_moving_.size()) was_moving_.clear();
   for (const Life* life : was_moving_) {
     if (life->dirty == 0) update(*life, replicas_.of(*life), now);
   }

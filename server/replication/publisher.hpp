@@ -13,6 +13,7 @@ class Publisher {
   void publish(std::span<Life* const> changed, Tick now);
 
  private:
+  void look_ahead(std::span<Life* const> next);
   void begin(const Life& life, Replica& replica, Tick now);
   void update(const Life& life, Replica& replica, Tick now);
   void update_secret(const Life& life, Replica::Extras& extras, Tick now);
@@ -33,7 +34,6 @@ class Publisher {
   Lister lister_;
   LineFitter::Limits position_limits_, yaw_limits_, tilt_limits_;
   std::vector<const Life*> moving_, was_moving_, to_relist_, ended_;
-  std::vector<Replica*> found_;
   std::vector<Word> words_;
 };
 

@@ -21,15 +21,20 @@ struct alignas(kCacheLine) Replica {
     Listing secret_listing{};
   };
 
-  Listing listing{};  ///< In the array that most of its audience reads, if there is one.
-  std::unique_ptr<Extras> extras{};
+  /// How much, from the start, following an actor that moves touches.
+  static constexpr std::size_t kBusyBytes = 3 * kCacheLine;
+
   Grid::Home home{};
+  bool has_extras = false;
   LineFitter position{};
   LineFitter rotation{};
+  Listing listing{};  ///< In the array that most of its audience reads, if there is one.
   KeyedItem shared{};
+  std::unique_ptr<Extras> extras{};
 
   Extras& need_extras() {
     if (!extras) extras = std::make_unique<Extras>();
+    has_extras = true;
     return *extras;
   }
 
@@ -37,7 +42,7 @@ struct alignas(kCacheLine) Replica {
   template <class Visit>
   void for_each_listing(Visit visit) {
     if (listing.page != nullptr) visit(listing);
-    if (!extras) return;
+    if (!has_extras) return;
     for (Listing& own : extras->shown) visit(own);
   }
 };

@@ -24,6 +24,7 @@ void Replicator::replicate() {
   publisher_.publish(world_.changed(), now);
   pages_.seal(now);
   for (std::size_t i = 0; i < recipients_.size(); ++i) {
+    if (i + 2 < recipients_.size()) prefetch(recipients_[i + 2].get(), Feed::kBusyBytes);
     if (i + 1 < recipients_.size()) recipients_[i + 1]->feed.prefetch();
     const auto& recipient = recipients_[i];
     Life* player = world_.find_player(recipient->feed.player());

@@ -28,6 +28,12 @@ class IntrusiveList {
     (first_->*member).previous = &item;
   }
 
+  void push_front(T& item, Member member) {
+    item.*member = {first_ != nullptr ? (first_->*member).previous : &item, first_};
+    if (first_ != nullptr) (first_->*member).previous = &item;
+    first_ = &item;
+  }
+
   void erase(T& item, Member member) {
     const auto [previous, next] = item.*member;
     ((next != nullptr ? next : first_)->*member).previous = previous;

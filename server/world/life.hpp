@@ -58,7 +58,7 @@ struct alignas(kCacheLine) Life {
   bool active = false;
   Dirt dirty = 0;
   bool in_movers = false;
-  Cause cause = Cause::released;
+  bool scaled = false;    ///< Saves reading the scale, which lies in the next cache line.
   std::uint32_t row = 0;  ///< Dense within the pool, and not given to another life before the tick ends.
   Transform local{};      ///< Relative to the parent's socket, if there is a parent.
 
@@ -66,14 +66,14 @@ struct alignas(kCacheLine) Life {
   Tick born = 0;
   Vec3 velocity{};
   std::uint32_t place = 0;  ///< In the pool's order of activation.
+  Cause cause = Cause::released;
   Visibility visibility = Visibility::always;
   WithParent with_parent = WithParent::sleep;
   Team own_team = 0;
   Team owner_team = 0;
   PlayerId owner{};  ///< A player is its own owner.
   double lifespan = 0;
-  Timer* lifespan_timer = nullptr;
-  IntrusiveList<Timer> timers{};
+  IntrusiveList<Timer> timers{};  ///< That of its lifespan comes first.
   IntrusiveList<Life> children{};
   Links<Life> sibling{};
   Links<Life> same_owner{};
@@ -82,5 +82,8 @@ struct alignas(kCacheLine) Life {
 
   [[nodiscard]] Team team() const { return own_team != 0 ? own_team : owner_team; }
 };
+
+static_assert(sizeof(Life) / kCacheLine % 2 == 1,
+              "with an even stride, the first lines of lives share a few cache sets");
 
 }  // namespace tidepool::detail

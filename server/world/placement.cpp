@@ -30,16 +30,17 @@ void move_to(Life& life, Vec3 position) {
   if (std::exchange(life.local.position, position) != position) world_of(life).mark(life, dirt::kMoved);
 }
 
-void change_scale(Life& life, Vec3 scale) {
+[[gnu::noinline]] void change_scale(Life& life, Vec3 scale) {
   if (!finite(scale)) {
     count_clamped(life);
     return;
   }
   life.local.scale = scale;
+  life.scaled = true;
   write_column(life, *life.pool->archetype().find("$scale"), scale);
 }
 
-Transform socket_transform(const Life& life) {
+[[gnu::noinline]] Transform socket_transform(const Life& life) {
   const Life& parent = *life.parent;
   return compose(world_transform(parent),
                  world_of(life).catalog().socket_offset(parent.pool->archetype(), life.words[kSocketWord]));
@@ -75,7 +76,7 @@ Transform to_local(const Life& life, const Transform& world) {
   return life.parent == nullptr ? world : relative_to(socket_transform(life), world);
 }
 
-void set_world_transform(Life& life, const Transform& transform) {
+[[gnu::flatten]] void set_world_transform(Life& life, const Transform& transform) {
   if (life.parent == nullptr) {
     set_local(life, transform);
   } else {
@@ -86,7 +87,7 @@ void set_world_transform(Life& life, const Transform& transform) {
 void set_local(Life& life, const Transform& transform) {
   set_local_position(life, transform.position);
   set_local_rotation(life, transform.rotation);
-  if (transform.scale != life.local.scale) change_scale(life, transform.scale);
+  if (transform.scale != (life.scaled ? life.local.scale : Transform().scale)) change_scale(life, transform.scale);
 }
 
 void set_local_position(Life& life, Vec3 position) {

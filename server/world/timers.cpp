@@ -19,7 +19,8 @@ Timer& Timers::start(Tick due, Life* life, std::function<void()> callback) {
   timer.callback = std::move(callback);
   ++timer.uses;
   if (timer.callback) ++callback_count_;
-  if (life != nullptr) life->timers.push_back(timer, &Timer::in_life);
+  if (life != nullptr && timer.callback) life->timers.push_back(timer, &Timer::in_life);
+  if (life != nullptr && !timer.callback) life->timers.push_front(timer, &Timer::in_life);
   enqueue(timer, wheel_[static_cast<std::size_t>(due) % kSpokes]);
   return timer;
 }
@@ -28,16 +29,15 @@ Timer& Timers::start(Tick due, Life* life, std::function<void()> callback) {
 std::function<void()> Timers::release(Timer& timer) {
   timer.queue->erase(timer, &Timer::in_queue);
   timer.queue = nullptr;
-  if (Life* life = timer.life) {
-    life->timers.erase(timer, &Timer::in_life);
-    if (life->lifespan_timer == &timer) life->lifespan_timer = nullptr;
-  }
+  if (timer.life != nullptr) timer.life->timers.erase(timer, &Timer::in_life);
   if (timer.callback) --callback_count_;
   free_.push_back(&timer);
   return std::exchange(timer.callback, nullptr);
 }
 
-void Timers::cancel(Timer& timer) { release(timer); }
+void Timers::cancel_lifespan(Life& life) {
+  if (Timer* first = life.timers.front(); first != nullptr && !first->callback) release(*first);
+}
 
 bool Timers::cancel(TimerId id) {
   const std::uint32_t index = static_cast<std::uint32_t>(id) - 1;

@@ -30,7 +30,7 @@ class Timers {
 
   /// `due` must be after the present tick.
   Timer& start(Tick due, Life* life, std::function<void()> callback);
-  void cancel(Timer& timer);
+  void cancel_lifespan(Life& life);
   bool cancel(TimerId id);
   void cancel_all(Life& life);
 

@@ -55,7 +55,10 @@ bool World::deactivate(ActorId id, Cause cause) {
   return actor && actor->deactivate(cause);
 }
 
-std::optional<Actor> World::find(ActorId id) const { return view_of<Actor>(state_.find_actor(id)); }
+std::optional<Actor> World::find(ActorId id) const {
+  detail::Life* life = state_.find_actor(id);
+  return life != nullptr ? std::optional(Actor(*life, id)) : std::nullopt;
+}
 
 Range<Actor> World::actors(PoolId pool) const {
   const detail::ActorPool* found = state_.find_pool(pool);

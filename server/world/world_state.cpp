@@ -107,9 +107,9 @@ void WorldState::deactivate(Life& life, Cause cause) {
 }
 
 void WorldState::set_lifespan(Life& life, double seconds) {
-  if (life.lifespan_timer != nullptr) timers_.cancel(*life.lifespan_timer);
+  timers_.cancel_lifespan(life);
   life.lifespan = seconds > 0 ? seconds : 0;
-  if (seconds > 0) life.lifespan_timer = &timers_.start(tick_ + to_ticks(seconds), &life, nullptr);
+  if (seconds > 0) timers_.start(tick_ + to_ticks(seconds), &life, nullptr);
 }
 
 Result<TimerId> WorldState::after(double seconds, Life* life, std::function<void()> callback) {
@@ -239,7 +239,7 @@ void WorldState::move_movers() {
 
 void WorldState::run_tick() {
   // What changed in the last tick will mostly change again, and fetching it all at once is far faster than one by one.
-  for (const Life* life : changed_before_) prefetch(life, 2 * kCacheLine);
+  for (const Life* life : changed_before_) preload(life);
   for (std::size_t place = 0; Life* player = next_active(&players(), place, SIZE_MAX); ++place) take_inputs(*player);
   move_movers();
   run_posted();

@@ -17,6 +17,7 @@ struct Life;
 class LifeView {
  public:
   explicit LifeView(Life& life);
+  LifeView(Life& life, ActorId id) : life_(&life), id_(id) {}
 
   /// Any declared field by name, for tools. Empty if there is none.
   [[nodiscard]] Value value(std::string_view field) const;
