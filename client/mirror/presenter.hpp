@@ -38,10 +38,10 @@ class Presenter {
   void delist(MirrorLife& life);
 
   void report(std::vector<Event>& events);
-  void report_arrival(MirrorLife& life, std::vector<Event>& events);
+  static void report_arrival(MirrorLife& life, std::vector<Event>& events);
   void report_removal(const Removal& removal, std::vector<Event>& events);
   /// Brings `shown` up to date, and reports the differences if `events` is not null.
-  void refresh(MirrorLife& life, std::vector<Event>* events, bool keep_secrets = false);
+  static void refresh(MirrorLife& life, std::vector<Event>* events, bool keep_secrets = false);
 
   LifeTable& table_;
   std::vector<std::vector<ActorView>> actors_;

@@ -51,7 +51,7 @@ void Receipts::add(const PacketHeader& header) {
 
   complete_ = std::max(complete_, header.settled);
   skip_settled();
-  for (; const Receipt* next = find(accounted_ + 1); ++accounted_) {
+  for (const Receipt* next = find(accounted_ + 1); next != nullptr; next = find(++accounted_ + 1)) {
     if (next->completes) complete_ = std::max(complete_, next->tick);
   }
 }

@@ -1,11 +1,12 @@
 #include "common/wire/control.hpp"
 
-#include <capnp/message.h>
-#include <capnp/serialize-packed.h>
-
 #include "common/base/text.hpp"
 #include "common/wire/manifest_message.hpp"
 #include "proto/control.capnp.h"
+
+// After common/wire/capnp.hpp.
+#include <capnp/message.h>
+#include <capnp/serialize-packed.h>
 
 namespace tidepool {
 

@@ -1,6 +1,7 @@
 // A manifest to and from its Cap'n Proto form. Reading throws what Cap'n Proto throws.
 #pragma once
 
+#include "common/wire/capnp.hpp"
 #include "proto/manifest.capnp.h"
 #include "tidepool/manifest.hpp"
 

@@ -4,7 +4,7 @@ namespace tidepool::detail {
 namespace {
 
 constexpr float kOneStep = kStep;
-constexpr float kMaxRate = 1 << 30;
+constexpr float kMaxRate = 0x1p30F;
 /// With this many misses the motion is taken for noise around a slowly changing speed.
 constexpr std::uint8_t kNoisy = 3, kMaxMisses = 6;
 /// No curve is trusted to go on for more ticks than this.
@@ -70,7 +70,7 @@ Line LineFitter::place(const Fine3& truth, const Guess& guess, Tick now, const L
   const float most_bend = largest(guess.bend);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const float share = most_bend > 0 ? guess.bend[axis] / most_bend : 0;
-    const auto offset = static_cast<std::int64_t>(share * static_cast<float>(limits.tolerance - kStep / 2 - 1));
+    const auto offset = static_cast<std::int64_t>(share * (static_cast<float>(limits.tolerance - 1) - kOneStep / 2));
     const std::int64_t start = round_shift(truth[axis] - offset, kFineBits);
     first_error_[axis] = static_cast<std::int16_t>(truth[axis] - start * kStep);
     line.start[axis] = static_cast<std::int32_t>(wrap_signed(start, limits.wrap_bits - kFineBits));

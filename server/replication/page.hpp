@@ -11,7 +11,7 @@ class Feed;
 struct Group;
 struct Region;
 
-/// Below the pools' own priorities come none; above them, what a player has to itself and the world's own fields.
+/// The pools' priorities, and above them what a player has to itself.
 enum class Urgency : std::uint8_t { low, normal, high, first };
 
 struct alignas(kCacheLine) Page {

@@ -3,6 +3,11 @@
 #include "server/world/players.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+constexpr Tick kTicksBetweenSorts = 64;
+
+}  // namespace
 
 Replicator::Replicator(WorldState& world, const ServerSettings& settings)
     : world_(world),
@@ -23,6 +28,12 @@ void Replicator::replicate() {
   const Tick now = world_.tick();
   publisher_.publish(world_.changed(), now);
   pages_.seal(now);
+  // Neighbours read the same pages, which are still in the cache if they are served one after another.
+  if (now % kTicksBetweenSorts == 0) {
+    std::ranges::sort(recipients_, {}, [](const auto& recipient) {
+      return std::pair(recipient->viewer.whereabouts(), recipient->feed.player());
+    });
+  }
   for (std::size_t i = 0; i < recipients_.size(); ++i) {
     if (i + 2 < recipients_.size()) prefetch(recipients_[i + 2].get(), Feed::kBusyBytes);
     if (i + 1 < recipients_.size()) recipients_[i + 1]->feed.prefetch();

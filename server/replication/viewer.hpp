@@ -14,6 +14,8 @@ class Viewer {
   ~Viewer();
 
   void look(Vec3 eye, Team team, Tick now);
+  /// Viewers with nearly the same number watch mostly the same cells.
+  [[nodiscard]] std::uint32_t whereabouts() const { return cells_.empty() ? 0 : cells_.front(); }
 
  private:
   void move_eye(Vec3 eye, Tick now);

@@ -1,0 +1,6 @@
+# The programs that the docs print. tests/process runs them, and checks that the docs print them as they are.
+foreach(side server client)
+  tidepool_program(tidepool-docs-${side} ${side}.cpp)
+  set_target_properties(tidepool-docs-${side} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  target_link_libraries(tidepool-docs-${side} PRIVATE tidepool::${side})
+endforeach()

@@ -1,0 +1,27 @@
+#include <gmock/gmock.h>
+
+#include "tests/process/child.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(Docs, PrintTheirProgramsAsTheyAre) {
+  const std::filesystem::path root = TIDEPOOL_ROOT;
+  const std::string pages = read_file(root / "docs/server-api.md") + read_file(root / "docs/client-sdk.md");
+  for (const char* name : {"game.hpp", "server.cpp", "client.cpp"}) {
+    EXPECT_THAT(pages, HasSubstr("```cpp\n" + read_file(root / "tests/docs" / name) + "```")) << name;
+  }
+}
+
+TEST(Docs, TheirClientPlaysOnTheirServer) {
+  const Child server = start_server({}, TIDEPOOL_DOCS_SERVER);
+  Child client(TIDEPOOL_DOCS_CLIENT, {server.address()});
+  EXPECT_EQ(client.wait(), 0) << client.errors();
+  EXPECT_THAT(client.output(), ::testing::AllOf(HasSubstr("show /Game/Pawn"), HasSubstr(" fired\n"),
+                                                ::testing::ContainsRegex("bullet expired at x = (120|119.99)")));
+}
+
+}  // namespace
+}  // namespace tidepool::testing
