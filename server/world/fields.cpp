@@ -38,8 +38,8 @@ void write_column(Life& life, const Column& column, const Value& value) {
   for (std::uint32_t i = 0; i < column.codec.words(); ++i) write_word(life, column.offset + i, fresh[i]);
 }
 
-void write_word(Life& life, std::uint32_t offset, Word word) {
-  if (std::exchange(life.words[offset], word) != word) world_of(life).mark(life, dirt::kFields);
+void write_word(Life& life, std::uint32_t offset, Word value) {
+  if (std::exchange(life.words[offset], value) != value) world_of(life).mark(life, dirt::kFields);
 }
 
 LifeView::LifeView(Life& life) : life_(&life), id_(life.id) {}

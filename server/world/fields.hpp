@@ -13,6 +13,6 @@ bool write_field(Life& life, std::uint64_t key, const Value& value);
 /// For built-in fields too.
 void write_column(Life& life, const Column& column, const Value& value);
 /// For built-in fields that are one word, whose value is known to fit.
-void write_word(Life& life, std::uint32_t offset, Word word);
+void write_word(Life& life, std::uint32_t offset, Word value);
 
 }  // namespace tidepool::detail

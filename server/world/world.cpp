@@ -51,8 +51,9 @@ Result<Actor> World::activate(PoolId pool, const ActivateOptions& options) {
 }
 
 bool World::deactivate(ActorId id, Cause cause) {
-  const std::optional<Actor> actor = find(id);
-  return actor && actor->deactivate(cause);
+  detail::Life* life = state_.find_actor(id);
+  if (life != nullptr) state_.deactivate(*life, cause);
+  return life != nullptr;
 }
 
 std::optional<Actor> World::find(ActorId id) const {

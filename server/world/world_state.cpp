@@ -240,7 +240,7 @@ void WorldState::move_movers() {
 void WorldState::run_tick() {
   // What changed in the last tick will mostly change again, and fetching it all at once is far faster than one by one.
   for (const Life* life : changed_before_) preload(life);
-  for (std::size_t place = 0; Life* player = next_active(&players(), place, SIZE_MAX); ++place) take_inputs(*player);
+  for (const Player player : front_.players()) take_inputs(*find_player(player.id()));
   move_movers();
   run_posted();
   notify();

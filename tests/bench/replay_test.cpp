@@ -68,7 +68,7 @@ TEST_F(Yardstick, NoticesAnActorThatIsHeldAfterItsDeactivation) {
 
 TEST_F(Yardstick, RefusesATraceThatIsCutShort) {
   write_trace();
-  std::filesystem::resize_file(trace, 32 * 500);
+  std::filesystem::resize_file(trace, 500 * sizeof(yardstick::Record));
   EXPECT_EQ(replay({.trace = trace}).error().message, trace + ": ends before its last tick");
 }
 

@@ -146,7 +146,7 @@ void Auditor::check_complete_through(Tick tick) {
   const Tick newest = std::max(tick, client_.tick());
   for (const auto& [id, life] : model_.lives()) {
     const auto seen = [&, &life = life](Tick from) {
-      return !(life.ended && *life.ended <= from) &&
+      return (!life.ended || *life.ended > from) &&
              life.ever(from, newest, [&](const Snapshot& at) { return sees(at, Sight::may); });
     };
     if (stays_.contains(id)) {
