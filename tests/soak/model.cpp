@@ -36,6 +36,8 @@ Model::Model(World& world, const ServerSettings& settings)
         observe(actor);
         lives_[actor.id()].ended = world_.tick();
         lives_[actor.id()].cause = actor.cause();
+        const auto& changes = lives_[actor.id()].changes;
+        if (!changes.empty()) present_[actor.id()].came_from = changes.rbegin()->second.relative.position;
       })) {}
 
 const Biography* Model::find(ActorId id) const {
@@ -89,10 +91,13 @@ Sight Model::sight_of(const Snapshot& actor, const Player& player, bool at_any_d
 
   const float radius = manifest().view_radius;
   if (actor.visibility == Visibility::always || radius == 0 || at_any_distance) return Sight::must;
-  const Vec3 apart = actor.relative.position - player.viewpoint();
-  const float distance = std::hypot(apart.x, apart.y);
+  const auto distance_to = [&](Vec3 place) {
+    return std::hypot(place.x - player.viewpoint().x, place.y - player.viewpoint().y);
+  };
+  const float distance = distance_to(actor.relative.position);
   if (distance <= radius) return Sight::must;
-  return distance <= radius + kFarthestSight * settings_.cell_size ? Sight::may : Sight::no;
+  const float nearest = actor.came_from ? std::min(distance, distance_to(*actor.came_from)) : distance;
+  return nearest <= radius + kFarthestSight * settings_.cell_size ? Sight::may : Sight::no;
 }
 
 void Model::record_tick() {

@@ -21,6 +21,8 @@ struct Snapshot {
   Visibility visibility = Visibility::distance;
   std::vector<PlayerId> shown{}, hidden{};
   std::vector<Value> fields{};  ///< In the order of its pool's description.
+  /// If it ends in this tick: where it was in the one before, whose cell it ends in with all that is attached to it.
+  std::optional<Vec3> came_from{};
 
   std::map<PlayerId, Sight> sight{};  ///< Those that are missing do not see it.
   PlayerId confidant{};               ///< Who may have its owner-only fields.
