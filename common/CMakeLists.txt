@@ -3,6 +3,7 @@ tidepool_library(tidepool_common
   base/result.cpp
   base/text.cpp
   base/version.cpp
+  base/wording.cpp
   keyed/array_mirror.cpp
   keyed/item.cpp
   keyed/keyed_array.cpp
@@ -13,13 +14,16 @@ tidepool_library(tidepool_common
   manifest/field_codec.cpp
   manifest/manifest.cpp
   manifest/validate.cpp
+  manifest/validate_records.cpp
   pool/slot_pool.cpp
   wire/client_packet.cpp
   wire/control.cpp
+  wire/event_record.cpp
   wire/manifest_message.cpp
   wire/state_packet.cpp)
 target_include_directories(tidepool_common PUBLIC include)
 target_link_libraries(tidepool_common PRIVATE tidepool_proto)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS TIDEPOOL_VERSION="${PROJECT_VERSION}")
 
+add_subdirectory(init)
 add_subdirectory(transport)

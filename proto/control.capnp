@@ -7,6 +7,11 @@ $Cxx.namespace("tidepool::proto");
 using Handshake = import "handshake.capnp";
 using import "manifest.capnp".Manifest;
 
+struct Events {
+  tick @0 :Int64;  # The server's, in which they were sent. Zero from a client.
+  records @1 :Data;  # Bit-packed as the manifest describes them, each after its length.
+}
+
 struct Control {
   # A member that the receiver does not know is skipped.
   union {
@@ -15,5 +20,6 @@ struct Control {
     goodbye @2 :Handshake.Goodbye;  # From either, just before it closes.
     manifest @3 :Manifest;  # From the server, after pools are rebuilt.
     ready @4 :UInt32;  # From the client: it has the manifest with this number, so state may follow.
+    events @5 :Events;  # From either: reliable events.
   }
 }

@@ -38,6 +38,13 @@ struct Field {
   }
 }
 
+struct ItemList {
+  name @0 :Text;
+  members @1 :List(Field);
+  max @2 :UInt32;
+  ownerOnly @3 :Bool;
+}
+
 struct Pool {
   name @0 :Text;
   kind @1 :UInt8;  # PoolKind
@@ -52,11 +59,37 @@ struct Pool {
   priority @10 :UInt8;  # Priority
   sockets @11 :List(Socket);
   fields @12 :List(Field);
+  lists @13 :List(ItemList);
+  shapeRadius @14 :Float32;
+  shapeHeight @15 :Float32;
+  layer @16 :Text;
+  parts @17 :Bool;
 }
 
 struct Input {
   name @0 :Text;
   members @1 :List(Field);
+}
+
+struct Event {
+  name @0 :Text;
+  members @1 :List(Field);
+  sender @2 :UInt8;  # Sender
+  reliable @3 :Bool;
+  rate @4 :Float64;
+}
+
+struct PartClass {
+  name @0 :Text;
+  asset @1 :Text;
+  size @2 :UInt32;
+  tags @3 :List(Text);
+  sockets @4 :List(Socket);
+}
+
+struct BodyRule {
+  tags @0 :List(Text);
+  style @1 :Text;
 }
 
 struct Manifest {
@@ -74,4 +107,11 @@ struct Manifest {
   playerFields @11 :List(Field);
   inputs @12 :List(Input);
   tags @13 :List(Text);
+  worldLists @14 :List(ItemList);
+  playerLists @15 :List(ItemList);
+  events @16 :List(Event);
+  partClasses @17 :List(PartClass);
+  bodyPrefix @18 :Text;
+  bodyRules @19 :List(BodyRule);
+  defaultBodyStyle @20 :Text;
 }

@@ -2,6 +2,7 @@ add_subdirectory(config)
 
 tidepool_library(tidepool_server
   replication/audience.cpp
+  replication/courier.cpp
   replication/feed.cpp
   replication/flight.cpp
   replication/frame_writer.cpp
@@ -11,13 +12,17 @@ tidepool_library(tidepool_server
   replication/page_table.cpp
   replication/publisher.cpp
   replication/replicator.cpp
+  replication/satellites.cpp
   replication/viewer.cpp
+  session/event_gate.cpp
   session/handshake.cpp
   session/server.cpp
   session/sessions.cpp
   world/actor.cpp
   world/actor_pool.cpp
   world/fields.cpp
+  world/lists.cpp
+  world/mail.cpp
   world/placement.cpp
   world/player.cpp
   world/players.cpp
@@ -28,5 +33,6 @@ add_library(tidepool::server ALIAS tidepool_server)
 target_include_directories(tidepool_server PUBLIC include)
 target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config PRIVATE Threads::Threads)
 
+add_subdirectory(systems)
 add_subdirectory(launcher)
 add_subdirectory(arena)

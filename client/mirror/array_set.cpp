@@ -79,7 +79,7 @@ ArraySet::Outcome ArraySet::take_fragment(const Record& record, const PacketHead
   partials_.erase(first);
   ByteReader in(whole);
   const std::optional<Record> inner = read_record(in);
-  return inner && in.done() && inner->kind != RecordKind::fragment ? take(*inner, header) : Outcome::malformed;
+  return inner && in.done() && inner->kind < RecordKind::fragment ? take(*inner, header) : Outcome::malformed;
 }
 
 ArraySet::Outcome ArraySet::take(const Record& record, const PacketHeader& header) {

@@ -46,12 +46,14 @@ MirrorLife& LifeTable::record_of(ActorId id) {
 
 void LifeTable::forget(MirrorLife& life) {
   for (const Layout& layout : life.archetype->layouts) take_words(life, layout, layout.initial);
+  if (life.expiry != 0) expiries_.erase({life.expiry, life.id});
   const auto slot = slots_.find(slot_of(life.id));
   MirrorLife** link = &slot->second;
   while (*link != &life) link = &(*link)->next_life;
   *link = life.next_life;
   if (slot->second == nullptr) slots_.erase(slot);
   life.id = {};
+  life.local = {};
   spare_.push_back(&life);
 }
 
@@ -80,13 +82,44 @@ void LifeTable::take_words(MirrorLife& life, const Layout& layout, const std::ve
   life.words_changed = true;
 }
 
+/// Owner-only lists go with a change of owner, and a player's parts with a change of pawn.
+void LifeTable::note_ownership(MirrorLife& life, const Item& item, Tick tick) {
+  const Role role = life.archetype->role;
+  const std::uint32_t word = role == Role::player ? kPawnWord : kOwnerWord;
+  if ((role != Role::player && role != Role::actor) || life.latest[word] == item.words[word]) return;
+  life.lists_due = tick;
+  MirrorLife* holder = role == Role::player ? find(ActorId(item.words[word])) : &life;
+  if (holder == nullptr) return;
+  holder->lists_complete = false;
+  holder->words_changed = true;
+  touch(*holder);
+}
+
+void LifeTable::expire(Tick through) {
+  for (; !expiries_.empty() && expiries_.begin()->first <= through; expiries_.erase(expiries_.begin())) {
+    const auto [tick, id] = *expiries_.begin();
+    MirrorLife* life = find(id);
+    if (life->ended) continue;
+    life->ended = true;
+    life->ended_at = tick;
+    life->cause = Cause::expired;
+    life->absent_by = std::max(life->absent_by, tick);
+    touch(*life);
+  }
+}
+
 void LifeTable::take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces) {
   const Layout& layout = *item.layout;
   Tick& newest = life.state_ticks[static_cast<std::size_t>(layout.part)];
   if (tick <= newest) return;
+  if (newest == 0 && item.expiry() != 0) {
+    life.expiry = item.expiry();
+    expiries_.emplace(life.expiry, life.id);
+  }
   newest = tick;
   life.born = item.born;
   if ((pieces & kFields) != 0) {
+    if (layout.part == Part::shared) note_ownership(life, item, tick);
     const auto differs = [&](std::uint32_t word) { return life.latest[word] != item.words[word]; };
     if (layout.has_motion && (differs(kParentWord) || differs(kSocketWord))) leave_frame(life, confirmed, tick);
     take_words(life, layout, item.words);
@@ -144,6 +177,7 @@ void LifeTable::on_ended(const Item& item, Tick tick, Cause cause, bool spawned)
     return;
   }
   life.ended = true;
+  life.ended_at = tick;
   life.cause = cause;
   life.absent_by = std::max(life.absent_by, tick);
   note_arrival(life, tick, spawned);

@@ -5,7 +5,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "client/mirror/mirror_life.hpp"
+#include "client/mirror/list_table.hpp"
 
 namespace tidepool::detail {
 
@@ -24,6 +24,11 @@ class LifeTable : public ArrayObserver {
   [[nodiscard]] const MirrorLimits& limits() const { return limits_; }
   [[nodiscard]] std::size_t size() const { return storage_.size() - spare_.size(); }
 
+  [[nodiscard]] ListTable& lists() { return lists_; }
+  [[nodiscard]] const ListTable& lists() const { return lists_; }
+
+  /// Ends the one-shots whose time is up at that tick.
+  void expire(Tick through);
   void set_ticks(Tick newest, Tick complete) {
     tick_ = newest;
     complete_ = complete;
@@ -61,6 +66,7 @@ class LifeTable : public ArrayObserver {
   MirrorLife& record_of(ActorId id);
   void take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces);
   void take_words(MirrorLife& life, const Layout& layout, const std::vector<Word>& words);
+  void note_ownership(MirrorLife& life, const Item& item, Tick tick);
   static void note_arrival(MirrorLife& life, Tick tick, bool spawned);
 
   const Catalog& catalog_;
@@ -72,6 +78,8 @@ class LifeTable : public ArrayObserver {
   std::vector<MirrorLife*> spare_;
   std::vector<MirrorLife*> touched_;
   std::multiset<std::pair<ActorId, ActorId>> references_;  ///< Target, then referrer.
+  std::set<std::pair<Tick, ActorId>> expiries_;
+  ListTable lists_{*this};
 };
 
 }  // namespace tidepool::detail

@@ -1,5 +1,7 @@
 #include "client/mirror/mirror.hpp"
 
+#include <utility>
+
 namespace tidepool::detail {
 
 bool Mirror::receive(ByteView packet) {
@@ -13,8 +15,13 @@ bool Mirror::receive(ByteView packet) {
   lives_.set_ticks(lives_.tick(), settled);
 
   bool whole = true;
+  events_in_packet_.clear();
   while (!in.done()) {
     const std::optional<Record> record = read_record(in);
+    if (record && record->kind == RecordKind::event) {
+      events_in_packet_.push_back(record->bytes);
+      continue;
+    }
     const ArraySet::Outcome outcome = record ? arrays_.take(*record, *header) : ArraySet::Outcome::malformed;
     if (outcome == ArraySet::Outcome::malformed) return false;
     whole = whole && outcome == ArraySet::Outcome::taken;
@@ -22,7 +29,33 @@ bool Mirror::receive(ByteView packet) {
   if (whole) receipts_.add(*header);
   lives_.set_ticks(std::max(lives_.tick(), header->tick), std::max(settled, receipts_.complete_tick()));
   arrays_.trim(receipts_.newest(), receipts_.complete_tick());
+  // Without a receipt, a copy of the packet would be taken for new.
+  const auto take = [&](ByteView record) { return inbox_.take(record, false, header->tick); };
+  return !whole || std::ranges::all_of(events_in_packet_, take);
+}
+
+bool Mirror::receive_events(Tick tick, ByteView records) {
+  for (ByteReader in(records); !in.done();) {
+    const ByteView record = in.counted();
+    if (!in.ok() || !inbox_.take(record, true, tick)) return false;
+  }
   return true;
+}
+
+void Mirror::begin_poll() {
+  inbox_.begin_poll();
+  presenter_.begin_poll();
+}
+
+void Mirror::present(Time now, std::vector<Event>& events) {
+  if (std::exchange(clock_tick_, lives_.tick()) != lives_.tick()) clock_time_ = now;
+  const double silence = std::max(std::chrono::duration<double>(now - clock_time_).count(), 0.0);
+  // The allowance keeps a whole number of ticks, rounded to the clock's unit, from falling short.
+  lives_.expire(clock_tick_ + static_cast<Tick>(silence * catalog_->manifest().tick_rate + 1e-3));
+  presenter_.decide();
+  inbox_.tell_last_words(events);
+  presenter_.report(events);
+  inbox_.tell_rest(events);
 }
 
 }  // namespace tidepool::detail

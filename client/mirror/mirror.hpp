@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/mirror/array_set.hpp"
+#include "client/mirror/inbox.hpp"
 #include "client/mirror/presenter.hpp"
 #include "client/mirror/receipts.hpp"
 
@@ -15,6 +16,14 @@ class Mirror {
   /// Safe on any bytes. False if they are malformed, and then it must be given no more.
   [[nodiscard]] bool receive(ByteView packet);
 
+  [[nodiscard]] bool receive_events(Tick tick, ByteView records);
+
+  /// Lets go of what the last poll reported. Call it before anything new is received.
+  void begin_poll();
+  /// Appends the events for all that has been received since.
+  void present(Time now, std::vector<Event>& events);
+
+  [[nodiscard]] const Inbox& inbox() const { return inbox_; }
   [[nodiscard]] Catalog& catalog() { return *catalog_; }
   [[nodiscard]] const LifeTable& lives() const { return lives_; }
   [[nodiscard]] const ArraySet& arrays() const { return arrays_; }
@@ -27,6 +36,11 @@ class Mirror {
   ArraySet arrays_;
   Receipts receipts_;
   Presenter presenter_{lives_};
+  Inbox inbox_{lives_};
+  std::vector<ByteView> events_in_packet_;
+  /// The newest tick, and the poll that brought it. No packet comes while the game is still, but one-shots must end.
+  Tick clock_tick_ = 0;
+  Time clock_time_{};
 };
 
 }  // namespace tidepool::detail

@@ -8,6 +8,7 @@
 namespace tidepool::detail {
 
 class LifeTable;
+struct MirrorList;
 
 /// Where a walk up a chain of attached actors gives up: late news can make a cycle for a moment.
 inline constexpr int kMaxAncestors = 16;
@@ -26,6 +27,10 @@ struct LifeFacts {
   Tick confirmed = 0;                 ///< By arrays that list it no more.
   Tick absent_by = 0;                 ///< The last tick at which it is known to have left an array.
   Tick listed_at = 0;
+  Tick ended_at = 0;
+  Tick expiry = 0;  ///< Of a one-shot.
+  /// Its lists are whole once the client is complete through this tick. For a player: those of its pawn.
+  Tick lists_due = 0;
   int secret_sources = 0;
   Cause cause = Cause::released;
   bool spawned = false;
@@ -38,11 +43,15 @@ struct LifeFacts {
   bool unreported = false;  ///< It has come into view, and its activation is still to be reported.
   bool active = false;
   bool was_active = false;
-  bool over = false;        ///< It has ended or been overtaken, and will not be reported again.
-  bool leaving = false;     ///< Its removal is among this poll's events.
-  bool touched = false;     ///< Its slot is due to be looked at in this poll.
-  bool waiting = false;     ///< It is to be looked at again when the client is complete far enough.
-  std::uint32_t place = 0;  ///< In its pool's list, while active.
+  bool announced = false;  ///< The event that began its last stay, or added the item, has been queued.
+  bool lists_complete = false;
+  bool awaits_lists = false;
+  MirrorList* list = nullptr;  ///< Of an item, while active.
+  bool over = false;           ///< It has ended or been overtaken, and will not be reported again.
+  bool leaving = false;        ///< Its removal is among this poll's events.
+  bool touched = false;        ///< Its slot is due to be looked at in this poll.
+  bool waiting = false;        ///< It is to be looked at again when the client is complete far enough.
+  std::uint32_t place = 0;     ///< Among its pool's actors or its list's items, while active.
 };
 
 /// Where a life was in the world in the ticks before its last change of parent or socket.
@@ -61,6 +70,7 @@ struct MirrorLife : Attachment, LifeFacts {
   std::vector<Word> shown;                  ///< The whole row as the user reads it, with references resolved.
   MotionHistory motion;
   Trail trail;
+  mutable LocalData local;  ///< The user's, on an item.
 
   [[nodiscard]] Tick state_tick(Part part) const { return state_ticks[static_cast<std::size_t>(part)]; }
 };

@@ -10,6 +10,12 @@ bool held_by_nothing(const MirrorLife& life) {
   return !life.active && !life.unreported && life.sources.empty() && life.secret_sources == 0;
 }
 
+bool overtaken(const MirrorLife& life) {
+  const MirrorLife* later = life.next_life;
+  while (later != nullptr && !later->was_active) later = later->next_life;
+  return later != nullptr;
+}
+
 template <class View>
 void remove_view(std::vector<View>& views, std::uint32_t place, const LifeTable& table) {
   views[place] = views.back();
@@ -32,6 +38,8 @@ void Presenter::enlist(MirrorLife& life) {
   } else if (pool == kPlayerPoolNumber) {
     life.place = static_cast<std::uint32_t>(players_.size());
     players_.emplace_back(&life);
+  } else if (life.archetype->role == Role::item) {
+    table_.lists().add(life);
   } else {
     if (pool >= actors_.size()) actors_.resize(pool + 1);
     life.place = static_cast<std::uint32_t>(actors_[pool].size());
@@ -46,6 +54,8 @@ void Presenter::delist(MirrorLife& life) {
     world_ = nullptr;
   } else if (pool == kPlayerPoolNumber) {
     remove_view(players_, life.place, table_);
+  } else if (life.archetype->role == Role::item) {
+    table_.lists().remove(life);
   } else {
     remove_view(actors_[pool], life.place, table_);
   }
@@ -59,7 +69,7 @@ std::optional<Cause> Presenter::cause_of_going(const MirrorLife& life) const {
 }
 
 bool Presenter::too_late(const MirrorLife& life) const {
-  const Tick gone = life.ended ? life.state_tick(Part::shared) : life.absent_by;
+  const Tick gone = life.ended ? life.ended_at : life.absent_by;
   return (life.ended || life.sources.empty()) && table_.tick() - gone > table_.limits().short_life;
 }
 
@@ -78,11 +88,12 @@ bool Presenter::review(MirrorLife& life, bool first_in_line) {
     delist(life);
     removals_.push_back({&life, *going});
   } else {
-    for (const MirrorLife* later = life.next_life; later != nullptr; later = later->next_life)
-      life.over |= later->was_active;
+    // The lives of an item's slot have nothing to do with one another, and may be in different lists.
+    const bool is_item = life.archetype->role == Role::item;
+    life.over |= !is_item && overtaken(life);
     if (life.over || too_late(life)) life.unreported = false;
-    if (!life.unreported || !first_in_line) return true;
-    life.unreported = false;
+    if (!life.unreported || !(first_in_line || is_item)) return true;
+    life.unreported = life.announced = false;
     life.was_active = true;
     if (!going) {
       enlist(life);
@@ -112,6 +123,7 @@ void Presenter::review_slot(ActorId id) {
 }
 
 void Presenter::begin_poll() {
+  table_.lists().begin_poll();
   for (const auto* list : {&removals_, &visits_}) {
     for (const Removal& removal : *list) removal.life->leaving = false;
   }
@@ -123,7 +135,7 @@ void Presenter::begin_poll() {
   to_forget_.clear();
 }
 
-void Presenter::present(std::vector<Event>& events) {
+void Presenter::decide() {
   if (std::exchange(reviewed_complete_, table_.complete_tick()) != table_.complete_tick()) {
     std::erase_if(waiting_, [this](ActorId id) {
       MirrorLife* life = table_.find(id);
@@ -140,7 +152,6 @@ void Presenter::present(std::vector<Event>& events) {
     review_slot(life->id);
   }
   table_.touched().clear();
-  report(events);
 }
 
 void Presenter::remove_all(std::vector<Event>& events) {
@@ -156,6 +167,7 @@ void Presenter::remove_all(std::vector<Event>& events) {
   for (const auto& pool : actors_) remove(pool);
   remove(players_);
   for (const Removal& removal : std::span(removals_).subspan(first)) report_removal(removal, events);
+  if (world_ != nullptr) table_.lists().close(*world_, events);
 }
 
 }  // namespace tidepool::detail

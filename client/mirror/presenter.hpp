@@ -12,8 +12,10 @@ class Presenter {
 
   /// Lets go of the lives whose removal the last poll reported. Call it before anything new is applied.
   void begin_poll();
-  /// Appends the events for all that has been applied since the last call.
-  void present(std::vector<Event>& events);
+  /// Decides what comes and goes, after all that has been applied since the last call.
+  void decide();
+  /// Appends the events for that.
+  void report(std::vector<Event>& events);
   /// Removes everything, because the connection has ended.
   void remove_all(std::vector<Event>& events);
 
@@ -37,11 +39,11 @@ class Presenter {
   void enlist(MirrorLife& life);
   void delist(MirrorLife& life);
 
-  void report(std::vector<Event>& events);
   static void report_arrival(MirrorLife& life, std::vector<Event>& events);
+  void report_change(MirrorLife& life, std::vector<Event>& events);
   void report_removal(const Removal& removal, std::vector<Event>& events);
-  /// Brings `shown` up to date, and reports the differences if `events` is not null.
-  static void refresh(MirrorLife& life, std::vector<Event>* events, bool keep_secrets = false);
+  /// Brings `shown` up to date, and reports the differences if `events` is not null. True if there were any.
+  static bool refresh(MirrorLife& life, std::vector<Event>* events, bool keep_secrets = false);
 
   LifeTable& table_;
   std::vector<std::vector<ActorView>> actors_;

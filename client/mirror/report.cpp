@@ -6,13 +6,6 @@
 namespace tidepool::detail {
 namespace {
 
-Event event_about(const MirrorLife& life, EventKind kind, Tick tick) {
-  Event event{.kind = kind, .tick = tick};
-  if (life.archetype->is_actor()) event.actor = ActorView(&life);
-  if (life.archetype->number == kPlayerPoolNumber) event.player = PlayerView(&life);
-  return event;
-}
-
 /// Zero for the world and players. For an actor, one more than the number of its ancestors.
 int depth_of(const MirrorLife& life) {
   int depth = 0;
@@ -32,8 +25,16 @@ Word resolve(const MirrorLife& referrer, Word reference) {
 
 }  // namespace
 
-void Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_secrets) {
+Event event_about(const MirrorLife& life, EventKind kind, Tick tick) {
+  Event event{.kind = kind, .tick = tick};
+  if (life.archetype->is_actor()) event.actor = ActorView(&life);
+  if (life.archetype->number == kPlayerPoolNumber) event.player = PlayerView(&life);
+  return event;
+}
+
+bool Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_secrets) {
   life.words_changed = false;
+  bool differed = false;
   for (const Layout& layout : life.archetype->layouts) {
     const bool known = layout.part == Part::shared || life.secret_sources > 0 || life.secret_ended;
     if (!known && keep_secrets) continue;
@@ -52,24 +53,40 @@ void Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_
         event.now = column.codec.load(now);
       }
       std::copy_n(now, column.codec.words(), shown);
+      differed = true;
     }
   }
+  return differed;
 }
 
 void Presenter::report_arrival(MirrorLife& life, std::vector<Event>& events) {
   // The world has been readable all along, so its first values are changes.
   const bool is_world = life.archetype->number == kWorldPoolNumber;
   refresh(life, is_world ? &events : nullptr);
+  if (life.archetype->role == Role::item) return;
+  life.announced = true;
+  if (life.active) life.table->lists().open(life);
   if (is_world) return;
   const EventKind kind = life.archetype->is_actor() ? EventKind::activate : EventKind::player_join;
   events.push_back(event_about(life, kind, life.spawned ? life.born : life.listed_at));
 }
 
+void Presenter::report_change(MirrorLife& life, std::vector<Event>& events) {
+  if (life.archetype->role != Role::item) {
+    refresh(life, &events);
+    table_.lists().await(life);
+  } else if (refresh(life, nullptr)) {
+    table_.lists().note_change(life);
+  }
+}
+
 void Presenter::report_removal(const Removal& removal, std::vector<Event>& events) {
   auto& [life, cause] = removal;
-  if (life->archetype->number == kWorldPoolNumber) return;
-  refresh(*life, &events, !life->ended);
-  Tick tick = life->ended ? life->state_tick(Part::shared) : life->absent_by;
+  const Role role = life->archetype->role;
+  if (role != Role::world) refresh(*life, role != Role::item ? &events : nullptr, !life->ended);
+  table_.lists().close(*life, events);
+  if (role == Role::world || role == Role::item) return;
+  Tick tick = life->ended ? life->ended_at : life->absent_by;
   if (cause == Cause::disconnected) tick = table_.tick();
   events.push_back(event_about(*life, life->archetype->is_actor() ? EventKind::remove : EventKind::player_leave, tick));
   events.back().cause = cause;
@@ -93,8 +110,9 @@ void Presenter::report(std::vector<Event>& events) {
   for (const Removal& removal : removals_) refer_again(*removal.life);
   for (const MirrorLife* life : arrivals_) refer_again(*life);
   for (MirrorLife* life : changed_) {
-    if (life->active) refresh(*life, &events);
+    if (life->active) report_change(*life, events);
   }
+  table_.lists().report(events);
   arrivals_.clear();
   changed_.clear();
 }

@@ -89,12 +89,29 @@ std::optional<ActorView> ActorView::parent() const { return follow(life(), detai
 std::string_view ActorView::socket() const {
   if (!attached()) return {};
   const detail::Catalog& catalog = life()->table->catalog();
-  const std::uint32_t pool = ActorId(life()->latest[detail::kParentWord]).pool_number();
-  if (pool < detail::kFirstActorPoolNumber || pool >= catalog.pool_count()) return {};
-  const std::vector<SocketDesc>& sockets = catalog.desc(catalog.pool(pool)).sockets;
-  const detail::Word number = life()->latest[detail::kSocketWord];
-  if (number == 0 || number > sockets.size()) return {};
-  return sockets[number - 1].name;
+  const detail::Archetype* pool = catalog.actor_pool_of(ActorId(life()->latest[detail::kParentWord]));
+  if (pool == nullptr) return {};
+  const auto path = detail::SocketPath::of(life()->latest[detail::kSocketWord]);
+  const SocketDesc* socket = detail::numbered(catalog.desc(*pool).sockets, path.socket);
+  if (life()->archetype->is_effect && life()->latest[detail::kPartWord] != 0) {
+    const PartClass* part = detail::numbered(catalog.manifest().part_classes, path.part_class);
+    socket = part != nullptr ? detail::numbered(part->sockets, path.part_socket) : nullptr;
+  }
+  if (socket == nullptr) return {};
+  return socket->name;
+}
+
+std::optional<EffectState> ActorView::effect() const {
+  if (life() == nullptr || !life()->archetype->is_effect) return {};
+  const std::vector<detail::Word>& row = life()->shown;
+  const double rate = life()->table->catalog().manifest().tick_rate;
+  const bool playing = row[detail::kPlayingWord] != 0;
+  return EffectState{.system = desc_of(*life()).effect_system,
+                     .playing = playing,
+                     .reset = row[detail::kResetWord] != 0,
+                     .age = playing ? std::max(age() - static_cast<double>(row[detail::kDelayWord]) / rate, 0.0) : 0,
+                     .length = static_cast<double>(row[detail::kLengthWord]) / rate,
+                     .part = ItemId(row[detail::kPartWord])};
 }
 
 std::optional<ActorView> PlayerView::pawn() const { return follow(life(), detail::kPawnWord); }

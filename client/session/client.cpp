@@ -29,13 +29,34 @@ Result<void> check_options(const ClientOptions& options) {
   return {};
 }
 
-/// Null unless the life is active, and is an actor's or a player's as asked.
-const detail::MirrorLife* find_active(const Mirror* mirror, ActorId id, bool player) {
-  const bool fits =
-      player ? id.pool_number() == detail::kPlayerPoolNumber : id.pool_number() >= detail::kFirstActorPoolNumber;
-  const detail::MirrorLife* life = mirror != nullptr && fits ? mirror->lives().find(id) : nullptr;
-  return life != nullptr && life->active ? life : nullptr;
+/// Null unless the life is active, and has that role.
+const detail::MirrorLife* find_active(const Mirror* mirror, ActorId id, detail::Role role) {
+  const detail::MirrorLife* life = mirror != nullptr ? mirror->lives().find(id) : nullptr;
+  return life != nullptr && life->active && life->archetype->role == role ? life : nullptr;
 }
+
+/// The members of an input or event that a tool has from the manifest.
+class ListedValues final : public detail::MemberValues {
+ public:
+  ListedValues(PoolId kind, std::span<const FieldDesc> members, std::span<const Value> values)
+      : kind_(kind), members_(members), values_(values) {}
+
+  Result<void> check(const std::string& subject) const {
+    if (values_.size() == members_.size()) return {};
+    return Error{ErrorCode::invalid_argument, subject + " has " + std::to_string(members_.size()) + " members, and " +
+                                                  std::to_string(values_.size()) + " were given"};
+  }
+  [[nodiscard]] std::size_t size() const override { return values_.size(); }
+  [[nodiscard]] std::uint64_t key(std::size_t index) const override {
+    return detail::field_key(kind_, members_[index].name, members_[index].type);
+  }
+  [[nodiscard]] Value value(std::size_t index) const override { return values_[index]; }
+
+ private:
+  PoolId kind_;
+  std::span<const FieldDesc> members_;
+  std::span<const Value> values_;
+};
 
 }  // namespace
 
@@ -84,12 +105,12 @@ Tick Client::complete_tick() const {
 }
 
 std::optional<ActorView> Client::find(ActorId id) const {
-  const detail::MirrorLife* life = find_active(connection_->mirror(), id, false);
+  const detail::MirrorLife* life = find_active(connection_->mirror(), id, detail::Role::actor);
   return life != nullptr ? std::optional(ActorView(life)) : std::nullopt;
 }
 
 std::optional<PlayerView> Client::find(PlayerId id) const {
-  const detail::MirrorLife* life = find_active(connection_->mirror(), ActorId(id.bits()), true);
+  const detail::MirrorLife* life = find_active(connection_->mirror(), ActorId(id.bits()), detail::Role::player);
   return life != nullptr ? std::optional(PlayerView(life)) : std::nullopt;
 }
 
@@ -128,22 +149,43 @@ Value Client::world_value(std::string_view field) const {
   return column != nullptr ? read_world(column->key) : Value();
 }
 
-Result<void> Client::send_input(PoolId kind, std::span<const detail::InputValue> values) {
+std::span<const ItemView> Client::items(ListId list) const {
+  Mirror* mirror = connection_->mirror();
+  const detail::MirrorLife* world = mirror != nullptr ? mirror->presenter().world() : nullptr;
+  if (world == nullptr) return {};
+  return mirror->lives().lists().items(*world, list);
+}
+
+InitStates& Client::init_states() { return connection_->extensions().init_states(); }
+
+Result<void> Client::send_input(PoolId kind, const detail::MemberValues& values) {
   return connection_->send_input(kind, values);
 }
 
+Result<void> Client::send_event(PoolId kind, const detail::MemberValues& values) {
+  return connection_->send_event(kind, values);
+}
+
 Result<void> Client::send(const InputDesc& kind, std::span<const Value> members) {
-  if (members.size() != kind.members.size()) {
-    return Error{ErrorCode::invalid_argument, "input " + detail::quote(kind.name) + " has " +
-                                                  std::to_string(kind.members.size()) + " members, and " +
-                                                  std::to_string(members.size()) + " were given"};
-  }
-  const PoolId id = detail::input_pool(kind.name);
-  std::vector<detail::InputValue> values;
-  values.reserve(members.size());
-  for (const FieldDesc& member : kind.members)
-    values.push_back({detail::field_key(id, member.name, member.type), members[values.size()]});
-  return send_input(id, values);
+  const ListedValues values(detail::input_pool(kind.name), kind.members, members);
+  if (auto fits = values.check("input " + detail::quote(kind.name)); !fits) return fits;
+  return send_input(detail::input_pool(kind.name), values);
+}
+
+Result<void> Client::send(const EventDesc& kind, std::span<const Value> members) {
+  const ListedValues values(detail::event_pool(kind.name), kind.members, members);
+  if (auto fits = values.check("event " + detail::quote(kind.name)); !fits) return fits;
+  return send_event(detail::event_pool(kind.name), values);
+}
+
+Subscription Client::on_list(ListId list, ListCallbacks callbacks) {
+  return on_event([list, calls = std::move(callbacks)](const Event& event) {
+    if (event.list != list) return;
+    if (event.kind == EventKind::items_removed && calls.removed) calls.removed(event);
+    if (event.kind == EventKind::items_added && calls.added) calls.added(event);
+    if (event.kind == EventKind::items_changed && calls.changed) calls.changed(event);
+    if (event.kind == EventKind::list_received && calls.received) calls.received(event);
+  });
 }
 
 Subscription Client::listen(EventKind kind, std::uint64_t subject, std::function<void(const Event&)> callback) {

@@ -6,6 +6,16 @@
 #include "common/manifest/binding.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+bool has_members(const Archetype* shape, const MemberValues& values) {
+  for (std::size_t i = 0; shape != nullptr && i < values.size(); ++i) {
+    if (shape->find(values.key(i)) == nullptr) return false;
+  }
+  return shape != nullptr;
+}
+
+}  // namespace
 
 Connection::~Connection() { end({DisconnectReason::left, "the client closed"}, true); }
 
@@ -49,13 +59,15 @@ void Connection::on_message(PeerId /*peer*/, Channel channel, ByteView bytes) {
 }
 
 void Connection::on_control(ByteView bytes) {
-  auto message = decode(bytes, kMaxServerMessageBytes);
+  auto message = codec_.decode(bytes, kMaxServerMessageBytes);
   if (!message) {
     end({DisconnectReason::bad_message, message.error().message}, true);
   } else if (auto* welcome = std::get_if<Welcome>(&*message); welcome != nullptr && !mirror_) {
     on_welcome(std::move(*welcome));
   } else if (auto* manifest = std::get_if<Manifest>(&*message); manifest != nullptr && mirror_) {
     on_manifest(std::move(*manifest));
+  } else if (const auto* events = std::get_if<Events>(&*message); events != nullptr && mirror_) {
+    on_events(*events);
   } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
     end(std::move(*goodbye), false);
   } else if (!std::holds_alternative<std::monostate>(*message)) {
@@ -88,6 +100,7 @@ void Connection::on_welcome(Welcome welcome) {
                             ticks(options_.max_extrapolation)};
   transport_->send(server_, Channel::control, encode(Ready{manifest.number}));
   input_numbers_.resize(manifest.inputs.size());
+  for (const EventDesc& event : manifest.events) event_rates_.emplace_back(event.rate);
   mirror_ = std::make_unique<Mirror>(std::move(*catalog), limits, welcome.first_sequence);
   player_ = welcome.player;
   state_ = ConnectionState::joined;
@@ -102,6 +115,15 @@ void Connection::on_manifest(Manifest manifest) {
   }
   transport_->send(server_, Channel::control, encode(ready));
   events_.push_back({.kind = EventKind::manifest, .tick = mirror_->lives().tick()});
+}
+
+void Connection::on_events(const Events& events) {
+  if (!mirror_->receive_events(events.tick, events.records)) {
+    end({DisconnectReason::bad_message, "an event is malformed"}, true);
+  } else if (mirror_->inbox().overfull()) {
+    end({DisconnectReason::overloaded, "over " + number(Inbox::kMaxHeldBytes) + " bytes of events wait to be told"},
+        true);
+  }
 }
 
 void Connection::on_state(ByteView packet) {
@@ -127,30 +149,53 @@ void Connection::send_packet(const std::optional<InputRecord>& input) {
   ack_due_ = false;
 }
 
-Result<void> Connection::send_input(PoolId kind, std::span<const InputValue> values) {
+Result<void> Connection::send_input(PoolId kind, const MemberValues& values) {
   if (!mirror_ || ended_) return Error{ErrorCode::not_connected, "inputs can be sent only while the client is joined"};
-  const Catalog& catalog = mirror_->catalog();
-  const Archetype* shape = catalog.find_input(kind);
-  if (shape == nullptr) return Error{ErrorCode::invalid_argument, "the server has no such input"};
-  std::vector<Word> words = shape->initial;
-  for (const auto& [key, value] : values) {
-    const Column* column = catalog.find_column(*shape, key);
-    if (column == nullptr) return Error{ErrorCode::invalid_argument, "the server's input has no such member"};
-    column->codec.store(value, &words[column->offset]);
-  }
-  BitWriter bits;
-  for (const Column& column : shape->layout(Part::shared).columns) column.codec.write(bits, &words[column.offset]);
-  send_packet(InputRecord{shape->number, input_numbers_[shape->number]++, bits.bytes()});
+  const Archetype* shape = mirror_->catalog().find_input(kind);
+  if (!has_members(shape, values))
+    return Error{ErrorCode::invalid_argument, "the server has no such input, or no such member of it"};
+  store_members(*shape, values, words_);
+  bits_.clear();
+  write_members(bits_, *shape, words_.data());
+  send_packet(InputRecord{shape->number, input_numbers_[shape->number]++, bits_.bytes()});
   transport_->flush();
   sent_input_ = true;
+  return {};
+}
+
+Result<void> Connection::send_event(PoolId kind, const MemberValues& values) {
+  if (!mirror_ || ended_) return Error{ErrorCode::not_connected, "events can be sent only while the client is joined"};
+  const Archetype* shape = mirror_->catalog().find_event(kind);
+  const EventDesc* desc = has_members(shape, values) ? &mirror_->catalog().manifest().events[shape->number] : nullptr;
+  if (desc == nullptr || desc->sender != Sender::client) {
+    return Error{ErrorCode::invalid_argument, "the server takes no such event, or no such member of it"};
+  }
+  if (const Column* clamped = store_members(*shape, values, words_)) {
+    return Error{ErrorCode::invalid_argument,
+                 "member " + quote(clamped->name) + " of event " + quote(desc->name) + " is out of its declared range"};
+  }
+  if (!event_rates_[shape->number].take(std::chrono::duration<double>(last_poll_ - *first_poll_).count())) {
+    return Error{ErrorCode::limit_reached, "event " + quote(desc->name) + " may be sent " + number(desc->rate) +
+                                               " times a second: raise its rate"};
+  }
+  write_event(bits_, {.shape = shape}, words_.data());
+  if (desc->reliable) {
+    Bytes records;
+    append_counted(records, bits_.bytes());
+    transport_->send(server_, Channel::control, codec_.encode(Events{.records = records}));
+  } else {
+    send_packet(InputRecord{kEventKind, event_number_++, bits_.bytes()});
+  }
+  transport_->flush();
   return {};
 }
 
 void Connection::poll(Time now) {
   if (std::exchange(polling_, true)) fail("Client::poll was called from inside a callback");
   events_.clear();
-  if (mirror_) mirror_->presenter().begin_poll();
+  if (mirror_) mirror_->begin_poll();
   if (!first_poll_) first_poll_ = now;
+  last_poll_ = now;
 
   const bool ack_was_due = ack_due_;
   transport_->poll(now, *this);
@@ -163,14 +208,19 @@ void Connection::poll(Time now) {
   transport_->flush();
 
   if (state_ != ConnectionState::disconnected) {
-    if (mirror_) mirror_->presenter().present(events_);
+    if (mirror_) mirror_->present(now, events_);
     if (ended_) {
       if (mirror_) mirror_->presenter().remove_all(events_);
       state_ = ConnectionState::disconnected;
       events_.push_back({.kind = EventKind::disconnected, .tick = mirror_ ? mirror_->lives().tick() : 0});
     }
   }
-  for (const Event& event : events_) dispatcher_.dispatch(event);
+  for (const Event& event : events_) {
+    extensions_.before_event(event);
+    dispatcher_.dispatch(event);
+    extensions_.after_event(event);
+  }
+  extensions_.after_poll();
   polling_ = false;
 }
 

@@ -1,8 +1,10 @@
-// The client's end of a session: the handshake, acks and inputs, and the end.
+// The client's end of a session: the handshake, acks, inputs and events, and the end.
 #pragma once
 
+#include "client/local/extensions.hpp"
 #include "client/mirror/mirror.hpp"
 #include "client/session/dispatcher.hpp"
+#include "common/base/token_bucket.hpp"
 #include "common/wire/control.hpp"
 #include "tidepool/client.hpp"
 
@@ -19,7 +21,8 @@ class Connection : private TransportListener {
   void poll(Time now);
   /// Only the first reason counts. With `tell`, the server is told it.
   void end(Disconnect why, bool tell);
-  Result<void> send_input(PoolId kind, std::span<const InputValue> values);
+  Result<void> send_input(PoolId kind, const MemberValues& values);
+  Result<void> send_event(PoolId kind, const MemberValues& values);
 
   [[nodiscard]] bool closing() const { return transport_->closing(); }
   [[nodiscard]] ConnectionState state() const { return state_; }
@@ -31,6 +34,7 @@ class Connection : private TransportListener {
   [[nodiscard]] PlayerId player() const { return player_; }
   [[nodiscard]] const std::vector<Event>& events() const { return events_; }
   [[nodiscard]] Dispatcher& dispatcher() { return dispatcher_; }
+  [[nodiscard]] Extensions& extensions() { return extensions_; }
   [[nodiscard]] ClientStats stats() const;
 
  private:
@@ -41,6 +45,7 @@ class Connection : private TransportListener {
   void on_control(ByteView bytes);
   void on_welcome(Welcome welcome);
   void on_manifest(Manifest manifest);
+  void on_events(const Events& events);
   void on_state(ByteView packet);
   void send_packet(const std::optional<InputRecord>& input);
 
@@ -57,9 +62,16 @@ class Connection : private TransportListener {
   Dispatcher dispatcher_;
   ClientStats stats_;
   std::vector<std::uint16_t> input_numbers_;
+  std::vector<TokenBucket> event_rates_;
+  std::uint16_t event_number_ = 0;
+  ControlCodec codec_;
+  std::vector<Word> words_;
+  BitWriter bits_;
+  Time last_poll_{};
   bool ack_due_ = false;
   bool sent_input_ = false;  ///< Since the last poll.
   bool polling_ = false;
+  Extensions extensions_{*this};
 };
 
 }  // namespace tidepool::detail

@@ -11,7 +11,7 @@ class Dispatcher {
   using Callback = Listeners<Event>::Callback;
 
   Subscription listen_to_all(Callback callback) { return all_.add(0, std::move(callback)); }
-  /// `subject` is the key of a pool or of a field, or zero for every event of that kind.
+  /// `subject` is the key of a pool, a field, a list or a game event, or zero for every event of that kind.
   Subscription listen(EventKind kind, std::uint64_t subject, Callback callback) {
     return by_kind_[static_cast<std::size_t>(kind)].add(subject, std::move(callback));
   }
@@ -20,8 +20,8 @@ class Dispatcher {
     if (!all_.empty()) all_.call(0, event);
     Listeners<Event>& listeners = by_kind_[static_cast<std::size_t>(event.kind)];
     if (listeners.empty()) return;
-    if (event.kind == EventKind::change) {
-      listeners.call(event.field_key, event);
+    if (const std::uint64_t subject = event.field_key | event.list.key() | event.message.key(); subject != 0) {
+      listeners.call(subject, event);
       return;
     }
     if (event.actor.id()) listeners.call(event.actor.pool().key(), event);
@@ -30,7 +30,7 @@ class Dispatcher {
 
  private:
   Listeners<Event> all_;
-  std::array<Listeners<Event>, static_cast<std::size_t>(EventKind::disconnected) + 1> by_kind_;
+  std::array<Listeners<Event>, static_cast<std::size_t>(EventKind::game_event) + 1> by_kind_;
 };
 
 }  // namespace tidepool::detail

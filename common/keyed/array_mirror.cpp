@@ -42,6 +42,9 @@ void ArrayMirror::read_step_op(BitReader& in, Entry& entry, Tick key) {
   const auto op = static_cast<StepOp>(in.read(kOpBits));
   const bool brings_item = op == StepOp::add || op == StepOp::visit;
   const Cause cause = op == StepOp::end || op == StepOp::visit ? read_cause(in) : Cause::released;
+  if (brings_item && entry.attachment != nullptr) {
+    if (const Tick expiry = entry.item.expiry(); expiry != 0 && expiry < key) unlist(entry, expiry - 1, expiry, true);
+  }
   if (brings_item != (entry.attachment == nullptr) || (brings_item && !read_item(in, catalog_, entry.item, key))) {
     in.reject();
     return;

@@ -14,6 +14,11 @@ struct Item {
   Tick born = 0;
   std::vector<Word> words{};  ///< The layout's columns alone.
 
+  /// The tick at which a one-shot effect ends, on both sides and with no message. Zero for any other item.
+  [[nodiscard]] Tick expiry() const {
+    const bool one_shot = layout->has_motion && layout->archetype->is_effect && words[kLengthWord] != 0;
+    return one_shot ? born + static_cast<Tick>(words[kLengthWord] & low_bits(48)) : 0;
+  }
   bool operator==(const Item&) const = default;
 };
 

@@ -60,6 +60,10 @@ void KeyedArray::end(Slot slot, Cause cause) {
   causes_[slot] = cause;
 }
 
+bool KeyedArray::foreseen(std::size_t slot, Tick now) const {
+  return (ended_ & ~added_ & bit(slot)) != 0 && causes_[slot] == Cause::expired && items_[slot]->expiry() == now;
+}
+
 void KeyedArray::write_step_entry(std::size_t slot, Tick now, const Catalog& catalog, Scratch& scratch) const {
   BitWriter& out = scratch.block;
   const bool added = (added_ & bit(slot)) != 0;
@@ -95,15 +99,18 @@ void KeyedArray::vacate(std::size_t slot, Tick now, const Catalog& catalog, BitW
   } else {
     write_identity(out, item.id, *item.layout);
   }
-  gone_.push_back({now, slot_keys_[slot], out.bit_count(), item.id, item.layout}, out.bytes());
+  gone_.push_back({now, slot_keys_[slot], out.bit_count(), item.id, item.layout, foreseen(slot, now)}, out.bytes());
   usual_bytes_ -= item.layout->usual_bytes;
-  slot_keys_[slot] = now;
+  if (!foreseen(slot, now)) slot_keys_[slot] = now;
   used_ &= ~bit(slot);
 }
 
 void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch) {
+  for_each_bit(ended_, [&](std::size_t slot) {
+    if (foreseen(slot, now)) staged_ &= ~bit(slot);
+  });
   // An array made in this tick has no reader with an earlier key.
-  if (key() < now) {
+  if (key() < now && staged_ != 0) {
     BitWriter& out = scratch.block;
     out.clear();
     out.golomb(static_cast<std::uint64_t>(now - key() - 1));
@@ -146,7 +153,8 @@ void KeyedArray::write_gone(BitWriter& out, Tick key, Tick entered, Tick now, Ti
   for (std::size_t i = 0; i < gone_.size() && gone_.header(i).tick <= through; ++i) {
     const GoneHeader& gone = gone_.header(i);
     // A new reader must not learn of what was over before it could see.
-    const bool news = key == kNoKey ? gone.tick > entered || gone.placed >= entered : gone.tick > key;
+    const bool news =
+        key == kNoKey ? gone.tick > entered || gone.placed >= entered : (gone.foreseen ? gone.placed : gone.tick) > key;
     if (!news) continue;
     begin_gone(out, now - gone.tick);
     out.append(gone_.bytes(i), gone.bit_count);

@@ -55,7 +55,8 @@ class KeyedArray {
     changes_[slot] = change;
   }
   void leave(Slot slot);
-  /// Readers get the item's last state: any change of this tick goes with the end.
+  /// Readers get the item's last state: any change of this tick goes with the end. An item that ends at its
+  /// `expiry` is no news to those who have it.
   void end(Slot slot, Cause cause);
   /// Counts the items whose lines move, which readers cannot follow without news of each tick.
   void count_moving(int difference) { moving_ += difference; }
@@ -108,6 +109,7 @@ class KeyedArray {
     std::size_t bit_count = 0;
     ActorId id{};
     const Layout* layout = nullptr;
+    bool foreseen = false;  ///< A reader that has the item knows of its end.
   };
   struct PatchHeader {
     Tick key = 0;
@@ -115,6 +117,7 @@ class KeyedArray {
   };
 
   static std::uint64_t bit(std::size_t slot) { return std::uint64_t{1} << slot; }
+  [[nodiscard]] bool foreseen(std::size_t slot, Tick now) const;
   void write_step_entry(std::size_t slot, Tick now, const Catalog& catalog, Scratch& scratch) const;
   void vacate(std::size_t slot, Tick now, const Catalog& catalog, BitWriter& out);
   void write_gone(BitWriter& out, Tick key, Tick entered, Tick now, Tick through) const;

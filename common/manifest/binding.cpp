@@ -43,6 +43,16 @@ std::string describe(const FieldDesc& field) {
   return field.owner_only ? text + ", owner only" : text;
 }
 
+std::string describe(const ListOptions& list) {
+  return "at most " + number(list.max) + " items" + (list.owner_only ? ", owner only" : "");
+}
+
+std::string describe(Sender sender, const EventOptions& event) {
+  const std::string text =
+      std::string(event.reliable ? "reliable" : "unreliable") + ", from the " + std::string(to_string(sender));
+  return sender == Sender::client ? text + ", " + number(event.rate) + " a second" : text;
+}
+
 /// Walks a schema over a manifest. On a server, what the manifest lacks is added; on a client, that is an error.
 class Binder {
  public:
@@ -53,6 +63,26 @@ class Binder {
         theirs_(on_server ? "the game" : "the server") {}
 
   Result<void> bind(const Declarations& declared) {
+    Result<void> bound = bind_names(declared);
+    const auto each = [&](const auto& all, auto bind_one) {
+      for (const auto& one : all) {
+        if (bound) bound = bind_one(one);
+      }
+    };
+    // Those with options go first, so that one without finds them whatever the order of declaration.
+    for (const bool with_options : {true, false}) {
+      each(declared.fields, [&](const auto& field) {
+        return field.decl.has_options == with_options ? bind_field(field) : Result<void>();
+      });
+    }
+    each(declared.inputs, [this](const auto& input) { return bind_input(input); });
+    each(declared.lists, [this](const auto& list) { return bind_list(list); });
+    each(declared.events, [this](const auto& event) { return bind_event(event); });
+    return bound;
+  }
+
+ private:
+  Result<void> bind_names(const Declarations& declared) {
     for (const std::string& tag : declared.tags) {
       if (std::ranges::count(manifest_.tags, tag) > 0) continue;
       if (!on_server_) return missing("", "tag " + quote(tag));
@@ -65,20 +95,9 @@ class Binder {
       if (manifest_.find_pool(pool.desc.name) == nullptr)
         return missing(pool.desc.origin, "pool " + quote(pool.desc.name));
     }
-    // Those with options go first, so that one without finds them whatever the order of declaration.
-    for (const bool with_options : {true, false}) {
-      for (const auto& field : declared.fields) {
-        if (field.decl.has_options != with_options) continue;
-        if (auto bound = bind_field(field); !bound) return bound;
-      }
-    }
-    for (const auto& input : declared.inputs) {
-      if (auto bound = bind_input(input); !bound) return bound;
-    }
     return {};
   }
 
- private:
   static Error error(ErrorCode code, const std::string& origin, const std::string& message) {
     return {code, origin.empty() ? message : origin + ": " + message};
   }
@@ -104,10 +123,58 @@ class Binder {
       if (!on_server_) return missing(input.origin, subject);
       found = manifest_.inputs.insert(found, {.name = input.name});
     }
-    for (const FieldDecl& member : input.members) {
-      if (auto bound = bind_to(found->members, member, subject, input.origin); !bound) return bound;
+    return bind_members(found->members, input.members, subject, input.origin);
+  }
+
+  Result<void> bind_list(const Declarations::List& list) {
+    if (list.holder == kWorldPool) return bind_list_to(manifest_.world_lists, list, "the world");
+    if (list.holder == kPlayerPool) return bind_list_to(manifest_.player_lists, list, "players");
+    for (PoolDesc& pool : manifest_.pools) {
+      if (PoolId(pool.name) == list.holder) return bind_list_to(pool.lists, list, "pool " + quote(pool.name));
+    }
+    return missing(list.origin, "list " + quote(list.name) + " of a pool");
+  }
+
+  Result<void> bind_list_to(std::vector<ListDesc>& lists, const Declarations::List& list,
+                            const std::string& holder) const {
+    const std::string subject = "list " + quote(list.name) + " of " + holder;
+    auto found = std::ranges::find(lists, list.name, &ListDesc::name);
+    if (found == lists.end()) {
+      if (!on_server_) return missing(list.origin, subject);
+      found = lists.insert(found, {list.options.value_or(ListOptions()), list.name});
+    }
+    if (const ListOptions& theirs = *found; list.options && *list.options != theirs) {
+      return differs(list.origin, subject, describe(*list.options), describe(theirs));
+    }
+    return bind_members(found->members, list.members, subject, list.origin);
+  }
+
+  Result<void> bind_event(const Declarations::Event& event) {
+    const std::string subject = "event " + quote(event.name);
+    auto found = std::ranges::find(manifest_.events, event.name, &EventDesc::name);
+    if (found == manifest_.events.end()) {
+      if (!on_server_) return missing(event.origin, subject);
+      found = manifest_.events.insert(found, {event.options.value_or(EventOptions()), event.name, event.sender});
+    }
+    const std::string mine = describe(event.sender, event.options.value_or(*found));
+    if (const std::string theirs = describe(found->sender, *found); mine != theirs) {
+      return differs(event.origin, subject, mine, theirs);
+    }
+    return bind_members(found->members, event.members, subject, event.origin);
+  }
+
+  Result<void> bind_members(std::vector<FieldDesc>& members, const std::vector<FieldDecl>& decls,
+                            const std::string& owner, const std::string& origin) const {
+    for (const FieldDecl& decl : decls) {
+      if (auto bound = bind_to(members, decl, owner, origin); !bound) return bound;
     }
     return {};
+  }
+
+  Error differs(const std::string& origin, const std::string& subject, const std::string& mine,
+                const std::string& theirs) const {
+    return error(ErrorCode::mismatch, origin,
+                 subject + " differs: " + ours_ + " has " + mine + "; " + theirs_ + " has " + theirs);
   }
 
   Result<void> bind_to(std::vector<FieldDesc>& fields, const FieldDecl& decl, const std::string& owner,
@@ -131,8 +198,7 @@ class Binder {
     } else {
       return {};
     }
-    return error(ErrorCode::mismatch, origin,
-                 subject + " differs: " + ours_ + " has " + given + "; " + theirs_ + " has " + describe(*found));
+    return differs(origin, subject, given, describe(*found));
   }
 
   Manifest& manifest_;
@@ -150,6 +216,35 @@ std::string origin_of(const std::source_location& where) {
 
 Result<void> merge(const Schema& schema, Manifest& manifest) {
   return Binder(manifest, true).bind(schema.declarations());
+}
+
+Result<Manifest> with_pools(Manifest manifest, std::span<const PoolDesc> pools) {
+  ++manifest.number;
+  for (const PoolDesc& given : pools) {
+    const auto present = std::ranges::find(manifest.pools, given.name, &PoolDesc::name);
+    // A name given twice is added twice, for the catalog to report with both places.
+    if (present == manifest.pools.end() || &*std::ranges::find(pools, given.name, &PoolDesc::name) != &given) {
+      manifest.pools.push_back(given);
+      continue;
+    }
+    const auto frozen = [&](const std::string& what) {
+      return Error{ErrorCode::mismatch,
+                   what + " of pool " + quote(given.name) + " cannot be added or changed while the game runs"};
+    };
+    for (const FieldDesc& field : given.fields) {
+      const auto had = std::ranges::find(present->fields, field.name, &FieldDesc::name);
+      if (had == present->fields.end() || !same_field(field, *had, manifest))
+        return frozen("field " + quote(field.name));
+    }
+    for (const ListDesc& list : given.lists) {
+      if (std::ranges::count(present->lists, list) == 0) return frozen("list " + quote(list.name));
+    }
+    PoolOptions options = static_cast<const PoolOptions&>(given);
+    options.parts |= present->parts;
+    *present =
+        PoolDesc{std::move(options), given.name, std::move(present->fields), given.origin, std::move(present->lists)};
+  }
+  return manifest;
 }
 
 Result<void> check_against(const Schema& schema, const Manifest& manifest) {

@@ -11,4 +11,7 @@ Result<void> merge(const Schema& schema, Manifest& manifest);
 /// Checks that the server has everything that a client declares, in the same shape. The error names both sides.
 Result<void> check_against(const Schema& schema, const Manifest& manifest);
 
+/// The next manifest: pools of these names get these options, or are added. A pool keeps its fields and lists.
+Result<Manifest> with_pools(Manifest manifest, std::span<const PoolDesc> pools);
+
 }  // namespace tidepool::detail

@@ -12,11 +12,30 @@ constexpr std::uint32_t kUsualItemBytes = 6;
 
 FieldDesc byte_field(std::string name) { return {.name = std::move(name), .type = FieldType::integer, .max = 255}; }
 
-std::vector<FieldDesc> actor_built_ins() {
+/// A whole number that takes fewer bits the smaller it is, which is how a timestamp travels.
+FieldDesc count_field(std::string name) { return FieldDesc::of(std::move(name), FieldType::timestamp); }
+
+/// An id that is never resolved, which is how a player's travels.
+FieldDesc name_field(std::string name) { return FieldDesc::of(std::move(name), FieldType::player); }
+
+std::vector<FieldDesc> actor_built_ins(bool is_effect) {
   FieldDesc scale = FieldDesc::of("$scale", FieldType::vector);
   scale.initial = Vec3{1, 1, 1};
-  return {FieldDesc::of("$owner", FieldType::player), FieldDesc::of("$parent", FieldType::actor), byte_field("$socket"),
-          scale};
+  std::vector fields{FieldDesc::of("$owner", FieldType::player), FieldDesc::of("$parent", FieldType::actor),
+                     count_field("$socket"), scale};
+  if (!is_effect) return fields;
+  fields.insert(fields.end(), {count_field("$length"),
+                               FieldDesc::of("$reset", FieldType::boolean),
+                               name_field("$part"),
+                               {.name = "$playing", .type = FieldType::boolean, .initial = true},
+                               count_field("$delay")});
+  return fields;
+}
+
+ListDesc parts_list_desc() {
+  return {{.max = 2 * limits::kMaxParts},
+          "$parts",
+          {count_field("$class"), count_field("$socket"), FieldDesc::of("$collision", FieldType::boolean)}};
 }
 
 std::vector<FieldDesc> player_built_ins() {
@@ -41,6 +60,10 @@ std::string frozen_change(const Manifest& was, const Manifest& now) {
     return "the tick rate, bounds or precision";
   }
   if (was.tags != now.tags || was.inputs != now.inputs) return "the tags or inputs";
+  if (was.events != now.events || was.part_classes != now.part_classes) return "the events or part classes";
+  if (was.world_lists != now.world_lists || was.player_lists != now.player_lists) {
+    return "the lists of the world or of players";
+  }
   if (!same_fields(was.world_fields, now.world_fields) || !same_fields(was.player_fields, now.player_fields)) {
     return "the fields of the world or of players";
   }
@@ -48,6 +71,11 @@ std::string frozen_change(const Manifest& was, const Manifest& now) {
     const PoolDesc& pool = was.pools[i];
     if (i >= now.pools.size() || now.pools[i].name != pool.name) return "the place of pool " + quote(pool.name);
     if (!same_fields(pool.fields, now.pools[i].fields)) return "the fields of pool " + quote(pool.name);
+    if (pool.lists != now.pools[i].lists || pool.parts != now.pools[i].parts)
+      return "the lists of pool " + quote(pool.name);
+    if ((pool.kind == PoolKind::effect) != (now.pools[i].kind == PoolKind::effect)) {
+      return "whether pool " + quote(pool.name) + " is of effects";
+    }
   }
   return {};
 }
@@ -65,12 +93,25 @@ bool same_field(const FieldDesc& a, const FieldDesc& b, const Manifest& manifest
          (a.type == FieldType::tags || a.names == b.names) && initial_words(a, manifest) == initial_words(b, manifest);
 }
 
-const Column* Archetype::find(std::string_view name) const {
+const Column* Archetype::find(std::string_view field) const {
   for (const Layout& part : layouts) {
-    const auto found = std::ranges::find(part.columns, name, &Column::name);
+    const auto found = std::ranges::find(part.columns, field, &Column::name);
     if (found != part.columns.end()) return &*found;
   }
   return nullptr;
+}
+
+const Column* Archetype::find(std::uint64_t key) const {
+  for (const Layout& part : layouts) {
+    const auto found = std::ranges::find(part.columns, key, &Column::key);
+    if (found != part.columns.end()) return &*found;
+  }
+  return nullptr;
+}
+
+const Archetype* Archetype::find_list(ListId which) const {
+  const auto found = std::ranges::find(lists, PoolId(which.key()), &Archetype::id);
+  return found != lists.end() ? *found : nullptr;
 }
 
 Result<std::unique_ptr<Catalog>> Catalog::create(Manifest manifest) {
@@ -79,39 +120,72 @@ Result<std::unique_ptr<Catalog>> Catalog::create(Manifest manifest) {
 }
 
 Catalog::Catalog(Manifest manifest) : manifest_(std::move(manifest)), space_(manifest_) {
-  pools_.push_back(build(kWorldPoolNumber, kWorldPool, {}, manifest_.world_fields, false));
-  pools_.push_back(build(kPlayerPoolNumber, kPlayerPool, player_built_ins(), manifest_.player_fields, false));
-  for (InputDesc input : manifest_.inputs) {
-    for (FieldDesc& member : input.members) member.owner_only = false;
-    inputs_.push_back(build(inputs_.size(), input_pool(input.name), {}, input.members, false));
+  Archetype& world = build(pools_, {.id = kWorldPool, .role = Role::world}, {}, manifest_.world_fields);
+  Archetype& players =
+      build(pools_, {.id = kPlayerPool, .role = Role::player}, player_built_ins(), manifest_.player_fields);
+  build_lists(world, manifest_.world_lists);
+  build_lists(players, manifest_.player_lists);
+  for (const InputDesc& input : manifest_.inputs) {
+    build(inputs_, {.id = input_pool(input.name), .role = Role::input, .name = input.name}, {}, input.members);
   }
+  for (const EventDesc& event : manifest_.events) {
+    build(events_, {.id = event_pool(event.name), .role = Role::event, .name = event.name}, {}, event.members);
+  }
+  for (const PartClass& part : manifest_.part_classes) part_tags_.push_back(*make_tags(manifest_, part.tags));
   take_pools();
 }
 
-Result<void> Catalog::update(Manifest next) {
+Result<void> Catalog::check_update(const Manifest& next) const {
   if (auto valid = validate(next); !valid) return valid;
-  if (const std::string what = frozen_change(manifest_, next); !what.empty()) {
-    return Error{ErrorCode::mismatch, what + " cannot change while the game runs"};
-  }
+  const std::string what = frozen_change(manifest_, next);
+  if (!what.empty()) return Error{ErrorCode::mismatch, what + " cannot change while the game runs"};
+  return {};
+}
+
+Result<void> Catalog::update(Manifest next) {
+  if (auto allowed = check_update(next); !allowed) return allowed;
   manifest_ = std::move(next);
   take_pools();
   return {};
 }
 
+void Catalog::build_lists(Archetype& holder, std::span<const ListDesc> lists) {
+  for (const ListDesc& list : lists) {
+    Archetype head{.id = list_pool(holder.id, list.name),
+                   .role = Role::item,
+                   .index = static_cast<std::uint32_t>(holder.lists.size()),
+                   .name = list.name,
+                   .holder = &holder,
+                   .list = static_cast<const ListOptions&>(list)};
+    holder.lists.push_back(&build(pools_, std::move(head), {name_field("$holder")}, list.members));
+  }
+}
+
+/// Each pool's lists follow it, so that a client that joins after pools were added numbers them as the server does.
 void Catalog::take_pools() {
-  while (pools_.size() < kFirstActorPoolNumber + manifest_.pools.size()) {
-    const PoolDesc& pool = manifest_.pools[pools_.size() - kFirstActorPoolNumber];
-    pools_.push_back(build(pools_.size(), PoolId(pool.name), actor_built_ins(), pool.fields, true));
-    actor_pools_[pools_.back()->id.key()] = pools_.back().get();
+  while (actor_pools_.size() < manifest_.pools.size()) {
+    const auto index = static_cast<std::uint32_t>(actor_pools_.size());
+    const PoolDesc& given = manifest_.pools[index];
+    const bool is_effect = given.kind == PoolKind::effect;
+    Archetype& pool =
+        build(pools_, {.id = PoolId(given.name), .is_effect = is_effect, .index = index, .name = given.name},
+              actor_built_ins(is_effect), given.fields);
+    actor_pools_[pool.id.key()] = &pool;
+    build_lists(pool, given.lists);
+    if (given.parts) build_lists(pool, std::array{parts_list_desc()});
   }
   for (const auto& pool : pools_) {
     if (pool->is_actor()) pool->asset = std::make_shared<const std::string>(desc(*pool).asset);
   }
 }
 
-std::unique_ptr<Archetype> Catalog::build(std::size_t number, PoolId id, std::vector<FieldDesc> fields,
-                                          std::span<const FieldDesc> declared, bool has_motion) {
-  auto archetype = std::make_unique<Archetype>(Archetype{.number = static_cast<std::uint32_t>(number), .id = id});
+Archetype& Catalog::build(std::vector<std::unique_ptr<Archetype>>& into, Archetype head,
+                          std::vector<FieldDesc> built_ins, std::span<const FieldDesc> declared) {
+  head.number = static_cast<std::uint32_t>(into.size());
+  const auto& archetype = into.emplace_back(std::make_unique<Archetype>(std::move(head)));
+  const bool has_motion = archetype->is_actor();
+  const bool has_owner = has_motion || archetype->role == Role::player;
+  std::vector<FieldDesc> fields = std::move(built_ins);
   fields.insert(fields.end(), declared.begin(), declared.end());
   std::vector<Word>& row = archetype->initial;
   for (const Part part : {Part::shared, Part::secret}) {
@@ -119,10 +193,11 @@ std::unique_ptr<Archetype> Catalog::build(std::size_t number, PoolId id, std::ve
     layout = {archetype.get(), part, has_motion && part == Part::shared, static_cast<std::uint32_t>(row.size())};
     std::uint32_t bits = 0;
     for (const FieldDesc& field : fields) {
-      if (field.owner_only != (part == Part::secret)) continue;
-      const Column& column = layout.columns.emplace_back(
-          Column{FieldCodec(field, manifest_.tags.size()), archetype.get(), field.name,
-                 field_key(id, field.name, field.type), static_cast<std::uint32_t>(row.size()), field.name[0] == '$'});
+      if ((has_owner && field.owner_only) != (part == Part::secret)) continue;
+      const Column& column =
+          layout.columns.emplace_back(Column{FieldCodec(field, manifest_.tags.size()), archetype.get(), field.name,
+                                             field_key(archetype->id, field.name, field.type),
+                                             static_cast<std::uint32_t>(row.size()), field.name[0] == '$'});
       std::vector<Word> words = initial_words(field, manifest_);
       row.insert(row.end(), words.begin(), words.end());
       column.codec.snap(&row[column.offset], words.data());
@@ -132,12 +207,32 @@ std::unique_ptr<Archetype> Catalog::build(std::size_t number, PoolId id, std::ve
     layout.usual_bytes = (layout.has_motion ? kUsualActorBytes : kUsualItemBytes) + bits / 8;
     for (const Column& column : layout.columns) columns_[column.key] = &column;
   }
-  return archetype;
+  return *archetype;
 }
 
 Transform Catalog::socket_offset(const Archetype& pool, std::uint64_t socket) const {
-  const std::vector<SocketDesc>& sockets = desc(pool).sockets;
-  return socket >= 1 && socket <= sockets.size() ? sockets[socket - 1].offset : Transform{};
+  const SocketPath path = SocketPath::of(socket);
+  const SocketDesc* own = numbered(desc(pool).sockets, path.socket);
+  const Transform offset = own != nullptr ? own->offset : Transform{};
+  const PartClass* part = numbered(manifest_.part_classes, path.part_class);
+  const SocketDesc* further = part != nullptr ? numbered(part->sockets, path.part_socket) : nullptr;
+  return further != nullptr ? compose(offset, further->offset) : offset;
+}
+
+const PartClass* Catalog::part_class(const Word* row) const {
+  return numbered(manifest_.part_classes, row[kPartClassWord]);
+}
+
+CharacterPart Catalog::part(const Archetype& pool, const Word* row) const {
+  CharacterPart part{.collision = row[kCollisionWord] != 0 ? PartCollision::own : PartCollision::none};
+  if (const PartClass* found = part_class(row)) part.part_class = found->name;
+  if (const SocketDesc* socket = numbered(desc(pool).sockets, row[kPartSocketWord])) part.socket = socket->name;
+  return part;
+}
+
+TagSet Catalog::part_tags(const Word* row) const {
+  const TagSet* tags = numbered(part_tags_, row[kPartClassWord]);
+  return tags != nullptr ? *tags : TagSet();
 }
 
 const Archetype* Catalog::find_actor_pool(PoolId id) const {
@@ -148,6 +243,11 @@ const Archetype* Catalog::find_actor_pool(PoolId id) const {
 const Archetype* Catalog::find_input(PoolId id) const {
   const auto found = std::ranges::find(inputs_, id, &Archetype::id);
   return found != inputs_.end() ? found->get() : nullptr;
+}
+
+const Archetype* Catalog::find_event(PoolId id) const {
+  const auto found = std::ranges::find(events_, id, &Archetype::id);
+  return found != events_.end() ? found->get() : nullptr;
 }
 
 const Column* Catalog::find_column(const Archetype& archetype, std::uint64_t key) const {

@@ -30,6 +30,8 @@ std::string_view to_string(Cause cause) {
   return name_of(cause, {"released", "expired", "recycled", "cleared", "parent_slept", "owner_left"});
 }
 
+std::string_view to_string(Sender sender) { return detail::name_of(sender, {"server", "client"}); }
+
 FieldDesc FieldDesc::of(std::string name, FieldType type) {
   FieldDesc field{.name = std::move(name), .type = type};
   if (type == FieldType::integer) {
@@ -59,6 +61,11 @@ const PoolDesc* Manifest::find_pool_by_asset(std::string_view asset) const {
   return found != pools.end() && !asset.empty() ? &*found : nullptr;
 }
 
+const PartClass* Manifest::find_part_class(std::string_view name) const {
+  const auto found = std::ranges::find(part_classes, name, &PartClass::name);
+  return found != part_classes.end() ? &*found : nullptr;
+}
+
 Result<TagSet> make_tags(const Manifest& manifest, std::span<const std::string> names) {
   TagSet set;
   for (const std::string& name : names) {
@@ -75,13 +82,28 @@ Result<TagSet> make_tags(const Manifest& manifest, std::initializer_list<std::st
   return make_tags(manifest, std::span(names.begin(), names.size()));
 }
 
-bool has_tag(const Manifest& manifest, const TagSet& set, std::string_view name) {
+TagSet tags_below(const Manifest& manifest, const TagSet& set, std::string_view prefix) {
+  if (prefix.empty()) return set;
+  TagSet kept;
   for (std::size_t i = 0; i < manifest.tags.size(); ++i) {
     const std::string& tag = manifest.tags[i];
-    if (!set.contains(static_cast<std::uint8_t>(i)) || !tag.starts_with(name)) continue;
-    if (tag.size() == name.size() || tag[name.size()] == '.') return true;
+    if (!set.contains(static_cast<std::uint8_t>(i)) || !tag.starts_with(prefix)) continue;
+    if (tag.size() == prefix.size() || tag[prefix.size()] == '.') kept.insert(static_cast<std::uint8_t>(i));
   }
-  return false;
+  return kept;
+}
+
+bool has_tag(const Manifest& manifest, const TagSet& set, std::string_view name) {
+  return !name.empty() && !tags_below(manifest, set, name).empty();
+}
+
+std::string_view body_style(const Manifest& manifest, const TagSet& set) {
+  const TagSet counted = tags_below(manifest, set, manifest.body.prefix);
+  const auto present = [&](const std::string& tag) { return has_tag(manifest, counted, tag); };
+  for (const auto& [tags, style] : manifest.body.rules) {
+    if (std::ranges::all_of(tags, present)) return style;
+  }
+  return manifest.body.default_style;
 }
 
 std::vector<std::string> tag_names(const Manifest& manifest, const TagSet& set) {

@@ -2,37 +2,12 @@
 
 #include <array>
 #include <map>
-#include <set>
 
-#include "common/base/text.hpp"
 #include "common/manifest/field_codec.hpp"
+#include "common/manifest/flaws.hpp"
 
 namespace tidepool::detail {
 namespace {
-
-using MaybeFlaw = std::optional<Flaw>;
-
-Flaw expected(const std::string& key, const std::string& given, const std::string& right) {
-  return {key, key + " is " + given + ", expected " + right};
-}
-
-MaybeFlaw within(const std::string& key, double value, double low, double high) {
-  if (value >= low && value <= high) return {};
-  return expected(key, number(value), "a number from " + number(low) + " to " + number(high));
-}
-
-bool finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
-
-/// The first name that `name_of` gives twice.
-template <class Items, class NameOf>
-std::optional<std::string> repeated(const Items& items, NameOf name_of) {
-  std::set<std::string_view> seen;
-  for (const auto& item : items) {
-    const std::string& name = std::invoke(name_of, item);
-    if (!seen.insert(name).second) return name;
-  }
-  return {};
-}
 
 MaybeFlaw check_range(const FieldDesc& field) {
   if (!(field.min <= field.max)) return expected("max", number(field.max), "at least min (" + number(field.min) + ")");
@@ -114,31 +89,12 @@ MaybeFlaw check_initial(const FieldDesc& field, const Manifest& manifest) {
   }
 }
 
-MaybeFlaw check_fields(std::span<const FieldDesc> fields, const Manifest& manifest, std::uint32_t max_bytes) {
-  if (auto flaw = within("the number of fields", static_cast<double>(fields.size()), 0, limits::kMaxFields))
-    return flaw;
-  std::uint32_t bits = 0;
-  for (const FieldDesc& field : fields) {
-    if (auto flaw = check_field(field, manifest)) return Flaw{"", "field " + quote(field.name) + ": " + flaw->message};
-    bits += FieldCodec(field, manifest.tags.size()).max_bits();
-  }
-  if (auto name = repeated(fields, &FieldDesc::name)) return Flaw{"", "field " + quote(*name) + " is declared twice"};
-  return within("the largest size of its fields in bytes", std::ceil(bits / 8.0), 0, max_bytes);
-}
-
-MaybeFlaw check_sockets(std::span<const SocketDesc> sockets) {
-  if (sockets.size() > limits::kMaxSockets) {
-    return expected("sockets", "a list of " + std::to_string(sockets.size()), "at most " + number(limits::kMaxSockets));
-  }
-  for (const auto& [name, offset] : sockets) {
-    if (auto flaw = check_name(name)) return Flaw{"sockets", "socket " + flaw->message};
-    const auto [x, y, z, w] = offset.rotation;
-    if (!finite(offset.position) || !finite(offset.scale) || !(std::abs(x * x + y * y + z * z + w * w - 1) < 1e-3F)) {
-      return Flaw{"sockets", "socket " + quote(name) + " needs finite numbers and a rotation of unit length"};
-    }
-  }
-  if (auto name = repeated(sockets, &SocketDesc::name))
-    return Flaw{"sockets", "socket " + quote(*name) + " is declared twice"};
+MaybeFlaw check_body_shape(const PoolDesc& pool) {
+  constexpr double kLargest = 10'000;
+  if (auto flaw = within("radius", pool.shape.radius, 0, kLargest)) return Flaw{"shape", flaw->message};
+  if (auto flaw = within("height", pool.shape.height, 0, kLargest)) return Flaw{"shape", flaw->message};
+  if (auto flaw = check_name(pool.layer); flaw && !pool.layer.empty())
+    return Flaw{"layer", "the layer's " + flaw->message};
   return {};
 }
 
@@ -156,19 +112,6 @@ MaybeFlaw check_pools(const Manifest& manifest) {
       return Flaw{"", subject + " is already declared" + (place.empty() ? "" : " at " + place)};
     }
   }
-  return {};
-}
-
-MaybeFlaw check_inputs(const Manifest& manifest) {
-  if (auto flaw = within("the number of inputs", static_cast<double>(manifest.inputs.size()), 0, limits::kMaxInputs))
-    return flaw;
-  for (const InputDesc& input : manifest.inputs) {
-    MaybeFlaw flaw = check_name(input.name);
-    if (!flaw) flaw = check_fields(input.members, manifest, limits::kMaxInputBytes);
-    if (flaw) return Flaw{"", "input " + quote(input.name) + ": " + flaw->message};
-  }
-  if (auto name = repeated(manifest.inputs, &InputDesc::name))
-    return Flaw{"", "input " + quote(*name) + " is declared twice"};
   return {};
 }
 
@@ -191,11 +134,43 @@ MaybeFlaw check_manifest(const Manifest& manifest) {
   }
   if (auto flaw = check_fields(manifest.player_fields, manifest, limits::kMaxFieldBytes))
     return Flaw{"", "players: " + flaw->message};
-  if (auto flaw = check_inputs(manifest)) return flaw;
-  return check_pools(manifest);
+  if (auto flaw = check_pools(manifest)) return flaw;
+  return check_records(manifest);
 }
 
 }  // namespace
+
+MaybeFlaw check_fields(std::span<const FieldDesc> fields, const Manifest& manifest, std::uint32_t max_bytes) {
+  if (auto flaw = at_most("fields", fields.size(), limits::kMaxFields)) return flaw;
+  if (auto flaw = check_each("field", fields, [&](const FieldDesc& field) { return check_field(field, manifest); })) {
+    return flaw;
+  }
+  std::uint32_t bits = 0;
+  for (const FieldDesc& field : fields) bits += FieldCodec(field, manifest.tags.size()).max_bits();
+  return within("the largest size of its fields in bytes", std::ceil(bits / 8.0), 0, max_bytes);
+}
+
+MaybeFlaw check_sockets(std::span<const SocketDesc> sockets) {
+  if (sockets.size() > limits::kMaxSockets) {
+    return expected("sockets", "a list of " + std::to_string(sockets.size()), "at most " + number(limits::kMaxSockets));
+  }
+  for (const auto& [name, offset] : sockets) {
+    if (auto flaw = check_name(name)) return Flaw{"sockets", "socket " + flaw->message};
+    const auto [x, y, z, w] = offset.rotation;
+    if (!is_finite(offset.position) || !is_finite(offset.scale) ||
+        !(std::abs(x * x + y * y + z * z + w * w - 1) < 1e-3F)) {
+      return Flaw{"sockets", "socket " + quote(name) + " needs finite numbers and a rotation of unit length"};
+    }
+  }
+  if (auto name = repeated(sockets, &SocketDesc::name))
+    return Flaw{"sockets", "socket " + quote(*name) + " is declared twice"};
+  return {};
+}
+
+MaybeFlaw check_asset(const std::string& asset) {
+  if (asset.size() <= limits::kMaxAssetLength && printable(asset) == asset) return {};
+  return expected("asset", quote(asset), "at most " + number(limits::kMaxAssetLength) + " bytes of printable UTF-8");
+}
 
 std::optional<Flaw> check_name(std::string_view name) {
   // Built-in fields start with a dollar sign, so that no name of a game's can ever collide with one.
@@ -225,10 +200,8 @@ std::optional<Flaw> check_pool(const PoolDesc& pool) {
       pool.when_full > WhenFull::recycle || pool.visibility > Visibility::hidden || pool.priority > Priority::high) {
     return Flaw{"", "it has a kind, policy, visibility or priority that this version does not know"};
   }
-  if (pool.asset.size() > limits::kMaxAssetLength || printable(pool.asset) != pool.asset) {
-    return expected("asset", quote(pool.asset),
-                    "at most " + number(limits::kMaxAssetLength) + " bytes of printable UTF-8");
-  }
+  if (auto flaw = check_asset(pool.asset)) return flaw;
+  if (auto flaw = check_body_shape(pool)) return flaw;
   if (auto flaw = within("size", pool.size, pool.kind == PoolKind::ai ? 1 : 0, limits::kMaxPoolSize)) return flaw;
   if (auto flaw = within("max", pool.max_slots(), pool.size, limits::kMaxPoolSlots)) return flaw;
   if (auto flaw = within("lifespan", pool.lifespan, -limits::kMaxSeconds, limits::kMaxSeconds)) return flaw;

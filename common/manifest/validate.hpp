@@ -21,6 +21,9 @@ std::optional<Flaw> check_tag(std::string_view tag);
 std::optional<Flaw> check_field(const FieldDesc& field, const Manifest& manifest);
 /// Everything about a pool but its fields.
 std::optional<Flaw> check_pool(const PoolDesc& pool);
+std::optional<Flaw> check_part_class(const PartClass& part, const Manifest& manifest);
+/// A tag of a body rule, or their prefix, must match a declared tag that `prefix` lets through.
+std::optional<Flaw> check_body_tag(const std::string& tag, const std::string& prefix, const Manifest& manifest);
 /// Tick rate, bounds, precisions and view radius.
 std::optional<Flaw> check_space(const Manifest& manifest);
 

@@ -1,4 +1,4 @@
-// The packets that a client sends on the state channel: what it has received, and perhaps one input.
+// The packets that a client sends on the state channel: what it has received, and perhaps one input or event.
 #pragma once
 
 #include <array>
@@ -20,10 +20,13 @@ struct Ack {
   std::size_t count = 0;
 };
 
+/// The `kind` of a record that holds an unreliable event.
+inline constexpr std::uint32_t kEventKind = 255;
+
 struct InputRecord {
-  std::uint32_t kind = 0;    ///< Its place among the manifest's inputs.
+  std::uint32_t kind = 0;    ///< Its place among the manifest's inputs, or `kEventKind`.
   std::uint16_t number = 0;  ///< Counts the client's inputs of that kind.
-  ByteView bits{};           ///< Each member, in order.
+  ByteView bits{};           ///< Each member, in order; or the event's record.
 };
 
 inline constexpr std::size_t kMaxAckBytes = 4 + 4 * Ack::kMaxRanges;

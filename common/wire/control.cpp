@@ -49,7 +49,17 @@ void write(proto::Control::Builder out, const Disconnect& message) {
 void write(proto::Control::Builder out, const Manifest& message) { write_manifest(out.initManifest(), message); }
 void write(proto::Control::Builder out, const Ready& message) { out.setReady(message.manifest_number); }
 
-Control read(proto::Control::Reader in) {
+void write(proto::Control::Builder out, const Events& message) {
+  auto events = out.initEvents();
+  events.setTick(message.tick);
+  events.setRecords({message.records.data(), message.records.size()});
+}
+
+kj::ArrayPtr<capnp::word> as_words(std::vector<std::uint64_t>& words) {
+  return {reinterpret_cast<capnp::word*>(words.data()), words.size()};
+}
+
+Control read(proto::Control::Reader in, Bytes& records) {
   if (in.isHello()) {
     const auto hello = in.getHello();
     const auto payload = hello.getPayload();
@@ -68,36 +78,48 @@ Control read(proto::Control::Reader in) {
   }
   if (in.isManifest()) return read_manifest(in.getManifest());
   if (in.isReady()) return Ready{in.getReady()};
-  return {};
+  if (!in.isEvents()) return {};
+  const auto given = in.getEvents().getRecords();
+  records.assign(given.begin(), given.end());
+  return Events{in.getEvents().getTick(), records};
 }
 
 }  // namespace
 
-Bytes encode(const Control& message) {
-  capnp::MallocMessageBuilder builder;
+ByteView ControlCodec::encode(const Control& message) {
+  // The builder leaves its first segment as it found it.
+  capnp::MallocMessageBuilder builder(as_words(built_));
   std::visit([&](const auto& held) { write(builder.initRoot<proto::Control>(), held); }, message);
-  kj::VectorOutputStream stream;
+  // Packing adds at most two bytes to a word, and wants room for one more.
+  const std::size_t most = (capnp::computeSerializedSizeInWords(builder) + 2) * (sizeof(capnp::word) + 2);
+  packed_.resize(std::max({packed_.size(), most, 2 * kBatchBytes}));
+  kj::ArrayOutputStream stream({packed_.data(), packed_.size()});
   capnp::writePackedMessage(stream, builder);
-  const auto bytes = stream.getArray();
+  return {packed_.data(), stream.getArray().size()};
+}
+
+Bytes encode(const Control& message) {
+  ControlCodec codec;
+  const ByteView bytes = codec.encode(message);
   return {bytes.begin(), bytes.end()};
 }
 
-Result<Control> decode(ByteView bytes, std::size_t max_bytes) {
+Result<Control> ControlCodec::decode(ByteView bytes, std::size_t max_bytes) {
   if (bytes.size() > max_bytes) {
     return Error{ErrorCode::bad_message, "a control message has " + std::to_string(bytes.size()) +
                                              " bytes, expected at most " + std::to_string(max_bytes)};
   }
   try {
     kj::ArrayInputStream stream({bytes.data(), bytes.size()});
-    capnp::PackedMessageReader reader(stream, {max_bytes / sizeof(capnp::word), kMaxNesting});
-    return read(reader.getRoot<proto::Control>());
+    capnp::PackedMessageReader reader(stream, {max_bytes / sizeof(capnp::word), kMaxNesting}, as_words(unpacked_));
+    return read(reader.getRoot<proto::Control>(), records_);
   } catch (const kj::Exception& error) {
     return Error{ErrorCode::bad_message, "a control message is malformed: " + printable(error.getDescription().cStr())};
   }
 }
 
 Result<void> check_sendable(const Manifest& manifest) {
-  if (decode(encode(Welcome{.manifest = manifest}), kMaxServerMessageBytes - 64)) return {};
+  if (ControlCodec().decode(encode(Welcome{.manifest = manifest}), kMaxServerMessageBytes - 64)) return {};
   return Error{ErrorCode::limit_reached, "the manifest is over " + std::to_string(kMaxServerMessageBytes) +
                                              " bytes: declare fewer pools or fields, or shorter names"};
 }

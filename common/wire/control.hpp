@@ -36,13 +36,37 @@ struct Ready {
   std::uint32_t manifest_number = 0;
 };
 
+/// Reliable events.
+struct Events {
+  Tick tick = 0;
+  ByteView records{};  ///< When decoded, they last until the codec's next call.
+};
+
 /// Empty stands for a message from a later version, which is skipped.
-using Control = std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready>;
+using Control = std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready, Events>;
+
+/// Keeps its memory, so that the messages of a running game allocate nothing.
+class ControlCodec {
+ public:
+  /// Lasts until the next call.
+  ByteView encode(const Control& message);
+  /// Safe on any bytes. Fails with `bad_message`, also if the message unpacks to more than `max_bytes`.
+  /// A manifest in it is not yet validated.
+  Result<Control> decode(ByteView bytes, std::size_t max_bytes);
+
+  /// The most records that a message can have without needing more memory.
+  static constexpr std::size_t kBatchBytes = 4096;
+
+ private:
+  static constexpr std::size_t kWords = 2 * kBatchBytes / 8;
+
+  std::vector<std::uint64_t> built_ = std::vector<std::uint64_t>(kWords);  ///< Zero between calls.
+  std::vector<std::uint64_t> unpacked_ = std::vector<std::uint64_t>(kWords);
+  Bytes packed_;
+  Bytes records_;
+};
 
 Bytes encode(const Control& message);
-/// Safe on any bytes. Fails with `bad_message`, also if the message unpacks to more than `max_bytes`.
-/// A manifest in it is not yet validated.
-Result<Control> decode(ByteView bytes, std::size_t max_bytes);
 
 /// Fails with `limit_reached` if clients would refuse the manifest for its size.
 Result<void> check_sendable(const Manifest& manifest);

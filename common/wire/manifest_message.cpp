@@ -53,6 +53,47 @@ void write(proto::Socket::Builder out, const SocketDesc& socket) {
   write(out.initScale(), socket.offset.scale);
 }
 
+void write(capnp::List<proto::Socket>::Builder out, const std::vector<SocketDesc>& sockets) {
+  for (unsigned i = 0; i < out.size(); ++i) write(out[i], sockets[i]);
+}
+
+void write(capnp::List<proto::ItemList>::Builder out, const std::vector<ListDesc>& lists) {
+  for (unsigned i = 0; i < out.size(); ++i) {
+    const ListDesc& list = lists[i];
+    out[i].setName(to_capnp(list.name));
+    write(out[i].initMembers(count(list.members)), list.members);
+    out[i].setMax(list.max);
+    out[i].setOwnerOnly(list.owner_only);
+  }
+}
+
+void write(proto::Event::Builder out, const EventDesc& event) {
+  out.setName(to_capnp(event.name));
+  write(out.initMembers(count(event.members)), event.members);
+  out.setSender(code(event.sender));
+  out.setReliable(event.reliable);
+  out.setRate(event.rate);
+}
+
+void write(proto::PartClass::Builder out, const PartClass& part) {
+  out.setName(to_capnp(part.name));
+  out.setAsset(to_capnp(part.asset));
+  out.setSize(part.size);
+  write(out.initTags(count(part.tags)), part.tags);
+  write(out.initSockets(count(part.sockets)), part.sockets);
+}
+
+void write(proto::Manifest::Builder out, const BodyRules& body) {
+  out.setBodyPrefix(to_capnp(body.prefix));
+  out.setDefaultBodyStyle(to_capnp(body.default_style));
+  auto rules = out.initBodyRules(count(body.rules));
+  for (unsigned i = 0; i < rules.size(); ++i) {
+    const auto& [tags, style] = body.rules[i];
+    write(rules[i].initTags(count(tags)), tags);
+    rules[i].setStyle(to_capnp(style));
+  }
+}
+
 void write(proto::Pool::Builder out, const PoolDesc& pool) {
   out.setName(to_capnp(pool.name));
   out.setKind(code(pool.kind));
@@ -65,8 +106,12 @@ void write(proto::Pool::Builder out, const PoolDesc& pool) {
   out.setWhenFull(code(pool.when_full));
   out.setVisibility(code(pool.visibility));
   out.setPriority(code(pool.priority));
-  auto sockets = out.initSockets(count(pool.sockets));
-  for (unsigned i = 0; i < sockets.size(); ++i) write(sockets[i], pool.sockets[i]);
+  write(out.initSockets(count(pool.sockets)), pool.sockets);
+  out.setShapeRadius(pool.shape.radius);
+  out.setShapeHeight(pool.shape.height);
+  out.setLayer(to_capnp(pool.layer));
+  out.setParts(pool.parts);
+  write(out.initLists(count(pool.lists)), pool.lists);
   write(out.initFields(count(pool.fields)), pool.fields);
 }
 
@@ -113,6 +158,28 @@ SocketDesc read_socket(proto::Socket::Reader in) {
           {read_vector(in.getPosition()), {axis.x, axis.y, axis.z, in.getRotationW()}, read_vector(in.getScale())}};
 }
 
+std::vector<ListDesc> read_item_lists(capnp::List<proto::ItemList>::Reader lists) {
+  return read_list(lists, limits::kMaxLists, [](proto::ItemList::Reader in) {
+    return ListDesc{{in.getMax(), in.getOwnerOnly()}, to_std(in.getName()), read_field_list(in.getMembers())};
+  });
+}
+
+EventDesc read_event_desc(proto::Event::Reader in) {
+  return {{in.getReliable(), in.getRate()},
+          to_std(in.getName()),
+          static_cast<Sender>(in.getSender()),
+          read_field_list(in.getMembers())};
+}
+
+PartClass read_part_class(proto::PartClass::Reader in) {
+  return {to_std(in.getName()), to_std(in.getAsset()), in.getSize(), read_list(in.getTags(), TagSet::kCapacity, to_std),
+          read_list(in.getSockets(), limits::kMaxSockets, read_socket)};
+}
+
+BodyRules::Rule read_body_rule(proto::BodyRule::Reader in) {
+  return {read_list(in.getTags(), TagSet::kCapacity, to_std), to_std(in.getStyle())};
+}
+
 PoolDesc read_pool(proto::Pool::Reader in) {
   return {PoolOptions{.kind = static_cast<PoolKind>(in.getKind()),
                       .effect_system = static_cast<EffectSystem>(in.getEffectSystem()),
@@ -124,8 +191,14 @@ PoolDesc read_pool(proto::Pool::Reader in) {
                       .when_full = static_cast<WhenFull>(in.getWhenFull()),
                       .visibility = static_cast<Visibility>(in.getVisibility()),
                       .priority = static_cast<Priority>(in.getPriority()),
-                      .sockets = read_list(in.getSockets(), limits::kMaxSockets, read_socket)},
-          to_std(in.getName()), read_field_list(in.getFields())};
+                      .sockets = read_list(in.getSockets(), limits::kMaxSockets, read_socket),
+                      .shape = {in.getShapeRadius(), in.getShapeHeight()},
+                      .layer = to_std(in.getLayer()),
+                      .parts = in.getParts()},
+          to_std(in.getName()),
+          read_field_list(in.getFields()),
+          {},
+          read_item_lists(in.getLists())};
 }
 
 InputDesc read_input(proto::Input::Reader in) { return {to_std(in.getName()), read_field_list(in.getMembers())}; }
@@ -153,6 +226,13 @@ void write_manifest(proto::Manifest::Builder out, const Manifest& manifest) {
     write(inputs[i].initMembers(count(members)), members);
   }
   write(out.initTags(count(manifest.tags)), manifest.tags);
+  write(out.initWorldLists(count(manifest.world_lists)), manifest.world_lists);
+  write(out.initPlayerLists(count(manifest.player_lists)), manifest.player_lists);
+  auto events = out.initEvents(count(manifest.events));
+  for (unsigned i = 0; i < events.size(); ++i) write(events[i], manifest.events[i]);
+  auto parts = out.initPartClasses(count(manifest.part_classes));
+  for (unsigned i = 0; i < parts.size(); ++i) write(parts[i], manifest.part_classes[i]);
+  write(out, manifest.body);
 }
 
 Manifest read_manifest(proto::Manifest::Reader in) {
@@ -168,7 +248,13 @@ Manifest read_manifest(proto::Manifest::Reader in) {
           .world_fields = read_field_list(in.getWorldFields()),
           .player_fields = read_field_list(in.getPlayerFields()),
           .inputs = read_list(in.getInputs(), limits::kMaxInputs, read_input),
-          .tags = read_list(in.getTags(), TagSet::kCapacity, to_std)};
+          .tags = read_list(in.getTags(), TagSet::kCapacity, to_std),
+          .world_lists = read_item_lists(in.getWorldLists()),
+          .player_lists = read_item_lists(in.getPlayerLists()),
+          .events = read_list(in.getEvents(), limits::kMaxEvents, read_event_desc),
+          .part_classes = read_list(in.getPartClasses(), limits::kMaxPartClasses, read_part_class),
+          .body = {to_std(in.getBodyPrefix()), read_list(in.getBodyRules(), limits::kMaxBodyRules, read_body_rule),
+                   to_std(in.getDefaultBodyStyle())}};
 }
 
 }  // namespace tidepool::detail

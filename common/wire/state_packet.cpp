@@ -50,6 +50,8 @@ std::optional<Record> read_record(ByteReader& in) {
     if ((date & 1) != 0) record.kind = RecordKind::farewell;
   } else if ((tag & 3) == record_tag::kPatch) {
     record.kind = RecordKind::patch;
+  } else if (tag == record_tag::kEvent) {
+    record = {.kind = RecordKind::event};
   } else if ((tag & 3) == record_tag::kFragment) {
     const std::uint64_t count = in.varint();
     const std::uint64_t index = in.varint();

@@ -46,9 +46,9 @@ void mark_last(std::uint8_t* header, bool behind);
 /// `sequence` and `tick` are the newest that the client has had.
 std::optional<PacketHeader> read_header(ByteReader& in, Sequence sequence, Tick tick);
 
-enum class RecordKind : std::uint8_t { step, patch, farewell, fragment };
+enum class RecordKind : std::uint8_t { step, patch, farewell, fragment, event };
 
-/// News of one array, which a connection knows by a small number of its own: its handle.
+/// News of one array, which a connection knows by a small number of its own: its handle. Or an unreliable event.
 struct Record {
   RecordKind kind = RecordKind::step;
   std::uint32_t handle = 0;
@@ -64,6 +64,8 @@ inline constexpr std::size_t kMaxRecordOverhead = 16;
 /// The low two bits of a record's first number; the rest is the handle.
 namespace record_tag {
 inline constexpr std::uint64_t kFreshStep = 0, kPatch = 1, kDated = 2, kFragment = 3;
+/// Like a fragment, it has no handle.
+inline constexpr std::uint64_t kEvent = 1 << 2 | kFragment;
 }  // namespace record_tag
 
 inline void write_record(ByteWriter& out, const Record& record) {
@@ -76,6 +78,8 @@ inline void write_record(ByteWriter& out, const Record& record) {
     out.varint(record_tag::kFragment);
     out.varint(record.count);
     out.varint(record.index);
+  } else if (record.kind == RecordKind::event) {
+    out.varint(record_tag::kEvent);
   } else {
     out.varint(handle | record_tag::kDated);
     out.varint(static_cast<std::uint64_t>(record.age) << 1 | (record.kind == RecordKind::farewell ? 1U : 0U));

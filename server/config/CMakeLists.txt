@@ -12,9 +12,10 @@ tidepool_library(tidepool_config
   table_cells.cpp
   table_columns.cpp
   text_file.cpp
-  toml_document.cpp
-  wording.cpp)
+  toml_document.cpp)
 target_include_directories(tidepool_config PUBLIC ${PROJECT_SOURCE_DIR}/server/include)
 target_link_libraries(tidepool_config
   PUBLIC tidepool_common
   PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+include(ai.cmake)
+include(combat.cmake)

@@ -1,27 +1,12 @@
 #include "server/config/check_report.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "common/base/text.hpp"
 #include "common/manifest/field_codec.hpp"
+#include "server/config/report_json.hpp"
 
 namespace tidepool::detail {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-/// As a person would write it: 3 rather than 3.0, and a float's 0.01 rather than 0.009999999776. Null if infinite.
-Json brief(double value) {
-  if (std::abs(value) <= limits::kMaxInteger && value == std::trunc(value)) return static_cast<std::int64_t>(value);
-  const std::string digits = number(value);
-  std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  return value;
-}
-
-Json brief(Vec3 v) { return Json::array({brief(v.x), brief(v.y), brief(v.z)}); }
 
 /// What each life starts with, whether or not the declaration says.
 Json initial_of(const FieldDesc& field, const Manifest& manifest) {
@@ -113,6 +98,8 @@ std::string check_report(const GameConfig& game) {
     report["inputs"].push_back({{"name", input.name}, {"members", describe(input.members, manifest)}});
   }
   report["tags"] = manifest.tags;
+  describe_combat(game, report);
+  describe_ai(game, report);
   report["warnings"] = game.warnings;
   // A bytes field that a program declared may start with anything.
   return report.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);

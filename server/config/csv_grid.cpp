@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
+#include "common/base/wording.hpp"
 #include "server/config/file_limits.hpp"
-#include "server/config/wording.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -5,6 +5,8 @@
 #include <limits>
 
 #include "common/base/text.hpp"
+#include "server/config/ai_section.hpp"
+#include "server/config/combat_section.hpp"
 #include "server/config/field_section.hpp"
 #include "server/config/file_limits.hpp"
 #include "server/config/pool_section.hpp"
@@ -182,6 +184,8 @@ GameConfig read_game_file(const std::string& path, const FileReader& read) {
   const Setting document = parse_toml(path, read_text(path, read, kMaxGameFileBytes));
   WordList names;
   for (const Section& section : kSections) names.push_back(section.name);
+  names.insert(names.end(), kCombatSections.begin(), kCombatSections.end());
+  names.insert(names.end(), kAiSections.begin(), kAiSections.end());
   document.allow(names, "section");
   Loading loading{.read = read};
   for (const Section& section : kSections) {
@@ -189,6 +193,8 @@ GameConfig read_game_file(const std::string& path, const FileReader& read) {
     const Setting* given = document.find(section.name);
     section.read(given != nullptr ? *given : empty, loading);
   }
+  read_combat(document, loading.game);
+  read_ai(document, loading.game);
   return std::move(loading.game);
 }
 

@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "common/base/text.hpp"
+#include "common/base/wording.hpp"
 #include "server/config/file_limits.hpp"
 #include "server/config/text_file.hpp"
-#include "server/config/wording.hpp"
 
 namespace tidepool::detail {
 namespace {

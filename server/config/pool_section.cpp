@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
+#include "server/config/ai_section.hpp"
+#include "server/config/combat_section.hpp"
 #include "server/config/field_section.hpp"
 #include "server/config/table_cells.hpp"
 
@@ -61,8 +63,11 @@ void PoolCollector::add_rows(std::vector<TableRow> rows) {
 }
 
 void PoolCollector::add_section(const Setting& section, const Manifest& manifest) {
-  section.allow({"kind", "asset", "size", "max", "lifespan", "overflow_linger", "when_full", "visibility", "priority",
-                 "effect_system", "fields", "sockets"});
+  WordList keys{"kind",       "asset",    "size",          "max",    "lifespan", "overflow_linger", "when_full",
+                "visibility", "priority", "effect_system", "fields", "sockets",  "lists",           "parts"};
+  keys.insert(keys.end(), kCombatPoolKeys.begin(), kCombatPoolKeys.end());
+  keys.insert(keys.end(), kAiPoolKeys.begin(), kAiPoolKeys.end());
+  section.allow(keys);
   TableRow& row = section.find("size") != nullptr ? declare(section) : extend(section);
   if (section.find("lifespan") != nullptr) row.given.emplace_back("lifespan");
   PoolDesc& pool = row.pool;

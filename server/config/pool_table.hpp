@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/wording.hpp"
 #include "server/config/table_columns.hpp"
-#include "server/config/wording.hpp"
 #include "tidepool/manifest.hpp"
 
 namespace tidepool::detail {

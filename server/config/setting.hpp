@@ -9,9 +9,9 @@
 #include <variant>
 #include <vector>
 
+#include "common/base/wording.hpp"
 #include "common/manifest/validate.hpp"
 #include "server/config/refusal.hpp"
-#include "server/config/wording.hpp"
 #include "tidepool/math.hpp"
 
 namespace tidepool::detail {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <string>
 
-#include "server/config/wording.hpp"
+#include "common/base/wording.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
+#include "common/base/wording.hpp"
 #include "server/config/csv_grid.hpp"
 #include "server/config/grid.hpp"
-#include "server/config/wording.hpp"
 #include "tidepool/manifest.hpp"
 
 namespace tidepool::detail {

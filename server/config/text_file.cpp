@@ -11,8 +11,8 @@
 #include <system_error>
 
 #include "common/base/text.hpp"
+#include "common/base/wording.hpp"
 #include "server/config/file_limits.hpp"
-#include "server/config/wording.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -39,7 +39,7 @@ Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options
   auto rules = make_rules(*game, options);
   if (!rules) return in_file(rules.error());
   if (!*rules) fail("a RulesFactory gave null, expected rules or an error");
-  auto resolved = resolve(*game, (*rules)->schema());
+  auto resolved = resolve(*game, **rules);
   if (!resolved) return in_file(resolved.error());
   return GameSetup{std::move(*game), std::move(*resolved), std::move(*rules)};
 }

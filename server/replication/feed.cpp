@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "common/wire/control.hpp"
+#include "common/wire/event_record.hpp"
+
 namespace tidepool::detail {
 namespace {
 
@@ -197,7 +200,40 @@ void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, boo
   }
 }
 
+void Feed::post(ByteView record, bool reliable, Tick now) {
+  has_mail_ = true;
+  if (!reliable) {
+    unreliable_.push_back(record);
+    return;
+  }
+  if (reliable_.size() + record.size() + kUsualRecordOverhead > ControlCodec::kBatchBytes) send_reliable(now);
+  append_counted(reliable_, record);
+}
+
+void Feed::send_reliable(Tick now) {
+  if (!reliable_.empty()) sink_.send_events(now, reliable_);
+  reliable_.clear();
+}
+
+/// They cannot wait, so they go first; but they leave half of the budget to state.
+void Feed::write_events(FrameWriter& frame) {
+  auto record = unreliable_.begin();
+  for (; record != unreliable_.end() && static_cast<double>(frame.byte_count()) < allowance_ / 2; ++record) {
+    frame.add_event(*record);
+    if (!flight_.has_room()) allowance_ = 0;
+  }
+  unreliable_.erase(unreliable_.begin(), record);
+}
+
 void Feed::send(Tick now) {
+  send_frame(now);
+  if (!std::exchange(has_mail_, false)) return;
+  send_reliable(now);
+  shared_.stats.dropped_events += unreliable_.size();
+  unreliable_.clear();
+}
+
+void Feed::send_frame(Tick now) {
   const std::uint64_t losses = flight_.losses();
   flight_.resolve(now,
                   [this](const Cargo& cargo, Sequence sequence, bool arrived) { settle(cargo, sequence, arrived); });
@@ -207,7 +243,8 @@ void Feed::send(Tick now) {
   const Survey found = survey(now);
   if (found.lively) lively_until_ = now;
   // Headers go on until the client knows that it has everything. Then there is nothing to say.
-  if (paused_ || flight_.known_settled() >= lively_until_) {
+  const bool has_events = has_mail_ && !unreliable_.empty();
+  if (paused_ || (flight_.known_settled() >= lively_until_ && !has_events)) {
     flight_.rest();
     return;
   }
@@ -231,6 +268,7 @@ void Feed::send(Tick now) {
   const bool full_tick = flight_.known_tick() == 0 || now - flight_.known_tick() >= kShortTickReach;
   const bool twice = flight_.lossy(now) && !tight;
   FrameWriter frame(flight_, sink_, max_bytes_, {.tick = now, .settled = settled, .full_tick = full_tick});
+  if (has_events && !stalled) write_events(frame);
   bool behind = false;
   for (const std::uint32_t handle : shared_.due) {
     if (!stalled && static_cast<double>(frame.byte_count()) < allowance_ + kMaxHeaderBytes && flight_.has_room()) {

@@ -3,7 +3,7 @@
 
 #include "server/replication/frame_writer.hpp"
 #include "server/replication/page.hpp"
-#include "tidepool/game_config.hpp"
+#include "tidepool/settings.hpp"
 
 namespace tidepool::detail {
 
@@ -11,6 +11,7 @@ struct FeedStats {
   std::uint64_t lost_packets = 0;
   std::uint64_t repairs = 0;
   std::uint64_t deferred_frames = 0;
+  std::uint64_t dropped_events = 0;
 };
 
 class Feed {
@@ -38,6 +39,9 @@ class Feed {
   void unsubscribe(std::uint32_t handle, Tick now);
   /// The array has changed in this tick.
   void wake(std::uint32_t handle) { awake_[handle / 64] |= std::uint64_t{1} << handle % 64; }
+
+  /// An event for this tick's `send`. Its bytes must last until then.
+  void post(ByteView record, bool reliable, Tick now);
 
   void on_ack(const Ack& ack, Tick now) { flight_.on_ack(ack, now); }
   /// While paused, news piles up as it does behind the budget. A feed starts paused.
@@ -90,6 +94,9 @@ class Feed {
   Survey survey(Tick now);
   void survey_reading(std::uint32_t handle, Survey& found);
   void rank_due();
+  void send_reliable(Tick now);
+  void write_events(FrameWriter& frame);
+  void send_frame(Tick now);
   void write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, bool twice);
   void write_step(FrameWriter& frame, std::uint32_t handle, const KeyedArray::Step& step, Tick now, Cargo::Kind kind);
 
@@ -108,7 +115,10 @@ class Feed {
   Tick lively_until_ = 0;
   bool paused_ = true;
   bool lost_fragment_ = false;
+  bool has_mail_ = false;
   Flight flight_;
+  Bytes reliable_;
+  std::vector<ByteView> unreliable_;
 };
 
 }  // namespace tidepool::detail

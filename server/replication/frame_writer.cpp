@@ -48,6 +48,14 @@ Sequence FrameWriter::add_across(const Record& record, const Cargo& cargo) {
   return flight_.next_sequence();
 }
 
+void FrameWriter::add_event(ByteView record) {
+  if (room() < record.size() + kMaxRecordOverhead) {
+    send_packet();
+    begin_packet();
+  }
+  write_record(out_, {.kind = RecordKind::event, .bytes = record});
+}
+
 void FrameWriter::finish(bool behind) {
   mark_last(buffer_.data(), behind);
   send_packet();

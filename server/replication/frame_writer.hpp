@@ -5,11 +5,13 @@
 
 namespace tidepool::detail {
 
-/// Where a client's state packets go.
+/// Where a client's state packets and events go.
 class PacketSink {
  public:
   virtual ~PacketSink() = default;
   virtual void send_state(ByteView packet) = 0;
+  /// Reliably. Each record follows its length.
+  virtual void send_events(Tick tick, ByteView records) = 0;
 };
 
 class FrameWriter {
@@ -28,6 +30,8 @@ class FrameWriter {
     flight_.load(cargo);
     return flight_.next_sequence();
   }
+  /// Nobody asks whether it arrived.
+  void add_event(ByteView record);
   /// Sends the last packet, which may be a header alone.
   void finish(bool behind);
 

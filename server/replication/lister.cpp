@@ -46,9 +46,26 @@ void Lister::relist_shown(Replica& replica, Tick now) {
   }
 }
 
+Urgency Lister::urgency_of(const Archetype& pool, Urgency otherwise) const {
+  return pool.is_actor() ? static_cast<Urgency>(catalog_.desc(pool).priority) : otherwise;
+}
+
+void Lister::relist_item(const Life& item, Tick now) {
+  const Archetype& list = item.pool->archetype();
+  const Life& holder = *item.parent;
+  const Filter filter{.only = list.list.owner_only ? holder.owner : PlayerId(), .list = list.number};
+  Region* region = list.list.owner_only && !holder.owner ? nullptr : &satellites_.region_of(replicas_.of(holder));
+  Replica& replica = replicas_.of(item);
+  move(replica.listing, replica.shared, region, filter, urgency_of(*list.holder, Urgency::normal), now);
+}
+
 void Lister::relist(const Life& life, Tick now) {
-  Replica& replica = replicas_.of(life);
   const Archetype& archetype = life.pool->archetype();
+  if (archetype.role == Role::item) {
+    relist_item(life, now);
+    return;
+  }
+  Replica& replica = replicas_.of(life);
   audience_.assign(life);
 
   if (archetype.has_secrets()) {
@@ -56,16 +73,16 @@ void Lister::relist(const Life& life, Tick now) {
     Region* region = audience_.includes_owner(life) ? &pages_.own(life.owner) : nullptr;
     move(extras.secret_listing, extras.secret, region, {.only = life.owner}, Urgency::first, now);
   }
-  const Urgency urgency =
-      archetype.is_actor() ? static_cast<Urgency>(catalog_.desc(archetype).priority) : Urgency::high;
-  move(replica.listing, replica.shared, main_region(life), audience_.filter, urgency, now);
+  move(replica.listing, replica.shared, main_region(life), audience_.filter, urgency_of(archetype, Urgency::high), now);
   relist_shown(replica, now);
+  satellites_.anchor(replica);
 
   for (const Life* child = life.children.front(); child != nullptr; child = child->sibling.next) relist(*child, now);
 }
 
 void Lister::end(const Life& life) {
   Replica& replica = replicas_.of(life);
+  satellites_.orphan(replica);
   const auto end_in = [&](Listing& listing, bool moving) {
     pages_.edit(*listing.page).end(listing.slot, life.cause);
     listing.page->array.count_moving(moving ? -1 : 0);

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "server/replication/audience.hpp"
-#include "server/replication/page_table.hpp"
-#include "server/replication/replica.hpp"
+#include "server/replication/satellites.hpp"
 
 namespace tidepool::detail {
 
 class Lister {
  public:
-  Lister(const Catalog& catalog, PageTable& pages, Replicas& replicas)
-      : catalog_(catalog), pages_(pages), replicas_(replicas) {}
+  Lister(const Catalog& catalog, PageTable& pages, Replicas& replicas, Satellites& satellites)
+      : catalog_(catalog), pages_(pages), replicas_(replicas), satellites_(satellites) {}
 
   /// For the life and all that is attached to it. Every replica must be up to date with this tick.
   void relist(const Life& life, Tick now);
@@ -20,12 +19,15 @@ class Lister {
  private:
   /// Leaves `listing` in that group, or in none if `region` is null.
   void move(Listing& listing, const KeyedItem& item, Region* region, const Filter& filter, Urgency urgency, Tick now);
+  void relist_item(const Life& item, Tick now);
+  [[nodiscard]] Urgency urgency_of(const Archetype& pool, Urgency otherwise) const;
   void relist_shown(Replica& replica, Tick now);
   Region* main_region(const Life& life);
 
   const Catalog& catalog_;
   PageTable& pages_;
   Replicas& replicas_;
+  Satellites& satellites_;
   Audience audience_;
 };
 

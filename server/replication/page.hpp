@@ -10,6 +10,7 @@ namespace tidepool::detail {
 class Feed;
 struct Group;
 struct Region;
+struct Satellite;
 
 /// The pools' priorities, and above them what a player has to itself.
 enum class Urgency : std::uint8_t { low, normal, high, first };
@@ -26,12 +27,14 @@ struct alignas(kCacheLine) Page {
   bool open = false;      ///< It is among its group's pages that may have room.
   bool sweeping = false;  ///< It is queued to have its memory of gone items trimmed.
   KeyedArray array{};
+  std::vector<Satellite*> satellites{};  ///< Of the lives that it lists.
 };
 
 /// Which of a region's watchers may read a group.
 struct Filter {
   PlayerId only{};                   ///< Null for all.
   std::vector<PlayerId> excluded{};  ///< Sorted.
+  std::uint32_t list = 0;            ///< Gives each list pages of its own, so that a short one changes all at once.
 
   [[nodiscard]] bool admits(PlayerId player) const {
     return (!only || only == player) && !std::ranges::binary_search(excluded, player);
@@ -52,6 +55,15 @@ struct Group {
 struct Region {
   std::vector<Group*> groups{};
   std::vector<Feed*> watchers{};
+};
+
+/// The region of one holder's lists. It is watched by whoever reads a page that lists the holder, so the holder can
+/// move from page to page without its items being sent again.
+struct Satellite {
+  Region region{};
+  std::vector<Page*> anchors{};
+  bool stirred = false;   ///< Its anchors, or their readers, have changed in this tick.
+  bool orphaned = false;  ///< Its holder has ended.
 };
 
 }  // namespace tidepool::detail

@@ -30,7 +30,10 @@ void PageTable::watch(Region& region, Feed& feed, Tick now) {
   region.watchers.push_back(&feed);
   for (const Group* group : region.groups) {
     if (!group->filter.admits(feed.player())) continue;
-    for (Page* page : group->pages) add_reader(*page, feed, now);
+    for (Page* page : group->pages) {
+      add_reader(*page, feed, now);
+      for (Satellite* satellite : page->satellites) stir(*satellite);
+    }
   }
 }
 
@@ -42,6 +45,7 @@ void PageTable::unwatch(Region& region, Feed& feed, std::optional<Tick> now) {
       if (reader == page->readers.end()) continue;
       if (now) feed.unsubscribe(reader->handle, *now);
       page->readers.erase(reader);
+      for (Satellite* satellite : page->satellites) stir(*satellite);
     }
   }
 }

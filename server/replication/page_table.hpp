@@ -1,11 +1,10 @@
 // Every page of the world, and who reads it.
 #pragma once
 
-#include <deque>
-
+#include "common/base/store.hpp"
 #include "server/replication/grid.hpp"
 #include "server/replication/page.hpp"
-#include "tidepool/game_config.hpp"
+#include "tidepool/settings.hpp"
 
 namespace tidepool::detail {
 
@@ -23,9 +22,15 @@ class PageTable {
   [[nodiscard]] Region& own(PlayerId player) { return own_[player.index()]; }
 
   /// Makes the feed a reader of each page of the region that admits its player, now and until `unwatch`.
-  static void watch(Region& region, Feed& feed, Tick now);
+  void watch(Region& region, Feed& feed, Tick now);
   /// With no tick the feed is not told, for when it is about to go.
-  static void unwatch(Region& region, Feed& feed, std::optional<Tick> now);
+  void unwatch(Region& region, Feed& feed, std::optional<Tick> now);
+
+  void stir(Satellite& satellite) {
+    if (!std::exchange(satellite.stirred, true)) stirred_.push_back(&satellite);
+  }
+  /// For the caller to take.
+  [[nodiscard]] std::vector<Satellite*>& stirred() { return stirred_; }
 
   /// A page of that group with room for an item of that size.
   Page& page_with_room(Region& region, const Filter& filter, Urgency urgency, std::uint32_t usual_bytes, Tick now);
@@ -38,23 +43,6 @@ class PageTable {
   void seal(Tick now);
 
  private:
-  /// Keeps objects at fixed addresses, and keeps what they have allocated for their next use.
-  template <class T>
-  class Store {
-   public:
-    T& take() {
-      if (spare_.empty()) return all_.emplace_back();
-      T* item = spare_.back();
-      spare_.pop_back();
-      return *item;
-    }
-    void give_back(T& item) { spare_.push_back(&item); }
-
-   private:
-    std::deque<T> all_;
-    std::vector<T*> spare_;
-  };
-
   struct Sweep {
     Tick due = 0;
     Page* page = nullptr;
@@ -74,6 +62,7 @@ class PageTable {
   Store<Group> groups_;
   Store<Page> pages_;
   std::vector<Page*> edited_;
+  std::vector<Satellite*> stirred_;
   Ring<Sweep> sweeps_;
   Scratch scratch_;
 };

@@ -18,11 +18,11 @@ bool has_new_audience(const Life& life) {
 
 }  // namespace
 
-Publisher::Publisher(const Catalog& catalog, PageTable& pages)
+Publisher::Publisher(const Catalog& catalog, PageTable& pages, Satellites& satellites)
     : catalog_(catalog),
       space_(catalog.space()),
       pages_(pages),
-      lister_(catalog, pages, replicas_),
+      lister_(catalog, pages, replicas_, satellites),
       position_limits_{space_.position_tolerance(), kPositionJump * kStep},
       yaw_limits_{space_.rotation_tolerance(), kRotationJump * kStep, space_.turn_bits() + kFineBits},
       // The errors of three angles can add up.
@@ -176,8 +176,11 @@ void Publisher::publish(std::span<Life* const> changed, Tick now) {
   }
 
   for (const Life* life : to_relist_) lister_.relist(*life, now);
-  for (const Life* life : ended_) lister_.end(*life);
   to_relist_.clear();
+}
+
+void Publisher::end_lives() {
+  for (const Life* life : ended_) lister_.end(*life);
   ended_.clear();
 }
 

@@ -7,10 +7,13 @@ namespace tidepool::detail {
 
 class Publisher {
  public:
-  Publisher(const Catalog& catalog, PageTable& pages);
+  Publisher(const Catalog& catalog, PageTable& pages, Satellites& satellites);
 
   /// Its cost follows `changed`, and the actors whose lines were moving.
   void publish(std::span<Life* const> changed, Tick now);
+  /// Until `end_lives`, those that ended in this tick are still listed.
+  [[nodiscard]] Replicas& replicas() { return replicas_; }
+  void end_lives();
 
  private:
   void look_ahead(std::span<Life* const> next);

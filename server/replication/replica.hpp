@@ -31,6 +31,7 @@ struct alignas(kCacheLine) Replica {
   Listing listing{};  ///< In the array that most of its audience reads, if there is one.
   KeyedItem shared{};
   std::unique_ptr<Extras> extras{};
+  Satellite* satellite = nullptr;  ///< From the first item in one of its lists.
 
   Extras& need_extras() {
     if (!extras) extras = std::make_unique<Extras>();

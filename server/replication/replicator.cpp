@@ -13,20 +13,27 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings)
     : world_(world),
       settings_(settings),
       pages_(world.catalog(), settings),
-      publisher_(world.catalog(), pages_),
+      publisher_(world.catalog(), pages_, satellites_),
+      courier_(world.mail(), settings.max_players),
       shared_{world.catalog(), pages_.scratch()} {}
 
 Feed& Replicator::open(PlayerId player, PacketSink& sink, std::size_t max_bytes) {
-  return recipients_.emplace_back(std::make_unique<Recipient>(player, sink, max_bytes, *this))->feed;
+  Feed& feed = recipients_.emplace_back(std::make_unique<Recipient>(player, sink, max_bytes, *this))->feed;
+  courier_.add(feed);
+  return feed;
 }
 
-void Replicator::close(const Feed& feed) {
+void Replicator::close(Feed& feed) {
+  courier_.remove(feed);
+  satellites_.forget(feed);
   std::erase_if(recipients_, [&](const auto& recipient) { return &recipient->feed == &feed; });
 }
 
 void Replicator::replicate() {
   const Tick now = world_.tick();
   publisher_.publish(world_.changed(), now);
+  courier_.address(publisher_.replicas());
+  publisher_.end_lives();
   pages_.seal(now);
   // Neighbours read the same pages, which are still in the cache if they are served one after another.
   if (now % kTicksBetweenSorts == 0) {
@@ -34,15 +41,19 @@ void Replicator::replicate() {
       return std::pair(recipient->viewer.whereabouts(), recipient->feed.player());
     });
   }
+  for (const auto& recipient : recipients_) {
+    if (Life* player = world_.find_player(recipient->player)) {
+      recipient->viewer.look(update_viewpoint(*player), player->own_team, now);
+    }
+  }
+  satellites_.settle(now);
+  courier_.deliver(now);
   for (std::size_t i = 0; i < recipients_.size(); ++i) {
     if (i + 2 < recipients_.size()) prefetch(recipients_[i + 2].get(), Feed::kBusyBytes);
     if (i + 1 < recipients_.size()) recipients_[i + 1]->feed.prefetch();
-    const auto& recipient = recipients_[i];
-    Life* player = world_.find_player(recipient->feed.player());
-    if (player == nullptr) continue;
-    recipient->viewer.look(update_viewpoint(*player), player->own_team, now);
-    recipient->feed.send(now);
+    recipients_[i]->feed.send(now);
   }
+  world_.stats().dropped_events += std::exchange(shared_.stats.dropped_events, 0);
 }
 
 }  // namespace tidepool::detail

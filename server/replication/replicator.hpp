@@ -1,6 +1,7 @@
 // Replication as its user sees it: a world in, packets out. It knows nothing of sockets.
 #pragma once
 
+#include "server/replication/courier.hpp"
 #include "server/replication/publisher.hpp"
 #include "server/replication/viewer.hpp"
 #include "server/world/world_state.hpp"
@@ -13,7 +14,7 @@ class Replicator {
 
   /// Starts to replicate to a player. `sink` must last until `close`.
   Feed& open(PlayerId player, PacketSink& sink, std::size_t max_bytes);
-  void close(const Feed& feed);
+  void close(Feed& feed);
 
   /// Commits the world's tick and sends it.
   void replicate();
@@ -22,18 +23,22 @@ class Replicator {
 
  private:
   struct Recipient {
-    Recipient(PlayerId player, PacketSink& sink, std::size_t max_bytes, Replicator& owner)
-        : feed(player, sink, max_bytes, owner.settings_, owner.shared_),
+    Recipient(PlayerId id, PacketSink& sink, std::size_t max_bytes, Replicator& owner)
+        : feed(id, sink, max_bytes, owner.settings_, owner.shared_),
+          player(id),
           viewer(owner.pages_, feed, owner.world_.tick()) {}
 
     Feed feed;
+    PlayerId player;  ///< The feed's, beside the viewer that needs it.
     Viewer viewer;
   };
 
   WorldState& world_;
   ServerSettings settings_;
   PageTable pages_;
+  Satellites satellites_{pages_};
   Publisher publisher_;
+  Courier courier_;
   Feed::Shared shared_;
   std::vector<std::unique_ptr<Recipient>> recipients_;
 };

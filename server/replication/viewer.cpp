@@ -3,22 +3,22 @@
 namespace tidepool::detail {
 
 Viewer::Viewer(PageTable& pages, Feed& feed, Tick now) : pages_(pages), feed_(feed) {
-  PageTable::watch(pages_.own(feed_.player()), feed_, now);
-  PageTable::watch(pages_.everywhere(), feed_, now);
+  pages_.watch(pages_.own(feed_.player()), feed_, now);
+  pages_.watch(pages_.everywhere(), feed_, now);
 }
 
 Viewer::~Viewer() {
-  PageTable::unwatch(pages_.own(feed_.player()), feed_, {});
-  PageTable::unwatch(pages_.everywhere(), feed_, {});
-  PageTable::unwatch(pages_.team(team_), feed_, {});
-  for (const std::uint32_t cell : cells_) PageTable::unwatch(pages_.cell(cell), feed_, {});
+  pages_.unwatch(pages_.own(feed_.player()), feed_, {});
+  pages_.unwatch(pages_.everywhere(), feed_, {});
+  pages_.unwatch(pages_.team(team_), feed_, {});
+  for (const std::uint32_t cell : cells_) pages_.unwatch(pages_.cell(cell), feed_, {});
 }
 
 void Viewer::look(Vec3 eye, Team team, Tick now) {
   if (team != team_) {
-    PageTable::unwatch(pages_.team(team_), feed_, now);
+    pages_.unwatch(pages_.team(team_), feed_, now);
     team_ = team;
-    if (team != 0) PageTable::watch(pages_.team(team), feed_, now);
+    if (team != 0) pages_.watch(pages_.team(team), feed_, now);
   }
   eye.z = 0;
   if (pages_.grid().cell_count() > 0 && length(eye - eye_) > safe_distance_) move_eye(eye, now);
@@ -29,10 +29,10 @@ void Viewer::move_eye(Vec3 eye, Tick now) {
   safe_distance_ = pages_.grid().cells_in_view(eye, cells_, next_cells_);
   if (next_cells_ == cells_) return;
   for (const std::uint32_t cell : cells_) {
-    if (!std::ranges::binary_search(next_cells_, cell)) PageTable::unwatch(pages_.cell(cell), feed_, now);
+    if (!std::ranges::binary_search(next_cells_, cell)) pages_.unwatch(pages_.cell(cell), feed_, now);
   }
   for (const std::uint32_t cell : next_cells_) {
-    if (!std::ranges::binary_search(cells_, cell)) PageTable::watch(pages_.cell(cell), feed_, now);
+    if (!std::ranges::binary_search(cells_, cell)) pages_.watch(pages_.cell(cell), feed_, now);
   }
   cells_.swap(next_cells_);
 }

@@ -4,6 +4,7 @@
 #include "common/manifest/binding.hpp"
 #include "common/manifest/validate.hpp"
 #include "server/session/sessions.hpp"
+#include "server/systems/systems.hpp"
 
 namespace tidepool {
 namespace {
@@ -43,17 +44,29 @@ TransportOptions transport_options(const ServerSettings& settings) {
 }
 
 Result<GameConfig> resolve(GameConfig config, const Schema& schema) {
+  struct Declaring : Rules {
+    explicit Declaring(const Schema& given) : declared(given) {}
+    [[nodiscard]] Schema schema() const override { return declared; }
+    const Schema& declared;
+  } rules(schema);
+  return resolve(std::move(config), rules);
+}
+
+Result<GameConfig> resolve(GameConfig config, Rules& rules) {
   Result<void> sound = check_settings(config.settings);
-  if (sound) sound = detail::merge(schema, config.manifest);
+  if (sound) sound = detail::merge(rules.schema(), config.manifest);
+  if (sound) sound = detail::validate(config.manifest);
+  if (sound) sound = detail::resolve_combat(config);
+  if (sound) sound = detail::resolve_ai(config, rules);
   if (sound) sound = detail::validate(config.manifest);
   if (sound) sound = detail::check_sendable(config.manifest);
   if (!sound) return sound.error();
   return config;
 }
 
-struct Server::Parts {
-  Parts(std::unique_ptr<detail::Catalog> catalog, const ServerSettings& settings, Rules& rules,
-        std::unique_ptr<Transport> given_transport, ServerOptions options)
+struct Server::Layers {
+  Layers(std::unique_ptr<detail::Catalog> catalog, const ServerSettings& settings, Rules& rules,
+         std::unique_ptr<Transport> given_transport, ServerOptions options)
       : transport(std::move(given_transport)),
         world(std::move(catalog), settings, rules),
         replicator(world, settings),
@@ -69,26 +82,31 @@ struct Server::Parts {
 Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport,
                               ServerOptions options) {
   if (!transport) return Error{ErrorCode::invalid_argument, "a server needs a transport"};
-  auto game = resolve(std::move(config), rules.schema());
+  auto game = resolve(std::move(config), rules);
   if (!game) return game.error();
-  auto catalog = detail::Catalog::create(std::move(game->manifest));
+  auto catalog = detail::Catalog::create(game->manifest);
   if (!catalog) return catalog.error();
-  auto parts =
-      std::make_unique<Parts>(std::move(*catalog), game->settings, rules, std::move(transport), std::move(options));
-  rules.on_start(parts->world.front());
-  return Server(std::move(parts));
+  auto layers =
+      std::make_unique<Layers>(std::move(*catalog), game->settings, rules, std::move(transport), std::move(options));
+  detail::install_effects(layers->world);
+  detail::install_parts(layers->world);
+  detail::install_init_states(layers->world);
+  detail::install_combat(layers->world, *game);
+  detail::install_ai(layers->world, *game, rules);
+  layers->world.start();
+  return Server(std::move(layers));
 }
 
-Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Server::Server(std::unique_ptr<Layers> layers) : layers_(std::move(layers)) {}
 Server::Server(Server&& other) noexcept = default;
 Server& Server::operator=(Server&& other) noexcept = default;
 Server::~Server() = default;
 
-World& Server::world() { return parts_->world.front(); }
-ServerStats Server::stats() const { return parts_->sessions.stats(); }
+World& Server::world() { return layers_->world.front(); }
+ServerStats Server::stats() const { return layers_->sessions.stats(); }
 
 void Server::tick(Time now) {
-  auto& [transport, world, replicator, sessions, ticking] = *parts_;
+  auto& [transport, world, replicator, sessions, ticking] = *layers_;
   if (std::exchange(ticking, true)) detail::fail("Server::tick was called from inside a tick");
   sessions.receive(now);
   world.run_tick();
@@ -100,15 +118,15 @@ void Server::tick(Time now) {
 }
 
 void Server::shut_down(const std::string& reason) {
-  if (parts_->ticking) detail::fail("Server::shut_down was called from inside a tick");
-  parts_->sessions.shut_down(reason);
-  parts_->transport->flush();
+  if (layers_->ticking) detail::fail("Server::shut_down was called from inside a tick");
+  layers_->sessions.shut_down(reason);
+  layers_->transport->flush();
 }
 
 bool Server::linger(Time now) {
-  parts_->sessions.linger(now);
-  parts_->transport->flush();
-  return parts_->transport->closing();
+  layers_->sessions.linger(now);
+  layers_->transport->flush();
+  return layers_->transport->closing();
 }
 
 }  // namespace tidepool

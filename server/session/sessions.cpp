@@ -18,6 +18,10 @@ void Sessions::Session::send_state(ByteView packet) {
   ++owner.stats_.state_packets;
 }
 
+void Sessions::Session::send_events(Tick tick, ByteView records) {
+  owner.send(peer, owner.codec_.encode(Events{tick, records}));
+}
+
 Sessions::Sessions(Transport& transport, WorldState& world, Replicator& replicator, Rules& rules,
                    const ServerSettings& settings, ServerOptions options)
     : transport_(transport),
@@ -37,7 +41,7 @@ ServerStats Sessions::stats() const {
   return stats;
 }
 
-void Sessions::send(PeerId peer, const Bytes& message) {
+void Sessions::send(PeerId peer, ByteView message) {
   transport_.send(peer, Channel::control, message);
   stats_.bytes_sent += message.size();
 }
@@ -77,18 +81,20 @@ void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
   if (channel == Channel::control) {
     on_control(session, bytes);
   } else if (session.feed != nullptr && !on_packet(session, bytes)) {
-    drop(session, {DisconnectReason::bad_message, "a packet of acks and input is malformed"}, true);
+    drop(session, {DisconnectReason::bad_message, "a packet of acks, input or an event is malformed"}, true);
   }
 }
 
 void Sessions::on_control(Session& session, ByteView bytes) {
-  auto message = decode(bytes, kMaxClientMessageBytes);
+  auto message = codec_.decode(bytes, kMaxClientMessageBytes);
   if (!message) {
     drop(session, {DisconnectReason::bad_message, message.error().message}, true);
   } else if (auto* hello = std::get_if<Hello>(&*message); hello != nullptr && !session.player) {
     on_hello(session, std::move(*hello));
   } else if (const auto* ready = std::get_if<Ready>(&*message); ready != nullptr && session.player) {
     if (ready->manifest_number == announced_manifest_) session.feed->set_paused(false);
+  } else if (const auto* events = std::get_if<Events>(&*message); events != nullptr && session.player) {
+    on_events(session, *events);
   } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
     // A client has no say in why it went, but for the two things that only it can find.
     const DisconnectReason said = goodbye->reason;
@@ -96,6 +102,18 @@ void Sessions::on_control(Session& session, ByteView bytes) {
     drop(session, {credible ? said : DisconnectReason::left, std::move(goodbye->message)}, false);
   } else if (!std::holds_alternative<std::monostate>(*message)) {
     drop(session, {DisconnectReason::bad_message, "a control message came out of turn"}, true);
+  }
+}
+
+void Sessions::on_events(Session& session, const Events& events) {
+  const bool was_waiting = session.gate->waiting();
+  const EventGate::Outcome outcome = session.gate->take_reliable(events.records);
+  if (outcome == EventGate::Outcome::malformed) {
+    drop(session, {DisconnectReason::bad_message, "an event is malformed, or has a member out of its range"}, true);
+  } else if (outcome == EventGate::Outcome::flooded) {
+    drop(session, {DisconnectReason::overloaded, "the client sent events far faster than their rates"}, true);
+  } else if (!was_waiting && session.gate->waiting()) {
+    held_back_.push_back(session.peer);
   }
 }
 
@@ -119,6 +137,7 @@ void Sessions::on_hello(Session& session, Hello hello) {
     return;
   }
   session.player = (*player)->owner;
+  session.gate.emplace(world_, session.player);
   session.input_numbers.resize(world_.catalog().input_count());
   const std::size_t datagram = std::min(transport_.max_datagram(session.peer), kMaxDatagramBytes);
   session.feed = &replicator_.open(session.player, session, datagram - kSealBytes);
@@ -135,6 +154,8 @@ bool Sessions::on_packet(Session& session, ByteView bytes) {
   if (!read_client_packet(bytes, session.feed->next_sequence(), ack, input)) return false;
   session.feed->on_ack(ack, world_.tick());
   if (!input) return true;
+  if (input->kind == kEventKind)
+    return session.gate->take_unreliable(input->number, input->bits) == EventGate::Outcome::taken;
   if (input->kind >= session.input_numbers.size()) return false;
   // Only a little behind is late: a long outage can leave the numbers anywhere.
   constexpr std::uint16_t kMostLateInputs = 4096;
@@ -146,6 +167,12 @@ bool Sessions::on_packet(Session& session, ByteView bytes) {
 }
 
 void Sessions::receive(Time now) {
+  std::erase_if(held_back_, [this](PeerId peer) {
+    const auto found = sessions_.find(peer);
+    if (found == sessions_.end()) return true;
+    found->second.gate->release();
+    return !found->second.gate->waiting();
+  });
   transport_.poll(now, *this);
   for (; !newcomers_.empty() && newcomers_.front().deadline <= world_.tick(); newcomers_.pop_front()) {
     const auto found = sessions_.find(newcomers_.front().peer);

@@ -5,6 +5,7 @@
 
 #include "common/wire/control.hpp"
 #include "server/replication/replicator.hpp"
+#include "server/session/event_gate.hpp"
 #include "tidepool/server.hpp"
 
 namespace tidepool::detail {
@@ -14,7 +15,7 @@ class Sessions : private TransportListener {
   Sessions(Transport& transport, WorldState& world, Replicator& replicator, Rules& rules,
            const ServerSettings& settings, ServerOptions options);
 
-  /// Takes in joins, leaves, acks and inputs for the tick that is being made.
+  /// Takes in joins, leaves, acks, inputs and events for the tick that is being made.
   void receive(Time now);
   /// Tells clients what the rules did to them in this tick: kicks, and rebuilt pools.
   void announce();
@@ -27,6 +28,7 @@ class Sessions : private TransportListener {
   struct Session : PacketSink {
     Session(Sessions& sessions, PeerId id) : owner(sessions), peer(id) {}
     void send_state(ByteView packet) override;
+    void send_events(Tick tick, ByteView records) override;
 
     Sessions& owner;
     PeerId peer;
@@ -34,6 +36,7 @@ class Sessions : private TransportListener {
     Feed* feed = nullptr;  ///< Likewise.
     /// The number of the newest input of each kind, so that a late or repeated packet is not taken for a new one.
     std::vector<std::optional<std::uint16_t>> input_numbers{};
+    std::optional<EventGate> gate{};
   };
 
   struct Newcomer {
@@ -48,7 +51,8 @@ class Sessions : private TransportListener {
   void on_control(Session& session, ByteView bytes);
   void on_hello(Session& session, Hello hello);
   [[nodiscard]] bool on_packet(Session& session, ByteView bytes);
-  void send(PeerId peer, const Bytes& message);
+  void on_events(Session& session, const Events& events);
+  void send(PeerId peer, ByteView message);
   /// Ends the session and its player. It must not be used afterwards.
   void drop(Session& session, const Disconnect& why, bool tell);
 
@@ -61,6 +65,8 @@ class Sessions : private TransportListener {
   std::unordered_map<PeerId, Session> sessions_;
   std::unordered_map<PlayerId, PeerId> peers_;
   Ring<Newcomer> newcomers_;
+  std::vector<PeerId> held_back_;  ///< Those whose events wait for their rates.
+  ControlCodec codec_;
   std::uint32_t announced_manifest_;
   std::optional<Disconnect> shut_;
   ServerStats stats_;

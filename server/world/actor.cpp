@@ -54,8 +54,9 @@ double Actor::age() const {
 
 double Actor::lifespan() const { return or_blank(readable()).lifespan; }
 
-void Actor::set_lifespan(double seconds) const {
-  if (Life* life = writable()) world_of(*life).set_lifespan(*life, seconds);
+bool Actor::set_lifespan(double seconds) const {
+  Life* life = writable();
+  return life != nullptr && world_of(*life).set_lifespan(*life, seconds);
 }
 
 Result<TimerId> Actor::after(double seconds, std::function<void(Actor)> callback) const {

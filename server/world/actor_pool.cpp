@@ -25,6 +25,8 @@ void ActorPool::add_rows(std::size_t count) {
     free_rows_.push_back(&life);
   }
   row_count_ += static_cast<std::uint32_t>(count);
+  heads_.resize(row_count_ * archetype_.lists.size());
+  if (archetype_.role == Role::item) local_data_.resize(row_count_);
 }
 
 /// The high water is above `max` in a pool that was rebuilt smaller, which ends all of its lives at once.
@@ -45,6 +47,7 @@ Life& ActorPool::begin_life(Tick now) {
               .born = now,
               .place = static_cast<std::uint32_t>(order_.size())};
   std::ranges::copy(archetype_.initial, life.words);
+  for (const Archetype* list : archetype_.lists) head(life, *list) = {};
 
   if (slot.index >= by_index_.size()) by_index_.resize(slot.index + 1);
   by_index_[slot.index] = &life;
@@ -69,6 +72,7 @@ void ActorPool::finish_tick(Tick now) {
     life->id = {};
     life->exceptions.reset();
     life->player.reset();
+    if (!local_data_.empty()) local_data_[life->row] = {};
     free_rows_.push_back(life);
   }
   ended_.clear();

@@ -44,6 +44,15 @@ class ActorPool {
     return {this, oldest_, order_.size()};
   }
 
+  /// Above the `place` of every life so far.
+  [[nodiscard]] std::size_t next_place() const { return order_.size(); }
+
+  /// `list` is one of the archetype's. Both last until the next life begins.
+  [[nodiscard]] ListHead& head(const Life& life, const Archetype& list) {
+    return heads_[life.row * archetype_.lists.size() + list.index];
+  }
+  [[nodiscard]] LocalData& local_data(const Life& item) { return local_data_[item.row]; }
+
   [[nodiscard]] PoolStats stats() const;
   void count_refusal() { ++stats_.refusals; }
   void count_recycled() { ++stats_.recycled; }
@@ -65,6 +74,8 @@ class ActorPool {
   SlotPool slots_;
   std::vector<Chunk> chunks_;
   std::uint32_t row_count_ = 0;
+  std::vector<ListHead> heads_;        ///< By row, then list.
+  std::vector<LocalData> local_data_;  ///< By row, in a pool of items.
   std::vector<Life*> free_rows_;
   std::vector<Life*> ended_;
   /// In order of activation, with null where a life has ended. It closes up only between ticks, so loops are safe.

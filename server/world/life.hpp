@@ -54,10 +54,10 @@ struct alignas(kCacheLine) Life {
   // What moving an actor touches comes first.
   ActorId id{};
   ActorPool* pool = nullptr;
-  Life* parent = nullptr;  ///< Kept when the life ends, for its last transform and audience.
+  Life* parent = nullptr;  ///< Or an item's holder. Kept when the life ends, for its last transform and audience.
   bool active = false;
   Dirt dirty = 0;
-  bool in_movers = false;
+  bool watched = false;   ///< Its next change of place puts it in `WorldState::displaced`, and clears this.
   bool scaled = false;    ///< Saves reading the scale, which lies in the next cache line.
   std::uint32_t row = 0;  ///< Dense within the pool, and not given to another life before the tick ends.
   Transform local{};      ///< Relative to the parent's socket, if there is a parent.
@@ -71,16 +71,23 @@ struct alignas(kCacheLine) Life {
   WithParent with_parent = WithParent::sleep;
   Team own_team = 0;
   Team owner_team = 0;
+  bool in_movers = false;
   PlayerId owner{};  ///< A player is its own owner.
   double lifespan = 0;
   IntrusiveList<Timer> timers{};  ///< That of its lifespan comes first.
   IntrusiveList<Life> children{};
-  Links<Life> sibling{};
+  Links<Life> sibling{};  ///< Among its parent's children, or in its list.
   Links<Life> same_owner{};
   std::unique_ptr<Exceptions> exceptions{};
   std::unique_ptr<PlayerState> player{};
 
   [[nodiscard]] Team team() const { return own_team != 0 ? own_team : owner_team; }
+};
+
+/// One list of one holder.
+struct ListHead {
+  IntrusiveList<Life> items{};
+  std::uint32_t size = 0;
 };
 
 static_assert(sizeof(Life) / kCacheLine % 2 == 1,

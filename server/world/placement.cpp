@@ -1,13 +1,12 @@
 #include "server/world/placement.hpp"
 
 #include "common/base/text.hpp"
+#include "common/base/wording.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
 namespace {
-
-bool finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
 const Bounds& bounds_for(const Life& life) {
   const Catalog& catalog = world_of(life).catalog();
@@ -27,16 +26,19 @@ Vec3 clamp(Vec3 v, const Bounds& to) {
 void count_clamped(const Life& life) { ++world_of(life).stats().clamped_writes; }
 
 void move_to(Life& life, Vec3 position) {
-  if (std::exchange(life.local.position, position) != position) world_of(life).mark(life, dirt::kMoved);
+  if (std::exchange(life.local.position, position) == position) return;
+  world_of(life).mark(life, dirt::kMoved);
+  world_of(life).displace(life);
 }
 
 [[gnu::noinline]] void change_scale(Life& life, Vec3 scale) {
-  if (!finite(scale)) {
+  if (!is_finite(scale)) {
     count_clamped(life);
     return;
   }
   life.local.scale = scale;
   life.scaled = true;
+  world_of(life).displace(life);
   write_column(life, *life.pool->archetype().find("$scale"), scale);
 }
 
@@ -61,6 +63,8 @@ void set_parent(Life& life, Life* parent, Word socket) {
   life.velocity = {};
   write_word(life, kParentWord, parent != nullptr ? parent->id.bits() : 0);
   write_word(life, kSocketWord, socket);
+  if (life.pool->archetype().is_effect) write_word(life, kPartWord, 0);
+  world_of(life).displace(life);
   // The transform that is about to be set may be refused, and the one that is left must still be within bounds.
   move_to(life, clamp(life.local.position, bounds_for(life)));
   world_of(life).mark(life, dirt::kAudience);
@@ -93,7 +97,7 @@ void set_local(Life& life, const Transform& transform) {
 void set_local_position(Life& life, Vec3 position) {
   if (const Bounds& bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
     count_clamped(life);
-    position = clamp(finite(position) ? position : life.local.position, bounds);
+    position = clamp(is_finite(position) ? position : life.local.position, bounds);
   }
   move_to(life, position);
 }
@@ -109,12 +113,14 @@ void set_local_rotation(Life& life, Quat rotation) {
     const float shrink = 1 / std::sqrt(square);
     rotation = {x * shrink, y * shrink, z * shrink, w * shrink};
   }
-  if (std::exchange(life.local.rotation, rotation) != rotation) world_of(life).mark(life, dirt::kTurned);
+  if (std::exchange(life.local.rotation, rotation) == rotation) return;
+  world_of(life).mark(life, dirt::kTurned);
+  world_of(life).displace(life);
 }
 
 void set_velocity(Life& life, Vec3 velocity) {
   if (velocity == life.velocity) return;
-  if (!finite(velocity)) {
+  if (!is_finite(velocity)) {
     count_clamped(life);
     return;
   }
@@ -127,29 +133,47 @@ void drift(Life& life, float seconds) {
   move_to(life, clamp(life.local.position + life.velocity * seconds, bounds_for(life)));
 }
 
-Result<void> attach(Life& life, Life& parent, const AttachOptions& options) {
-  const PoolDesc& desc = world_of(life).catalog().desc(parent.pool->archetype());
-  const auto socket = std::ranges::find(desc.sockets, options.socket, &SocketDesc::name);
-  if (socket == desc.sockets.end() && !options.socket.empty()) {
-    return Error{ErrorCode::invalid_argument, "pool " + quote(desc.name) + " has no socket " + quote(options.socket)};
-  }
-  int depth = height_of(life);
+Result<void> check_depth(const Life* life, const Life& parent) {
+  int depth = life != nullptr ? height_of(*life) : 0;
   for (const Life* above = &parent; above != nullptr; above = above->parent, ++depth) {
-    if (above == &life) return Error{ErrorCode::invalid_argument, "an actor cannot be attached to itself or below it"};
+    if (above == life) return Error{ErrorCode::invalid_argument, "an actor cannot be attached to itself or below it"};
   }
-  if (depth > Actor::kMaxAttachDepth) {
-    return Error{ErrorCode::invalid_argument,
-                 "a chain of attached actors may be at most " + number(Actor::kMaxAttachDepth) + " deep"};
-  }
+  if (depth <= Actor::kMaxAttachDepth) return {};
+  return Error{ErrorCode::invalid_argument,
+               "a chain of attached actors may be at most " + number(Actor::kMaxAttachDepth) + " deep"};
+}
+
+Result<Word> find_socket(const std::vector<SocketDesc>& sockets, std::string_view name, std::string_view noun,
+                         std::string_view owner) {
+  if (const Word socket = number_of(sockets, name); socket != 0 || name.empty()) return socket;
+  WordList names;
+  for (const SocketDesc& socket : sockets) names.push_back(socket.name);
+  return Error{ErrorCode::invalid_argument,
+               std::string(noun) + " " + quote(owner) + " has no socket " + quote(name) + suggestion(name, names)};
+}
+
+Result<Word> find_socket(const Life& actor, std::string_view name) {
+  const PoolDesc& desc = world_of(actor).catalog().desc(actor.pool->archetype());
+  return find_socket(desc.sockets, name, "pool", desc.name);
+}
+
+Result<void> attach(Life& life, Life& parent, const AttachOptions& options) {
+  const auto socket = find_socket(parent, options.socket);
+  if (!socket) return socket.error();
+  if (auto allowed = check_depth(&life, parent); !allowed) return allowed;
+  attach_at(life, parent, *socket, options);
+  return {};
+}
+
+void attach_at(Life& life, Life& parent, Word socket, const AttachOptions& options) {
   const Transform was = world_transform(life);
-  set_parent(life, &parent, options.socket.empty() ? 0 : static_cast<Word>(socket - desc.sockets.begin() + 1));
+  set_parent(life, &parent, socket);
   life.with_parent = options.with_parent;
   if (options.keep_world) {
     set_world_transform(life, was);
   } else {
     set_local(life, options.offset);
   }
-  return {};
 }
 
 void detach(Life& life) {

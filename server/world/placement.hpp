@@ -19,6 +19,14 @@ void set_velocity(Life& life, Vec3 velocity);
 /// Moves it by its velocity. It stops at the bounds.
 void drift(Life& life, float seconds);
 
+/// Whether `life`, or a new one if that is null, may be attached to `parent`.
+Result<void> check_depth(const Life* life, const Life& parent);
+/// Its number from one, or zero for an empty name. `noun` and `owner` say whose sockets they are.
+Result<Word> find_socket(const std::vector<SocketDesc>& sockets, std::string_view name, std::string_view noun,
+                         std::string_view owner);
+Result<Word> find_socket(const Life& actor, std::string_view name);
+/// Unchecked. `socket` is a `SocketPath`, and stands for the one in `options`.
+void attach_at(Life& life, Life& parent, Word socket, const AttachOptions& options);
 Result<void> attach(Life& life, Life& parent, const AttachOptions& options);
 void detach(Life& life);
 

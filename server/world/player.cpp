@@ -41,15 +41,12 @@ std::optional<Actor> Player::pawn() const {
 bool Player::possess(const Actor& pawn) const {
   Life* life = writable();
   if (life == nullptr || !pawn.set_owner(id())) return false;
-  detail::write_word(*life, detail::kPawnWord, pawn.id().bits());
+  detail::set_pawn(*life, world_of(*life).find_actor(pawn.id()));
   return true;
 }
 
 void Player::unpossess() const {
-  if (Life* life = writable()) {
-    detail::update_viewpoint(*life);
-    detail::write_word(*life, detail::kPawnWord, 0);
-  }
+  if (Life* life = writable()) detail::set_pawn(*life, nullptr);
 }
 
 Vec3 Player::viewpoint() const { return readable() != nullptr ? detail::update_viewpoint(*readable()) : Vec3{}; }

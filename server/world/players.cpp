@@ -1,18 +1,31 @@
 #include "server/world/players.hpp"
 
 #include "server/world/fields.hpp"
+#include "server/world/lists.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+void change_pawn(Life& player, Life* was, Life* now) {
+  update_viewpoint(player);
+  write_word(player, kPawnWord, now != nullptr ? now->id.bits() : 0);
+  for (System* system : world_of(player).systems()) system->on_possessed(player, was, now);
+}
+
+}  // namespace
 
 void leave_owner(Life& actor) {
   Life* player = world_of(actor).find_player(actor.owner);
   if (player == nullptr) return;
   player->player->owned.erase(actor, &Life::same_owner);
-  if (player->words[kPawnWord] != actor.id.bits()) return;
-  update_viewpoint(*player);
-  write_word(*player, kPawnWord, 0);
+  if (player->words[kPawnWord] == actor.id.bits()) change_pawn(*player, &actor, nullptr);
+}
+
+void set_pawn(Life& player, Life* pawn) {
+  Life* was = world_of(player).find_actor(ActorId(player.words[kPawnWord]));
+  if (was != pawn) change_pawn(player, was, pawn);
 }
 
 void set_owner(Life& actor, Life* player) {
@@ -24,6 +37,7 @@ void set_owner(Life& actor, Life* player) {
   actor.owner_team = player != nullptr ? player->own_team : 0;
   write_word(actor, kOwnerWord, owner.bits());
   world_of(actor).mark(actor, dirt::kAudience);
+  readdress_items(actor);
 }
 
 void set_name(Life& player, const std::string& name) {
@@ -57,8 +71,7 @@ bool push_input(Life& player, std::size_t kind, ByteView bits) {
   std::vector<Word>& words = waiting.extend();
   words.resize(shape.initial.size());
   BitReader in(bits);
-  for (const Column& column : shape.layout(Part::shared).columns) column.codec.read(in, &words[column.offset]);
-  if (!in.ok() || !in.done()) {
+  if (!read_members(in, shape, words.data())) {
     waiting.pop_back();
     return false;
   }

@@ -98,6 +98,18 @@ Result<TimerId> World::after(double seconds, std::function<void()> callback) {
 bool World::cancel(TimerId timer) { return state_.timers().cancel(timer); }
 Result<void> World::post(std::function<void(World&)> work) { return state_.post(std::move(work)); }
 
+detail::Life& World::own_life() { return state_.own_life(); }
+ActorId World::own_id() { return state_.own_life().id; }
+
+Result<void> World::send_event(std::uint64_t kind, const detail::MemberValues& values) {
+  return state_.mail().send(state_, PoolId(kind), values, nullptr, {});
+}
+
+Subscription World::listen(std::uint64_t kind, std::function<void(Player, const Message&)> callback) {
+  return state_.mail().listeners().add(
+      kind, [call = std::move(callback)](const detail::Mail::Received& event) { call(event.sender, event.message); });
+}
+
 Value World::read(std::uint64_t key) const { return detail::read_field(state_.own_life(), key); }
 bool World::write(std::uint64_t key, const Value& value) { return detail::write_field(state_.own_life(), key, value); }
 

@@ -1,11 +1,13 @@
 #include "server/world/world_state.hpp"
 
 #include "common/base/text.hpp"
-#include "common/manifest/validate.hpp"
+#include "common/manifest/binding.hpp"
 #include "common/wire/control.hpp"
 #include "server/world/fields.hpp"
+#include "server/world/lists.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/players.hpp"
+#include "tidepool/rules.hpp"
 
 namespace tidepool::detail {
 
@@ -32,14 +34,29 @@ void WorldState::add_pools() {
   }
 }
 
-void WorldState::warm(ActorPool& pool) {
-  if (pool.archetype().is_actor()) {
-    const PoolDesc& desc = catalog_->desc(pool.archetype());
-    pool.reshape({desc.size, desc.max_slots(), desc.overflow_linger > 0 ? to_ticks(desc.overflow_linger) : 0});
-  } else {
-    const std::uint32_t size = pool.archetype().number == kPlayerPoolNumber ? settings_.max_players : 1;
-    pool.reshape({size, size, 0});
+SlotPool::Shape WorldState::shape_of(const Archetype& archetype) const {
+  if (archetype.is_actor()) {
+    const PoolDesc& desc = catalog_->desc(archetype);
+    return {desc.size, desc.max_slots(), desc.overflow_linger > 0 ? to_ticks(desc.overflow_linger) : 0};
   }
+  if (archetype.role == Role::item) return item_pool_shape(archetype.list, shape_of(*archetype.holder));
+  const std::uint32_t size = archetype.role == Role::player ? settings_.max_players : 1;
+  return {size, size, 0};
+}
+
+void WorldState::warm(ActorPool& pool) { pool.reshape(shape_of(pool.archetype())); }
+
+void WorldState::install(SystemSlot slot, std::unique_ptr<System> system) {
+  slots_[static_cast<std::size_t>(slot)] = std::move(system);
+  systems_.clear();
+  for (const auto& installed : slots_) {
+    if (installed) systems_.push_back(installed.get());
+  }
+}
+
+void WorldState::start() {
+  for (System* system : systems_) system->start();
+  rules_.on_start(front_);
 }
 
 ActorPool* WorldState::find_pool(PoolId id) const {
@@ -87,6 +104,7 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
   set_owner(life, owner);
   set_lifespan(life, options.lifespan.value_or(desc.lifespan));
   notices_.push_back({News::activated, &life});
+  for (System* system : systems_) system->on_activated(life);
   return &life;
 }
 
@@ -102,14 +120,22 @@ void WorldState::deactivate(Life& life, Cause cause) {
     }
   }
   if (life.parent != nullptr) life.parent->children.erase(life, &Life::sibling);
+  end_items(life);
   leave_owner(life);
   end_life(life, cause);
+  for (System* system : systems_) system->on_deactivated(life);
 }
 
-void WorldState::set_lifespan(Life& life, double seconds) {
+bool WorldState::set_lifespan(Life& life, double seconds) {
+  const bool is_effect = life.pool->archetype().is_effect;
+  if (is_effect && life.words[kLengthWord] != 0 && life.born < tick_) return false;
   timers_.cancel_lifespan(life);
   life.lifespan = seconds > 0 ? seconds : 0;
-  if (seconds > 0) timers_.start(tick_ + to_ticks(seconds), &life, nullptr);
+  const bool runs = seconds > 0 && (!is_effect || life.words[kPlayingWord] != 0);
+  const Tick ticks = runs ? to_ticks(seconds) : 0;
+  if (runs) timers_.start(tick_ + ticks, &life, nullptr);
+  if (is_effect && life.born == tick_) write_word(life, kLengthWord, static_cast<Word>(ticks));
+  return true;
 }
 
 Result<TimerId> WorldState::after(double seconds, Life* life, std::function<void()> callback) {
@@ -125,33 +151,22 @@ void WorldState::clear(ActorPool& pool) {
 }
 
 Result<void> WorldState::rebuild_pools(std::span<const PoolDesc> pools) {
-  Manifest next = catalog_->manifest();
-  ++next.number;
-  for (const PoolDesc& given : pools) {
-    const auto present = std::ranges::find(next.pools, given.name, &PoolDesc::name);
-    // A name given twice is added twice, for the catalog to report with both places.
-    if (present == next.pools.end() || std::ranges::find(pools, given.name, &PoolDesc::name).operator->() != &given) {
-      next.pools.push_back(given);
-      continue;
-    }
-    for (const FieldDesc& field : given.fields) {
-      const auto had = std::ranges::find(present->fields, field.name, &FieldDesc::name);
-      if (had == present->fields.end() || !same_field(field, *had, next)) {
-        return Error{ErrorCode::mismatch, "field " + quote(field.name) + " of pool " + quote(given.name) +
-                                              " cannot be added or changed while the game runs"};
-      }
-    }
-    *present = PoolDesc{given, given.name, std::move(present->fields), given.origin};
-  }
-  if (auto sendable = check_sendable(next); !sendable) return sendable;
-  if (auto valid = validate(next); !valid) return valid;
+  auto next = with_pools(catalog_->manifest(), pools);
+  if (!next) return next.error();
+  if (auto sendable = check_sendable(*next); !sendable) return sendable;
+  if (auto allowed = catalog_->check_update(*next); !allowed) return allowed;
   // Lives end under the options that they had: what stays behind is left where the old socket was.
   for (const PoolDesc& given : pools) {
     if (ActorPool* pool = find_pool(PoolId(given.name))) clear(*pool);
   }
-  if (auto updated = catalog_->update(std::move(next)); !updated) fail(updated.error().message);
+  if (auto updated = catalog_->update(std::move(*next)); !updated) fail(updated.error().message);
   add_pools();
-  for (const PoolDesc& given : pools) warm(*find_pool(PoolId(given.name)));
+  for (const PoolDesc& given : pools) {
+    ActorPool& rebuilt = *find_pool(PoolId(given.name));
+    warm(rebuilt);
+    for (const Archetype* list : rebuilt.archetype().lists) warm(pool(*list));
+  }
+  for (System* system : systems_) system->on_pools_rebuilt();
   return {};
 }
 
@@ -183,6 +198,7 @@ void WorldState::finish_leaving(Life& player) {
   const Disconnect& why = *player.player->leaving;
   rules_.on_leave(front_, Player(player), why);
   while (Life* owned = player.player->owned.front()) deactivate(*owned, Cause::owner_left);
+  end_items(player);
   end_life(player, Cause::released);
   departures_.push_back({player.owner, why});
 }
@@ -209,6 +225,8 @@ void WorldState::notify() {
       rules_.on_join(front_, Player(*life));
     } else if (news == News::leaving) {
       finish_leaving(*life);
+    } else if (news == News::event) {
+      mail_.deliver_next(Player(*life));
     } else if (auto& listeners = news == News::activated ? activation_listeners_ : deactivation_listeners_;
                !listeners.empty()) {
       listeners.call(life->pool->archetype().id.key(), Actor(*life));
@@ -228,13 +246,20 @@ void WorldState::run_posted() {
 
 void WorldState::move_movers() {
   const float dt = front_.dt();
-  std::erase_if(movers_, [&](const Mover& mover) {
+  std::erase_if(movers_, [&](const Held& mover) {
     Life& life = *mover.life;
     if (life.id != mover.id) return true;
     life.in_movers = life.active && life.velocity != Vec3{};
     if (life.in_movers && life.born < tick_) drift(life, dt);
     return !life.in_movers;
   });
+}
+
+void WorldState::run_stage(void (System::*stage)()) {
+  for (System* system : systems_) {
+    (system->*stage)();
+    notify();
+  }
 }
 
 void WorldState::run_tick() {
@@ -244,8 +269,10 @@ void WorldState::run_tick() {
   move_movers();
   run_posted();
   notify();
+  run_stage(&System::before_rules);
   rules_.on_tick(front_);
   notify();
+  run_stage(&System::after_rules);
   timers_.collect(tick_);
   while (auto fired = timers_.next()) {
     if (fired->callback) {
@@ -255,9 +282,11 @@ void WorldState::run_tick() {
     }
     notify();
   }
+  run_stage(&System::after_timers);
 }
 
 void WorldState::finish_tick() {
+  mail_.clear_letters();
   for (Life* life : changed_) life->dirty = 0;
   changed_before_.swap(changed_);
   changed_.clear();

@@ -5,9 +5,14 @@
 
 #include "common/base/listeners.hpp"
 #include "server/world/actor_pool.hpp"
+#include "server/world/mail.hpp"
+#include "server/world/system.hpp"
 #include "server/world/timers.hpp"
-#include "tidepool/game_config.hpp"
-#include "tidepool/rules.hpp"
+#include "tidepool/settings.hpp"
+
+namespace tidepool {
+class Rules;
+}
 
 namespace tidepool::detail {
 
@@ -16,6 +21,12 @@ class WorldState {
   struct Departure {
     PlayerId player;
     Disconnect why;
+  };
+
+  /// Stale if the life has another id by now.
+  struct Held {
+    Life* life;
+    ActorId id;
   };
 
   WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& settings, Rules& rules);
@@ -30,19 +41,32 @@ class WorldState {
   [[nodiscard]] Timers& timers() { return timers_; }
   [[nodiscard]] Life& own_life() { return *pools_[kWorldPoolNumber]->oldest(); }
   [[nodiscard]] ActorPool& players() { return *pools_[kPlayerPoolNumber]; }
+  [[nodiscard]] ActorPool& pool(const Archetype& archetype) const { return *pools_[archetype.number]; }
+  [[nodiscard]] Mail& mail() { return mail_; }
+
+  void install(SystemSlot slot, std::unique_ptr<System> system);
+  /// `T` must be what was installed there.
+  template <class T>
+  [[nodiscard]] T& system(SystemSlot slot) const {
+    return static_cast<T&>(*slots_[static_cast<std::size_t>(slot)]);
+  }
+  [[nodiscard]] std::span<System* const> systems() const { return systems_; }
+  /// Starts the systems and the rules.
+  void start();
 
   /// Each gives null if there is none.
   [[nodiscard]] ActorPool* find_pool(PoolId id) const;
-  [[nodiscard]] Life* find_actor(ActorId id) const {
-    const std::uint32_t number = id.pool_number();
-    return number >= kFirstActorPoolNumber && number < pools_.size() ? pools_[number]->find(id) : nullptr;
-  }
+  [[nodiscard]] Life* find_actor(ActorId id) const { return find_life(id, Role::actor); }
+  [[nodiscard]] Life* find_item(ItemId id) const { return find_life(ActorId(id.bits()), Role::item); }
   [[nodiscard]] Life* find_player(PlayerId id) const { return pools_[kPlayerPoolNumber]->find(ActorId(id.bits())); }
 
   Result<Life*> activate(ActorPool& pool, const ActivateOptions& options);
   /// `life` must be an active actor.
   void deactivate(Life& life, Cause cause);
-  void set_lifespan(Life& life, double seconds);
+  bool set_lifespan(Life& life, double seconds);
+  /// The bare beginning and end of any life, which tell nobody but replication.
+  Life& begin_life(ActorPool& pool);
+  void end_life(Life& life, Cause cause);
   Result<TimerId> after(double seconds, Life* life, std::function<void()> callback);
   void clear(ActorPool& pool);
   Result<void> rebuild_pools(std::span<const PoolDesc> pools);
@@ -58,6 +82,15 @@ class WorldState {
   }
   /// Has the world move it by its velocity, for as long as it has one.
   void keep_moving(Life& life);
+  /// The `watched` lives whose own transform, parent or socket has changed, for the one watcher to take.
+  [[nodiscard]] std::vector<Held>& displaced() { return displaced_; }
+  void displace(Life& life) {
+    if (!life.watched) return;
+    life.watched = false;
+    displaced_.push_back({&life, life.id});
+  }
+  /// The rules hear of the newest event in the mail with the next notifications.
+  void announce_event(Life& sender) { notices_.push_back({News::event, &sender}); }
 
   [[nodiscard]] Listeners<Actor>& activation_listeners() { return activation_listeners_; }
   [[nodiscard]] Listeners<Actor>& deactivation_listeners() { return deactivation_listeners_; }
@@ -74,20 +107,20 @@ class WorldState {
   void finish_tick();
 
  private:
-  enum class News : std::uint8_t { activated, deactivated, joined, leaving };
+  enum class News : std::uint8_t { activated, deactivated, joined, leaving, event };
   struct Notice {
     News news = News::activated;
     Life* life = nullptr;
   };
-  struct Mover {
-    Life* life;
-    ActorId id;
-  };
 
+  [[nodiscard]] Life* find_life(ActorId id, Role role) const {
+    const ActorPool* pool = id.pool_number() < pools_.size() ? pools_[id.pool_number()].get() : nullptr;
+    return pool != nullptr && pool->archetype().role == role ? pool->find(id) : nullptr;
+  }
+  [[nodiscard]] SlotPool::Shape shape_of(const Archetype& archetype) const;
   void add_pools();
   void warm(ActorPool& pool);
-  Life& begin_life(ActorPool& pool);
-  void end_life(Life& life, Cause cause);
+  void run_stage(void (System::*stage)());
   void finish_leaving(Life& player);
   void run_posted();
   void move_movers();
@@ -101,7 +134,7 @@ class WorldState {
   WorldStats stats_;
   std::vector<std::unique_ptr<ActorPool>> pools_;
   std::vector<Life*> changed_, changed_before_;
-  std::vector<Mover> movers_;
+  std::vector<Held> movers_, displaced_;
   Ring<Notice> notices_;
   std::vector<Departure> departures_;
   Timers timers_;
@@ -109,6 +142,16 @@ class WorldState {
   Listeners<Actor> deactivation_listeners_;
   std::mutex posted_mutex_;
   std::vector<std::function<void(World&)>> posted_;
+  Mail mail_;
+  std::vector<System*> systems_;
+  std::array<std::unique_ptr<System>, static_cast<std::size_t>(SystemSlot::count)> slots_;
+};
+
+/// What is behind the public fronts.
+struct Internals {
+  static WorldState& state(World& world) { return world.state_; }
+  /// Null once the tick in which the life ended is over.
+  static Life* life(const LifeView& view) { return view.readable(); }
 };
 
 inline WorldState& world_of(const Life& life) { return life.pool->world(); }

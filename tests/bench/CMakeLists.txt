@@ -1,3 +1,4 @@
+add_subdirectory(systems)
 add_subdirectory(yardstick)
 
 tidepool_library(tidepool_replay freshness.cpp replay.cpp staged_transport.cpp trace_game.cpp trace_stream.cpp)

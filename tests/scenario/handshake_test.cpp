@@ -23,7 +23,7 @@ class Handshake : public Scenario {
     struct Caller : TransportListener {
       void on_open(PeerId /*peer*/) override { open = true; }
       void on_message(PeerId /*peer*/, Channel /*channel*/, std::span<const std::uint8_t> bytes) override {
-        answer = *detail::decode(bytes, detail::kMaxServerMessageBytes);
+        answer = *detail::ControlCodec().decode(bytes, detail::kMaxServerMessageBytes);
       }
       void on_close(PeerId /*peer*/, CloseReason /*reason*/) override {}
       bool open = false;

@@ -13,6 +13,8 @@
 
 namespace tidepool {
 
+class InitStates;
+
 struct ClientOptions {
   std::string address = "127.0.0.1:7777";
   std::string name{};                              ///< The player's, at most 63 bytes of UTF-8.
@@ -33,15 +35,11 @@ struct ClientStats {
   std::uint64_t bytes_received = 0;
   std::uint64_t state_packets = 0;
   std::size_t arrays = 0;  ///< In view now.
-  std::size_t lives = 0;   ///< Held in memory now: the world, players, actors, and lives that have just gone.
+  std::size_t lives = 0;   ///< Held in memory now: the world, players, actors, items, and lives that have just gone.
 };
 
 namespace detail {
 class Connection;
-struct InputValue {
-  std::uint64_t key;
-  Value value;
-};
 }  // namespace detail
 
 /// It has no threads and no clock: everything happens inside `poll`, on the caller's thread. Callbacks run after all
@@ -100,18 +98,28 @@ class Client {
   }
   /// The same by name, for tools. Empty if there is none.
   [[nodiscard]] Value world_value(std::string_view field) const;
+  /// A list of the world, in no particular order. Lasts until the next poll.
+  [[nodiscard]] std::span<const ItemView> items(ListId list) const;
 
   /// Sends an input at once, unreliably. Send one in each of the server's ticks: it takes one a tick, and keeps at most
   /// four waiting. Members out of range are clamped. Fails with `not_connected` or `invalid_argument`.
   template <class S>
   Result<void> send(const Input<S>& kind, const S& input) {
-    std::vector<detail::InputValue> values;
-    values.reserve(kind.members().size());
-    for (const InputMember<S>& member : kind.members()) values.push_back({member.key, member.get(input)});
-    return send_input(kind.id(), values);
+    return send_input(PoolId(kind.key()), detail::ValuesOf(kind, input));
   }
   /// The same for tools, with a value for each member of one of the manifest's inputs.
   Result<void> send(const InputDesc& kind, std::span<const Value> members);
+
+  /// Sends an event at once. Fails, and sends nothing, with `not_connected`, with `invalid_argument` if a member is out
+  /// of its range, or with `limit_reached` above the event's rate, as the times given to `poll` measure it.
+  template <class S>
+  Result<void> send(const ClientEvent<S>& kind, const std::type_identity_t<S>& event) {
+    return send_event(PoolId(kind.key()), detail::ValuesOf(kind, event));
+  }
+  Result<void> send(const EventDesc& kind, std::span<const Value> members);
+
+  /// The features of the actors in this mirror. Lasts as long as the client.
+  [[nodiscard]] InitStates& init_states();
 
   /// Every event, before the callbacks for its kind.
   Subscription on_event(std::function<void(const Event&)> callback);
@@ -123,6 +131,22 @@ class Client {
   Subscription on_remove(PoolId pool, std::function<void(ActorView, Cause)> callback);
   Subscription on_player_join(std::function<void(PlayerView)> callback);
   Subscription on_player_leave(std::function<void(PlayerView)> callback);
+
+  /// An actor's items are added after its activation, and removed before its removal.
+  Subscription on_list(ListId list, ListCallbacks callbacks);
+  /// `callback` takes `(const S&)`, or `(ActorView, const S&)` to learn which actor the event is about. A reliable
+  /// event waits for that actor's activation. If the actor has gone by then, the view has its id and is not active.
+  template <class S, class Callback>
+  Subscription on_event(const ServerEvent<S>& kind, Callback callback) {
+    return listen(EventKind::game_event, kind.key(),
+                  [kind, callback = std::move(callback)](const Event& event) mutable {
+                    if constexpr (std::is_invocable_v<Callback&, ActorView, const S&>) {
+                      callback(event.actor, event.message.get(kind));
+                    } else {
+                      callback(event.message.get(kind));
+                    }
+                  });
+  }
 
   /// At most once a poll for one field, and not for the values that an activation brings. `callback` takes
   /// `(ActorView, T was, T now)`, `(PlayerView, T was, T now)` or, for the world, `(T was, T now)`.
@@ -140,7 +164,8 @@ class Client {
  private:
   explicit Client(std::unique_ptr<detail::Connection> connection);
   [[nodiscard]] Value read_world(std::uint64_t key) const;
-  Result<void> send_input(PoolId kind, std::span<const detail::InputValue> values);
+  Result<void> send_input(PoolId kind, const detail::MemberValues& values);
+  Result<void> send_event(PoolId kind, const detail::MemberValues& values);
   Subscription listen(EventKind kind, std::uint64_t subject, std::function<void(const Event&)> callback);
 
   std::unique_ptr<detail::Connection> connection_;

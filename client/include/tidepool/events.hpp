@@ -1,6 +1,8 @@
 // The client's one ordered queue. Callbacks are dispatched from it, and it can be read as it is.
 #pragma once
 
+#include <functional>
+
 #include "tidepool/views.hpp"
 
 namespace tidepool {
@@ -15,10 +17,17 @@ enum class EventKind : std::uint8_t {
   player_join = 5,
   player_leave = 6,
   disconnected = 7,  ///< The last event. Everything has been removed before it.
+  items_removed = 8,
+  items_added = 9,
+  items_changed = 10,
+  list_received = 11,   ///< Once, after those three, for each list of which a poll had any.
+  lists_complete = 12,  ///< See `ActorView::lists_complete`. Only for actors that have lists or parts.
+  game_event = 13,      ///< One that the game declared and the server sent.
 };
 
 /// Within one poll: removals, then lives that both came and went, then activations (players first, and parents before
-/// what is attached to them), then changes. The last changes of what is removed come just before its removal.
+/// what is attached to them), then changes, then each list's removed, added, changed and received, then game events.
+/// Before an actor's removal come its last changes, the removal of its items, and game events about it that are there.
 struct Event {
   EventKind kind = EventKind::joined;
   Tick tick = 0;        ///< The server's, as near as the client knows.
@@ -32,6 +41,23 @@ struct Event {
   std::string_view field_name{};
   Value was{};
   Value now{};
+
+  // Of the events of a list, whose holder is `actor`, `player` or else the world.
+  ListId list{};
+  std::string_view list_name{};
+  std::span<const ItemView> items{};  ///< The batch. Removed items can still be read.
+  std::size_t size = 0;               ///< Of the list, with everything in this poll applied.
+
+  /// Of `game_event`. If it is about an actor that has gone, `actor` has its id and is not active.
+  Message message{};
+};
+
+/// What `Client::on_list` calls, in this order, for each list of which a poll brought news. Any may be empty.
+struct ListCallbacks {
+  std::function<void(const Event&)> removed{};
+  std::function<void(const Event&)> added{};
+  std::function<void(const Event&)> changed{};
+  std::function<void(const Event&)> received{};
 };
 
 }  // namespace tidepool

@@ -8,15 +8,19 @@
 
 namespace tidepool {
 
+class ItemView;
+
 namespace detail {
 
 struct MirrorLife;
 
-/// What views of actors, players and the world's own fields have in common.
+/// What views of actors, players, items and the world's own fields have in common.
 class MirrorView {
  public:
   MirrorView() = default;
   explicit MirrorView(const MirrorLife* life);
+  /// Of a life that is not in the mirror.
+  explicit MirrorView(ActorId id) : id_(id) {}
 
   /// Any declared field by name, for tools. Empty if there is none.
   [[nodiscard]] Value value(std::string_view field) const;
@@ -24,6 +28,7 @@ class MirrorView {
   [[nodiscard]] Tick confirmed_tick() const;
 
  protected:
+  [[nodiscard]] std::span<const ItemView> items_of(ListId list) const;
   /// Null if the view has outlived what it showed.
   [[nodiscard]] const MirrorLife* life() const;
   [[nodiscard]] Value read(std::uint64_t key) const;
@@ -35,6 +40,45 @@ class MirrorView {
 };
 
 }  // namespace detail
+
+/// One item of a replicated list. It lasts as an `ActorView` does.
+class ItemView : public detail::MirrorView {
+ public:
+  using MirrorView::MirrorView;
+
+  [[nodiscard]] ItemId id() const { return ItemId(life_id().bits()); }
+  /// Another list's members read as zeros.
+  template <class S, Scope Of>
+  [[nodiscard]] S get(const List<S, Of>& list) const {
+    return list.read([this](std::uint64_t member) { return read(member); });
+  }
+  /// This client's own data on the item: made at the first call, and destroyed after the poll that removes the item.
+  /// An item has one. Null if the view has outlived the item.
+  template <class T>
+  [[nodiscard]] T* local() const {
+    detail::LocalData* data = local_data();
+    return data != nullptr ? data->as<T>() : nullptr;
+  }
+
+  /// Of an item of `parts_list`. Its class is null if it has none.
+  [[nodiscard]] CharacterPart part() const;
+  [[nodiscard]] const PartClass* part_class() const;
+  /// Of a part that has been removed: whether the server cleared it without telling observers.
+  [[nodiscard]] bool cleared_quietly() const;
+
+ private:
+  [[nodiscard]] detail::LocalData* local_data() const;
+};
+
+/// What an actor of a pool of effects has besides.
+struct EffectState {
+  EffectSystem system = EffectSystem::none;
+  bool playing = false;  ///< False while it waits for the server's `play`; `playing_field` changes when that comes.
+  bool reset = false;    ///< The instance that plays it is to be rewound first.
+  double age = 0;        ///< Seconds from when it began to play to `Client::tick`.
+  double length = 0;     ///< Seconds that a one-shot plays for. Zero if the server will say when it ends.
+  ItemId part{};         ///< The part of its parent that it is attached to, if any. `socket` is then that part's.
+};
 
 /// One life of one actor, cheap to copy. It lasts until the next `Client::poll`, even if the actor was removed in this
 /// one; store its `id` instead. Kept longer, it reads that life or zeros, and must not outlive the client.
@@ -62,6 +106,19 @@ class ActorView : public detail::MirrorView {
     return detail::from_value<T>(read(field.key()));
   }
   [[nodiscard]] PlayerId owner() const;
+
+  /// In no particular order. Empty once the actor has been removed, and for another's owner-only list.
+  [[nodiscard]] std::span<const ItemView> items(ListId list) const { return items_of(list); }
+  /// Whether its lists and parts have all arrived, as they were when it came into view or last changed its owner.
+  /// Until then a list may be short. `EventKind::lists_complete` says when this turns true.
+  [[nodiscard]] bool lists_complete() const;
+  [[nodiscard]] std::span<const ItemView> parts() const { return items(parts_list(pool())); }
+  /// The tags of all its parts; with a prefix, only those at or below it.
+  [[nodiscard]] TagSet part_tags(std::string_view prefix = {}) const;
+  /// As the manifest's body rules choose it.
+  [[nodiscard]] std::string_view body_style() const;
+  /// Nothing unless its pool is of effects.
+  [[nodiscard]] std::optional<EffectState> effect() const;
 
   /// In the world, at `Client::tick`.
   [[nodiscard]] Transform transform() const;
@@ -98,6 +155,7 @@ class PlayerView : public detail::MirrorView {
   [[nodiscard]] T get(PlayerField<T> field) const {
     return detail::from_value<T>(read(field.key()));
   }
+  [[nodiscard]] std::span<const ItemView> items(ListId list) const { return items_of(list); }
 };
 
 }  // namespace tidepool

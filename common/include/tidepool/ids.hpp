@@ -60,6 +60,21 @@ class PlayerId {
   std::uint64_t bits_ = 0;
 };
 
+/// One item of a replicated list, the same on the server and on every client. It never names a later item.
+class ItemId {
+ public:
+  constexpr ItemId() = default;
+  constexpr explicit ItemId(std::uint64_t bits) : bits_(bits) {}
+
+  [[nodiscard]] constexpr std::uint64_t bits() const { return bits_; }
+
+  constexpr explicit operator bool() const { return bits_ != 0; }
+  constexpr auto operator<=>(const ItemId&) const = default;
+
+ private:
+  std::uint64_t bits_ = 0;
+};
+
 namespace detail {
 /// FNV-1a. Handles are hashes of names, so they hold for any server that declares those names, in any order.
 constexpr std::uint64_t hash_name(std::string_view name, std::uint64_t seed = 0xcbf29ce484222325) {
@@ -119,4 +134,9 @@ struct std::hash<tidepool::ActorId> {
 template <>
 struct std::hash<tidepool::PlayerId> {
   std::size_t operator()(tidepool::PlayerId id) const noexcept { return std::hash<std::uint64_t>{}(id.bits()); }
+};
+
+template <>
+struct std::hash<tidepool::ItemId> {
+  std::size_t operator()(tidepool::ItemId id) const noexcept { return std::hash<std::uint64_t>{}(id.bits()); }
 };

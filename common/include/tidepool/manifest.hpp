@@ -1,4 +1,4 @@
-// The description of a game: every pool, field, input and tag. The server sends it at the handshake.
+// The description of a game: every pool, field, list, event, input and tag. The server sends it at the handshake.
 #pragma once
 
 #include <cstdint>
@@ -18,16 +18,23 @@ namespace tidepool {
 namespace limits {
 inline constexpr int kMinTickRate = 10;
 inline constexpr int kMaxTickRate = 128;
-inline constexpr std::uint32_t kMaxPools = 4000;
+inline constexpr std::uint32_t kMaxPools = 4000;            ///< Pools and lists together.
 inline constexpr std::uint32_t kMaxPoolSize = 1'000'000;    ///< Warm slots of one pool.
 inline constexpr std::uint32_t kMaxPoolSlots = 10'000'000;  ///< Warm and dynamic slots of one pool.
 inline constexpr std::uint32_t kMaxFields = 120;            ///< Of one pool, one input, players or the world.
 inline constexpr std::uint32_t kMaxFieldBytes = 900;        ///< Their largest values together, on the wire.
-inline constexpr std::uint32_t kMaxInputBytes = 400;        ///< The same for one input.
+inline constexpr std::uint32_t kMaxInputBytes = 400;        ///< The same for one input or event.
 inline constexpr std::uint32_t kMaxTextLength = 255;        ///< Bytes in a string or bytes field.
 inline constexpr std::uint32_t kMaxEnumValues = 256;
 inline constexpr std::uint32_t kMaxSockets = 255;  ///< Of one pool.
 inline constexpr std::uint32_t kMaxInputs = 16;
+inline constexpr std::uint32_t kMaxEvents = 200;
+inline constexpr double kMaxEventRate = 1000;   ///< Events of one kind a second, from one client.
+inline constexpr std::uint32_t kMaxLists = 16;  ///< Of one pool, of players or of the world.
+inline constexpr std::uint32_t kMaxListItems = 1'000'000;
+inline constexpr std::uint32_t kMaxPartClasses = 4000;
+inline constexpr std::uint32_t kMaxBodyRules = 256;
+inline constexpr std::uint32_t kMaxParts = 32;        ///< Added to one pawn; and as many again that its player wants.
 inline constexpr std::uint32_t kMaxNameLength = 128;  ///< Bytes in any name.
 inline constexpr std::uint32_t kMaxAssetLength = 1024;
 inline constexpr std::uint32_t kMaxPlayers = 4000;
@@ -92,6 +99,26 @@ struct SocketDesc {
   bool operator==(const SocketDesc&) const = default;
 };
 
+/// What queries and projectiles hit: a sphere or an upright capsule, centred on the actor's position. In metres.
+struct Shape {
+  float radius = 0;  ///< Zero is no shape.
+  float height = 0;  ///< Of a capsule, from end to end. Up to twice the radius it is a sphere.
+  bool operator==(const Shape&) const = default;
+};
+
+struct ListOptions {
+  std::uint32_t max = 256;  ///< The most items in the list of one actor, one player or the world.
+  bool owner_only = false;
+  bool operator==(const ListOptions&) const = default;
+};
+
+/// A replicated list that each actor of a pool, each player or the world has.
+struct ListDesc : ListOptions {
+  std::string name{};
+  std::vector<FieldDesc> members{};
+  bool operator==(const ListDesc&) const = default;
+};
+
 struct PoolOptions {
   PoolKind kind = PoolKind::actor;
   EffectSystem effect_system = EffectSystem::none;
@@ -105,6 +132,9 @@ struct PoolOptions {
   Visibility visibility = Visibility::distance;
   Priority priority = Priority::normal;
   std::vector<SocketDesc> sockets{};
+  Shape shape{};
+  std::string layer{};  ///< What queries know its shape by.
+  bool parts = false;   ///< Whether its actors have a list of character parts.
 
   /// `max`, or its default.
   [[nodiscard]] std::uint32_t max_slots() const;
@@ -115,6 +145,7 @@ struct PoolDesc : PoolOptions {
   std::string name{};
   std::vector<FieldDesc> fields{};
   std::string origin{};  ///< Where it was declared, as `file:line`, for error messages. Clients do not get it.
+  std::vector<ListDesc> lists{};
 };
 
 /// One kind of input that players send.
@@ -122,6 +153,49 @@ struct InputDesc {
   std::string name{};
   std::vector<FieldDesc> members{};
   bool operator==(const InputDesc&) const = default;
+};
+
+enum class Sender : std::uint8_t { server, client };
+std::string_view to_string(Sender sender);
+
+struct EventOptions {
+  /// Reliable events arrive once each, in order. The others arrive once or not at all, and never wait.
+  bool reliable = true;
+  /// Of an event from clients: how many a second each may send. It may send a second's worth at once.
+  double rate = 10;
+  bool operator==(const EventOptions&) const = default;
+};
+
+/// One kind of event that the server, or clients, send.
+struct EventDesc : EventOptions {
+  std::string name{};
+  Sender sender = Sender::server;
+  std::vector<FieldDesc> members{};
+  bool operator==(const EventDesc&) const = default;
+};
+
+/// Something that a pawn can wear or hold. Only clients make instances of it.
+struct PartClass {
+  std::string name{};
+  std::string asset{};
+  std::uint32_t size = 0;           ///< Instances that a client keeps warm.
+  std::vector<std::string> tags{};  ///< Cosmetic tags, which must be among the manifest's.
+  std::vector<SocketDesc> sockets{};
+  bool operator==(const PartClass&) const = default;
+};
+
+/// How a pawn's combined tags choose its body style: by the first rule whose tags are all present, else the default.
+struct BodyRules {
+  struct Rule {
+    std::vector<std::string> tags{};
+    std::string style{};
+    bool operator==(const Rule&) const = default;
+  };
+
+  std::string prefix{};  ///< If not empty, only tags at or below this one count.
+  std::vector<Rule> rules{};
+  std::string default_style{};
+  bool operator==(const BodyRules&) const = default;
 };
 
 struct Manifest {
@@ -138,10 +212,16 @@ struct Manifest {
   std::vector<FieldDesc> player_fields{};
   std::vector<InputDesc> inputs{};
   std::vector<std::string> tags{};  ///< Dotted names, such as `Cosmetic.BodyStyle.Heavy`.
+  std::vector<ListDesc> world_lists{};
+  std::vector<ListDesc> player_lists{};
+  std::vector<EventDesc> events{};
+  std::vector<PartClass> part_classes{};
+  BodyRules body{};
 
   /// Null if there is none. Of several pools with one asset, the first.
   [[nodiscard]] const PoolDesc* find_pool(std::string_view name) const;
   [[nodiscard]] const PoolDesc* find_pool_by_asset(std::string_view asset) const;
+  [[nodiscard]] const PartClass* find_part_class(std::string_view name) const;
 };
 
 /// Fails with `bad_declaration` if a name is not among the manifest's tags.
@@ -150,5 +230,9 @@ Result<TagSet> make_tags(const Manifest& manifest, std::initializer_list<std::st
 /// Whether the set holds `name` or a tag below it: `Cosmetic.BodyStyle.Heavy` matches `Cosmetic`.
 bool has_tag(const Manifest& manifest, const TagSet& set, std::string_view name);
 std::vector<std::string> tag_names(const Manifest& manifest, const TagSet& set);
+/// Those of the set's tags that are `prefix` or below it. An empty prefix keeps them all.
+TagSet tags_below(const Manifest& manifest, const TagSet& set, std::string_view prefix);
+/// The style that the manifest's body rules give for a pawn's combined tags. Lasts as long as the manifest.
+std::string_view body_style(const Manifest& manifest, const TagSet& set);
 
 }  // namespace tidepool

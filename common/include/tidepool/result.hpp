@@ -14,11 +14,11 @@ namespace tidepool {
 enum class ErrorCode : std::uint8_t {
   invalid_argument = 1,
   bad_file = 2,         ///< A game file or pool table cannot be read or is wrong.
-  bad_declaration = 3,  ///< A pool, field, input or tag is declared wrongly, or twice.
+  bad_declaration = 3,  ///< A pool, field, list, event, input or tag is declared wrongly, or twice.
   mismatch = 4,         ///< Two sides declare one thing differently.
   unknown_pool = 5,
   pool_full = 6,
-  stale_id = 7,  ///< That life of the actor, or that player, is over.
+  stale_id = 7,  ///< That life of the actor, or that player or item, is over.
   limit_reached = 8,
   not_connected = 9,
   network = 10,

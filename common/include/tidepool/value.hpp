@@ -53,6 +53,10 @@ class TagSet {
   [[nodiscard]] bool contains(std::uint8_t tag) const { return (words_[tag / 64U] >> tag % 64U & 1) != 0; }
   [[nodiscard]] bool empty() const { return words_ == Words{}; }
   [[nodiscard]] const Words& words() const { return words_; }
+  TagSet& operator|=(const TagSet& other) {
+    for (std::size_t i = 0; i < words_.size(); ++i) words_[i] |= other.words_[i];
+    return *this;
+  }
 
   bool operator==(const TagSet&) const = default;
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "tidepool/list.hpp"
 #include "tidepool/schema.hpp"
 
 namespace tidepool {
@@ -12,6 +13,7 @@ namespace tidepool {
 namespace detail {
 
 struct Life;
+struct Internals;
 
 /// What actors, players and the world's own fields have in common.
 class LifeView {
@@ -32,8 +34,15 @@ class LifeView {
   [[nodiscard]] Value read(std::uint64_t key) const;
   bool write(std::uint64_t key, const Value& value) const;
   [[nodiscard]] ActorId life_id() const { return id_; }
+  template <class S>
+  [[nodiscard]] ListRef<S> list_of(const Mapping<S>& kind) const {
+    return {*life_, id_, kind};
+  }
+  /// To `only`, or to all who see this life if that is null.
+  Result<void> send_event(std::uint64_t kind, const MemberValues& values, const PlayerId* only) const;
 
  private:
+  friend Internals;
   Life* life_;
   ActorId id_;
 };
@@ -81,8 +90,9 @@ class Actor : public detail::LifeView {
   [[nodiscard]] double age() const;
   /// Seconds, as last set. Zero is for ever.
   [[nodiscard]] double lifespan() const;
-  /// Restarts the clock. Zero or less is for ever. Time is rounded up to whole ticks.
-  void set_lifespan(double seconds) const;
+  /// Restarts the clock. Zero or less is for ever. Time is rounded up to whole ticks. False if it is not active, or is
+  /// a one-shot effect past its first tick, which clients end by their own clocks.
+  bool set_lifespan(double seconds) const;
   /// Calls back in a later tick, unless this life ends first. Fails with `stale_id` or `limit_reached`.
   Result<TimerId> after(double seconds, std::function<void(Actor)> callback) const;
 
@@ -96,6 +106,23 @@ class Actor : public detail::LifeView {
   template <class T>
   bool set(Field<T> field, const std::type_identity_t<T>& value) const {
     return write(field.key(), detail::to_value(value));
+  }
+
+  template <class S>
+  [[nodiscard]] ListRef<S> list(const List<S>& kind) const {
+    return list_of(kind);
+  }
+
+  /// Sends an event about this actor to the clients that see it at the end of this tick, even if it has just been
+  /// deactivated. Fails as `World::send` does, or with `stale_id`.
+  template <class S>
+  Result<void> send(const ServerEvent<S>& kind, const std::type_identity_t<S>& event) const {
+    return send_event(kind.key(), detail::ValuesOf(kind, event), nullptr);
+  }
+  /// The same, to one of those clients alone.
+  template <class S>
+  Result<void> send_to(PlayerId player, const ServerEvent<S>& kind, const std::type_identity_t<S>& event) const {
+    return send_event(kind.key(), detail::ValuesOf(kind, event), &player);
   }
 
   /// In the world, attached or not. A position is clamped to the world's bounds, and a rotation is normalised.

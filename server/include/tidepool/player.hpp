@@ -35,6 +35,18 @@ class Player : public detail::LifeView {
     return write(field.key(), detail::to_value(value));
   }
 
+  template <class S>
+  [[nodiscard]] ListRef<S> list(const PlayerList<S>& kind) const {
+    return list_of(kind);
+  }
+
+  /// Sends an event to its client, if it has one. Fails as `World::send` does, or with `stale_id`.
+  template <class S>
+  Result<void> send(const ServerEvent<S>& kind, const std::type_identity_t<S>& event) const {
+    const PlayerId self = id();
+    return send_event(kind.key(), detail::ValuesOf(kind, event), &self);
+  }
+
   /// The player has no pawn again when the pawn is deactivated or gets another owner.
   [[nodiscard]] std::optional<Actor> pawn() const;
   /// Also makes the player the pawn's owner. False if either is stale.
@@ -53,10 +65,9 @@ class Player : public detail::LifeView {
   /// What it sent for this tick, if anything. Each input is given in one tick only.
   template <class S>
   [[nodiscard]] std::optional<S> input(const Input<S>& kind) const {
-    if (!has_input(kind.id())) return {};
-    S input{};
-    for (const InputMember<S>& member : kind.members()) member.set(input, read_input(kind.id(), member.key));
-    return input;
+    const PoolId id(kind.key());
+    if (!has_input(id)) return {};
+    return kind.read([&](std::uint64_t key) { return read_input(id, key); });
   }
 
   /// Removes the player once the present callback returns. Its client is told `reason`.

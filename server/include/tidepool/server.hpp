@@ -28,6 +28,8 @@ struct ServerOptions {
 TransportOptions transport_options(const ServerSettings& settings);
 
 /// The game file with what the rules declare added, checked as `Server::create` checks it.
+Result<GameConfig> resolve(GameConfig config, Rules& rules);
+/// The same, for rules that declare only a schema.
 Result<GameConfig> resolve(GameConfig config, const Schema& schema);
 
 /// Has no thread and no clock: the caller calls `tick` at the game's rate, in real time or not.
@@ -55,10 +57,10 @@ class Server {
   bool linger(Time now);
 
  private:
-  struct Parts;
-  explicit Server(std::unique_ptr<Parts> parts);
+  struct Layers;
+  explicit Server(std::unique_ptr<Layers> layers);
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Layers> layers_;
 };
 
 }  // namespace tidepool

@@ -11,6 +11,14 @@ namespace detail {
 class WorldState;
 }
 
+class Ai;
+class Combat;
+class Effects;
+class InitStates;
+class Parts;
+class Queries;
+class Spawners;
+
 struct ActivateOptions {
   Transform transform{};
   Vec3 velocity{};  ///< See `Actor::set_velocity`.
@@ -32,6 +40,7 @@ struct WorldStats {
   std::uint64_t clamped_writes = 0;   ///< Out of range, too long or not finite.
   std::uint64_t rejected_writes = 0;  ///< To a field that the actor's pool does not have.
   std::uint64_t dropped_inputs = 0;   ///< Sent faster than the server ticks.
+  std::uint64_t dropped_events = 0;   ///< Unreliable ones: from a client over its rate, or to one behind its budget.
 };
 
 /// One thread owns a world. Only `post` may be called from another.
@@ -42,6 +51,7 @@ class World {
  public:
   static constexpr std::size_t kMaxTimers = 1'000'000;
   static constexpr std::size_t kMaxPosted = 10'000;
+  static constexpr std::size_t kMaxEventsPerTick = 100'000;
 
   explicit World(detail::WorldState& state) : state_(state) {}
   World(const World&) = delete;
@@ -82,7 +92,7 @@ class World {
   /// Deactivates every actor of the pool, with `Cause::cleared`. Fails with `unknown_pool`.
   Result<void> clear(PoolId pool);
   /// Clears the pools with these names and gives them these options, or adds them, as from a table loaded again.
-  /// Clients get the new manifest. A pool keeps the fields that it has, and any that are given must be among them.
+  /// Clients get the new manifest. A pool keeps its fields and lists, and any that are given must be among them.
   /// Fails with `mismatch` or `bad_declaration`, and then changes nothing.
   Result<void> rebuild_pools(std::span<const PoolDesc> pools);
 
@@ -106,6 +116,34 @@ class World {
     return write(field.key(), detail::to_value(value));
   }
 
+  template <class S>
+  [[nodiscard]] ListRef<S> list(const WorldList<S>& kind) {
+    return {own_life(), own_id(), kind};
+  }
+
+  /// Sends an event to every client, with this tick's state. A member out of range is clamped and counted. Fails with
+  /// `invalid_argument` if the game has no such event, or with `limit_reached`.
+  template <class S>
+  Result<void> send(const ServerEvent<S>& kind, const std::type_identity_t<S>& event) {
+    return send_event(kind.key(), detail::ValuesOf(kind, event));
+  }
+  /// `callback` takes `(Player, const S&)`, before the rules' `on_tick`. Every member is within its declared range.
+  template <class S, class Callback>
+  Subscription on_event(const ClientEvent<S>& kind, Callback callback) {
+    return listen(kind.key(), [kind, callback = std::move(callback)](Player player, const Message& message) mutable {
+      callback(player, message.get(kind));
+    });
+  }
+
+  /// The gameplay systems. Each has a header of its own, named as here, and lasts as long as the world.
+  [[nodiscard]] Effects& effects();
+  [[nodiscard]] Parts& parts();
+  [[nodiscard]] InitStates& init_states();
+  [[nodiscard]] Queries& queries();
+  [[nodiscard]] Combat& combat();
+  [[nodiscard]] Ai& ai();
+  [[nodiscard]] Spawners& spawners();
+
   /// Calls back in a later tick, after the rules' `on_tick`. Fails with `limit_reached`.
   Result<TimerId> after(double seconds, std::function<void()> callback);
   /// False if it has fired or was cancelled.
@@ -117,7 +155,12 @@ class World {
  private:
   [[nodiscard]] Value read(std::uint64_t key) const;
   bool write(std::uint64_t key, const Value& value);
+  [[nodiscard]] detail::Life& own_life();
+  [[nodiscard]] ActorId own_id();
+  Result<void> send_event(std::uint64_t kind, const detail::MemberValues& values);
+  Subscription listen(std::uint64_t kind, std::function<void(Player, const Message&)> callback);
 
+  friend detail::Internals;
   detail::WorldState& state_;
 };
 

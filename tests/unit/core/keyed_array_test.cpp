@@ -42,8 +42,8 @@ class KeyedArrays : public ::testing::Test {
   KeyedArrays() { array.reset(now); }
 
   KeyedArray::Slot add() {
-    const Layout& layout = catalog->pool(kFirstActorPoolNumber).layout(Part::shared);
-    const ActorId id(kFirstActorPoolNumber, ++count, 1);
+    const Layout& layout = catalog->pool(kPlayerPoolNumber + 1).layout(Part::shared);
+    const ActorId id(kPlayerPoolNumber + 1, ++count, 1);
     KeyedItem& item = store[id] = {{{}, id, &layout, now, layout.initial}, now, now};
     const KeyedArray::Slot slot = array.add(item, now);
     listed[slot] = &item;

@@ -1,4 +1,4 @@
-#include "server/config/wording.hpp"
+#include "common/base/wording.hpp"
 
 #include <algorithm>
 #include <array>

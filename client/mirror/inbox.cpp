@@ -1,0 +1,76 @@
+#include "client/mirror/inbox.hpp"
+
+namespace tidepool::detail {
+
+bool Inbox::take(ByteView record, bool reliable, Tick tick) {
+  Letter letter{.tick = tick};
+  letter.head = read_event(record, table_.catalog(), Sender::server, reliable, letter.words);
+  if (letter.head.shape == nullptr) return false;
+  if (letter.head.about && table_.catalog().actor_pool_of(letter.head.about) == nullptr) return false;
+  if (reliable) {
+    held_bytes_ += bytes_of(letter);
+    reliable_.push_back(std::move(letter));
+  } else {
+    unreliable_.push_back(std::move(letter));
+  }
+  return true;
+}
+
+const MirrorLife* Inbox::subject(const Letter& letter) const {
+  const MirrorLife* life = letter.head.about ? table_.find(letter.head.about) : nullptr;
+  return life != nullptr && life->announced && (life->active || life->leaving) ? life : nullptr;
+}
+
+/// Once the client is complete through the event's tick, an actor that is not here has been and gone.
+bool Inbox::must_wait(const Letter& letter) const {
+  if (!letter.head.about || subject(letter) != nullptr) return false;
+  const MirrorLife* life = table_.find(letter.head.about);
+  if (life != nullptr && life->over && life->announced) return false;
+  const bool coming = life != nullptr && (life->unreported || life->active || life->leaving);
+  return coming || table_.complete_tick() < letter.tick;
+}
+
+bool Inbox::is_last_word(const Letter& letter) const {
+  const MirrorLife* life = subject(letter);
+  return life != nullptr && life->leaving;
+}
+
+void Inbox::tell(Letter& letter, std::vector<Event>& events) {
+  const MirrorLife* life = subject(letter);
+  const Letter& kept = told_.emplace_back(std::move(letter));
+  Event& event = events.emplace_back();
+  event.kind = EventKind::game_event;
+  event.tick = kept.tick;
+  event.actor = life != nullptr ? ActorView(life) : ActorView(kept.head.about);
+  event.message = {*kept.head.shape, kept.words.data()};
+}
+
+void Inbox::tell_last_words(std::vector<Event>& events) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < reliable_.size() && !must_wait(reliable_[i]); ++i) {
+    if (is_last_word(reliable_[i])) count = i + 1;
+  }
+  for (; count > 0; --count) {
+    held_bytes_ -= bytes_of(reliable_.front());
+    tell(reliable_.front(), events);
+    reliable_.pop_front();
+  }
+  std::erase_if(unreliable_, [&](Letter& letter) {
+    const bool now = is_last_word(letter);
+    if (now) tell(letter, events);
+    return now;
+  });
+}
+
+void Inbox::tell_rest(std::vector<Event>& events) {
+  for (; !reliable_.empty() && !must_wait(reliable_.front()); reliable_.pop_front()) {
+    held_bytes_ -= bytes_of(reliable_.front());
+    tell(reliable_.front(), events);
+  }
+  for (Letter& letter : unreliable_) {
+    if (!letter.head.about || subject(letter) != nullptr) tell(letter, events);
+  }
+  unreliable_.clear();
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,63 @@
+// Sorts items into their holders' lists, and words each poll's news of a list.
+#pragma once
+
+#include <map>
+
+#include "client/mirror/mirror_life.hpp"
+#include "tidepool/events.hpp"
+
+namespace tidepool::detail {
+
+/// Items may come before their holder, and outlast it. The user sees them only while the list is open.
+struct MirrorList {
+  ActorId holder{};
+  const Archetype* shape = nullptr;
+  bool open = false;
+  bool touched = false;
+  std::vector<ItemView> items{};
+  std::vector<MirrorLife*> arrived{};  ///< Since the last report.
+  /// This poll's batches. Those that go with their holder are apart, since a disconnect adds them after a report.
+  std::vector<ItemView> removed{}, added{}, changed{}, closing{};
+  bool reported = false;
+};
+
+class ListTable {
+ public:
+  explicit ListTable(LifeTable& table) : table_(table) {}
+
+  [[nodiscard]] std::span<const ItemView> items(const MirrorLife& holder, ListId list) const;
+
+  /// Lets go of the last poll's batches.
+  void begin_poll();
+  void add(MirrorLife& item);
+  void remove(MirrorLife& item);
+  void note_change(MirrorLife& item);
+  /// The holder has become active.
+  void open(MirrorLife& holder);
+  /// Reports the removal of each item that the user knows of, for a holder that is about to be removed.
+  void close(const MirrorLife& holder, std::vector<Event>& events);
+  /// Has `report` say when the holder's lists are complete, unless they are.
+  void await(MirrorLife& holder);
+  void report(std::vector<Event>& events);
+
+ private:
+  using Key = std::pair<ActorId, std::uint32_t>;
+
+  MirrorList* find(const MirrorLife& holder, const Archetype& shape);
+  void touch(MirrorList& list);
+  void report_list(MirrorList& list, std::vector<Event>& events);
+  [[nodiscard]] Event event_of(const MirrorList& list, const MirrorLife& holder, EventKind kind,
+                               std::span<const ItemView> batch) const;
+  [[nodiscard]] bool is_complete(const MirrorLife& holder) const;
+  [[nodiscard]] MirrorLife& life_of(const ItemView& item) const;
+
+  LifeTable& table_;
+  std::map<Key, MirrorList> lists_;
+  std::vector<MirrorList*> touched_;
+  std::vector<ActorId> awaited_;
+};
+
+/// With the view of the life filled in, if it is an actor or a player.
+Event event_about(const MirrorLife& life, EventKind kind, Tick tick);
+
+}  // namespace tidepool::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <array>
+
+#include "server/config/setting.hpp"
+#include "tidepool/game_config.hpp"
+
+namespace tidepool::detail {
+
+/// The sections of a game file, and the keys of its pools, that `read_ai` reads.
+inline constexpr auto kAiSections = std::to_array<std::string_view>({"trees", "spawners"});
+inline constexpr auto kAiPoolKeys = std::to_array<std::string_view>({"tree"});
+
+/// `document` is the whole file. The game's manifest has been read.
+void read_ai(const Setting& document, GameConfig& game);
+
+}  // namespace tidepool::detail

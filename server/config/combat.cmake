@@ -1,0 +1,1 @@
+target_sources(tidepool_config PRIVATE combat_section.cpp)

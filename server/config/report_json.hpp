@@ -1,0 +1,29 @@
+// What the parts of the `--check` report are written with.
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "common/base/text.hpp"
+#include "tidepool/game_config.hpp"
+
+namespace tidepool::detail {
+
+using Json = nlohmann::ordered_json;
+
+/// As a person would write it: 3 rather than 3.0, and a float's 0.01 rather than 0.009999999776. Null if infinite.
+inline Json brief(double value) {
+  if (std::abs(value) <= limits::kMaxInteger && value == std::trunc(value)) return static_cast<std::int64_t>(value);
+  const std::string digits = number(value);
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value;
+}
+
+inline Json brief(Vec3 v) { return Json::array({brief(v.x), brief(v.y), brief(v.z)}); }
+
+/// Each adds to a report that has the pools, in the manifest's order.
+void describe_combat(const GameConfig& game, Json& report);
+void describe_ai(const GameConfig& game, Json& report);
+
+}  // namespace tidepool::detail

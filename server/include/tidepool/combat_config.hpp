@@ -1,0 +1,7 @@
+#pragma once
+
+namespace tidepool {
+
+struct CombatConfig {};
+
+}  // namespace tidepool

@@ -1,0 +1,30 @@
+// The server's own settings.
+#pragma once
+
+#include <cstdint>
+
+#include "tidepool/time.hpp"
+
+namespace tidepool {
+
+/// What only the server needs to know.
+struct ServerSettings {
+  std::uint32_t max_players = 64;
+  /// State bytes a second for each client, at least 1000. Zero lifts the budget.
+  std::uint32_t budget_bytes_per_second = 256'000;
+  /// The side of an interest cell, in metres. Zero means half the view radius.
+  float cell_size = 0;
+  /// Seconds, from 0.5 to 60, for which a removal's cause and last state wait for a client that is behind.
+  double history = 3;
+  /// Seconds of silence, from 1 to 3600, after which a client is dropped.
+  double timeout = 30;
+  /// Seeds `World::random`.
+  std::uint64_t seed = 1;
+
+  /// Where the counters start. Tests and soaks set them just below their wraps.
+  Tick first_tick = 1;
+  std::uint32_t first_generation = 1;
+  std::uint16_t first_sequence = 0;
+};
+
+}  // namespace tidepool

@@ -1,0 +1,29 @@
+// Takes one tick's events to the clients that are to get them.
+#pragma once
+
+#include "server/replication/feed.hpp"
+#include "server/replication/replica.hpp"
+#include "server/world/mail.hpp"
+
+namespace tidepool::detail {
+
+class Courier {
+ public:
+  Courier(const Mail& mail, std::uint32_t max_players) : mail_(mail), feeds_(max_players) {}
+
+  void add(Feed& feed) { feeds_[feed.player().index()] = &feed; }
+  void remove(const Feed& feed);
+
+  /// Notes the pages that list each event's actor, while those that have ended are still listed.
+  void address(Replicas& replicas);
+  /// Once every viewer has looked.
+  void deliver(Tick now);
+
+ private:
+  const Mail& mail_;
+  std::vector<Feed*> feeds_;        ///< By the player's index, with null for none.
+  std::vector<const Page*> pages_;  ///< For each event about an actor: its pages, then null.
+  std::vector<Feed*> recipients_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,77 @@
+#include "server/replication/satellites.hpp"
+
+#include <iterator>
+
+namespace tidepool::detail {
+
+Region& Satellites::region_of(Replica& holder) {
+  if (holder.satellite == nullptr) {
+    holder.satellite = &store_.take();
+    anchor(holder);
+  }
+  return holder.satellite->region;
+}
+
+void Satellites::drop_anchors(Satellite& satellite) {
+  for (Page* page : satellite.anchors) std::erase(page->satellites, &satellite);
+  satellite.anchors.clear();
+}
+
+void Satellites::anchor(Replica& holder) {
+  Satellite* satellite = holder.satellite;
+  if (satellite == nullptr) return;
+  drop_anchors(*satellite);
+  holder.for_each_listing([&](const Listing& listing) {
+    satellite->anchors.push_back(listing.page);
+    listing.page->satellites.push_back(satellite);
+  });
+  pages_.stir(*satellite);
+}
+
+void Satellites::orphan(Replica& holder) {
+  Satellite* satellite = std::exchange(holder.satellite, nullptr);
+  if (satellite == nullptr) return;
+  satellite->orphaned = true;
+  pages_.stir(*satellite);
+}
+
+void Satellites::settle_watchers(Satellite& satellite, Tick now) {
+  wanted_.clear();
+  for (const Page* page : satellite.anchors) {
+    for (const Page::Reader& reader : page->readers) wanted_.push_back(reader.feed);
+  }
+  std::ranges::sort(wanted_);
+  wanted_.erase(std::unique(wanted_.begin(), wanted_.end()), wanted_.end());
+
+  std::vector<Feed*>& watchers = satellite.region.watchers;
+  difference_.clear();
+  std::ranges::set_difference(watchers, wanted_, std::back_inserter(difference_));
+  for (Feed* feed : difference_) pages_.unwatch(satellite.region, *feed, now);
+  difference_.clear();
+  std::ranges::set_difference(wanted_, watchers, std::back_inserter(difference_));
+  for (Feed* feed : difference_) pages_.watch(satellite.region, *feed, now);
+  watchers = wanted_;
+}
+
+void Satellites::settle(Tick now) {
+  for (Satellite* satellite : pages_.stirred()) {
+    satellite->stirred = false;
+    settle_watchers(*satellite, now);
+    if (!std::exchange(satellite->orphaned, false)) continue;
+    drop_anchors(*satellite);
+    orphans_.push_back(satellite);
+  }
+  pages_.stirred().clear();
+  for (; !orphans_.empty() && orphans_.front()->region.groups.empty(); orphans_.pop_front()) {
+    orphans_.front()->region.watchers.clear();
+    store_.give_back(*orphans_.front());
+  }
+}
+
+void Satellites::forget(Feed& feed) {
+  for (Satellite& satellite : store_.all()) {
+    if (std::ranges::binary_search(satellite.region.watchers, &feed)) pages_.unwatch(satellite.region, feed, {});
+  }
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,60 @@
+#include "server/session/event_gate.hpp"
+
+namespace tidepool::detail {
+
+EventGate::EventGate(WorldState& world, PlayerId player) : world_(world), player_(player) {
+  for (const EventDesc& event : world.catalog().manifest().events) buckets_.emplace_back(event.rate);
+}
+
+const Archetype* EventGate::read(ByteView record, bool reliable) {
+  words_.clear();
+  return read_event(record, world_.catalog(), Sender::client, reliable, words_).shape;
+}
+
+bool EventGate::pass(const Archetype& shape, std::span<const Word> words) {
+  const double now = static_cast<double>(world_.tick()) / world_.catalog().manifest().tick_rate;
+  if (!buckets_[shape.number].take(now)) return false;
+  if (Life* player = world_.find_player(player_)) world_.mail().receive(*player, shape, words);
+  return true;
+}
+
+void EventGate::release() {
+  while (waiting() && pass(*waiting_.front().shape, waiting_.front().words)) waiting_.pop_front();
+}
+
+EventGate::Outcome EventGate::take_reliable(ByteView records) {
+  for (ByteReader in(records); !in.done();) {
+    const ByteView record = in.counted();
+    const Archetype* shape = in.ok() ? read(record, true) : nullptr;
+    if (shape == nullptr) return Outcome::malformed;
+    if (!waiting() && pass(*shape, words_)) continue;
+    if (waiting_.size() >= kMaxWaiting) return Outcome::flooded;
+    Held& held = waiting_.extend();
+    held.shape = shape;
+    held.words = words_;
+  }
+  return Outcome::taken;
+}
+
+bool EventGate::is_new(std::uint16_t number) {
+  // Only a little behind is late: a long outage can leave the numbers anywhere.
+  constexpr std::uint16_t kMostLate = 4096;
+  std::uint16_t behind = newest_ - number;
+  if (behind >= kMostLate) {
+    seen_ <<= static_cast<std::uint16_t>(number - newest_);
+    newest_ = number;
+    behind = 0;
+  }
+  if (behind >= seen_.size() || seen_[behind]) return false;
+  seen_[behind] = true;
+  return true;
+}
+
+EventGate::Outcome EventGate::take_unreliable(std::uint16_t number, ByteView record) {
+  const Archetype* shape = read(record, false);
+  if (shape == nullptr) return Outcome::malformed;
+  if (is_new(number) && !pass(*shape, words_)) ++world_.stats().dropped_events;
+  return Outcome::taken;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,5 @@
+target_sources(tidepool_server PRIVATE effects.cpp part_system.cpp parts.cpp)
+
+add_subdirectory(ai)
+add_subdirectory(combat)
+add_subdirectory(init)

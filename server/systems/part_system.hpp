@@ -1,0 +1,69 @@
+// The parts of pawns, as items of their lists, and the parts that players want.
+#pragma once
+
+#include "server/world/world_state.hpp"
+#include "tidepool/parts.hpp"
+
+namespace tidepool::detail {
+
+class PartSystem : public System {
+ public:
+  /// A part's members, as its item has them.
+  struct Row {
+    Word part_class = 0;
+    Word socket = 0;
+    PartCollision collision = PartCollision::none;
+  };
+
+  struct Wanted {
+    WantedPartId id{};
+    Row row{};  ///< But for its socket, which each pawn's pool numbers anew.
+    std::string socket{};
+    ItemId worn{};
+  };
+
+  explicit PartSystem(WorldState& world) : world_(world) {}
+
+  [[nodiscard]] Parts& front() { return front_; }
+  [[nodiscard]] WorldState& world() const { return world_; }
+  [[nodiscard]] Listeners<Actor>& listeners() { return listeners_; }
+
+  /// Null unless it is an item of a list of parts.
+  [[nodiscard]] Life* find_part(ItemId id) const;
+  /// `pawn` must be active, and have parts.
+  Result<ItemId> add(Life& pawn, const Row& row);
+  void change(Life& part, const Row& row);
+  void remove(Life& part, Observers observers);
+
+  /// Null if the player has left.
+  std::vector<Wanted>* wanted_by(PlayerId player);
+  WantedPartId next_wanted_id() { return WantedPartId{++wanted_count_}; }
+  void wear(Life& pawn, Wanted& wanted);
+  void take_off(Wanted& wanted);
+
+  /// Ends or detaches the effects whose part has gone.
+  void drop_stranded();
+
+  void on_possessed(Life& player, Life* was, Life* now) override;
+  void after_timers() override;
+
+ private:
+  struct Wardrobe {
+    PlayerId player{};
+    std::vector<Wanted> wanted{};
+  };
+
+  void note_change(const Life& part);
+  void strand_effects(const Life& part);
+
+  WorldState& world_;
+  Parts front_{*this};
+  std::vector<Wardrobe> wardrobes_;  ///< By the player's index.
+  std::uint64_t wanted_count_ = 0;
+  std::vector<ActorId> changed_, telling_;
+  /// The effects whose part has gone, which a hook may not end at once.
+  std::vector<std::pair<ActorId, Word>> stranded_;
+  Listeners<Actor> listeners_;
+};
+
+}  // namespace tidepool::detail

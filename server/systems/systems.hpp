@@ -1,0 +1,21 @@
+// The gameplay systems, as a server sets them up.
+#pragma once
+
+#include "tidepool/game_config.hpp"
+#include "tidepool/rules.hpp"
+
+namespace tidepool::detail {
+
+class WorldState;
+
+/// Each `resolve` runs on a manifest that has the rules' schema merged in and is valid. It may add to the manifest,
+/// and says what is wrong with its part of the game. Each `install` gets a game that has passed.
+Result<void> resolve_combat(GameConfig& game);
+Result<void> resolve_ai(GameConfig& game, Rules& rules);
+void install_effects(WorldState& world);
+void install_parts(WorldState& world);
+void install_init_states(WorldState& world);
+void install_combat(WorldState& world, const GameConfig& game);
+void install_ai(WorldState& world, const GameConfig& game, Rules& rules);
+
+}  // namespace tidepool::detail

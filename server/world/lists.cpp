@@ -1,0 +1,148 @@
+#include "server/world/lists.hpp"
+
+#include "common/base/text.hpp"
+#include "server/world/fields.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr std::uint64_t kWarmItemsPerHolder = 8, kFewestWarmItems = 64, kMostWarmItems = 4096;
+
+/// Those that ended with their holder are still its last state.
+bool is_listed(const Life& item) { return item.active || item.cause == Cause::parent_slept; }
+
+void skip_removed(ListCore::Cursor& cursor) {
+  while (cursor.item != nullptr && !is_listed(*cursor.item)) cursor.item = cursor.item->sibling.next;
+  if (cursor.item != nullptr && cursor.item->place >= cursor.end) cursor.item = nullptr;
+}
+
+void fill_item(Life& item, const MemberValues& values) {
+  for (std::size_t i = 0; i < values.size(); ++i) write_field(item, values.key(i), values.value(i));
+}
+
+}  // namespace
+
+SlotPool::Shape item_pool_shape(const ListOptions& list, const SlotPool::Shape& holders) {
+  const std::uint64_t most = std::min<std::uint64_t>(std::uint64_t{list.max} * holders.max, limits::kMaxPoolSlots);
+  const std::uint64_t warm = std::clamp(kWarmItemsPerHolder * holders.size, kFewestWarmItems, kMostWarmItems);
+  // Items hold nothing that is worth giving back, so their slots never expire.
+  return {static_cast<std::uint32_t>(std::min(warm, most)), static_cast<std::uint32_t>(most), Tick{1} << 60};
+}
+
+Result<Life*> add_item(Life& holder, const Archetype& list) {
+  WorldState& world = world_of(holder);
+  ActorPool& pool = world.pool(list);
+  if (head_of(holder, list).size >= list.list.max) {
+    return Error{ErrorCode::limit_reached,
+                 "list " + quote(list.name) + " has " + number(list.list.max) + " items: raise its max"};
+  }
+  if (pool.full() || pool.churned_out()) {
+    return Error{ErrorCode::limit_reached, "the lists named " + quote(list.name) +
+                                               " have too many items in all, or have lost too many in one tick"};
+  }
+  Life& item = world.begin_life(pool);
+  item.parent = &holder;
+  item.words[kHolderWord] = holder.id.bits();
+  ListHead& head = head_of(holder, list);
+  head.items.push_back(item, &Life::sibling);
+  ++head.size;
+  return &item;
+}
+
+/// The item keeps its link to the next, so that a loop that stands on it can go on.
+void remove_item(Life& item, Cause cause) {
+  ListHead& head = head_of(*item.parent, item.pool->archetype());
+  head.items.erase(item, &Life::sibling);
+  --head.size;
+  world_of(item).end_life(item, cause);
+}
+
+void end_items(Life& holder) {
+  for (const Archetype* list : holder.pool->archetype().lists) {
+    for (Life* item = head_of(holder, *list).items.front(); item != nullptr; item = item->sibling.next) {
+      world_of(holder).end_life(*item, Cause::parent_slept);
+    }
+  }
+}
+
+void readdress_items(Life& holder) {
+  for (const Archetype* list : holder.pool->archetype().lists) {
+    if (!list->list.owner_only) continue;
+    for (Life* item = head_of(holder, *list).items.front(); item != nullptr; item = item->sibling.next) {
+      world_of(holder).mark(*item, dirt::kAudience);
+    }
+  }
+}
+
+const Archetype* ListCore::shape() const {
+  return holder_->id == id_ ? holder_->pool->archetype().find_list(list_) : nullptr;
+}
+
+std::size_t ListCore::size() const { return shape() != nullptr ? head_of(*holder_, *shape()).size : 0; }
+
+Life* ListCore::find(ItemId id) const {
+  const Archetype* list = shape();
+  if (list == nullptr) return nullptr;
+  if (holder_->active) {
+    Life* item = world_of(*holder_).pool(*list).find(ActorId(id.bits()));
+    return item != nullptr && item->parent == holder_ ? item : nullptr;
+  }
+  Life* item = head_of(*holder_, *list).items.front();
+  while (item != nullptr && id_of(*item) != id) item = item->sibling.next;
+  return item;
+}
+
+Result<ItemId> ListCore::add(const MemberValues& values) const {
+  if (holder_->id != id_ || !holder_->active) return Error{ErrorCode::stale_id, "the list's holder has gone"};
+  if (shape() == nullptr) {
+    return Error{ErrorCode::invalid_argument,
+                 "there is no such list here: it is another pool's, or not in the rules' Schema"};
+  }
+  const auto item = add_item(*holder_, *shape());
+  if (!item) return item.error();
+  fill_item(**item, values);
+  return id_of(**item);
+}
+
+bool ListCore::change(ItemId id, const MemberValues& values) const {
+  Life* item = find(id);
+  if (item == nullptr || !item->active) return false;
+  fill_item(*item, values);
+  return true;
+}
+
+bool ListCore::remove(ItemId id) const {
+  Life* item = find(id);
+  if (item == nullptr || !item->active) return false;
+  remove_item(*item, Cause::released);
+  return true;
+}
+
+void ListCore::clear() const {
+  const Archetype* list = shape();
+  if (list == nullptr || !holder_->active) return;
+  while (Life* item = head_of(*holder_, *list).items.front()) remove_item(*item, Cause::released);
+}
+
+LocalData* ListCore::local_data(ItemId id) const {
+  const Life* item = find(id);
+  return item != nullptr ? &item->pool->local_data(*item) : nullptr;
+}
+
+ListCore::Cursor ListCore::first() const {
+  const Archetype* list = shape();
+  if (list == nullptr) return {};
+  return {head_of(*holder_, *list).items.front(), world_of(*holder_).pool(*list).next_place()};
+}
+
+void ListCore::advance(Cursor& cursor) {
+  cursor.item = cursor.item->sibling.next;
+  skip_removed(cursor);
+}
+
+ItemId ListCore::id_of(const Life& item) { return ItemId(item.id.bits()); }
+
+Value ListCore::read(const Life& item, std::uint64_t key) { return read_field(item, key); }
+
+}  // namespace tidepool::detail

@@ -1,0 +1,56 @@
+// Events on their way out of the world and into it.
+#pragma once
+
+#include "common/base/listeners.hpp"
+#include "common/wire/event_record.hpp"
+#include "server/world/life.hpp"
+#include "tidepool/player.hpp"
+
+namespace tidepool::detail {
+
+class WorldState;
+
+class Mail {
+ public:
+  /// An event for clients, encoded once.
+  struct Letter {
+    const Life* about = nullptr;  ///< Only those who see this actor get it.
+    PlayerId only{};              ///< Null for all.
+    bool reliable = true;
+    std::uint32_t first_byte = 0;
+    std::uint32_t byte_count = 0;
+  };
+
+  struct Received {
+    Player sender;
+    Message message;
+  };
+
+  Result<void> send(WorldState& world, PoolId kind, const MemberValues& values, const Life* about, PlayerId only);
+  /// This tick's, in the order in which they were sent.
+  [[nodiscard]] std::span<const Letter> letters() const { return letters_; }
+  [[nodiscard]] ByteView record(const Letter& letter) const {
+    return ByteView(records_).subspan(letter.first_byte, letter.byte_count);
+  }
+  void clear_letters();
+
+  /// Queues an event from a client, whose row has been checked.
+  void receive(Life& sender, const Archetype& shape, std::span<const Word> words);
+  void deliver_next(Player sender);
+  [[nodiscard]] Listeners<Received>& listeners() { return listeners_; }
+
+ private:
+  struct Arrival {
+    const Archetype* shape = nullptr;
+    std::vector<Word> words{};
+  };
+
+  std::vector<Letter> letters_;
+  Bytes records_;
+  std::vector<Word> words_;
+  BitWriter bits_;
+  Ring<Arrival> arrivals_;
+  Listeners<Received> listeners_;
+};
+
+}  // namespace tidepool::detail

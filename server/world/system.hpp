@@ -1,0 +1,35 @@
+// How a gameplay system takes part in the world, which knows nothing else of it.
+#pragma once
+
+#include <cstdint>
+
+namespace tidepool::detail {
+
+struct Life;
+
+/// Each hook is called on the systems in this order.
+enum class SystemSlot : std::uint8_t { queries, effects, combat, spawners, ai, parts, init_states, count };
+
+class System {
+ public:
+  virtual ~System() = default;
+
+  /// Once, when every pool is warm and every system is installed, before the rules' `on_start`.
+  virtual void start() {}
+  /// The stages of a tick, around the rules' `on_tick`. Queued notifications are delivered after each call.
+  virtual void before_rules() {}
+  virtual void after_rules() {}
+  virtual void after_timers() {}
+
+  // These are called in the middle of a change, so they must not call the game's code, or begin or end an actor.
+  /// Its transform, velocity, owner and lifespan are set; whoever activated it has not seen it yet.
+  virtual void on_activated(Life& /*actor*/) {}
+  /// It can be read until the tick ends.
+  virtual void on_deactivated(Life& /*actor*/) {}
+  /// Either pawn may be null. `was` may be in the middle of its deactivation.
+  virtual void on_possessed(Life& /*player*/, Life* /*was*/, Life* /*now*/) {}
+  /// Pools were cleared and given new options, or added.
+  virtual void on_pools_rebuilt() {}
+};
+
+}  // namespace tidepool::detail

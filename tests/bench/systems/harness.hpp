@@ -1,0 +1,21 @@
+// What the benchmarks of the gameplay systems share.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace tidepool::bench {
+
+/// The processor time of this thread, in seconds.
+double thread_seconds();
+double median(std::vector<double> samples);
+
+/// Prints one measurement.
+void report(std::string_view what, double value, std::string_view unit);
+/// Prints a measurement that has a target, and makes the program fail if it is above it.
+void report_at_most(std::string_view what, double value, std::string_view unit, double most);
+
+void bench_sleeping_ai();
+void bench_thinking_ai();
+
+}  // namespace tidepool::bench
