@@ -9,7 +9,7 @@
 namespace tidepool::detail {
 namespace {
 
-constexpr double kTurn = 2 * std::numbers::pi;
+constexpr double kFullTurn = 2 * std::numbers::pi;
 constexpr int kIndexOrder = 3;
 constexpr std::uint32_t kMaxIdBits = 100;
 constexpr std::uint32_t kMaxTimestampBits = 78;
@@ -57,8 +57,8 @@ FieldCodec::FieldCodec(const FieldDesc& desc, std::size_t tag_count) : type_(des
       break;
     case FieldType::angle:
       // A power of two, so that quarter turns are exact.
-      span_ = std::bit_ceil(static_cast<std::uint64_t>(std::ceil(kTurn / (1.9 * desc.precision)))) - 1;
-      step_ = kTurn / static_cast<double>(span_ + 1);
+      span_ = std::bit_ceil(static_cast<std::uint64_t>(std::ceil(kFullTurn / (1.9 * desc.precision)))) - 1;
+      step_ = kFullTurn / static_cast<double>(span_ + 1);
       break;
     case FieldType::real:
     case FieldType::vector:
@@ -107,7 +107,7 @@ std::uint32_t FieldCodec::max_bits() const {
 }
 
 float FieldCodec::fit(float value) const {
-  if (type_ == FieldType::angle) return std::isfinite(value) ? static_cast<float>(std::remainder(value, kTurn)) : 0;
+  if (type_ == FieldType::angle) return std::isfinite(value) ? static_cast<float>(std::remainder(value, kFullTurn)) : 0;
   // Adding zero turns a negative zero into the positive one.
   return std::clamp(std::isnan(value) ? 0 : value, min_, max_) + 0.0F;
 }
@@ -119,7 +119,8 @@ std::uint64_t FieldCodec::to_steps(float value) const {
 
 float FieldCodec::from_steps(std::uint64_t steps) const {
   const double value = static_cast<double>(static_cast<std::int64_t>(steps) + lowest_) * step_;
-  return type_ == FieldType::angle ? static_cast<float>(std::remainder(value, kTurn)) : fit(static_cast<float>(value));
+  return type_ == FieldType::angle ? static_cast<float>(std::remainder(value, kFullTurn))
+                                   : fit(static_cast<float>(value));
 }
 
 bool FieldCodec::store_floats(const Value& value, Word* words) const {

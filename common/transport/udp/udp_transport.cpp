@@ -10,7 +10,7 @@
 namespace tidepool::detail {
 namespace {
 
-using Phase = PeerSlot::Phase;
+using SlotPhase = PeerSlot::Phase;
 
 /// A peer id is a serial number above the index of its slot.
 constexpr int kIndexBits = 12;
@@ -40,9 +40,9 @@ bool readable(ENetSocket socket) {
 
 /// Frees the slot, and tells the listener unless this side closed it or it never opened.
 void release(PeerSlot& slot, CloseReason reason, TransportListener& listener) {
-  const Phase phase = std::exchange(slot.phase, Phase::free);
-  if (phase == Phase::open) listener.on_close(slot.id, reason);
-  if (phase == Phase::dialing) listener.on_close(slot.id, CloseReason::unreachable);
+  const SlotPhase phase = std::exchange(slot.phase, SlotPhase::free);
+  if (phase == SlotPhase::open) listener.on_close(slot.id, reason);
+  if (phase == SlotPhase::dialing) listener.on_close(slot.id, CloseReason::unreachable);
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ void UdpTransport::dial(const ENetAddress& server) {
   const ENetPeer* peer = enet_host_connect(host_.get(), &server, kChannelCount, 0);
   if (peer == nullptr) fail("out of memory for a connection");
   PeerSlot& slot = *static_cast<PeerSlot*>(peer->data);
-  slot.phase = Phase::dialing;
+  slot.phase = SlotPhase::dialing;
   slot.configure(options_.timeout);
   assign_id(slot);
 }
@@ -108,13 +108,14 @@ void UdpTransport::close(PeerId peer) {
   std::erase(overloaded_, peer);
   if (!is_open(peer)) return;
   PeerSlot& slot = slots_[index_of(peer)];
-  slot.phase = Phase::closing;
+  slot.phase = SlotPhase::closing;
   slot.since = steady_now();
   enet_peer_disconnect_later(slot.peer, kGoodbye);
 }
 
 bool UdpTransport::closing() const {
-  return std::any_of(slots_.begin(), slots_.end(), [](const PeerSlot& slot) { return slot.phase == Phase::closing; });
+  return std::any_of(slots_.begin(), slots_.end(),
+                     [](const PeerSlot& slot) { return slot.phase == SlotPhase::closing; });
 }
 
 std::size_t UdpTransport::max_datagram(PeerId peer) const {
@@ -127,7 +128,7 @@ std::string UdpTransport::address(PeerId peer) const {
 
 bool UdpTransport::is_open(PeerId peer) const {
   const std::size_t index = index_of(peer);
-  return index < slots_.size() && slots_[index].id == peer && slots_[index].phase == Phase::open;
+  return index < slots_.size() && slots_[index].id == peer && slots_[index].phase == SlotPhase::open;
 }
 
 void UdpTransport::assign_id(PeerSlot& slot) { slot.id = ++connections_ << kIndexBits | slot.peer->incomingPeerID; }
@@ -168,8 +169,8 @@ void UdpTransport::open(PeerSlot& slot, TransportListener& listener) {
     release(slot, CloseReason::unreachable, listener);
     return;
   }
-  if (slot.phase != Phase::dialing) assign_id(slot);
-  slot.phase = Phase::open;
+  if (slot.phase != SlotPhase::dialing) assign_id(slot);
+  slot.phase = SlotPhase::open;
   slot.oversize = false;
   slot.since = steady_now();
   slot.configure(options_.timeout);
@@ -189,27 +190,27 @@ void UdpTransport::receive(PeerSlot& slot, const ENetEvent& event, TransportList
 }
 
 void UdpTransport::watch(PeerSlot& slot, Time now, TransportListener& listener) {
-  if (slot.phase == Phase::free || slot.phase == Phase::half_open) {
+  if (slot.phase == SlotPhase::free || slot.phase == SlotPhase::half_open) {
     // ENet raises no event as a half-open connection comes or goes.
     if (slot.peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) {
-      slot.phase = Phase::free;
+      slot.phase = SlotPhase::free;
       return;
     }
-    if (slot.phase == Phase::free || slot.connect_id != slot.peer->connectID) slot.since = now;
-    slot.phase = Phase::half_open;
+    if (slot.phase == SlotPhase::free || slot.connect_id != slot.peer->connectID) slot.since = now;
+    slot.phase = SlotPhase::half_open;
     slot.connect_id = slot.peer->connectID;
   }
-  if (slot.phase == Phase::open && slot.oversize) {
+  if (slot.phase == SlotPhase::open && slot.oversize) {
     overload(slot);
     return;
   }
-  if (slot.phase == Phase::open && slot.take_heard()) slot.since = now;
-  if (slot.phase == Phase::closing && slot.backlog == 0 && now - slot.since >= kPartingWait) {
+  if (slot.phase == SlotPhase::open && slot.take_heard()) slot.since = now;
+  if (slot.phase == SlotPhase::closing && slot.backlog == 0 && now - slot.since >= kPartingWait) {
     enet_peer_disconnect_now(slot.peer, kGoodbye);
-    slot.phase = Phase::free;
+    slot.phase = SlotPhase::free;
     return;
   }
-  const bool opening = slot.phase == Phase::dialing || slot.phase == Phase::half_open;
+  const bool opening = slot.phase == SlotPhase::dialing || slot.phase == SlotPhase::half_open;
   if (now - slot.since < (opening ? options_.connect_timeout : options_.timeout)) {
     slot.cap_backoff();
     return;
@@ -224,7 +225,7 @@ void UdpTransport::watch(PeerSlot& slot, Time now, TransportListener& listener) 
 
 void UdpTransport::overload(PeerSlot& slot) {
   enet_peer_disconnect_now(slot.peer, kGoodbye);
-  slot.phase = Phase::free;
+  slot.phase = SlotPhase::free;
   overloaded_.push_back(slot.id);
 }
 
