@@ -36,7 +36,6 @@ lint_layers() { .ci/check-layers-test && .ci/check-layers; }
 lint_shell() { shellcheck --external-sources "${shell_files[@]}"; }
 
 lint_python() {
-  ((${#python_files[@]})) || return 0
   flake8 --max-line-length 120 "${python_files[@]}" &&
     mypy --strict --scripts-are-modules --cache-dir build/mypy "${python_files[@]}"
 }
@@ -60,19 +59,31 @@ lint_javascript() {
 lint_cpp() {
   configure release || return
   if ninja -C build -t query tidepool_proto &>/dev/null; then ninja -C build tidepool_proto || return; fi
-  # The compile commands are GCC's, with warnings that clang does not know.
-  local tidy=(clang-tidy-16 -p build --quiet)
-  # Each file's findings are printed in one piece, and a clean file prints nothing.
-  # shellcheck disable=SC2016  # The inner shell expands these.
-  printf '%s\0' "${cpp_units[@]}" | xargs -0 -n 1 -P "$(nproc)" bash -c \
-    'findings=$("$@" 2>&1) || { printf "%s:\n%s\n" "${!#}" "$findings"; exit 1; }' tidy "${tidy[@]}"
+  .ci/tidy build "${cpp_units[@]}"
+}
+
+# Keeps in cpp_units only those under the given absolute paths.
+choose_units() {
+  local path unit found chosen=()
+  for path in "$@"; do
+    found=false
+    for unit in "${cpp_units[@]}"; do
+      [[ $root/$unit/ == "$path"/* ]] || continue
+      chosen+=("$unit")
+      found=true
+    done
+    $found || bad_usage "there is no source at or under $path; a header is checked with the sources that include it"
+  done
+  cpp_units=("${chosen[@]}")
 }
 
 command_lint() {
+  local path paths=()
+  for path in "$@"; do paths+=("$(realpath -m -- "$path")"); done
   cd "$root" || return
-  need git clang-format-16 clang-tidy-16 shellcheck "${build_packages[@]}"
+  need git clang-format-16 clang-tidy-16 shellcheck python3 flake8 mypy "${build_packages[@]}"
   find_sources
-  ((${#python_files[@]} == 0)) || need flake8 mypy
+  (($# == 0)) || choose_units "${paths[@]}"
   ((${#js_packages[@]} == 0)) || need_node
   local check failed=()
   for check in format layers shell python javascript cpp; do
