@@ -8,7 +8,7 @@ namespace {
 
 constexpr float kPatrolSpeed = 3;
 constexpr float kSightRange = 12;
-constexpr double kRespawnSeconds = 3;
+constexpr double kEnemyRespawnSeconds = 3;
 constexpr float kLongestLegSeconds = 8;
 
 tp::Tick next_shot(tp::World& world) { return tick_after(world, world.random().between(1, 3)); }
@@ -33,7 +33,7 @@ void Enemies::tick(tp::World& world) {
     const std::optional<tp::Actor> enemy = world.find(patrol.enemy);
     if (!enemy) continue;
     // Put off in every tick of a life, so it counts from the last.
-    patrol.respawn_at = tick_after(world, kRespawnSeconds);
+    patrol.respawn_at = tick_after(world, kEnemyRespawnSeconds);
     if (world.tick() >= patrol.next_turn) patrol.next_turn = begin_leg(world, *enemy);
     if (world.tick() < patrol.next_shot) continue;
     patrol.next_shot = next_shot(world);
@@ -46,7 +46,7 @@ Enemies::Patrol Enemies::spawn(tp::World& world) const {
       world.activate(game_.enemy.pool, {.transform = {.position = Floor(world).random_point(world.random())}});
   return {.enemy = enemy ? enemy->id() : tp::ActorId(),
           .next_shot = next_shot(world),
-          .respawn_at = tick_after(world, kRespawnSeconds)};
+          .respawn_at = tick_after(world, kEnemyRespawnSeconds)};
 }
 
 tp::Quat Enemies::choose_aim(tp::World& world, const tp::Actor& enemy) const {
