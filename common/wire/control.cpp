@@ -19,7 +19,7 @@ std::string_view to_string(DisconnectReason reason) {
 namespace detail {
 namespace {
 
-constexpr int kMaxNesting = 8;
+constexpr int kMaxNesting = 16;
 
 void write(proto::Control::Builder /*out*/, std::monostate /*nothing*/) {}
 

@@ -5,8 +5,10 @@ tidepool_library(tidepool_config
   game_file.cpp
   json_grid.cpp
   load_game.cpp
+  part_section.cpp
   pool_section.cpp
   pool_table.cpp
+  record_section.cpp
   refusal.cpp
   setting.cpp
   table_cells.cpp

@@ -56,6 +56,45 @@ Json describe(const std::vector<SocketDesc>& sockets) {
   return all;
 }
 
+Json describe(const std::vector<ListDesc>& lists, const Manifest& manifest) {
+  Json all = Json::array();
+  for (const ListDesc& list : lists) {
+    all.push_back({{"name", list.name},
+                   {"max", list.max},
+                   {"owner_only", list.owner_only},
+                   {"fields", describe(list.members, manifest)}});
+  }
+  return all;
+}
+
+Json describe(const std::vector<EventDesc>& events, const Manifest& manifest) {
+  Json all = Json::array();
+  for (const EventDesc& event : events) {
+    all.push_back({{"name", event.name}, {"from", to_string(event.sender)}, {"reliable", event.reliable}});
+    if (event.sender == Sender::client) all.back()["rate"] = brief(event.rate);
+    all.back()["fields"] = describe(event.members, manifest);
+  }
+  return all;
+}
+
+Json describe(const std::vector<PartClass>& parts) {
+  Json all = Json::array();
+  for (const PartClass& part : parts) {
+    all.push_back({{"name", part.name},
+                   {"asset", part.asset},
+                   {"size", part.size},
+                   {"tags", part.tags},
+                   {"sockets", describe(part.sockets)}});
+  }
+  return all;
+}
+
+Json describe(const BodyRules& body) {
+  Json rules = Json::array();
+  for (const auto& [tags, style] : body.rules) rules.push_back({{"tags", tags}, {"style", style}});
+  return {{"prefix", body.prefix}, {"rules", std::move(rules)}, {"default", body.default_style}};
+}
+
 Json describe(const PoolDesc& pool, const Manifest& manifest) {
   return {{"name", pool.name},
           {"kind", to_string(pool.kind)},
@@ -69,7 +108,9 @@ Json describe(const PoolDesc& pool, const Manifest& manifest) {
           {"priority", to_string(pool.priority)},
           {"effect_system", to_string(pool.effect_system)},
           {"fields", describe(pool.fields, manifest)},
-          {"sockets", describe(pool.sockets)}};
+          {"sockets", describe(pool.sockets)},
+          {"lists", describe(pool.lists, manifest)},
+          {"parts", pool.parts}};
 }
 
 }  // namespace
@@ -86,17 +127,22 @@ std::string check_report(const GameConfig& game) {
                      {"rotation_precision", brief(manifest.rotation_precision)},
                      {"view_radius", brief(manifest.view_radius)},
                      {"cell_size", brief(settings.cell_size > 0 ? settings.cell_size : manifest.view_radius / 2)},
-                     {"fields", describe(manifest.world_fields, manifest)}};
+                     {"fields", describe(manifest.world_fields, manifest)},
+                     {"lists", describe(manifest.world_lists, manifest)}};
   report["server"] = {{"max_players", settings.max_players},
                       {"budget_bytes_per_second", settings.budget_bytes_per_second},
                       {"history", brief(settings.history)},
                       {"timeout", brief(settings.timeout)},
                       {"seed", settings.seed}};
   report["player"]["fields"] = describe(manifest.player_fields, manifest);
+  report["player"]["lists"] = describe(manifest.player_lists, manifest);
   report["inputs"] = Json::array();
   for (const InputDesc& input : manifest.inputs) {
     report["inputs"].push_back({{"name", input.name}, {"members", describe(input.members, manifest)}});
   }
+  report["events"] = describe(manifest.events, manifest);
+  report["parts"] = describe(manifest.part_classes);
+  report["body"] = describe(manifest.body);
   report["tags"] = manifest.tags;
   describe_combat(game, report);
   describe_ai(game, report);

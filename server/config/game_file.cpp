@@ -9,7 +9,9 @@
 #include "server/config/combat_section.hpp"
 #include "server/config/field_section.hpp"
 #include "server/config/file_limits.hpp"
+#include "server/config/part_section.hpp"
 #include "server/config/pool_section.hpp"
+#include "server/config/record_section.hpp"
 #include "server/config/text_file.hpp"
 #include "server/config/toml_document.hpp"
 
@@ -61,7 +63,7 @@ void read_game(const Setting& section, Loading& loading) {
 }
 
 void read_world(const Setting& section, Loading& loading) {
-  section.allow({"bounds", "position_precision", "rotation_precision", "view_radius", "cell_size", "fields"});
+  section.allow({"bounds", "position_precision", "rotation_precision", "view_radius", "cell_size", "fields", "lists"});
   Manifest& manifest = loading.game.manifest;
   if (const auto* bounds = section.find("bounds")) {
     bounds->allow({"min", "max"});
@@ -77,6 +79,7 @@ void read_world(const Setting& section, Loading& loading) {
   if (const auto* fields = section.find("fields")) {
     manifest.world_fields = read_fields(*fields, manifest, {.has_owner = false});
   }
+  if (const auto* lists = section.find("lists")) manifest.world_lists = read_lists(*lists, manifest, false);
 }
 
 std::uint32_t read_budget(const Setting& budget) {
@@ -100,20 +103,22 @@ void read_server(const Setting& section, Loading& loading) {
 }
 
 void read_player(const Setting& section, Loading& loading) {
-  section.allow({"fields"});
+  section.allow({"fields", "lists"});
   Manifest& manifest = loading.game.manifest;
   if (const auto* fields = section.find("fields")) manifest.player_fields = read_fields(*fields, manifest);
+  if (const auto* lists = section.find("lists")) manifest.player_lists = read_lists(*lists, manifest);
 }
 
-void read_inputs(const Setting& section, Loading& loading) {
-  Manifest& manifest = loading.game.manifest;
-  section.limit(limits::kMaxInputs, "inputs");
-  for (const Setting& input : section.entries()) {
-    if (const auto flaw = check_name(input.key)) refuse(input.key_place, flaw->message);
-    manifest.inputs.push_back(
-        {input.key, read_fields(input, manifest, {.has_owner = false, .max_bytes = limits::kMaxInputBytes})});
-  }
+void read_input_section(const Setting& section, Loading& loading) {
+  loading.game.manifest.inputs = read_inputs(section, loading.game.manifest);
 }
+
+void read_event_section(const Setting& section, Loading& loading) {
+  loading.game.manifest.events = read_events(section, loading.game.manifest);
+}
+
+void read_parts(const Setting& section, Loading& loading) { read_part_classes(section, loading.game.manifest); }
+void read_body(const Setting& section, Loading& loading) { read_body_rules(section, loading.game.manifest); }
 
 ColumnNames read_column_names(const Setting& columns) {
   columns.allow(known_columns(), "column");
@@ -168,12 +173,15 @@ struct Section {
 
 /// Read in this order, whatever the file's, so each may refer to what those above it declare.
 /// One that the file leaves out is read as empty.
-constexpr std::array<Section, 7> kSections = {{
+constexpr std::array<Section, 10> kSections = {{
     {"game", read_game},
+    {"parts", read_parts},
+    {"body", read_body},
     {"world", read_world},
     {"server", read_server},
     {"player", read_player},
-    {"inputs", read_inputs},
+    {"inputs", read_input_section},
+    {"events", read_event_section},
     {"tables", read_tables, Setting::Shape::list},
     {"pools", read_pools},
 }};

@@ -6,6 +6,8 @@
 #include "server/config/ai_section.hpp"
 #include "server/config/combat_section.hpp"
 #include "server/config/field_section.hpp"
+#include "server/config/part_section.hpp"
+#include "server/config/record_section.hpp"
 #include "server/config/table_cells.hpp"
 
 namespace tidepool::detail {
@@ -13,19 +15,6 @@ namespace {
 
 bool gives(const TableRow& row, std::string_view setting) { return std::ranges::count(row.given, setting) > 0; }
 bool is_from_table(const TableRow& row) { return gives(row, "size"); }
-
-SocketDesc read_socket(const Setting& entry) {
-  entry.allow({"position", "rotation", "scale"});
-  entry.check(check_name(entry.key));
-  SocketDesc socket{.name = entry.key};
-  if (const auto* position = entry.find("position")) socket.offset.position = position->vector();
-  if (const auto* scale = entry.find("scale")) socket.offset.scale = scale->vector();
-  if (const auto* rotation = entry.find("rotation")) {
-    const auto [yaw, pitch, roll] = rotation->vector();
-    socket.offset.rotation = Quat::from_euler(yaw, pitch, roll);
-  }
-  return socket;
-}
 
 /// The settings that a table's row always has.
 void read_identity(const Setting& section, PoolDesc& pool) {
@@ -74,9 +63,9 @@ void PoolCollector::add_section(const Setting& section, const Manifest& manifest
   read_identity(section, pool);
   read_behaviour(section, pool);
   if (const auto* fields = section.find("fields")) pool.fields = read_fields(*fields, manifest);
-  if (const auto* sockets = section.find("sockets")) {
-    for (const Setting& entry : sockets->entries()) pool.sockets.push_back(read_socket(entry));
-  }
+  if (const auto* sockets = section.find("sockets")) pool.sockets = read_sockets(*sockets);
+  if (const auto* lists = section.find("lists")) pool.lists = read_lists(*lists, manifest);
+  if (const auto* parts = section.find("parts")) pool.parts = parts->flag();
   section.check(check_pool(pool));
 }
 
