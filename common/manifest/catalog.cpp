@@ -12,8 +12,8 @@ constexpr std::uint32_t kUsualItemBytes = 6;
 
 FieldDesc byte_field(std::string name) { return {.name = std::move(name), .type = FieldType::integer, .max = 255}; }
 
-/// A whole number that takes fewer bits the smaller it is, which is how a timestamp travels.
-FieldDesc count_field(std::string name) { return FieldDesc::of(std::move(name), FieldType::timestamp); }
+/// Its range is so wide that it takes fewer bits the smaller it is.
+FieldDesc count_field(std::string name) { return {.name = std::move(name), .type = FieldType::integer, .max = 0x1p40}; }
 
 /// An id that is never resolved, which is how a player's travels.
 FieldDesc name_field(std::string name) { return FieldDesc::of(std::move(name), FieldType::player); }

@@ -9,6 +9,11 @@
 namespace tidepool::detail {
 namespace {
 
+/// An integer from zero to over 2^32 is nearly always small beside its range, so it takes the bits of its own size.
+bool is_count(FieldType type, std::int64_t lowest, std::uint64_t span) {
+  return type == FieldType::integer && lowest == 0 && span >> 32 != 0;
+}
+
 constexpr double kFullTurn = 2 * std::numbers::pi;
 constexpr int kIndexOrder = 3;
 constexpr std::uint32_t kMaxIdBits = 100;
@@ -102,7 +107,7 @@ std::uint32_t FieldCodec::max_bits() const {
     case FieldType::player:
       return kMaxIdBits;
     default:
-      return span_bits;
+      return is_count(type_, lowest_, span_) ? span_bits + 8 : span_bits;
   }
 }
 
@@ -258,7 +263,11 @@ void FieldCodec::write(BitWriter& out, const Word* words) const {
       write_id(out, ActorId(words[0]));
       break;
     default:
-      out.write(words[0], bits_for(span_));
+      if (is_count(type_, lowest_, span_)) {
+        out.sized(words[0], 2);
+      } else {
+        out.write(words[0], bits_for(span_));
+      }
   }
 }
 
@@ -306,7 +315,7 @@ void FieldCodec::read(BitReader& in, Word* words) const {
       words[0] = read_id(in).bits();
       break;
     default:
-      words[0] = in.at_most(in.read(bits_for(span_)), span_);
+      words[0] = in.at_most(is_count(type_, lowest_, span_) ? in.sized(2) : in.read(bits_for(span_)), span_);
   }
 }
 

@@ -73,6 +73,16 @@ void Auditor::check_remove(const Event& event) {
     return;
   }
   over_.insert(id);
+  // A client ends a one-shot by its own clock, whatever news of it may be on its way.
+  if (const auto effect = event.actor.effect(); effect && effect->length > 0 && event.cause == Cause::expired) {
+    ++counts_.one_shots;
+    const bool on_time = event.tick == life.born + std::lround(effect->length * model_.manifest().tick_rate);
+    if (!on_time || event.tick > model_.tick() ||
+        (life.ended && life.cause == Cause::expired && *life.ended != event.tick)) {
+      violation(id, "a one-shot ended at another tick than the server's");
+    }
+    return;
+  }
   if (!life.ended || life.cause != event.cause || *life.ended != event.tick ||
       *life.ended != event.actor.confirmed_tick()) {
     violation(id, "removed with a cause, tick or last state that is not its end");
@@ -156,9 +166,10 @@ void Auditor::check_complete_through(Tick tick) {
       if (!seen(tick) && !forgotten)
         violation(id, "a ghost, though the client is complete through tick " + std::to_string(tick));
     } else if (const Snapshot* then = life.at(tick); then != nullptr && sees(*then, Sight::must)) {
+      // A one-shot may be over by the client's clock.
       // One that has changed since may be between two arrays, and one whose slot is taken waits for that life's end.
       const bool may_have_moved = tick < newest && (then->parent || life.at(newest) != then);
-      if (may_have_moved || (life.ended && *life.ended <= newest) ||
+      if (may_have_moved || over_.contains(id) || (life.ended && *life.ended <= newest) ||
           stays_.contains(last_in_slot_[{id.pool_number(), id.index()}]))
         continue;
       violation(id, "missing, though the client is complete through tick " + std::to_string(tick));

@@ -13,6 +13,10 @@ struct AuditCounts {
   std::uint64_t short_lives = 0;  ///< Activated and removed in one poll.
   std::uint64_t secrets_seen = 0;
   std::uint64_t references_resolved = 0;
+  std::uint64_t items = 0;
+  std::uint64_t secret_items = 0;
+  std::uint64_t events = 0;
+  std::uint64_t one_shots = 0;
   std::map<Cause, std::uint64_t> removals{};
 };
 

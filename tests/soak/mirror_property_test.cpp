@@ -1,4 +1,4 @@
-// Random pool operations over a bad link, with every mirror held to the model in every tick.
+// Random operations on pools and lists over a bad link, with every mirror held to the model in every tick.
 //
 // TIDEPOOL_SEEDS=FIRST:COUNT runs other seeds, or more of them.
 #include <gtest/gtest.h>
@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <list>
 
-#include "tests/soak/auditor.hpp"
+#include "tests/soak/ledger_auditor.hpp"
 #include "tests/soak/values.hpp"
 #include "tests/soak/workload.hpp"
 #include "tests/support/rig.hpp"
@@ -49,6 +49,8 @@ Schema make_schema() {
   schema.field<Bytes>(sign, "blob", {.max_length = 100});
   schema.field<Vec3>(sign, "wind", {.min = -50, .max = 50, .precision = 0.1});
   schema.field<float>(sign, "exact");
+  schema.pool("Puff",
+              {.kind = PoolKind::effect, .size = 4, .max = 12, .lifespan = 0.3, .when_full = WhenFull::recycle});
   return schema;
 }
 
@@ -72,16 +74,20 @@ class Trial {
       : random_(seed),
         keeps_up_(seed % 2 == 0),
         config_(make_config(random_, keeps_up_)),
-        rig_(make_schema(), config_, seed),
+        rig_(schema_, config_, seed),
         model_(rig_.world(), config_.settings),
         workload_(rig_.world(), seed, {.operations_per_tick = 2 + random_.below(14), .rebuilds = !keeps_up_}),
+        ledger_(rig_.world(), lists_, seed),
         counts_(counts) {
     rig_.after_tick = [this] { model_.record_tick(); };
   }
 
   /// The first violation, or nothing.
   std::string run(int ticks) {
-    rig_.rules.ticking = [this] { workload_.step(); };
+    rig_.rules.ticking = [this] {
+      workload_.step();
+      ledger_.step();
+    };
     for (int i = 0; i < 3; ++i) add_client(bad_link());
     for (int tick = 0; tick < ticks && verdict_.empty(); ++tick) {
       disturb();
@@ -102,6 +108,7 @@ class Trial {
   struct Watched {
     Seat& seat;
     Auditor auditor;
+    LedgerAuditor lists;
   };
 
   LinkFaults bad_link() {
@@ -117,7 +124,8 @@ class Trial {
     Seat& seat = rig_.dial(faults, {.connect_timeout = std::chrono::seconds(60),
                                     .short_life_limit = milliseconds(keeps_up_ ? 60'000 : 500)});
     seat.keeps_heard = false;
-    clients_.push_back({seat, Auditor(model_, seat.client, keeps_up_, counts_)});
+    clients_.push_back(
+        {seat, Auditor(model_, seat.client, keeps_up_, counts_), LedgerAuditor(model_, ledger_, seat.client, counts_)});
   }
 
   void disturb() {
@@ -140,7 +148,9 @@ class Trial {
     note(workload_.violations());
     for (Watched& client : clients_) {
       if (!client.seat.stalled) client.auditor.check_poll();
+      if (!client.seat.stalled) client.lists.check_poll();
       note(client.auditor.violations());
+      note(client.lists.violations());
       const Disconnect* end = client.seat->disconnect_reason();
       if (end == nullptr || end->reason == DisconnectReason::left) continue;
       // An outage can outlast the wait for a hello.
@@ -149,8 +159,8 @@ class Trial {
   }
 
   void converge() {
-    // Long enough for emptied pages to retire too, where history is short.
-    const int wanted = keeps_up_ ? 30 : 200;
+    // Long enough for one-shots to end, and for emptied pages to retire where history is short.
+    const int wanted = keeps_up_ ? 70 : 200;
     int quiet = 0;
     for (int tick = 0; quiet < wanted && verdict_.empty(); ++tick) {
       const std::uint64_t before = rig_.server.stats().bytes_sent;
@@ -165,7 +175,9 @@ class Trial {
     for (Watched& client : clients_) {
       if (client.seat->state() != ConnectionState::joined || !verdict_.empty()) continue;
       client.auditor.check_converged();
+      client.lists.check_converged();
       note(client.auditor.violations());
+      note(client.lists.violations());
       if (client.seat->players().size() != rig_.world().player_count()) note({"a client has the wrong players"});
       compare_bits(client.seat.client, agreed);
     }
@@ -185,9 +197,12 @@ class Trial {
   Random random_;
   bool keeps_up_;
   GameConfig config_;
+  Schema schema_ = make_schema();
+  LedgerSchema lists_{schema_, {PoolId("Pawn"), PoolId("Only"), PoolId("Bullet")}};
   Rig rig_;
   Model model_;
   Workload workload_;
+  Ledger ledger_;
   AuditCounts& counts_;
   std::list<Watched> clients_;
   std::string verdict_;
@@ -218,6 +233,7 @@ TEST_P(MirrorProperty, KeepsEveryPromiseOverABadLink) {
   EXPECT_GT(counts.short_lives, 100U);
   EXPECT_GT(counts.secrets_seen, 100U);
   EXPECT_GT(counts.references_resolved, 100U);
+  EXPECT_GT(std::min({counts.items, counts.secret_items, counts.events, counts.one_shots}), 100U);
   for (const Cause cause : {Cause::released, Cause::expired, Cause::recycled, Cause::cleared, Cause::parent_slept,
                             Cause::out_of_view, Cause::missed, Cause::disconnected, game_cause(1)}) {
     EXPECT_GT(counts.removals[cause], 0U) << to_string(cause);
