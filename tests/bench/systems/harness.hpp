@@ -15,6 +15,8 @@ void report(std::string_view what, double value, std::string_view unit);
 /// Prints a measurement that has a target, and makes the program fail if it is above it.
 void report_at_most(std::string_view what, double value, std::string_view unit, double most);
 
+void bench_activation();
+void bench_list_change();
 void bench_sleeping_ai();
 void bench_thinking_ai();
 

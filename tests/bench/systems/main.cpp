@@ -18,6 +18,8 @@ struct Benchmark {
 };
 
 constexpr std::array kBenchmarks{
+    Benchmark{"activation", bench_activation},
+    Benchmark{"list-change", bench_list_change},
     Benchmark{"sleeping-ai", bench_sleeping_ai},
     Benchmark{"thinking-ai", bench_thinking_ai},
 };
