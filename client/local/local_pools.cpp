@@ -49,11 +49,19 @@ struct LocalPools::State {
 LocalPools::LocalPools(ObjectEngine& engine) : state_(std::make_unique<State>(State{engine})) {}
 
 LocalPools::~LocalPools() {
-  for (detail::ObjectPool& pool : state_->pools) pool.configure({.max = 0});
+  for (detail::ObjectPool& pool : state_->pools) pool.configure({.max = 0}, true);
   clear();
 }
 
 Result<void> LocalPools::declare(std::string_view asset, const LocalPoolOptions& options) {
+  return configure(asset, options, true);
+}
+
+Result<void> LocalPools::declare_default(std::string_view asset, const LocalPoolOptions& options) {
+  return configure(asset, options, false);
+}
+
+Result<void> LocalPools::configure(std::string_view asset, const LocalPoolOptions& options, bool firm) {
   if (auto sound = check_local_pool(asset, options); !sound) return sound;
   if (!declared(asset)) {
     if (state_->pools.size() >= kMaxAssets) {
@@ -66,11 +74,17 @@ Result<void> LocalPools::declare(std::string_view asset, const LocalPoolOptions&
   }
   LocalPoolOptions settled = options;
   settled.max = PoolOptions{.size = options.size, .max = options.max}.max_slots();
-  state_->by_asset[asset]->configure(settled);
+  state_->by_asset[asset]->configure(settled, firm);
   return {};
 }
 
 bool LocalPools::declared(std::string_view asset) const { return state_->by_asset.contains(asset); }
+
+Result<LocalPoolOptions> LocalPools::options(std::string_view asset) const {
+  const auto pool = pool_of(asset);
+  if (!pool) return pool.error();
+  return (*pool)->options();
+}
 
 std::vector<std::string_view> LocalPools::assets() const {
   std::vector<std::string_view> names;
@@ -111,6 +125,14 @@ void LocalPools::update(Time now) {
 }
 
 Result<LocalObject> LocalPools::acquire(std::string_view asset) {
+  auto taken = acquire_hidden(asset);
+  if (taken) show(taken->id);
+  return taken;
+}
+
+bool LocalPools::show(LocalId id) { return pool_of(id) != nullptr && pool_of(id)->show(id); }
+
+Result<LocalObject> LocalPools::acquire_hidden(std::string_view asset) {
   const auto pool = pool_of(asset);
   if (!pool) return pool.error();
   return (*pool)->acquire();

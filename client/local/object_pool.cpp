@@ -11,7 +11,9 @@ std::uint32_t slot_of(LocalId id) { return ActorId(static_cast<std::uint64_t>(id
 
 }  // namespace
 
-void ObjectPool::configure(const LocalPoolOptions& options) {
+void ObjectPool::configure(const LocalPoolOptions& options, bool firm) {
+  if (firm_ && !firm) return;
+  firm_ = firm;
   options_ = options;
   failing_ = false;
   const auto linger = static_cast<Tick>(std::ceil(std::max(options.overflow_linger, 0.0) * 1e9));
@@ -54,7 +56,7 @@ void ObjectPool::clear() {
   slots_.resize({}, now_);
   while (oldest_ != kNone) release(places_[oldest_].use);
   expire();
-  configure(options_);
+  configure(options_, firm_);
 }
 
 Error ObjectPool::refuse() {
@@ -92,9 +94,15 @@ Result<LocalObject> ObjectPool::acquire() {
   newest_ = slot->index;
   ++stats_.activations;
   stats_.high_water = std::max(stats_.high_water, slots_.active());
-  engine_.show(taken.object);
   destroy(spare);
   return taken;
+}
+
+bool ObjectPool::show(LocalId id) {
+  const EngineObject object = find(id);
+  if (object == 0 || std::exchange(places_[slot_of(id)].shown, true)) return false;
+  engine_.show(object);
+  return true;
 }
 
 bool ObjectPool::release(LocalId id) {
@@ -104,9 +112,9 @@ bool ObjectPool::release(LocalId id) {
   Place& place = places_[index];
   (place.older != kNone ? places_[place.older].newer : oldest_) = place.newer;
   (place.newer != kNone ? places_[place.newer].older : newest_) = place.older;
-  place = {.object = object};
+  const bool shown = std::exchange(place, {.object = object}).shown;
   // The slot stays taken meanwhile, so that the object is not handed out before it is hidden.
-  engine_.hide(object);
+  if (shown) engine_.hide(object);
   if (slots_.release(index, now_)) destroy(std::exchange(places_[index].object, 0));
   return true;
 }

@@ -15,8 +15,9 @@ class ObjectPool {
       : engine_(engine), asset_(asset), number_(number), now_(now) {}
 
   [[nodiscard]] const std::string& asset() const { return asset_; }
-  /// The options must be sound, with `max` set.
-  void configure(const LocalPoolOptions& options);
+  [[nodiscard]] const LocalPoolOptions& options() const { return options_; }
+  /// The options must be sound, with `max` set. Once some were `firm`, only firm ones count.
+  void configure(const LocalPoolOptions& options, bool firm);
 
   /// How many `warm_one` would make.
   [[nodiscard]] std::uint32_t to_warm() const { return failing_ ? 0 : slots_.cold(); }
@@ -24,7 +25,9 @@ class ObjectPool {
   void expire();
   void clear();
 
+  /// It is still hidden.
   Result<LocalObject> acquire();
+  bool show(LocalId id);
   bool release(LocalId id);
   [[nodiscard]] EngineObject find(LocalId id) const;
   [[nodiscard]] LocalPoolStats stats() const;
@@ -36,6 +39,7 @@ class ObjectPool {
     EngineObject object = 0;
     LocalId use{};  ///< Null while it sleeps.
     std::uint32_t older = kNone, newer = kNone;
+    bool shown = false;
   };
 
   [[nodiscard]] bool full() const { return slots_.active() >= slots_.shape().max; }
@@ -52,6 +56,7 @@ class ObjectPool {
   SlotPool slots_;
   std::vector<Place> places_;
   std::uint32_t oldest_ = kNone, newest_ = kNone;
+  bool firm_ = false;
   bool failing_ = false;
   LocalPoolStats stats_;
 };

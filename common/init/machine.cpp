@@ -18,7 +18,7 @@ void InitMachine::changed(PlayerId player) {
 }
 
 bool InitMachine::run() {
-  const bool any = !due_.empty();
+  const std::uint64_t before = serial_;
   while (!due_.empty()) {
     InitRecord* record = roster_.stored(due_.front());
     due_.pop_front();
@@ -27,7 +27,7 @@ bool InitMachine::run() {
     queue_retry(*record);
     settle();
   }
-  return any;
+  return serial_ != before;
 }
 
 InitRecord::Feature* InitMachine::find(ActorId actor, std::string_view feature) {

@@ -24,7 +24,7 @@ class InitMachine {
   void changed(ActorId actor);
   /// The same for all that the player owns.
   void changed(PlayerId player);
-  /// Lets the coordinators of what has changed retry. False if there was nothing to do.
+  /// Lets the coordinators of what has changed retry. False if nothing moved.
   bool run();
 
   /// Takes one step, or as many as the gates allow. Returns whether it took any.

@@ -87,7 +87,11 @@ class LocalPools {
   /// Adds the asset's pool, or gives it new options and keeps its objects. It creates nothing. Fails with
   /// `bad_declaration` or `limit_reached`.
   Result<void> declare(std::string_view asset, const LocalPoolOptions& options = {});
+  /// The same, but it leaves alone a pool that `declare` has been called for. A scene declares the manifest's so.
+  Result<void> declare_default(std::string_view asset, const LocalPoolOptions& options);
   [[nodiscard]] bool declared(std::string_view asset) const;
+  /// With `max` set. Fails with `unknown_pool`.
+  [[nodiscard]] Result<LocalPoolOptions> options(std::string_view asset) const;
   /// In the order of declaration. The names last as long as the pools.
   [[nodiscard]] std::vector<std::string_view> assets() const;
 
@@ -100,6 +104,9 @@ class LocalPools {
   /// Shows a hidden object, or a new one if there is none. Fails with `unknown_pool`, `pool_full`, or `refused` if the
   /// engine cannot create it.
   Result<LocalObject> acquire(std::string_view asset);
+  /// The same in two halves, so that it can be put in place first. `show` is false if it is shown already, or released.
+  Result<LocalObject> acquire_hidden(std::string_view asset);
+  bool show(LocalId id);
   /// Hides it. False if that use is already over, which is harmless.
   bool release(LocalId id);
   /// Zero once it is released or recycled.
@@ -114,6 +121,7 @@ class LocalPools {
 
  private:
   struct State;
+  Result<void> configure(std::string_view asset, const LocalPoolOptions& options, bool firm);
   [[nodiscard]] Result<detail::ObjectPool*> pool_of(std::string_view asset) const;
   [[nodiscard]] detail::ObjectPool* pool_of(LocalId id) const;
 
