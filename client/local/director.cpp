@@ -112,7 +112,8 @@ void Director::remove_actor(const ActorView& actor, Cause cause) {
   if (node == nullptr) return;
   if (node->played && (cause == Cause::out_of_view || cause == Cause::missed)) {
     if (const double length = actor.effect()->length; length > 0) {
-      spent_[actor.id()] = actor.born().tick + static_cast<Tick>((length + kSpentSeconds) * client_.manifest()->tick_rate);
+      spent_[actor.id()] =
+          actor.born().tick + static_cast<Tick>((length + kSpentSeconds) * client_.manifest()->tick_rate);
     }
   }
   stage_.end(node->key);
@@ -170,8 +171,8 @@ Result<LocalEffectId> Director::play(std::string_view asset, const PoolDesc* poo
   take_up();
   if (const auto known = pools_.stats(asset); !known) return known.error();
   if (options.lifespan ? !(*options.lifespan <= limits::kMaxSeconds) : pool == nullptr) {
-    return Error{ErrorCode::invalid_argument,
-                 "the local effect " + quote(asset) + " needs a lifespan of at most " + number(limits::kMaxSeconds) + " seconds"};
+    return Error{ErrorCode::invalid_argument, "the local effect " + quote(asset) + " needs a lifespan of at most " +
+                                                  number(limits::kMaxSeconds) + " seconds"};
   }
   if (stage_.stats().local_effects >= options_.max_local_effects) {
     return Error{ErrorCode::limit_reached,

@@ -1,14 +1,57 @@
+// Init states on a client: what counts as the arrival of data, and when coordinators get their turn.
 #include "client/local/extensions.hpp"
+
+#include "client/session/connection.hpp"
+#include "common/init/machine.hpp"
 
 namespace tidepool::detail {
 
-struct Extensions::State {};
+struct Extensions::State final : InitHost {
+  explicit State(Connection& owner) : connection(owner) {}
 
-Extensions::Extensions(Connection& /*connection*/) {}
+  [[nodiscard]] std::optional<Facts> facts_of(ActorId actor) const override {
+    const Mirror* mirror = connection.mirror();
+    const MirrorLife* life = mirror != nullptr ? mirror->lives().find(actor) : nullptr;
+    if (life == nullptr || !life->active || !life->archetype->is_actor()) return {};
+    return Facts{life->archetype->id, ActorView(life).owner()};
+  }
+
+  /// A pool that the manifest lacks may come with the next one.
+  [[nodiscard]] Result<std::vector<ActorId>> actors_of(PoolId pool) const override {
+    std::vector<ActorId> actors;
+    Mirror* mirror = connection.mirror();
+    if (const Archetype* archetype = mirror != nullptr ? mirror->catalog().find_actor_pool(pool) : nullptr) {
+      for (const ActorView& actor : mirror->presenter().actors(*archetype)) actors.push_back(actor.id());
+    }
+    return actors;
+  }
+
+  Connection& connection;
+  InitMachine machine{*this};
+};
+
+Extensions::Extensions(Connection& connection) : state_(std::make_unique<State>(connection)) {}
 Extensions::~Extensions() = default;
-InitStates& Extensions::init_states() { fail("not built"); }
-void Extensions::before_event(const Event& /*event*/) {}
+
+InitStates& Extensions::init_states() { return state_->machine.front(); }
+
+void Extensions::before_event(const Event& event) {
+  InitMachine& machine = state_->machine;
+  if (event.kind == EventKind::activate) {
+    machine.began(event.actor.id(), event.actor.pool());
+  } else if (event.kind == EventKind::remove) {
+    machine.ended(event.actor.id());
+  } else if (event.player.id()) {
+    machine.changed(event.player.id());
+    // The pawn's own news of its owner may be behind.
+    machine.changed(event.player.get(kPlayerPawn));
+  } else {
+    machine.changed(event.actor.id());
+  }
+}
+
 void Extensions::after_event(const Event& /*event*/) {}
-void Extensions::after_poll() {}
+
+void Extensions::after_poll() { state_->machine.run(); }
 
 }  // namespace tidepool::detail

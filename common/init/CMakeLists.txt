@@ -1,1 +1,1 @@
-target_sources(tidepool_common PRIVATE)
+target_sources(tidepool_common PRIVATE definitions.cpp gates.cpp init_states.cpp machine.cpp roster.cpp)

@@ -24,7 +24,8 @@ InitRank FeatureDefinition::after(InitRank rank) const {
 
 Result<void> InitDefinitions::set_chain(std::vector<std::string> states) {
   if (fixed_) {
-    return Error{ErrorCode::bad_declaration, "the chain of init states is in use: set it before any feature or listener"};
+    return Error{ErrorCode::bad_declaration,
+                 "the chain of init states is in use: set it before any feature or listener"};
   }
   if (states.empty() || states.size() > InitStates::kMaxStates) {
     return Error{ErrorCode::bad_declaration, "the chain has " + std::to_string(states.size()) +

@@ -10,7 +10,8 @@ Gate Gate::wait_for_all(std::initializer_list<std::string_view> pieces) {
   Gate gate;
   gate.open_ = false;
   std::size_t length = 0;
-  for (const std::string_view piece : pieces) length += piece.copy(gate.reason_.data() + length, kMaxReasonBytes - length);
+  for (const std::string_view piece : pieces)
+    length += piece.copy(gate.reason_.data() + length, kMaxReasonBytes - length);
   gate.length_ = static_cast<std::uint8_t>(detail::valid_utf8_prefix({gate.reason_.data(), length}));
   return gate;
 }

@@ -7,7 +7,9 @@
 namespace tidepool {
 namespace {
 
-Error undefined_feature() { return {ErrorCode::invalid_argument, "that id names no feature: expected one from define"}; }
+Error undefined_feature() {
+  return {ErrorCode::invalid_argument, "that id names no feature: expected one from define"};
+}
 
 }  // namespace
 

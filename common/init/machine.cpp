@@ -146,7 +146,8 @@ Result<Subscription> InitMachine::listen(const InitFilter& filter, std::function
   InitRecord* record = filter.actor ? roster_.open(filter.actor, true) : nullptr;
   if (filter.actor && record == nullptr) return Error{ErrorCode::stale_id, "the actor to listen to is not active"};
   if (record != nullptr && filter.pool && filter.pool != record->pool) {
-    return Error{ErrorCode::invalid_argument, "the actor to listen to is not of the filter's pool: give one of the two"};
+    return Error{ErrorCode::invalid_argument,
+                 "the actor to listen to is not of the filter's pool: give one of the two"};
   }
   definitions_.fix_chain();
 
@@ -181,7 +182,8 @@ void InitMachine::replay(const InitFilter& filter, std::uint64_t serial) {
   }
   for (const ActorId actor : actors) {
     for (const InitRecord::Feature& feature : roster_.stored(actor)->features) {
-      if (feature.rank != 0) notices_.push_back({actor, feature.definition, feature.before, feature.rank, serial, true});
+      if (feature.rank != 0)
+        notices_.push_back({actor, feature.definition, feature.before, feature.rank, serial, true});
     }
   }
   settle();

@@ -81,7 +81,8 @@ struct SceneStats {
 /// object. What is attached is shown only once its parent is.
 ///
 /// The client and the engine must outlive the scene, and the client must not be moved meanwhile. A scene may be made
-/// at any time, and its first `update` takes up what the client has. It must not be destroyed from inside its own calls.
+/// at any time, and its first `update` takes up what the client has. It must not be destroyed from inside its own
+/// calls.
 class Scene {
  public:
   Scene(Client& client, SceneEngine& engine, const SceneOptions& options = {});

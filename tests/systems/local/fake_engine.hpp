@@ -3,11 +3,12 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <utility>
 
-#include "tidepool/local_pools.hpp"
+#include "tidepool/scene.hpp"
 
 namespace tidepool::testing {
 
@@ -17,9 +18,15 @@ struct FakeObject {
   EffectSystem effect_system = EffectSystem::none;
   bool shown = false;
   bool destroyed = false;
+  Placement placement{};
+  EngineObject parent = 0;
+  int children = 0;
+  std::string socket{};
+  PartCollision collision = PartCollision::none;
+  std::optional<double> played_at{};  ///< Its age then.
 };
 
-class FakeEngine : public ObjectEngine {
+class FakeEngine : public SceneEngine {
  public:
   EngineObject create(const ObjectDesc& desc) override {
     if (desc.asset == missing_asset) return 0;
@@ -34,12 +41,39 @@ class FakeEngine : public ObjectEngine {
   }
   void hide(EngineObject object) override {
     EXPECT_TRUE(std::exchange(at(object).shown, false));
+    EXPECT_EQ(at(object).children, 0);
+    unhook(object);
+    at(object).played_at.reset();
     note("hide", object);
   }
   void destroy(EngineObject object) override {
     EXPECT_FALSE(at(object).shown);
     at(object).destroyed = true;
     note("destroy", object);
+  }
+  void place(EngineObject object, const Placement& placement) override {
+    at(object).placement = placement;
+    note("place", object);
+  }
+  void attach(EngineObject object, EngineObject parent, std::string_view socket) override {
+    EXPECT_TRUE(at(parent).shown);
+    unhook(object);
+    ++at(parent).children;
+    at(object).parent = parent;
+    at(object).socket = socket;
+    note("attach", object);
+  }
+  void detach(EngineObject object) override {
+    EXPECT_NE(at(object).parent, 0);
+    unhook(object);
+    note("detach", object);
+  }
+  void set_collision(EngineObject part, PartCollision collision) override { at(part).collision = collision; }
+  void rewind(EngineObject effect) override { note("rewind", effect); }
+  void play(EngineObject effect, double age) override {
+    EXPECT_TRUE(at(effect).shown);
+    EXPECT_FALSE(std::exchange(at(effect).played_at, age));
+    note("play", effect);
   }
 
   FakeObject& at(EngineObject object) {
@@ -59,13 +93,15 @@ class FakeEngine : public ObjectEngine {
   /// Called from inside each call, with its name.
   std::function<void(std::string_view, EngineObject)> meanwhile;
 
- protected:
+ private:
+  void unhook(EngineObject object) {
+    if (const EngineObject parent = std::exchange(at(object).parent, 0); parent != 0) --at(parent).children;
+  }
   void note(std::string_view call, EngineObject object) {
     if (logs) log_ += (log_.empty() ? "" : " ") + std::string(call) + std::to_string(object);
     if (meanwhile) meanwhile(call, object);
   }
 
- private:
   std::string log_;
 };
 

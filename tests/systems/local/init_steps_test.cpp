@@ -12,7 +12,8 @@ class InitSteps : public Scenario {
   void note(std::string_view word) { log_ += (log_.empty() ? "" : " ") + std::string(word); }
   std::string notes() { return std::exchange(log_, {}); }
   Subscription record(const InitFilter& filter = {}) {
-    return *init().listen(filter, [this](const InitStep& s) { note(std::string(s.feature) + ":" + std::string(s.to)); });
+    return *init().listen(filter,
+                          [this](const InitStep& s) { note(std::string(s.feature) + ":" + std::string(s.to)); });
   }
 
  private:
@@ -31,7 +32,9 @@ TEST_F(InitSteps, AFeatureThatHasOnlyRegisteredHasReachedNone) {
 }
 
 TEST_F(InitSteps, AStepAsksTheGateRunsTheHandlerRecordsAndNotifies) {
-  const auto tell = [this](const char* who, const InitStep& s) { note(who + std::string(s.states.state(s.actor, "Hero"))); };
+  const auto tell = [this](const char* who, const InitStep& s) {
+    note(who + std::string(s.states.state(s.actor, "Hero")));
+  };
   give({.name = "Hero",
         .gate =
             [&](const InitStep& s) {
@@ -46,7 +49,8 @@ TEST_F(InitSteps, AStepAsksTheGateRunsTheHandlerRecordsAndNotifies) {
 
 TEST_F(InitSteps, TheChainContinuesUntilAGateRefuses) {
   bool loaded = false;
-  give({.name = "Hero", .gate = [&](const InitStep& s) { return Gate::need(s.to != kDataInitialized || loaded, "a mesh"); }});
+  give({.name = "Hero",
+        .gate = [&](const InitStep& s) { return Gate::need(s.to != kDataInitialized || loaded, "a mesh"); }});
   const ActorId id = spawn(pawn).id();
   EXPECT_EQ(init().continue_chain(id, "Hero"), kDataAvailable);
   EXPECT_FALSE(init().try_step(id, "Hero"));
@@ -87,8 +91,10 @@ TEST_F(InitSteps, AllButOneLeavesOutThatOne) {
 }
 
 TEST_F(InitSteps, FeaturesOfOneActorAreAllThereBeforeAnyMoves) {
-  const FeatureId lead = *init().define({.name = "Lead", .coordinates = true, .gate = [](const InitStep& s) { return s.others_reached(s.to); }});
-  const FeatureId slow = *init().define({.name = "Slow", .gate = [](const InitStep&) { return Gate::wait_for("ever"); }});
+  const FeatureId lead = *init().define(
+      {.name = "Lead", .coordinates = true, .gate = [](const InitStep& s) { return s.others_reached(s.to); }});
+  const FeatureId slow =
+      *init().define({.name = "Slow", .gate = [](const InitStep&) { return Gate::wait_for("ever"); }});
   const ActorId id = spawn(pawn).id(), other = spawn(pawn).id();
   ASSERT_TRUE(init().add(id, lead));
   ASSERT_TRUE(init().add(id, slow));
@@ -199,8 +205,10 @@ TEST_F(InitSteps, EachLifeStartsAgain) {
 
 TEST_F(InitSteps, AStuckActorSaysWhichFeatureWaitsForWhat) {
   give({.name = "Pawn", .coordinates = true, .gate = [](const InitStep& s) { return s.others_reached(s.to); }});
-  give({.name = "Hero", .gate = [](const InitStep& s) { return Gate::open() && Gate::need(s.to == kSpawned, "its player"); }});
-  give({.name = "Hud", .gate = [](const InitStep& s) { return s.from.empty() ? Gate::open() : s.reached("Heor", s.to); }});
+  give({.name = "Hero",
+        .gate = [](const InitStep& s) { return Gate::open() && Gate::need(s.to == kSpawned, "its player"); }});
+  give({.name = "Hud",
+        .gate = [](const InitStep& s) { return s.from.empty() ? Gate::open() : s.reached("Heor", s.to); }});
   ASSERT_TRUE(init().add(flag, FeatureDesc{.name = "Pole"}));
   const ActorId id = spawn(pawn).id(), idle = spawn(flag).id();
   step();
@@ -218,7 +226,8 @@ TEST_F(InitSteps, MistakesAreNamed) {
   EXPECT_FALSE(init().set_chain({}));
   EXPECT_TRUE(mentions(init().set_chain({"A", "A"}).error().message, {"\"A\"", "twice"}));
   EXPECT_FALSE(init().define({}));
-  EXPECT_TRUE(mentions(init().define({.name = "A", .chain = {"Spawnd"}}).error().message, {"did you mean \"Spawned\""}));
+  EXPECT_TRUE(
+      mentions(init().define({.name = "A", .chain = {"Spawnd"}}).error().message, {"did you mean \"Spawned\""}));
   EXPECT_FALSE(init().define({.name = "A", .chain = {"GameplayReady", "Spawned"}}));
   EXPECT_FALSE(init().listen({.state = "Ready"}, [](const InitStep&) {}));
   give({.name = "A", .coordinates = true});

@@ -187,7 +187,9 @@ TEST_F(LocalPool, TheEngineMayUseThePoolsFromInsideAnyCall) {
       pools.release(id);
     } else if (dice < 0.99F) {
       const auto size = static_cast<std::uint32_t>(random.between(0, 6));
-      EXPECT_TRUE(pools.declare("Spark", {.size = size, .max = 6, .overflow_linger = size % 2 == 0 ? 0.0 : 1.0, .when_full = WhenFull::recycle}));
+      EXPECT_TRUE(pools.declare(
+          "Spark",
+          {.size = size, .max = 6, .overflow_linger = size % 2 == 0 ? 0.0 : 1.0, .when_full = WhenFull::recycle}));
       pools.warm(1);
     } else {
       pools.clear();
