@@ -89,6 +89,15 @@ TEST_F(SceneParts, AQuietClearTakesTheInstancesAndTellsNobody) {
   }
 }
 
+TEST_F(SceneParts, PartsGoBeforeTheirPawnAndNobodyHears) {
+  const Actor actor = stage({});
+  wear(actor, {"Hat", "head"});
+  later();
+  actor.deactivate();
+  EXPECT_EQ(later(), "hide2 hide1");
+  EXPECT_EQ(part_notices, 1);
+}
+
 TEST_F(SceneParts, APartIsUpdatedAfterItsParent) {
   const Actor actor = stage({});
   const ItemId gun = wear(actor, {"Gun", "hand"});
@@ -127,7 +136,6 @@ TEST_F(SceneParts, HidingAPawnRemovesEachKnownThingOnceAndNoUnknownOne) {
   later();
   int hidden = 0;
   const auto heard = scene->on_hide([&](const SceneObject& /*what*/) { ++hidden; });
-  part_notices = 0;
   actor.hide_from(seat->client.player_id());
   unseen.deactivate();
   later();

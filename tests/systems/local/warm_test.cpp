@@ -53,7 +53,8 @@ TEST_F(WarmInit, TicksInWhichLivesComeWaitBecomeReadyAndGoAllocateNothing) {
   };
 
   const std::size_t cold = allocation_count();
-  step(10 * kSecond);
+  // Long enough for replication's history to fill too.
+  step(120 * kSecond);
   const std::size_t warm = allocation_count();
   ready = 0;
   step(100);
