@@ -38,12 +38,16 @@ Result<void> check_local_pool(std::string_view asset, const LocalPoolOptions& op
 
 struct LocalPools::State {
   ObjectEngine& engine;
-  /// Loops go by index, since the engine may declare more from inside one.
   std::deque<detail::ObjectPool> pools{};
   std::unordered_map<std::string_view, detail::ObjectPool*> by_asset{};
   std::size_t next_to_warm = 0;
   std::optional<Time> origin{};
   Tick now = 0;  ///< Nanoseconds since the first update.
+
+  /// By index, since the engine may declare more pools meanwhile.
+  void each(void (detail::ObjectPool::*work)()) {
+    for (std::size_t next = 0; next < pools.size();) (pools[next++].*work)();
+  }
 };
 
 LocalPools::LocalPools(ObjectEngine& engine) : state_(std::make_unique<State>(State{engine})) {}
@@ -121,7 +125,7 @@ std::size_t LocalPools::warm(std::size_t most) {
 void LocalPools::update(Time now) {
   if (!state_->origin) state_->origin = now;
   state_->now = std::max(state_->now, (now - *state_->origin).count());
-  for (std::size_t i = 0, count = state_->pools.size(); i < count; ++i) state_->pools[i].expire();
+  state_->each(&detail::ObjectPool::expire);
 }
 
 Result<LocalObject> LocalPools::acquire(std::string_view asset) {
@@ -142,9 +146,7 @@ bool LocalPools::release(LocalId id) { return pool_of(id) != nullptr && pool_of(
 
 EngineObject LocalPools::find(LocalId id) const { return pool_of(id) != nullptr ? pool_of(id)->find(id) : 0; }
 
-void LocalPools::clear() {
-  for (std::size_t i = 0, count = state_->pools.size(); i < count; ++i) state_->pools[i].clear();
-}
+void LocalPools::clear() { state_->each(&detail::ObjectPool::clear); }
 
 Result<LocalPoolStats> LocalPools::stats(std::string_view asset) const {
   const auto pool = pool_of(asset);

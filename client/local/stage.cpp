@@ -40,7 +40,7 @@ SceneStats Stage::stats() const {
   return stats;
 }
 
-void Stage::add(SceneNode node) {
+void Stage::add(SceneNode&& node) {
   const NodeKey key = node.key;
   const bool local = node.kind == NodeKind::local_effect;
   if (!nodes_.try_emplace(key, std::move(node)).second) return;

@@ -67,7 +67,7 @@ class Stage {
   }
 
   /// Does nothing if its key is there already.
-  void add(SceneNode node);
+  void add(SceneNode&& node);
   /// Brings the engine up to date with the node's parent, socket and playing.
   void review(NodeKey key);
   /// False if it is not there, or is ending already.

@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace tidepool::detail {
+namespace {
+
+/// Whether the listener with this serial and filter is to hear of it. What moved before it listened is no news to it.
+bool is_init_news(const InitNotice& notice, std::uint64_t serial, std::string_view feature, InitRank rank) {
+  if ((!feature.empty() && feature != notice.feature->name) || notice.to < rank) return false;
+  if (notice.replay) return notice.serial == serial;
+  return notice.serial > serial && (rank == 0 || notice.from < rank);
+}
+
+}  // namespace
 
 void InitMachine::began(ActorId actor, PoolId pool) {
   if (roster_.has_features(pool) && roster_.open(actor, false) != nullptr) changed(actor);
@@ -154,11 +164,7 @@ Result<Subscription> InitMachine::listen(const InitFilter& filter, std::function
   const std::uint64_t serial = ++serial_;
   auto hear = [this, serial, rank, name = std::string(filter.feature),
                call = std::move(callback)](const InitNotice& notice) {
-    const bool crosses = rank == 0 || (notice.from < rank && rank <= notice.to);
-    if (notice.replay ? notice.serial != serial : (notice.serial < serial || !crosses)) return;
-    if (!name.empty() && name != notice.feature->name) return;
-    if (notice.replay && notice.to < rank) return;
-    if (roster_.open(notice.actor, false) != nullptr) {
+    if (is_init_news(notice, serial, name, rank) && roster_.open(notice.actor, false) != nullptr) {
       call(step_of(notice.actor, *notice.feature, notice.from, notice.to));
     }
   };

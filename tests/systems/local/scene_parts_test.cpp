@@ -18,6 +18,22 @@ class SceneParts : public Show {
     frames(2 * kSecond);
     return engine.calls();
   }
+  /// Holds each hero in view, and its parts, to the server's. Returns how many objects they have.
+  std::size_t check_heroes() {
+    std::size_t objects = 0;
+    for (const Actor actor : world().actors(hero)) {
+      if (!seat->client.find(actor.id())) continue;
+      EXPECT_EQ(object(actor.id()).parent, actor.parent() ? scene->object_of(actor.parent()->id()) : 0);
+      ++objects;
+      for (const auto& [id, what] : world().parts().of(actor.id())) {
+        if (what.part_class.empty()) continue;
+        EXPECT_EQ(object(id).asset, "/Game/" + std::string(what.part_class));
+        EXPECT_EQ(object(id).parent, scene->object_of(actor.id()));
+        ++objects;
+      }
+    }
+    return objects;
+  }
 };
 
 TEST_F(SceneParts, AnInstanceIsAttachedOnAddAndGoesOnRemove) {
@@ -184,18 +200,7 @@ TEST_F(SceneParts, UnderChurnOverABadLinkTheSceneEndsAsTheWorldIs) {
   frames(5 * kSecond);
   engine.meanwhile = {};
 
-  std::size_t objects = 0;
-  for (const Actor actor : world().actors(hero)) {
-    if (!seat->client.find(actor.id())) continue;
-    EXPECT_EQ(object(actor.id()).parent, actor.parent() ? scene->object_of(actor.parent()->id()) : 0);
-    ++objects;
-    for (const auto& [id, what] : world().parts().of(actor.id())) {
-      if (what.part_class.empty()) continue;
-      EXPECT_EQ(object(id).asset, "/Game/" + std::string(what.part_class));
-      EXPECT_EQ(object(id).parent, scene->object_of(actor.id()));
-      ++objects;
-    }
-  }
+  const std::size_t objects = check_heroes();
   EXPECT_GT(objects, 5);
   EXPECT_EQ(scene->pools().stats().active, objects);
   EXPECT_EQ(scene->stats().waiting, 0);
