@@ -50,8 +50,6 @@ void Extensions::before_event(const Event& event) {
   }
 }
 
-void Extensions::after_event(const Event& /*event*/) {}
-
 void Extensions::after_poll() { state_->machine.run(); }
 
 }  // namespace tidepool::detail

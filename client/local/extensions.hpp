@@ -17,9 +17,8 @@ class Extensions {
 
   InitStates& init_states();
 
-  /// Around the user's callbacks for one poll's events, and for each of them.
+  /// Before the user's callbacks for each event of a poll, and after those for the last.
   void before_event(const Event& event);
-  void after_event(const Event& event);
   void after_poll();
 
  private:

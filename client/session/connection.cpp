@@ -218,7 +218,6 @@ void Connection::poll(Time now) {
   for (const Event& event : events_) {
     extensions_.before_event(event);
     dispatcher_.dispatch(event);
-    extensions_.after_event(event);
   }
   extensions_.after_poll();
   polling_ = false;
