@@ -41,7 +41,7 @@ class LayerSet {
 
 struct QueryFilter {
   LayerSet layers = LayerSet::all();  ///< Those left out cost nothing, however crowded.
-  ActorId ignore{};               ///< Mostly the one who asks.
+  ActorId ignore{};                   ///< Mostly the one who asks.
   /// Asked about actors that would otherwise count, in no particular order. It may read the world and make queries,
   /// but what it changes is not seen until this query is over. One that captures over 16 bytes allocates when made.
   std::function<bool(Actor)> accept{};

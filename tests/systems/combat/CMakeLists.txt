@@ -1,1 +1,5 @@
-# Empty.
+tidepool_test(combat_test
+  SOURCES allocation_test.cpp damage_test.cpp fight.cpp file_test.cpp pawn_test.cpp projectile_test.cpp query_test.cpp
+          ${PROJECT_SOURCE_DIR}/client/apps/bot.cpp
+  LIBRARIES tidepool_test_support
+  LABEL scenario)

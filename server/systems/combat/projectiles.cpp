@@ -1,0 +1,147 @@
+#include "server/systems/combat/projectiles.hpp"
+
+#include "common/base/text.hpp"
+#include "server/systems/combat/shared.hpp"
+#include "server/world/placement.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr Vec3 kProjectileAhead{1, 0, 0};
+
+bool is_sound(const FireOptions& options) {
+  const float speed = options.speed.value_or(0);
+  return is_finite(options.direction) && options.spread >= 0 && options.spread <= kPi && speed >= 0 &&
+         speed <= kMaxCombatSpeed && options.damage.value_or(0) >= 0;
+}
+
+}  // namespace
+
+Projectiles::Projectiles(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, CombatNews& news)
+    : world_(index.world()), queries_(index.front()), level_(index.level()), vitals_(vitals), news_(news) {
+  by_number_.resize(world_.catalog().pool_count());
+  kinds_.reserve(config.projectiles.size());
+  for (const ProjectileConfig& declared : config.projectiles) {
+    ActorPool* pool = world_.find_pool(PoolId(declared.pool));
+    kinds_.push_back({&declared, pool, declared.hits.empty() ? LayerSet::all() : *queries_.layers(declared.hits),
+                      world_.find_pool(PoolId(declared.muzzle_effect)), world_.find_pool(PoolId(declared.hit_effect))});
+    by_number_[pool->archetype().number] = &kinds_.back();
+    flights_.reserve(pool->archetype(), world_.catalog().desc(pool->archetype()).size);
+  }
+}
+
+void Projectiles::launch(Life& actor) {
+  const Kind* kind = kind_of(actor.pool->archetype());
+  if (kind == nullptr) return;
+  if (actor.velocity == Vec3{}) {
+    set_velocity(actor, rotate(actor.local.rotation, kProjectileAhead) * kind->config->speed);
+  }
+  Flight& flight = flights_[actor];
+  flight = {.by = {.player = actor.owner, .team = actor.team()},
+            .damage = kind->config->damage,
+            .from = actor.local.position};
+  if (const Life* owner = world_.find_player(actor.owner)) flight.by.actor = ActorId(owner->words[kPawnWord]);
+}
+
+/// To the side only: most games that use the stock rules are played on a floor.
+Vec3 Projectiles::stray(Vec3 way, float spread) {
+  return spread > 0 ? rotate(Quat::from_yaw(world_.random().between(-spread, spread)), way) : way;
+}
+
+Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOptions& options) {
+  if (pool == nullptr) return Error{ErrorCode::unknown_pool, "the game has no such pool to fire from"};
+  const Kind* kind = kind_of(pool->archetype());
+  if (kind == nullptr) {
+    return Error{ErrorCode::invalid_argument, "pool " + quote(world_.catalog().desc(pool->archetype()).name) +
+                                                  " is not of projectiles: give it a projectile key"};
+  }
+  if (!is_sound(options)) {
+    return Error{ErrorCode::invalid_argument,
+                 "a shot needs a finite direction, a spread from 0 to pi, a speed from 0 to " +
+                     number(kMaxCombatSpeed) + " and a damage of at least 0"};
+  }
+  const auto socket = find_socket(shooter, options.socket);
+  if (!socket) return socket.error();
+
+  const Transform body = world_transform(shooter);
+  const Transform muzzle = compose(body, world_.catalog().socket_offset(shooter.pool->archetype(), *socket));
+  const Vec3 aim = options.direction != Vec3{} ? options.direction : rotate(muzzle.rotation, kProjectileAhead);
+  const Quat heading = facing(stray(aim, options.spread));
+  const Instigator by{shooter.id, shooter.owner, shooter.team()};
+  const auto shot = world_.activate(
+      *pool,
+      {.transform = {.position = level_.nearest_free(muzzle.position), .rotation = heading}, .owner = by.player});
+  if (!shot) return shot.error();
+
+  Life& life = **shot;
+  const Actor projectile(life);
+  set_velocity(life, rotate(heading, kProjectileAhead) * options.speed.value_or(kind->config->speed));
+  projectile.set_team(by.team);
+  flights_[life] = {by, options.damage.value_or(kind->config->damage), life.local.position,
+                    *socket != 0 ? std::optional(body.position) : std::nullopt};
+  news_.tell(CombatNews::Shot{Actor(shooter), projectile});
+  play_effect(kind->muzzle_effect, life.local.position, heading, by.player);
+  return projectile;
+}
+
+void Projectiles::tick() {
+  const float dt = world_.front().dt();
+  for (const Kind& kind : kinds_) {
+    for (const Actor projectile : kind.pool->range<Actor>()) {
+      Life& life = *Internals::life(projectile);
+      if (life.born < world_.tick() && life.parent == nullptr) step(kind, life, dt);
+    }
+  }
+}
+
+bool Projectiles::can_hit(const Life& projectile, const Life& target) const {
+  const Instigator& by = flights_.peek(projectile).by;
+  for (const Life* part = &target; part != nullptr; part = part->parent) {
+    if (part->id == by.actor || part == &projectile) return false;
+  }
+  return vitals_.alive(target) && !vitals_.spares(by, target);
+}
+
+void Projectiles::step(const Kind& kind, Life& projectile, float dt) {
+  Flight& flight = flights_[projectile];
+  const Vec3 here = projectile.local.position;
+  const Vec3 stride = projectile.velocity * dt;
+  // The bounds may have cut its step short. But if the game has moved it, it did not fly all the way from there.
+  const bool undisturbed = clamp_to(flight.from + stride, world_.catalog().manifest().bounds) == here;
+  const Vec3 from = undisturbed ? flight.from : here - stride;
+  const std::optional<Vec3> breech = std::exchange(flight.breech, std::nullopt);
+  flight.from = here;
+
+  const QueryFilter filter{.layers = kind.hits, .accept = [this, &projectile](Actor target) {
+                             return can_hit(projectile, *Internals::life(target));
+                           }};
+  std::optional<Contact> contact;
+  if (breech && undisturbed) contact = queries_.sweep(*breech, from, kind.config->radius, filter);
+  if (!contact) contact = queries_.sweep(from, undisturbed ? from + stride : here, kind.config->radius, filter);
+  if (contact) {
+    land(kind, projectile, *contact, filter);
+  } else if (kind.config->gravity != 0) {
+    set_velocity(projectile, projectile.velocity - Vec3{0, 0, kind.config->gravity * dt});
+    set_local_rotation(projectile, facing(projectile.velocity));
+  }
+}
+
+void Projectiles::land(const Kind& kind, Life& projectile, const Contact& contact, const QueryFilter& filter) {
+  const Flight flight = flights_[projectile];
+  const DamageOptions means{flight.by, projectile.id};
+  // First, so that no hook can end it for another cause, or be hit by it again.
+  set_local_position(projectile, contact.position);
+  world_.deactivate(projectile, contact.actor ? kCauseHit : kCauseBlocked);
+  play_effect(kind.hit_effect, level_.nearest_free(contact.point), facing(contact.normal), flight.by.player);
+
+  Life* struck = contact.actor ? Internals::life(*contact.actor) : nullptr;
+  const int taken = struck != nullptr ? vitals_.damage(*struck, flight.damage, means) : 0;
+  if (kind.config->blast_radius > 0) {
+    queries_.overlap(contact.position, kind.config->blast_radius, filter, [&](Actor near) {
+      if (Life* life = Internals::life(near); life != struck) vitals_.damage(*life, flight.damage, means);
+    });
+  }
+  news_.tell(Hit{Actor(projectile), flight.by, contact, taken});
+}
+
+}  // namespace tidepool::detail

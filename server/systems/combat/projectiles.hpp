@@ -1,0 +1,60 @@
+// Projectiles: the world moves them, and this finds what they met on the way.
+#pragma once
+
+#include "server/systems/combat/spatial_index.hpp"
+#include "server/systems/combat/vitals.hpp"
+
+namespace tidepool::detail {
+
+/// Metres a second.
+inline constexpr float kMaxCombatSpeed = 1e6F;
+
+class Projectiles {
+ public:
+  Projectiles(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, CombatNews& news);
+
+  [[nodiscard]] bool has(const ActorPool* pool) const {
+    return pool != nullptr && kind_of(pool->archetype()) != nullptr;
+  }
+  /// As in `Combat`.
+  Result<Actor> fire(Life& shooter, ActorPool* pool, const FireOptions& options);
+  /// For any actor that has just been activated.
+  void launch(Life& actor);
+  /// After the world has moved them, and before anything else can.
+  void tick();
+
+ private:
+  struct Kind {
+    const ProjectileConfig* config;
+    ActorPool* pool;
+    LayerSet hits;
+    ActorPool* muzzle_effect;
+    ActorPool* hit_effect;
+  };
+  struct Flight {
+    Instigator by{};
+    int damage = 0;
+    Vec3 from{};  ///< Where its next step begins.
+    /// The shooter's middle, until the first step. What is between that and the muzzle is in the way too.
+    std::optional<Vec3> breech{};
+  };
+
+  [[nodiscard]] const Kind* kind_of(const Archetype& pool) const {
+    return pool.number < by_number_.size() ? by_number_[pool.number] : nullptr;
+  }
+  [[nodiscard]] Vec3 stray(Vec3 way, float spread);
+  [[nodiscard]] bool can_hit(const Life& projectile, const Life& target) const;
+  void step(const Kind& kind, Life& projectile, float dt);
+  void land(const Kind& kind, Life& projectile, const Contact& contact, const QueryFilter& filter);
+
+  WorldState& world_;
+  Queries& queries_;
+  const Level& level_;
+  Vitals& vitals_;
+  CombatNews& news_;
+  std::vector<Kind> kinds_;
+  std::vector<const Kind*> by_number_;
+  PerLife<Flight> flights_;
+};
+
+}  // namespace tidepool::detail

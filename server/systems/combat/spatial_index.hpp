@@ -1,0 +1,94 @@
+// Where every active actor with a shape is, with a tree for each layer.
+//
+// A change only marks a body as stale, and a layer catches up when it is next searched. So a crowd that nobody asks
+// about costs nothing, however it moves.
+#pragma once
+
+#include <bit>
+#include <deque>
+
+#include "server/systems/combat/box_tree.hpp"
+#include "server/systems/combat/capsule.hpp"
+#include "server/systems/combat/level.hpp"
+#include "server/systems/combat/per_life.hpp"
+#include "server/world/world_state.hpp"
+#include "tidepool/queries.hpp"
+
+namespace tidepool::detail {
+
+/// Empty for a pool with no shape. One that names no layer has a layer of its own name.
+std::string_view layer_name(const PoolDesc& pool);
+
+class SpatialIndex : public System {
+ public:
+  explicit SpatialIndex(WorldState& world);
+
+  [[nodiscard]] Queries& front() { return front_; }
+  [[nodiscard]] WorldState& world() const { return world_; }
+  [[nodiscard]] const Level& level() const { return level_; }
+  [[nodiscard]] Result<LayerSet> find_layer(std::string_view name) const;
+  [[nodiscard]] LayerSet layer_of(const Life& actor) const;
+  /// For overlaps that are being visited, each above the one that it is inside of.
+  [[nodiscard]] std::vector<ActorId>& found() { return found_; }
+
+  /// As `BoxTree::search`, over the bodies on `layers`. `visit` gets a life and its shape, and may do anything.
+  template <class Cost, class Visit>
+  void search(LayerSet layers, const float& limit, const Cost& cost, const Visit& visit) {
+    if (!world_.displaced().empty()) take_displaced();
+    for (std::uint64_t left = layers.bits() & used_.bits(); left != 0; left &= left - 1) {
+      Layer& layer = layers_[static_cast<std::size_t>(std::countr_zero(left))];
+      if (!layer.stale.empty() && layer.searches == 0) catch_up(layer);
+      ++layer.searches;
+      layer.tree.search(limit, cost, [&](BoxTree::Item item) {
+        const Body body = layer.bodies[item];
+        if (body.placed) visit(*body.life, body.capsule);
+      });
+      --layer.searches;
+    }
+  }
+
+  void after_timers() override { take_displaced(); }
+  void on_activated(Life& actor) override;
+  void on_deactivated(Life& actor) override;
+  void on_pools_rebuilt() override { take_pools(); }
+
+ private:
+  struct Body {
+    Life* life = nullptr;  ///< Null while it is free.
+    Capsule capsule{};
+    bool stale = false;
+    bool placed = false;  ///< The tree has this life, and not an earlier one of the same body.
+  };
+  struct Layer {
+    std::string name{};
+    BoxTree tree{};
+    std::vector<Body> bodies{};
+    std::vector<BoxTree::Item> free{};
+    std::vector<BoxTree::Item> stale{};
+    int searches = 0;  ///< Under way. The tree must hold still for them.
+
+    void mark(BoxTree::Item item);
+  };
+  struct PoolBody {
+    Layer* layer = nullptr;  ///< Null if the pool has no shape.
+    LayerSet set{};
+    Capsule capsule{};
+  };
+
+  void take_pools();
+  std::size_t number_for(std::string_view name);
+  void take_displaced();
+  void mark_below(const Life& actor);
+  static void catch_up(Layer& layer);
+
+  WorldState& world_;
+  Queries front_{*this};
+  Level level_;
+  std::deque<Layer> layers_;
+  LayerSet used_;
+  std::vector<PoolBody> pools_;  ///< By number.
+  PerLife<BoxTree::Item> items_;
+  std::vector<ActorId> found_;
+};
+
+}  // namespace tidepool::detail

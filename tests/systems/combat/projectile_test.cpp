@@ -1,0 +1,185 @@
+// Projectiles: how they start, what they hit, and how they end.
+#include "tests/systems/combat/fight.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+class Projectile : public Fight {
+ protected:
+  /// `keys` are the bullet's. There is a shooter at the origin, facing along X.
+  Actor arm(const std::string& keys = "", const std::string& rules = "[stock.damage]\n") {
+    start("[pools.Bullet.projectile]\n" + keys + "\n" + rules);
+    hits.clear();
+    combat().on_hit([this](const Hit& hit) { hits.push_back(hit); }).keep();
+    return spawn(kPawn, {});
+  }
+  Actor fire(const Actor& shooter, const FireOptions& options = {}) {
+    return *combat().fire(shooter.id(), kBullet, options);
+  }
+
+  std::vector<Hit> hits;
+};
+
+TEST_F(Projectile, TakesItsVelocityDamageAndShooterAnewFromEachActivation) {
+  const Actor shooter = arm("speed = 12");
+  const Actor first = fire(shooter, {.direction = {0, 9, 0}, .speed = 50, .damage = 29});
+  EXPECT_NEAR(first.velocity().y, 50, 1e-4);
+  first.deactivate();
+  step();
+  const Actor second = *world().activate(kBullet, {.transform = {{0, 5, 0}, Quat::from_yaw(-kPi / 2)}});
+  EXPECT_NEAR(second.velocity().y, -12, 1e-4);
+  EXPECT_EQ(world().activate(kBullet, {.transform = {{9, 9, 0}}, .velocity = {0, 0, 1}})->velocity(), (Vec3{0, 0, 1}));
+  step(kSecond);
+  EXPECT_EQ(shooter.get(kHealth), 90);
+}
+
+TEST_F(Projectile, DoesNotTunnelAtAnySpeedEvenWhenItsStepLeavesTheWorld) {
+  for (const float speed : {40.0F, 333.0F, 5000.0F, 1e6F}) {
+    const Actor shooter = arm();
+    const Actor target = spawn(kEnemy, {100, 40.4F, 0});
+    const Actor behind = spawn(kEnemy, {105, 42, 0});
+    fire(shooter, {.direction = {10, 4, 0}, .speed = speed});
+    step(3 * kSecond);
+    ASSERT_EQ(hits.size(), 1U) << speed;
+    EXPECT_EQ(target.get(kEnemyHealth), 20);
+    EXPECT_EQ(behind.get(kEnemyHealth), 30);
+    EXPECT_EQ(hits[0].by.actor, shooter.id());
+    EXPECT_EQ(hits[0].damage, 10);
+  }
+}
+
+TEST_F(Projectile, NeverHitsItsShooterOrWhatThatCarries) {
+  const Actor shooter = arm("gravity = 30\nblast_radius = 50", "[stock.damage]\nfriendly_fire = true");
+  const Actor shield = spawn(kEnemy, {});
+  ASSERT_TRUE(shield.attach(shooter.id()));
+  fire(shooter, {.direction = {0, 0, 1}, .speed = 10});
+  step(3 * kSecond);
+  ASSERT_EQ(hits.size(), 1U);
+  EXPECT_FALSE(hits[0].contact.actor);
+  EXPECT_EQ(hits[0].contact.point.z, -20);
+  EXPECT_EQ(shooter.get(kHealth), 100);
+  EXPECT_EQ(shield.get(kEnemyHealth), 30);
+}
+
+TEST_F(Projectile, HitsOnlyItsLayersWithTheSphereThatItHas) {
+  const Actor shooter = arm("hits = ['enemy']\nradius = 0.3");
+  const Actor pawn = spawn(kPawn, {5, 0, 0}), wide = spawn(kEnemy, {8, 0.9F, 0}), grazed = spawn(kEnemy, {12, 0.7F, 0});
+  fire(shooter);
+  step(kSecond);
+  EXPECT_EQ(pawn.get(kHealth), 100);
+  EXPECT_EQ(wide.get(kEnemyHealth), 30);
+  EXPECT_EQ(grazed.get(kEnemyHealth), 20);
+}
+
+TEST_F(Projectile, PassesThroughFriendsUnlessFriendlyFireIsOn) {
+  for (const bool friendly_fire : {false, true}) {
+    const Actor shooter = arm("", friendly_fire ? "[stock.damage]\nfriendly_fire = true" : "[stock.damage]");
+    const Actor mate = spawn(kPawn, {5, 0, 0}), foe = spawn(kPawn, {9, 0, 0});
+    shooter.set_team(1);
+    mate.set_team(1);
+    fire(shooter);
+    shooter.deactivate();
+    step(kSecond);
+    EXPECT_EQ(mate.get(kHealth), friendly_fire ? 90 : 100);
+    EXPECT_EQ(foe.get(kHealth), friendly_fire ? 100 : 90);
+  }
+}
+
+TEST_F(Projectile, StartsAtTheMuzzleAndStillHitsWhatIsNearerThanThat) {
+  const Actor shooter = arm();
+  const Actor close = spawn(kEnemy, {1, 0, 0});
+  EXPECT_EQ(fire(shooter, {.socket = "gun"}).position(), (Vec3{2, 0, 0.25F}));
+  step(2);
+  EXPECT_EQ(close.get(kEnemyHealth), 20);
+}
+
+TEST_F(Projectile, ThatTheGameMovesDoesNotHitWhatItWasCarriedPast) {
+  const Actor bullet = fire(arm());
+  const Actor skipped = spawn(kEnemy, {20, 0, 0}), reached = spawn(kEnemy, {45, 0, 0});
+  step(3);
+  bullet.set_position({40, 0, 0});
+  step(kSecond);
+  EXPECT_EQ(skipped.get(kEnemyHealth), 30);
+  EXPECT_EQ(reached.get(kEnemyHealth), 20);
+}
+
+TEST_F(Projectile, ABlastHurtsEachNearActorOnce) {
+  const Actor shooter = arm("blast_radius = 3");
+  const Actor struck = spawn(kEnemy, {10, 0, 0}), near = spawn(kEnemy, {10, 3, 0}), far = spawn(kEnemy, {10, 4, 0});
+  fire(shooter);
+  step(kSecond);
+  EXPECT_EQ(struck.get(kEnemyHealth), 20);
+  EXPECT_EQ(near.get(kEnemyHealth), 20);
+  EXPECT_EQ(far.get(kEnemyHealth), 30);
+}
+
+TEST_F(Projectile, StraysWithinItsSpread) {
+  const Actor shooter = arm();
+  float low = 0, high = 0;
+  for (int i = 0; i < 60; ++i) {
+    const float yaw = yaw_of(fire(shooter, {.spread = 0.2F}).rotation());
+    low = std::min(low, yaw);
+    high = std::max(high, yaw);
+  }
+  EXPECT_NEAR(low, -0.175, 0.026);
+  EXPECT_NEAR(high, 0.175, 0.026);
+}
+
+TEST_F(Projectile, AHitAndExpiryInOneTickReleaseItOnce) {
+  const Actor bullet = fire(arm());
+  spawn(kEnemy, {90, 0, 0});
+  std::vector<Cause> ends;
+  const Subscription watch = world().on_deactivate(kBullet, [&](Actor ended) { ends.push_back(ended.cause()); });
+  step(3 * kSecond);
+  ASSERT_TRUE(bullet.active());
+  step();
+  EXPECT_EQ(ends, std::vector{kCauseHit});
+  EXPECT_EQ(stats(kBullet).sleeping, 64U);
+  EXPECT_NE(spawn(kBullet, {}).index(), spawn(kBullet, {}).index());
+}
+
+TEST_F(Projectile, ClientsTellAHitFromAWallAndFromExpiryAndSeeTheEffects) {
+  const Actor shooter = arm("muzzle_effect = 'Flash'\nhit_effect = 'Spark'");
+  spawn(kEnemy, {10, 0, 0});
+  Seat& seat = rig->join(kLossy);
+  std::map<ActorId, Cause> ends;
+  std::vector<Vec3> sparks;
+  int flashes = 0;
+  const Subscription a = seat->on_remove(kBullet, [&](ActorView bullet, Cause cause) { ends[bullet.id()] = cause; });
+  const Subscription b =
+      seat->on_activate(kSpark, [&](ActorView spark) { sparks.push_back(spark.transform().position); });
+  const Subscription c = seat->on_activate(kFlash, [&](ActorView /*flash*/) { ++flashes; });
+  const std::map<ActorId, Cause> expected{{fire(shooter).id(), kCauseHit},
+                                          {fire(shooter, {.direction = {0, 0, 1}}).id(), kCauseBlocked},
+                                          {fire(shooter, {.direction = {0, 1, 0}}).id(), Cause::expired}};
+  step(5 * kSecond);
+  EXPECT_EQ(ends, expected);
+  EXPECT_EQ(flashes, 3);
+  ASSERT_EQ(sparks.size(), 2U);
+  EXPECT_LT(length(sparks[0] - Vec3{9.5F, 0, 0}), 0.02F);
+}
+
+TEST_F(Projectile, WithoutTheDamageRuleItHitsButTakesNoHealth) {
+  const Actor shooter = arm("", "");
+  const Actor target = spawn(kEnemy, {5, 0, 0});
+  ActorId fired_by;
+  const Subscription watch = combat().on_fire([&](Actor by, Actor /*projectile*/) { fired_by = by.id(); });
+  fire(shooter);
+  step(kSecond);
+  EXPECT_EQ(fired_by, shooter.id());
+  EXPECT_EQ(hits.size(), 1U);
+  EXPECT_EQ(target.get(kEnemyHealth), 30);
+}
+
+TEST_F(Projectile, AShotThatCannotBeFiredSaysWhy) {
+  const ActorId shooter = arm().id();
+  EXPECT_EQ(combat().fire({}, kBullet).error().code, ErrorCode::stale_id);
+  EXPECT_EQ(combat().fire(shooter, PoolId("Nothing")).error().code, ErrorCode::unknown_pool);
+  EXPECT_EQ(combat().fire(shooter, kEnemy).error().code, ErrorCode::invalid_argument);
+  EXPECT_EQ(combat().fire(shooter, kBullet, {.socket = "nose"}).error().code, ErrorCode::invalid_argument);
+  EXPECT_EQ(combat().fire(shooter, kBullet, {.speed = std::nanf("")}).error().code, ErrorCode::invalid_argument);
+  EXPECT_EQ(stats(kBullet).activations, 0U);
+}
+
+}  // namespace
+}  // namespace tidepool::testing
