@@ -27,7 +27,8 @@ std::string_view to_string(Cause cause) {
     return name_of(static_cast<int>(cause) - static_cast<int>(Cause::out_of_view),
                    {"out_of_view", "missed", "disconnected"});
   }
-  return name_of(cause, {"released", "expired", "recycled", "cleared", "parent_slept", "owner_left"});
+  return name_of(
+      cause, {"released", "expired", "recycled", "cleared", "parent_slept", "owner_left", "hit", "blocked", "killed"});
 }
 
 std::string_view to_string(Sender sender) { return detail::name_of(sender, {"server", "client"}); }

@@ -110,6 +110,9 @@ enum class Cause : std::uint8_t {
   cleared = 3,        ///< Its pool was cleared or rebuilt.
   parent_slept = 4,   ///< It was attached to an actor that was deactivated.
   owner_left = 5,     ///< The player that owned it left.
+  hit = 6,            ///< A projectile met an actor.
+  blocked = 7,        ///< A projectile met the level.
+  killed = 8,         ///< It died, under the stock death rule.
   out_of_view = 16,   ///< Client only: this client may not see it any more. It may come back, with the same id.
   missed = 17,        ///< Client only: it went while this client was further behind than the server's history.
   disconnected = 18,  ///< Client only: the connection ended.
