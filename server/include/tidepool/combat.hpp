@@ -15,8 +15,6 @@ namespace detail {
 class CombatSystem;
 }
 
-inline constexpr Cause kCauseHit{6}, kCauseBlocked{7}, kCauseKilled{8};
-
 /// Who did something. It is taken down at the time, so that a shot still counts when its shooter has died.
 struct Instigator {
   ActorId actor{};

@@ -131,7 +131,7 @@ void Projectiles::land(const Kind& kind, Life& projectile, const Contact& contac
   const DamageOptions means{flight.by, projectile.id};
   // First, so that no hook can end it for another cause, or be hit by it again.
   set_local_position(projectile, contact.position);
-  world_.deactivate(projectile, contact.actor ? kCauseHit : kCauseBlocked);
+  world_.deactivate(projectile, contact.actor ? Cause::hit : Cause::blocked);
   play_effect(kind.hit_effect, level_.nearest_free(contact.point), facing(contact.normal), flight.by.player);
 
   Life* struck = contact.actor ? Internals::life(*contact.actor) : nullptr;

@@ -29,7 +29,7 @@ void Vitals::take_pools() {
 
 void Vitals::tick() {
   for (; !corpses_.empty() && corpses_.front().until <= world_.tick(); corpses_.pop_front()) {
-    if (Life* corpse = world_.find_actor(corpses_.front().id)) world_.deactivate(*corpse, kCauseKilled);
+    if (Life* corpse = world_.find_actor(corpses_.front().id)) world_.deactivate(*corpse, Cause::killed);
   }
 }
 
@@ -89,7 +89,7 @@ bool Vitals::kill(Life& actor, const DamageOptions& options) {
     set_velocity(actor, {});
     corpses_.push_back({actor.id, world_.tick() + world_.to_ticks(config_.death->delay)});
   } else {
-    world_.deactivate(actor, kCauseKilled);
+    world_.deactivate(actor, Cause::killed);
   }
   play_effect(death_effect_, place.position, place.rotation, actor.owner);
   return true;

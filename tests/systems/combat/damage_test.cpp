@@ -90,7 +90,7 @@ TEST_F(DeathRules, ComeOnceAfterTheLastDamageAndReachClientsWithTheZero) {
   const Subscription b = combat().on_death(
       [&](const Death& death) { story += "dead at " + std::to_string(static_cast<int>(death.victim.position().x)); });
   const Subscription c = seat->on_remove(kEnemy, [&](ActorView gone, Cause cause) {
-    story += cause == kCauseKilled ? ", seen with " + std::to_string(gone.get(kEnemyHealth)) : "?";
+    story += cause == Cause::killed ? ", seen with " + std::to_string(gone.get(kEnemyHealth)) : "?";
   });
   for (int i = 0; i < 3; ++i) combat().damage(enemy.id(), 20);
   EXPECT_EQ(story, "");

@@ -133,7 +133,7 @@ TEST_F(Projectile, AHitAndExpiryInOneTickReleaseItOnce) {
   step(3 * kSecond);
   ASSERT_TRUE(bullet.active());
   step();
-  EXPECT_EQ(ends, std::vector{kCauseHit});
+  EXPECT_EQ(ends, std::vector{Cause::hit});
   EXPECT_EQ(stats(kBullet).sleeping, 64U);
   EXPECT_NE(spawn(kBullet, {}).index(), spawn(kBullet, {}).index());
 }
@@ -149,8 +149,8 @@ TEST_F(Projectile, ClientsTellAHitFromAWallAndFromExpiryAndSeeTheEffects) {
   const Subscription b =
       seat->on_activate(kSpark, [&](ActorView spark) { sparks.push_back(spark.transform().position); });
   const Subscription c = seat->on_activate(kFlash, [&](ActorView /*flash*/) { ++flashes; });
-  const std::map<ActorId, Cause> expected{{fire(shooter).id(), kCauseHit},
-                                          {fire(shooter, {.direction = {0, 0, 1}}).id(), kCauseBlocked},
+  const std::map<ActorId, Cause> expected{{fire(shooter).id(), Cause::hit},
+                                          {fire(shooter, {.direction = {0, 0, 1}}).id(), Cause::blocked},
                                           {fire(shooter, {.direction = {0, 1, 0}}).id(), Cause::expired}};
   step(5 * kSecond);
   EXPECT_EQ(ends, expected);
