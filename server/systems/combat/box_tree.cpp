@@ -9,7 +9,7 @@ namespace {
 /// Metres by which a leaf is larger than what it holds.
 constexpr float kLeafMargin = 0.5F;
 /// A leaf with fewer items gives them to its neighbours, which bounds the number of nodes.
-constexpr std::uint32_t kFewestInLeaf = 3;
+constexpr std::uint32_t kFewestInLeaf = 4;
 
 Bounds joined(const Bounds& a, const Bounds& b) {
   return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
@@ -79,9 +79,9 @@ void BoxTree::insert(const Entry& item) {
     float least = std::numeric_limits<float>::infinity();
     at = node.entries[0].child;
     for (std::uint32_t i = 0; i < node.count; ++i) {
-      // Mostly what the branch would grow by; among those that need not grow, the smallest.
+      // What the branch would grow by. Its size only breaks ties: more weight lets small branches sprawl.
       const Entry& branch = node.entries[i];
-      const float cost = girth(joined(branch.box, item.box)) - 0.9F * girth(branch.box);
+      const float cost = girth(joined(branch.box, item.box)) - 0.999F * girth(branch.box);
       at = cost < least ? branch.child : at;
       least = std::min(cost, least);
     }

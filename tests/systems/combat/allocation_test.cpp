@@ -32,6 +32,11 @@ TEST_F(WarmFight, MakesNoHeapAllocation) {
   int deaths = 0;
   const Subscription a = combat().on_death([&](const Death& /*death*/) { ++deaths; });
   const Subscription b = combat().adjust_damage([](Damage& blow) { blow.amount += 20; });
+  // The world's timers grow to their high water.
+  for (const PoolId pool : {kBullet, kFlash, kSpark}) {
+    for (int i = 0; i < 64; ++i) spawn(pool, {});
+  }
+  for (const PoolId pool : {kBullet, kFlash, kSpark}) ASSERT_TRUE(world().clear(pool));
   Random random(3);
   rig->rules.ticking = [&] {
     while (stats(kEnemy).active < 500) {

@@ -59,7 +59,7 @@ TEST_F(CombatFile, AMistakeIsRefusedWithItsLineAndCause) {
 }
 
 TEST_F(CombatFile, LayersHaveALimit) {
-  std::string text;
+  std::string text = "[game]\n";
   for (int i = 0; i <= LayerSet::kCapacity; ++i) {
     EXPECT_TRUE(load_text(text));
     text += "[pools.P" + std::to_string(i) + "]\nsize = 1\nshape.radius = 1\n";
