@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tidepool/disconnect.hpp"
+#include "tidepool/leaves.hpp"
 #include "tidepool/world.hpp"
 
 namespace tidepool {
@@ -18,13 +19,15 @@ struct JoinRequest {
 /// What `Rules::admit` returns to turn a client away. The client is told `reason`.
 inline Error refuse(std::string reason) { return {ErrorCode::refused, std::move(reason)}; }
 
-/// Every call is on the world's thread. In a tick: posted work, joins and leaves, `on_tick`, then timers.
+/// Every call is on the world's thread. In a tick: posted work, joins and leaves, `on_tick`, spawners, AI, then timers.
 class Rules {
  public:
   virtual ~Rules() = default;
 
   /// What the rules declare. Read once, when the server is created.
   [[nodiscard]] virtual Schema schema() const { return {}; }
+  /// The game's own leaves for its behaviour trees. Asked for whenever the game is checked, so give the same each time.
+  [[nodiscard]] virtual Leaves leaves() { return {}; }
 
   /// Once, when every pool is warm, before the first tick.
   virtual void on_start(World& /*world*/) {}

@@ -1,0 +1,34 @@
+#include "tidepool/agent.hpp"
+
+#include "server/systems/ai/mind.hpp"
+#include "server/world/world_state.hpp"
+#include "tidepool/combat.hpp"
+
+namespace tidepool {
+
+Actor Agent::actor() const { return {*mind_.life, mind_.id}; }
+
+Blackboard Agent::blackboard() const { return {mind_, mind_.id}; }
+
+Vec3 Agent::home() const { return mind_.home; }
+
+std::optional<Actor> Agent::target() const {
+  const std::optional<ActorId> id = blackboard().get(kTarget);
+  return id && world_.combat().alive(*id) ? world_.find(*id) : std::nullopt;
+}
+
+Tick Agent::tick_after(double seconds) const {
+  const detail::WorldState& world = detail::world_of(*mind_.life);
+  return world.tick() + (seconds > 0 ? world.to_ticks(seconds) : 0);
+}
+
+Status Agent::move_to(Vec3 goal, const MoveOptions& options) {
+  return detail::plan_move(*mind_.life, goal, options, mind_.wish);
+}
+
+void Agent::face(Vec3 point) const {
+  const Vec3 way = detail::flat(point - actor().position());
+  if (way != Vec3{}) actor().set_rotation(detail::facing(way));
+}
+
+}  // namespace tidepool

@@ -1,0 +1,111 @@
+#include "server/systems/ai/ai_system.hpp"
+
+#include <algorithm>
+
+#include "server/systems/ai/thought.hpp"
+#include "tidepool/combat.hpp"
+
+namespace tidepool::detail {
+
+static_assert(std::is_trivially_destructible_v<Mind>, "its block is given back with no more ado");
+
+AiSystem::AiSystem(WorldState& world, std::vector<Tree> trees, std::vector<PoolTree> pool_trees)
+    : world_(world), trees_(std::move(trees)), pool_trees_(std::move(pool_trees)) {
+  for (const Tree& tree : trees_) blocks_.emplace_back(tree.fresh.size());
+  take_pools();
+}
+
+void AiSystem::take_pools() {
+  const Catalog& catalog = world_.catalog();
+  pools_.resize(catalog.pool_count());
+  for (const PoolDesc& desc : catalog.manifest().pools) {
+    ActorPool* pool = world_.find_pool(PoolId(desc.name));
+    PoolMinds& minds = pools_[pool->archetype().number];
+    minds.thinks = desc.kind == PoolKind::ai;
+    if (!minds.thinks) continue;
+    if (std::ranges::count(thinking_, pool) == 0) thinking_.push_back(pool);
+    const auto given = std::ranges::find(pool_trees_, desc.name, &PoolTree::pool);
+    minds.tree = given != pool_trees_.end() ? find_tree(given->tree) : nullptr;
+    if (desc.size <= minds.warm) continue;
+    const std::uint32_t more = desc.size - std::exchange(minds.warm, desc.size);
+    minds_.add(more);
+    if (minds.tree != nullptr) blocks_of(*minds.tree).add(more);
+    minds.by_row.resize(minds.by_row.size() + more);
+  }
+}
+
+const Tree* AiSystem::find_tree(std::string_view name) const {
+  const auto found = std::ranges::find(trees_, name, &Tree::name);
+  return found != trees_.end() ? &*found : nullptr;
+}
+
+Mind* AiSystem::mind_of(const Life& life) const {
+  const PoolMinds& minds = pools_[life.id.pool_number()];
+  return minds.thinks ? minds.by_row[life.row] : nullptr;
+}
+
+Mind* AiSystem::find_mind(ActorId id) const {
+  const Life* life = world_.find_actor(id);
+  return life != nullptr ? mind_of(*life) : nullptr;
+}
+
+void AiSystem::on_activated(Life& actor) {
+  PoolMinds& minds = pools_[actor.id.pool_number()];
+  if (!minds.thinks) return;
+  if (actor.row >= minds.by_row.size()) minds.by_row.resize(actor.row + 1);
+  minds.by_row[actor.row] = new (minds_.take()) Mind{.id = actor.id, .life = &actor, .wanted = minds.tree};
+}
+
+void AiSystem::on_deactivated(Life& actor) {
+  if (Mind* mind = mind_of(actor)) ended_.push_back(mind);
+}
+
+void AiSystem::after_rules() {
+  retire_ended();
+  // By number, since a leaf may add pools.
+  for (std::size_t i = 0, count = thinking_.size(); i < count; ++i) {
+    for (const Actor actor : thinking_[i]->range<Actor>()) {
+      if (Mind* mind = mind_of(*Internals::life(actor))) think(*mind);
+    }
+  }
+}
+
+void AiSystem::think(Mind& mind) {
+  Life& life = *mind.life;
+  if (!std::exchange(mind.has_home, true)) mind.home = Actor(life).position();
+  if (std::exchange(mind.changes_tree, false)) {
+    const Tree* next = mind.wanted;
+    drop_tree(mind);
+    mind.tree = next;
+    if (next != nullptr) std::ranges::copy(next->fresh, mind.block = blocks_of(*next).take());
+  }
+  mind.wish = {};
+  if (mind.tree != nullptr) {
+    Thought thought(world_.front(), mind);
+    if (!world_.front().combat().alive(mind.id)) {
+      thought.stop();
+    } else if (!mind.paused) {
+      thought.think();
+    }
+  }
+  if (life.active) steer(life, mind.wish, mind.course);
+}
+
+void AiSystem::drop_tree(Mind& mind) {
+  if (mind.tree == nullptr) return;
+  Thought(world_.front(), mind).stop();
+  blocks_of(*mind.tree).give_back(mind.block);
+  mind.tree = nullptr;
+}
+
+void AiSystem::retire_ended() {
+  while (!ended_.empty()) {
+    Mind& mind = *ended_.front();
+    ended_.pop_front();
+    drop_tree(mind);
+    mind.id = {};
+    minds_.give_back(&mind);
+  }
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,59 @@
+// Gives each life of an AI pool a mind, and has each think once a tick.
+#pragma once
+
+#include "server/systems/ai/block_pool.hpp"
+#include "server/systems/ai/mind.hpp"
+#include "server/world/world_state.hpp"
+#include "tidepool/ai.hpp"
+#include "tidepool/ai_config.hpp"
+
+namespace tidepool::detail {
+
+class AiSystem : public System {
+ public:
+  AiSystem(WorldState& world, std::vector<Tree> trees, std::vector<PoolTree> pool_trees);
+
+  [[nodiscard]] Ai& front() { return front_; }
+  [[nodiscard]] WorldState& world() const { return world_; }
+  [[nodiscard]] const std::vector<Tree>& trees() const { return trees_; }
+  /// Each gives null if there is none.
+  [[nodiscard]] const Tree* find_tree(std::string_view name) const;
+  [[nodiscard]] Mind* find_mind(ActorId id) const;
+
+  void after_rules() override;
+  void after_timers() override { retire_ended(); }
+  void on_activated(Life& actor) override;
+  void on_deactivated(Life& actor) override;
+  void on_pools_rebuilt() override { take_pools(); }
+
+ private:
+  struct PoolMinds {
+    bool thinks = false;
+    const Tree* tree = nullptr;
+    std::uint32_t warm = 0;
+    std::vector<Mind*> by_row{};
+  };
+
+  void take_pools();
+  [[nodiscard]] Mind* mind_of(const Life& life) const;
+  [[nodiscard]] BlockPool& blocks_of(const Tree& tree) {
+    return blocks_[static_cast<std::size_t>(&tree - trees_.data())];
+  }
+  void think(Mind& mind);
+  /// Stops what is running, and leaves the mind with no tree.
+  void drop_tree(Mind& mind);
+  void retire_ended();
+
+  WorldState& world_;
+  Ai front_{*this};
+  std::vector<Tree> trees_;
+  std::vector<PoolTree> pool_trees_;
+  std::vector<BlockPool> blocks_;  ///< By tree.
+  BlockPool minds_{sizeof(Mind)};
+  std::vector<PoolMinds> pools_;      ///< By number.
+  std::vector<ActorPool*> thinking_;  ///< Every pool that is or was of AI.
+  /// Their leaves are still to be stopped, which the middle of a deactivation is no place for.
+  Ring<Mind*> ended_;
+};
+
+}  // namespace tidepool::detail

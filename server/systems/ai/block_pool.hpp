@@ -1,0 +1,46 @@
+// Blocks of one size that never move. What is reserved is not touched until it is taken, so it costs no real memory.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace tidepool::detail {
+
+class BlockPool {
+ public:
+  explicit BlockPool(std::size_t bytes) : stride_((bytes + kAlignment - 1) / kAlignment * kAlignment) {}
+
+  /// Makes room for `count` more.
+  void add(std::size_t count) {
+    if (count == 0) return;
+    auto* chunk = static_cast<std::byte*>(chunks_.emplace_back(::operator new(count* stride_)).get());
+    capacity_ += count;
+    free_.reserve(capacity_);
+    // Backwards, so that they are taken in the order in which they lie in memory.
+    for (std::size_t i = count; i-- > 0;) free_.push_back(chunk + i * stride_);
+  }
+
+  /// As its last user left it.
+  std::byte* take() {
+    if (free_.empty()) add(std::max<std::size_t>(capacity_ / 8, 16));
+    std::byte* block = free_.back();
+    free_.pop_back();
+    return block;
+  }
+  void give_back(void* block) { free_.push_back(static_cast<std::byte*>(block)); }
+
+ private:
+  struct FreeChunk {
+    void operator()(void* chunk) const { ::operator delete(chunk); }
+  };
+  static constexpr std::size_t kAlignment = 8;
+
+  std::size_t stride_;
+  std::size_t capacity_ = 0;
+  std::vector<std::unique_ptr<void, FreeChunk>> chunks_;
+  std::vector<std::byte*> free_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,154 @@
+#include <algorithm>
+
+#include "server/systems/ai/steering.hpp"
+#include "server/systems/ai/stock_leaves.hpp"
+#include "tidepool/game_config.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr NumberRange kLeafSpeeds{0.01, 10'000};
+
+void require_within_bounds(LeafParameters& given, std::string_view name, Vec3 point) {
+  if (flat_distance(point, within(given.game().manifest.bounds, point)) == 0) return;
+  given.refuse(name, std::string(name) + " lies beyond the world, expected a place within its bounds");
+}
+
+/// What patrol and wander share: walk to a point, pause, and take the next.
+struct Roaming {
+  MoveOptions move{.speed = 2};
+  float radius = 5;
+  double pause = 0;
+  bool loop = true;
+
+  void read_roaming(LeafParameters& given) {
+    given.read("speed", move.speed, kLeafSpeeds);
+    given.read("radius", radius, kLeafMetres);
+    given.read("pause", pause, kLeafSeconds);
+    given.read("loop", loop);
+  }
+
+  /// `advance` changes what `goal` gives, and says whether that ended a round.
+  Status roam(Agent& agent, Tick& paused_until, auto goal, auto advance) const {
+    if (agent.starting()) paused_until = 0;
+    if (paused_until == 0) {
+      if (const Status status = agent.move_to(goal(), move); status != Status::success) return status;
+      paused_until = agent.tick_after(pause);
+    }
+    if (agent.world().tick() < paused_until) return Status::running;
+    paused_until = 0;
+    if (advance() && !loop) return Status::success;
+    // Setting off in this very tick spares clients a stop and a start at each corner.
+    return agent.move_to(goal(), move) == Status::failure ? Status::failure : Status::running;
+  }
+};
+
+struct PatrolLeaf : Roaming {
+  std::vector<Vec3> points;
+  bool relative = false;
+  struct Memory {
+    Tick paused_until = 0;
+    std::size_t next = 0;
+  };
+
+  void read(LeafParameters& given) {
+    read_roaming(given);
+    given.read("relative", relative);
+    if (!given.read("points", points)) {
+      points = {{radius, 0, 0}, {0, radius, 0}, {-radius, 0, 0}, {0, -radius, 0}};
+      relative = true;
+    } else if (given.read("radius", radius)) {
+      given.refuse("radius", "it has points and a radius, expected one of them");
+    }
+    if (relative) return;
+    for (const Vec3 point : points) require_within_bounds(given, "points", point);
+  }
+  Status tick(Agent& agent, Memory& memory) const {
+    const auto goal = [&] { return relative ? agent.home() + points[memory.next] : points[memory.next]; };
+    return roam(agent, memory.paused_until, goal,
+                [&] { return (memory.next = (memory.next + 1) % points.size()) == 0; });
+  }
+};
+
+struct WanderLeaf : Roaming {
+  struct Memory {
+    Tick paused_until = 0;
+    Vec3 goal{};
+  };
+
+  void read(LeafParameters& given) { read_roaming(given); }
+  Status tick(Agent& agent, Memory& memory) const {
+    const auto choose = [&] {
+      memory.goal = random_point_near(agent.home(), radius, agent.world().random());
+      return true;
+    };
+    if (agent.starting()) choose();
+    return roam(
+        agent, memory.paused_until, [&] { return memory.goal; }, choose);
+  }
+};
+
+struct MoveToLeaf {
+  MoveOptions move{.speed = 2};
+  std::optional<Vec3> point;
+  std::optional<BlackboardKey<Vec3>> key;
+
+  void read(LeafParameters& given) {
+    given.read("speed", move.speed, kLeafSpeeds);
+    given.read("reach", move.reach, kLeafMetres);
+    if (Vec3 place; given.read("point", place)) {
+      require_within_bounds(given, "point", place);
+      point = place;
+    }
+    if (std::string name; given.read("key", name)) key = BlackboardKey<Vec3>(name);
+    if (point && key) given.refuse("key", "it has a point and a key, expected one of them");
+  }
+  Status tick(Agent& agent) const {
+    const std::optional<Vec3> goal = key ? agent.blackboard().get(*key) : point.value_or(agent.home());
+    return goal ? agent.move_to(*goal, move) : Status::failure;
+  }
+};
+
+struct ChaseLeaf {
+  MoveOptions move{.speed = 4, .reach = 1.5F};
+
+  void read(LeafParameters& given) {
+    given.read("speed", move.speed, kLeafSpeeds);
+    given.read("reach", move.reach, kLeafMetres);
+  }
+  Status tick(Agent& agent) const {
+    const std::optional<Actor> target = agent.target();
+    return target ? agent.move_to(target->position(), move) : Status::failure;
+  }
+};
+
+struct FleeLeaf {
+  MoveOptions move{.speed = 4};
+  float distance = 20;
+
+  void read(LeafParameters& given) {
+    given.read("speed", move.speed, kLeafSpeeds);
+    given.read("distance", distance, kLeafMetres);
+  }
+  Status tick(Agent& agent) const {
+    const std::optional<Actor> threat = agent.target();
+    if (!threat) return Status::failure;
+    const Vec3 from = threat->position();
+    Vec3 away = flat(agent.actor().position() - from);
+    // With nothing to flee from it fails, so that a selector goes on to what else there is to do.
+    if (length(away) >= distance) return agent.starting() ? Status::failure : Status::success;
+    if (away == Vec3{}) away = {1, 0, 0};
+    // Aiming beyond safety keeps it at full speed to the end.
+    const Status status = agent.move_to(from + normalized(away) * (2 * distance), move);
+    return status == Status::failure ? Status::failure : Status::running;
+  }
+};
+
+}  // namespace
+
+void add_moving_leaves(Leaves& leaves) {
+  leaves.add("patrol", PatrolLeaf()).add("wander", WanderLeaf()).add("move_to", MoveToLeaf());
+  leaves.add("chase", ChaseLeaf()).add("flee", FleeLeaf());
+}
+
+}  // namespace tidepool::detail

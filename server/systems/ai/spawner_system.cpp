@@ -1,0 +1,72 @@
+#include "server/systems/ai/spawner_system.hpp"
+
+namespace tidepool::detail {
+
+SpawnerSystem::SpawnerSystem(WorldState& world, const std::vector<SpawnerDesc>& descs)
+    : world_(world), makers_(world.catalog().pool_count()) {
+  spawners_.reserve(descs.size());
+  for (const SpawnerDesc& desc : descs) {
+    for (const WavePlan& wave : spawners_.emplace_back(desc, world).waves()) {
+      const Archetype& pool = world.find_pool(PoolId(wave.pool))->archetype();
+      makers_[pool.number].resize(world.catalog().desc(pool).size);
+    }
+  }
+}
+
+Spawner* SpawnerSystem::maker_of(const Life& life) const {
+  const std::uint32_t number = life.id.pool_number();
+  return number < makers_.size() && life.row < makers_[number].size() ? makers_[number][life.row] : nullptr;
+}
+
+void SpawnerSystem::on_deactivated(Life& actor) {
+  Spawner* maker = maker_of(actor);
+  if (maker == nullptr) return;
+  makers_[actor.id.pool_number()][actor.row] = nullptr;
+  maker->count_gone(actor.cause);
+}
+
+void SpawnerSystem::despawn(const Spawner& spawner) {
+  for (const WavePlan& wave : spawner.waves()) {
+    for (const Actor actor : world_.front().actors(PoolId(wave.pool))) {
+      if (maker_of(*Internals::life(actor)) == &spawner) actor.deactivate(Cause::cleared);
+    }
+    if (spawner.state().alive == 0) return;
+  }
+}
+
+void SpawnerSystem::tell(WaveNews news, const Spawner& spawner) {
+  wave_listeners_.call(static_cast<std::uint64_t>(news), spawner.wave());
+}
+
+/// Each step is taken at most once a tick, so no callback can keep a tick from ending.
+void SpawnerSystem::after_rules() {
+  for (Spawner& spawner : spawners_) {
+    if (spawner.clear_wave()) tell(WaveNews::cleared, spawner);
+    if (spawner.start_wave()) tell(WaveNews::started, spawner);
+    for (std::uint32_t left = spawner.due_batch(); left > 0 && spawner.has_room(); --left) {
+      const bool spawned = spawn_one(spawner);
+      spawner.set_pool_full(!spawned);
+      if (!spawned) break;
+    }
+    spawner.finish_tick();
+  }
+}
+
+bool SpawnerSystem::spawn_one(Spawner& spawner) {
+  ActorPool& pool = *world_.find_pool(PoolId(spawner.plan().pool));
+  // Asked first because a refusal allocates its message, and a full pool is asked in every tick.
+  if (pool.full() && world_.catalog().desc(pool.archetype()).when_full == WhenFull::refuse) return false;
+  const auto activated = world_.activate(pool, {.transform = spawner.next_place()});
+  if (!activated) return false;
+  Life& life = **activated;
+  std::vector<Spawner*>& makers = makers_[pool.archetype().number];
+  if (life.row >= makers.size()) makers.resize(life.row + 1);
+  makers[life.row] = &spawner;
+  spawner.count_spawned();
+  const Actor actor(life);
+  actor.set_team(spawner.desc().team);
+  spawn_listeners_.call(0, {spawner.desc().name, spawner.wave().wave, actor});
+  return true;
+}
+
+}  // namespace tidepool::detail
