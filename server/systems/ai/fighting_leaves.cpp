@@ -26,7 +26,7 @@ struct FindTargetLeaf {
   double interval = 0.25;
   std::vector<PoolId> pools;
   std::vector<std::string> layer_names;
-  mutable Layers layers;  ///< Looked up at the first search.
+  mutable LayerSet layers;  ///< Looked up at the first search.
   struct Memory {
     ActorId target{};
     Tick next_search = 0;
@@ -87,7 +87,7 @@ struct FindTargetLeaf {
            combat.hostile(agent.actor().id(), other->id());
   }
 
-  Layers sought_layers(World& world) const {
+  LayerSet sought_layers(World& world) const {
     if (layers) return layers;
     // One by one, since a pool may have been rebuilt without its shape.
     for (const std::string& name : layer_names) {
