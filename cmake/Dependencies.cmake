@@ -12,3 +12,13 @@ find_path(TIDEPOOL_ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 add_library(tidepool_asio INTERFACE)
 target_include_directories(tidepool_asio SYSTEM INTERFACE ${TIDEPOOL_ASIO_INCLUDE_DIR})
 target_link_libraries(tidepool_asio INTERFACE Threads::Threads)
+
+find_package(tinyobjloader REQUIRED)
+
+# Nor do Recast and Detour.
+find_path(TIDEPOOL_RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+find_library(TIDEPOOL_RECAST_LIBRARY Recast REQUIRED)
+find_library(TIDEPOOL_DETOUR_LIBRARY Detour REQUIRED)
+add_library(tidepool_recast INTERFACE)
+target_include_directories(tidepool_recast SYSTEM INTERFACE ${TIDEPOOL_RECAST_INCLUDE_DIR})
+target_link_libraries(tidepool_recast INTERFACE ${TIDEPOOL_RECAST_LIBRARY} ${TIDEPOOL_DETOUR_LIBRARY})

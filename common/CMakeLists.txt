@@ -26,4 +26,5 @@ target_link_libraries(tidepool_common PRIVATE tidepool_proto)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS TIDEPOOL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(init)
+add_subdirectory(level)
 add_subdirectory(transport)

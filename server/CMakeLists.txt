@@ -23,6 +23,7 @@ tidepool_library(tidepool_server
   world/fields.cpp
   world/lists.cpp
   world/mail.cpp
+  world/matches.cpp
   world/placement.cpp
   world/player.cpp
   world/players.cpp

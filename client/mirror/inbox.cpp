@@ -10,7 +10,7 @@ bool Inbox::take(ByteView record, bool reliable, Tick tick) {
   if (reliable) {
     held_bytes_ += bytes_of(letter);
     reliable_.push_back(std::move(letter));
-  } else {
+  } else if (tick > table_.last_match_end()) {
     unreliable_.push_back(std::move(letter));
   }
   return true;
@@ -26,6 +26,7 @@ bool Inbox::must_wait(const Letter& letter) const {
   if (!letter.head.about || subject(letter) != nullptr) return false;
   const MirrorLife* life = table_.find(letter.head.about);
   if (life != nullptr && life->over && life->announced) return false;
+  if (letter.tick <= table_.last_match_end() && (life == nullptr || !life->leaving)) return false;
   const bool coming = life != nullptr && (life->unreported || life->active || life->leaving);
   return coming || table_.complete_tick() < letter.tick;
 }
@@ -62,15 +63,16 @@ void Inbox::tell_last_words(std::vector<Event>& events) {
   });
 }
 
-void Inbox::tell_rest(std::vector<Event>& events) {
-  for (; !reliable_.empty() && !must_wait(reliable_.front()); reliable_.pop_front()) {
+void Inbox::tell_through(Tick tick, std::vector<Event>& events) {
+  for (; !reliable_.empty() && reliable_.front().tick <= tick && !must_wait(reliable_.front()); reliable_.pop_front()) {
     held_bytes_ -= bytes_of(reliable_.front());
     tell(reliable_.front(), events);
   }
-  for (Letter& letter : unreliable_) {
-    if (!letter.head.about || subject(letter) != nullptr) tell(letter, events);
-  }
-  unreliable_.clear();
+  std::erase_if(unreliable_, [&](Letter& letter) {
+    const bool due = letter.tick <= tick;
+    if (due && (!letter.head.about || subject(letter) != nullptr)) tell(letter, events);
+    return due;
+  });
 }
 
 }  // namespace tidepool::detail

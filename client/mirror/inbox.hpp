@@ -22,8 +22,8 @@ class Inbox {
   void begin_poll() { told_.clear(); }
   /// Before this poll's removals: what is about an actor among them, and what must be told before that.
   void tell_last_words(std::vector<Event>& events);
-  /// After this poll's activations: all that need not wait for another.
-  void tell_rest(std::vector<Event>& events);
+  /// After this poll's activations: all of that tick and before that need not wait for another.
+  void tell_through(Tick tick, std::vector<Event>& events);
 
  private:
   struct Letter {

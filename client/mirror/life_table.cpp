@@ -95,23 +95,45 @@ void LifeTable::note_ownership(MirrorLife& life, const Item& item, Tick tick) {
   touch(*holder);
 }
 
+void LifeTable::end_unheard(MirrorLife& life, Tick tick, Cause cause) {
+  if (std::exchange(life.ended, true)) return;
+  life.ended_at = tick;
+  life.cause = cause;
+  life.absent_by = std::max(life.absent_by, tick);
+  touch(life);
+}
+
 void LifeTable::expire(Tick through) {
   for (; !expiries_.empty() && expiries_.begin()->first <= through; expiries_.erase(expiries_.begin())) {
     const auto [tick, id] = *expiries_.begin();
-    MirrorLife* life = find(id);
-    if (life->ended) continue;
-    life->ended = true;
-    life->ended_at = tick;
-    life->cause = Cause::expired;
-    life->absent_by = std::max(life->absent_by, tick);
-    touch(*life);
+    end_unheard(*find(id), tick, Cause::expired);
+  }
+}
+
+bool LifeTable::of_old_match(const MirrorLife& life) const {
+  const Archetype& pool = life.archetype->holder != nullptr ? *life.archetype->holder : *life.archetype;
+  const bool lasts = pool.role == Role::player || life.archetype->role == Role::world;
+  return !lasts && life.born <= last_match_end_ && life.state_tick(Part::shared) != 0;
+}
+
+void LifeTable::end_match(Tick tick) {
+  if (tick <= last_match_end_) return;
+  last_match_end_ = tick;
+  for (MirrorLife& life : storage_) {
+    if (!life.id) continue;
+    if (of_old_match(life)) end_unheard(life, tick, Cause::cleared);
+    if (life.archetype->role != Role::world || life.state_tick(Part::shared) >= tick) continue;
+    const Layout& layout = life.archetype->layout(Part::shared);
+    life.state_ticks[static_cast<std::size_t>(Part::shared)] = tick;
+    take_words(life, layout, layout.initial);
+    touch(life);
   }
 }
 
 void LifeTable::take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces) {
   const Layout& layout = *item.layout;
   Tick& newest = life.state_ticks[static_cast<std::size_t>(layout.part)];
-  if (tick <= newest) return;
+  if (tick <= newest || (life.archetype->role == Role::world && tick < last_match_end_)) return;
   if (newest == 0 && item.expiry() != 0) {
     life.expiry = item.expiry();
     expiries_.emplace(life.expiry, life.id);
@@ -129,7 +151,8 @@ void LifeTable::take_state(MirrorLife& life, const Item& item, Tick confirmed, T
 }
 
 void LifeTable::note_arrival(MirrorLife& life, Tick tick, bool spawned) {
-  if (life.active) return;
+  // Late news of an old match must not show it again. What came before the match's end is still told.
+  if (life.active || (life.table->of_old_match(life) && !life.unreported)) return;
   if (!life.unreported) life.listed_at = tick;
   life.spawned = (life.unreported && life.spawned) || (spawned && !life.was_active);
   life.unreported = true;

@@ -27,6 +27,11 @@ class LifeTable : public ArrayObserver {
   [[nodiscard]] ListTable& lists() { return lists_; }
   [[nodiscard]] const ListTable& lists() const { return lists_; }
 
+  /// Ends what the server has ended with a match at that tick, whether or not the news has come, or ever will.
+  void end_match(Tick tick);
+  [[nodiscard]] Tick last_match_end() const { return last_match_end_; }
+  /// Whether it began in a match that is over, and was ended with it or before.
+  [[nodiscard]] bool of_old_match(const MirrorLife& life) const;
   /// Ends the one-shots whose time is up at that tick.
   void expire(Tick through);
   void set_ticks(Tick newest, Tick complete) {
@@ -67,12 +72,14 @@ class LifeTable : public ArrayObserver {
   void take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces);
   void take_words(MirrorLife& life, const Layout& layout, const std::vector<Word>& words);
   void note_ownership(MirrorLife& life, const Item& item, Tick tick);
+  void end_unheard(MirrorLife& life, Tick tick, Cause cause);
   static void note_arrival(MirrorLife& life, Tick tick, bool spawned);
 
   const Catalog& catalog_;
   MirrorLimits limits_;
   Tick tick_ = 0;
   Tick complete_ = 0;
+  Tick last_match_end_ = 0;
   std::unordered_map<std::uint64_t, MirrorLife*> slots_;
   std::deque<MirrorLife> storage_;
   std::vector<MirrorLife*> spare_;

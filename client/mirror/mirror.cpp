@@ -42,6 +42,11 @@ bool Mirror::receive_events(Tick tick, ByteView records) {
   return true;
 }
 
+void Mirror::begin_match(Tick after) {
+  lives_.end_match(after);
+  match_untold_ = true;
+}
+
 void Mirror::begin_poll() {
   inbox_.begin_poll();
   presenter_.begin_poll();
@@ -55,7 +60,13 @@ void Mirror::present(Time now, std::vector<Event>& events) {
   presenter_.decide();
   inbox_.tell_last_words(events);
   presenter_.report(events);
-  inbox_.tell_rest(events);
+  if (std::exchange(match_untold_, false)) {
+    inbox_.tell_through(lives_.last_match_end(), events);
+    Event& event = events.emplace_back();
+    event.kind = EventKind::match;
+    event.tick = lives_.last_match_end();
+  }
+  inbox_.tell_through(std::numeric_limits<Tick>::max(), events);
 }
 
 }  // namespace tidepool::detail

@@ -18,6 +18,10 @@ class Mirror {
 
   [[nodiscard]] bool receive_events(Tick tick, ByteView records);
 
+  /// Ends all that began by that tick, but for players and their lists.
+  void begin_match(Tick after);
+  [[nodiscard]] bool match_untold() const { return match_untold_; }
+
   /// Lets go of what the last poll reported. Call it before anything new is received.
   void begin_poll();
   /// Appends the events for all that has been received since.
@@ -41,6 +45,7 @@ class Mirror {
   /// The newest tick, and the poll that brought it. No packet comes while the game is still, but one-shots must end.
   Tick clock_tick_ = 0;
   Time clock_time_{};
+  bool match_untold_ = false;
 };
 
 }  // namespace tidepool::detail

@@ -94,6 +94,13 @@ const Manifest* Client::manifest() const {
   return mirror != nullptr ? &mirror->catalog().manifest() : nullptr;
 }
 
+const Match& Client::match() const { return connection_->match(); }
+bool Client::loading() const { return connection_->loading(); }
+
+void Client::level_loaded(std::string_view level) {
+  if (level == match().level) connection_->finish_loading();
+}
+
 Tick Client::tick() const {
   const Mirror* mirror = connection_->mirror();
   return mirror != nullptr ? mirror->lives().tick() : 0;
@@ -198,6 +205,13 @@ Subscription Client::on_event(std::function<void(const Event&)> callback) {
 
 Subscription Client::on_joined(std::function<void()> callback) {
   return listen(EventKind::joined, 0, [call = std::move(callback)](const Event& /*event*/) { call(); });
+}
+
+Subscription Client::on_match(std::function<void(const Match&)> callback) {
+  return listen(EventKind::match, 0,
+                [call = std::move(callback), connection = connection_.get()](const Event& /*event*/) {
+                  call(connection->match());
+                });
 }
 
 Subscription Client::on_disconnect(std::function<void(const Disconnect&)> callback) {

@@ -68,6 +68,8 @@ void Connection::on_control(ByteView bytes) {
     on_manifest(std::move(*manifest));
   } else if (const auto* events = std::get_if<Events>(&*message); events != nullptr && mirror_) {
     on_events(*events);
+  } else if (auto* start = std::get_if<MatchStart>(&*message); start != nullptr && mirror_) {
+    on_match(std::move(*start));
   } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
     end(std::move(*goodbye), false);
   } else if (!std::holds_alternative<std::monostate>(*message)) {
@@ -117,6 +119,28 @@ void Connection::on_manifest(Manifest manifest) {
   events_.push_back({.kind = EventKind::manifest, .tick = mirror_->lives().tick()});
 }
 
+void Connection::on_match(MatchStart start) {
+  // A level that is new and not yet told of, or not yet loaded, is so still.
+  match_.new_level = (!start.same_level && !start.level.empty()) || (match_.new_level && mirror_->match_untold());
+  const bool unloaded = match_.new_level || loading_;
+  match_.number = start.number;
+  if (!start.same_level) {
+    match_.level = std::move(start.level);
+    match_.asset = std::move(start.asset);
+    match_.mesh = std::move(start.mesh);
+  }
+  mirror_->begin_match(start.after);
+  loading_ = true;
+  if (!unloaded || !options_.loads_levels) finish_loading();
+}
+
+void Connection::finish_loading() {
+  if (!loading()) return;
+  loading_ = false;
+  transport_->send(server_, Channel::control, codec_.encode(Loaded{match_.number}));
+  transport_->flush();
+}
+
 void Connection::on_events(const Events& events) {
   if (!mirror_->receive_events(events.tick, events.records)) {
     end({DisconnectReason::bad_message, "an event is malformed"}, true);
@@ -150,7 +174,8 @@ void Connection::send_packet(const std::optional<InputRecord>& input) {
 }
 
 Result<void> Connection::send_input(PoolId kind, const MemberValues& values) {
-  if (!mirror_ || ended_) return Error{ErrorCode::not_connected, "inputs can be sent only while the client is joined"};
+  if (!mirror_ || ended_ || loading_)
+    return Error{ErrorCode::not_connected, "inputs can be sent only while the client is joined, and not loading"};
   const Archetype* shape = mirror_->catalog().find_input(kind);
   if (!has_members(shape, values))
     return Error{ErrorCode::invalid_argument, "the server has no such input, or no such member of it"};
@@ -164,7 +189,8 @@ Result<void> Connection::send_input(PoolId kind, const MemberValues& values) {
 }
 
 Result<void> Connection::send_event(PoolId kind, const MemberValues& values) {
-  if (!mirror_ || ended_) return Error{ErrorCode::not_connected, "events can be sent only while the client is joined"};
+  if (!mirror_ || ended_ || loading_)
+    return Error{ErrorCode::not_connected, "events can be sent only while the client is joined, and not loading"};
   const Archetype* shape = mirror_->catalog().find_event(kind);
   const EventDesc* desc = has_members(shape, values) ? &mirror_->catalog().manifest().events[shape->number] : nullptr;
   if (desc == nullptr || desc->sender != Sender::client) {

@@ -24,6 +24,10 @@ class Connection : private TransportListener {
   Result<void> send_input(PoolId kind, const MemberValues& values);
   Result<void> send_event(PoolId kind, const MemberValues& values);
 
+  void finish_loading();
+
+  [[nodiscard]] const Match& match() const { return match_; }
+  [[nodiscard]] bool loading() const { return loading_ && !ended_; }
   [[nodiscard]] bool closing() const { return transport_->closing(); }
   [[nodiscard]] ConnectionState state() const { return state_; }
   [[nodiscard]] const Disconnect* reason() const {
@@ -45,6 +49,7 @@ class Connection : private TransportListener {
   void on_control(ByteView bytes);
   void on_welcome(Welcome welcome);
   void on_manifest(Manifest manifest);
+  void on_match(MatchStart start);
   void on_events(const Events& events);
   void on_state(ByteView packet);
   void send_packet(const std::optional<InputRecord>& input);
@@ -57,6 +62,8 @@ class Connection : private TransportListener {
   std::optional<Time> first_poll_;
   std::optional<Disconnect> ended_;
   PlayerId player_;
+  Match match_;
+  bool loading_ = false;
   std::unique_ptr<Mirror> mirror_;
   std::vector<Event> events_;
   Dispatcher dispatcher_;

@@ -30,7 +30,7 @@ class Dispatcher {
 
  private:
   Listeners<Event> all_;
-  std::array<Listeners<Event>, static_cast<std::size_t>(EventKind::game_event) + 1> by_kind_;
+  std::array<Listeners<Event>, static_cast<std::size_t>(EventKind::match) + 1> by_kind_;
 };
 
 }  // namespace tidepool::detail

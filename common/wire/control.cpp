@@ -7,6 +7,7 @@
 // After common/wire/capnp.hpp.
 #include <capnp/message.h>
 #include <capnp/serialize-packed.h>
+#include <kj/debug.h>
 
 namespace tidepool {
 
@@ -55,6 +56,45 @@ void write(proto::Control::Builder out, const Events& message) {
   events.setRecords({message.records.data(), message.records.size()});
 }
 
+void write(proto::Control::Builder out, const Loaded& message) { out.setLoaded(message.match_number); }
+
+void write(proto::Control::Builder out, const MatchStart& message) {
+  auto match = out.initMatch();
+  match.setNumber(message.number);
+  match.setAfter(message.after);
+  match.setLevel(to_capnp(message.level));
+  match.setAsset(to_capnp(message.asset));
+  match.setSameLevel(message.same_level);
+  if (!message.mesh) return;
+  auto vertices = match.initVertices(static_cast<unsigned>(3 * message.mesh->vertices.size()));
+  unsigned next = 0;
+  for (const Vec3 vertex : message.mesh->vertices) {
+    for (const float axis : {vertex.x, vertex.y, vertex.z}) vertices.set(next++, axis);
+  }
+  auto triangles = match.initTriangles(static_cast<unsigned>(3 * message.mesh->triangles.size()));
+  next = 0;
+  for (const auto& triangle : message.mesh->triangles) {
+    for (const std::uint32_t corner : triangle) triangles.set(next++, corner);
+  }
+}
+
+MatchStart read_match(proto::Match::Reader in) {
+  const auto vertices = in.getVertices();
+  const auto triangles = in.getTriangles();
+  KJ_REQUIRE(vertices.size() % 3 == 0 && triangles.size() % 3 == 0, "a mesh's numbers do not come in threes");
+  auto mesh = std::make_shared<LevelMesh>();
+  for (unsigned i = 0; i < vertices.size(); i += 3) {
+    KJ_REQUIRE(is_finite(mesh->vertices.emplace_back(Vec3{vertices[i], vertices[i + 1], vertices[i + 2]})),
+               "a vertex is not finite");
+  }
+  for (unsigned i = 0; i < triangles.size(); i += 3) {
+    mesh->triangles.push_back({triangles[i], triangles[i + 1], triangles[i + 2]});
+    KJ_REQUIRE(std::ranges::max(mesh->triangles.back()) < mesh->vertices.size(), "a triangle names no vertex");
+  }
+  return {in.getNumber(),    in.getAfter(),  printable(to_std(in.getLevel())), printable(to_std(in.getAsset())),
+          in.getSameLevel(), std::move(mesh)};
+}
+
 kj::ArrayPtr<capnp::word> as_words(std::vector<std::uint64_t>& words) {
   return {reinterpret_cast<capnp::word*>(words.data()), words.size()};
 }
@@ -78,6 +118,8 @@ Control read(proto::Control::Reader in, Bytes& records) {
   }
   if (in.isManifest()) return read_manifest(in.getManifest());
   if (in.isReady()) return Ready{in.getReady()};
+  if (in.isMatch()) return read_match(in.getMatch());
+  if (in.isLoaded()) return Loaded{in.getLoaded()};
   if (!in.isEvents()) return {};
   const auto given = in.getEvents().getRecords();
   records.assign(given.begin(), given.end());

@@ -1,10 +1,12 @@
 // The messages of the reliable channel, as plain structs. Cap'n Proto stays behind this header.
 #pragma once
 
+#include <memory>
 #include <variant>
 
 #include "common/wire/bits.hpp"
 #include "tidepool/disconnect.hpp"
+#include "tidepool/geometry.hpp"
 #include "tidepool/manifest.hpp"
 #include "tidepool/transport.hpp"
 #include "tidepool/version.hpp"
@@ -42,8 +44,25 @@ struct Events {
   ByteView records{};  ///< When decoded, they last until the codec's next call.
 };
 
+struct MatchStart {
+  std::uint32_t number = 0;
+  Tick after = 0;
+  std::string level{};
+  std::string asset{};
+  bool same_level = false;
+  std::shared_ptr<const LevelMesh> mesh{};  ///< Never null when decoded.
+};
+
+struct Loaded {
+  std::uint32_t match_number = 0;
+};
+
+/// What a mesh takes in a message, and the most that leaves room for the rest and for packing.
+inline std::size_t mesh_bytes(const LevelMesh& mesh) { return 12 * (mesh.vertices.size() + mesh.triangles.size()); }
+inline constexpr std::size_t kMaxMeshBytes = 3 << 20;
+
 /// Empty stands for a message from a later version, which is skipped.
-using Control = std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready, Events>;
+using Control = std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready, Events, MatchStart, Loaded>;
 
 /// Keeps its memory, so that the messages of a running game allocate nothing.
 class ControlCodec {

@@ -144,6 +144,7 @@ std::string check_report(const GameConfig& game) {
   report["parts"] = describe(manifest.part_classes);
   report["body"] = describe(manifest.body);
   report["tags"] = manifest.tags;
+  describe_levels(game, report);
   describe_combat(game, report);
   describe_ai(game, report);
   report["warnings"] = game.warnings;

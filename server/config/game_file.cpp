@@ -9,6 +9,7 @@
 #include "server/config/combat_section.hpp"
 #include "server/config/field_section.hpp"
 #include "server/config/file_limits.hpp"
+#include "server/config/level_section.hpp"
 #include "server/config/part_section.hpp"
 #include "server/config/pool_section.hpp"
 #include "server/config/record_section.hpp"
@@ -165,6 +166,8 @@ void read_pools(const Setting& section, Loading& loading) {
   loading.pools.move_into(loading.game);
 }
 
+void read_level_section(const Setting& section, Loading& loading) { read_levels(section, loading.read, loading.game); }
+
 struct Section {
   std::string_view name;
   void (*read)(const Setting&, Loading&);
@@ -173,7 +176,7 @@ struct Section {
 
 /// Read in this order, whatever the file's, so each may refer to what those above it declare.
 /// One that the file leaves out is read as empty.
-constexpr std::array<Section, 10> kSections = {{
+constexpr std::array<Section, 11> kSections = {{
     {"game", read_game},
     {"parts", read_parts},
     {"body", read_body},
@@ -184,6 +187,7 @@ constexpr std::array<Section, 10> kSections = {{
     {"events", read_event_section},
     {"tables", read_tables, Setting::Shape::list},
     {"pools", read_pools},
+    {"levels", read_level_section},
 }};
 
 }  // namespace

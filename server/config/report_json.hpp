@@ -24,6 +24,9 @@ inline Json brief(Vec3 v) { return Json::array({brief(v.x), brief(v.y), brief(v.
 
 /// Each adds to a report that has the pools, in the manifest's order.
 void describe_combat(const GameConfig& game, Json& report);
+void describe_levels(const GameConfig& game, Json& report);
 void describe_ai(const GameConfig& game, Json& report);
+
+Json describe_navigation(const NavigationConfig& navigation);
 
 }  // namespace tidepool::detail

@@ -23,7 +23,9 @@ void Courier::deliver(Tick now) {
       recipients_.clear();
       const auto first = page;
       for (; *page != nullptr; ++page) {
-        for (const Page::Reader& reader : (*page)->readers) recipients_.push_back(reader.feed);
+        for (const Page::Reader& reader : (*page)->readers) {
+          if (!reader.feed->blind()) recipients_.push_back(reader.feed);
+        }
       }
       if (page++ - first > 1) {
         std::ranges::sort(recipients_);

@@ -46,6 +46,9 @@ class Feed {
   void on_ack(const Ack& ack, Tick now) { flight_.on_ack(ack, now); }
   /// While paused, news piles up as it does behind the budget. A feed starts paused.
   void set_paused(bool paused) { paused_ = paused; }
+  /// A client that is in no level gets no event about an actor.
+  void set_blind(bool blind) { blind_ = blind; }
+  [[nodiscard]] bool blind() const { return blind_; }
   void prefetch() const;
   /// Call it once in every tick, after the pages are sealed.
   void send(Tick now);
@@ -115,6 +118,7 @@ class Feed {
   Tick lively_until_ = 0;
   bool paused_ = true;
   bool lost_fragment_ = false;
+  bool blind_ = false;
   bool has_mail_ = false;
   Flight flight_;
   Bytes reliable_;

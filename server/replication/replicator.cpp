@@ -42,9 +42,16 @@ void Replicator::replicate() {
     });
   }
   for (const auto& recipient : recipients_) {
-    if (Life* player = world_.find_player(recipient->player)) {
+    Life* player = world_.find_player(recipient->player);
+    if (player == nullptr) continue;
+    // In the tick in which a match ends, those who were in it still look on.
+    const bool looks = std::exchange(recipient->was_in_match, player->player->entered) || player->player->entered;
+    if (looks) {
       recipient->viewer.look(update_viewpoint(*player), player->own_team, now);
+    } else {
+      recipient->viewer.close_eyes(now);
     }
+    recipient->feed.set_blind(!looks);
   }
   satellites_.settle(now);
   courier_.deliver(now);

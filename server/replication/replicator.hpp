@@ -30,6 +30,7 @@ class Replicator {
 
     Feed feed;
     PlayerId player;  ///< The feed's, beside the viewer that needs it.
+    bool was_in_match = false;
     Viewer viewer;
   };
 

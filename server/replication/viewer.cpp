@@ -24,6 +24,12 @@ void Viewer::look(Vec3 eye, Team team, Tick now) {
   if (pages_.grid().cell_count() > 0 && length(eye - eye_) > safe_distance_) move_eye(eye, now);
 }
 
+void Viewer::close_eyes(Tick now) {
+  for (const std::uint32_t cell : cells_) pages_.unwatch(pages_.cell(cell), feed_, now);
+  cells_.clear();
+  safe_distance_ = -1;
+}
+
 void Viewer::move_eye(Vec3 eye, Tick now) {
   eye_ = eye;
   safe_distance_ = pages_.grid().cells_in_view(eye, cells_, next_cells_);

@@ -14,6 +14,8 @@ class Viewer {
   ~Viewer();
 
   void look(Vec3 eye, Team team, Tick now);
+  /// For a player that is in no level.
+  void close_eyes(Tick now);
   /// Viewers with nearly the same number watch mostly the same cells.
   [[nodiscard]] std::uint32_t whereabouts() const { return cells_.empty() ? 0 : cells_.front(); }
 

@@ -23,6 +23,7 @@ class EventGate {
   Outcome take_unreliable(std::uint16_t number, ByteView record);
   /// Lets through what has waited long enough.
   void release();
+  void clear() { waiting_.clear(); }
   [[nodiscard]] bool waiting() const { return !waiting_.empty(); }
 
  private:

@@ -56,6 +56,7 @@ Result<GameConfig> resolve(GameConfig config, Rules& rules) {
   Result<void> sound = check_settings(config.settings);
   if (sound) sound = detail::merge(rules.schema(), config.manifest);
   if (sound) sound = detail::validate(config.manifest);
+  if (sound) sound = detail::resolve_levels(config, rules);
   if (sound) sound = detail::resolve_combat(config);
   if (sound) sound = detail::resolve_ai(config, rules);
   if (sound) sound = detail::validate(config.manifest);
@@ -88,6 +89,7 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
   if (!catalog) return catalog.error();
   auto layers =
       std::make_unique<Layers>(std::move(*catalog), game->settings, rules, std::move(transport), std::move(options));
+  detail::install_levels(layers->world, *game);
   detail::install_effects(layers->world);
   detail::install_parts(layers->world);
   detail::install_init_states(layers->world);
@@ -112,6 +114,7 @@ void Server::tick(Time now) {
   world.run_tick();
   sessions.announce();
   replicator.replicate();
+  sessions.announce_match();
   transport->flush();
   world.finish_tick();
   ticking = false;

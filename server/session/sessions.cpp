@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "server/session/handshake.hpp"
+#include "server/systems/level_system.hpp"
 #include "server/world/players.hpp"
 
 namespace tidepool::detail {
@@ -91,8 +92,8 @@ void Sessions::on_control(Session& session, ByteView bytes) {
     drop(session, {DisconnectReason::bad_message, message.error().message}, true);
   } else if (auto* hello = std::get_if<Hello>(&*message); hello != nullptr && !session.player) {
     on_hello(session, std::move(*hello));
-  } else if (const auto* ready = std::get_if<Ready>(&*message); ready != nullptr && session.player) {
-    if (ready->manifest_number == announced_manifest_) session.feed->set_paused(false);
+  } else if (session.player && (std::holds_alternative<Ready>(*message) || std::holds_alternative<Loaded>(*message))) {
+    on_ready(session, *message);
   } else if (const auto* events = std::get_if<Events>(&*message); events != nullptr && session.player) {
     on_events(session, *events);
   } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
@@ -105,7 +106,51 @@ void Sessions::on_control(Session& session, ByteView bytes) {
   }
 }
 
+void Sessions::pace(Session& session) const {
+  session.feed->set_paused(session.loading || session.manifest_number != announced_manifest_);
+}
+
+void Sessions::on_ready(Session& session, const Control& message) {
+  if (const auto* ready = std::get_if<Ready>(&message)) {
+    session.manifest_number = ready->manifest_number;
+  } else if (std::get<Loaded>(message).match_number == announced_match_) {
+    session.loading = false;
+    if (Life* player = world_.find_player(session.player)) world_.enter(*player);
+  }
+  pace(session);
+}
+
+MatchStart Sessions::describe_match(Tick after, bool same_level) const {
+  const LevelConfig* level = LevelSystem::of(world_).level();
+  MatchStart match{.number = world_.match_number(), .after = after, .same_level = same_level};
+  if (level == nullptr || same_level) return match;
+  match.level = level->name;
+  match.asset = level->asset;
+  // It is encoded at once, so it need not share in owning the mesh.
+  if (level->send_mesh) match.mesh = {std::shared_ptr<void>(), &level->mesh};
+  return match;
+}
+
+void Sessions::tell_match(Session& session, ByteView message) {
+  send(session.peer, message);
+  session.loading = true;
+  session.gate->clear();
+  pace(session);
+}
+
+void Sessions::announce_match() {
+  const LevelConfig* level = LevelSystem::of(world_).level();
+  if (std::exchange(announced_match_, world_.match_number()) == world_.match_number()) return;
+  const ByteView message =
+      codec_.encode(describe_match(world_.tick(), std::exchange(announced_level_, level) == level));
+  for (const Player player : world_.front().players()) {
+    if (const auto found = peers_.find(player.id()); found != peers_.end())
+      tell_match(sessions_.at(found->second), message);
+  }
+}
+
 void Sessions::on_events(Session& session, const Events& events) {
+  if (session.loading) return;
   const bool was_waiting = session.gate->waiting();
   const EventGate::Outcome outcome = session.gate->take_reliable(events.records);
   if (outcome == EventGate::Outcome::malformed) {
@@ -131,7 +176,7 @@ void Sessions::on_hello(Session& session, Hello hello) {
     drop(session, {DisconnectReason::refused, admitted.error().message}, true);
     return;
   }
-  const auto player = world_.add_player(hello.name, std::move(hello.payload));
+  const auto player = world_.add_player(hello.name, std::move(hello.payload), true);
   if (!player) {
     drop(session, {DisconnectReason::server_full, player.error().message}, true);
     return;
@@ -144,6 +189,12 @@ void Sessions::on_hello(Session& session, Hello hello) {
   peers_[session.player] = session.peer;
   send(session.peer, encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player,
                                     settings_.first_sequence, world_.catalog().manifest()}));
+  announced_level_ = LevelSystem::of(world_).level();
+  if (announced_level_ != nullptr || world_.match_number() > 1) {
+    tell_match(session, codec_.encode(describe_match(0, false)));
+  } else {
+    world_.enter(**player);
+  }
   if (options_.log)
     options_.log("player " + number(session.player.index()) + " " + quote(hello.name) + " joined from " + address);
 }
@@ -153,7 +204,7 @@ bool Sessions::on_packet(Session& session, ByteView bytes) {
   std::optional<InputRecord> input;
   if (!read_client_packet(bytes, session.feed->next_sequence(), ack, input)) return false;
   session.feed->on_ack(ack, world_.tick());
-  if (!input) return true;
+  if (!input || session.loading) return true;
   if (input->kind == kEventKind)
     return session.gate->take_unreliable(input->number, input->bits) == EventGate::Outcome::taken;
   if (input->kind >= session.input_numbers.size()) return false;
@@ -189,13 +240,12 @@ void Sessions::announce() {
 
   const Manifest& manifest = world_.catalog().manifest();
   if (std::exchange(announced_manifest_, manifest.number) == manifest.number) return;
-  // State waits for the client's answer, since it may name pools that only the new manifest has.
   const Bytes message = encode(manifest);
   for (const Player player : world_.front().players()) {
     const auto found = peers_.find(player.id());
     if (found == peers_.end()) continue;
     send(found->second, message);
-    sessions_.at(found->second).feed->set_paused(true);
+    pace(sessions_.at(found->second));
   }
 }
 

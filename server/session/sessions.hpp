@@ -19,6 +19,8 @@ class Sessions : private TransportListener {
   void receive(Time now);
   /// Tells clients what the rules did to them in this tick: kicks, and rebuilt pools.
   void announce();
+  /// After the tick's state has gone out: tells them if a match has ended with it.
+  void announce_match();
   void shut_down(const std::string& reason);
   void linger(Time now);
 
@@ -37,6 +39,8 @@ class Sessions : private TransportListener {
     /// The number of the newest input of each kind, so that a late or repeated packet is not taken for a new one.
     std::vector<std::optional<std::uint16_t>> input_numbers{};
     std::optional<EventGate> gate{};
+    std::uint32_t manifest_number = 0;  ///< The newest that it has said it has.
+    bool loading = false;
   };
 
   struct Newcomer {
@@ -51,6 +55,11 @@ class Sessions : private TransportListener {
   void on_control(Session& session, ByteView bytes);
   void on_hello(Session& session, Hello hello);
   [[nodiscard]] bool on_packet(Session& session, ByteView bytes);
+  void on_ready(Session& session, const Control& message);
+  void tell_match(Session& session, ByteView message);
+  /// State waits for a client's answers, since it may name pools that only a new manifest has, or be of a new level.
+  void pace(Session& session) const;
+  [[nodiscard]] MatchStart describe_match(Tick after, bool same_level) const;
   void on_events(Session& session, const Events& events);
   void send(PeerId peer, ByteView message);
   /// Ends the session and its player. It must not be used afterwards.
@@ -68,6 +77,8 @@ class Sessions : private TransportListener {
   std::vector<PeerId> held_back_;  ///< Those whose events wait for their rates.
   ControlCodec codec_;
   std::uint32_t announced_manifest_;
+  std::uint32_t announced_match_ = 1;
+  const LevelConfig* announced_level_ = nullptr;
   std::optional<Disconnect> shut_;
   ServerStats stats_;
 };

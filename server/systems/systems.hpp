@@ -10,8 +10,13 @@ class WorldState;
 
 /// Each `resolve` runs on a manifest that has the rules' schema merged in and is valid. It may add to the manifest,
 /// and says what is wrong with its part of the game. Each `install` gets a game that has passed.
+Result<void> resolve_levels(GameConfig& game, Rules& rules);
+/// For a level that has none yet. Each may leave it null. An error need not name the level.
+Result<void> build_geometry(LevelConfig& level, const GameConfig& game);
+Result<void> build_navigator(LevelConfig& level, const GameConfig& game);
 Result<void> resolve_combat(GameConfig& game);
 Result<void> resolve_ai(GameConfig& game, Rules& rules);
+void install_levels(WorldState& world, const GameConfig& game);
 void install_effects(WorldState& world);
 void install_parts(WorldState& world);
 void install_init_states(WorldState& world);

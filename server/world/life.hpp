@@ -44,6 +44,8 @@ struct PlayerState {
   IntrusiveList<Life> owned{};
   Vec3 viewpoint{};
   bool follows_pawn = true;
+  bool connected = false;
+  bool entered = false;
   ActorId follows{};
   std::vector<InputQueue> inputs{};
   Bytes payload{};

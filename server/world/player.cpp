@@ -20,6 +20,8 @@ void follow(Life* player, ActorId actor, bool pawn) {
 
 }  // namespace
 
+bool Player::entered() const { return writable() != nullptr && writable()->player->entered; }
+
 void Player::set_name(const std::string& name) const {
   if (Life* life = writable()) detail::set_name(*life, name);
 }
@@ -40,7 +42,7 @@ std::optional<Actor> Player::pawn() const {
 
 bool Player::possess(const Actor& pawn) const {
   Life* life = writable();
-  if (life == nullptr || !pawn.set_owner(id())) return false;
+  if (!entered() || !pawn.set_owner(id())) return false;
   detail::set_pawn(*life, world_of(*life).find_actor(pawn.id()));
   return true;
 }

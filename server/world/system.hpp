@@ -8,7 +8,7 @@ namespace tidepool::detail {
 struct Life;
 
 /// Each hook is called on the systems in this order.
-enum class SystemSlot : std::uint8_t { queries, effects, combat, spawners, ai, parts, init_states, count };
+enum class SystemSlot : std::uint8_t { levels, queries, effects, combat, spawners, ai, parts, init_states, count };
 
 class System {
  public:
@@ -16,6 +16,10 @@ class System {
 
   /// Once, when every pool is warm and every system is installed, before the rules' `on_start`.
   virtual void start() {}
+  /// After `start`, and at the start of each later match, before the rules' `on_match_start`. The level is the new one.
+  virtual void on_match_start() {}
+  /// The player has entered the present match, and the rules' `on_enter` has returned.
+  virtual void on_entered(Life& /*player*/) {}
   /// The stages of a tick, around the rules' `on_tick`. Queued notifications are delivered after each call.
   virtual void before_rules() {}
   virtual void after_rules() {}
@@ -28,6 +32,8 @@ class System {
   virtual void on_deactivated(Life& /*actor*/) {}
   /// Either pawn may be null. `was` may be in the middle of its deactivation.
   virtual void on_possessed(Life& /*player*/, Life* /*was*/, Life* /*now*/) {}
+  /// Every actor has been deactivated and every timer cancelled. Nothing of this match may reach the next.
+  virtual void on_match_end() {}
   /// Pools were cleared and given new options, or added.
   virtual void on_pools_rebuilt() {}
 };

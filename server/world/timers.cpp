@@ -50,6 +50,13 @@ void Timers::cancel_all(Life& life) {
   while (Timer* timer = life.timers.front()) release(*timer);
 }
 
+void Timers::cancel_all() {
+  // By index, since what a callback has captured may start timers as it is destroyed.
+  for (std::size_t index = timers_.size(); index-- > 0;) {
+    if (timers_[index].queue != nullptr) release(timers_[index]);
+  }
+}
+
 void Timers::collect(Tick now) {
   for (Timer* timer = wheel_[static_cast<std::size_t>(now) % kSpokes].front(); timer != nullptr;) {
     Timer* const following = timer->in_queue.next;

@@ -33,6 +33,7 @@ class Timers {
   void cancel_lifespan(Life& life);
   bool cancel(TimerId id);
   void cancel_all(Life& life);
+  void cancel_all();
 
   /// Lines up the timers of this tick, in the order in which they were started. Call it for every tick.
   void collect(Tick now);

@@ -86,7 +86,9 @@ Result<void> World::rebuild_pools(std::span<const PoolDesc> pools) {
   return state_.rebuild_pools(std::vector(pools.begin(), pools.end()));
 }
 
-Result<Player> World::add_player(const std::string& name) { return view_of<Player>(state_.add_player(name, {})); }
+Result<Player> World::add_player(const std::string& name) {
+  return view_of<Player>(state_.add_player(name, {}, false));
+}
 std::optional<Player> World::find(PlayerId id) const { return view_of<Player>(state_.find_player(id)); }
 Range<Player> World::players() const { return state_.players().range<Player>(); }
 std::size_t World::player_count() const { return state_.players().stats().active; }

@@ -57,6 +57,7 @@ void WorldState::install(SystemSlot slot, std::unique_ptr<System> system) {
 void WorldState::start() {
   for (System* system : systems_) system->start();
   rules_.on_start(front_);
+  start_match();
 }
 
 ActorPool* WorldState::find_pool(PoolId id) const {
@@ -83,6 +84,7 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
   if (options.owner && owner == nullptr) {
     return Error{ErrorCode::stale_id, "the owner given for an actor of pool " + quote(desc.name) + " has left"};
   }
+  if (clearing_) return Error{ErrorCode::refused, "match is over"};
   if (pool.churned_out()) {
     pool.count_refusal();
     return Error{ErrorCode::limit_reached, "too many lives of pool " + quote(desc.name) +
@@ -175,16 +177,18 @@ Result<void> WorldState::room_for_player() {
   return Error{ErrorCode::limit_reached, "the server is full: max_players is " + number(settings_.max_players)};
 }
 
-Result<Life*> WorldState::add_player(const std::string& name, Bytes payload) {
+Result<Life*> WorldState::add_player(const std::string& name, Bytes payload, bool connected) {
   if (auto room = room_for_player(); !room) return room.error();
   Life& life = begin_life(players());
   const Bounds& bounds = catalog_->manifest().bounds;
   life.owner = PlayerId(life.id.bits());
   life.player = std::make_unique<PlayerState>(PlayerState{.viewpoint = lerp(bounds.min, bounds.max, 0.5F),
+                                                          .connected = connected,
                                                           .inputs = std::vector<InputQueue>(catalog_->input_count()),
                                                           .payload = std::move(payload)});
   set_name(life, name);
   notices_.push_back({News::joined, &life});
+  if (!connected) enter(life);
   return &life;
 }
 
@@ -223,6 +227,8 @@ void WorldState::notify() {
     notices_.pop_front();
     if (news == News::joined) {
       rules_.on_join(front_, Player(*life));
+    } else if (news == News::entered) {
+      finish_entering(*life);
     } else if (news == News::leaving) {
       finish_leaving(*life);
     } else if (news == News::event) {
@@ -263,6 +269,7 @@ void WorldState::run_stage(void (System::*stage)()) {
 }
 
 void WorldState::run_tick() {
+  if (match_due_) start_match();
   // What changed in the last tick will mostly change again, and fetching it all at once is far faster than one by one.
   for (const Life* life : changed_before_) preload(life);
   for (const Player player : front_.players()) take_inputs(*find_player(player.id()));
@@ -283,6 +290,7 @@ void WorldState::run_tick() {
     notify();
   }
   run_stage(&System::after_timers);
+  if (match_asked_) end_match();
 }
 
 void WorldState::finish_tick() {

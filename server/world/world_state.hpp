@@ -71,8 +71,14 @@ class WorldState {
   void clear(ActorPool& pool);
   Result<void> rebuild_pools(std::span<const PoolDesc> pools);
 
+  [[nodiscard]] std::uint32_t match_number() const { return match_number_; }
+  /// The match ends when this tick's work is done.
+  void ask_for_match() { match_asked_ = true; }
+
   Result<void> room_for_player();
-  Result<Life*> add_player(const std::string& name, Bytes payload);
+  Result<Life*> add_player(const std::string& name, Bytes payload, bool connected);
+  /// The rules hear of it with the next notifications.
+  void enter(Life& player);
   /// The rules hear of it with the next notifications, and then the player is gone.
   void remove_player(Life& player, Disconnect why);
 
@@ -107,7 +113,7 @@ class WorldState {
   void finish_tick();
 
  private:
-  enum class News : std::uint8_t { activated, deactivated, joined, leaving, event };
+  enum class News : std::uint8_t { activated, deactivated, joined, entered, leaving, event };
   struct Notice {
     News news = News::activated;
     Life* life = nullptr;
@@ -122,6 +128,9 @@ class WorldState {
   void warm(ActorPool& pool);
   void run_stage(void (System::*stage)());
   void finish_leaving(Life& player);
+  void finish_entering(Life& player);
+  void start_match();
+  void end_match();
   void run_posted();
   void move_movers();
 
@@ -142,6 +151,10 @@ class WorldState {
   Listeners<Actor> deactivation_listeners_;
   std::mutex posted_mutex_;
   std::vector<std::function<void(World&)>> posted_;
+  std::uint32_t match_number_ = 1;
+  bool match_asked_ = false;
+  bool clearing_ = false;
+  bool match_due_ = false;  ///< One has ended, and the next has not started.
   Mail mail_;
   std::vector<System*> systems_;
   std::array<std::unique_ptr<System>, static_cast<std::size_t>(SystemSlot::count)> slots_;

@@ -8,6 +8,7 @@
 
 #include "tidepool/disconnect.hpp"
 #include "tidepool/events.hpp"
+#include "tidepool/geometry.hpp"
 #include "tidepool/subscription.hpp"
 #include "tidepool/transport.hpp"
 
@@ -27,6 +28,17 @@ struct ClientOptions {
   Time history = std::chrono::milliseconds(500);            ///< How far back `transform_at` reaches.
   Time max_extrapolation = std::chrono::milliseconds(250);  ///< How far past its confirmed tick an actor moves on.
   std::size_t max_actors = 1'000'000;                       ///< A server that shows more is left, with `overloaded`.
+  /// True if the program calls `level_loaded` after each new level. Otherwise the SDK says so at once.
+  bool loads_levels = false;
+};
+
+struct Match {
+  std::uint32_t number = 1;
+  std::string level{};  ///< Empty in a game that has none.
+  std::string asset{};  ///< What to load for it.
+  /// Empty unless the server sends it. `make_geometry` gives what the server collides with.
+  std::shared_ptr<const LevelMesh> mesh = std::make_shared<const LevelMesh>();
+  bool new_level = false;  ///< False if this client was in the same level in the match before.
 };
 
 enum class ConnectionState : std::uint8_t { connecting, joined, disconnected };
@@ -74,6 +86,13 @@ class Client {
 
   /// Null until the client has joined. Its contents change with a `manifest` event.
   [[nodiscard]] const Manifest* manifest() const;
+  /// Changes with a `match` event, before which everything of the old match has been removed.
+  [[nodiscard]] const Match& match() const;
+  /// Whether the server waits for `level_loaded`. Until then this client gets no state and no pawn, and cannot send.
+  [[nodiscard]] bool loading() const;
+  /// Harmless unless `loading`, and `level` is the present match's: a load that another level has overtaken is ignored.
+  void level_loaded(std::string_view level);
+
   /// The newest tick that the server has told of. It stands still while nothing in view moves or changes.
   [[nodiscard]] Tick tick() const;
   /// The client has all the news of this tick and those before it. While this lags `tick`, an actor that has changed
@@ -124,6 +143,7 @@ class Client {
   /// Every event, before the callbacks for its kind.
   Subscription on_event(std::function<void(const Event&)> callback);
   Subscription on_joined(std::function<void()> callback);
+  Subscription on_match(std::function<void(const Match&)> callback);
   Subscription on_disconnect(std::function<void(const Disconnect&)> callback);
   /// Once for each stay in view. A null pool means every pool.
   Subscription on_activate(PoolId pool, std::function<void(ActorView)> callback);

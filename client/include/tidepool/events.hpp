@@ -23,6 +23,7 @@ enum class EventKind : std::uint8_t {
   list_received = 11,   ///< Once, after those three, for each list of which a poll had any.
   lists_complete = 12,  ///< See `ActorView::lists_complete`. Only for actors that have lists or parts.
   game_event = 13,      ///< One that the game declared and the server sent.
+  match = 14,           ///< A match has begun, or this client has joined a game that has levels. See `Client::match`.
 };
 
 /// Within one poll: removals, then lives that both came and went, then activations (players first, and parents before

@@ -8,6 +8,7 @@
 
 #include "tidepool/ai_config.hpp"
 #include "tidepool/combat_config.hpp"
+#include "tidepool/level_config.hpp"
 #include "tidepool/manifest.hpp"
 #include "tidepool/result.hpp"
 #include "tidepool/settings.hpp"
@@ -19,6 +20,8 @@ struct GameConfig {
   ServerSettings settings{};
   CombatConfig combat{};
   AiConfig ai{};
+  /// The first is where the game starts. With none, it is an open field that clients need not load.
+  std::vector<LevelConfig> levels{};
   /// The name of the rules that the file asks for, for a server that has several. Empty if it asks for none.
   std::string rules{};
   /// What was ignored or skipped while loading, each with its file and row.

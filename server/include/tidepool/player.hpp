@@ -17,6 +17,10 @@ class Player : public detail::LifeView {
   [[nodiscard]] PlayerId id() const { return PlayerId(life_id().bits()); }
   [[nodiscard]] bool present() const { return writable() != nullptr; }
 
+  /// Whether it has entered the present match. Until then its client is loading: it gets no state, and its inputs and
+  /// events are dropped.
+  [[nodiscard]] bool entered() const;
+
   /// Starts as the name that the client gave. At most 63 bytes of UTF-8 are kept.
   [[nodiscard]] std::string name() const { return get(kPlayerName); }
   void set_name(const std::string& name) const;
@@ -49,7 +53,7 @@ class Player : public detail::LifeView {
 
   /// The player has no pawn again when the pawn is deactivated or gets another owner.
   [[nodiscard]] std::optional<Actor> pawn() const;
-  /// Also makes the player the pawn's owner. False if either is stale.
+  /// Also makes the player the pawn's owner. False if either is stale, or the player has not `entered`.
   bool possess(const Actor& pawn) const;
   /// The player goes on owning it.
   void unpossess() const;

@@ -7,6 +7,8 @@
 
 namespace tidepool {
 
+struct LevelConfig;
+
 /// A client that asks to join. It has the right protocol version and build, and there is room for it.
 /// Lasts for the call.
 struct JoinRequest {
@@ -28,11 +30,19 @@ class Rules {
   [[nodiscard]] virtual Schema schema() const { return {}; }
   /// The game's own leaves for its behaviour trees. Asked for whenever the game is checked, so give the same each time.
   [[nodiscard]] virtual Leaves leaves() { return {}; }
+  /// Before the stock geometry and navigator are built: the place to give a level the game's own, or to change its
+  /// mesh. An error refuses the game.
+  virtual Result<void> prepare_level(LevelConfig& /*level*/) { return {}; }
 
   /// Once, when every pool is warm, before the first tick.
   virtual void on_start(World& /*world*/) {}
+  /// After `on_start`, and at the start of each later match, when no actor is active.
+  virtual void on_match_start(World& /*world*/) {}
   virtual Result<void> admit(World& /*world*/, const JoinRequest& /*request*/) { return {}; }
   virtual void on_join(World& /*world*/, Player /*player*/) {}
+  /// Once in each match, when the player's client has loaded the level: the place to give it a pawn. In the first match
+  /// of a game with no levels, it follows `on_join` at once.
+  virtual void on_enter(World& /*world*/, Player /*player*/) {}
   /// The player is still present. What it owns when this returns is deactivated.
   virtual void on_leave(World& /*world*/, Player /*player*/, const Disconnect& /*why*/) {}
   virtual void on_tick(World& /*world*/) {}

@@ -15,6 +15,7 @@ class Ai;
 class Combat;
 class Effects;
 class InitStates;
+class Levels;
 class Parts;
 class Queries;
 class Spawners;
@@ -75,7 +76,7 @@ class World {
 
   /// Wakes a slot, in constant time, with every field at its initial value. Fails with `unknown_pool`, `pool_full`,
   /// `stale_id` for an owner that has left, or `limit_reached` once `max` + 1024 lives of the pool have ended in
-  /// this tick.
+  /// this tick, or `refused` while a match is being cleared away.
   Result<Actor> activate(PoolId pool, const ActivateOptions& options = {});
   /// False if that life is already over, which is harmless.
   bool deactivate(ActorId id, Cause cause = Cause::released);
@@ -136,6 +137,7 @@ class World {
   }
 
   /// The gameplay systems. Each has a header of its own, named as here, and lasts as long as the world.
+  [[nodiscard]] Levels& levels();
   [[nodiscard]] Effects& effects();
   [[nodiscard]] Parts& parts();
   [[nodiscard]] InitStates& init_states();

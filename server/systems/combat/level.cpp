@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <array>
 
+#include "server/systems/systems.hpp"
+
 namespace tidepool::detail {
 namespace {
 
 constexpr std::array kLevelAxes{&Vec3::x, &Vec3::y, &Vec3::z};
 
 }  // namespace
+
+Result<void> build_geometry(LevelConfig& /*level*/, const GameConfig& /*game*/) { return {}; }
 
 // The bounds hold centres, not shapes, so that things can lie on a floor at their lower face.
 std::optional<Level::Touch> Level::sweep(Vec3 from, Vec3 to, float /*radius*/) const {

@@ -1,0 +1,26 @@
+// A level as the server loads it.
+#pragma once
+
+#include <string>
+
+#include "tidepool/geometry.hpp"
+#include "tidepool/navigator.hpp"
+
+namespace tidepool {
+
+struct LevelConfig {
+  static constexpr std::size_t kMaxLevels = 256;
+
+  std::string name{};
+  std::string asset{};  ///< What clients load for it, such as a map's path. Only passed along.
+  LevelMesh mesh{};
+  bool send_mesh = true;  ///< Clients get the mesh, to predict against and to draw. Up to about 150,000 triangles fit.
+  NavigationConfig navigation{};
+  std::string origin{};  ///< Where it was declared, as `file:line`, for error messages.
+
+  /// `resolve` builds from the mesh whichever of these neither the program nor `Rules::prepare_level` has given.
+  std::shared_ptr<const LevelGeometry> geometry{};
+  std::shared_ptr<Navigator> navigator{};
+};
+
+}  // namespace tidepool

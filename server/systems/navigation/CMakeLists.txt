@@ -1,0 +1,1 @@
+target_sources(tidepool_server PRIVATE build.cpp)

@@ -1,0 +1,61 @@
+// How the world goes from one match to the next.
+#include "server/world/fields.hpp"
+#include "server/world/lists.hpp"
+#include "server/world/world_state.hpp"
+#include "tidepool/rules.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+void start_again(Life& life) {
+  const Archetype& archetype = life.pool->archetype();
+  for (std::uint32_t word = 0; word < archetype.initial.size(); ++word) write_word(life, word, archetype.initial[word]);
+  for (const Archetype* list : archetype.lists) {
+    while (Life* item = head_of(life, *list).items.front()) remove_item(*item, Cause::cleared);
+  }
+}
+
+}  // namespace
+
+void WorldState::finish_entering(Life& player) {
+  if (!player.active || !player.player->entered) return;
+  rules_.on_enter(front_, Player(player));
+  for (System* system : systems_) system->on_entered(player);
+}
+
+void WorldState::enter(Life& player) {
+  if (!std::exchange(player.player->entered, true)) notices_.push_back({News::entered, &player});
+}
+
+void WorldState::start_match() {
+  match_due_ = false;
+  for (System* system : systems_) system->on_match_start();
+  rules_.on_match_start(front_);
+  for (const Player player : front_.players()) {
+    if (Life& life = *find_player(player.id()); !life.player->connected) enter(life);
+  }
+}
+
+/// Observers hear of each deactivation, but can leave nothing behind.
+void WorldState::end_match() {
+  clearing_ = true;
+  for (const auto& pool : pools_) {
+    if (pool->archetype().is_actor()) clear(*pool);
+  }
+  notify();
+  timers_.cancel_all();
+  start_again(own_life());
+  for (const Player player : front_.players()) {
+    PlayerState& state = *find_player(player.id())->player;
+    state.entered = false;
+    state.follows_pawn = true;
+    state.follows = {};
+    for (InputQueue& queue : state.inputs) queue.waiting.clear();
+  }
+  for (System* system : systems_) system->on_match_end();
+  clearing_ = match_asked_ = false;
+  match_due_ = true;
+  ++match_number_;
+}
+
+}  // namespace tidepool::detail
