@@ -43,7 +43,9 @@ Json describe_spawner(const SpawnerDesc& spawner) {
               {"wave_delay", brief(spawner.wave_delay)},
               {"loop", spawner.loop},
               {"growth", brief(spawner.growth)},
-              {"auto_start", spawner.auto_start}});
+              {"auto_start", spawner.auto_start},
+              {"levels", spawner.levels},
+              {"on_navmesh", spawner.on_navmesh}});
   for (const WavePlan& wave : spawner.plan_waves()) out["waves"].push_back(describe_wave(wave));
   return out;
 }
@@ -54,6 +56,11 @@ void describe_ai(const GameConfig& game, Json& report) {
   for (const PoolTree& given : game.ai.pool_trees) {
     for (Json& pool : report["pools"]) {
       if (pool["name"] == given.pool) pool["tree"] = given.tree;
+    }
+  }
+  for (const PoolSpacing& given : game.ai.pool_spacings) {
+    for (Json& pool : report["pools"]) {
+      if (pool["name"] == given.pool) pool["spacing"] = brief(given.spacing);
     }
   }
   report["trees"] = Json::array();

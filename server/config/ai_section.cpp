@@ -13,6 +13,10 @@ void read_ai(const Setting& document, GameConfig& game) {
   for (const Setting& pool : pools->entries()) {
     if (const auto* tree = pool.find("tree"))
       game.ai.pool_trees.push_back({pool.key, tree->text(), tree->place.text()});
+    if (const auto* spacing = pool.find("spacing")) {
+      game.ai.pool_spacings.push_back(
+          {pool.key, static_cast<float>(spacing->real(0, limits::kMaxAiSpacing)), spacing->place.text()});
+    }
   }
 }
 

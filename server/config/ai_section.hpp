@@ -9,7 +9,7 @@ namespace tidepool::detail {
 
 /// The sections of a game file, and the keys of its pools, that `read_ai` reads.
 inline constexpr auto kAiSections = std::to_array<std::string_view>({"trees", "spawners"});
-inline constexpr auto kAiPoolKeys = std::to_array<std::string_view>({"tree"});
+inline constexpr auto kAiPoolKeys = std::to_array<std::string_view>({"tree", "spacing"});
 
 /// `document` is the whole file. The game's manifest has been read.
 void read_ai(const Setting& document, GameConfig& game);

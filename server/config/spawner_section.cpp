@@ -58,11 +58,16 @@ void read_spawn_place(const Setting& section, SpawnerDesc& spawner) {
   }
   if (const auto* radius = section.find("radius")) spawner.radius = static_cast<float>(radius->real(0, 1e9));
   if (const auto* yaw = section.find("yaw")) spawner.yaw = yaw->single();
+  if (const auto* stands = section.find("on_navmesh")) spawner.on_navmesh = stands->flag();
+  if (const auto* levels = section.find("levels")) {
+    spawner.levels = levels->texts();
+    if (spawner.levels.empty()) levels->refuse_value("the names of one or more levels");
+  }
 }
 
 SpawnerDesc read_spawner(const Setting& section) {
   section.allow({"pool", "at", "area", "radius", "yaw", "team", "delay", "interval", "batch", "max_alive", "total",
-                 "respawn_delay", "waves", "wave_delay", "loop", "growth", "auto_start"});
+                 "respawn_delay", "waves", "wave_delay", "loop", "growth", "auto_start", "levels", "on_navmesh"});
   const WaveDesc own = read_wave_keys(section);
   SpawnerDesc spawner{.name = section.key, .max_alive = own.max_alive, .total = own.total, .origin = own.origin};
   spawner.pool = own.pool.value_or("");

@@ -40,7 +40,11 @@ class Agent {
   /// leaf does, the actor stops. Of several calls in a tick the last counts.
   /// Gives `success` once it has arrived, and `failure` if it cannot: it is attached, or was given no speed or no
   /// finite goal. It keeps its height, and a goal beyond the world's bounds is taken to be at their edge.
+  /// In a level with a navigator it goes by a path, on the ground, and also fails if there is no way. It has not
+  /// arrived while a wall is between. A goal where nobody can stand is taken to be the nearest place within 3 metres.
   Status move_to(Vec3 goal, const MoveOptions& options = {});
+  /// Whether the level leaves a clear line to it. Actors hide nothing.
+  [[nodiscard]] bool sees(Vec3 point) const;
   /// Turns to it at once, about Z.
   void face(Vec3 point) const;
 

@@ -25,6 +25,7 @@ inline constexpr std::uint32_t kMaxSpawners = 1000;
 inline constexpr std::uint32_t kMaxSpawnBatch = 100'000;
 inline constexpr std::uint32_t kMaxSpawnCount = 1'000'000'000;  ///< A spawner's `total` or `max_alive`.
 inline constexpr double kMaxSpawnScale = 1000;
+inline constexpr double kMaxAiSpacing = 100;  ///< Metres.
 }  // namespace limits
 
 /// What a parameter is given: a flag, a number, text, or a list of these. A point is a list of three numbers.
@@ -72,6 +73,13 @@ struct PoolTree {
   std::string origin{};
 };
 
+/// How far apart the actors of an AI pool keep. Without one it is the width of the pool's shape, or else 0.8.
+struct PoolSpacing {
+  std::string pool{};
+  float spacing = 0;  ///< Metres from centre to centre. With zero they pass through all others.
+  std::string origin{};
+};
+
 /// What is not given is the spawner's.
 struct WaveDesc {
   std::optional<std::string> pool{};
@@ -102,6 +110,8 @@ struct SpawnerDesc {
   float radius = 0;              ///< Scatters actors this far from each point, at its height.
   float yaw = 0;
   std::uint8_t team = 0;
+  std::vector<std::string> levels{};  ///< Those that it runs in. None is all.
+  bool on_navmesh = true;             ///< Where a level has a navigator, actors are stood where AI can stand.
 
   double delay = 0;                          ///< Before the first wave.
   double interval = 1;                       ///< From one batch to the next.
@@ -127,6 +137,7 @@ struct AiConfig {
   std::vector<TreeDesc> trees{};
   std::vector<PoolTree> pool_trees{};
   std::vector<SpawnerDesc> spawners{};
+  std::vector<PoolSpacing> pool_spacings{};
 };
 
 }  // namespace tidepool

@@ -47,6 +47,7 @@ struct SpawnEvent {
 };
 
 /// Spawners act once in each tick, after the rules' `on_tick` and before AI think; first in the tick after `on_start`.
+/// Each match begins with them as they were declared. One that names other levels does not run, even if started.
 /// Each call that takes a name fails with `invalid_argument` if no spawner has it. Callbacks may make any call.
 class Spawners {
  public:
