@@ -84,7 +84,7 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
   if (options.owner && owner == nullptr) {
     return Error{ErrorCode::stale_id, "the owner given for an actor of pool " + quote(desc.name) + " has left"};
   }
-  if (clearing_) return Error{ErrorCode::refused, "match is over"};
+  if (clearing_) return Error{ErrorCode::refused, "the match is over"};
   if (pool.churned_out()) {
     pool.count_refusal();
     return Error{ErrorCode::limit_reached, "too many lives of pool " + quote(desc.name) +

@@ -48,6 +48,10 @@ void ScriptedRules::on_join(World& /*world*/, Player player) {
   if (joining) joining(player);
 }
 
+void ScriptedRules::on_enter(World& /*world*/, Player player) {
+  if (entering) entering(player);
+}
+
 void ScriptedRules::on_leave(World& /*world*/, Player player, const Disconnect& why) {
   if (leaving) leaving(player, why);
 }
@@ -59,7 +63,7 @@ void ScriptedRules::on_tick(World& /*world*/) {
 std::string Seat::story(ActorId id) const {
   std::string text;
   for (const Heard& event : heard) {
-    if (event.id == id) text += (text.empty() ? "" : " ") + word_for(event);
+    if (event.id == id && event.kind < EventKind::items_removed) text += (text.empty() ? "" : " ") + word_for(event);
   }
   return text;
 }

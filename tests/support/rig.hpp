@@ -14,12 +14,14 @@ struct ScriptedRules : Rules {
   [[nodiscard]] Schema schema() const override { return declared; }
   Result<void> admit(World& world, const JoinRequest& request) override;
   void on_join(World& world, Player player) override;
+  void on_enter(World& world, Player player) override;
   void on_leave(World& world, Player player, const Disconnect& why) override;
   void on_tick(World& world) override;
 
   Schema declared;
   std::function<Result<void>(const JoinRequest&)> admitting;
   std::function<void(Player)> joining;
+  std::function<void(Player)> entering;
   std::function<void(Player, const Disconnect&)> leaving;
   std::function<void()> ticking;
 };

@@ -1,0 +1,220 @@
+// Levels that clients load, and matches that leave nothing behind.
+#include "tests/systems/replicated/fixture.hpp"
+#include "tidepool/levels.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+constexpr LinkFaults kFifthLost{.delay = 50ms, .jitter = 20ms, .loss = 0.2};
+
+class Matches : public Replicated {
+ protected:
+  Matches() {
+    const LevelMesh ground{{{-50, -50, 0}, {50, -50, 0}, {50, 50, 0}, {-50, 50, 0}}, {{0, 1, 2}, {0, 2, 3}}};
+    config.levels = {{"Beach", "/Game/Beach", ground}, {"Cave", "/Game/Cave", ground, false}};
+  }
+
+  void give_pawns() {
+    rig().rules.entering = [this](Player player) { player.possess(spawn(pawn)); };
+  }
+
+  /// A client that takes its time over each level. It has been told of the first.
+  Seat& dial_loader(const LinkFaults& faults = {}) {
+    Seat& seat = rig().dial(faults, {.loads_levels = true});
+    EXPECT_TRUE(rig().step_until([&] { return seat->loading(); }));
+    return seat;
+  }
+
+  void finish_loading(Seat& seat) {
+    seat->level_loaded(seat->match().level);
+    EXPECT_TRUE(rig().step_until([&] { return seat->pawn().has_value(); }));
+  }
+
+  Levels& levels() { return world().levels(); }
+};
+
+TEST_F(Matches, AClientLearnsTheLevelAndGetsNoStateOrPawnUntilItHasLoadedIt) {
+  give_pawns();
+  const Actor actor = spawn(part);
+  Seat& seat = dial_loader();
+  EXPECT_EQ(seat->match().asset, "/Game/Beach");
+  EXPECT_EQ(*seat->match().mesh, config.levels[0].mesh);
+  EXPECT_TRUE(seat->match().new_level);
+  EXPECT_EQ(seat.count(EventKind::match), 1U);
+  seat->level_loaded("Cave");
+  step(2 * kSecond);
+  EXPECT_EQ(seat->stats().state_packets, 0U);
+  EXPECT_FALSE(rig().player_of(seat).entered());
+  EXPECT_FALSE(rig().player_of(seat).possess(actor));
+  EXPECT_EQ(stats_of(pawn).active, 0U);
+  EXPECT_EQ(failure(seat->send(move, {})), ErrorCode::not_connected);
+  finish_loading(seat);
+  EXPECT_EQ(seat.story(actor.id()), "enter");
+}
+
+TEST_F(Matches, InAGameWithNoLevelsAPlayerEntersAsItJoins) {
+  config.levels.clear();
+  Log log;
+  rig().rules.joining = [&](Player player) { log.emplace_back(player.entered() ? "join" : "early"); };
+  rig().rules.entering = [&](Player /*player*/) { log.emplace_back("enter"); };
+  Seat& seat = join({}, {.loads_levels = true});
+  EXPECT_THAT(take(log), ElementsAre("join", "enter"));
+  EXPECT_EQ(levels().name(), "");
+  levels().reset_match();
+  step(3);
+  EXPECT_THAT(log, ElementsAre("enter"));
+  EXPECT_EQ(seat->match().number, 2U);
+  EXPECT_EQ(join()->match().number, 2U);
+}
+
+TEST_F(Matches, AnUnknownOrRepeatedLevelIsRefused) {
+  EXPECT_TRUE(mentions(levels().change("Cove").error().message, {"did you mean \"Cave\""}));
+  config.levels[1].name = "Beach";
+  EXPECT_TRUE(mentions(resolve(config, schema).error().message, {"\"Beach\" is declared twice"}));
+}
+
+TEST_F(Matches, AResetPutsEveryPoolToSleepAndKeepsThePlayers) {
+  give_pawns();
+  Seat& seat = join();
+  const Player player = rig().player_of(seat);
+  const Player bot = *world().add_player("bot");
+  const Actor first = *player.pawn();
+  bool timer_fired = false;
+  const auto leftover = world().on_deactivate(pawn, [&](Actor /*actor*/) {
+    EXPECT_EQ(failure(world().activate(bullet)), ErrorCode::refused);
+    ASSERT_TRUE(world().after(0.1, [&] { timer_fired = true; }));
+  });
+  ASSERT_TRUE(world().after(1, [&] { timer_fired = true; }) && world().list(board).add({1}) &&
+              player.list(bank).add({2}));
+  world().set(phase, 5);
+  player.set(score, 7);
+  step();
+  first.set(health, 0);
+  levels().reset_match();
+  step();
+  EXPECT_EQ(stats_of(pawn).active, 0U);
+  EXPECT_EQ(seat.story(first.id()), "spawn health=0 remove:cleared");
+  EXPECT_EQ(seat.heard.back().kind, EventKind::match);
+  EXPECT_FALSE(seat->match().new_level || seat->loading());
+  step(2 * kSecond);
+  EXPECT_FALSE(timer_fired);
+  EXPECT_EQ(levels().match_number(), 2U);
+  EXPECT_TRUE(bot.pawn() && seat->pawn());
+  EXPECT_EQ(seat->get(phase), 1);
+  EXPECT_THAT(seat->items(board), IsEmpty());
+  EXPECT_EQ(seat->find(player.id())->get(score), 7);
+  EXPECT_THAT(values(seat->find(player.id())->items(bank)), ElementsAre(2));
+  EXPECT_EQ(seat.count(EventKind::player_leave), 0U);
+}
+
+TEST_F(Matches, TheOldMatchGoesFromAClientThatLostItsEndAndLateNewsOfItShowsNothing) {
+  Seat& seat = join();
+  const Actor seen = spawn(hero);
+  ASSERT_TRUE(seen.list(things).add({1}) && world().list(board).add({2}));
+  world().set(phase, 5);
+  ASSERT_TRUE(settle());
+  Log& log = listen(seat);
+  const Actor unseen = spawn(bullet, {-60, 0, 0});
+  world().set(phase, 6);
+  ASSERT_TRUE(world().send(blip, {3}) && unseen.send(note, {4}));
+  const std::vector<Bytes> late = rig().step_and_withhold(seat);
+  seat.loses = everything;
+  ASSERT_TRUE(levels().change("Cave"));
+  step();
+  EXPECT_THAT(take(log), ElementsAre("things removed 1 of 0", "things received of 0", "-Hero", "board removed 2 of 0",
+                                     "board received of 0", "note 4"));
+  EXPECT_EQ(seat->get(phase), 1);
+  EXPECT_EQ(seat->match().level, "Cave");
+  EXPECT_THAT(seat->match().mesh->triangles, IsEmpty());
+  rig().deliver(seat, late);
+  step(5);
+  EXPECT_EQ(seat->get(phase), 1);
+  seat.loses = {};
+  ASSERT_TRUE(settle());
+  EXPECT_THAT(log, IsEmpty());
+  EXPECT_EQ(seat->stats().lives, 2U);
+}
+
+TEST_F(Matches, InputsAndEventsOfTheOldMatchDoNotReachTheNewOne) {
+  Seat& seat = join(kSlowLink);
+  int heard = 0;
+  const auto orders = world().on_event(order, [&](Player /*player*/, const Thing& /*thing*/) { ++heard; });
+  rig().rules.ticking = [&] { heard += rig().player_of(seat).input(move) ? 1 : 0; };
+  ASSERT_TRUE(seat->send(order, {}) && seat->send(move, {}));
+  levels().reset_match();
+  step(kSecond);
+  EXPECT_EQ(heard, 0);
+  ASSERT_TRUE(seat->send(order, {}) && seat->send(move, {}));
+  step(kSecond);
+  EXPECT_EQ(heard, 2);
+}
+
+TEST_F(Matches, ALoadThatIsOvertakenDoesNotCountAndAResetDoesNotRestartIt) {
+  give_pawns();
+  Seat& seat = dial_loader(kSlowLink);
+  ASSERT_TRUE(levels().change("Cave"));
+  seat->level_loaded("Beach");
+  step(kSecond);
+  EXPECT_FALSE(rig().player_of(seat).entered());
+  levels().reset_match();
+  step(kSecond);
+  EXPECT_TRUE(seat->loading());
+  EXPECT_FALSE(seat->match().new_level);
+  finish_loading(seat);
+  EXPECT_EQ(seat->match().number, 3U);
+}
+
+TEST_F(Matches, UnderLossOthersPlayOnWhileOneLoadsForTenSecondsAndNoMirrorHasAGhost) {
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    SCOPED_TRACE(seed);
+    restart(seed);
+    give_pawns();
+    const std::array seats{&join(kFifthLost), &join(kFifthLost), &dial_loader(kFifthLost)};
+    Seat& slow = *seats[2];
+    finish_loading(slow);
+    Tick change = 0;
+    for (Seat* seat : seats) {
+      (*seat)
+          ->on_event([&, seat](const Event& event) {
+            if (event.kind != EventKind::match && event.kind != EventKind::activate) return;
+            const bool in_new = (*seat)->match().level == "Cave";
+            for (const PoolId pool : {pawn, bullet, spark, hero}) {
+              for (const ActorView& actor : (*seat)->actors(pool))
+                EXPECT_EQ(change != 0 && actor.born().tick > change, in_new);
+            }
+          })
+          .keep();
+    }
+    rig().rules.ticking = [&] {
+      spawn(bullet, anywhere()).set_velocity({5, 0, 0});
+      spawn(spark, anywhere());
+      if (world().tick() % 20 == 0) (void)spawn(hero, anywhere()).list(things).add({});
+    };
+    step(3 * kSecond);
+    change = world().tick();
+    ASSERT_TRUE(levels().change("Cave"));
+    ASSERT_TRUE(rig().step_until([&] { return slow->loading(); }));
+    slow.stalled = true;
+    step(10 * kSecond);
+    for (Seat* seat : {seats[0], seats[1]}) {
+      EXPECT_TRUE((*seat)->pawn());
+      EXPECT_GT((*seat)->actors(bullet).size(), 15U);
+    }
+    EXPECT_EQ(stats_of(pawn).active, 2U);
+    slow.stalled = false;
+    finish_loading(slow);
+    step(kSecond);
+    rig().rules.ticking = {};
+    step(2 * kSecond);
+    ASSERT_TRUE(settle());
+    for (Seat* seat : seats) {
+      for (const PoolId pool : {pawn, bullet, spark, hero}) EXPECT_TRUE(mirrors(*seat, pool));
+      for (const ActorView& actor : (*seat)->actors(hero)) EXPECT_EQ(actor.items(things).size(), 1U);
+      EXPECT_EQ((*seat)->players().size(), 3U);
+      EXPECT_EQ(seat->count(EventKind::player_leave), 0U);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tidepool::testing
