@@ -109,6 +109,9 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
 }
 
 void WorldState::deactivate(Life& life, Cause cause) {
+  // In a large pool each of these is a wait for memory, and asking for them together lets the waits overlap.
+  prefetch(&life, sizeof life);
+  prefetch(life.timers.front(), sizeof(Timer));
   // Clients tell their own causes from the server's by number.
   if (cause >= Cause::out_of_view && cause < Cause::first_of_game) cause = Cause::released;
   notices_.push_back({News::deactivated, &life});

@@ -4,3 +4,7 @@ foreach(side server client)
   set_target_properties(tidepool-docs-${side} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   target_link_libraries(tidepool-docs-${side} PRIVATE tidepool::${side})
 endforeach()
+
+# The pieces that the docs print, which must compile.
+tidepool_library(tidepool_docs_pieces lists.cpp outfit.cpp)
+target_link_libraries(tidepool_docs_pieces PRIVATE tidepool::server tidepool::client)

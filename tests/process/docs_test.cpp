@@ -9,8 +9,9 @@ using ::testing::HasSubstr;
 
 TEST(Docs, PrintTheirProgramsAsTheyAre) {
   const std::filesystem::path root = TIDEPOOL_ROOT;
-  const std::string pages = read_file(root / "docs/server-api.md") + read_file(root / "docs/client-sdk.md");
-  for (const char* name : {"game.hpp", "server.cpp", "client.cpp"}) {
+  std::string pages;
+  for (const auto& page : std::filesystem::directory_iterator(root / "docs")) pages += read_file(page.path());
+  for (const char* name : {"game.hpp", "server.cpp", "client.cpp", "lists.cpp", "outfit.cpp"}) {
     EXPECT_THAT(pages, HasSubstr("```cpp\n" + read_file(root / "tests/docs" / name) + "```")) << name;
   }
 }
