@@ -11,10 +11,7 @@ constexpr float kLeafMargin = 0.5F;
 /// A leaf with fewer items gives them to its neighbours, which bounds the number of nodes.
 constexpr std::uint32_t kFewestInLeaf = 4;
 
-Bounds joined(const Bounds& a, const Bounds& b) {
-  return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
-          {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
-}
+Bounds joined(const Bounds& a, const Bounds& b) { return {lesser(a.min, b.min), greater(a.max, b.max)}; }
 
 /// Rather than volume, which says nothing of boxes that all lie on one floor.
 float girth(const Bounds& box) {

@@ -6,12 +6,19 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
 #include "tidepool/math.hpp"
 
 namespace tidepool::detail {
+
+/// By value: `std::min` and `std::max` give references, which GCC can turn into branches that are never predicted.
+constexpr float lesser(float a, float b) { return a < b ? a : b; }
+constexpr float greater(float a, float b) { return a > b ? a : b; }
+constexpr Vec3 lesser(Vec3 a, Vec3 b) { return {lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)}; }
+constexpr Vec3 greater(Vec3 a, Vec3 b) { return {greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)}; }
 
 class BoxTree {
  public:
@@ -27,7 +34,7 @@ class BoxTree {
   void remove(Item item);
 
   /// Calls `visit(item)` for each item whose `cost(box)` is at most `limit`, cheaper branches first. `visit` may lower
-  /// `limit`, and must not change the tree. A box must never cost more than one inside it.
+  /// `limit`, and must not change the tree. No box costs less than zero, or more than one inside it.
   template <class Cost, class Visit>
   void search(const float& limit, const Cost& cost, const Visit& visit) const {
     if (root_ != kNone) search_in(nodes_[root_], limit, cost, visit);
@@ -53,22 +60,24 @@ class BoxTree {
 
   template <class Cost, class Visit>
   void search_in(const Node& node, const float& limit, const Cost& cost, const Visit& visit) const {
-    std::array<float, kWidth> costs;
-    std::array<std::uint32_t, kWidth> children;
+    // A cost above its child in one word, so that finding the least takes no branch.
+    std::array<std::uint64_t, kWidth> open;
     std::uint32_t count = 0;
     for (std::uint32_t i = 0; i < node.count; ++i) {
-      costs[count] = cost(node.entries[i].box);
-      children[count] = node.entries[i].child;
-      count += costs[count] <= limit ? 1U : 0U;
+      const float price = std::abs(cost(node.entries[i].box));
+      open[count] = std::uint64_t{std::bit_cast<std::uint32_t>(price)} << 32 | node.entries[i].child;
+      count += price <= limit ? 1U : 0U;
     }
     // Picking the least each time beats sorting: the first visit mostly rules out the rest.
     while (count > 0) {
-      std::uint32_t least = 0;
-      for (std::uint32_t i = 1; i < count; ++i) least = costs[i] < costs[least] ? i : least;
-      if (costs[least] > limit) return;
-      const std::uint32_t child = children[least];
-      costs[least] = costs[--count];
-      children[least] = children[count];
+      std::uint64_t least = open[--count];
+      for (std::uint32_t i = 0; i < count; ++i) {
+        const std::uint64_t lower = open[i] < least ? open[i] : least;
+        open[i] ^= least ^ lower;
+        least = lower;
+      }
+      if (std::bit_cast<float>(static_cast<std::uint32_t>(least >> 32)) > limit) return;
+      const auto child = static_cast<std::uint32_t>(least);
       if (node.leaf) {
         visit(child);
       } else {

@@ -123,7 +123,7 @@ float Combat::speed_factor(ActorId actor) const {
 void Combat::set_speed_factor(ActorId actor, float factor) {
   const Life* life = system_.world.find_actor(actor);
   if (life == nullptr) return;
-  if (!(factor >= 0 && factor <= kMaxSpeedFactor)) ++system_.world.stats().clamped_writes;
+  if (std::isnan(factor) || factor < 0 || factor > kMaxSpeedFactor) ++system_.world.stats().clamped_writes;
   if (!std::isnan(factor)) system_.vitals.set_speed_factor(*life, std::clamp(factor, 0.0F, kMaxSpeedFactor));
 }
 

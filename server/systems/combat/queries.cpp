@@ -8,6 +8,8 @@ namespace tidepool {
 namespace {
 
 using detail::Capsule;
+using detail::greater;
+using detail::lesser;
 using detail::Life;
 
 /// Boxes are judged in floats, with this much to spare for numbers of this size, and shapes have the last word.
@@ -28,9 +30,7 @@ void search_ball(detail::SpatialIndex& index, Vec3 centre, const float& radius, 
     return reach * reach;
   };
   const auto square_distance = [centre](const Bounds& box) {
-    const Vec3 outside = centre - Vec3{std::min(std::max(centre.x, box.min.x), box.max.x),
-                                       std::min(std::max(centre.y, box.min.y), box.max.y),
-                                       std::min(std::max(centre.z, box.min.z), box.max.z)};
+    const Vec3 outside = centre - lesser(greater(centre, box.min), box.max);
     return dot(outside, outside);
   };
   float limit = square_reach();
@@ -51,8 +51,9 @@ class BoxEntry {
   float operator()(const Bounds& box) const {
     const Vec3 low = (box.min - from_ - margin_) * inverse_;
     const Vec3 high = (box.max - from_ + margin_) * inverse_;
-    const float in = std::max({std::min(low.x, high.x), std::min(low.y, high.y), std::min(low.z, high.z), 0.0F});
-    const float out = std::min({std::max(low.x, high.x), std::max(low.y, high.y), std::max(low.z, high.z)});
+    const Vec3 near = lesser(low, high), far = greater(low, high);
+    const float in = greater(greater(near.x, near.y), greater(near.z, 0));
+    const float out = lesser(lesser(far.x, far.y), far.z);
     return in <= out ? in : std::numeric_limits<float>::infinity();
   }
 
