@@ -34,7 +34,8 @@ Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options
   if (flags.tick_rate) game->manifest.tick_rate = *flags.tick_rate;
 
   const auto in_file = [&](const Error& error) {
-    return flags.game ? Error{error.code, *flags.game + ": " + error.message} : error;
+    const bool unplaced = flags.game && !error.message.starts_with(*flags.game + ":");
+    return unplaced ? Error{error.code, *flags.game + ": " + error.message} : error;
   };
   auto rules = make_rules(*game, options);
   if (!rules) return in_file(rules.error());
