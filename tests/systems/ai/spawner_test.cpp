@@ -214,7 +214,9 @@ TEST_F(Spawning, CallbacksMayStopItAndEndWhatItSpawns) {
   run("batch = 10\ntotal = 10");
   const Subscription spawned = spawners().on_spawn([&](const SpawnEvent& event) {
     event.actor.deactivate();
-    if (births.size() == 3) ASSERT_TRUE(spawners().stop(event.spawner));
+    if (births.size() == 3) {
+      ASSERT_TRUE(spawners().stop(event.spawner));
+    }
   });
   step(3 * kSecond);
   EXPECT_EQ(births.size(), 3U);

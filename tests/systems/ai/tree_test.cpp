@@ -270,7 +270,9 @@ TEST_F(AiLives, NoLeafIsTickedAfterOneEndsTheLife) {
 TEST_F(AiLives, ALeafMayWakeAndClearItsOwnPool) {
   int born = 0;
   rules.own.add("split", [&](Agent& agent) {
-    if (born > 200) EXPECT_TRUE(agent.world().clear(kBot));
+    if (born > 200) {
+      EXPECT_TRUE(agent.world().clear(kBot));
+    }
     for (int i = 0; i < 2 && agent.actor().active(); ++i) born += agent.world().activate(kBot) ? 1 : 0;
     return Status::running;
   });
