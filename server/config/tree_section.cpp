@@ -43,6 +43,12 @@ bool is_branch_option(const Setting& entry) {
                                ", expected one node in each { }, with a leaf's parameters in a table of their own");
 }
 
+/// For a key whose value no leaf could have: refuses it if it is a slip away from a branch's.
+void refuse_near_branch(const Setting& entry) {
+  const std::string hint = suggestion(entry.key, branch_keys());
+  if (!hint.empty()) refuse(entry.key_place, "unknown node " + quote(entry.key) + hint);
+}
+
 TreeNode read_tree_node(const Setting& given);
 
 TreeNode read_branch_node(const Setting& table, const Setting& head) {
@@ -66,13 +72,14 @@ TreeNode read_leaf_node(const Setting& table) {
   const Setting& head = table.children.front();
   TreeNode node{.name = head.key, .origin = head.key_place.text()};
   if (head.is(Setting::Shape::table) && table.children.size() == 1) {
-    for (const Setting& entry : head.entries()) node.parameters.push_back(read_tree_parameter(entry));
+    for (const Setting& entry : head.entries()) {
+      if (entry.is(Setting::Shape::table) || (is_branch_key(entry) && entry.is(Setting::Shape::list)))
+        refuse_near_branch(head);
+      node.parameters.push_back(read_tree_parameter(entry));
+    }
     return node;
   }
-  for (const Setting& entry : table.entries()) {
-    const std::string hint = suggestion(entry.key, branch_keys());
-    if (!hint.empty()) refuse(entry.key_place, "unknown node " + quote(entry.key) + hint);
-  }
+  for (const Setting& entry : table.entries()) refuse_near_branch(entry);
   if (table.children.size() > 1) refuse_second_node(head, table.children[1]);
   if (head.key != "wait")
     head.refuse_value("a leaf's parameters, such as { speed = 4 }, or one of " + either(branch_keys()));

@@ -41,7 +41,7 @@ struct FindTargetLeaf {
     if (given.read("pools", pools) && by_layer) given.refuse("pools", "it has layers and pools, expected one of them");
     WordList known;
     for (const PoolDesc& pool : given.game().manifest.pools) {
-      const std::string_view layer = pool.shape.radius > 0 ? std::string_view(pool.layer) : "";
+      const std::string& layer = pool.layer;
       if (!layer.empty() && std::ranges::count(known, layer) == 0) known.push_back(layer);
       if (std::ranges::count(pools, PoolId(pool.name)) == 0) continue;
       if (layer.empty())

@@ -138,6 +138,9 @@ class TreeCompiler {
     } else if (const auto leaf = leaves_.find(given.name); leaf != leaves_.end()) {
       node.leaf = leaf->second->use(parameters);
       node.is_condition = node.leaf->shape().is_condition;
+    } else if (find_tree(given.name, game_.ai) != nullptr) {
+      return fault_at(given.origin, title,
+                      quote(given.name) + " is a tree, expected { tree = " + quote(given.name) + " }");
     } else {
       return fault_at(given.origin, title, unknown_name("leaf", given.name, names_));
     }

@@ -1,5 +1,5 @@
 tidepool_test(ai_test
-  SOURCES ai_game.cpp leaf_test.cpp refusal_test.cpp spawner_test.cpp tree_test.cpp wire_test.cpp
+  SOURCES ai_game.cpp check_test.cpp leaf_test.cpp life_test.cpp refusal_test.cpp spawner_test.cpp tree_test.cpp wire_test.cpp
   LIBRARIES tidepool_test_support
   LABEL scenario)
 

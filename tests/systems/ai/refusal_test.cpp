@@ -77,6 +77,8 @@ TEST_F(AiRefusals, ANodeOfTheWrongForm) {
            {"inverter = ['wait', 'wait']", "inverter is a list of 2, expected one node"},
            {"sequence = ['wait']\nselector = ['wait']", "game.toml:3:1: selector is beside sequence"},
            {"chase = {}\nflee = {}", "flee is beside chase"},
+           {"invertor = { chase = {} }", R"(unknown node "invertor" (did you mean "inverter"?))"},
+           {"sequence = ['U']\n[trees.U]\nwait = 1", R"("U" is a tree, expected { tree = "U" })"},
            {"chase = 4", "chase is 4, expected a leaf's parameters"},
        }) {
     EXPECT_THAT(of_tree(text), HasSubstr(message)) << text;

@@ -1,5 +1,4 @@
-// What clients get of AI and spawners, and what `--check` says of them.
-#include "server/config/check_report.hpp"
+// What clients get of AI and spawners.
 #include "tests/support/rig.hpp"
 #include "tests/systems/ai/ai_game.hpp"
 
@@ -46,18 +45,6 @@ TEST(AiOnTheWire, APatrolCostsNoBytesBetweenItsCorners) {
     return rig.link.bytes_sent(seat.peer, Direction::to_client) - before;
   };
   EXPECT_LT(bytes_of("100"), bytes_of("1") + 100);
-}
-
-TEST(AiCheckReport, HasEachTreeAndEachWaveAsResolved) {
-  std::string report = detail::check_report(walkers("cooldown = { patrol = { points = [[1, 2, 0.5]] } }\nseconds = 3",
-                                                    "total = 4\nwaves = [{}, { batch = 2 }]"));
-  std::erase_if(report, [](char letter) { return letter == ' ' || letter == '\n' || letter == '"'; });
-  EXPECT_THAT(report, ::testing::HasSubstr("tree:T"));
-  EXPECT_THAT(report, ::testing::HasSubstr("trees:[{name:T,root:{node:cooldown,parameters:{seconds:3},"
-                                           "children:[{node:patrol,parameters:{points:[[1,2,0.5]]}}]}}]"));
-  EXPECT_THAT(report, ::testing::HasSubstr("spawners:[{name:S,pool:Bot,at:[],area:null,radius:20,"));
-  EXPECT_THAT(report, ::testing::HasSubstr("waves:[{pool:Bot,interval:1,batch:1,max_alive:null,total:4},"
-                                           "{pool:Bot,interval:1,batch:2,max_alive:null,total:4}]"));
 }
 
 }  // namespace
