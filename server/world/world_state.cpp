@@ -84,7 +84,7 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
   if (options.owner && owner == nullptr) {
     return Error{ErrorCode::stale_id, "the owner given for an actor of pool " + quote(desc.name) + " has left"};
   }
-  if (clearing_) return Error{ErrorCode::refused, "match is over"};
+  if (clearing_) return Error{ErrorCode::refused, "the match is over"};
   if (pool.churned_out()) {
     pool.count_refusal();
     return Error{ErrorCode::limit_reached, "too many lives of pool " + quote(desc.name) +
@@ -111,6 +111,9 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
 }
 
 void WorldState::deactivate(Life& life, Cause cause) {
+  // In a large pool each of these is a wait for memory, and asking for them together lets the waits overlap.
+  prefetch(&life, sizeof life);
+  prefetch(life.timers.front(), sizeof(Timer));
   // Clients tell their own causes from the server's by number.
   if (cause >= Cause::out_of_view && cause < Cause::first_of_game) cause = Cause::released;
   notices_.push_back({News::deactivated, &life});
