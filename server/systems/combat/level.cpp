@@ -12,7 +12,13 @@ constexpr std::array kLevelAxes{&Vec3::x, &Vec3::y, &Vec3::z};
 
 }  // namespace
 
-Result<void> build_geometry(LevelConfig& /*level*/, const GameConfig& /*game*/) { return {}; }
+Result<void> build_geometry(LevelConfig& level, const GameConfig& /*game*/) {
+  if (level.mesh == LevelMesh{}) return {};
+  auto geometry = make_geometry(level.mesh);
+  if (!geometry) return Error{ErrorCode::bad_declaration, geometry.error().message};
+  level.geometry = *std::move(geometry);
+  return {};
+}
 
 // The bounds hold centres, not shapes, so that things can lie on a floor at their lower face.
 std::optional<Level::Touch> Level::sweep(Vec3 from, Vec3 to, float /*radius*/) const {
