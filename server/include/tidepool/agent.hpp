@@ -45,6 +45,9 @@ class Agent {
   Status move_to(Vec3 goal, const MoveOptions& options = {});
   /// Whether the level leaves a clear line to it. Actors hide nothing.
   [[nodiscard]] bool sees(Vec3 point) const;
+  /// Whether it sees the point and is within `reach` of it, seen from above. In a level with a navigator the point must
+  /// also be no farther above or below than that, or than the level's `agent_height`.
+  [[nodiscard]] bool can_reach(Vec3 point, float reach) const;
   /// Turns to it at once, about Z.
   void face(Vec3 point) const;
 

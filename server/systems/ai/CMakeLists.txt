@@ -3,16 +3,22 @@ target_sources(tidepool_server PRIVATE
   ai.cpp
   ai_system.cpp
   blackboard.cpp
+  crowd.cpp
   faults.cpp
   fighting_leaves.cpp
   install.cpp
   moving_leaves.cpp
   parameter_reader.cpp
+  path_queue.cpp
   plain_leaves.cpp
+  plane.cpp
+  route.cpp
+  spawn_site.cpp
   spawner.cpp
   spawner_checks.cpp
   spawner_system.cpp
   spawners.cpp
   steering.cpp
+  terrain.cpp
   thought.cpp
   tree_compiler.cpp)

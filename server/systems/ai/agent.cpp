@@ -1,10 +1,16 @@
 #include "tidepool/agent.hpp"
 
-#include "server/systems/ai/mind.hpp"
-#include "server/world/world_state.hpp"
+#include "server/systems/ai/ai_system.hpp"
 #include "tidepool/combat.hpp"
 
 namespace tidepool {
+namespace {
+
+detail::Steering& steering_of(const detail::Mind& mind) {
+  return detail::AiSystem::of(detail::world_of(*mind.life)).steering();
+}
+
+}  // namespace
 
 Actor Agent::actor() const { return {*mind_.life, mind_.id}; }
 
@@ -22,9 +28,11 @@ Tick Agent::tick_after(double seconds) const {
   return world.tick() + (seconds > 0 ? world.to_ticks(seconds) : 0);
 }
 
-Status Agent::move_to(Vec3 goal, const MoveOptions& options) {
-  return detail::plan_move(*mind_.life, goal, options, mind_.wish);
-}
+Status Agent::move_to(Vec3 goal, const MoveOptions& options) { return steering_of(mind_).plan(mind_, goal, options); }
+
+bool Agent::sees(Vec3 point) const { return steering_of(mind_).sees(mind_, point); }
+
+bool Agent::can_reach(Vec3 point, float reach) const { return steering_of(mind_).can_reach(mind_, point, reach); }
 
 void Agent::face(Vec3 point) const {
   const Vec3 way = detail::flat(point - actor().position());

@@ -14,7 +14,7 @@ Error no_mind(const detail::AiSystem& system, ActorId actor) {
 
 }  // namespace
 
-Ai& World::ai() { return state_.system<detail::AiSystem>(detail::SystemSlot::ai).front(); }
+Ai& World::ai() { return detail::AiSystem::of(state_).front(); }
 
 Blackboard Ai::blackboard(ActorId actor) const {
   detail::Mind* mind = system_.find_mind(actor);

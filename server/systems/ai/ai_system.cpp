@@ -9,8 +9,8 @@ namespace tidepool::detail {
 
 static_assert(std::is_trivially_destructible_v<Mind>, "its block is given back with no more ado");
 
-AiSystem::AiSystem(WorldState& world, std::vector<Tree> trees, std::vector<PoolTree> pool_trees)
-    : world_(world), trees_(std::move(trees)), pool_trees_(std::move(pool_trees)) {
+AiSystem::AiSystem(WorldState& world, std::vector<Tree> trees, const AiConfig& config)
+    : world_(world), trees_(std::move(trees)), pool_trees_(config.pool_trees), pool_spacings_(config.pool_spacings) {
   for (const Tree& tree : trees_) blocks_.emplace_back(tree.fresh.size());
   take_pools();
 }
@@ -26,12 +26,20 @@ void AiSystem::take_pools() {
     if (std::ranges::count(thinking_, pool) == 0) thinking_.push_back(pool);
     const auto given = std::ranges::find(pool_trees_, desc.name, &PoolTree::pool);
     minds.tree = given != pool_trees_.end() ? find_tree(given->tree) : nullptr;
+    minds.build = physique_of(desc);
     if (desc.size <= minds.warm) continue;
     const std::uint32_t more = desc.size - std::exchange(minds.warm, desc.size);
     minds_.add(more);
     if (minds.tree != nullptr) blocks_of(*minds.tree).add(more);
     minds.by_row.resize(minds.by_row.size() + more);
   }
+}
+
+Physique AiSystem::physique_of(const PoolDesc& pool) const {
+  constexpr float kShapelessSpacing = 0.8F;
+  const auto given = std::ranges::find(pool_spacings_, pool.name, &PoolSpacing::pool);
+  const float width = pool.shape.radius > 0 ? 2 * pool.shape.radius : kShapelessSpacing;
+  return {.spacing = given != pool_spacings_.end() ? given->spacing : width, .lift = lift_of(pool.shape)};
 }
 
 const Tree* AiSystem::find_tree(std::string_view name) const {
@@ -53,7 +61,8 @@ void AiSystem::on_activated(Life& actor) {
   PoolMinds& minds = pools_[actor.id.pool_number()];
   if (!minds.thinks) return;
   if (actor.row >= minds.by_row.size()) minds.by_row.resize(actor.row + 1);
-  minds.by_row[actor.row] = new (minds_.take()) Mind{.id = actor.id, .life = &actor, .wanted = minds.tree};
+  minds.by_row[actor.row] =
+      new (minds_.take()) Mind{.id = actor.id, .life = &actor, .wanted = minds.tree, .build = minds.build};
 }
 
 void AiSystem::on_deactivated(Life& actor) {
@@ -62,6 +71,7 @@ void AiSystem::on_deactivated(Life& actor) {
 
 void AiSystem::after_rules() {
   retire_ended();
+  steering_.start_tick();
   // By number, since a leaf may add pools.
   for (std::size_t i = 0, count = thinking_.size(); i < count; ++i) {
     for (const Actor actor : thinking_[i]->range<Actor>()) {
@@ -80,15 +90,21 @@ void AiSystem::think(Mind& mind) {
     if (next != nullptr) std::ranges::copy(next->fresh, mind.block = blocks_of(*next).take());
   }
   mind.wish = {};
+  const bool alive = world_.front().combat().alive(mind.id);
   if (mind.tree != nullptr) {
     Thought thought(world_.front(), mind);
-    if (!world_.front().combat().alive(mind.id)) {
+    if (!alive) {
       thought.stop();
     } else if (!mind.paused) {
       thought.think();
     }
   }
-  if (life.active) steer(life, mind.wish, mind.course);
+  if (!life.active) return;
+  if (alive) {
+    steering_.steer(mind, mind.tree != nullptr && !mind.paused);
+  } else {
+    Steering::halt(mind);
+  }
 }
 
 void AiSystem::drop_tree(Mind& mind) {

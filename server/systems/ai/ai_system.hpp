@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/systems/ai/block_pool.hpp"
-#include "server/systems/ai/mind.hpp"
+#include "server/systems/ai/steering.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/ai.hpp"
 #include "tidepool/ai_config.hpp"
@@ -11,10 +11,12 @@ namespace tidepool::detail {
 
 class AiSystem : public System {
  public:
-  AiSystem(WorldState& world, std::vector<Tree> trees, std::vector<PoolTree> pool_trees);
+  AiSystem(WorldState& world, std::vector<Tree> trees, const AiConfig& config);
+  static AiSystem& of(const WorldState& world) { return world.system<AiSystem>(SystemSlot::ai); }
 
   [[nodiscard]] Ai& front() { return front_; }
   [[nodiscard]] WorldState& world() const { return world_; }
+  [[nodiscard]] Steering& steering() { return steering_; }
   [[nodiscard]] const std::vector<Tree>& trees() const { return trees_; }
   /// Each gives null if there is none.
   [[nodiscard]] const Tree* find_tree(std::string_view name) const;
@@ -24,17 +26,20 @@ class AiSystem : public System {
   void after_timers() override { retire_ended(); }
   void on_activated(Life& actor) override;
   void on_deactivated(Life& actor) override;
+  void on_match_end() override { steering_.end_match(); }
   void on_pools_rebuilt() override { take_pools(); }
 
  private:
   struct PoolMinds {
     bool thinks = false;
     const Tree* tree = nullptr;
+    Physique build{};
     std::uint32_t warm = 0;
     std::vector<Mind*> by_row{};
   };
 
   void take_pools();
+  [[nodiscard]] Physique physique_of(const PoolDesc& pool) const;
   [[nodiscard]] Mind* mind_of(const Life& life) const;
   [[nodiscard]] BlockPool& blocks_of(const Tree& tree) {
     return blocks_[static_cast<std::size_t>(&tree - trees_.data())];
@@ -48,6 +53,8 @@ class AiSystem : public System {
   Ai front_{*this};
   std::vector<Tree> trees_;
   std::vector<PoolTree> pool_trees_;
+  std::vector<PoolSpacing> pool_spacings_;
+  Steering steering_{world_};
   std::vector<BlockPool> blocks_;  ///< By tree.
   BlockPool minds_{sizeof(Mind)};
   std::vector<PoolMinds> pools_;      ///< By number.

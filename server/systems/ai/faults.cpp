@@ -16,6 +16,11 @@ std::string unknown_name(std::string_view noun, std::string_view given, const Wo
   return start + ", expected " + printable(either(known));
 }
 
+std::string point_text(Vec3 point) {
+  const auto rounded = [](float along) { return number(std::round(along * 100.0) / 100); };
+  return "[" + rounded(point.x) + ", " + rounded(point.y) + ", " + rounded(point.z) + "]";
+}
+
 std::string unknown_pool(std::string_view given, const Manifest& manifest) {
   return unknown_name("pool", given, names_of(manifest.pools));
 }

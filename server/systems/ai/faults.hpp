@@ -21,6 +21,8 @@ WordList names_of(const auto& all) {
 
 /// `unknown noun "given" (did you mean "known"?), expected` and what there is.
 std::string unknown_name(std::string_view noun, std::string_view given, const WordList& known);
+/// As a game file has it, to the centimetre.
+std::string point_text(Vec3 point);
 std::string unknown_pool(std::string_view given, const Manifest& manifest);
 
 }  // namespace tidepool::detail

@@ -2,7 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "server/systems/ai/faults.hpp"
-#include "server/systems/ai/steering.hpp"
+#include "server/systems/ai/plane.hpp"
 #include "server/systems/ai/stock_leaves.hpp"
 #include "tidepool/combat.hpp"
 #include "tidepool/game_config.hpp"
@@ -24,6 +24,7 @@ struct FindTargetLeaf {
   float radius = 10;
   float lose = 0;
   double interval = 0.25;
+  bool sight = true;
   std::vector<PoolId> pools;
   std::vector<std::string> layer_names;
   mutable LayerSet layers;  ///< Looked up at the first search.
@@ -37,6 +38,7 @@ struct FindTargetLeaf {
     lose = radius * 1.25F;
     given.read("lose", lose, {radius, kLeafMetres.max});
     given.read("interval", interval, kLeafSeconds);
+    given.read("sight", sight);
     const bool by_layer = given.read("layers", layer_names);
     if (given.read("pools", pools) && by_layer) given.refuse("pools", "it has layers and pools, expected one of them");
     WordList known;
@@ -58,7 +60,7 @@ struct FindTargetLeaf {
     const ActorId had = memory.target;
     const ActorId shared = agent.blackboard().get(kTarget).value_or(ActorId());
     // The rules, or another leaf, may have chosen one.
-    if (shared && shared != had && will_do(agent, world.find(shared), radius)) {
+    if (shared && shared != had && can_find(agent, world.find(shared), radius)) {
       memory.target = shared;
     } else if (had && !will_do(agent, world.find(had), lose)) {
       memory.target = {};
@@ -87,6 +89,11 @@ struct FindTargetLeaf {
            combat.hostile(agent.actor().id(), other->id());
   }
 
+  /// One that has been found is kept when it goes out of sight, or nobody would be chased round a corner.
+  bool can_find(const Agent& agent, const std::optional<Actor>& other, float distance) const {
+    return will_do(agent, other, distance) && (!sight || agent.sees(other->position()));
+  }
+
   LayerSet sought_layers(World& world) const {
     if (layers) return layers;
     // One by one, since a pool may have been rebuilt without its shape.
@@ -104,12 +111,12 @@ struct FindTargetLeaf {
       float nearest = radius;
       for (const Player player : world.players()) {
         const std::optional<Actor> pawn = player.pawn();
-        if (!pawn || flat_distance(here, pawn->position()) > nearest || !will_do(agent, pawn, nearest)) continue;
+        if (!pawn || flat_distance(here, pawn->position()) > nearest || !can_find(agent, pawn, nearest)) continue;
         nearest = flat_distance(here, pawn->position());
         best = pawn;
       }
     } else {
-      const auto accept = [this, &agent](Actor other) { return will_do(agent, other, radius); };
+      const auto accept = [this, &agent](Actor other) { return can_find(agent, other, radius); };
       best = world.queries().nearest(here, radius,
                                      {.layers = sought_layers(world), .ignore = agent.actor().id(), .accept = accept});
     }
@@ -175,7 +182,7 @@ struct AttackLeaf {
     const Tick now = agent.world().tick();
     if (!memory.struck) {
       const std::optional<Actor> target = agent.target();
-      if (!target || !is_near(agent, *target, range)) return Status::failure;
+      if (!target || !agent.can_reach(target->position(), range)) return Status::failure;
       if (now < memory.ready) return Status::running;
       strike(agent, *target);
       memory = {.ready = agent.tick_after(interval), .struck = true};

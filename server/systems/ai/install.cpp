@@ -1,20 +1,38 @@
+#include "common/manifest/flaws.hpp"
 #include "server/systems/ai/ai_system.hpp"
+#include "server/systems/ai/faults.hpp"
 #include "server/systems/ai/spawner_checks.hpp"
 #include "server/systems/ai/spawner_system.hpp"
 #include "server/systems/ai/tree_compiler.hpp"
 #include "server/systems/systems.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+Result<void> check_spacings(const GameConfig& game) {
+  const auto& all = game.ai.pool_spacings;
+  for (const PoolSpacing& given : all) {
+    const auto fault = [&](const std::string& why) { return fault_at(given.origin, "pool " + quote(given.pool), why); };
+    const PoolDesc* pool = game.manifest.find_pool(given.pool);
+    if (pool == nullptr) return fault(unknown_pool(given.pool, game.manifest));
+    if (pool->kind != PoolKind::ai) return fault(R"(spacing needs kind = "ai")");
+    if (const auto flaw = within("spacing", given.spacing, 0, limits::kMaxAiSpacing)) return fault(flaw->message);
+    if (std::ranges::count(all, given.pool, &PoolSpacing::pool) > 1) return fault("it is given two spacings");
+  }
+  return {};
+}
+
+}  // namespace
 
 Result<void> resolve_ai(GameConfig& game, Rules& rules) {
   if (const auto trees = compile_trees(game, rules.leaves()); !trees) return trees.error();
+  if (auto sound = check_spacings(game); !sound) return sound;
   return check_spawners(game);
 }
 
 void install_ai(WorldState& world, const GameConfig& game, Rules& rules) {
   world.install(SystemSlot::spawners, std::make_unique<SpawnerSystem>(world, game.ai.spawners));
-  world.install(SystemSlot::ai,
-                std::make_unique<AiSystem>(world, *compile_trees(game, rules.leaves()), game.ai.pool_trees));
+  world.install(SystemSlot::ai, std::make_unique<AiSystem>(world, *compile_trees(game, rules.leaves()), game.ai));
 }
 
 }  // namespace tidepool::detail

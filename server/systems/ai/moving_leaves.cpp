@@ -1,7 +1,10 @@
 #include <algorithm>
 
-#include "server/systems/ai/steering.hpp"
+#include "server/systems/ai/faults.hpp"
+#include "server/systems/ai/plane.hpp"
 #include "server/systems/ai/stock_leaves.hpp"
+#include "server/systems/ai/terrain.hpp"
+#include "server/world/world_state.hpp"
 #include "tidepool/game_config.hpp"
 
 namespace tidepool::detail {
@@ -9,10 +12,19 @@ namespace {
 
 constexpr NumberRange kLeafSpeeds{0.01, 10'000};
 
-void require_within_bounds(LeafParameters& given, std::string_view name, Vec3 point) {
-  if (flat_distance(point, within(given.game().manifest.bounds, point)) == 0) return;
-  given.refuse(name, std::string(name) + " lies beyond the world, expected a place within its bounds");
+/// Which levels a tree will run in is not known, so a point has only to suit one.
+void require_walkable(LeafParameters& given, std::string_view name, Vec3 point) {
+  const GameConfig& game = given.game();
+  const auto suits = [&](const LevelConfig& level) { return !level.navigator || Terrain(&level).place_for(point); };
+  if (flat_distance(point, within(game.manifest.bounds, point)) != 0) {
+    given.refuse(name, std::string(name) + " lies beyond the world, expected a place within its bounds");
+  } else if (!game.levels.empty() && std::ranges::none_of(game.levels, suits)) {
+    given.refuse(name,
+                 point_text(point) + " is off the navmesh of every level, expected a place where an AI can stand");
+  }
 }
+
+Terrain terrain_of(const Agent& agent) { return Terrain::of(Internals::state(agent.world())); }
 
 /// What patrol and wander share: walk to a point, pause, and take the next.
 struct Roaming {
@@ -32,7 +44,10 @@ struct Roaming {
   Status roam(Agent& agent, Tick& paused_until, auto goal, auto advance) const {
     if (agent.starting()) paused_until = 0;
     if (paused_until == 0) {
-      if (const Status status = agent.move_to(goal(), move); status != Status::success) return status;
+      const Status status = agent.move_to(goal(), move);
+      // One point that cannot be reached must not hold up the others for ever.
+      if (status == Status::failure && terrain_of(agent).navigator() != nullptr) advance();
+      if (status != Status::success) return status;
       paused_until = agent.tick_after(pause);
     }
     if (agent.world().tick() < paused_until) return Status::running;
@@ -61,7 +76,7 @@ struct PatrolLeaf : Roaming {
       given.refuse("radius", "it has points and a radius, expected one of them");
     }
     if (relative) return;
-    for (const Vec3 point : points) require_within_bounds(given, "points", point);
+    for (const Vec3 point : points) require_walkable(given, "points", point);
   }
   Status tick(Agent& agent, Memory& memory) const {
     const auto goal = [&] { return relative ? agent.home() + points[memory.next] : points[memory.next]; };
@@ -79,12 +94,21 @@ struct WanderLeaf : Roaming {
   void read(LeafParameters& given) { read_roaming(given); }
   Status tick(Agent& agent, Memory& memory) const {
     const auto choose = [&] {
-      memory.goal = random_point_near(agent.home(), radius, agent.world().random());
+      memory.goal = somewhere(agent);
       return true;
     };
     if (agent.starting()) choose();
     return roam(
         agent, memory.paused_until, [&] { return memory.goal; }, choose);
+  }
+
+ private:
+  [[nodiscard]] Vec3 somewhere(const Agent& agent) const {
+    const Terrain terrain = terrain_of(agent);
+    Random& random = agent.world().random();
+    const auto home = terrain.navigator() != nullptr ? terrain.place_for(agent.home()) : std::nullopt;
+    if (!home) return random_point_near(agent.home(), radius, random);
+    return terrain.ground_at(terrain.navigator()->random_point(*home, radius, random));
   }
 };
 
@@ -97,7 +121,7 @@ struct MoveToLeaf {
     given.read("speed", move.speed, kLeafSpeeds);
     given.read("reach", move.reach, kLeafMetres);
     if (Vec3 place; given.read("point", place)) {
-      require_within_bounds(given, "point", place);
+      require_walkable(given, "point", place);
       point = place;
     }
     if (std::string name; given.read("key", name)) key = BlackboardKey<Vec3>(name);
@@ -125,12 +149,16 @@ struct ChaseLeaf {
 struct FleeLeaf {
   MoveOptions move{.speed = 4};
   float distance = 20;
+  struct Memory {
+    Vec3 refuge{};
+    Tick next_look = 0;
+  };
 
   void read(LeafParameters& given) {
     given.read("speed", move.speed, kLeafSpeeds);
     given.read("distance", distance, kLeafMetres);
   }
-  Status tick(Agent& agent) const {
+  Status tick(Agent& agent, Memory& memory) const {
     const std::optional<Actor> threat = agent.target();
     if (!threat) return Status::failure;
     const Vec3 from = threat->position();
@@ -138,9 +166,35 @@ struct FleeLeaf {
     // With nothing to flee from it fails, so that a selector goes on to what else there is to do.
     if (length(away) >= distance) return agent.starting() ? Status::failure : Status::success;
     if (away == Vec3{}) away = {1, 0, 0};
-    // Aiming beyond safety keeps it at full speed to the end.
-    const Status status = agent.move_to(from + normalized(away) * (2 * distance), move);
-    return status == Status::failure ? Status::failure : Status::running;
+    if (terrain_of(agent).navigator() == nullptr) {
+      // Aiming beyond safety keeps it at full speed to the end.
+      memory.refuge = from + normalized(away) * (2 * distance);
+    } else if (agent.starting() || agent.world().tick() >= memory.next_look) {
+      memory = {find_refuge(agent, from, normalized(away), agent.starting() ? agent.actor().position() : memory.refuge),
+                agent.tick_after(0.5)};
+    }
+    return agent.move_to(memory.refuge, move) == Status::failure ? Status::failure : Status::running;
+  }
+
+ private:
+  /// The farthest from the threat of the place that it has, where running straight away ends, and a few others.
+  [[nodiscard]] Vec3 find_refuge(const Agent& agent, Vec3 threat, Vec3 away, Vec3 best) const {
+    constexpr int kLooks = 6;
+    const Terrain terrain = terrain_of(agent);
+    const auto here = terrain.place_for(agent.actor().position());
+    if (!here) return best;
+    const auto worth = [&](Vec3 place) {
+      const bool past_the_threat = dot(normalized(flat(place - here->position)), away) < -0.5F;
+      return past_the_threat && flat_distance(place, here->position) > 1 ? 0 : flat_distance(place, threat);
+    };
+    Navigator& navigator = *terrain.navigator();
+    for (int i = 0; i <= kLooks; ++i) {
+      const NavPoint place = i == 0 ? navigator.walk(*here, here->position + away * distance)
+                                    : navigator.random_point(*here, distance, agent.world().random());
+      // By a margin, or it would dither.
+      if (worth(place.position) > 1.1F * worth(best)) best = terrain.ground_at(place);
+    }
+    return best;
   }
 };
 

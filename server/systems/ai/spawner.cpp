@@ -1,15 +1,18 @@
 #include "server/systems/ai/spawner.hpp"
 
-#include "server/systems/ai/steering.hpp"
+#include "server/systems/ai/plane.hpp"
 #include "server/world/world_state.hpp"
+#include "tidepool/levels.hpp"
 
 namespace tidepool::detail {
 
-Spawner::Spawner(SpawnerDesc desc, WorldState& world)
-    : desc_(std::move(desc)),
+Spawner::Spawner(const SpawnerDesc& desc, WorldState& world)
+    : desc_(desc),
       waves_(desc_.plan_waves()),
       world_(world),
-      running_(desc_.auto_start),
+      in_its_level_(runs_in(desc, world.front().levels().name())),
+      site_(desc, in_its_level_ ? Terrain::of(world) : Terrain(nullptr)),
+      running_(desc_.auto_start && in_its_level_),
       wait_(ticks(desc_.delay)) {}
 
 Tick Spawner::ticks(double seconds) const { return seconds > 0 ? world_.to_ticks(seconds) : 0; }
@@ -51,7 +54,7 @@ void Spawner::set_scale(double scale) {
 }
 
 void Spawner::restart() {
-  running_ = true;
+  set_running(true);
   pool_full_ = false;
   stage_ = Stage::waiting;
   grown_ = 1;
@@ -87,16 +90,8 @@ bool Spawner::has_room() const {
   return !plan().max_alive || alive_ + respawns_.size() < scaled(*plan().max_alive);
 }
 
-Transform Spawner::next_place() {
-  Random& random = world_.random();
-  Vec3 position{};
-  if (desc_.area) {
-    const auto& [low, high] = *desc_.area;
-    position = {random.between(low.x, high.x), random.between(low.y, high.y), random.between(low.z, high.z)};
-  } else if (!desc_.points.empty()) {
-    position = desc_.points[next_point_++ % desc_.points.size()];
-  }
-  if (desc_.radius > 0) position = random_point_near(position, desc_.radius, random);
+Transform Spawner::next_place(const Shape& shape) {
+  const Vec3 position = site_.position(next_point_++, shape, world_.random());
   return {.position = within(world_.catalog().manifest().bounds, position), .rotation = Quat::from_yaw(desc_.yaw)};
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/ring.hpp"
-#include "tidepool/ai_config.hpp"
+#include "server/systems/ai/spawn_site.hpp"
 #include "tidepool/spawners.hpp"
 
 namespace tidepool::detail {
@@ -11,7 +11,8 @@ class WorldState;
 
 class Spawner {
  public:
-  Spawner(SpawnerDesc desc, WorldState& world);
+  /// As a match in the present level begins. The description must outlive it.
+  Spawner(const SpawnerDesc& desc, WorldState& world);
 
   [[nodiscard]] const SpawnerDesc& desc() const { return desc_; }
   [[nodiscard]] const std::vector<WavePlan>& waves() const { return waves_; }
@@ -20,7 +21,7 @@ class Spawner {
   [[nodiscard]] const WavePlan& plan() const { return waves_[(std::max(wave_, 1U) - 1) % waves_.size()]; }
   [[nodiscard]] WaveEvent wave() const { return {desc_.name, wave_, !desc_.loop && wave_ == waves_.size()}; }
 
-  void set_running(bool running) { running_ = running; }
+  void set_running(bool running) { running_ = running && in_its_level_; }
   void set_scale(double scale);
   void restart();
 
@@ -31,7 +32,7 @@ class Spawner {
   std::uint32_t due_batch();
   /// Whether one more may come. Callbacks can change that within a batch.
   [[nodiscard]] bool has_room() const;
-  Transform next_place();
+  Transform next_place(const Shape& shape);
   void count_spawned();
   void set_pool_full(bool full) { pool_full_ = full; }
   void count_gone(Cause cause);
@@ -45,9 +46,11 @@ class Spawner {
   [[nodiscard]] std::optional<std::uint32_t> remaining() const;
   [[nodiscard]] Tick ticks(double seconds) const;
 
-  SpawnerDesc desc_;
+  const SpawnerDesc& desc_;
   std::vector<WavePlan> waves_;
   WorldState& world_;
+  bool in_its_level_;
+  SpawnSite site_;
   bool running_;
   bool held_ = false;  ///< By a scale of zero, which leaves the wave at the size that it had.
   bool pool_full_ = false;

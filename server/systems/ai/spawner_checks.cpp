@@ -5,7 +5,8 @@
 #include "common/base/text.hpp"
 #include "common/manifest/validate.hpp"
 #include "server/systems/ai/faults.hpp"
-#include "server/systems/ai/steering.hpp"
+#include "server/systems/ai/plane.hpp"
+#include "server/systems/ai/spawn_site.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -94,6 +95,21 @@ Result<void> check_spawner(const SpawnerDesc& spawner, const Manifest& manifest)
   return {};
 }
 
+SpawnerFlaw check_spawner_levels(const SpawnerDesc& spawner, const std::vector<LevelConfig>& levels) {
+  for (const std::string& name : spawner.levels) {
+    if (std::ranges::count(levels, name, &LevelConfig::name) == 0) return unknown_name("level", name, names_of(levels));
+  }
+  for (const LevelConfig& level : levels) {
+    if (!runs_in(spawner, level.name)) continue;
+    const SpawnSite site(spawner, Terrain(&level));
+    if (!site.flaw()) continue;
+    const bool may_narrow = spawner.levels.empty() && levels.size() > 1;
+    return "in level " + quote(level.name) + ", " + *site.flaw() +
+           (may_narrow ? "; or say which levels it runs in, with levels = [...]" : "");
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<void> check_spawners(const GameConfig& game) {
@@ -105,6 +121,7 @@ Result<void> check_spawners(const GameConfig& game) {
     if (i == limits::kMaxSpawners) return fault("too many spawners, expected at most " + number(limits::kMaxSpawners));
     if (&*std::ranges::find(all, all[i].name, &SpawnerDesc::name) != &all[i]) return fault("it is declared twice");
     if (auto sound = check_spawner(all[i], game.manifest); !sound) return sound;
+    if (const auto flaw = check_spawner_levels(all[i], game.levels)) return fault(*flaw);
   }
   return {};
 }

@@ -2,15 +2,20 @@
 
 namespace tidepool::detail {
 
-SpawnerSystem::SpawnerSystem(WorldState& world, const std::vector<SpawnerDesc>& descs)
-    : world_(world), makers_(world.catalog().pool_count()) {
-  spawners_.reserve(descs.size());
-  for (const SpawnerDesc& desc : descs) {
+SpawnerSystem::SpawnerSystem(WorldState& world, std::vector<SpawnerDesc> descs)
+    : world_(world), descs_(std::move(descs)), makers_(world.catalog().pool_count()) {
+  spawners_.reserve(descs_.size());
+  for (const SpawnerDesc& desc : descs_) {
     for (const WavePlan& wave : spawners_.emplace_back(desc, world).waves()) {
       const Archetype& pool = world.find_pool(PoolId(wave.pool))->archetype();
       makers_[pool.number].resize(world.catalog().desc(pool).size);
     }
   }
+}
+
+void SpawnerSystem::on_match_end() {
+  spawners_.clear();
+  for (const SpawnerDesc& desc : descs_) spawners_.emplace_back(desc, world_);
 }
 
 Spawner* SpawnerSystem::maker_of(const Life& life) const {
@@ -54,9 +59,10 @@ void SpawnerSystem::after_rules() {
 
 bool SpawnerSystem::spawn_one(Spawner& spawner) {
   ActorPool& pool = *world_.find_pool(PoolId(spawner.plan().pool));
+  const PoolDesc& desc = world_.catalog().desc(pool.archetype());
   // Asked first because a refusal allocates its message, and a full pool is asked in every tick.
-  if (pool.full() && world_.catalog().desc(pool.archetype()).when_full == WhenFull::refuse) return false;
-  const auto activated = world_.activate(pool, {.transform = spawner.next_place()});
+  if (pool.full() && desc.when_full == WhenFull::refuse) return false;
+  const auto activated = world_.activate(pool, {.transform = spawner.next_place(desc.shape)});
   if (!activated) return false;
   Life& life = **activated;
   std::vector<Spawner*>& makers = makers_[pool.archetype().number];

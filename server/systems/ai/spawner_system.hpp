@@ -10,7 +10,7 @@ class SpawnerSystem : public System {
  public:
   enum class WaveNews : std::uint8_t { started, cleared };
 
-  SpawnerSystem(WorldState& world, const std::vector<SpawnerDesc>& descs);
+  SpawnerSystem(WorldState& world, std::vector<SpawnerDesc> descs);
 
   [[nodiscard]] Spawners& front() { return front_; }
   [[nodiscard]] WorldState& world() const { return world_; }
@@ -28,6 +28,7 @@ class SpawnerSystem : public System {
 
   void after_rules() override;
   void on_deactivated(Life& actor) override;
+  void on_match_end() override;
 
  private:
   void tell(WaveNews news, const Spawner& spawner);
@@ -36,7 +37,8 @@ class SpawnerSystem : public System {
 
   WorldState& world_;
   Spawners front_{*this};
-  std::vector<Spawner> spawners_;
+  std::vector<SpawnerDesc> descs_;
+  std::vector<Spawner> spawners_;              ///< Made anew for each match.
   std::vector<std::vector<Spawner*>> makers_;  ///< By pool number, then row. Null but for active actors.
   Listeners<WaveEvent> wave_listeners_;
   Listeners<SpawnEvent> spawn_listeners_;

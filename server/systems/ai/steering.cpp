@@ -7,61 +7,169 @@
 #include "tidepool/combat.hpp"
 
 namespace tidepool::detail {
-namespace {
 
-/// Metres. Nearer than this is there, however floats have rounded on the way.
-constexpr float kArrivalSlack = 0.01F;
-/// A line costs bytes only when it changes, so it is kept until it would miss by this share of the way that is left.
-constexpr float kToleratedMiss = 0.2F;
-
-}  // namespace
-
-Vec3 within(const Bounds& bounds, Vec3 point) {
-  const auto& [low, high] = bounds;
-  return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y), std::clamp(point.z, low.z, high.z)};
+void Steering::start_tick() {
+  crowd_.start_tick();
+  paths_.serve(terrain_);
 }
 
-Vec3 random_point_near(Vec3 centre, float radius, Random& random) {
-  // By rejection, since sine and cosine differ between standard libraries.
-  for (;;) {
-    const Vec3 offset{random.between(-1, 1), random.between(-1, 1), 0};
-    if (dot(offset, offset) <= 1) return centre + offset * radius;
+void Steering::end_match() {
+  terrain_ = Terrain::of(world_);
+  paths_.clear();
+  crowd_.start_tick();
+}
+
+bool Steering::sees(const Mind& mind, Vec3 point) const {
+  // What has no shape is at its feet, and a line along the floor would touch it.
+  constexpr Vec3 kOffTheFloor{0, 0, 0.05F};
+  const float eye = mind.build.lift > 0 ? 0 : terrain_.config().agent_height / 2;
+  return terrain_.is_clear(world_transform(*mind.life).position + Vec3{0, 0, eye}, point + kOffTheFloor);
+}
+
+bool Steering::can_reach(const Mind& mind, Vec3 point, float reach) const {
+  const Life& life = *mind.life;
+  const Vec3 way = point - (life.parent == nullptr ? life.local : world_transform(life)).position;
+  if (!(length(flat(way)) <= reach)) return false;
+  if (terrain_.navigator() != nullptr && std::abs(way.z) > std::max(reach, terrain_.config().agent_height))
+    return false;
+  return sees(mind, point);
+}
+
+Status Steering::plan(Mind& mind, Vec3 goal, const MoveOptions& options) {
+  const bool by_path = terrain_.navigator() != nullptr;
+  const bool sound = is_finite(by_path ? goal : flat(goal)) && std::isnormal(options.speed) && options.speed > 0;
+  if (!sound || mind.life->parent != nullptr) return Status::failure;
+  goal = within(world_.catalog().manifest().bounds, goal);
+  // Only one can stand on the very spot.
+  const float slack = mind.course.crowded && !(options.reach > 0) ? 1.25F * mind.build.spacing : kArrivalSlack;
+  const float reach = std::max(slack, options.reach);
+  if (by_path ? can_reach(mind, goal, reach) : flat_distance(goal, mind.life->local.position) <= reach) {
+    return Status::success;
   }
+  const Status status = by_path ? plan_path(mind, goal, slack) : Status::running;
+  if (status == Status::running) mind.wish = {goal, options};
+  return status;
 }
 
-Quat facing(Vec3 direction) { return Quat::from_yaw(std::atan2(direction.y, direction.x)); }
-
-Status plan_move(const Life& life, Vec3 goal, const MoveOptions& options, MoveWish& wish) {
-  const bool sound =
-      std::isfinite(goal.x) && std::isfinite(goal.y) && std::isnormal(options.speed) && options.speed > 0;
-  if (!sound || life.parent != nullptr) return Status::failure;
-  goal = within(world_of(life).catalog().manifest().bounds, goal);
-  if (flat_distance(goal, life.local.position) <= std::max(kArrivalSlack, options.reach)) return Status::success;
-  wish = {goal, options};
-  return Status::running;
+Status Steering::plan_path(Mind& mind, Vec3 goal, float slack) {
+  const Route& route = mind.route;
+  if (!find_footing(mind) || route.is_dead_end(goal, world_.tick())) return Status::failure;
+  if (route.has_ended_at(goal, slack)) return Status::success;
+  if (route.leads_to(goal)) return Status::running;
+  paths_.ask(terrain_, mind, goal);
+  if (route.is_dead_end(goal, world_.tick())) return Status::failure;
+  return route.has_ended_at(goal, slack) ? Status::success : Status::running;
 }
 
-void steer(Life& life, const MoveWish& wish, Course& course) {
-  WorldState& world = world_of(life);
-  const float speed = wish.options.speed > 0 ? wish.options.speed * world.front().combat().speed_factor(life.id) : 0;
-  if (speed == 0 || life.parent != nullptr) {
-    if (std::exchange(course.speed, 0.0F) != 0) set_velocity(life, {});
-    return;
+bool Steering::find_footing(Mind& mind) const {
+  Life& life = *mind.life;
+  // Farther than rounding explains, the rules have moved it.
+  if (!mind.route.place() || length(life.local.position - mind.stands) > 2 * kArrivalSlack) {
+    mind.route.put_at(terrain_.place_for(life.local.position));
+    if (!mind.route.place()) return false;
+    mind.stands = stance_at(mind, *mind.route.place());
   }
-  const float dt = world.front().dt();
-  const Vec3 way = flat(wish.goal - life.local.position);
+  set_local_position(life, mind.stands);
+  return true;
+}
+
+Vec3 Steering::stance_at(const Mind& mind, const NavPoint& place) const {
+  return within(world_.catalog().manifest().bounds, terrain_.ground_at(place) + Vec3{0, 0, mind.build.lift});
+}
+
+void Steering::halt(Mind& mind) {
+  if (std::exchange(mind.course.speed, 0.0F) != 0) set_velocity(*mind.life, {});
+}
+
+void Steering::steer(Mind& mind, bool free) {
+  Life& life = *mind.life;
+  const bool by_path = terrain_.navigator() != nullptr;
+  const float dt = world_.front().dt();
+  const float factor = free && life.parent == nullptr ? world_.front().combat().speed_factor(life.id) : 0;
+  const float speed = mind.wish.options.speed * factor;
+  // A velocity that the rules gave one who stands is theirs.
+  bool moves = factor > 0 && (speed > 0 || mind.course.speed != 0 || life.velocity == Vec3{});
+  if (moves && by_path && speed > 0) moves = find_footing(mind);
+  CrowdBody body{.position = life.local.position, .radius = mind.build.spacing / 2};
+  const Vec3 step = moves ? choose_step(mind, speed * dt, body) : Vec3{};
+  if (step == Vec3{} || (by_path && !find_footing(mind))) {
+    halt(mind);
+  } else if (by_path) {
+    step_on_ground(mind, step, body.wanted);
+  } else if (step == body.wanted) {
+    keep_line(mind, speed);
+  } else {
+    step_to(mind, within(world_.catalog().manifest().bounds, life.local.position + step), body.wanted);
+  }
+  body.step = flat(life.velocity) * dt;
+  body.position = life.local.position + life.velocity * dt;
+  mind.course.body = body.radius > 0 && life.parent == nullptr ? crowd_.add(body) : Crowd::kNobody;
+}
+
+Vec3 Steering::choose_step(Mind& mind, float pace, CrowdBody& body) const {
+  constexpr float kPushSpeed = 3;
+  const auto& [goal, options] = mind.wish;
+  if (pace > 0 && terrain_.navigator() == nullptr) {
+    body.left = flat_distance(goal, body.position);
+    body.wanted = flat(goal - body.position) * (pace / std::max(pace, body.left));
+  } else if (pace > 0 && mind.route.leads_toward(goal)) {
+    body.left = mind.route.left();
+    body.wanted = mind.route.next_step(pace, options.reach);
+  }
+  if (body.radius == 0) return body.wanted;
+  const auto [step, crowded] = crowd_.adjust(body, mind.course.body, options.reach, kPushSpeed * world_.front().dt());
+  mind.course.crowded = crowded;
+  return step;
+}
+
+void Steering::keep_line(Mind& mind, float speed) const {
+  Life& life = *mind.life;
+  Course& course = mind.course;
+  const float dt = world_.front().dt();
+  const Vec3 way = flat(mind.wish.goal - life.local.position);
   const float distance = length(way);
-  if (course.speed == speed && course.ends > world.tick()) {
-    const Vec3 ahead = life.velocity * (static_cast<float>(course.ends - world.tick()) * dt);
+  if (course.speed == speed && course.ends > world_.tick()) {
+    const Vec3 ahead = life.velocity * (static_cast<float>(course.ends - world_.tick()) * dt);
     if (length(way - ahead) <= kToleratedMiss * distance) return;
   }
-  // The allowance keeps a way of exactly so many steps from rounding up to one more.
-  const float ticks = std::clamp(std::ceil(distance / (speed * dt) - 1e-3F), 1.0F, 1e9F);
-  course = {speed, world.tick() + static_cast<Tick>(ticks)};
+  const float ticks = steps_for(distance, speed * dt);
+  course.speed = speed;
+  course.ends = world_.tick() + static_cast<Tick>(ticks);
   // Where a full last step could overshoot, every step is a little shorter, so that the line ends at the goal.
-  const bool exact = wish.options.reach < speed * dt;
+  const bool exact = mind.wish.options.reach < speed * dt;
   set_velocity(life, way * (exact ? 1 / (ticks * dt) : speed / distance));
-  if (distance > 0) set_local_rotation(life, facing(way));
+  set_local_rotation(life, facing(way));
+}
+
+void Steering::step_to(Mind& mind, Vec3 position, Vec3 heading) const {
+  // Metres. A velocity that differs only by rounding would cost clients a new line.
+  constexpr float kSameStep = 5e-4F;
+  Life& life = *mind.life;
+  const float dt = world_.front().dt();
+  const Vec3 step = position - life.local.position;
+  const bool stands = length(step) < kSameStep;
+  if (stands || length(step - life.velocity * dt) > kSameStep) {
+    set_velocity(life, stands ? Vec3{} : step * (1 / dt));
+    if (heading != Vec3{}) set_local_rotation(life, facing(heading));
+  }
+  mind.course.speed = length(life.velocity);
+  mind.course.ends = 0;
+}
+
+void Steering::step_on_ground(Mind& mind, Vec3 step, Vec3 heading) const {
+  const NavigationConfig& config = terrain_.config();
+  const NavPoint from = *mind.route.place();
+  NavPoint to = terrain_.navigator()->walk(from, from.position + step);
+  // A long step may have slid round a corner, and the actor goes in a straight line.
+  const Vec3 waist{0, 0, config.agent_height / 2};
+  const float safe = config.agent_radius / 2;
+  if (length(step) > safe && !terrain_.is_clear(from.position + waist, to.position + waist)) {
+    step = normalized(step) * safe;
+    to = terrain_.navigator()->walk(from, from.position + step);
+  }
+  mind.route.advance(step, to, mind.course.crowded);
+  mind.stands = stance_at(mind, to);
+  step_to(mind, mind.stands, heading);
 }
 
 }  // namespace tidepool::detail

@@ -1,37 +1,47 @@
-// How an AI gets anywhere. Leaves only say where they want to be, so this is all that knows what the ground is like:
-// an open, flat field.
+// How an AI gets anywhere. Leaves only say where they want to be, and this turns that into a velocity: along a straight
+// line in an open field, and along a path in a level that has a navigator.
 #pragma once
 
-#include "tidepool/agent.hpp"
+#include "server/systems/ai/crowd.hpp"
+#include "server/systems/ai/path_queue.hpp"
 
 namespace tidepool::detail {
 
-struct Life;
+class Steering {
+ public:
+  explicit Steering(WorldState& world) : world_(world), terrain_(Terrain::of(world)), paths_(world) {}
 
-/// Where a leaf asked to go in this tick. With no speed, none did.
-struct MoveWish {
-  Vec3 goal{};
-  MoveOptions options{.speed = 0};
+  /// Before any AI thinks.
+  void start_tick();
+  void end_match();
+
+  [[nodiscard]] bool sees(const Mind& mind, Vec3 point) const;
+  /// Near enough seen from above, and in a level also in sight and not far above or below.
+  [[nodiscard]] bool can_reach(const Mind& mind, Vec3 point, float reach) const;
+  /// As `Agent::move_to`. Fills in the mind's wish if there is a way left to go.
+  Status plan(Mind& mind, Vec3 goal, const MoveOptions& options);
+  /// Once a tick for each living AI: sets the velocity for the wish, or stops what an earlier wish set going.
+  /// One that is not `free` is in the way of others, and does not make room.
+  void steer(Mind& mind, bool free);
+  /// For one that is in nobody's way.
+  static void halt(Mind& mind);
+
+ private:
+  /// Makes sure that the route's place is where the actor is. False if it is nowhere near the navmesh.
+  bool find_footing(Mind& mind) const;
+  Status plan_path(Mind& mind, Vec3 goal, float slack);
+  /// Fills in what the body wants, and gives the step that the crowd allows.
+  Vec3 choose_step(Mind& mind, float pace, CrowdBody& body) const;
+  void keep_line(Mind& mind, float speed) const;
+  /// To be there in the next tick. It faces along `heading`, unless that is zero.
+  void step_to(Mind& mind, Vec3 position, Vec3 heading) const;
+  void step_on_ground(Mind& mind, Vec3 step, Vec3 heading) const;
+  [[nodiscard]] Vec3 stance_at(const Mind& mind, const NavPoint& place) const;
+
+  WorldState& world_;
+  Terrain terrain_;
+  PathQueue paths_;
+  Crowd crowd_;
 };
-
-/// The straight line that an AI is on. With no speed, it is on none.
-struct Course {
-  float speed = 0;
-  Tick ends = 0;
-};
-
-constexpr Vec3 flat(Vec3 v) { return {v.x, v.y, 0}; }
-inline float flat_distance(Vec3 a, Vec3 b) { return length(flat(a - b)); }
-/// The nearest point inside.
-Vec3 within(const Bounds& bounds, Vec3 point);
-/// Evenly over a disc, at the height of its centre.
-Vec3 random_point_near(Vec3 centre, float radius, Random& random);
-/// About Z alone.
-Quat facing(Vec3 direction);
-
-/// As `Agent::move_to`. Fills in `wish` if there is a way left to go.
-Status plan_move(const Life& life, Vec3 goal, const MoveOptions& options, MoveWish& wish);
-/// Once a tick: sets the velocity for the wish, or stops what an earlier wish set going.
-void steer(Life& life, const MoveWish& wish, Course& course);
 
 }  // namespace tidepool::detail

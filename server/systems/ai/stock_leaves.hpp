@@ -1,4 +1,4 @@
-// The leaves that every game has. They use only the public API, as a game's own do.
+// The leaves that every game has.
 #pragma once
 
 #include "tidepool/leaves.hpp"

@@ -1,0 +1,127 @@
+#include "server/systems/ai/crowd.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+
+#include "server/systems/ai/plane.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// As shares of the spacing of a pair: where they notice each other, and the overlap that is let pass, so that a crowd
+/// comes to rest.
+constexpr float kCrowdNotice = 1.25F, kCrowdSlack = 0.05F;
+
+Vec3 no_longer_than(Vec3 way, float most) {
+  const float size = length(way);
+  return size > most ? way * (most / size) : way;
+}
+
+}  // namespace
+
+std::uint32_t Crowd::add(const CrowdBody& body) {
+  coming_.push_back(body);
+  return static_cast<std::uint32_t>(coming_.size() - 1);
+}
+
+std::int64_t Crowd::cell_of(float along) const {
+  // Shifted, so that cutting off the fraction rounds down.
+  return static_cast<std::int64_t>(static_cast<double>(along * cells_a_metre_) + 0x1p40);
+}
+
+std::uint32_t Crowd::bucket_at(std::int64_t x, std::int64_t y) const {
+  // Neighbours along X share a cache line.
+  const std::uint64_t row = static_cast<std::uint64_t>(y) * 0x9e3779b97f4a7c15 >> 32;
+  return static_cast<std::uint32_t>((row + static_cast<std::uint64_t>(x)) & (heads_.size() - 1));
+}
+
+void Crowd::start_tick() {
+  bodies_.swap(coming_);
+  coming_.clear();
+  heads_.assign(std::bit_ceil(4 * bodies_.size() + 4), kNobody);
+  nexts_.resize(bodies_.size());
+  widest_ = 0.01F;
+  for (const CrowdBody& body : bodies_) widest_ = std::max(widest_, body.radius);
+  cells_a_metre_ = 1 / (4 * kCrowdNotice * widest_);
+  for (std::uint32_t i = 0; i < bodies_.size(); ++i) {
+    const Vec3 position = bodies_[i].position;
+    nexts_[i] = std::exchange(heads_[bucket_at(cell_of(position.x), cell_of(position.y))], i);
+  }
+}
+
+std::size_t Crowd::find_contacts(const CrowdBody& self, std::uint32_t number, float reach, Contacts& found) const {
+  constexpr int kMostLooks = 64;  // In each cell, so that a heap costs no more than a crowd.
+  constexpr float kStorey = 1.5F;
+  const float half_cell = 2 * kCrowdNotice * widest_;
+  const std::int64_t x = cell_of(self.position.x - half_cell), y = cell_of(self.position.y - half_cell);
+  const std::array buckets{bucket_at(x, y), bucket_at(x + 1, y), bucket_at(x, y + 1), bucket_at(x + 1, y + 1)};
+  std::size_t count = 0;
+  for (const std::uint32_t& bucket : buckets) {
+    std::uint32_t other = heads_[bucket];
+    if (other == kNobody || &*std::ranges::find(buckets, bucket) != &bucket) continue;
+    for (int looks = 0; other != kNobody && looks < kMostLooks; other = nexts_[other], ++looks) {
+      const Vec3 off = self.position - bodies_[other].position;
+      const float notice = kCrowdNotice * (self.radius + bodies_[other].radius);
+      if (other == number || dot(flat(off), flat(off)) >= notice * notice) continue;
+      if (std::abs(off.z) > std::max(kStorey, notice)) continue;
+      found[count++] = contact_with(self, number, other, reach);
+      if (count == found.size()) return count;
+    }
+  }
+  return count;
+}
+
+Crowd::Contact Crowd::contact_with(const CrowdBody& self, std::uint32_t number, std::uint32_t other,
+                                   float reach) const {
+  const CrowdBody& body = bodies_[other];
+  const float spacing = self.radius + body.radius;
+  Vec3 away = flat(self.position - body.position);
+  const float gap = length(away) - spacing;
+  if (length(away) < 1e-3F) {
+    // Two at one spot part along a line that both can work out.
+    Random random(std::uint64_t{number} + other);
+    away = random_point_near({}, number < other ? 1.0F : -1.0F, random);
+  }
+  away = normalized(away);
+  // Who is nearer to its goal goes first, so no ring of AI can wait for each other. One who comes the other way, or
+  // stands on the way, is pressed past instead, or a corridor would jam. Those who stand round the goal were first.
+  const bool has_way = body.wanted == Vec3{} ? self.left <= reach + 2 * spacing
+                                             : dot(body.wanted, self.wanted) > 0 && body.left < self.left;
+  return {.away = away,
+          .overlap = -gap > kCrowdSlack * spacing ? -gap : 0,
+          .room = std::max(0.0F, gap - dot(body.step, away)),
+          .has_way = has_way};
+}
+
+Crowd::Verdict Crowd::adjust(const CrowdBody& self, std::uint32_t number, float reach, float most_push) const {
+  Contacts found;
+  const std::span contacts(found.data(), find_contacts(self, number, reach, found));
+  if (contacts.empty()) return {self.wanted};
+  const float pace = length(self.wanted);
+  Vec3 step = self.wanted, push{};
+  bool waits = false;
+  for (const Contact& contact : contacts) {
+    push = push + contact.away * (0.4F * contact.overlap);
+    const float excess = -dot(step, contact.away) - contact.room;
+    if (excess <= 0) continue;
+    waits |= contact.has_way;
+    // Round the nearer side. Head on, all keep to the right.
+    Vec3 side{-contact.away.y, contact.away.x, 0};
+    if (dot(side, self.wanted) < -0.05F * pace) side = -side;
+    step = no_longer_than(step + contact.away * (contact.has_way ? excess : excess / 2) + side * (excess / 2), pace);
+  }
+  // Going round one may have led into another.
+  const auto is_pressed = [&](const Contact& contact) {
+    return contact.has_way && -dot(step, contact.away) > contact.room + 0.1F * pace;
+  };
+  if (std::ranges::any_of(contacts, is_pressed)) step = {};
+  push = no_longer_than(push, most_push);
+  // One who need not wait is slowed by others, but never stopped.
+  if (const float back = -dot(push, step) - dot(step, step) / 2; !waits && back > 0) {
+    push = push + step * (back / dot(step, step));
+  }
+  return {length(push) < 0.05F * most_push ? step : step + push, true};
+}
+
+}  // namespace tidepool::detail

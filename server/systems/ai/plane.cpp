@@ -1,0 +1,25 @@
+#include "server/systems/ai/plane.hpp"
+
+#include <algorithm>
+
+namespace tidepool::detail {
+
+Vec3 within(const Bounds& bounds, Vec3 point) {
+  const auto& [low, high] = bounds;
+  return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y), std::clamp(point.z, low.z, high.z)};
+}
+
+Vec3 random_point_near(Vec3 centre, float radius, Random& random) {
+  // By rejection, since sine and cosine differ between standard libraries.
+  for (;;) {
+    const Vec3 offset{random.between(-1, 1), random.between(-1, 1), 0};
+    if (dot(offset, offset) <= 1) return centre + offset * radius;
+  }
+}
+
+Quat facing(Vec3 direction) { return Quat::from_yaw(std::atan2(direction.y, direction.x)); }
+
+// The allowance keeps a way of exactly so many steps from rounding up to one more.
+float steps_for(float distance, float pace) { return std::clamp(std::ceil(distance / pace - 1e-3F), 1.0F, 1e9F); }
+
+}  // namespace tidepool::detail

@@ -1,0 +1,49 @@
+// A level's triangles, sorted into the square tiles in which its navmesh is built.
+#pragma once
+
+#include <vector>
+
+#include "tidepool/level_config.hpp"
+
+namespace tidepool::detail {
+
+class Tiling {
+ public:
+  static constexpr int kTileCells = 64;  ///< Along each side.
+  static constexpr int kMaxTiles = 16'384;
+
+  /// Of the part of the level that is within the world's bounds. Fails if that is nothing, or too much for the cells.
+  /// The level must outlive it.
+  static Result<Tiling> make(const LevelConfig& level, const Bounds& world);
+
+  [[nodiscard]] const NavigationConfig& config() const { return level_->navigation; }
+  /// Where feet may be.
+  [[nodiscard]] const Bounds& extent() const { return extent_; }
+  [[nodiscard]] float tile_size() const { return kTileCells * config().cell_size; }
+  [[nodiscard]] int count() const { return along_x_ * along_y_; }
+  [[nodiscard]] int x_of(int tile) const { return tile / along_y_; }
+  [[nodiscard]] int y_of(int tile) const { return tile % along_y_; }
+  [[nodiscard]] int radius_cells() const;
+  /// A tile is built with this much of its neighbours, so that their edges meet.
+  [[nodiscard]] int border_cells() const { return radius_cells() + 3; }
+
+  /// Those that may touch the tile or its border.
+  [[nodiscard]] const std::vector<std::uint32_t>& triangles_of(int tile) const {
+    return triangles_[static_cast<std::size_t>(tile)];
+  }
+  [[nodiscard]] std::array<Vec3, 3> corners_of(std::uint32_t triangle) const;
+  /// Whether a line straight up from there comes out of something that it has not gone into.
+  [[nodiscard]] bool is_inside_solid(Vec3 point) const;
+
+ private:
+  Tiling(const LevelConfig& level, const Bounds& extent, int along_x, int along_y);
+  [[nodiscard]] int tile_at(float x, float y) const;
+
+  const LevelConfig* level_;
+  Bounds extent_;
+  int along_x_;
+  int along_y_;
+  std::vector<std::vector<std::uint32_t>> triangles_;
+};
+
+}  // namespace tidepool::detail
