@@ -27,6 +27,7 @@ void combat_keys(PawnsRule::SpawnPoint& point, auto key) {
   key("yaw", point.yaw);
   key("radius", point.radius);
   key("team", point.team);
+  key("level", point.level);
 }
 
 void combat_keys(PawnsRule& rule, auto key) {
@@ -41,6 +42,11 @@ void combat_keys(MovementRule& rule, auto key) {
   key("x", rule.x);
   key("y", rule.y);
   key("aim", rule.aim);
+  key("jump", rule.jump);
+  key("gravity", rule.gravity);
+  key("jump_height", rule.jump_height);
+  key("step_height", rule.step_height);
+  key("max_slope", rule.max_slope);
 }
 
 void combat_keys(ShootingRule& rule, auto key) {

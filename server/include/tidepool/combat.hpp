@@ -108,7 +108,8 @@ class Combat {
   void set_speed_factor(ActorId actor, float factor);
 
   /// Gives the player a new pawn now, as the pawns rule does at a join, and deactivates the one that it had. Fails with
-  /// `stale_id`, as `World::activate` does, or with `invalid_argument` without that rule.
+  /// `stale_id`, as `World::activate` does, with `refused` for a player that has not entered the match, or with
+  /// `invalid_argument` without that rule.
   Result<Actor> spawn_pawn(PlayerId player);
   /// While it spectates, the pawns and respawn rules give the player no pawn. It keeps one that it has.
   void set_spectating(PlayerId player, bool spectating);

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tidepool/math.hpp"
+#include "tidepool/movement.hpp"
 
 namespace tidepool {
 
@@ -25,19 +25,21 @@ struct ProjectileConfig {
   std::string hit_effect{};
 };
 
-/// Each player gets a pawn when it joins.
+/// Each player gets a pawn when it enters a match.
 struct PawnsRule {
   struct SpawnPoint {
-    Vec3 position{};
+    Vec3 position{};  ///< Of the pawn's centre. In a level it may be on the floor: the pawn is lifted to stand there.
     float yaw = 0;     ///< Radians.
     float radius = 0;  ///< It may be anywhere within this many metres, at the same height.
     int team = 0;      ///< Zero is for all.
+    std::string level{};  ///< Empty is for every level.
   };
 
   std::string pool = "Pawn";
   /// A player that has no team joins the smallest of teams 1 to this. Zero leaves teams alone.
   int teams = 0;
-  /// Taken at random, and those that nobody stands on first. With none, pawns start anywhere at height zero.
+  /// Taken at random, and those that nobody stands on first. With none, pawns start anywhere: on top
+  /// of the level, or else at height zero.
   std::vector<SpawnPoint> spawn_points{};
 };
 
@@ -48,6 +50,16 @@ struct MovementRule {
   std::string x = "x";  ///< Float members, along the world's axes. A length of 1 or more is full speed.
   std::string y = "y";
   std::string aim = "aim";  ///< An angle member that the pawn faces. If empty, it faces the way that it walks.
+  std::string jump{};  ///< A bool member, or empty.
+
+  /// As in `MoveSettings`. They count only in a level that has geometry.
+  float gravity = MoveSettings().gravity;
+  float jump_height = MoveSettings().jump_height;
+  float step_height = MoveSettings().step_height;
+  float max_slope = MoveSettings().max_slope;
+
+  /// What the rule gives `step_movement` for a pawn of that shape. One with no radius is `MoveSettings`' own capsule.
+  [[nodiscard]] MoveSettings settings(float radius, float height, const Bounds& bounds) const;
 };
 
 /// An input fires from each player's pawn.

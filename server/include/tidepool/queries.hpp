@@ -45,7 +45,7 @@ struct QueryFilter {
   /// Asked about actors that would otherwise count, in no particular order. It may read the world and make queries,
   /// but what it changes is not seen until this query is over. One that captures over 16 bytes allocates when made.
   std::function<bool(Actor)> accept{};
-  bool level = true;  ///< Whether the level stops a ray or a sweep. The level is the world's bounds.
+  bool level = true;  ///< Whether the level's geometry and the world's bounds stop a ray or a sweep.
 };
 
 /// What a ray or a sweep met first.

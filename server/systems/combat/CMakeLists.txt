@@ -10,4 +10,6 @@ target_sources(tidepool_server PRIVATE
   queries.cpp
   resolve.cpp
   spatial_index.cpp
+  spawn_places.cpp
+  strides.cpp
   vitals.cpp)

@@ -2,16 +2,10 @@
 
 #include <algorithm>
 
+#include "common/level/wide.hpp"
+
 namespace tidepool::detail {
 namespace {
-
-/// A step may be kilometres long and its target centimetres wide, which is too much for floats.
-struct WideVec {
-  double x, y, z;
-};
-
-WideVec wide_difference(Vec3 a, Vec3 b) { return {double{a.x} - b.x, double{a.y} - b.y, double{a.z} - b.z}; }
-double wide_dot(WideVec a, WideVec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
 /// When `start + step * share` is first within `radius` of the origin.
 std::optional<double> enter_ball(WideVec start, WideVec step, double radius) {

@@ -20,6 +20,7 @@ class CombatSystem : public System {
         controls(index, config, vitals, projectiles) {}
 
   void before_rules() override {
+    controls.finish_steps();
     projectiles.tick();
     vitals.tick();
     pawns.tick();
@@ -32,6 +33,14 @@ class CombatSystem : public System {
   void after_timers() override {
     news.deliver(world);
     news.finish_tick();
+    controls.review_steps();
+  }
+
+  void on_entered(Life& player) override { pawns.on_entered(player); }
+  void on_match_end() override {
+    news.forget();
+    vitals.end_match();
+    pawns.end_match();
   }
 
   void on_activated(Life& actor) override { projectiles.launch(actor); }

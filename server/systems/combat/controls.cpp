@@ -9,13 +9,6 @@ namespace {
 /// An input stands in for those that are lost or late for this long. Then the pawn stops.
 constexpr double kInputHoldSeconds = 0.25;
 
-/// Players can send anything that the member's range allows, and an exact float's allows infinities.
-float stick_axis(const Value& value) {
-  constexpr float kFarBeyondFull = 1e6F;
-  const auto axis = held<float>(value);
-  return std::isnan(axis) ? 0 : std::clamp(axis, -kFarBeyondFull, kFarBeyondFull);
-}
-
 }  // namespace
 
 StockControls::StockControls(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, Projectiles& projectiles)
@@ -24,11 +17,13 @@ StockControls::StockControls(SpatialIndex& index, const CombatConfig& config, Vi
       config_(config),
       vitals_(vitals),
       projectiles_(projectiles),
-      hold_ticks_(world_.to_ticks(kInputHoldSeconds)) {
+      hold_ticks_(world_.to_ticks(kInputHoldSeconds)),
+ strides_(world_, level_, config) {
   if (const auto& movement = config.movement) {
     x_ = find_member(movement->input, movement->x);
     y_ = find_member(movement->input, movement->y);
     aim_ = find_member(movement->input, movement->aim);
+    jump_ = find_member(movement->input, movement->jump);
   }
   if (const auto& shooting = config.shooting) {
     fire_ = find_member(shooting->input, shooting->fire);
@@ -58,7 +53,8 @@ void StockControls::tick() {
     Life* pawn = world_.find_actor(ActorId(player.words[kPawnWord]));
     if (pawn == nullptr) continue;
     if (!vitals_.alive(*pawn)) {
-      release(*pawn);
+      // It still falls.
+      if (config_.movement && pawn->parent == nullptr) strides_.plan(*pawn, {}, 1);
       continue;
     }
     if (config_.movement) walk(player, *pawn);
@@ -66,22 +62,27 @@ void StockControls::tick() {
   }
 }
 
-void StockControls::release(Life& pawn) const {
-  if (config_.movement) set_velocity(pawn, {0, 0, pawn.velocity.z});
+void StockControls::for_each_walker(void (Strides::*call)(Life&)) {
+  if (!config_.movement || level_.geometry() == nullptr) return;
+  for (const Player player : world_.front().players()) {
+    if (Life* pawn = world_.find_actor(ActorId(Internals::life(player)->words[kPawnWord]))) (strides_.*call)(*pawn);
+  }
 }
 
-void StockControls::walk(const Life& player, Life& pawn) const {
-  const Vec3 wish{stick_axis(read(player, x_)), stick_axis(read(player, y_)), 0};
+void StockControls::release(Life& pawn) {
+  if (config_.movement) strides_.stop(pawn);
+}
+
+void StockControls::walk(const Life& player, Life& pawn) {
+  const MoveInput input{held<float>(read(player, x_)), held<float>(read(player, y_)), held<bool>(read(player, jump_))};
+  const Vec3 wish{std::isnan(input.x) ? 0 : input.x, std::isnan(input.y) ? 0 : input.y, 0};
   if (const Value aim = read(player, aim_); std::holds_alternative<float>(aim)) {
     Actor(pawn).set_rotation(Quat::from_yaw(held<float>(aim)));
   } else if (aim_ == nullptr && wish != Vec3{}) {
     Actor(pawn).set_rotation(facing(wish));
   }
   // One that rides something goes where that goes.
-  if (pawn.parent != nullptr) return;
-  Vec3 velocity = (length(wish) > 1 ? normalized(wish) : wish) * (config_.movement->speed * vitals_.speed_factor(pawn));
-  velocity.z = pawn.velocity.z;
-  set_velocity(pawn, level_.slide(pawn.local.position, velocity, world_.front().dt()));
+  if (pawn.parent == nullptr) strides_.plan(pawn, input, vitals_.speed_factor(pawn));
 }
 
 bool StockControls::load(Life& pawn, const Column& ammo) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/systems/combat/projectiles.hpp"
+#include "server/systems/combat/strides.hpp"
 
 namespace tidepool::detail {
 
@@ -9,9 +10,12 @@ class StockControls {
  public:
   StockControls(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, Projectiles& projectiles);
 
+  /// First in a tick, and last: as `Strides::finish` and `review`, for every player's pawn.
+  void finish_steps() { for_each_walker(&Strides::finish); }
+  void review_steps() { for_each_walker(&Strides::review); }
   void tick();
   /// Stops a pawn that its player has let go of.
-  void release(Life& pawn) const;
+  void release(Life& pawn);
 
  private:
   struct Weapon {
@@ -22,7 +26,8 @@ class StockControls {
   [[nodiscard]] const Column* find_member(const std::string& input, const std::string& member) const;
   /// Empty if the player has been silent for too long.
   [[nodiscard]] Value read(const Life& player, const Column* member) const;
-  void walk(const Life& player, Life& pawn) const;
+  void for_each_walker(void (Strides::*call)(Life&));
+  void walk(const Life& player, Life& pawn);
   /// Refills `ammo` when its time has come. False if there is none to shoot.
   bool load(Life& pawn, const Column& ammo);
   void shoot(const Life& player, Life& pawn);
@@ -36,9 +41,11 @@ class StockControls {
   const Column* x_ = nullptr;
   const Column* y_ = nullptr;
   const Column* aim_ = nullptr;
+  const Column* jump_ = nullptr;
   const Column* fire_ = nullptr;
   ActorPool* shots_ = nullptr;
   PerLife<Weapon> weapons_;
+  Strides strides_;
 };
 
 }  // namespace tidepool::detail

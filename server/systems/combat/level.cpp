@@ -1,16 +1,12 @@
 #include "server/systems/combat/level.hpp"
 
 #include <algorithm>
-#include <array>
 
+#include "common/level/wide.hpp"
 #include "server/systems/systems.hpp"
+#include "tidepool/levels.hpp"
 
 namespace tidepool::detail {
-namespace {
-
-constexpr std::array kLevelAxes{&Vec3::x, &Vec3::y, &Vec3::z};
-
-}  // namespace
 
 Result<void> build_geometry(LevelConfig& level, const GameConfig& /*game*/) {
   if (level.mesh == LevelMesh{}) return {};
@@ -20,35 +16,27 @@ Result<void> build_geometry(LevelConfig& level, const GameConfig& /*game*/) {
   return {};
 }
 
-// The bounds hold centres, not shapes, so that things can lie on a floor at their lower face.
-std::optional<Level::Touch> Level::sweep(Vec3 from, Vec3 to, float /*radius*/) const {
-  std::optional<Touch> first;
-  const Vec3 held = nearest_free(to);
-  for (const auto axis : kLevelAxes) {
-    if (held.*axis == to.*axis) continue;
-    const double share = (double{held.*axis} - from.*axis) / (double{to.*axis} - from.*axis);
-    const bool inward = (to.*axis > held.*axis) != (to.*axis > from.*axis);
-    if (inward || !(share >= 0) || (first && first->share <= share)) continue;
-    first = {share, nearest_free(lerp(from, to, static_cast<float>(share))), {}};
-    first->point.*axis = held.*axis;
-    first->normal.*axis = to.*axis > held.*axis ? -1 : 1;
-  }
-  return first;
+const LevelGeometry* Level::geometry() const { return world_.front().levels().geometry(); }
+
+std::optional<Level::Touch> Level::sweep(Vec3 from, Vec3 to, float radius) const {
+  // The bounds hold centres, not shapes, so that things can lie on a floor at their lower face.
+  const std::optional<LevelHit> edge = leave_bounds(from, to, bounds_);
+  std::optional<LevelHit> hit;
+  if (const LevelGeometry* walls = geometry()) hit = radius > 0 ? walls->sweep(from, to, radius, 0) : walls->ray(from, to);
+  if (edge && (!hit || edge->share < hit->share)) return Touch{*edge, edge->point};
+  if (!hit) return {};
+
+  // It stops a little short, so that what starts from there starts on this side.
+  const WideVec step = wide_difference(to, from);
+  const double closing = -wide_dot(step, widened(hit->normal));
+  const double short_by = std::max(clearance_at(hit->point) - radius, 0.0F);
+  const double share = closing > 0 ? std::max(hit->share * (1 - 1e-7) - short_by / closing, 0.0) : hit->share;
+  return Touch{*hit, narrowed(wide_sum(widened(from), step, share))};
 }
 
-Vec3 Level::slide(Vec3 from, Vec3 velocity, float seconds) const {
-  const Vec3 wanted = from + velocity * seconds;
-  const Vec3 held = nearest_free(wanted);
-  for (const auto axis : kLevelAxes) {
-    // The world stops the last step at the bounds; after that, pushing on them must not count as moving.
-    if (held.*axis != wanted.*axis && held.*axis == from.*axis) velocity.*axis = 0;
-  }
-  return velocity;
-}
-
-Vec3 clamp_to(Vec3 point, const Bounds& bounds) {
-  for (const auto axis : kLevelAxes) point.*axis = std::clamp(point.*axis, bounds.min.*axis, bounds.max.*axis);
-  return point;
+bool Level::separates(Vec3 one, Vec3 other) const {
+  const LevelGeometry* walls = geometry();
+  return walls != nullptr && walls->ray(one, other).has_value();
 }
 
 }  // namespace tidepool::detail

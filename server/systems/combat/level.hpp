@@ -1,34 +1,35 @@
-// What stands still and stops things. Queries, projectiles, stock movement and spawning ask this and nothing else, so
-// this is where walls belong. A level is now an open field, closed by the world's bounds.
+// What stands still and stops things: the present level's geometry, and the world's bounds. Queries, projectiles, stock
+// movement and spawning ask this and nothing else.
 #pragma once
 
 #include <optional>
 
-#include "tidepool/math.hpp"
+#include "common/level/walker.hpp"
+#include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
 
-/// As the world keeps positions within its bounds.
-Vec3 clamp_to(Vec3 point, const Bounds& bounds);
-
 class Level {
  public:
-  struct Touch {
-    double share;  ///< Of the way, from 0 to 1.
-    Vec3 point;
-    Vec3 normal;
+  struct Touch : LevelHit {
+    Vec3 position;  ///< Where the sphere's centre stopped. It is never beyond the surface, however it was rounded.
   };
 
-  explicit Level(const Bounds& bounds) : bounds_(bounds) {}
+  explicit Level(WorldState& world) : world_(world), bounds_(world.catalog().manifest().bounds) {}
+
+  /// Null in an open field.
+  [[nodiscard]] const LevelGeometry* geometry() const;
+  [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
   /// Where a sphere that goes from `from` to `to` is first stopped.
   [[nodiscard]] std::optional<Touch> sweep(Vec3 from, Vec3 to, float radius) const;
-  /// What is left of `velocity` when a body at `from` slides along what it meets within `seconds`.
-  [[nodiscard]] Vec3 slide(Vec3 from, Vec3 velocity, float seconds) const;
-  /// The nearest place where a body may be.
+  /// Whether the geometry is between two points.
+  [[nodiscard]] bool separates(Vec3 one, Vec3 other) const;
+  /// The nearest place within the bounds.
   [[nodiscard]] Vec3 nearest_free(Vec3 point) const { return clamp_to(point, bounds_); }
 
  private:
+  WorldState& world_;
   Bounds bounds_;
 };
 

@@ -36,6 +36,7 @@ class CombatNews {
 
   /// Until nothing is queued, here or in the world.
   void deliver(WorldState& world);
+  void forget() { queue_.clear(); }
   void finish_tick() { told_ = 0; }
 
  private:

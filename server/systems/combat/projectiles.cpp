@@ -68,9 +68,12 @@ Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOption
   const Vec3 aim = options.direction != Vec3{} ? options.direction : rotate(muzzle.rotation, kProjectileAhead);
   const Quat heading = facing(stray(aim, options.spread));
   const Instigator by{shooter.id, shooter.owner, shooter.team()};
-  const auto shot = world_.activate(
-      *pool,
-      {.transform = {.position = level_.nearest_free(muzzle.position), .rotation = heading}, .owner = by.player});
+  Vec3 start = level_.nearest_free(muzzle.position);
+  if (*socket != 0 && level_.geometry() != nullptr) {
+    // A muzzle that pokes through a wall fires from this side of it.
+    if (const auto wall = level_.sweep(body.position, start, kind->config->radius)) start = wall->position;
+  }
+  const auto shot = world_.activate(*pool, {.transform = {.position = start, .rotation = heading}, .owner = by.player});
   if (!shot) return shot.error();
 
   Life& life = **shot;
@@ -100,6 +103,14 @@ bool Projectiles::can_hit(const Life& projectile, const Life& target) const {
     if (part->id == by.actor || part == &projectile) return false;
   }
   return vitals_.alive(target) && !vitals_.spares(by, target);
+}
+
+bool Projectiles::sheltered(const Life& target, Vec3 blast) const {
+  const Vec3 middle = world_transform(target).position;
+  if (!level_.separates(blast, middle)) return false;
+  const auto [radius, height] = world_.catalog().desc(target.pool->archetype()).shape;
+  const Vec3 top = middle + Vec3{0, 0, 0.9F * std::max(height / 2, radius)};
+  return level_.separates(blast, top);
 }
 
 void Projectiles::step(const Kind& kind, Life& projectile, float dt) {
@@ -138,7 +149,8 @@ void Projectiles::land(const Kind& kind, Life& projectile, const Contact& contac
   const int taken = struck != nullptr ? vitals_.damage(*struck, flight.damage, means) : 0;
   if (kind.config->blast_radius > 0) {
     queries_.overlap(contact.position, kind.config->blast_radius, filter, [&](Actor near) {
-      if (Life* life = Internals::life(near); life != struck) vitals_.damage(*life, flight.damage, means);
+      Life& life = *Internals::life(near);
+      if (&life != struck && !sheltered(life, contact.position)) vitals_.damage(life, flight.damage, means);
     });
   }
   news_.tell(Hit{Actor(projectile), flight.by, contact, taken});

@@ -44,6 +44,8 @@ class Projectiles {
   }
   [[nodiscard]] Vec3 stray(Vec3 way, float spread);
   [[nodiscard]] bool can_hit(const Life& projectile, const Life& target) const;
+  /// Whether the level keeps a blast from both the middle and the top of `target`.
+  [[nodiscard]] bool sheltered(const Life& target, Vec3 blast) const;
   void step(const Kind& kind, Life& projectile, float dt);
   void land(const Kind& kind, Life& projectile, const Contact& contact, const QueryFilter& filter);
 

@@ -155,7 +155,8 @@ std::optional<Contact> Queries::sweep(Vec3 from, Vec3 to, float radius, const Qu
     contact.normal = out != Vec3{} ? normalized(out) : Vec3{0, 0, 1};
     contact.point = inner + contact.normal * shape.radius;
   } else if (wall) {
-    contact.position = contact.point = wall->point;
+    contact.position = wall->position;
+    contact.point = wall->point;
     contact.normal = wall->normal;
   } else {
     return {};

@@ -4,6 +4,7 @@
 #include "common/base/wording.hpp"
 #include "common/manifest/flaws.hpp"
 #include "server/systems/combat/projectiles.hpp"
+#include "server/systems/combat/spawn_places.hpp"
 #include "server/systems/systems.hpp"
 
 namespace tidepool::detail {
@@ -23,7 +24,7 @@ WordList combat_names_of(const std::vector<Named>& all) {
 /// Checks the keys of one section after another, and keeps the first mistake.
 class CombatCheck {
  public:
-  explicit CombatCheck(const GameConfig& game) : manifest_(game.manifest), config_(game.combat) {}
+  explicit CombatCheck(const GameConfig& game) : manifest_(game.manifest), config_(game.combat), levels_(game.levels) {}
 
   Result<void> run() {
     check_layers();
@@ -158,11 +159,6 @@ class CombatCheck {
     const auto& points = rule.spawn_points;
     if (const auto flaw = at_most("spawn points", points.size(), kMaxSpawnPoints))
       complain("spawn_points", flaw->message);
-    for (int team = 1; result_ && team <= rule.teams && !points.empty(); ++team) {
-      if (std::ranges::any_of(points, [&](const auto& point) { return point.team == 0 || point.team == team; }))
-        continue;
-      complain("spawn_points", "has no spawn point for team " + number(team) + ": add one, or one with no team");
-    }
     for (std::size_t i = 0; i < points.size(); ++i) {
       section_ = "stock.pawns.spawn_points." + std::to_string(i + 1);
       if (clamp_to(points[i].position, manifest_.bounds) != points[i].position) {
@@ -171,6 +167,36 @@ class CombatCheck {
       range("yaw", points[i].yaw, -2 * kPi, 2 * kPi);
       range("radius", points[i].radius, 0, kMaxCombatMetres);
       range("team", points[i].team, 0, rule.teams > 0 ? rule.teams : 255);
+      if (result_) check_place(points[i], pawn_body(config_, pawns->shape, manifest_.bounds));
+    }
+    section_ = "stock.pawns";
+    if (levels_.empty()) check_cover(rule, "");
+    for (const LevelConfig& level : levels_) check_cover(rule, level.name);
+  }
+
+  void check_place(const PawnsRule::SpawnPoint& point, const MoveSettings& body) {
+    const WordList names = combat_names_of(levels_);
+    if (!point.level.empty() && std::ranges::count(names, point.level) == 0) {
+      refuse_name("level", point.level, names, "the name of a level");
+    }
+    for (const LevelConfig& level : levels_) {
+      if (!level.geometry || !serves_level(point, level.name) || find_room(point.position, body, *level.geometry)) continue;
+      complain("position", "position leaves no room for a pawn in level " + quote(level.name) +
+                               ": move it clear of walls, or name the level that it is for");
+    }
+  }
+
+  /// Once there are spawn points, every team needs one in every level.
+  void check_cover(const PawnsRule& rule, const std::string& level) {
+    if (!result_ || rule.spawn_points.empty()) return;
+    const std::string where = level.empty() ? "" : " in level " + quote(level);
+    for (int team = 0; team <= rule.teams; ++team) {
+      const auto serves = [&](const PawnsRule::SpawnPoint& point) {
+        return serves_level(point, level) && (team == 0 || point.team == 0 || point.team == team);
+      };
+      if (std::ranges::any_of(rule.spawn_points, serves)) continue;
+      complain("spawn_points", team == 0 ? "has no spawn point" + where + ": add one, or one with no level"
+                                         : "has no spawn point for team " + number(team) + where + ": add one, or one with no team");
     }
   }
 
@@ -179,6 +205,13 @@ class CombatCheck {
     range("speed", rule.speed, 0, kMaxCombatSpeed);
     member(rule.input, "x", rule.x, FieldType::real, axis);
     member(rule.input, "y", rule.y, FieldType::real, axis);
+    range("gravity", rule.gravity, 0, kMaxCombatSpeed);
+    range("jump_height", rule.jump_height, 0, kMaxCombatMetres);
+    range("step_height", rule.step_height, 0, kMaxCombatMetres);
+    if (!(rule.max_slope >= 0 && rule.max_slope <= MoveSettings::kMaxSlope)) {
+      complain("max_slope", expected("max_slope", number(rule.max_slope), "radians from 0 to 1.48: 45 degrees is 0.785").message);
+    }
+    if (!rule.jump.empty()) member(rule.input, "jump", rule.jump, FieldType::boolean, R"("bool")");
     if (rule.aim.empty()) return;
     member(rule.input, "aim", rule.aim, FieldType::angle, R"("angle"; or aim = "" here, to face the way it walks)");
   }
@@ -249,6 +282,7 @@ class CombatCheck {
 
   const Manifest& manifest_;
   const CombatConfig& config_;
+  const std::vector<LevelConfig>& levels_;
   std::string section_;
   WordList layers_;
   std::set<std::string> projectile_pools_;

@@ -33,6 +33,14 @@ void Vitals::tick() {
   }
 }
 
+void Vitals::end_match() {
+  corpses_.clear();
+  if (score_ == nullptr) return;
+  for (const Player player : world_.front().players()) {
+    write_word(*Internals::life(player), score_->offset, score_->archetype->initial[score_->offset]);
+  }
+}
+
 bool Vitals::alive(const Life& actor) const {
   const Column* health = health_column(actor);
   return actor.active && !conditions_.peek(actor).dead && (health == nullptr || read_counter(actor.words, *health) > 0);

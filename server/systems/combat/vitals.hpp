@@ -14,6 +14,8 @@ class Vitals {
   void take_pools();
   /// Deactivates the dead that have lain long enough.
   void tick();
+  /// Every score starts again.
+  void end_match();
 
   /// Null if it cannot be hurt.
   [[nodiscard]] const Column* health_column(const Life& actor) const { return pools_[actor.id.pool_number()].health; }

@@ -1,0 +1,52 @@
+// Stock movement: a capsule that walks, slides, falls and jumps. The server and a client that predicts get the same
+// bits from the same arguments.
+#pragma once
+
+#include <optional>
+
+#include "tidepool/geometry.hpp"
+
+namespace tidepool {
+
+/// Who moves, and how. Every number must be finite, and none negative.
+struct MoveSettings {
+  float radius = 0.4F;            ///< Metres. More than zero.
+  float height = 1.8F;            ///< From end to end. Up to twice the radius it is a sphere.
+  float speed = 6;                ///< Metres a second, seen from above, on the ground and in the air.
+  float gravity = 20;             ///< Metres a second squared, downward.
+  float jump_height = 1.2F;       ///< Metres.
+  float step_height = 0.4F;       ///< The highest ledge that it walks up, or down without falling.
+  float max_slope = degrees(46);  ///< Radians, up to `kMaxSlope`. It slides down what is steeper.
+  Bounds bounds{};                ///< They hold its centre, and it can stand on their lower face.
+
+  static constexpr float kMaxSlope = degrees(85);
+  static constexpr float kMaxFallSpeed = 60;  ///< Metres a second. Gravity adds nothing beyond it.
+  bool operator==(const MoveSettings&) const = default;
+};
+
+struct MoveInput {
+  float x = 0, y = 0;  ///< Along the world's axes. A length of 1 or more is full speed. Not a number is zero.
+  bool jump = false;   ///< Counts while it is on the ground.
+  bool operator==(const MoveInput&) const = default;
+};
+
+/// All that one step hands to the next.
+struct MoveState {
+  Vec3 position{};  ///< Of the capsule's centre.
+  /// X and Y tell how the last step went, and have no effect on the next. Z is the speed of a jump or a fall, and zero
+  /// on the ground, sloping or not. Set it to launch the capsule.
+  Vec3 velocity{};
+  bool grounded = false;
+  bool operator==(const MoveState&) const = default;
+};
+
+/// Where `state` is after `seconds`. It passes through nothing, at any speed, and allocates nothing. A null `geometry`
+/// is an open field, in which nothing falls or jumps. A state that is not finite, or no time, gives the same state.
+[[nodiscard]] MoveState step_movement(const MoveState& state, const MoveInput& input, const MoveSettings& settings,
+                                      const LevelGeometry* geometry, float seconds);
+
+/// Where to put the centre of a capsule that is to appear at `place`: there, or as much higher as takes its feet out of
+/// the ground. So `place` may be on a floor. Empty if a surface cuts the capsule there.
+[[nodiscard]] std::optional<Vec3> find_room(Vec3 place, const MoveSettings& settings, const LevelGeometry& geometry);
+
+}  // namespace tidepool

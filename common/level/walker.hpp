@@ -1,0 +1,65 @@
+// The moves that a step of stock movement is made of. Each follows a swept line, so none can pass through a surface.
+#pragma once
+
+#include "tidepool/movement.hpp"
+
+namespace tidepool::detail {
+
+/// As the world keeps positions within its bounds.
+Vec3 clamp_to(Vec3 point, const Bounds& bounds);
+/// Where a point that goes from `from` to `to` leaves the bounds.
+std::optional<LevelHit> leave_bounds(Vec3 from, Vec3 to, const Bounds& bounds);
+
+class Walker {
+ public:
+  /// Where a capsule stands.
+  struct Footing {
+    Vec3 position;
+    float ground;  ///< The Z of what it stands on.
+  };
+  struct Slid {
+    Vec3 position;
+    bool blocked = false;  ///< It met something that it cannot walk up.
+  };
+  struct Flown {
+    Vec3 position;
+    bool stopped = false;  ///< By the ground, a ceiling, or a cleft that it is wedged in.
+  };
+
+  /// For moves about `place`.
+  Walker(const MoveSettings& settings, const LevelGeometry& geometry, Vec3 place);
+
+  /// Lifts a capsule whose feet are in the ground.
+  [[nodiscard]] Vec3 unsink(Vec3 position) const;
+  /// Whether no surface cuts it.
+  [[nodiscard]] bool fits(Vec3 position) const;
+  /// Empty unless it stands on something already.
+  [[nodiscard]] std::optional<Footing> footing(Vec3 position) const { return descend(position, slack_); }
+
+  /// Goes `way`, which is level, up slopes and along walls.
+  [[nodiscard]] Slid slide(Vec3 from, Vec3 way) const;
+  /// The same, over steps and down to the ground. `footing` is left empty if it has walked off an edge.
+  Vec3 walk(std::optional<Footing>& footing, Vec3 way) const;
+  /// Goes up or down, and along what is too steep to stop it.
+  [[nodiscard]] Flown fly(Vec3 from, float rise) const;
+
+ private:
+  /// Moves `position` by `way`, or up to what it meets.
+  std::optional<LevelHit> advance(Vec3& position, Vec3 way) const;
+  [[nodiscard]] bool walkable(Vec3 normal) const { return normal.z >= least_upness_; }
+  /// Whether it can stand on that: on a gentle slope, or on the edge of one.
+  [[nodiscard]] bool supports(const LevelHit& hit) const;
+  /// As `fly`. Gives what stopped it.
+  std::optional<LevelHit> glide(Vec3& position, float rise) const;
+  [[nodiscard]] std::optional<Footing> descend(Vec3 from, float depth) const;
+  [[nodiscard]] std::optional<Footing> step_up(const Footing& from, Vec3 way) const;
+
+  const MoveSettings& settings_;
+  const LevelGeometry& geometry_;
+  float half_height_;
+  float least_upness_;  ///< The cosine of the steepest slope.
+  float clearance_;     ///< Kept from surfaces, so that rounding does not make it meet them again.
+  float slack_;         ///< A move shorter than this is only the clearance settling, and would be jitter.
+};
+
+}  // namespace tidepool::detail
