@@ -26,7 +26,10 @@ class AiSystem : public System {
   void after_timers() override { retire_ended(); }
   void on_activated(Life& actor) override;
   void on_deactivated(Life& actor) override;
-  void on_match_end() override { steering_.end_match(); }
+  void on_match_end() override {
+    retire_ended();
+    steering_.end_match();
+  }
   void on_pools_rebuilt() override { take_pools(); }
 
  private:
