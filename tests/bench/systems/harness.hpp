@@ -19,5 +19,6 @@ void bench_activation();
 void bench_list_change();
 void bench_sleeping_ai();
 void bench_thinking_ai();
+void bench_chasing_ai();
 
 }  // namespace tidepool::bench
