@@ -55,7 +55,7 @@ struct HuntRules : Rules {
     for (const Actor each : world.actors(kPreyPool)) prey.push_back(each);
     if (prey.empty()) return;
     std::size_t watched = 0;
-    for (const Player player : world.players()) player.set_viewpoint(prey[watched++].position());
+    for (const Player player : world.players()) player.view_from(prey[watched++].position());
     for (const Actor hunter : world.actors(kHunterPool)) {
       const Blackboard notes = world.ai().blackboard(hunter.id());
       const auto target = world.find(notes.get(kTarget).value_or(ActorId()));

@@ -1,0 +1,109 @@
+// The stock navigator, spawners in levels, and what is refused at load.
+#include "tests/levels/navigation/maze.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+class Navmesh : public Maze {
+ protected:
+  inline static const Bounds kBlock{{4, -4, 0}, {12, 4, 3}};
+  std::string refusal(const LevelConfig& level) { return try_play({level}, "wait = 1"); }
+};
+
+TEST_F(Navmesh, HasNoFloorInsideABoxButKeepsThatUnderABridge) {
+  play({level_of({kBlock, {{-12, -4, 2.5F}, {-4, 4, 3}}})}, "wait = 1");
+  Navigator& navigator = *world().levels().navigator();
+  EXPECT_FALSE(navigator.locate({8, 0, 0}, 1));
+  const auto under = navigator.locate({-8, 0, 0}, 1), top = navigator.locate({8, 0, 3}, 1);
+  ASSERT_TRUE(under && top);
+  std::array<Vec3, 4> corners;
+  EXPECT_EQ(navigator.find_path(*under, *top, corners).end, PathEnd::no_way);
+  Random random(1);
+  float farthest = 0;
+  for (int i = 0; i < 500; ++i) {
+    const Vec3 point = navigator.random_point(*under, 18, random).position;
+    ASSERT_LT(point.z, 0.2);
+    ASSERT_FALSE(crosses(kBlock, point, point + Vec3{0, 0, 1}));
+    farthest = std::max(farthest, length(point - under->position));
+  }
+  EXPECT_NEAR(farthest, 17.5, 0.51);
+}
+
+TEST_F(Navmesh, APathOfMoreCornersThanARouteHoldsIsWalkedInParts) {
+  std::vector<Bounds> walls;
+  for (float x = -15; x < 15; x += 6) {
+    walls.push_back({{x, -20, 0}, {x + 0.3F, 3, 3}});
+    walls.push_back({{x + 3, -3, 0}, {x + 3.3F, 20, 3}});
+  }
+  play({level_of(walls)}, "move_to = { point = [18, 0, 0], speed = 5 }");
+  const Actor bot = stand(kBot, -18, 0);
+  EXPECT_EQ(trespasses(walls, 25 * kSecond), 0);
+  EXPECT_NEAR(bot.position().x, 18, 0.02);
+}
+
+TEST_F(Navmesh, IsRefusedWithTheCause) {
+  LevelConfig level{.name = "Bad", .origin = "game.toml:3"};
+  add_box(level.mesh, {}, {0.3F, 9, 2});
+  EXPECT_THAT(refusal(level), HasSubstr("game.toml:3: level \"Bad\": nothing in it can be walked on"));
+  level.navigation.enabled = false;
+  EXPECT_EQ(refusal(level), "");
+  level = level_of({});
+  level.navigation.max_slope = 45;
+  EXPECT_THAT(refusal(level), HasSubstr("navigation.max_slope is 45, expected a number from 0 to 1.5 radians"));
+  level.navigation = {};
+  add_box(level.mesh, {}, {1900, 1900, 1});
+  EXPECT_THAT(refusal(level), HasSubstr("tiles, expected at most 16384: raise navigation.cell_size"));
+}
+
+TEST_F(Navmesh, ASpawnerOrAPatrolPointOffItIsRefused) {
+  const std::vector levels{level_of({}, "Plain"), level_of({kBlock}, "Keep")};
+  const std::string spawner = "wait = 1\n[spawners.S]\npool = 'Bot'\n";
+  EXPECT_THAT(try_play(levels, spawner + "at = [8, 0, 0]"),
+              ::testing::AllOf(HasSubstr("game.toml:9:"),
+                               HasSubstr("spawner \"S\": in level \"Keep\", at [8, 0, 0] is off the navmesh")));
+  EXPECT_THAT(try_play(levels, spawner + "area = { min = [5, -3, 0], max = [9, 3, 0] }"),
+              HasSubstr("area is off the navmesh"));
+  EXPECT_THAT(try_play(levels, spawner + "levels = ['Kep']"), HasSubstr("did you mean \"Keep\"?"));
+  EXPECT_EQ(try_play(levels, spawner + "at = [8, 0, 0]\nlevels = ['Plain']"), "");
+  EXPECT_EQ(try_play(levels, spawner + "at = [8, 0, 0]\non_navmesh = false"), "");
+  EXPECT_THAT(try_play(levels, "patrol = { points = [[30, 0, 0]] }"), HasSubstr("[30, 0, 0] is off the navmesh"));
+}
+
+TEST_F(Navmesh, SpawnersStandActorsOnTheFloorAndNotInOrOnWalls) {
+  const Bounds low_block{{4, -4, 0}, {12, 4, 0.6F}};
+  for (const std::string where : {"at = [2, 0, 1]\nradius = 12", "area = { min = [0, -6, 0], max = [14, 6, 0] }"}) {
+    play({level_of({low_block})}, "wait = 1\n[spawners.S]\npool = 'Bot'\nbatch = 100\ntotal = 100\n" + where);
+    step();
+    ASSERT_EQ(places().size(), 100U);
+    for (const Vec3 place : places()) {
+      EXPECT_NEAR(place.z, kWaist, 1e-3);
+      EXPECT_FALSE(crosses(low_block, place, place - Vec3{0, 0, 1}));
+    }
+  }
+}
+
+TEST_F(Navmesh, SpawnersStartAgainWithEachMatchInTheirOwnLevels) {
+  play({level_of({}, "Plain"), level_of(kU, "Keep")},
+       "move_to = { point = [9, 0, 0] }\n[spawners.All]\npool = 'Bot'\ntotal = 1\nwaves = 2\n"
+       "[spawners.Guards]\npool = 'Quarry'\ntotal = 1\nlevels = ['Keep']");
+  int cleared = 0;
+  const auto heard = spawners().on_wave_cleared([&](const WaveEvent& /*wave*/) { ++cleared; });
+  ASSERT_TRUE(spawners().start("Guards"));
+  step(kSecond);
+  EXPECT_EQ(spawners().state("Guards")->alive, 0U);
+  ASSERT_TRUE(spawners().set_scale("All", 3));
+  ASSERT_TRUE(spawners().stop("All"));
+  ASSERT_TRUE(world().levels().change("Keep"));
+  step(2);
+  EXPECT_EQ(trespasses(kU, 20 * kSecond), 0);
+  EXPECT_EQ(cleared, 0);
+  EXPECT_EQ(spawners().state("All")->wave, 1U);
+  EXPECT_EQ(spawners().state("Guards")->alive, 1U);
+  ASSERT_EQ(places().size(), 1U);
+  EXPECT_NEAR(places()[0].x, 9, 0.02);
+}
+
+}  // namespace
+}  // namespace tidepool::testing
