@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <span>
-#include <utility>
 
 #include "server/systems/ai/plane.hpp"
 
@@ -32,43 +32,53 @@ std::int64_t Crowd::cell_of(float along) const {
 }
 
 std::uint32_t Crowd::bucket_at(std::int64_t x, std::int64_t y) const {
-  // Neighbours along X share a cache line.
-  const std::uint64_t row = static_cast<std::uint64_t>(y) * 0x9e3779b97f4a7c15 >> 32;
-  return static_cast<std::uint32_t>((row + static_cast<std::uint64_t>(x)) & (heads_.size() - 1));
+  // Neighbours along X lie side by side. Those along Y lie far apart, so four cells that meet never share a bucket.
+  const std::uint64_t row = static_cast<std::uint64_t>(y) * (starts_.size() * 618 / 1000 | 1U);
+  return static_cast<std::uint32_t>((row + static_cast<std::uint64_t>(x)) & (starts_.size() - 2));
 }
 
 void Crowd::start_tick() {
   bodies_.swap(coming_);
   coming_.clear();
-  heads_.assign(std::bit_ceil(4 * bodies_.size() + 4), kNobody);
-  nexts_.resize(bodies_.size());
+  starts_.assign(std::bit_ceil(2 * bodies_.size() + 64) + 1, 0);
+  spots_.resize(bodies_.size());
+  buckets_.clear();
   widest_ = 0.01F;
   for (const CrowdBody& body : bodies_) widest_ = std::max(widest_, body.radius);
   cells_a_metre_ = 1 / (4 * kCrowdNotice * widest_);
+  for (const CrowdBody& body : bodies_) {
+    ++starts_[buckets_.emplace_back(bucket_at(cell_of(body.position.x), cell_of(body.position.y)))];
+  }
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   for (std::uint32_t i = 0; i < bodies_.size(); ++i) {
-    const Vec3 position = bodies_[i].position;
-    nexts_[i] = std::exchange(heads_[bucket_at(cell_of(position.x), cell_of(position.y))], i);
+    spots_[--starts_[buckets_[i]]] = {bodies_[i].position.x, bodies_[i].position.y, bodies_[i].radius, i};
   }
 }
 
 std::size_t Crowd::find_contacts(const CrowdBody& self, std::uint32_t number, float reach, Contacts& found) const {
-  constexpr int kMostLooks = 64;  // In each cell, so that a heap costs no more than a crowd.
+  constexpr std::uint32_t kMostLooks = 64;  // In each cell, so that a heap costs no more than a crowd.
   constexpr float kStorey = 1.5F;
   const float half_cell = 2 * kCrowdNotice * widest_;
   const std::int64_t x = cell_of(self.position.x - half_cell), y = cell_of(self.position.y - half_cell);
-  const std::array buckets{bucket_at(x, y), bucket_at(x + 1, y), bucket_at(x, y + 1), bucket_at(x + 1, y + 1)};
-  std::size_t count = 0;
-  for (const std::uint32_t& bucket : buckets) {
-    std::uint32_t other = heads_[bucket];
-    if (other == kNobody || &*std::ranges::find(buckets, bucket) != &bucket) continue;
-    for (int looks = 0; other != kNobody && looks < kMostLooks; other = nexts_[other], ++looks) {
-      const Vec3 off = self.position - bodies_[other].position;
-      const float notice = kCrowdNotice * (self.radius + bodies_[other].radius);
-      if (other == number || dot(flat(off), flat(off)) >= notice * notice) continue;
-      if (std::abs(off.z) > std::max(kStorey, notice)) continue;
-      found[count++] = contact_with(self, number, other, reach);
-      if (count == found.size()) return count;
+  // Gathered without a branch, which would be guessed wrong at every neighbour.
+  std::array<std::uint32_t, std::size_t{4} * kMostLooks> near;
+  std::size_t nears = 0;
+  for (const std::uint32_t bucket :
+       {bucket_at(x, y), bucket_at(x + 1, y), bucket_at(x, y + 1), bucket_at(x + 1, y + 1)}) {
+    const std::uint32_t end = std::min(starts_[bucket + 1], starts_[bucket] + kMostLooks);
+    for (std::uint32_t i = starts_[bucket]; i < end; ++i) {
+      const Spot& spot = spots_[i];
+      const float off_x = self.position.x - spot.x, off_y = self.position.y - spot.y;
+      const float notice = kCrowdNotice * (self.radius + spot.radius);
+      near[nears] = spot.body;
+      nears += static_cast<std::size_t>(off_x * off_x + off_y * off_y < notice * notice);
     }
+  }
+  std::size_t count = 0;
+  for (const std::uint32_t other : std::span(near).first(nears)) {
+    if (other == number || std::abs(self.position.z - bodies_[other].position.z) > kStorey + self.radius) continue;
+    found[count++] = contact_with(self, number, other, reach);
+    if (count == found.size()) break;
   }
   return count;
 }

@@ -43,6 +43,11 @@ class Crowd {
     float room = 0;        ///< Metres that may be walked toward it.
     bool has_way = false;  ///< It may not be pressed on.
   };
+  /// What a look round reads of a body.
+  struct Spot {
+    float x = 0, y = 0, radius = 0;
+    std::uint32_t body = 0;
+  };
   using Contacts = std::array<Contact, 8>;
 
   [[nodiscard]] std::uint32_t bucket_at(std::int64_t x, std::int64_t y) const;
@@ -53,8 +58,9 @@ class Crowd {
 
   std::vector<CrowdBody> bodies_;
   std::vector<CrowdBody> coming_;
-  std::vector<std::uint32_t> heads_;  ///< By bucket: the first body in it.
-  std::vector<std::uint32_t> nexts_;  ///< By body.
+  std::vector<Spot> spots_;             ///< In the order of their buckets.
+  std::vector<std::uint32_t> starts_;   ///< By bucket: its first spot. One more ends the last.
+  std::vector<std::uint32_t> buckets_;  ///< By body.
   float cells_a_metre_ = 1;
   float widest_ = 0;  ///< Of the radii.
 };

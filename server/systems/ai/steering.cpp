@@ -116,7 +116,9 @@ Vec3 Steering::choose_step(Mind& mind, float pace, CrowdBody& body) const {
     body.left = mind.route.left();
     body.wanted = mind.route.next_step(pace, options.reach);
   }
-  if (body.radius == 0) return body.wanted;
+  // One who was alone looks round only in every other tick.
+  const bool looks = mind.course.crowded || (world_.tick() + mind.life->row) % 2 == 0;
+  if (body.radius == 0 || !looks) return body.wanted;
   const auto [step, crowded] = crowd_.adjust(body, mind.course.body, options.reach, kPushSpeed * world_.front().dt());
   mind.course.crowded = crowded;
   return step;

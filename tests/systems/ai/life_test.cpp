@@ -30,7 +30,8 @@ TEST_F(AiLives, BlackboardIsEmptyAtActivationAndCanBeWrittenAtOnce) {
 }
 
 TEST_F(AiLives, BlackboardKeepsTypesApartAndHasALimit) {
-  const Blackboard board = ai().blackboard(run("a = {}").id());
+  const Actor bot = run("a = {}");
+  const Blackboard board = ai().blackboard(bot.id());
   ASSERT_TRUE(board.set(kOrders, 1));
   EXPECT_FALSE(board.get(BlackboardKey<float>("orders")));
   for (std::size_t i = 1; i < Blackboard::kMaxEntries; ++i) {

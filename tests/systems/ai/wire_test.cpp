@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 GameConfig walkers(const std::string& tree, const std::string& spawner) {
-  return *load_ai_game("[pools.Bot]\nkind = 'ai'\nsize = 20\nmax = 200\ntree = 'T'\n[trees.T]\n" + tree +
+  return *load_ai_game("[pools.Bot]\nkind = 'ai'\nsize = 20\nmax = 200\nspacing = 0.1\ntree = 'T'\n[trees.T]\n" + tree +
                        "\n[spawners.S]\npool = 'Bot'\nradius = 20\n" + spawner);
 }
 
