@@ -5,7 +5,7 @@ struct Rules : tp::Rules {
   Game game;
   tp::Schema schema() const override { return game.schema; }
 
-  void on_join(tp::World& world, tp::Player player) override {
+  void on_enter(tp::World& world, tp::Player player) override {
     if (auto pawn = world.activate(game.pawn)) player.possess(*pawn);
   }
 
