@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "tests/soak/ledger.hpp"
 #include "tests/soak/workload.hpp"
 #include "tests/support/rig.hpp"
+#include "tidepool/parts.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -32,10 +34,15 @@ std::size_t read_everything(const Client& client) {
   std::size_t count = 0;
   const auto read = [&](const ActorView& actor) {
     (void)std::tuple(actor.transform(), actor.transform_at(static_cast<double>(client.tick()) - 2.5), actor.velocity(),
-                     actor.socket(), actor.asset(), actor.parent(), actor.age(), actor.value("text"));
+                     actor.socket(), actor.asset(), actor.parent(), actor.age(), actor.value("text"), actor.effect(),
+                     actor.body_style(), actor.lists_complete());
     ++count;
   };
-  for (const Event& event : client.events()) read(event.actor);
+  for (const Event& event : client.events()) {
+    read(event.actor);
+    (void)event.message.value("padding");
+    for (const ItemView& item : event.items) (void)std::tuple(item.value("padding"), item.part(), *item.local<int>());
+  }
   for (const PlayerView& player : client.players()) {
     if (const auto pawn = player.pawn()) read(*pawn);
   }
@@ -48,18 +55,31 @@ class Damage : public ::testing::TestWithParam<std::tuple<Direction, Channel>> {
 
 TEST_P(Damage, HurtsOnlyItsOwnConnection) {
   Schema schema;
-  const PoolId pawn = schema.pool("Pawn", {.size = 20, .max = 60, .sockets = {{"hand"}}});
+  const PoolId pawn = schema.pool("Pawn", {.size = 20, .max = 60, .sockets = {{"hand"}}, .parts = true});
+  schema.pool("Puff", {.kind = PoolKind::effect, .size = 8, .lifespan = 0.2});
   schema.field<std::string>(pawn, "text", {.max_length = 100});
   schema.field<ActorId>(pawn, "target");
   schema.field<float>(pawn, "fuel", {.owner_only = true});
   const auto steer = schema.input<Steer>("steer", {{&Steer::x, "x"}, {&Steer::say, "say"}});
+  const auto order = schema.client_event<Steer>("order", {{&Steer::say, "say"}}, {.rate = 100});
+  const auto wave = schema.client_event<Steer>("wave", {{&Steer::x, "x"}}, {.reliable = false, .rate = 100});
+  const auto blip = schema.server_event<Steer>("blip", {{&Steer::say, "say"}}, {.reliable = false});
+  const LedgerSchema lists(schema, {pawn});
   GameConfig config;
+  config.manifest.part_classes = {{.name = "Hat"}};
   config.manifest.bounds = {{-150, -150, -5}, {150, 150, 5}};
   config.settings.timeout = 1;
 
   Rig rig(schema, config);
   Workload workload(rig.world(), 1, {.rebuilds = true});
-  rig.rules.ticking = [&] { workload.step(); };
+  Ledger ledger(rig.world(), lists, 1);
+  const auto dress =
+      rig.world().on_activate(pawn, [&](Actor actor) { (void)rig.world().parts().add(actor.id(), {"Hat"}); });
+  rig.rules.ticking = [&] {
+    workload.step();
+    ledger.step();
+    (void)rig.world().send(blip, {.say = "blip"});
+  };
   Seat& bystander = rig.join();
   Random random(7);
   rig.link.set_tap([&](PeerId peer, Direction direction, Channel channel, std::span<const std::uint8_t> bytes) {
@@ -75,6 +95,7 @@ TEST_P(Damage, HurtsOnlyItsOwnConnection) {
     Seat& victim = rig.dial({.delay = std::chrono::milliseconds(1)}, {.name = "victim", .payload = {1, 2, 3}});
     for (int tick = 0; tick < 16 && victim->state() != ConnectionState::disconnected; ++tick) {
       (void)victim->send(steer, {1, "hello"});
+      if (tick % 4 == 3) (void)std::tuple(victim->send(order, {.say = "now"}), victim->send(wave, {.x = 1}));
       rig.step();
       actors_read += read_everything(victim.client);
     }
