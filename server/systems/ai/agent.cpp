@@ -1,6 +1,7 @@
 #include "tidepool/agent.hpp"
 
 #include "server/systems/ai/mind.hpp"
+#include "server/systems/combat/shared.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/combat.hpp"
 

@@ -62,7 +62,7 @@ void AiSystem::on_deactivated(Life& actor) {
 
 void AiSystem::after_rules() {
   retire_ended();
-  // By number, since a leaf may add pools.
+  // NOLINTNEXTLINE(modernize-loop-convert): a leaf may add pools.
   for (std::size_t i = 0, count = thinking_.size(); i < count; ++i) {
     for (const Actor actor : thinking_[i]->range<Actor>()) {
       if (Mind* mind = mind_of(*Internals::life(actor))) think(*mind);

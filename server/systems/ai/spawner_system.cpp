@@ -1,5 +1,7 @@
 #include "server/systems/ai/spawner_system.hpp"
 
+#include "server/systems/combat/shared.hpp"
+
 namespace tidepool::detail {
 
 SpawnerSystem::SpawnerSystem(WorldState& world, const std::vector<SpawnerDesc>& descs)
@@ -54,8 +56,7 @@ void SpawnerSystem::after_rules() {
 
 bool SpawnerSystem::spawn_one(Spawner& spawner) {
   ActorPool& pool = *world_.find_pool(PoolId(spawner.plan().pool));
-  // Asked first because a refusal allocates its message, and a full pool is asked in every tick.
-  if (pool.full() && world_.catalog().desc(pool.archetype()).when_full == WhenFull::refuse) return false;
+  if (!claim_room(pool)) return false;
   const auto activated = world_.activate(pool, {.transform = spawner.next_place()});
   if (!activated) return false;
   Life& life = **activated;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/systems/combat/shared.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/combat.hpp"
@@ -28,8 +29,6 @@ Vec3 random_point_near(Vec3 centre, float radius, Random& random) {
     if (dot(offset, offset) <= 1) return centre + offset * radius;
   }
 }
-
-Quat facing(Vec3 direction) { return Quat::from_yaw(std::atan2(direction.y, direction.x)); }
 
 Status plan_move(const Life& life, Vec3 goal, const MoveOptions& options, MoveWish& wish) {
   const bool sound =

@@ -26,8 +26,6 @@ inline float flat_distance(Vec3 a, Vec3 b) { return length(flat(a - b)); }
 Vec3 within(const Bounds& bounds, Vec3 point);
 /// Evenly over a disc, at the height of its centre.
 Vec3 random_point_near(Vec3 centre, float radius, Random& random);
-/// About Z alone.
-Quat facing(Vec3 direction);
 
 /// As `Agent::move_to`. Fills in `wish` if there is a way left to go.
 Status plan_move(const Life& life, Vec3 goal, const MoveOptions& options, MoveWish& wish);

@@ -128,8 +128,8 @@ void bench_thinking_ai() {
   constexpr int kSeconds = 30;
   AiMatch match(kThinking, 0);
   const ServerStats before = match.server().stats();
-  std::vector<double> shares;
-  for (int tick = 0; tick < kSeconds * kAiTickRate; ++tick) shares.push_back(match.step() * kAiTickRate);
+  std::vector<double> shares(std::size_t{kSeconds} * kAiTickRate);
+  for (double& share : shares) share = match.step() * kAiTickRate;
   const ServerStats after = match.server().stats();
   World& world = match.server().world();
   if (world.pool_stats(kAiGrunts)->active != kThinking || after.clients != kAiClients) {
