@@ -33,7 +33,7 @@ Result<Arguments> read_arguments(int argc, const char* const* argv) {
   CLI::App app("A headless Tidepool client: one passive mirror, or bots that play any game.", "tidepool-client");
   app.set_version_flag("--version", "tidepool-client " + std::string(version()));
   app.add_option("--connect", arguments.client.address, "Default 127.0.0.1:7777")->type_name("HOST:PORT");
-  app.add_option("--bots")->description("Run N clients that send random inputs")->type_name("N");
+  app.add_option("--bots")->description("Run N clients that play")->type_name("N");
   app.add_option("--duration")->description("Leave after this many seconds")->type_name("S");
   app.add_flag("--json", arguments.json, "Print a line of JSON for each activate and remove");
   app.add_option("--name", arguments.client.name, "The player's name; each bot adds its number")->type_name("TEXT");

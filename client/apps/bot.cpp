@@ -2,74 +2,74 @@
 
 #include <algorithm>
 
-namespace tidepool::apps {
+#include "client/apps/random_input.hpp"
 
-void Bot::play(Client& client) {
-  if (client.state() != ConnectionState::joined) return;
-  const Manifest& manifest = *client.manifest();
+namespace tidepool::apps {
+namespace {
+
+constexpr const char* kControls = "BotControls";
+
+/// A pawn, its player and its parts arrive in any order.
+FeatureId define_controls(Client& client) {
+  const auto gate = [&client](const InitStep& step) {
+    if (step.to != kDataAvailable) return Gate::open();
+    const ActorView pawn = *client.find(step.actor);
+    return Gate::need(client.find(pawn.owner()).has_value(), "its player") &&
+           Gate::need(pawn.lists_complete(), "its lists and parts");
+  };
+  return *client.init_states().define({.name = kControls, .coordinates = true, .gate = gate});
+}
+
+/// Leaves alone a member that it does not recognise.
+void steer(const FieldDesc& member, const Intent& intent, Value& value) {
+  if (member.type == FieldType::real && member.name == "x") value = intent.walk.x;
+  if (member.type == FieldType::real && member.name == "y") value = intent.walk.y;
+  if (member.type == FieldType::angle && member.name == "aim") value = intent.aim;
+  if (member.type == FieldType::boolean && member.name == "fire") value = intent.fire;
+}
+
+}  // namespace
+
+Bot::Bot(Client& client, std::uint64_t seed)
+    : client_(client), random_(seed), tactics_(random_.next()), controls_(define_controls(client)) {}
+
+void Bot::play() {
+  if (client_.state() != ConnectionState::joined) return;
+  const std::optional<ActorView> pawn = client_.pawn();
+  if (!pawn) {
+    send_inputs({});
+  } else if (ready(*pawn)) {
+    if (!dressed_) pick_outfit();
+    send_inputs(tactics_.decide(client_, *pawn));
+  }
+}
+
+bool Bot::ready(const ActorView& pawn) {
+  InitStates& init = client_.init_states();
+  return (init.has(pawn.id(), kControls) || init.add(pawn.id(), controls_)) && init.ready(pawn.id());
+}
+
+void Bot::pick_outfit() {
+  const std::vector<EventDesc>& events = client_.manifest()->events;
+  const auto wear = std::ranges::find(events, "wear", &EventDesc::name);
+  dressed_ = wear == events.end() || wear->sender != Sender::client ||
+             client_.send(*wear, random_values(wear->members, client_, random_));
+}
+
+void Bot::send_inputs(const std::optional<Intent>& intent) {
+  const Manifest& manifest = *client_.manifest();
   held_.resize(manifest.inputs.size());
   for (std::size_t kind = 0; kind < held_.size(); ++kind) {
     const InputDesc& input = manifest.inputs[kind];
     Held& held = held_[kind];
     if (--held.ticks_left <= 0) {
       held.ticks_left = static_cast<int>(random_.between(0.5F, 1.5F) * static_cast<float>(manifest.tick_rate));
-      held.members.clear();
-      for (const FieldDesc& member : input.members) held.members.push_back(choose(member, client));
+      held.members = random_values(input.members, client_, random_);
     }
+    for (std::size_t i = 0; intent && i < input.members.size(); ++i) steer(input.members[i], *intent, held.members[i]);
     // It fails only once the connection has ended, which the next poll reports.
-    if (!client.send(input, held.members)) return;
+    if (!client_.send(input, held.members)) return;
   }
-}
-
-float Bot::choose_real(const FieldDesc& member) {
-  // An open end lies 2 from the other, and two open ends are -1 and 1.
-  const double open_low = std::isfinite(member.max) ? member.max - 2 : -1;
-  const double low = std::isfinite(member.min) ? member.min : open_low;
-  const double high = std::isfinite(member.max) ? member.max : low + 2;
-  return static_cast<float>(std::lerp(low, high, random_.unit()));
-}
-
-Value Bot::choose(const FieldDesc& member, const Client& client) {
-  switch (member.type) {
-    case FieldType::boolean:
-      return random_.chance(0.5);
-    case FieldType::integer: {
-      const auto low = static_cast<std::int64_t>(member.min);
-      const auto count = static_cast<std::uint64_t>(static_cast<std::int64_t>(member.max) - low) + 1;
-      return low + static_cast<std::int64_t>(random_.next() % count);
-    }
-    case FieldType::id:
-      return random_.next();
-    case FieldType::real:
-      return choose_real(member);
-    case FieldType::angle:
-      return random_.between(-kPi, kPi);
-    case FieldType::vector:
-      return Vec3{choose_real(member), choose_real(member), choose_real(member)};
-    case FieldType::enumeration:
-      return std::int64_t{random_.below(static_cast<std::uint32_t>(member.names.size()))};
-    case FieldType::tags: {
-      TagSet tags;
-      const auto count = static_cast<std::uint32_t>(client.manifest()->tags.size());
-      if (count > 0) tags.insert(static_cast<std::uint8_t>(random_.below(count)));
-      return tags;
-    }
-    case FieldType::string:
-    case FieldType::bytes: {
-      std::string text(random_.below(member.max_length + 1), ' ');
-      for (char& letter : text) letter = static_cast<char>('a' + random_.below(26));
-      return text;
-    }
-    case FieldType::timestamp:
-      return client.tick();
-    case FieldType::actor: {
-      const std::optional<ActorView> pawn = client.pawn();
-      return pawn ? pawn->id() : ActorId();
-    }
-    case FieldType::player:
-      return client.player_id();
-  }
-  return {};
 }
 
 }  // namespace tidepool::apps

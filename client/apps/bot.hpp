@@ -3,18 +3,20 @@
 
 #include <vector>
 
-#include "tidepool/client.hpp"
-#include "tidepool/random.hpp"
+#include "client/apps/tactics.hpp"
+#include "tidepool/init_states.hpp"
 
 namespace tidepool::apps {
 
 class Bot {
  public:
-  explicit Bot(std::uint64_t seed) : random_(seed) {}
+  /// The client must stay where it is, and outlive the bot.
+  Bot(Client& client, std::uint64_t seed);
 
-  /// Sends every input that the game declares; call it once a tick. Values are random within their ranges, and are
-  /// held for about a second, since fresh ones in every tick would cancel out and get nowhere.
-  void play(Client& client);
+  /// Sends every input that the game declares; call it once a tick. With a pawn, it waits until that is ready, and then
+  /// fights by the members that the stock rules read: `x`, `y`, `aim` and `fire`. Other values are random within their
+  /// ranges, and are held for about a second, since fresh ones in every tick would cancel out and get nowhere.
+  void play();
 
  private:
   struct Held {
@@ -22,10 +24,15 @@ class Bot {
     int ticks_left = 0;
   };
 
-  Value choose(const FieldDesc& member, const Client& client);
-  float choose_real(const FieldDesc& member);
+  bool ready(const ActorView& pawn);
+  void pick_outfit();
+  void send_inputs(const std::optional<Intent>& intent);
 
+  Client& client_;
   Random random_;
+  Tactics tactics_;
+  FeatureId controls_;
+  bool dressed_ = false;
   std::vector<Held> held_;  ///< For each of the manifest's inputs.
 };
 

@@ -18,8 +18,8 @@ Result<Crowd> Crowd::connect(const Arguments& arguments) {
     if (arguments.bots > 0) options.name += "-" + std::to_string(number);
     auto client = Client::connect(Schema{}, options);
     if (!client) return client.error();
-    crowd.members_.push_back({std::move(*client), std::nullopt});
-    if (arguments.bots > 0) crowd.members_.back().bot.emplace(seeds.next());
+    Member& member = *crowd.members_.emplace_back(std::make_unique<Member>(std::move(*client)));
+    if (arguments.bots > 0) member.bot.emplace(member.client, seeds.next());
   }
   return crowd;
 }
@@ -27,42 +27,43 @@ Result<Crowd> Crowd::connect(const Arguments& arguments) {
 std::string Crowd::step(Time now) {
   std::string lines;
   for (std::size_t number = 0; number < members_.size(); ++number) {
-    auto& [client, bot] = members_[number];
+    auto& [client, engine, scene, bot] = *members_[number];
     client.poll(now);
+    scene.update(now);
     for (const Event& event : client.events()) {
       if (event.kind == EventKind::activate) ++activations_;
       if (event.kind == EventKind::remove) ++removals_;
       if (json_) append_json_line(event, number, lines);
     }
-    if (bot) bot->play(client);
+    if (bot) bot->play();
   }
   return lines;
 }
 
 void Crowd::disconnect() {
-  for (Member& member : members_) member.client.disconnect();
+  for (const auto& member : members_) member->client.disconnect();
 }
 
 bool Crowd::closing() const {
-  return std::ranges::any_of(members_, [](const Member& member) { return member.client.closing(); });
+  return std::ranges::any_of(members_, [](const auto& member) { return member->client.closing(); });
 }
 
 std::size_t Crowd::count(ConnectionState state) const {
   return static_cast<std::size_t>(
-      std::ranges::count(members_, state, [](const Member& member) { return member.client.state(); }));
+      std::ranges::count(members_, state, [](const auto& member) { return member->client.state(); }));
 }
 
 const Manifest* Crowd::manifest() const {
-  for (const Member& member : members_) {
-    if (const Manifest* manifest = member.client.manifest()) return manifest;
+  for (const auto& member : members_) {
+    if (const Manifest* manifest = member->client.manifest()) return manifest;
   }
   return nullptr;
 }
 
 const Disconnect* Crowd::ending() const {
   const Disconnect* found = nullptr;
-  for (const Member& member : members_) {
-    const Disconnect* why = member.client.disconnect_reason();
+  for (const auto& member : members_) {
+    const Disconnect* why = member->client.disconnect_reason();
     if (why == nullptr) continue;
     if (why->reason != DisconnectReason::shutdown) return why;
     found = why;
@@ -73,15 +74,30 @@ const Disconnect* Crowd::ending() const {
 std::string Crowd::status(Time interval) {
   Tick tick = 0;
   std::uint64_t bytes = 0;
-  for (const Member& member : members_) {
-    tick = std::max(tick, member.client.tick());
-    bytes += member.client.stats().bytes_received;
+  for (const auto& member : members_) {
+    tick = std::max(tick, member->client.tick());
+    bytes += member->client.stats().bytes_received;
   }
   const auto received = static_cast<double>(bytes - std::exchange(reported_bytes_, bytes));
   std::ostringstream line;
   line << "tick " << tick << ": joined " << count(ConnectionState::joined) << " of " << size() << ", actors in view "
        << activations_ - removals_ << ", activations so far " << activations_ << ", received " << std::fixed
        << std::setprecision(1) << received / std::chrono::duration<double, std::milli>(interval).count() << " kB/s";
+  return line.str();
+}
+
+std::string Crowd::summary() const {
+  CountingEngine::Counts all;
+  for (const auto& member : members_) {
+    const CountingEngine::Counts& counts = member->engine.counts();
+    all.created += counts.created;
+    all.shown += counts.shown;
+    all.effects_played += counts.effects_played;
+    all.parts_shown += counts.parts_shown;
+  }
+  std::ostringstream line;
+  line << "scene: objects created " << all.created << ", shown " << all.shown << ", effects played "
+       << all.effects_played << ", parts shown " << all.parts_shown;
   return line.str();
 }
 

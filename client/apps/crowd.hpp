@@ -5,6 +5,7 @@
 
 #include "client/apps/arguments.hpp"
 #include "client/apps/bot.hpp"
+#include "client/apps/counting_engine.hpp"
 
 namespace tidepool::apps {
 
@@ -28,14 +29,21 @@ class Crowd {
   [[nodiscard]] const Disconnect* ending() const;
   /// Covers the `interval` since the last call.
   [[nodiscard]] std::string status(Time interval);
+  /// What all the scenes have done so far.
+  [[nodiscard]] std::string summary() const;
 
  private:
+  /// It stays where it is, since its scene and its bot refer to its client.
   struct Member {
+    explicit Member(Client connected) : client(std::move(connected)) {}
+
     Client client;
+    CountingEngine engine;
+    Scene scene{client, engine};
     std::optional<Bot> bot;
   };
 
-  std::vector<Member> members_;
+  std::vector<std::unique_ptr<Member>> members_;
   bool json_ = false;
   std::uint64_t activations_ = 0;
   std::uint64_t removals_ = 0;

@@ -94,6 +94,7 @@ Outcome run(const Arguments& arguments) {
   auto crowd = Crowd::connect(arguments);
   if (!crowd) return {crowd.error().code == ErrorCode::invalid_argument ? 2 : 1, crowd.error().message};
   Outcome outcome = play(*crowd, arguments);
+  if (crowd->manifest() != nullptr) say(crowd->summary());
   if (!part(*crowd) && outcome.exit_code == 0) return {1, "cannot write to standard output"};
   return outcome;
 }

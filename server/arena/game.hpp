@@ -1,56 +1,85 @@
 // The handles of what game.toml declares. They bind by name and type, so ranges and initial values stay in the file.
 #pragma once
 
+#include <array>
+
 #include "tidepool/schema.hpp"
 
 namespace arena {
 
 enum class MatchState : std::uint8_t { playing, intermission };
+enum class BuffKind : std::uint8_t { haste, shield, rage };
+/// Its values are the file's.
+enum class Outfit : std::uint8_t {};
 
-inline constexpr tp::Cause kKilled = tp::game_cause(0);
-inline constexpr tp::Cause kHitActor = tp::game_cause(1);
-inline constexpr tp::Cause kHitWall = tp::game_cause(2);
-
-struct Move {
-  float x = 0, y = 0;  ///< Along the world's axes. A length of 1 is full speed.
-  tp::Angle aim{};
-  bool fire = false;
+struct Buff {
+  BuffKind kind = BuffKind::haste;
+  float factor = 1;
+  tp::Timestamp ends{};
+  tp::ActorId aura{};
 };
 
-/// A pool whose actors can be shot.
-struct BodyKind {
-  BodyKind(tp::Schema& schema, const std::string& name)
-      : pool(schema.pool(name)), health(schema.field<int>(pool, "health")) {}
-
-  tp::PoolId pool;
-  tp::Field<int> health;
+struct ScoreRow {
+  tp::PlayerId player{};
+  int score = 0;
+  int kills = 0;
+  int deaths = 0;
 };
 
-struct BulletKind {
-  BulletKind(tp::Schema& schema, const std::string& name)
-      : pool(schema.pool(name)),
-        damage(schema.field<int>(pool, "damage")),
-        shooter(schema.field<tp::ActorId>(pool, "shooter")) {}
-
-  tp::PoolId pool;
-  tp::Field<int> damage;
-  tp::Field<tp::ActorId> shooter;
+struct Kill {
+  tp::PlayerId killer{};          ///< Null for an enemy.
+  tp::PlayerId victim{};          ///< The same.
+  std::uint64_t victim_pool = 0;  ///< The key of its `PoolId`.
+  int points = 0;
 };
 
+struct Wear {
+  Outfit outfit{};
+};
+
+/// The pools of one kind of buff.
+struct BuffPools {
+  BuffPools(tp::Schema& schema, BuffKind of, const std::string& name)
+      : kind(of),
+        pickup(schema.pool(name + "Pickup")),
+        aura(schema.pool(name + "Aura")),
+        factor(schema.field<float>(pickup, "factor")) {}
+
+  BuffKind kind;
+  tp::PoolId pickup;
+  tp::PoolId aura;
+  tp::Field<float> factor;
+};
+
+// Where the values of an enum must be those of C++, they are declared in full.
 struct Game {
   tp::Schema schema;
-  BodyKind pawn{schema, "Pawn"};
-  BodyKind enemy{schema, "Enemy"};
-  BulletKind bullet{schema, "Bullet"};
-  BulletKind enemy_bullet{schema, "EnemyBullet"};
-  tp::Field<int> ammo = schema.field<int>(pawn.pool, "ammo");
-  tp::PlayerField<int> score = schema.player_field<int>("score");
-  tp::WorldField<int> time_left = schema.world_field<int>("time_left");
-  // The values must be `MatchState`'s, so they are declared in full.
+  tp::PoolId pawn = schema.pool("Pawn");
+
+  std::array<BuffPools, 3> buff_pools{
+      {{schema, BuffKind::haste, "Haste"}, {schema, BuffKind::shield, "Shield"}, {schema, BuffKind::rage, "Rage"}}};
+  tp::List<Buff> buffs = schema.list<Buff>(pawn, "buffs",
+                                           {{&Buff::kind, "kind", {.names = {"haste", "shield", "rage"}}},
+                                            {&Buff::factor, "factor"},
+                                            {&Buff::ends, "ends"},
+                                            {&Buff::aura, "aura"}});
+
+  tp::ClientEvent<Wear> wear = schema.client_event<Wear>("wear", {{&Wear::outfit, "outfit"}});
+
   tp::WorldField<MatchState> match_state =
       schema.world_field<MatchState>("match_state", {.names = {"playing", "intermission"}});
-  tp::Input<Move> move =
-      schema.input<Move>("move", {{&Move::x, "x"}, {&Move::y, "y"}, {&Move::aim, "aim"}, {&Move::fire, "fire"}});
+  tp::WorldField<int> time_left = schema.world_field<int>("time_left");
+  tp::WorldField<tp::PlayerId> winner = schema.world_field<tp::PlayerId>("winner");
+
+  tp::PlayerField<int> score = schema.player_field<int>("score");
+  tp::WorldList<ScoreRow> scoreboard = schema.world_list<ScoreRow>("scoreboard", {{&ScoreRow::player, "player"},
+                                                                                  {&ScoreRow::score, "score"},
+                                                                                  {&ScoreRow::kills, "kills"},
+                                                                                  {&ScoreRow::deaths, "deaths"}});
+  tp::ServerEvent<Kill> kill = schema.server_event<Kill>("kill", {{&Kill::killer, "killer"},
+                                                                  {&Kill::victim, "victim"},
+                                                                  {&Kill::victim_pool, "victim_pool"},
+                                                                  {&Kill::points, "points"}});
 };
 
 }  // namespace arena

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/arena/floor.hpp"
+#include "tidepool/spawners.hpp"
 
 namespace arena {
 namespace {
@@ -11,28 +11,59 @@ constexpr int kIntermissionSeconds = 5;
 
 }  // namespace
 
+tp::Result<void> Match::check(const tp::Manifest& manifest) {
+  const auto field = std::ranges::find(manifest.world_fields, "time_left", &tp::FieldDesc::name);
+  const auto* initial = std::get_if<std::int64_t>(&field->initial);
+  if (initial != nullptr && *initial > 0) return {};
+  return tp::Error{tp::ErrorCode::bad_file,
+                   "the arena's rules need time_left in [world.fields], as an int with an initial value of at least 1"};
+}
+
 void Match::start(tp::World& world) {
+  spawners_ = world.spawners().names();
   match_seconds_ = world.get(game_.time_left);
   enter(world, MatchState::playing, match_seconds_);
+  const auto keep_truce = [this, &world](tp::Damage& blow) {
+    if (world.get(game_.match_state) == MatchState::intermission) blow.amount = 0;
+  };
+  world.combat().adjust_damage(keep_truce).keep();
 }
 
 void Match::tick(tp::World& world) {
   if (world.tick() >= ends_at_) {
     if (world.get(game_.match_state) == MatchState::playing) {
-      // No longer than a match, so that it fits the field's range.
-      enter(world, MatchState::intermission, std::min(kIntermissionSeconds, match_seconds_));
+      finish(world);
     } else {
-      for (const tp::Player player : world.players()) player.set(game_.score, 0);
-      enter(world, MatchState::playing, match_seconds_);
+      begin_next(world);
     }
   }
   const int rate = world.manifest().tick_rate;
   world.set(game_.time_left, static_cast<int>((ends_at_ - world.tick() + rate - 1) / rate));
 }
 
+// The spawners' names are their own, so those calls cannot fail. A player whose pawn is refused waits for one.
+
+void Match::finish(tp::World& world) {
+  world.set(game_.winner, scoreboard_.leader(world));
+  for (const std::string_view name : spawners_) {
+    static_cast<void>(world.spawners().stop(name));
+    static_cast<void>(world.spawners().despawn(name));
+  }
+  // No longer than a match, so that it fits the field's range.
+  enter(world, MatchState::intermission, std::min(kIntermissionSeconds, match_seconds_));
+}
+
+void Match::begin_next(tp::World& world) {
+  world.set(game_.winner, {});
+  scoreboard_.reset(world);
+  for (const std::string_view name : spawners_) static_cast<void>(world.spawners().restart(name));
+  for (const tp::Player player : world.players()) static_cast<void>(world.combat().spawn_pawn(player.id()));
+  enter(world, MatchState::playing, match_seconds_);
+}
+
 void Match::enter(tp::World& world, MatchState state, int seconds) {
   world.set(game_.match_state, state);
-  ends_at_ = tick_after(world, seconds);
+  ends_at_ = world.tick() + tp::Tick{seconds} * world.manifest().tick_rate;
 }
 
 }  // namespace arena

@@ -18,9 +18,8 @@ struct Benchmark {
 };
 
 constexpr std::array kBenchmarks{
-    Benchmark{"activation", bench_activation},
-    Benchmark{"list-change", bench_list_change},
-    Benchmark{"sleeping-ai", bench_sleeping_ai},
+    Benchmark{"activation", bench_activation},   Benchmark{"arena-allocations", bench_arena_allocations},
+    Benchmark{"list-change", bench_list_change}, Benchmark{"sleeping-ai", bench_sleeping_ai},
     Benchmark{"thinking-ai", bench_thinking_ai},
 };
 
