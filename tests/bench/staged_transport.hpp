@@ -39,6 +39,11 @@ class StagedTransport final : public Transport, private TransportListener {
 
   class Queue {
    public:
+    /// With room for a busy tick, so that its own growth is not taken for the server's.
+    Queue() {
+      entries_.reserve(1 << 12);
+      bytes_.reserve(1 << 20);
+    }
     void add(Entry entry, std::span<const std::uint8_t> bytes) {
       entry.size = bytes.size();
       entries_.push_back(entry);
