@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "common/base/ring.hpp"
+#include "common/base/reserve.hpp"
 #include "common/wire/bits.hpp"
 
 namespace tidepool::detail {
@@ -24,6 +24,11 @@ class ByteLog {
     return {bytes_.data() + (entries_[index].offset - dropped_), entries_[index].size};
   }
 
+  /// For this many entries and bytes at a time. As many bytes again may lie dead before them.
+  void reserve(std::size_t entries, std::size_t bytes) {
+    make_room(entries_, entries);
+    bytes_.reserve(2 * bytes);
+  }
   void push_back(const Header& header, ByteView bytes) {
     // Moving the live bytes down only when they are the smaller half keeps the cost of a push constant.
     if (const std::size_t dead = bytes_.size() - byte_count(); dead > byte_count()) {

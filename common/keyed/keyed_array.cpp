@@ -21,6 +21,13 @@ void begin_gone(BitWriter& out, Tick age) {
 
 }  // namespace
 
+void KeyedArray::reserve(std::size_t gone, std::size_t patches) {
+  constexpr std::size_t kUsualGoneBytes = 16;
+  steps_.reserve(kMaxSteps, 3 * std::size_t{kPageBytes});
+  gone_.reserve(gone, gone * kUsualGoneBytes);
+  patches_.reserve(patches, patches * kUsualGoneBytes * kArraySlots / 2);
+}
+
 void KeyedArray::reset(Tick now) {
   latest_ = {.base = now, .key = now};
   moving_ = 0;

@@ -42,6 +42,8 @@ class KeyedArray {
     ByteView bytes{};
   };
 
+  /// Takes the memory for all the steps that it keeps, for remembering `gone` items, and for `patches` in one tick.
+  void reserve(std::size_t gone, std::size_t patches);
   /// Empties it, keeping its memory.
   void reset(Tick now);
 

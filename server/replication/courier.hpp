@@ -3,13 +3,17 @@
 
 #include "server/replication/feed.hpp"
 #include "server/replication/replica.hpp"
+#include "server/replication/room.hpp"
 #include "server/world/mail.hpp"
 
 namespace tidepool::detail {
 
 class Courier {
  public:
-  Courier(const Mail& mail, std::uint32_t max_players) : mail_(mail), feeds_(max_players) {}
+  Courier(const Mail& mail, std::uint32_t max_players) : mail_(mail), feeds_(max_players) {
+    pages_.reserve(2 * Room::kEvents);
+    recipients_.reserve(2 * std::size_t{max_players});
+  }
 
   void add(Feed& feed) { feeds_[feed.player().index()] = &feed; }
   void remove(const Feed& feed);

@@ -4,6 +4,7 @@
 
 #include "common/wire/control.hpp"
 #include "common/wire/event_record.hpp"
+#include "server/replication/room.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -27,7 +28,15 @@ Feed::Feed(PlayerId player, PacketSink& sink, std::size_t max_bytes, const Serve
       shared_(shared),
       bytes_per_tick_((settings.budget_bytes_per_second > 0 ? settings.budget_bytes_per_second : kUnlimitedBytes) /
                       shared.catalog.manifest().tick_rate),
-      flight_(settings.first_sequence, shared.catalog.manifest().tick_rate) {}
+      flight_(settings.first_sequence, shared.catalog.manifest().tick_rate) {
+  readings_.reserve(Room::kHandles);
+  awake_.reserve(Room::kHandles / 64);
+  free_handles_.reserve(Room::kHandles);
+  farewells_.reserve(Room::kHandles);
+  farewell_bytes_.reserve(kFarewellBytes);
+  reliable_.reserve(ControlCodec::kBatchBytes);
+  unreliable_.reserve(Room::kEvents);
+}
 
 std::uint32_t Feed::subscribe(Page& page, Tick now) {
   if (readings_.empty()) joined_ = now;
@@ -56,10 +65,25 @@ void Feed::unsubscribe(std::uint32_t handle, Tick now) {
   }
   if (reading.owed == 0) reading.owed = now;
   reading.farewell_due = true;
-  const ByteView block = array.farewell(reading.acked, reading.entered, now, shared_.scratch);
-  farewells_[handle].tick = now;
-  farewells_[handle].block.assign(block.begin(), block.end());
+  keep_farewell(handle, now, array.farewell(reading.acked, reading.entered, now, shared_.scratch));
   wake(handle);
+}
+
+void Feed::keep_farewell(std::uint32_t handle, Tick now, ByteView block) {
+  if (farewell_bytes_.size() + block.size() > farewell_bytes_.capacity()) {
+    Bytes& kept = shared_.farewells;
+    kept.clear();
+    for (Farewell& farewell : farewells_) {
+      const ByteView bytes = ByteView(farewell_bytes_).subspan(farewell.first_byte, farewell.size);
+      farewell.first_byte = kept.size();
+      kept.insert(kept.end(), bytes.begin(), bytes.end());
+    }
+    farewell_bytes_.assign(kept.begin(), kept.end());
+    // With half of it free, the next closing up is far off.
+    farewell_bytes_.reserve(2 * kept.size());
+  }
+  farewells_[handle] = {now, farewell_bytes_.size(), block.size()};
+  farewell_bytes_.insert(farewell_bytes_.end(), block.begin(), block.end());
 }
 
 void Feed::prefetch() const {
@@ -73,6 +97,7 @@ void Feed::prefetch() const {
 
 void Feed::free_handle(std::uint32_t handle) {
   let_sleep(handle);
+  farewells_[handle] = {};
   free_handles_.push_back(handle);
   std::ranges::push_heap(free_handles_, std::greater{});
 }
@@ -114,7 +139,7 @@ void Feed::survey_reading(std::uint32_t handle, Survey& found) {
   Reading& reading = readings_[handle];
   if (reading.page == nullptr) {
     if (reading.farewell_due) {
-      found.bytes += farewells_[handle].block.size() + kUsualRecordOverhead;
+      found.bytes += farewells_[handle].size + kUsualRecordOverhead;
       shared_.due.push_back(handle);
     }
   } else if (const KeyedArray& array = reading.page->array; reading.acked < array.key()) {
@@ -164,7 +189,8 @@ void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, boo
   reading.waited = 0;
   reading.announced = true;
   if (reading.page == nullptr) {
-    const auto& [tick, block] = farewells_[handle];
+    const auto [tick, first_byte, size] = farewells_[handle];
+    const ByteView block = ByteView(farewell_bytes_).subspan(first_byte, size);
     frame.add({.kind = RecordKind::farewell, .handle = handle, .age = now - tick, .bytes = block},
               {.handle = handle, .kind = Cargo::Kind::farewell});
     reading.farewell_due = false;

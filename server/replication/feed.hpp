@@ -22,10 +22,12 @@ class Feed {
     Scratch& scratch;
     FeedStats stats{};
     std::vector<std::uint32_t> due{};
+    Bytes farewells{};  ///< Where a feed closes up its own.
   };
 
   /// How much of a feed, from its start, every tick touches.
   static constexpr std::size_t kBusyBytes = 6 * kCacheLine;
+  static constexpr std::size_t kFarewellBytes = 16 << 10;
 
   /// `max_bytes` is the largest packet that `sink` takes.
   Feed(PlayerId player, PacketSink& sink, std::size_t max_bytes, const ServerSettings& settings, Shared& shared);
@@ -72,7 +74,8 @@ class Feed {
 
   struct Farewell {
     Tick tick = 0;
-    Bytes block{};
+    std::size_t first_byte = 0;  ///< In `farewell_bytes_`.
+    std::size_t size = 0;
   };
 
   struct Survey {
@@ -88,6 +91,7 @@ class Feed {
     }
   }
   void let_sleep(std::uint32_t handle) { awake_[handle / 64] &= ~(std::uint64_t{1} << handle % 64); }
+  void keep_farewell(std::uint32_t handle, Tick now, ByteView block);
   void free_handle(std::uint32_t handle);
   void settle(const Cargo& cargo, Sequence sequence, bool arrived);
   void repair(Reading& reading, Sequence cause);
@@ -117,6 +121,7 @@ class Feed {
   bool lost_fragment_ = false;
   bool has_mail_ = false;
   Flight flight_;
+  Bytes farewell_bytes_;
   Bytes reliable_;
   std::vector<ByteView> unreliable_;
 };

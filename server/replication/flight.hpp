@@ -1,7 +1,7 @@
 // One client's packets in flight: what each carried, and whether it arrived. All times are in ticks.
 #pragma once
 
-#include "common/base/ring.hpp"
+#include "common/base/reserve.hpp"
 #include "common/wire/client_packet.hpp"
 
 namespace tidepool::detail {
@@ -23,7 +23,11 @@ struct Cargo {
 
 class Flight {
  public:
-  Flight(Sequence first, int tick_rate) : first_(first), newest_acked_(first - 1), tick_rate_(tick_rate) {}
+  Flight(Sequence first, int tick_rate) : first_(first), newest_acked_(first - 1), tick_rate_(tick_rate) {
+    constexpr std::size_t kUsualPackets = 64, kUsualCargo = 1024;
+    make_room(packets_, kUsualPackets);
+    make_room(cargo_, kUsualCargo);
+  }
 
   [[nodiscard]] Sequence next_sequence() const { return first_ + static_cast<Sequence>(packets_.size()); }
   /// Whether the largest block could still be sent without overrunning the client's window.

@@ -55,6 +55,12 @@ struct Group {
 struct Region {
   std::vector<Group*> groups{};
   std::vector<Feed*> watchers{};
+
+  void reserve(std::size_t readers) {
+    constexpr std::size_t kUsualGroups = 4;
+    groups.reserve(kUsualGroups);
+    watchers.reserve(readers);
+  }
 };
 
 /// The region of one holder's lists. It is watched by whoever reads a page that lists the holder, so the holder can

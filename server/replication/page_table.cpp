@@ -10,6 +10,18 @@ constexpr std::uint32_t kSmallestItemBytes = 6;
 
 constexpr std::size_t kBusyPageBytes = 6 * kCacheLine;
 
+constexpr std::size_t kUsualGroupPages = 16;
+/// Half of a page: the rest of its room goes to the actors that have just gone.
+constexpr std::size_t kActorsInPage = kArraySlots / 2;
+/// As many as fit in what a page remembers, with a page's worth more.
+constexpr std::size_t kGoneActors = 512, kGoneFromSmallPage = 32;
+
+/// It keeps what it has grown to.
+void grow_writer(BitWriter& writer, std::size_t bytes) {
+  while (writer.bit_count() < 8 * bytes) writer.write(0, kWindowBits);
+  writer.clear();
+}
+
 void add_reader(Page& page, Feed& feed, Tick now) { page.readers.push_back({&feed, feed.subscribe(page, now)}); }
 
 }  // namespace
@@ -20,6 +32,38 @@ PageTable::PageTable(const Catalog& catalog, const ServerSettings& settings)
       history_ticks_(static_cast<Tick>(std::ceil(settings.history * catalog.manifest().tick_rate))),
       cells_(grid_.cell_count()),
       own_(settings.max_players) {}
+
+void PageTable::reserve(const Room& room) {
+  const std::size_t cells = std::min(cells_.size(), Room::kMostCells);
+  for (std::uint32_t index = 0; index < cells; ++index) cell(index).reserve(room.readers);
+  everywhere_.reserve(room.readers);
+  for (Region& region : own_) region.reserve(1);
+
+  // A cell has pages for each priority. The pages of a list outlast its holder, while the next holder has its own.
+  const std::size_t large =
+      std::min(3 * (std::min(cells, room.actors) + 1) + room.actors / kActorsInPage, Room::kMostActorPages);
+  const std::size_t small = std::min(2 * room.lists + room.readers, Room::kMostSmallPages);
+  make_room(pages_, large, [&](Page& page) {
+    page.readers.reserve(room.readers);
+    page.satellites.reserve(2 * kArraySlots);
+    page.array.reserve(kGoneActors, room.readers);
+  });
+  make_room(small_pages_, small, [&](Page& page) {
+    page.readers.reserve(room.readers);
+    page.satellites.reserve(kUsualGroupPages);
+    page.array.reserve(kGoneFromSmallPage, std::min(room.readers, kUsualGroupPages));
+  });
+  make_room(groups_, large + small, [](Group& spare) {
+    spare.pages.reserve(kUsualGroupPages);
+    spare.open.reserve(kUsualGroupPages);
+  });
+  edited_.reserve(large + small);
+  make_room(sweeps_, large + small);
+  stirred_.reserve(2 * room.holders);
+  constexpr std::size_t kUsualChangeBytes = 8, kLargestUsualBlock = 8192;
+  grow_writer(scratch_.changes, room.lives * kUsualChangeBytes);
+  grow_writer(scratch_.block, kLargestUsualBlock);
+}
 
 Region& PageTable::cell(std::uint32_t index) {
   if (!cells_[index]) cells_[index] = std::make_unique<Region>();
@@ -70,7 +114,7 @@ Page& PageTable::page_with_room(Region& region, const Filter& filter, Urgency ur
     if (page.array.has_room(usual_bytes)) return page;
     page.open = false;
   }
-  Page& page = pages_.take();
+  Page& page = store_for(filter).take();
   page.array.reset(now);
   page.urgency = urgency;
   page.group = &home;
@@ -100,7 +144,7 @@ void PageTable::retire(Page& page, Tick now) {
   Group& home = *page.group;
   std::erase(home.pages, &page);
   std::erase(home.open, &page);
-  pages_.give_back(page);
+  store_for(home.filter).give_back(page);
   if (!home.pages.empty()) return;
   std::erase(home.region->groups, &home);
   groups_.give_back(home);

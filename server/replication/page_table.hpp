@@ -4,6 +4,7 @@
 #include "common/base/store.hpp"
 #include "server/replication/grid.hpp"
 #include "server/replication/page.hpp"
+#include "server/replication/room.hpp"
 #include "tidepool/settings.hpp"
 
 namespace tidepool::detail {
@@ -11,6 +12,8 @@ namespace tidepool::detail {
 class PageTable {
  public:
   PageTable(const Catalog& catalog, const ServerSettings& settings);
+  /// Before any use.
+  void reserve(const Room& room);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] Scratch& scratch() { return scratch_; }
@@ -49,6 +52,7 @@ class PageTable {
   };
 
   Group& group(Region& region, const Filter& filter, Urgency urgency);
+  Store<Page>& store_for(const Filter& filter) { return filter.only || filter.list != 0 ? small_pages_ : pages_; }
   void tend(Page& page, Tick now);
   void retire(Page& page, Tick now);
 
@@ -61,6 +65,7 @@ class PageTable {
   std::vector<Region> own_;
   Store<Group> groups_;
   Store<Page> pages_;
+  Store<Page> small_pages_;  ///< Of one list or one player, where little comes and goes.
   std::vector<Page*> edited_;
   std::vector<Satellite*> stirred_;
   Ring<Sweep> sweeps_;

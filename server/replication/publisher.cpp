@@ -28,6 +28,19 @@ Publisher::Publisher(const Catalog& catalog, PageTable& pages, Satellites& satel
       // The errors of three angles can add up.
       tilt_limits_{yaw_limits_.tolerance / 3, yaw_limits_.jump, yaw_limits_.wrap_bits} {}
 
+void Publisher::reserve(const Room& room) {
+  for (auto* lives : {&moving_, &was_moving_, &to_relist_, &ended_}) lives->reserve(room.lives);
+}
+
+void Publisher::reserve(const Archetype& pool, std::size_t rows) {
+  words_.reserve(pool.initial.size());
+  for (std::size_t row = 0; row < rows; ++row) {
+    Replica& replica = replicas_.at(pool.number, row);
+    replica.shared.words.reserve(pool.layout(Part::shared).initial.size());
+    if (pool.has_secrets()) replica.need_extras().secret.words.reserve(pool.layout(Part::secret).initial.size());
+  }
+}
+
 Fine3 Publisher::declared_rate(const Life& life) const {
   if (!(length(life.velocity) < kMaxDeclaredSpeed)) return {};
   return space_.to_fine(life.velocity * (1 / static_cast<float>(catalog_.manifest().tick_rate)));

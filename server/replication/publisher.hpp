@@ -8,6 +8,9 @@ namespace tidepool::detail {
 class Publisher {
  public:
   Publisher(const Catalog& catalog, PageTable& pages, Satellites& satellites);
+  void reserve(const Room& room);
+  /// Makes the replicas of the pool's first rows.
+  void reserve(const Archetype& pool, std::size_t rows);
 
   /// Its cost follows `changed`, and the actors whose lines were moving.
   void publish(std::span<Life* const> changed, Tick now);

@@ -51,14 +51,14 @@ struct alignas(kCacheLine) Replica {
 /// A replica for each row that has been used, at a fixed address.
 class Replicas {
  public:
-  Replica& of(const Life& life) {
-    const std::size_t pool = life.id.pool_number();
+  Replica& of(const Life& life) { return at(life.id.pool_number(), life.row); }
+  Replica& at(std::size_t pool, std::size_t row) {
     if (pool >= pools_.size()) pools_.resize(pool + 1);
     auto& chunks = pools_[pool];
-    const std::size_t chunk = life.row / kChunk;
+    const std::size_t chunk = row / kChunk;
     if (chunk >= chunks.size()) chunks.resize(chunk + 1);
     if (!chunks[chunk]) chunks[chunk] = std::make_unique<Chunk>();
-    return (*chunks[chunk])[life.row % kChunk];
+    return (*chunks[chunk])[row % kChunk];
   }
 
  private:

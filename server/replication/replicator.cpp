@@ -15,7 +15,25 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings)
       pages_(world.catalog(), settings),
       publisher_(world.catalog(), pages_, satellites_),
       courier_(world.mail(), settings.max_players),
-      shared_{world.catalog(), pages_.scratch()} {}
+      shared_{world.catalog(), pages_.scratch()} {
+  Room room{.readers = std::min<std::size_t>(settings.max_players, Room::kMostReaders)};
+  for (std::size_t number = 0; number < world.catalog().pool_count(); ++number) {
+    const Archetype& pool = world.catalog().pool(number);
+    const PoolStats slots = world.pool(pool).stats();
+    const std::size_t rows =
+        std::min({std::size_t{slots.active} + slots.sleeping, Room::kMostRows, Room::kMostLives - room.lives});
+    publisher_.reserve(pool, rows);
+    room.lives += rows;
+    room.actors += pool.is_actor() ? rows : 0;
+    room.holders += pool.lists.empty() ? 0 : rows;
+    room.lists += pool.lists.size() * rows;
+  }
+  pages_.reserve(room);
+  satellites_.reserve(room);
+  publisher_.reserve(room);
+  shared_.due.reserve(Room::kHandles);
+  shared_.farewells.reserve(Feed::kFarewellBytes);
+}
 
 Feed& Replicator::open(PlayerId player, PacketSink& sink, std::size_t max_bytes) {
   Feed& feed = recipients_.emplace_back(std::make_unique<Recipient>(player, sink, max_bytes, *this))->feed;

@@ -4,6 +4,18 @@
 
 namespace tidepool::detail {
 
+void Satellites::reserve(const Room& room) {
+  // One outlasts its holder for a while.
+  const std::size_t count = std::min(2 * room.holders, Room::kMostSmallPages);
+  make_room(store_, count, [&](Satellite& satellite) {
+    satellite.region.reserve(room.readers);
+    satellite.anchors.reserve(2);
+  });
+  make_room(orphans_, count);
+  wanted_.reserve(2 * room.readers);
+  difference_.reserve(room.readers);
+}
+
 Region& Satellites::region_of(Replica& holder) {
   if (holder.satellite == nullptr) {
     holder.satellite = &store_.take();

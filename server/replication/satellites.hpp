@@ -9,6 +9,7 @@ namespace tidepool::detail {
 class Satellites {
  public:
   explicit Satellites(PageTable& pages) : pages_(pages) {}
+  void reserve(const Room& room);
 
   /// Makes one if the holder has none.
   Region& region_of(Replica& holder);

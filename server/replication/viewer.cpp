@@ -3,6 +3,8 @@
 namespace tidepool::detail {
 
 Viewer::Viewer(PageTable& pages, Feed& feed, Tick now) : pages_(pages), feed_(feed) {
+  cells_.reserve(std::min<std::size_t>(pages.grid().cell_count(), Room::kMostCells));
+  next_cells_.reserve(cells_.capacity());
   pages_.watch(pages_.own(feed_.player()), feed_, now);
   pages_.watch(pages_.everywhere(), feed_, now);
 }

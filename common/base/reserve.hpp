@@ -1,0 +1,24 @@
+// Making room ahead of time, in the containers that keep their memory. Beyond that room they still grow.
+#pragma once
+
+#include "common/base/ring.hpp"
+#include "common/base/store.hpp"
+
+namespace tidepool::detail {
+
+template <class T>
+void make_room(Ring<T>& ring, std::size_t count) {
+  const std::size_t size = ring.size();
+  while (ring.size() < count) ring.extend();
+  while (ring.size() > size) ring.pop_back();
+}
+
+/// Gives the store `count` spare objects, each of which `prepare` has seen.
+template <class T, class Prepare>
+void make_room(Store<T>& store, std::size_t count, Prepare prepare) {
+  std::vector<T*> made(count);
+  for (T*& item : made) prepare(*(item = &store.take()));
+  for (; !made.empty(); made.pop_back()) store.give_back(*made.back());
+}
+
+}  // namespace tidepool::detail
