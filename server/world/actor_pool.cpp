@@ -11,7 +11,9 @@ void ActorPool::reshape(const SlotPool::Shape& shape) {
   slots_.reshape(shape);
   if (by_index_.size() < shape.size) by_index_.resize(shape.size);
   if (row_count_ < shape.size) add_rows(shape.size - row_count_);
-  order_.reserve(2 * std::size_t{shape.size});
+  // Up to half are holes when a tick begins, and then every slot may wake.
+  order_.reserve(3 * std::size_t{shape.size});
+  ended_.reserve(shape.size);
 }
 
 void ActorPool::add_rows(std::size_t count) {

@@ -26,6 +26,10 @@ Result<void> Mail::send(WorldState& world, PoolId kind, const MemberValues& valu
 void Mail::clear_letters() {
   letters_.clear();
   records_.clear();
+  // Only the first tick allocates here, for the events of a busy one.
+  constexpr std::size_t kUsualLetters = 256, kUsualLetterBytes = 32;
+  letters_.reserve(kUsualLetters);
+  records_.reserve(kUsualLetters * kUsualLetterBytes);
 }
 
 void Mail::receive(Life& sender, const Archetype& shape, std::span<const Word> words) {

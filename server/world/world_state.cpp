@@ -1,5 +1,6 @@
 #include "server/world/world_state.hpp"
 
+#include "common/base/reserve.hpp"
 #include "common/base/text.hpp"
 #include "common/manifest/binding.hpp"
 #include "common/wire/control.hpp"
@@ -10,6 +11,29 @@
 #include "tidepool/rules.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+/// A larger world grows its queues as it goes, and keeps them.
+constexpr std::size_t kMostReservedLives = 16'384;
+
+/// A timer that has been cancelled is kept for the next.
+void stock_timers(Timers& timers, std::size_t count, Tick due) {
+  std::vector<TimerId> made(count);
+  for (TimerId& id : made) id = timers.start(due, nullptr, nullptr).id();
+  for (; !made.empty(); made.pop_back()) timers.cancel(made.back());
+}
+
+/// Each place of the ring keeps its row, and they all come round.
+InputQueue warm_input_queue(const Archetype& input) {
+  InputQueue queue;
+  queue.current.reserve(input.initial.size());
+  while (queue.waiting.size() < std::bit_ceil(kMaxWaitingInputs + 1))
+    queue.waiting.extend().reserve(input.initial.size());
+  queue.waiting.clear();
+  return queue;
+}
+
+}  // namespace
 
 WorldState::WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& settings, Rules& rules)
     : catalog_(std::move(catalog)),
@@ -32,6 +56,13 @@ void WorldState::add_pools() {
     pools_.push_back(std::make_unique<ActorPool>(*this, catalog_->pool(pools_.size()), settings_.first_generation));
     warm(*pools_.back());
   }
+  std::size_t lives = 0;
+  for (const auto& each : pools_) lives = std::min(lives + shape_of(each->archetype()).size, kMostReservedLives);
+  changed_.reserve(lives);
+  changed_before_.reserve(lives);
+  movers_.reserve(lives);
+  make_room(notices_, lives);
+  stock_timers(timers_, lives, tick_ + 1);
 }
 
 SlotPool::Shape WorldState::shape_of(const Archetype& archetype) const {
@@ -180,9 +211,11 @@ Result<Life*> WorldState::add_player(const std::string& name, Bytes payload) {
   Life& life = begin_life(players());
   const Bounds& bounds = catalog_->manifest().bounds;
   life.owner = PlayerId(life.id.bits());
-  life.player = std::make_unique<PlayerState>(PlayerState{.viewpoint = lerp(bounds.min, bounds.max, 0.5F),
-                                                          .inputs = std::vector<InputQueue>(catalog_->input_count()),
-                                                          .payload = std::move(payload)});
+  life.player = std::make_unique<PlayerState>(
+      PlayerState{.viewpoint = lerp(bounds.min, bounds.max, 0.5F), .payload = std::move(payload)});
+  for (std::size_t kind = 0; kind < catalog_->input_count(); ++kind) {
+    life.player->inputs.push_back(warm_input_queue(catalog_->input(kind)));
+  }
   set_name(life, name);
   notices_.push_back({News::joined, &life});
   return &life;
