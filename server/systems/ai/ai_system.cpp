@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/base/reserve.hpp"
 #include "server/systems/ai/thought.hpp"
 #include "tidepool/combat.hpp"
 
@@ -32,6 +33,10 @@ void AiSystem::take_pools() {
     if (minds.tree != nullptr) blocks_of(*minds.tree).add(more);
     minds.by_row.resize(minds.by_row.size() + more);
   }
+  constexpr std::size_t kMostReservedEnds = 16'384;
+  std::size_t warm = 0;
+  for (const PoolMinds& minds : pools_) warm += minds.warm;
+  make_room(ended_, std::min(warm, kMostReservedEnds));
 }
 
 const Tree* AiSystem::find_tree(std::string_view name) const {

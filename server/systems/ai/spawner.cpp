@@ -1,5 +1,6 @@
 #include "server/systems/ai/spawner.hpp"
 
+#include "common/base/reserve.hpp"
 #include "server/systems/ai/steering.hpp"
 #include "server/world/world_state.hpp"
 
@@ -10,7 +11,10 @@ Spawner::Spawner(SpawnerDesc desc, WorldState& world)
       waves_(desc_.plan_waves()),
       world_(world),
       running_(desc_.auto_start),
-      wait_(ticks(desc_.delay)) {}
+      wait_(ticks(desc_.delay)) {
+  constexpr std::size_t kUsualRespawns = 64;
+  if (desc_.respawn_delay > 0) make_room(respawns_, kUsualRespawns);
+}
 
 Tick Spawner::ticks(double seconds) const { return seconds > 0 ? world_.to_ticks(seconds) : 0; }
 

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "common/base/listeners.hpp"
-#include "common/base/ring.hpp"
+#include "common/base/reserve.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/combat.hpp"
 
@@ -20,6 +20,11 @@ class CombatNews {
     Player player;
     Actor pawn;
   };
+
+  CombatNews() {
+    constexpr std::size_t kUsualNews = 256;
+    make_room(queue_, kUsualNews);
+  }
 
   template <class Kind>
   Subscription listen(std::function<void(const Kind&)> callback) {
