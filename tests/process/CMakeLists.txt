@@ -19,5 +19,5 @@ add_dependencies(process_test tidepool-server tidepool-client tidepool-own-serve
 # The programs' parts that need neither a process nor the wall clock.
 tidepool_test(programs_test
   SOURCES arena_test.cpp timing_test.cpp
-  LIBRARIES tidepool_arena tidepool::client
+  LIBRARIES tidepool_arena tidepool_bots
   LABEL unit)

@@ -4,15 +4,19 @@
 #include <gmock/gmock.h>
 
 #include <deque>
+#include <set>
 
+#include "client/apps/bot.hpp"
 #include "server/arena/game.hpp"
-#include "tidepool/client.hpp"
+#include "tidepool/combat.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/server.hpp"
+#include "tidepool/spawners.hpp"
 
 namespace arena {
 namespace {
 
+using ::testing::FieldsAre;
 using ::testing::HasSubstr;
 using Edits = std::vector<std::pair<std::string, std::string>>;
 
@@ -29,12 +33,18 @@ tp::GameConfig edited(const Edits& edits) {
   });
 }
 
+struct Move {
+  float x = 0, y = 0;
+  tp::Angle aim{};
+  bool fire = false;
+};
+
 struct Arena {
   explicit Arena(const tp::GameConfig& config)
       : rules(*make_rules(config)), server(*tp::Server::create(config, *rules, link.listen())) {}
 
   tp::World& world() { return server.world(); }
-  tp::PoolStats stats(tp::PoolId pool) { return *world().pool_stats(pool); }
+  tp::PoolStats stats(const char* pool) { return *world().pool_stats(tp::PoolId(pool)); }
   tp::Player player(const tp::Client& client) { return *world().find(client.player_id()); }
   tp::Actor pawn(const tp::Client& client) { return player(client).pawn().value(); }
 
@@ -42,144 +52,206 @@ struct Arena {
   void run(double seconds, const std::optional<Move>& move = {}) {
     const int rate = world().manifest().tick_rate;
     for (auto left = std::llround(seconds * rate); left > 0; --left) {
-      ASSERT_TRUE(!move || clients.front().send(game.move, *move));
+      ASSERT_TRUE(!move || clients.front().send(move_input, *move));
       now += tp::Time(std::chrono::seconds(1)) / rate;
       server.tick(now);
       for (tp::Client& client : clients) client.poll(now);
+      for (tp::apps::Bot& bot : bots) bot.play();
     }
   }
 
+  tp::Client& dial() {
+    const tp::LinkFaults lossy{.delay = std::chrono::milliseconds(20), .loss = 0.05};
+    return clients.emplace_back(*tp::Client::connect(game.schema, link.dial(lossy).transport));
+  }
+  /// Its pawn's protection is over.
   tp::Client& join(tp::Vec3 position) {
-    tp::Client& client = clients.emplace_back(*tp::Client::connect(game.schema, link.dial().transport));
-    run(1);
+    tp::Client& client = dial();
+    run(3);
     pawn(client).set_position(position);
     return client;
   }
+  void empty_the_field() {
+    for (const std::string_view name : world().spawners().names()) EXPECT_TRUE(world().spawners().stop(name));
+  }
+  void pick_up(const tp::Client& client, const char* pool) {
+    EXPECT_TRUE(world().activate(tp::PoolId(pool), {.transform = {.position = pawn(client).position()}}));
+    run(0.5);
+  }
+  [[nodiscard]] ScoreRow row_of(const tp::Client& client) const {
+    for (const tp::ItemView& item : clients.front().items(game.scoreboard)) {
+      if (item.get(game.scoreboard).player == client.player_id()) return item.get(game.scoreboard);
+    }
+    return {};
+  }
 
   Game game;
+  tp::Input<Move> move_input =
+      game.schema.input<Move>("move", {{&Move::x, "x"}, {&Move::y, "y"}, {&Move::aim, "aim"}, {&Move::fire, "fire"}});
   tp::MemoryLink link{1};
   std::unique_ptr<tp::Rules> rules;
   tp::Server server;
   std::deque<tp::Client> clients;
+  std::deque<tp::apps::Bot> bots;
   tp::Time now{};
 };
 
-/// Its enemies cannot shoot, and are out of the way as soon as they wake.
-tp::GameConfig without_enemies(Edits edits = {}) {
-  edits.emplace_back("[pools.Enemy.fields]", "[pools.Enemy]\nlifespan = 0.001\n[pools.Enemy.fields]");
-  edits.emplace_back("BP_Enemy_C,24", "BP_Enemy_C,1");
-  return edited(edits);
-}
-
-std::vector<tp::Vec3> enemies_after_a_minute(std::uint64_t seed) {
+std::vector<tp::Vec3> patrols_after_a_while(std::uint64_t seed) {
   tp::GameConfig config = edited({});
   config.settings.seed = seed;
   Arena arena(config);
-  arena.run(60);
+  arena.run(10);
   std::vector<tp::Vec3> positions;
-  for (const tp::Actor enemy : arena.world().actors(arena.game.enemy.pool)) positions.push_back(enemy.position());
+  for (const tp::Actor patrol : arena.world().actors(tp::PoolId("Patrol"))) positions.push_back(patrol.position());
   return positions;
 }
 
 TEST(Arena, IsBusyWithNobodyConnected) {
   Arena arena(edited({}));
-  arena.run(60);
-  EXPECT_GT(arena.stats(arena.game.enemy_bullet.pool).activations, 400);
-  EXPECT_GT(arena.stats(arena.game.enemy.pool).activations, 24 + 5);
-  EXPECT_EQ(arena.stats(arena.game.enemy.pool).high_water, 24);
+  for (int period = 0; period < 20; ++period) {
+    const std::uint64_t deaths = arena.stats("Explosion").activations;
+    arena.run(30);
+    EXPECT_GT(arena.stats("Explosion").activations, deaths) << period;
+  }
+  for (const char* pool : {"Patrol", "Chaser", "Brute", "EnemyBullet", "MuzzleFlash", "HitSpark"}) {
+    EXPECT_GT(arena.stats(pool).activations, arena.stats(pool).high_water) << pool;
+  }
   EXPECT_EQ(arena.world().stats().clamped_writes, 0);
 }
 
 TEST(Arena, ASeedDecidesEverything) {
-  EXPECT_EQ(enemies_after_a_minute(5), enemies_after_a_minute(5));
-  EXPECT_NE(enemies_after_a_minute(5), enemies_after_a_minute(6));
+  EXPECT_EQ(patrols_after_a_while(5), patrols_after_a_while(5));
+  EXPECT_NE(patrols_after_a_while(5), patrols_after_a_while(6));
 }
 
-TEST(Arena, APawnWalksAndAimsByInputAndStopsWithoutIt) {
-  Arena arena(without_enemies());
-  const tp::Client& client = arena.join({});
-  arena.run(1, Move{.x = 1, .y = 1, .aim = {2}});
-  EXPECT_NEAR(length(client.pawn()->transform().position), 6, 0.3);
-  EXPECT_NEAR(yaw_of(client.pawn()->transform().rotation), 2, 0.04);
-  arena.run(0.5);
-  EXPECT_EQ(arena.pawn(client).velocity(), tp::Vec3{});
-
-  arena.run(20, Move{.x = -1});
-  EXPECT_NEAR(arena.pawn(client).position().x, -38.4, 0.3);
-  EXPECT_EQ(arena.world().stats().clamped_writes, 0);
-}
-
-TEST(Arena, FireIsLimitedByCooldownAndByAmmoThatOnlyTheOwnerSees) {
-  Arena arena(without_enemies());
-  const tp::Client& shooter = arena.join({});
-  const tp::Client& other = arena.join({0, 10, 0});
-  arena.run(1, Move{.fire = true});
-  EXPECT_EQ(arena.stats(arena.game.bullet.pool).activations, 5);
-  arena.run(2, Move{.fire = true});
-  EXPECT_EQ(arena.stats(arena.game.bullet.pool).activations, 12);
-  EXPECT_EQ(shooter.pawn()->get(arena.game.ammo), 0);
-  EXPECT_EQ(other.find(shooter.pawn()->id())->get(arena.game.ammo), 12);
-  arena.run(1, Move{});
-  EXPECT_EQ(shooter.pawn()->get(arena.game.ammo), 12);
-}
-
-TEST(Arena, BulletsKillTheFirstBodyInTheirWayAndItRespawns) {
-  // A bullet goes 3 m in each of these ticks, and both bodies lie between two of its positions.
-  Arena arena(without_enemies({{"name = \"Arena\"", "tick_rate = 10"}}));
+TEST(Arena, AKillReachesTheFeedAndTheScoreboardAndTheVictimRespawns) {
+  Arena arena(edited({}));
+  arena.empty_the_field();
   const tp::Client& shooter = arena.join({});
   tp::Client& victim = arena.join({-4, 0, 0});
-  const tp::Client& shielded = arena.join({-5, 0, 0});
-  std::vector<std::pair<int, tp::Cause>> deaths;
-  const auto watching = victim.on_remove(arena.game.pawn.pool, [&](tp::ActorView pawn, tp::Cause cause) {
-    if (pawn.owner() == victim.player_id()) deaths.emplace_back(pawn.get(arena.game.pawn.health), cause);
-  });
-  arena.run(0.8, Move{.aim = {tp::kPi}, .fire = true});
-  arena.run(1, Move{});
-  EXPECT_EQ(deaths, (std::vector{std::pair(0, kKilled)}));
+  std::vector<Kill> feed;
+  const auto reading = victim.on_event(arena.game.kill, [&](const Kill& kill) { feed.push_back(kill); });
+  arena.run(1.5, Move{.aim = {tp::kPi}, .fire = true});
+  arena.run(0.5, Move{});
+  EXPECT_THAT(feed,
+              ::testing::ElementsAre(FieldsAre(shooter.player_id(), victim.player_id(), arena.game.pawn.key(), 3)));
+  EXPECT_THAT(arena.row_of(shooter), FieldsAre(shooter.player_id(), 3, 1, 0));
+  EXPECT_THAT(arena.row_of(victim), FieldsAre(victim.player_id(), 0, 0, 1));
   EXPECT_FALSE(victim.pawn());
-  EXPECT_EQ(shielded.pawn()->get(arena.game.pawn.health), 100);
-  EXPECT_EQ(shooter.pawn()->get(arena.game.pawn.health), 100);
-  EXPECT_EQ(victim.find(shooter.player_id())->get(arena.game.score), 1);
-  arena.run(1.5);
-  EXPECT_EQ(victim.pawn().value().get(arena.game.pawn.health), 100);
+  arena.run(2);
+  EXPECT_TRUE(victim.pawn());
+
+  victim.disconnect();
+  arena.run(1);
+  EXPECT_EQ(shooter.items(arena.game.scoreboard).size(), 1);
 }
 
-TEST(Arena, AMatchEndsAndTheNextStartsFromZero) {
-  Arena arena(without_enemies({{"initial = 120", "initial = 10"}}));
+TEST(Arena, HasteIsListedWithItsAuraAndSpeedsThePawnUntilItEnds) {
+  Arena arena(edited({}));
+  arena.empty_the_field();
+  const tp::Client& client = arena.join({-30, 0, 0});
+  arena.pick_up(client, "HastePickup");
+  arena.run(4);
+  arena.pick_up(client, "HastePickup");
+  EXPECT_EQ(arena.stats("HastePickup").active, 0);
+  EXPECT_EQ(arena.stats("HasteAura").active, 1);
+  ASSERT_EQ(client.pawn()->items(arena.game.buffs).size(), 1);
+  const Buff buff = client.pawn()->items(arena.game.buffs)[0].get(arena.game.buffs);
+  EXPECT_EQ(client.find(buff.aura).value().parent().value().id(), client.pawn()->id());
+
+  arena.run(6, Move{.x = 1});
+  EXPECT_NEAR(arena.pawn(client).velocity().x, 9, 0.1);
+  arena.run(2.5, Move{.x = -1});
+  EXPECT_NEAR(arena.pawn(client).velocity().x, -6, 0.1);
+  EXPECT_TRUE(client.pawn()->items(arena.game.buffs).empty());
+  EXPECT_FALSE(client.find(buff.aura));
+}
+
+TEST(Arena, RageAndAShieldScaleDamageAndEndWithTheirPawn) {
+  Arena arena(edited({}));
+  arena.empty_the_field();
+  const tp::Client& attacker = arena.join({});
+  const tp::Client& victim = arena.join({10, 0, 0});
+  const auto blow = [&] {
+    return arena.world().combat().damage(arena.pawn(victim).id(), 10, {tp::Instigator::of(arena.pawn(attacker))});
+  };
+  arena.pick_up(victim, "ShieldPickup");
+  EXPECT_EQ(blow(), 5);
+  arena.world().combat().kill(arena.pawn(victim).id());
+  arena.run(4.5);
+  EXPECT_EQ(arena.stats("ShieldAura").active, 0);
+  EXPECT_EQ(blow(), 10);
+  arena.pick_up(attacker, "RagePickup");
+  EXPECT_EQ(blow(), 20);
+}
+
+TEST(Arena, AnOutfitChoosesTheBodyAndOutlastsARespawn) {
+  Arena arena(edited({}));
+  arena.empty_the_field();
+  tp::Client& client = arena.join({});
+  EXPECT_THAT(client.pawn()->body_style(), HasSubstr("Medium"));
+  ASSERT_TRUE(client.send(arena.game.wear, {Outfit{2}}));
+  arena.run(1);
+  const tp::ActorId first = client.pawn()->id();
+  EXPECT_THAT(client.pawn()->body_style(), HasSubstr("Heavy"));
+  arena.world().combat().kill(first);
+  arena.run(3);
+  EXPECT_NE(client.pawn().value().id(), first);
+  EXPECT_THAT(client.pawn()->body_style(), HasSubstr("Heavy"));
+  std::vector<std::string_view> sockets;
+  for (const tp::ItemView& item : client.pawn()->parts()) sockets.push_back(item.part().socket);
+  EXPECT_THAT(sockets, ::testing::UnorderedElementsAre("head", ""));
+}
+
+TEST(Arena, AMatchEndsWithAWinnerAndTheNextStartsAfresh) {
+  Arena arena(edited({{"initial = 120", "initial = 5"}}));
   const tp::Client& client = arena.join({});
-  arena.player(client).set(arena.game.score, 3);
-  arena.run(2.5);
-  EXPECT_EQ(client.get(arena.game.time_left), 7);
-  arena.run(7);
+  const tp::ActorId first = arena.pawn(client).id();
+  arena.world().combat().kill((*arena.world().actors(tp::PoolId("Patrol")).begin()).id(),
+                              {tp::Instigator::of(arena.pawn(client))});
+  arena.run(3);
   EXPECT_EQ(client.get(arena.game.match_state), MatchState::intermission);
-  EXPECT_EQ(arena.player(client).get(arena.game.score), 3);
-  arena.run(5);
+  EXPECT_EQ(client.get(arena.game.winner), client.player_id());
+  EXPECT_EQ(arena.row_of(client).score, 2);
+  EXPECT_EQ(arena.stats("Patrol").active + arena.stats("Chaser").active, 0);
+  EXPECT_EQ(arena.world().combat().damage(first, 10), 0);
+  arena.run(4.7);
   EXPECT_EQ(client.get(arena.game.match_state), MatchState::playing);
-  EXPECT_EQ(client.get(arena.game.time_left), 10);
+  EXPECT_EQ(client.get(arena.game.time_left), 5);
+  EXPECT_FALSE(client.get(arena.game.winner));
+  EXPECT_THAT(arena.row_of(client), FieldsAre(client.player_id(), 0, 0, 0));
   EXPECT_EQ(arena.player(client).get(arena.game.score), 0);
+  EXPECT_NE(client.pawn().value().id(), first);
+  EXPECT_EQ(arena.stats("Patrol").active, 4);
 }
 
-TEST(Arena, AnEditedCopyRuns) {
-  Arena arena(edited({{"min = [-40, -40, -5], max = [40, 40, 5]", "min = [100, 100, 20], max = [106, 103, 21]"},
-                      {"name = \"Arena\"", "tick_rate = 128"},
-                      {"BP_Enemy_C,24", "BP_Enemy_C,5"},
-                      {",1,20000", ",0,20000"}}));
-  arena.run(20);
-  EXPECT_EQ(arena.stats(arena.game.enemy.pool).high_water, 5);
-  EXPECT_GT(arena.stats(arena.game.enemy.pool).activations, 5);
-  EXPECT_LE(arena.stats(arena.game.enemy_bullet.pool).high_water, 5);
-  EXPECT_EQ(arena.world().stats().clamped_writes, 0);
+TEST(Arena, BotsScoreTakePickupsAndPickOutfits) {
+  Arena arena(edited({}));
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) arena.bots.emplace_back(arena.dial(), seed);
+  arena.run(115);
+  std::set<std::string_view> bodies;
+  int deaths = 0;
+  for (const tp::Client& client : arena.clients) {
+    EXPECT_GE(arena.row_of(client).kills, 5);
+    deaths += arena.row_of(client).deaths;
+    if (client.pawn()) bodies.insert(client.pawn()->body_style());
+  }
+  EXPECT_GT(deaths, 8);
+  EXPECT_GT(bodies.size(), 1);
+  for (const char* aura : {"HasteAura", "ShieldAura", "RageAura"}) EXPECT_GT(arena.stats(aura).activations, 0) << aura;
+  EXPECT_EQ(arena.world().stats().clamped_writes + arena.world().stats().rejected_writes, 0);
 }
 
 TEST(Arena, ACopyThatCannotWorkIsRefused) {
   const auto refusal = [](const std::string& was, const std::string& now) {
     return make_rules(edited({{was, now}})).error().message;
   };
-  EXPECT_THAT(refusal("pools.Pawn", "pools.Hero"), HasSubstr("pool \"Pawn\""));
-  EXPECT_THAT(refusal("ammo =", "shells ="), HasSubstr("ammo in [pools.Pawn.fields]"));
+  EXPECT_THAT(refusal("RagePickup", "FuryPickup"), HasSubstr("pool \"RagePickup\""));
   EXPECT_THAT(refusal("initial = 120", "initial = 0"), HasSubstr("time_left in [world.fields]"));
-  EXPECT_THAT(refusal("fire = \"bool\"", "fire = \"int\""), HasSubstr("field \"fire\""));
   EXPECT_THAT(refusal("\"intermission\"", "\"over\""), HasSubstr("field \"match_state\""));
+  EXPECT_THAT(refusal("\"6.000000\"", "\"0\""), HasSubstr("\"RageAura\" to be of effects with a lifespan"));
+  EXPECT_THAT(refusal("Outfit.Scout", "Outfit.Spy"), HasSubstr("tagged Outfit.Scout"));
+  EXPECT_THAT(refusal("Socket.back", "Socket.tail"), HasSubstr("tail in [pools.Pawn.sockets], for [parts.Cloak]"));
 }
 
 }  // namespace

@@ -65,11 +65,28 @@ TEST(Loopback, BotsPlayTheArenaAndEachLifeIsActivateThenRemove) {
   auto tally = tally_lives(bots.output());
   EXPECT_GE(tally["Pawn activate"], 6);
   EXPECT_GE(tally["Bullet activate"], 10);
-  EXPECT_GE(tally["Bullet expired"], 1);
-  EXPECT_GE(tally["Enemy disconnected"], 6);
+  EXPECT_GE(tally["Bullet hit"], 1);
+  EXPECT_THAT(bots.errors(), ContainsRegex("objects created [1-9].*, effects played [1-9].*, parts shown [1-9]"));
+  EXPECT_GE(tally["Patrol disconnected"], 6);
   EXPECT_TRUE(server.says("player 5 left (left)")) << server.errors();
   EXPECT_THAT(server.errors(), ContainsRegex("tick [0-9]+: clients 6, actors [1-9].*, sent [0-9.]+ kB/s"));
   EXPECT_THAT(server.errors(), Not(HasSubstr("clamped")));
+}
+
+TEST(Loopback, BotsPlayAGameThatIsFilesAlone) {
+  Child server = start_server({TIDEPOOL_ROOT "/examples/siege/game.toml", "--status-interval", "0.5"});
+  Child bots = start_client(server, {"--bots", "4", "--json"});
+  // Archers come only once the first wave is dead, and nothing but the bots can kill it.
+  ASSERT_TRUE(eventually([&] { return bots.output().find("Archer") != std::string::npos; }, 2 * kPatience));
+  bots.signal(SIGTERM);
+  ASSERT_EQ(bots.wait(), 0) << bots.errors();
+  auto tally = tally_lives(bots.output());
+  EXPECT_EQ(tally["Keep activate"], 4);
+  EXPECT_GE(tally["Defender activate"], 4 * 4);
+  EXPECT_GE(tally["Raider killed"], 12);
+  EXPECT_GE(tally["Fireball hit"], 4);
+  EXPECT_THAT(bots.errors(), AllOf(HasSubstr(R"(joined "Siege")"), ContainsRegex("effects played [1-9]")));
+  EXPECT_THAT(server.errors(), AllOf(Not(HasSubstr("clamped")), Not(HasSubstr("refusals"))));
 }
 
 TEST(Loopback, APassiveMirrorSeesABusyArenaAndClearsItOnASignal) {
@@ -80,7 +97,7 @@ TEST(Loopback, APassiveMirrorSeesABusyArenaAndClearsItOnASignal) {
     mirror.signal(number);
     ASSERT_EQ(mirror.wait(), 0);
     auto tally = tally_lives(mirror.output());
-    EXPECT_GT(tally["Enemy disconnected"], 0);
+    EXPECT_GT(tally["Patrol disconnected"], 0);
     EXPECT_EQ(tally["Bullet activate"], 0);
   }
 }
@@ -121,13 +138,13 @@ TEST(Loopback, ASignalStopsTheServerAndClientsAreToldWhy) {
     Child bots = start_client(server, {"--bots", "3", "--json"});
     // One that cannot acknowledge its goodbye must not hold the server up.
     Child frozen = start_client(server);
-    ASSERT_TRUE(bots.says("joined") && frozen.says("joined") && prints(bots, "Enemy"));
+    ASSERT_TRUE(bots.says("joined") && frozen.says("joined") && prints(bots, "Patrol"));
     frozen.signal(SIGSTOP);
     server.signal(number);
     EXPECT_EQ(server.wait(2s), 0);
     EXPECT_EQ(bots.wait(), 0);
     EXPECT_THAT(bots.errors(), AllOf(HasSubstr("shut down"), HasSubstr(name)));
-    EXPECT_GT(tally_lives(bots.output())["Enemy disconnected"], 0);
+    EXPECT_GT(tally_lives(bots.output())["Patrol disconnected"], 0);
   }
 }
 
@@ -182,7 +199,7 @@ TEST(Loopback, AClientWhoseOutputIsClosedStillSaysGoodbye) {
 TEST(Loopback, AClientSurvivesTenFrozenSeconds) {
   Child server = start_server();
   Child mirror = start_client(server, {"--json"});
-  ASSERT_TRUE(prints(mirror, "Enemy"));
+  ASSERT_TRUE(prints(mirror, "Patrol"));
   mirror.signal(SIGSTOP);
   std::this_thread::sleep_for(10s);
   mirror.signal(SIGCONT);
@@ -192,7 +209,7 @@ TEST(Loopback, AClientSurvivesTenFrozenSeconds) {
   EXPECT_THAT(server.errors(), Not(HasSubstr("left")));
   mirror.signal(SIGTERM);
   EXPECT_EQ(mirror.wait(), 0);
-  EXPECT_GT(tally_lives(mirror.output())["Enemy disconnected"], 0);
+  EXPECT_GT(tally_lives(mirror.output())["Patrol disconnected"], 0);
 }
 
 TEST(Loopback, PastTheTimeoutAFrozenClientsPawnIsFreed) {
