@@ -36,6 +36,14 @@ Director::Director(Client& client, SceneEngine& engine, LocalPools* pools, const
       stage_(client, engine, pools_),
       events_(client.on_event([this](const Event& event) { hear(event); })) {}
 
+void Director::close() {
+  events_.cancel();
+  begun_ = true;
+  options_.max_local_effects = 0;
+  stage_.clear();
+  if (own_pools_) own_pools_->clear();
+}
+
 void Director::take_up() {
   if (std::exchange(begun_, true) || client_.manifest() == nullptr) return;
   declare_pools();

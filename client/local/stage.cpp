@@ -19,7 +19,7 @@ std::optional<NodeKey> anchor_of(const SceneNode& node) {
 
 }  // namespace
 
-Stage::~Stage() {
+void Stage::clear() {
   listeners_ = {};
   while (!roots_.empty()) end(roots_.back()->key);
 }

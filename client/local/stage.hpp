@@ -56,7 +56,8 @@ class Stage {
       : client_(client), engine_(engine), pools_(pools) {}
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
-  ~Stage();
+  /// Ends everything, and tells no observer.
+  void clear();
 
   /// Null if there is none.
   [[nodiscard]] SceneNode* find(NodeKey key);

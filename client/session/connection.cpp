@@ -105,8 +105,12 @@ void Connection::on_welcome(Welcome welcome) {
   for (const EventDesc& event : manifest.events) event_rates_.emplace_back(event.rate);
   mirror_ = std::make_unique<Mirror>(std::move(*catalog), limits, welcome.first_sequence);
   player_ = welcome.player;
-  state_ = ConnectionState::joined;
-  events_.push_back({.kind = EventKind::joined});
+  if (!welcome.match_follows) finish_joining();
+}
+
+void Connection::finish_joining() {
+  if (std::exchange(state_, ConnectionState::joined) != ConnectionState::joined)
+    events_.push_back({.kind = EventKind::joined});
 }
 
 void Connection::on_manifest(Manifest manifest) {
@@ -130,6 +134,7 @@ void Connection::on_match(MatchStart start) {
     match_.mesh = std::move(start.mesh);
   }
   mirror_->begin_match(start.after);
+  finish_joining();
   loading_ = true;
   if (!unloaded || !options_.loads_levels) finish_loading();
 }
@@ -174,7 +179,7 @@ void Connection::send_packet(const std::optional<InputRecord>& input) {
 }
 
 Result<void> Connection::send_input(PoolId kind, const MemberValues& values) {
-  if (!mirror_ || ended_ || loading_)
+  if (state_ != ConnectionState::joined || ended_ || loading_)
     return Error{ErrorCode::not_connected, "inputs can be sent only while the client is joined, and not loading"};
   const Archetype* shape = mirror_->catalog().find_input(kind);
   if (!has_members(shape, values))
@@ -189,7 +194,7 @@ Result<void> Connection::send_input(PoolId kind, const MemberValues& values) {
 }
 
 Result<void> Connection::send_event(PoolId kind, const MemberValues& values) {
-  if (!mirror_ || ended_ || loading_)
+  if (state_ != ConnectionState::joined || ended_ || loading_)
     return Error{ErrorCode::not_connected, "events can be sent only while the client is joined, and not loading"};
   const Archetype* shape = mirror_->catalog().find_event(kind);
   const EventDesc* desc = has_members(shape, values) ? &mirror_->catalog().manifest().events[shape->number] : nullptr;

@@ -48,6 +48,7 @@ class Connection : private TransportListener {
 
   void on_control(ByteView bytes);
   void on_welcome(Welcome welcome);
+  void finish_joining();
   void on_manifest(Manifest manifest);
   void on_match(MatchStart start);
   void on_events(const Events& events);

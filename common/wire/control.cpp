@@ -38,6 +38,7 @@ void write(proto::Control::Builder out, const Welcome& message) {
   welcome.setVersion(message.version);
   welcome.setPlayer(message.player.bits());
   welcome.setFirstSequence(message.first_sequence);
+  welcome.setMatchFollows(message.match_follows);
   write_manifest(welcome.initManifest(), message.manifest);
 }
 
@@ -109,7 +110,7 @@ Control read(proto::Control::Reader in, Bytes& records) {
   if (in.isWelcome()) {
     const auto welcome = in.getWelcome();
     return Welcome{welcome.getVersion(), PlayerId(welcome.getPlayer()), welcome.getFirstSequence(),
-                   read_manifest(welcome.getManifest())};
+                   read_manifest(welcome.getManifest()), welcome.getMatchFollows()};
   }
   if (in.isGoodbye()) {
     const auto goodbye = in.getGoodbye();

@@ -32,6 +32,7 @@ struct Welcome {
   PlayerId player{};
   std::uint16_t first_sequence = 0;
   Manifest manifest{};
+  bool match_follows = false;
 };
 
 struct Ready {

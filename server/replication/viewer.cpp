@@ -3,6 +3,8 @@
 namespace tidepool::detail {
 
 Viewer::Viewer(PageTable& pages, Feed& feed, Tick now) : pages_(pages), feed_(feed) {
+  cells_.reserve(std::min<std::size_t>(pages.grid().cell_count(), Room::kMostCells));
+  next_cells_.reserve(cells_.capacity());
   pages_.watch(pages_.own(feed_.player()), feed_, now);
   pages_.watch(pages_.everywhere(), feed_, now);
 }
@@ -25,6 +27,7 @@ void Viewer::look(Vec3 eye, Team team, Tick now) {
 }
 
 void Viewer::close_eyes(Tick now) {
+  pages_.unwatch(pages_.team(std::exchange(team_, 0)), feed_, now);
   for (const std::uint32_t cell : cells_) pages_.unwatch(pages_.cell(cell), feed_, now);
   cells_.clear();
   safe_distance_ = -1;

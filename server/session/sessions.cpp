@@ -187,10 +187,11 @@ void Sessions::on_hello(Session& session, Hello hello) {
   const std::size_t datagram = std::min(transport_.max_datagram(session.peer), kMaxDatagramBytes);
   session.feed = &replicator_.open(session.player, session, datagram - kSealBytes);
   peers_[session.player] = session.peer;
-  send(session.peer, encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player,
-                                    settings_.first_sequence, world_.catalog().manifest()}));
   announced_level_ = LevelSystem::of(world_).level();
-  if (announced_level_ != nullptr || world_.match_number() > 1) {
+  const bool match_follows = announced_level_ != nullptr || world_.match_number() > 1;
+  send(session.peer, encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player,
+                                    settings_.first_sequence, world_.catalog().manifest(), match_follows}));
+  if (match_follows) {
     tell_match(session, codec_.encode(describe_match(0, false)));
   } else {
     world_.enter(**player);

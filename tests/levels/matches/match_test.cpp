@@ -216,5 +216,43 @@ TEST_F(Matches, UnderLossOthersPlayOnWhileOneLoadsForTenSecondsAndNoMirrorHasAGh
   }
 }
 
+TEST_F(Matches, APlayerThatChangesTeamAsItLoadsLearnsNothingOfItsOldTeam) {
+  Seat& seat = dial_loader();
+  give_pawns();
+  finish_loading(seat);
+  rig().player_of(seat).set_team(1);
+  const auto spawn_for_team = [&] {
+    const Actor actor = spawn(part);
+    actor.set_team(1);
+    actor.set_visibility(Visibility::team);
+    return actor;
+  };
+  spawn_for_team();
+  step(5);
+  ASSERT_TRUE(levels().change("Cave"));
+  step();
+  rig().player_of(seat).set_team(2);
+  const Actor secret = spawn_for_team();
+  step(2);
+  secret.deactivate();
+  step();
+  finish_loading(seat);
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(seat.story(secret.id()), "");
+}
+
+TEST_F(Matches, AnEventSentAsTheClientJoinsIsNotLostHoweverLateTheLevelComes) {
+  int heard = 0;
+  for (int round = 0; round < 20; ++round) {
+    const auto orders = world().on_event(order, [&](Player /*player*/, const Thing& /*thing*/) { ++heard; });
+    Seat& seat = rig().dial(kFifthLost);
+    const auto joined = seat->on_joined([&] {
+      EXPECT_EQ(seat->match().level, "Beach");
+      EXPECT_TRUE(seat->send(order, {}));
+    });
+    ASSERT_TRUE(rig().step_until([&] { return heard > round; }));
+  }
+}
+
 }  // namespace
 }  // namespace tidepool::testing

@@ -229,5 +229,29 @@ TEST_F(Lists, APoolThatIsRebuiltOrAddedKeepsItsListsForOldAndNewClients) {
   EXPECT_EQ(failure(world().rebuild_pools(std::array{added})), ErrorCode::mismatch);
 }
 
+TEST_F(Lists, TheDestructorOfLocalDataMayChangeTheWorld) {
+  Seat& seat = join();
+  const auto list = world().list(board);
+  const Actor aura = *world().effects().spawn(spark, {.lifespan = 0});
+  const ItemId first = *list.add({1});
+  const ItemId second = *list.add({2});
+  *list.local<std::shared_ptr<void>>(first) = std::shared_ptr<void>(nullptr, [&](void* /*nothing*/) {
+    aura.deactivate();
+    list.remove(second);
+  });
+  step();
+  list.remove(first);
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(seat.story(aura.id()), "spawn remove:released");
+  EXPECT_THAT(seat->items(board), IsEmpty());
+}
+
+TEST_F(Lists, APoolRebuiltFromABareRowKeepsItsSocketsShapeAndLayer) {
+  const PoolOptions options{.size = 1, .sockets = {{"hand"}}, .shape = {.radius = 1}, .layer = "enemy"};
+  schema.pool("Grunt", options);
+  ASSERT_TRUE(world().rebuild_pools(std::array{PoolDesc{{.size = 1}, "Grunt"}}));
+  EXPECT_EQ(static_cast<const PoolOptions&>(*world().manifest().find_pool("Grunt")), options);
+}
+
 }  // namespace
 }  // namespace tidepool::testing
