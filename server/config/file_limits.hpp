@@ -8,6 +8,7 @@ namespace tidepool::detail {
 inline constexpr std::size_t kMebibyte = std::size_t{1} << 20U;
 inline constexpr std::size_t kMaxGameFileBytes = 2 * kMebibyte;
 inline constexpr std::size_t kMaxTableBytes = 16 * kMebibyte;
+inline constexpr std::size_t kMaxObjBytes = 64 * kMebibyte;
 inline constexpr std::size_t kMaxNesting = 64;   ///< Open brackets, and the parts of one dotted key.
 inline constexpr std::size_t kMaxTables = 256;   ///< Of one game file.
 inline constexpr std::size_t kMaxRows = 10'000;  ///< Of one table. Blank ones do not count.

@@ -136,17 +136,6 @@ ColumnNames read_column_names(const Setting& columns) {
   return names;
 }
 
-/// `file` as seen from the game file. Backslashes are taken as Windows means them.
-std::string table_path(const Setting& file) {
-  std::string path = file.text();
-  if (path.empty()) file.refuse_value("the path of a pool table");
-  std::ranges::replace(path, '\\', '/');
-  if (path.starts_with('/')) return path;
-  const std::string_view game_file = file.place.file;
-  const std::size_t slash = game_file.rfind('/');
-  return slash == std::string_view::npos ? path : std::string(game_file.substr(0, slash + 1)) + path;
-}
-
 void read_tables(const Setting& section, Loading& loading) {
   const auto tables = section.items("[[tables]], with double brackets, above each file");
   section.limit(kMaxTables, "tables");
@@ -155,7 +144,7 @@ void read_tables(const Setting& section, Loading& loading) {
     const Setting& file = table.require("file", R"("effects.csv")");
     const Setting* columns = table.find("columns");
     const ColumnNames names = columns != nullptr ? read_column_names(*columns) : ColumnNames();
-    const std::string path = table_path(file);
+    const std::string path = file.path("the path of a pool table");
     const std::string text = read_text(path, loading.read, kMaxTableBytes, file.place);
     loading.pools.add_rows(read_pool_table(path, text, names, loading.game.warnings));
   }

@@ -14,10 +14,7 @@ SocketDesc read_socket(const Setting& entry) {
   SocketDesc socket{.name = entry.key};
   if (const auto* position = entry.find("position")) socket.offset.position = position->vector();
   if (const auto* scale = entry.find("scale")) socket.offset.scale = scale->vector();
-  if (const auto* rotation = entry.find("rotation")) {
-    const auto [yaw, pitch, roll] = rotation->vector();
-    socket.offset.rotation = Quat::from_euler(yaw, pitch, roll);
-  }
+  if (const auto* rotation = entry.find("rotation")) socket.offset.rotation = rotation->rotation();
   return socket;
 }
 

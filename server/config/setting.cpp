@@ -111,6 +111,20 @@ Vec3 Setting::vector() const {
   return {children[0].single(), children[1].single(), children[2].single()};
 }
 
+Quat Setting::rotation() const {
+  const auto [yaw, pitch, roll] = vector();
+  return Quat::from_euler(yaw, pitch, roll);
+}
+
+std::string Setting::path(std::string_view right) const {
+  std::string given = text();
+  if (given.empty()) refuse_value(right);
+  std::ranges::replace(given, '\\', '/');
+  if (given.starts_with('/')) return given;
+  const std::size_t slash = place.file.rfind('/');
+  return slash == std::string_view::npos ? given : std::string(place.file.substr(0, slash + 1)) + given;
+}
+
 std::size_t Setting::choice(const WordList& words) const {
   const auto* given = std::get_if<std::string>(&value);
   if (given == nullptr) refuse_value(either(words) + ", in quotes");

@@ -49,6 +49,10 @@ struct Setting {
   [[nodiscard]] double real(double low, double high) const;
   [[nodiscard]] float single() const { return static_cast<float>(real()); }
   [[nodiscard]] Vec3 vector() const;
+  /// Yaw, pitch and roll, in radians.
+  [[nodiscard]] Quat rotation() const;
+  /// Of another file, as seen from this one. Backslashes are taken as Windows means them. `right` describes it.
+  [[nodiscard]] std::string path(std::string_view right) const;
   /// Which of the words it is.
   [[nodiscard]] std::size_t choice(const WordList& words) const;
 

@@ -109,7 +109,7 @@ Result<std::string> read_from_disk(const std::string& path) {
   if (!file) return system_failure();
   std::string bytes;
   std::array<char, 16384> chunk{};
-  while (bytes.size() <= std::max(kMaxTableBytes, kMaxGameFileBytes) && std::feof(file.get()) == 0) {
+  while (bytes.size() <= std::max({kMaxObjBytes, kMaxTableBytes, kMaxGameFileBytes}) && std::feof(file.get()) == 0) {
     const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
     if (std::ferror(file.get()) != 0) return system_failure();
     bytes.append(chunk.data(), count);
