@@ -28,7 +28,7 @@ struct ProjectileConfig {
 /// Each player gets a pawn when it enters a match.
 struct PawnsRule {
   struct SpawnPoint {
-    Vec3 position{};  ///< Of the pawn's centre. In a level it may be on the floor: the pawn is lifted to stand there.
+    Vec3 position{};   ///< Of the pawn's centre. In a level it may be on the floor: the pawn is lifted to stand there.
     float yaw = 0;     ///< Radians.
     float radius = 0;  ///< It may be anywhere within this many metres, at the same height.
     int team = 0;      ///< Zero is for all.
@@ -50,7 +50,7 @@ struct MovementRule {
   std::string x = "x";  ///< Float members, along the world's axes. A length of 1 or more is full speed.
   std::string y = "y";
   std::string aim = "aim";  ///< An angle member that the pawn faces. If empty, it faces the way that it walks.
-  std::string jump{};  ///< A bool member, or empty.
+  std::string jump{};       ///< A bool member, or empty.
 
   /// As in `MoveSettings`. They count only in a level that has geometry.
   float gravity = MoveSettings().gravity;

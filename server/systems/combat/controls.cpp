@@ -18,7 +18,7 @@ StockControls::StockControls(SpatialIndex& index, const CombatConfig& config, Vi
       vitals_(vitals),
       projectiles_(projectiles),
       hold_ticks_(world_.to_ticks(kInputHoldSeconds)),
- strides_(world_, level_, config) {
+      strides_(world_, level_, config) {
   if (const auto& movement = config.movement) {
     x_ = find_member(movement->input, movement->x);
     y_ = find_member(movement->input, movement->y);

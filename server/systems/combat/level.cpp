@@ -22,7 +22,8 @@ std::optional<Level::Touch> Level::sweep(Vec3 from, Vec3 to, float radius) const
   // The bounds hold centres, not shapes, so that things can lie on a floor at their lower face.
   const std::optional<LevelHit> edge = leave_bounds(from, to, bounds_);
   std::optional<LevelHit> hit;
-  if (const LevelGeometry* walls = geometry()) hit = radius > 0 ? walls->sweep(from, to, radius, 0) : walls->ray(from, to);
+  if (const LevelGeometry* walls = geometry())
+    hit = radius > 0 ? walls->sweep(from, to, radius, 0) : walls->ray(from, to);
   if (edge && (!hit || edge->share < hit->share)) return Touch{*edge, edge->point};
   if (!hit) return {};
 

@@ -45,7 +45,8 @@ Result<Actor> StockPawns::spawn(Life& player) {
   const bool respawn = config_.respawn && standings_.peek(player).had_pawn;
   if (const std::optional<Actor> old = view.pawn()) old->deactivate();
   if (view.team() == 0 && config_.pawns->teams > 0) view.set_team(smallest_team());
-  const auto spawned = world_.activate(*pool_, {.transform = places_.choose(pool_->archetype(), view.team()), .owner = view.id()});
+  const auto spawned =
+      world_.activate(*pool_, {.transform = places_.choose(pool_->archetype(), view.team()), .owner = view.id()});
   if (!spawned) return spawned.error();
   const Actor pawn(**spawned);
   view.possess(pawn);

@@ -180,7 +180,8 @@ class CombatCheck {
       refuse_name("level", point.level, names, "the name of a level");
     }
     for (const LevelConfig& level : levels_) {
-      if (!level.geometry || !serves_level(point, level.name) || find_room(point.position, body, *level.geometry)) continue;
+      if (!level.geometry || !serves_level(point, level.name) || find_room(point.position, body, *level.geometry))
+        continue;
       complain("position", "position leaves no room for a pawn in level " + quote(level.name) +
                                ": move it clear of walls, or name the level that it is for");
     }
@@ -195,8 +196,9 @@ class CombatCheck {
         return serves_level(point, level) && (team == 0 || point.team == 0 || point.team == team);
       };
       if (std::ranges::any_of(rule.spawn_points, serves)) continue;
-      complain("spawn_points", team == 0 ? "has no spawn point" + where + ": add one, or one with no level"
-                                         : "has no spawn point for team " + number(team) + where + ": add one, or one with no team");
+      complain("spawn_points",
+               team == 0 ? "has no spawn point" + where + ": add one, or one with no level"
+                         : "has no spawn point for team " + number(team) + where + ": add one, or one with no team");
     }
   }
 
@@ -209,7 +211,8 @@ class CombatCheck {
     range("jump_height", rule.jump_height, 0, kMaxCombatMetres);
     range("step_height", rule.step_height, 0, kMaxCombatMetres);
     if (!(rule.max_slope >= 0 && rule.max_slope <= MoveSettings::kMaxSlope)) {
-      complain("max_slope", expected("max_slope", number(rule.max_slope), "radians from 0 to 1.48: 45 degrees is 0.785").message);
+      complain("max_slope",
+               expected("max_slope", number(rule.max_slope), "radians from 0 to 1.48: 45 degrees is 0.785").message);
     }
     if (!rule.jump.empty()) member(rule.input, "jump", rule.jump, FieldType::boolean, R"("bool")");
     if (rule.aim.empty()) return;

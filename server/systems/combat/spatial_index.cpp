@@ -11,9 +11,7 @@ std::string_view layer_name(const PoolDesc& pool) {
   return pool.layer.empty() ? pool.name : pool.layer;
 }
 
-SpatialIndex::SpatialIndex(WorldState& world) : world_(world), level_(world) {
-  take_pools();
-}
+SpatialIndex::SpatialIndex(WorldState& world) : world_(world), level_(world) { take_pools(); }
 
 Result<LayerSet> SpatialIndex::find_layer(std::string_view name) const {
   WordList names;

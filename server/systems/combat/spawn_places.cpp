@@ -46,7 +46,9 @@ std::optional<Vec3> SpawnPlaces::fit(Vec3 place, const PawnsRule::SpawnPoint* po
   place.z = middle->z;
   if (geometry->ray(*middle, place)) return {};
   // A point that stands on the ground does not scatter pawns over a drop.
-  const auto over_ground = [&](Vec3 at) { return geometry->ground_height(at, body.height + 2 * body.radius).has_value(); };
+  const auto over_ground = [&](Vec3 at) {
+    return geometry->ground_height(at, body.height + 2 * body.radius).has_value();
+  };
   return over_ground(place) || !over_ground(*middle) ? find_room(place, body, *geometry) : std::nullopt;
 }
 
@@ -55,7 +57,8 @@ Transform SpawnPlaces::choose(const Archetype& pawns, Team team) {
   const std::string_view level = world_.front().levels().name();
   for (const bool any_team : {false, true}) {
     for (const PawnsRule::SpawnPoint& point : config_.pawns->spawn_points) {
-      if (serves_level(point, level) && (any_team || point.team == 0 || point.team == team)) candidates_.push_back(&point);
+      if (serves_level(point, level) && (any_team || point.team == 0 || point.team == team))
+        candidates_.push_back(&point);
     }
     if (!candidates_.empty()) break;
   }

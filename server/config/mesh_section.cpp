@@ -1,0 +1,141 @@
+#include "server/config/mesh_section.hpp"
+
+#include <algorithm>
+
+#include "common/base/text.hpp"
+#include "server/config/file_limits.hpp"
+#include "server/config/obj_file.hpp"
+#include "server/config/text_file.hpp"
+#include "tidepool/engines.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+template <class T, std::size_t N>
+using NamedChoices = std::array<std::pair<std::string_view, T>, N>;
+
+/// An exporter may turn its engine's axes into the right-handed ones, with Y up, that OBJ files mostly have.
+constexpr NamedChoices<EngineSpace, 7> kMeshSpaces{{
+    {"unreal", kUnreal},
+    {"unity", kUnity},
+    {"godot", kGodot},
+    {"blender", {}},
+    {"unreal_y_up", {100, {1, 0, 0}, {0, 0, 1}, {0, 1, 0}}},
+    {"unity_right_handed", {1, {0, 0, 1}, {-1, 0, 0}, {0, 1, 0}}},
+    {"blender_y_up", {1, {1, 0, 0}, {0, 0, 1}, {0, 1, 0}}},
+}};
+constexpr NamedChoices<float, 5> kMeshUnitsPerMetre{
+    {{"m", 1.0F}, {"cm", 100.0F}, {"mm", 1000.0F}, {"in", 1 / 0.0254F}, {"ft", 1 / 0.3048F}}};
+constexpr NamedChoices<Vec3, 6> kMeshAxes{{{"+x", {1, 0, 0}},
+                                           {"-x", {-1, 0, 0}},
+                                           {"+y", {0, 1, 0}},
+                                           {"-y", {0, -1, 0}},
+                                           {"+z", {0, 0, 1}},
+                                           {"-z", {0, 0, -1}}}};
+
+template <class T, std::size_t N>
+T read_named(const Setting& setting, const NamedChoices<T, N>& choices) {
+  WordList names;
+  for (const auto& choice : choices) names.push_back(choice.first);
+  return choices[setting.choice(names)].second;
+}
+
+EngineSpace read_mesh_space(const Setting& section) {
+  const Setting& axes = section.require("axes", R"("blender_y_up")");
+  EngineSpace space;
+  if (axes.is(Setting::Shape::table)) {
+    axes.allow({"forward", "right", "up"});
+    space.forward = read_named(axes.require("forward", R"("+x")"), kMeshAxes);
+    space.right = read_named(axes.require("right", R"("+z")"), kMeshAxes);
+    space.up = read_named(axes.require("up", R"("+y")"), kMeshAxes);
+    if (space.hand() == 0) refuse(axes.place, "axes names one axis twice, expected each of x, y and z once");
+    (void)section.require("units", R"("m")");
+  } else {
+    space = read_named(axes, kMeshSpaces);
+  }
+  if (const Setting* units = section.find("units")) {
+    space.units_per_metre = std::holds_alternative<std::string>(units->value)
+                                ? read_named(*units, kMeshUnitsPerMetre)
+                                : static_cast<float>(1 / units->real(1e-6, 1e6));
+  }
+  return space;
+}
+
+float longest_side(const Bounds& box) {
+  const Vec3 size = box.max - box.min;
+  return std::max({size.x, size.y, size.z});
+}
+
+std::string span_text(const Bounds& box) {
+  const auto point = [](Vec3 at) { return "[" + number(at.x) + ", " + number(at.y) + ", " + number(at.z) + "]"; };
+  return "from " + point(box.min) + " to " + point(box.max);
+}
+
+/// Wrong units or axes make a mesh that loads, and a level that makes no sense.
+void judge_place(const std::string& path, const LevelMesh& mesh, GameConfig& game) {
+  const Bounds& world = game.manifest.bounds;
+  const Bounds box = box_around(mesh);
+  const Vec3 over = box.max - world.max, under = world.min - box.min;
+  const Vec3 before = world.min - box.max, behind = box.min - world.max;
+  const float beyond = std::max({over.x, over.y, over.z, under.x, under.y, under.z});
+  // The bounds hold centres, so a floor may lie a little under them.
+  const float apart = std::max({before.x, before.y, before.z, behind.x, behind.y, behind.z});
+  const std::string facts = "the mesh reaches " + span_text(box) + " m, and the world's bounds " + span_text(world);
+  if (!(beyond <= longest_side(world)) || apart > longest_side(world) / 10) {
+    refuse({path}, facts + ": check its units and axes, or widen the bounds");
+  }
+  const bool tiny = longest_side(box) < std::min(longest_side(world) / 50, 5.0F);
+  if (tiny || beyond > longest_side(world) / 10) {
+    game.warnings.push_back(printable(path) + ": " + facts + ": check its units and axes");
+  }
+}
+
+void judge_facing(const std::string& path, const LevelMesh& mesh, GameConfig& game) {
+  double up = 0, down = 0;
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const float area = cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]).z;
+    (area > 0 ? up : down) += std::abs(area);
+  }
+  if (up > down / 2) return;
+  game.warnings.push_back(
+      printable(path) +
+      ": little of the mesh faces up, and AI walk only on what does: check its axes, or set flip_faces");
+}
+
+}  // namespace
+
+Bounds box_around(const LevelMesh& mesh) {
+  Bounds box{mesh.vertices[0], mesh.vertices[0]};
+  for (const Vec3& vertex : mesh.vertices) {
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+      box.min.*axis = std::min(box.min.*axis, vertex.*axis);
+      box.max.*axis = std::max(box.max.*axis, vertex.*axis);
+    }
+  }
+  return box;
+}
+
+LevelMesh read_mesh(const Setting& section, const FileReader& read, GameConfig& game) {
+  if (!section.is(Setting::Shape::table))
+    section.refuse_value(R"(a table, such as { file = "yard.obj", axes = "blender_y_up" })");
+  section.allow({"file", "axes", "units", "position", "flip_faces"});
+  const Setting& file = section.require("file", R"("yard.obj")");
+  const EngineSpace space = read_mesh_space(section);
+  const Setting* position = section.find("position");
+  const Vec3 offset = position != nullptr ? position->vector() : Vec3{};
+  const Setting* flip = section.find("flip_faces");
+  // A mirror turns every face inside out.
+  const bool reverse = (space.hand() < 0) != (flip != nullptr && flip->flag());
+
+  const std::string path = file.path("the path of an OBJ file");
+  LevelMesh mesh = read_obj(path, read_text(path, read, kMaxObjBytes, file.place));
+  for (Vec3& vertex : mesh.vertices) vertex = space.position_from_engine(vertex) + offset;
+  if (reverse) {
+    for (auto& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
+  }
+  judge_place(path, mesh, game);
+  judge_facing(path, mesh, game);
+  return mesh;
+}
+
+}  // namespace tidepool::detail
