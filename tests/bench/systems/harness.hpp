@@ -16,6 +16,7 @@ void report(std::string_view what, double value, std::string_view unit);
 void report_at_most(std::string_view what, double value, std::string_view unit, double most);
 
 void bench_activation();
+void bench_level_rays();
 void bench_list_change();
 void bench_sleeping_ai();
 void bench_thinking_ai();

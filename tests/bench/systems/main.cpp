@@ -19,6 +19,7 @@ struct Benchmark {
 
 constexpr std::array kBenchmarks{
     Benchmark{"activation", bench_activation},
+    Benchmark{"level-rays", bench_level_rays},
     Benchmark{"list-change", bench_list_change},
     Benchmark{"sleeping-ai", bench_sleeping_ai},
     Benchmark{"thinking-ai", bench_thinking_ai},
