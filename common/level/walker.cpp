@@ -73,12 +73,16 @@ std::optional<LevelHit> Walker::advance(Vec3& position, Vec3 way) const {
   return hit;
 }
 
+float Walker::centre_over(const LevelHit& ground) const {
+  return ground.point.z + half_height_ + settings_.radius * (1 / ground.normal.z - 1);
+}
+
 Vec3 Walker::unsink(Vec3 position) const {
   // From a little above, for a centre that has been put on a floor.
   const float reach = std::min(0.05F, settings_.radius / 2);
   const auto ground = geometry_.ray(position + kWalkerUp * reach, position - kWalkerUp * (half_height_ - slack_));
   if (!ground || !walkable(ground->normal)) return position;
-  const float centre = ground->point.z + half_height_ + settings_.radius * (1 / ground->normal.z - 1) + clearance_;
+  const float centre = centre_over(*ground) + clearance_;
   position.z = std::max(position.z, std::min(ground->point.z + slack_, settings_.bounds.max.z));
   advance(position, kWalkerUp * (centre - position.z));
   return position;
@@ -165,12 +169,20 @@ Walker::Flown Walker::fly(Vec3 from, float rise) const {
   return flown;
 }
 
+float Walker::ground_at(Vec3 position, const LevelHit& support) const {
+  if (walkable(support.normal)) return support.point.z;
+  // An edge that it only leans on must not count, or it would step up from there.
+  const auto floor = geometry_.ray(position, position - kWalkerUp * (half_height_ + settings_.radius / least_upness_));
+  const bool on_floor = floor && walkable(floor->normal) && position.z - centre_over(*floor) < slack_;
+  return on_floor ? floor->point.z : support.point.z;
+}
+
 std::optional<Walker::Footing> Walker::descend(Vec3 from, float depth) const {
   Vec3 position = from;
   const auto hit = glide(position, -depth);
   if (!hit || !supports(*hit)) return {};
   const bool there_already = from.z - position.z < slack_;
-  return Footing{there_already ? from : position + kWalkerUp * clearance_, hit->point.z};
+  return Footing{there_already ? from : position + kWalkerUp * clearance_, ground_at(position, *hit)};
 }
 
 std::optional<Walker::Footing> Walker::step_up(const Footing& from, Vec3 way) const {

@@ -49,6 +49,9 @@ class Walker {
   [[nodiscard]] bool walkable(Vec3 normal) const { return normal.z >= least_upness_; }
   /// Whether it can stand on that: on a gentle slope, or on the edge of one.
   [[nodiscard]] bool supports(const LevelHit& hit) const;
+  /// The Z of its centre when it stands straight above that point of a slope.
+  [[nodiscard]] float centre_over(const LevelHit& ground) const;
+  [[nodiscard]] float ground_at(Vec3 position, const LevelHit& support) const;
   /// As `fly`. Gives what stopped it.
   std::optional<LevelHit> glide(Vec3& position, float rise) const;
   [[nodiscard]] std::optional<Footing> descend(Vec3 from, float depth) const;

@@ -150,7 +150,7 @@ TEST_F(Yard, WalkingStraightCostsNoMoreBytesThanInAnOpenField) {
       EXPECT_TRUE(seat->send(move, {.x = 0.9F, .y = 0.3F}));
       rig->step();
     }
-    EXPECT_GT(seat->pawn()->position().x, 25);
+    EXPECT_GT(seat->pawn()->transform().position.x, 25);
     return rig->server.stats().bytes_sent - before;
   };
   start("[stock.pawns]\nspawn_points = [{ position = [-80, 0, 10] }]");

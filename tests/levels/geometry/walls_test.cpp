@@ -29,7 +29,9 @@ class LongRun : public Yard {
     const LevelMesh& mesh = game.levels[0].mesh;
     ASSERT_LT(std::max(std::abs(now.x), std::abs(now.y)), now.z < 8 ? 12 : 101) << "tick " << world().tick();
     ASSERT_GT(now.z, 0);
-    ASSERT_FALSE(first_crossing(mesh, was, now)) << "tick " << world().tick();
+    ASSERT_FALSE(first_crossing(mesh, was, now))
+        << "tick " << world().tick() << (actor.pool() == kPawn ? ": a pawn from " : ": a bullet from ") << was.x << ' '
+        << was.y << ' ' << was.z << " to " << now.x << ' ' << now.y << ' ' << now.z;
     if (actor.pool() != kPawn) return;
     const double gap = distance_to_line(mesh, now, kHalfHeight - kRadius, 1) - kRadius;
     ASSERT_GT(gap, -0.001) << "tick " << world().tick();
@@ -52,7 +54,7 @@ TEST_P(LongRunOfBullets, NoBulletAndNoPawnPassesThroughAWall) {
   for (std::size_t i = 0; i < sticks.size(); ++i) rig->join(kRoughLink).keeps_heard = false;
   int blocked = 0;
   const Subscription fired =
-      world().combat().on_fire([&](Actor shooter, Actor bullet) { last[bullet.id()] = shooter.position(); });
+      world().combat().on_fire([&](Actor shooter, Actor bullet) { last.try_emplace(bullet.id(), shooter.position()); });
   const Subscription landed = world().combat().on_hit([&](const Hit& hit) {
     follow(hit.projectile);
     last.erase(hit.projectile.id());
@@ -67,7 +69,7 @@ TEST_P(LongRunOfBullets, NoBulletAndNoPawnPassesThroughAWall) {
       const FireOptions shot{.direction = {random.between(-1, 1), random.between(-1, 1), random.between(-1, 0)},
                              .socket = "gun",
                              .speed = std::pow(10.0F, random.between(0, 6))};
-      ASSERT_TRUE(world().combat().fire(pawn->id(), kBullet, shot));
+      last[world().combat().fire(pawn->id(), kBullet, shot)->id()] = pawn->position();
       world().combat().set_speed_factor(pawn->id(), 3);
     }
     rig->step();
