@@ -12,14 +12,16 @@ struct Events {
   records @1 :Data;  # Bit-packed as the manifest describes them, each after its length.
 }
 
+struct Level {
+  name @0 :Text;
+  asset @1 :Text;
+  vertices @2 :List(Float32);  # X, Y and Z of each.
+  triangles @3 :List(UInt32);  # Three vertices for each.
+}
+
 struct Match {
   number @0 :UInt32;
   after @1 :Int64;  # The last tick of the match before. Zero for a client that has just joined.
-  level @2 :Text;
-  asset @3 :Text;
-  sameLevel @4 :Bool;  # As in the last Match that this client was sent. Then the mesh is left out.
-  vertices @5 :List(Float32);  # X, Y and Z of each.
-  triangles @6 :List(UInt32);  # Three vertices for each.
 }
 
 struct Control {
@@ -33,5 +35,6 @@ struct Control {
     events @5 :Events;  # From either: reliable events.
     match @6 :Match;  # From the server: state waits for the answer.
     loaded @7 :UInt32;  # From the client: it is ready for the match with this number.
+    level @8 :Level;  # From the server, before a Match that is in another level than the last.
   }
 }

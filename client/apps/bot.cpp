@@ -26,6 +26,7 @@ void steer(const FieldDesc& member, const Intent& intent, Value& value) {
   if (member.type == FieldType::real && member.name == "y") value = intent.walk.y;
   if (member.type == FieldType::angle && member.name == "aim") value = intent.aim;
   if (member.type == FieldType::boolean && member.name == "fire") value = intent.fire;
+  if (member.type == FieldType::boolean && member.name == "jump") value = false;
 }
 
 }  // namespace
@@ -67,7 +68,7 @@ void Bot::send_inputs(const std::optional<Intent>& intent) {
       held.members = random_values(input.members, client_, random_);
     }
     for (std::size_t i = 0; intent && i < input.members.size(); ++i) steer(input.members[i], *intent, held.members[i]);
-    // It fails only once the connection has ended, which the next poll reports.
+    // It fails only while a level loads, or once the connection has ended.
     if (!client_.send(input, held.members)) return;
   }
 }

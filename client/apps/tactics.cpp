@@ -1,6 +1,7 @@
 #include "client/apps/tactics.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace tidepool::apps {
 namespace {
@@ -12,16 +13,18 @@ constexpr float kMostAimError = 0.06F;
 /// The manifest does not give it, so this is that of a projectile whose file names none.
 constexpr float kAssumedShotSpeed = 30;
 
-/// The nearest of the actors that it is shown, seen from above.
+/// The nearest of the actors that it is shown and no wall hides, seen from above.
 struct Nearest {
   Vec3 from;
+  const LevelGeometry* walls;
   std::optional<ActorView> actor{};
   Vec3 way{};
   float distance = std::numeric_limits<float>::infinity();
 
   void consider(const ActorView& other) {
     const Vec3 offset = (other.transform().position - from) * Vec3{1, 1, 0};
-    if (length(offset) < distance) *this = {from, other, offset, length(offset)};
+    if (length(offset) >= distance || (walls != nullptr && walls->ray(from, other.transform().position))) return;
+    *this = {from, walls, other, offset, length(offset)};
   }
 };
 
@@ -32,8 +35,7 @@ bool has_health_left(const ActorView& actor) {
 }
 
 /// Any AI, and the pawn of any player who is not on its team.
-Nearest nearest_enemy(const Client& client, Vec3 from) {
-  Nearest nearest{from};
+Nearest nearest_enemy(const Client& client, Nearest nearest) {
   for (const PoolDesc& pool : client.manifest()->pools) {
     if (pool.kind != PoolKind::ai) continue;
     for (const ActorView& actor : client.actors(PoolId(pool.name))) {
@@ -49,8 +51,7 @@ Nearest nearest_enemy(const Client& client, Vec3 from) {
   return nearest;
 }
 
-Nearest nearest_pickup(const Client& client, Vec3 from) {
-  Nearest nearest{from};
+Nearest nearest_pickup(const Client& client, Nearest nearest) {
   for (const PoolDesc& pool : client.manifest()->pools) {
     if (pool.layer != "pickup") continue;
     for (const ActorView& actor : client.actors(PoolId(pool.name))) nearest.consider(actor);
@@ -70,22 +71,37 @@ void Tactics::change_mind(const Manifest& manifest) {
   aim_error_ = random_.between(-kMostAimError, kMostAimError);
 }
 
+void Tactics::learn_level(const Match& match) {
+  if (std::exchange(mesh_, match.mesh) == match.mesh) return;
+  auto walls = make_geometry(*mesh_);
+  walls_ = walls ? *walls : nullptr;
+}
+
+Vec3 Tactics::around_walls(Vec3 here, Vec3 walk) const {
+  constexpr float kLookAhead = 1.5F, kSteepestRamp = 0.5F;
+  const std::optional<LevelHit> wall = walls_ ? walls_->ray(here, here + walk * kLookAhead) : std::nullopt;
+  if (!wall || std::abs(wall->normal.z) > kSteepestRamp) return walk;
+  return normalized({-wall->normal.y, wall->normal.x, 0}) * circling_;
+}
+
 Intent Tactics::decide(const Client& client, const ActorView& pawn) {
   if (--ticks_left_ <= 0) change_mind(*client.manifest());
+  learn_level(client.match());
   const Vec3 here = pawn.transform().position;
   Intent intent{.walk = normalized((destination_ - here) * Vec3{1, 1, 0})};
   intent.aim = heading_of(intent.walk);
 
-  if (const Nearest enemy = nearest_enemy(client, here); enemy.actor) {
+  if (const Nearest enemy = nearest_enemy(client, {here, walls_.get()}); enemy.actor) {
     const Vec3 ahead = normalized(enemy.way);
     const Vec3 aside = Vec3{-ahead.y, ahead.x, 0} * circling_;
     intent.walk = normalized(ahead * ((enemy.distance - kFightingDistance) / 3) + aside);
     intent.aim = heading_of(enemy.way + enemy.actor->velocity() * (enemy.distance / kAssumedShotSpeed)) + aim_error_;
     intent.fire = enemy.distance < kFiringDistance;
   }
-  if (const Nearest pickup = nearest_pickup(client, here); pickup.distance < kPickupDistance) {
+  if (const Nearest pickup = nearest_pickup(client, {here, walls_.get()}); pickup.distance < kPickupDistance) {
     intent.walk = normalized(pickup.way);
   }
+  intent.walk = around_walls(here, intent.walk);
   return intent;
 }
 

@@ -13,6 +13,7 @@ struct Intent {
 };
 
 /// It closes in on the nearest enemy and circles it, and goes out of its way for a pickup. With neither, it roams.
+/// It minds only what it can see, and follows a wall that is in its way.
 class Tactics {
  public:
   explicit Tactics(std::uint64_t seed) : random_(seed) {}
@@ -22,12 +23,16 @@ class Tactics {
 
  private:
   void change_mind(const Manifest& manifest);
+  void learn_level(const Match& match);
+  [[nodiscard]] Vec3 around_walls(Vec3 here, Vec3 walk) const;
 
   Random random_;
   int ticks_left_ = 0;  ///< Until it changes those below.
   Vec3 destination_{};
   float circling_ = 1;  ///< Which way round.
   float aim_error_ = 0;
+  std::shared_ptr<const LevelMesh> mesh_;
+  std::shared_ptr<const LevelGeometry> walls_;  ///< Null in an open field.
 };
 
 }  // namespace tidepool::apps

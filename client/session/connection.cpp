@@ -68,8 +68,10 @@ void Connection::on_control(ByteView bytes) {
     on_manifest(std::move(*manifest));
   } else if (const auto* events = std::get_if<Events>(&*message); events != nullptr && mirror_) {
     on_events(*events);
-  } else if (auto* start = std::get_if<MatchStart>(&*message); start != nullptr && mirror_) {
-    on_match(std::move(*start));
+  } else if (auto* level = std::get_if<LevelNews>(&*message); level != nullptr && mirror_) {
+    next_level_ = std::move(*level);
+  } else if (const auto* start = std::get_if<MatchStart>(&*message); start != nullptr && mirror_) {
+    on_match(*start);
   } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
     end(std::move(*goodbye), false);
   } else if (!std::holds_alternative<std::monostate>(*message)) {
@@ -123,15 +125,15 @@ void Connection::on_manifest(Manifest manifest) {
   events_.push_back({.kind = EventKind::manifest, .tick = mirror_->lives().tick()});
 }
 
-void Connection::on_match(MatchStart start) {
+void Connection::on_match(const MatchStart& start) {
   // A level that is new and not yet told of, or not yet loaded, is so still.
-  match_.new_level = (!start.same_level && !start.level.empty()) || (match_.new_level && mirror_->match_untold());
+  match_.new_level = next_level_ || (match_.new_level && mirror_->match_untold());
   const bool unloaded = match_.new_level || loading_;
   match_.number = start.number;
-  if (!start.same_level) {
-    match_.level = std::move(start.level);
-    match_.asset = std::move(start.asset);
-    match_.mesh = std::move(start.mesh);
+  if (auto level = std::exchange(next_level_, std::nullopt)) {
+    match_.level = std::move(level->name);
+    match_.asset = std::move(level->asset);
+    match_.mesh = std::make_shared<const LevelMesh>(std::move(level->mesh));
   }
   mirror_->begin_match(start.after);
   finish_joining();

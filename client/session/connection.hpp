@@ -50,7 +50,7 @@ class Connection : private TransportListener {
   void on_welcome(Welcome welcome);
   void finish_joining();
   void on_manifest(Manifest manifest);
-  void on_match(MatchStart start);
+  void on_match(const MatchStart& start);
   void on_events(const Events& events);
   void on_state(ByteView packet);
   void send_packet(const std::optional<InputRecord>& input);
@@ -64,6 +64,7 @@ class Connection : private TransportListener {
   std::optional<Disconnect> ended_;
   PlayerId player_;
   Match match_;
+  std::optional<LevelNews> next_level_;
   bool loading_ = false;
   std::unique_ptr<Mirror> mirror_;
   std::vector<Event> events_;

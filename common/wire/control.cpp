@@ -63,37 +63,38 @@ void write(proto::Control::Builder out, const MatchStart& message) {
   auto match = out.initMatch();
   match.setNumber(message.number);
   match.setAfter(message.after);
-  match.setLevel(to_capnp(message.level));
-  match.setAsset(to_capnp(message.asset));
-  match.setSameLevel(message.same_level);
-  if (!message.mesh) return;
-  auto vertices = match.initVertices(static_cast<unsigned>(3 * message.mesh->vertices.size()));
+}
+
+void write(proto::Control::Builder out, const LevelNews& message) {
+  auto level = out.initLevel();
+  level.setName(to_capnp(message.name));
+  level.setAsset(to_capnp(message.asset));
+  auto vertices = level.initVertices(static_cast<unsigned>(3 * message.mesh.vertices.size()));
   unsigned next = 0;
-  for (const Vec3 vertex : message.mesh->vertices) {
+  for (const Vec3 vertex : message.mesh.vertices) {
     for (const float axis : {vertex.x, vertex.y, vertex.z}) vertices.set(next++, axis);
   }
-  auto triangles = match.initTriangles(static_cast<unsigned>(3 * message.mesh->triangles.size()));
+  auto triangles = level.initTriangles(static_cast<unsigned>(3 * message.mesh.triangles.size()));
   next = 0;
-  for (const auto& triangle : message.mesh->triangles) {
+  for (const auto& triangle : message.mesh.triangles) {
     for (const std::uint32_t corner : triangle) triangles.set(next++, corner);
   }
 }
 
-MatchStart read_match(proto::Match::Reader in) {
+LevelNews read_level(proto::Level::Reader in) {
   const auto vertices = in.getVertices();
   const auto triangles = in.getTriangles();
   KJ_REQUIRE(vertices.size() % 3 == 0 && triangles.size() % 3 == 0, "a mesh's numbers do not come in threes");
-  auto mesh = std::make_shared<LevelMesh>();
+  LevelMesh mesh;
   for (unsigned i = 0; i < vertices.size(); i += 3) {
-    KJ_REQUIRE(is_finite(mesh->vertices.emplace_back(Vec3{vertices[i], vertices[i + 1], vertices[i + 2]})),
+    KJ_REQUIRE(is_finite(mesh.vertices.emplace_back(Vec3{vertices[i], vertices[i + 1], vertices[i + 2]})),
                "a vertex is not finite");
   }
   for (unsigned i = 0; i < triangles.size(); i += 3) {
-    mesh->triangles.push_back({triangles[i], triangles[i + 1], triangles[i + 2]});
-    KJ_REQUIRE(std::ranges::max(mesh->triangles.back()) < mesh->vertices.size(), "a triangle names no vertex");
+    mesh.triangles.push_back({triangles[i], triangles[i + 1], triangles[i + 2]});
+    KJ_REQUIRE(std::ranges::max(mesh.triangles.back()) < mesh.vertices.size(), "a triangle names no vertex");
   }
-  return {in.getNumber(),    in.getAfter(),  printable(to_std(in.getLevel())), printable(to_std(in.getAsset())),
-          in.getSameLevel(), std::move(mesh)};
+  return {printable(to_std(in.getName())), printable(to_std(in.getAsset())), std::move(mesh)};
 }
 
 kj::ArrayPtr<capnp::word> as_words(std::vector<std::uint64_t>& words) {
@@ -119,7 +120,8 @@ Control read(proto::Control::Reader in, Bytes& records) {
   }
   if (in.isManifest()) return read_manifest(in.getManifest());
   if (in.isReady()) return Ready{in.getReady()};
-  if (in.isMatch()) return read_match(in.getMatch());
+  if (in.isLevel()) return read_level(in.getLevel());
+  if (in.isMatch()) return MatchStart{in.getMatch().getNumber(), in.getMatch().getAfter()};
   if (in.isLoaded()) return Loaded{in.getLoaded()};
   if (!in.isEvents()) return {};
   const auto given = in.getEvents().getRecords();

@@ -1,7 +1,6 @@
 // The messages of the reliable channel, as plain structs. Cap'n Proto stays behind this header.
 #pragma once
 
-#include <memory>
 #include <variant>
 
 #include "common/wire/bits.hpp"
@@ -45,13 +44,15 @@ struct Events {
   ByteView records{};  ///< When decoded, they last until the codec's next call.
 };
 
+struct LevelNews {
+  std::string name{};
+  std::string asset{};
+  LevelMesh mesh{};
+};
+
 struct MatchStart {
   std::uint32_t number = 0;
   Tick after = 0;
-  std::string level{};
-  std::string asset{};
-  bool same_level = false;
-  std::shared_ptr<const LevelMesh> mesh{};  ///< Never null when decoded.
 };
 
 struct Loaded {
@@ -63,7 +64,8 @@ inline std::size_t mesh_bytes(const LevelMesh& mesh) { return 12 * (mesh.vertice
 inline constexpr std::size_t kMaxMeshBytes = 3 << 20;
 
 /// Empty stands for a message from a later version, which is skipped.
-using Control = std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready, Events, MatchStart, Loaded>;
+using Control =
+    std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready, Events, LevelNews, MatchStart, Loaded>;
 
 /// Keeps its memory, so that the messages of a running game allocate nothing.
 class ControlCodec {

@@ -35,6 +35,10 @@ class ArenaRules : public tp::Rules {
     };
     world.on_event(game_.wear, dress).keep();
   }
+  void on_match_start(tp::World& world) override {
+    scoreboard_.begin(world);
+    match_.begin(world);
+  }
   void on_join(tp::World& world, tp::Player player) override {
     scoreboard_.add(world, player.id());
     outfits_.dress(world, player.id(), Outfit{});

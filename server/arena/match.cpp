@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tidepool/levels.hpp"
 #include "tidepool/spawners.hpp"
 
 namespace arena {
@@ -21,12 +22,15 @@ tp::Result<void> Match::check(const tp::Manifest& manifest) {
 
 void Match::start(tp::World& world) {
   spawners_ = world.spawners().names();
-  match_seconds_ = world.get(game_.time_left);
-  enter(world, MatchState::playing, match_seconds_);
   const auto keep_truce = [this, &world](tp::Damage& blow) {
     if (world.get(game_.match_state) == MatchState::intermission) blow.amount = 0;
   };
   world.combat().adjust_damage(keep_truce).keep();
+}
+
+void Match::begin(tp::World& world) {
+  match_seconds_ = world.get(game_.time_left);
+  enter(world, MatchState::playing, match_seconds_);
 }
 
 void Match::tick(tp::World& world) {
@@ -34,14 +38,14 @@ void Match::tick(tp::World& world) {
     if (world.get(game_.match_state) == MatchState::playing) {
       finish(world);
     } else {
-      begin_next(world);
+      move_on(world.levels());
     }
   }
   const int rate = world.manifest().tick_rate;
   world.set(game_.time_left, static_cast<int>((ends_at_ - world.tick() + rate - 1) / rate));
 }
 
-// The spawners' names are their own, so those calls cannot fail. A player whose pawn is refused waits for one.
+// The names of spawners and levels are their own, so those calls cannot fail.
 
 void Match::finish(tp::World& world) {
   world.set(game_.winner, scoreboard_.leader(world));
@@ -53,12 +57,10 @@ void Match::finish(tp::World& world) {
   enter(world, MatchState::intermission, std::min(kIntermissionSeconds, match_seconds_));
 }
 
-void Match::begin_next(tp::World& world) {
-  world.set(game_.winner, {});
-  scoreboard_.reset(world);
-  for (const std::string_view name : spawners_) static_cast<void>(world.spawners().restart(name));
-  for (const tp::Player player : world.players()) static_cast<void>(world.combat().spawn_pawn(player.id()));
-  enter(world, MatchState::playing, match_seconds_);
+void Match::move_on(tp::Levels& levels) {
+  const auto names = levels.names();
+  levels.reset_match();
+  if (!names.empty()) static_cast<void>(levels.change(names[levels.match_number() % names.size()]));
 }
 
 void Match::enter(tp::World& world, MatchState state, int seconds) {

@@ -15,11 +15,13 @@ class Match {
   /// Fails unless the file gives a match its length.
   static tp::Result<void> check(const tp::Manifest& manifest);
   void start(tp::World& world);
+  /// At the start of each match.
+  void begin(tp::World& world);
   void tick(tp::World& world);
 
  private:
   void finish(tp::World& world);
-  void begin_next(tp::World& world);
+  static void move_on(tp::Levels& levels);
   void enter(tp::World& world, MatchState state, int seconds);
 
   const Game& game_;

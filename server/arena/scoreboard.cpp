@@ -3,7 +3,10 @@
 namespace arena {
 
 void Scoreboard::add(tp::World& world, tp::PlayerId player) {
-  if (const auto row = world.list(game_.scoreboard).add({.player = player})) rows_[player] = *row;
+  const tp::ListRef<ScoreRow> board = world.list(game_.scoreboard);
+  tp::ItemId& listed = rows_[player];
+  if (board.contains(listed)) return;
+  if (const auto row = board.add({.player = player})) listed = *row;
 }
 
 void Scoreboard::remove(tp::World& world, tp::PlayerId player) {
@@ -20,18 +23,16 @@ void Scoreboard::record(tp::World& world, const tp::Death& death) const {
 
 void Scoreboard::count(tp::World& world, tp::PlayerId id, int ScoreRow::*column) const {
   const auto listed = rows_.find(id);
-  if (listed == rows_.end()) return;
   const tp::ListRef<ScoreRow> board = world.list(game_.scoreboard);
+  if (listed == rows_.end() || !board.contains(listed->second)) return;
   ScoreRow row = *board.get(listed->second);
   ++(row.*column);
   row.score = world.find(id)->get(game_.score);
   board.change(listed->second, row);
 }
 
-void Scoreboard::reset(tp::World& world) const {
-  for (const tp::Player player : world.players()) player.set(game_.score, 0);
-  const tp::ListRef<ScoreRow> board = world.list(game_.scoreboard);
-  for (const auto [id, row] : board) board.change(id, {.player = row.player});
+void Scoreboard::begin(tp::World& world) {
+  for (const tp::Player player : world.players()) add(world, player.id());
 }
 
 tp::PlayerId Scoreboard::leader(tp::World& world) const {

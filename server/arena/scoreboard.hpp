@@ -16,8 +16,8 @@ class Scoreboard {
   void add(tp::World& world, tp::PlayerId player);
   void remove(tp::World& world, tp::PlayerId player);
   void record(tp::World& world, const tp::Death& death) const;
-  /// Every player starts from zero.
-  void reset(tp::World& world) const;
+  /// A new match has emptied the list. Every player gets a row again.
+  void begin(tp::World& world);
   /// Null for a draw, or if nobody has scored.
   [[nodiscard]] tp::PlayerId leader(tp::World& world) const;
 

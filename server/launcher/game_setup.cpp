@@ -42,6 +42,8 @@ Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options
   if (!*rules) fail("a RulesFactory gave null, expected rules or an error");
   auto resolved = resolve(*game, **rules);
   if (!resolved) return in_file(resolved.error());
+  // So that the server need not build them again.
+  game->levels = resolved->levels;
   return GameSetup{std::move(*game), std::move(*resolved), std::move(*rules)};
 }
 

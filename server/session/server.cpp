@@ -95,6 +95,7 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
   detail::install_init_states(layers->world);
   detail::install_combat(layers->world, *game);
   detail::install_ai(layers->world, *game, rules);
+  layers->sessions.encode_levels();
   layers->world.start();
   return Server(std::move(layers));
 }

@@ -120,32 +120,26 @@ void Sessions::on_ready(Session& session, const Control& message) {
   pace(session);
 }
 
-MatchStart Sessions::describe_match(Tick after, bool same_level) const {
-  const LevelConfig* level = LevelSystem::of(world_).level();
-  MatchStart match{.number = world_.match_number(), .after = after, .same_level = same_level};
-  if (level == nullptr || same_level) return match;
-  match.level = level->name;
-  match.asset = level->asset;
-  // It is encoded at once, so it need not share in owning the mesh.
-  if (level->send_mesh) match.mesh = {std::shared_ptr<void>(), &level->mesh};
-  return match;
+void Sessions::encode_levels() {
+  for (const LevelConfig& level : LevelSystem::of(world_).levels()) {
+    level_messages_[&level] = encode(LevelNews{level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh()});
+  }
 }
 
-void Sessions::tell_match(Session& session, ByteView message) {
-  send(session.peer, message);
+void Sessions::tell_match(Session& session, Tick after) {
+  const LevelConfig* level = LevelSystem::of(world_).level();
+  if (std::exchange(session.level, level) != level) send(session.peer, level_messages_.at(level));
+  send(session.peer, codec_.encode(MatchStart{world_.match_number(), after}));
   session.loading = true;
   session.gate->clear();
   pace(session);
 }
 
 void Sessions::announce_match() {
-  const LevelConfig* level = LevelSystem::of(world_).level();
   if (std::exchange(announced_match_, world_.match_number()) == world_.match_number()) return;
-  const ByteView message =
-      codec_.encode(describe_match(world_.tick(), std::exchange(announced_level_, level) == level));
   for (const Player player : world_.front().players()) {
     if (const auto found = peers_.find(player.id()); found != peers_.end())
-      tell_match(sessions_.at(found->second), message);
+      tell_match(sessions_.at(found->second), world_.tick());
   }
 }
 
@@ -187,12 +181,11 @@ void Sessions::on_hello(Session& session, Hello hello) {
   const std::size_t datagram = std::min(transport_.max_datagram(session.peer), kMaxDatagramBytes);
   session.feed = &replicator_.open(session.player, session, datagram - kSealBytes);
   peers_[session.player] = session.peer;
-  announced_level_ = LevelSystem::of(world_).level();
-  const bool match_follows = announced_level_ != nullptr || world_.match_number() > 1;
+  const bool match_follows = !level_messages_.empty() || world_.match_number() > 1;
   send(session.peer, encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player,
                                     settings_.first_sequence, world_.catalog().manifest(), match_follows}));
   if (match_follows) {
-    tell_match(session, codec_.encode(describe_match(0, false)));
+    tell_match(session, 0);
   } else {
     world_.enter(**player);
   }

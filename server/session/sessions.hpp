@@ -15,6 +15,8 @@ class Sessions : private TransportListener {
   Sessions(Transport& transport, WorldState& world, Replicator& replicator, Rules& rules,
            const ServerSettings& settings, ServerOptions options);
 
+  /// Once the levels are installed.
+  void encode_levels();
   /// Takes in joins, leaves, acks, inputs and events for the tick that is being made.
   void receive(Time now);
   /// Tells clients what the rules did to them in this tick: kicks, and rebuilt pools.
@@ -39,7 +41,8 @@ class Sessions : private TransportListener {
     /// The number of the newest input of each kind, so that a late or repeated packet is not taken for a new one.
     std::vector<std::optional<std::uint16_t>> input_numbers{};
     std::optional<EventGate> gate{};
-    std::uint32_t manifest_number = 0;  ///< The newest that it has said it has.
+    std::uint32_t manifest_number = 0;   ///< The newest that it has said it has.
+    const LevelConfig* level = nullptr;  ///< The last that it was told of.
     bool loading = false;
   };
 
@@ -56,10 +59,9 @@ class Sessions : private TransportListener {
   void on_hello(Session& session, Hello hello);
   [[nodiscard]] bool on_packet(Session& session, ByteView bytes);
   void on_ready(Session& session, const Control& message);
-  void tell_match(Session& session, ByteView message);
+  void tell_match(Session& session, Tick after);
   /// State waits for a client's answers, since it may name pools that only a new manifest has, or be of a new level.
   void pace(Session& session) const;
-  [[nodiscard]] MatchStart describe_match(Tick after, bool same_level) const;
   void on_events(Session& session, const Events& events);
   void send(PeerId peer, ByteView message);
   /// Ends the session and its player. It must not be used afterwards.
@@ -78,7 +80,7 @@ class Sessions : private TransportListener {
   ControlCodec codec_;
   std::uint32_t announced_manifest_;
   std::uint32_t announced_match_ = 1;
-  const LevelConfig* announced_level_ = nullptr;
+  std::unordered_map<const LevelConfig*, Bytes> level_messages_;
   std::optional<Disconnect> shut_;
   ServerStats stats_;
 };

@@ -14,6 +14,7 @@ class LevelSystem : public System {
 
   /// Null in a game that has none.
   [[nodiscard]] const LevelConfig* level() const { return levels_.empty() ? nullptr : &levels_[present_]; }
+  [[nodiscard]] std::span<const LevelConfig> levels() const { return levels_; }
 
   void on_match_end() override { present_ = next_; }
 

@@ -4,11 +4,13 @@
 #include <gmock/gmock.h>
 
 #include <deque>
+#include <map>
 #include <set>
 
 #include "client/apps/bot.hpp"
 #include "server/arena/game.hpp"
 #include "tidepool/combat.hpp"
+#include "tidepool/levels.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/server.hpp"
 #include "tidepool/spawners.hpp"
@@ -68,7 +70,7 @@ struct Arena {
   tp::Client& join(tp::Vec3 position) {
     tp::Client& client = dial();
     run(3);
-    pawn(client).set_position(position);
+    pawn(client).set_position(position + tp::Vec3{0, 0, 0.9F});
     return client;
   }
   void empty_the_field() {
@@ -215,7 +217,9 @@ TEST(Arena, AMatchEndsWithAWinnerAndTheNextStartsAfresh) {
   EXPECT_EQ(arena.row_of(client).score, 2);
   EXPECT_EQ(arena.stats("Patrol").active + arena.stats("Chaser").active, 0);
   EXPECT_EQ(arena.world().combat().damage(first, 10), 0);
+  EXPECT_EQ(client.match().level, "Yard");
   arena.run(4.7);
+  EXPECT_EQ(client.match().level, "Fort");
   EXPECT_EQ(client.get(arena.game.match_state), MatchState::playing);
   EXPECT_EQ(client.get(arena.game.time_left), 5);
   EXPECT_FALSE(client.get(arena.game.winner));
@@ -240,6 +244,32 @@ TEST(Arena, BotsScoreTakePickupsAndPickOutfits) {
   EXPECT_GT(bodies.size(), 1);
   for (const char* aura : {"HasteAura", "ShieldAura", "RageAura"}) EXPECT_GT(arena.stats(aura).activations, 0) << aura;
   EXPECT_EQ(arena.world().stats().clamped_writes + arena.world().stats().rejected_writes, 0);
+}
+
+TEST(Arena, InEachLevelBotsPlayAndNoPawnEnemyOrBulletPassesThroughAWall) {
+  Arena arena(edited({{"initial = 120", "initial = 40"}}));
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) arena.bots.emplace_back(arena.dial(), seed);
+  std::map<std::string_view, int> kills;
+  int blocked = 0;
+  tp::World& world = arena.world();
+  const auto killed =
+      world.combat().on_death([&](const tp::Death& death) { kills[world.levels().name()] += death.by.player ? 1 : 0; });
+  const auto stopped =
+      world.on_deactivate({}, [&](tp::Actor actor) { blocked += actor.cause() == tp::Cause::blocked ? 1 : 0; });
+  std::map<tp::ActorId, tp::Vec3> places;
+  while (world.levels().match_number() <= 4) {
+    arena.run(world.dt());
+    for (const char* pool : {"Pawn", "Patrol", "Chaser", "Brute", "Bullet", "EnemyBullet"}) {
+      for (const tp::Actor actor : world.actors(tp::PoolId(pool))) {
+        const tp::Vec3 was =
+            std::exchange(places.try_emplace(actor.id(), actor.position()).first->second, actor.position());
+        ASSERT_FALSE(world.levels().geometry()->ray(was, actor.position())) << pool << " at tick " << world.tick();
+      }
+    }
+  }
+  EXPECT_GT(kills["Yard"], 40);
+  EXPECT_GT(kills["Fort"], 40);
+  EXPECT_GT(blocked, 100);
 }
 
 TEST(Arena, ACopyThatCannotWorkIsRefused) {
