@@ -20,6 +20,7 @@ struct Welcome {
   player @1 :UInt64;
   firstSequence @2 :UInt16;  # Of the state packets.
   manifest @3 :Manifest;
+  matchFollows @4 :Bool;  # The client has joined only once the Match has come too.
 }
 
 struct Goodbye {

@@ -14,6 +14,8 @@ class Director {
   [[nodiscard]] LocalPools& pools() { return pools_; }
   [[nodiscard]] Stage& stage() { return stage_; }
 
+  /// Before it is destroyed, while the engine's calls can still use the scene.
+  void close();
   void update(Time now, std::optional<double> tick);
   /// `pool` gives the lifespan that the options do not, and may be null.
   Result<LocalEffectId> play(std::string_view asset, const PoolDesc* pool, const LocalEffectOptions& options);

@@ -12,8 +12,16 @@ Scene::Scene(Client& client, SceneEngine& engine, const SceneOptions& options)
 Scene::Scene(Client& client, SceneEngine& engine, LocalPools& pools, const SceneOptions& options)
     : director_(std::make_unique<detail::Director>(client, engine, &pools, options)) {}
 Scene::Scene(Scene&& other) noexcept = default;
-Scene& Scene::operator=(Scene&& other) noexcept = default;
-Scene::~Scene() = default;
+
+Scene& Scene::operator=(Scene&& other) noexcept {
+  if (director_ && this != &other) director_->close();
+  director_ = std::move(other.director_);
+  return *this;
+}
+
+Scene::~Scene() {
+  if (director_) director_->close();
+}
 
 void Scene::update(Time now, std::optional<double> tick) { director_->update(now, tick); }
 LocalPools& Scene::pools() { return director_->pools(); }

@@ -68,8 +68,10 @@ void Connection::on_control(ByteView bytes) {
     on_manifest(std::move(*manifest));
   } else if (const auto* events = std::get_if<Events>(&*message); events != nullptr && mirror_) {
     on_events(*events);
-  } else if (auto* start = std::get_if<MatchStart>(&*message); start != nullptr && mirror_) {
-    on_match(std::move(*start));
+  } else if (auto* level = std::get_if<LevelNews>(&*message); level != nullptr && mirror_) {
+    next_level_ = std::move(*level);
+  } else if (const auto* start = std::get_if<MatchStart>(&*message); start != nullptr && mirror_) {
+    on_match(*start);
   } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
     end(std::move(*goodbye), false);
   } else if (!std::holds_alternative<std::monostate>(*message)) {
@@ -105,8 +107,12 @@ void Connection::on_welcome(Welcome welcome) {
   for (const EventDesc& event : manifest.events) event_rates_.emplace_back(event.rate);
   mirror_ = std::make_unique<Mirror>(std::move(*catalog), limits, welcome.first_sequence);
   player_ = welcome.player;
-  state_ = ConnectionState::joined;
-  events_.push_back({.kind = EventKind::joined});
+  if (!welcome.match_follows) finish_joining();
+}
+
+void Connection::finish_joining() {
+  if (std::exchange(state_, ConnectionState::joined) != ConnectionState::joined)
+    events_.push_back({.kind = EventKind::joined});
 }
 
 void Connection::on_manifest(Manifest manifest) {
@@ -119,17 +125,18 @@ void Connection::on_manifest(Manifest manifest) {
   events_.push_back({.kind = EventKind::manifest, .tick = mirror_->lives().tick()});
 }
 
-void Connection::on_match(MatchStart start) {
+void Connection::on_match(const MatchStart& start) {
   // A level that is new and not yet told of, or not yet loaded, is so still.
-  match_.new_level = (!start.same_level && !start.level.empty()) || (match_.new_level && mirror_->match_untold());
+  match_.new_level = next_level_ || (match_.new_level && mirror_->match_untold());
   const bool unloaded = match_.new_level || loading_;
   match_.number = start.number;
-  if (!start.same_level) {
-    match_.level = std::move(start.level);
-    match_.asset = std::move(start.asset);
-    match_.mesh = std::move(start.mesh);
+  if (auto level = std::exchange(next_level_, std::nullopt)) {
+    match_.level = std::move(level->name);
+    match_.asset = std::move(level->asset);
+    match_.mesh = std::make_shared<const LevelMesh>(std::move(level->mesh));
   }
   mirror_->begin_match(start.after);
+  finish_joining();
   loading_ = true;
   if (!unloaded || !options_.loads_levels) finish_loading();
 }
@@ -174,7 +181,7 @@ void Connection::send_packet(const std::optional<InputRecord>& input) {
 }
 
 Result<void> Connection::send_input(PoolId kind, const MemberValues& values) {
-  if (!mirror_ || ended_ || loading_)
+  if (state_ != ConnectionState::joined || ended_ || loading_)
     return Error{ErrorCode::not_connected, "inputs can be sent only while the client is joined, and not loading"};
   const Archetype* shape = mirror_->catalog().find_input(kind);
   if (!has_members(shape, values))
@@ -189,7 +196,7 @@ Result<void> Connection::send_input(PoolId kind, const MemberValues& values) {
 }
 
 Result<void> Connection::send_event(PoolId kind, const MemberValues& values) {
-  if (!mirror_ || ended_ || loading_)
+  if (state_ != ConnectionState::joined || ended_ || loading_)
     return Error{ErrorCode::not_connected, "events can be sent only while the client is joined, and not loading"};
   const Archetype* shape = mirror_->catalog().find_event(kind);
   const EventDesc* desc = has_members(shape, values) ? &mirror_->catalog().manifest().events[shape->number] : nullptr;

@@ -241,6 +241,10 @@ Result<Manifest> with_pools(Manifest manifest, std::span<const PoolDesc> pools) 
     }
     PoolOptions options = static_cast<const PoolOptions&>(given);
     options.parts |= present->parts;
+    // A table's row has none of these.
+    if (options.sockets.empty()) options.sockets = present->sockets;
+    if (options.shape == Shape()) options.shape = present->shape;
+    if (options.layer.empty()) options.layer = present->layer;
     *present =
         PoolDesc{std::move(options), given.name, std::move(present->fields), given.origin, std::move(present->lists)};
   }

@@ -54,8 +54,11 @@ void Lister::relist_item(const Life& item, Tick now) {
   const Archetype& list = item.pool->archetype();
   const Life& holder = *item.parent;
   const Filter filter{.only = list.list.owner_only ? holder.owner : PlayerId(), .list = list.number};
-  Region* region = list.list.owner_only && !holder.owner ? nullptr : &satellites_.region_of(replicas_.of(holder));
   Replica& replica = replicas_.of(item);
+  // What has been removed ends where it was, or leaves: its last state is not for a new owner.
+  const bool stays = replica.listing.page != nullptr && replica.listing.page->group->filter == filter;
+  const bool wanted = item.active ? !list.list.owner_only || holder.owner : stays;
+  Region* region = wanted ? &satellites_.region_of(replicas_.of(holder)) : nullptr;
   move(replica.listing, replica.shared, region, filter, urgency_of(*list.holder, Urgency::normal), now);
 }
 

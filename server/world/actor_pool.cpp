@@ -1,5 +1,7 @@
 #include "server/world/actor_pool.hpp"
 
+#include <utility>
+
 namespace tidepool::detail {
 namespace {
 
@@ -11,7 +13,9 @@ void ActorPool::reshape(const SlotPool::Shape& shape) {
   slots_.reshape(shape);
   if (by_index_.size() < shape.size) by_index_.resize(shape.size);
   if (row_count_ < shape.size) add_rows(shape.size - row_count_);
-  order_.reserve(2 * std::size_t{shape.size});
+  // Up to half are holes when a tick begins, and then every slot may wake.
+  order_.reserve(3 * std::size_t{shape.size});
+  ended_.reserve(shape.size);
 }
 
 void ActorPool::add_rows(std::size_t count) {
@@ -67,12 +71,12 @@ void ActorPool::end_life(Life& life, Tick now) {
   ended_.push_back(&life);
 }
 
-void ActorPool::finish_tick(Tick now) {
+void ActorPool::finish_tick(Tick now, std::vector<LocalData>& discarded) {
   for (Life* life : ended_) {
     life->id = {};
     life->exceptions.reset();
     life->player.reset();
-    if (!local_data_.empty()) local_data_[life->row] = {};
+    if (!local_data_.empty()) discarded.push_back(std::exchange(local_data_[life->row], {}));
     free_rows_.push_back(life);
   }
   ended_.clear();

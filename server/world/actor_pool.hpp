@@ -29,8 +29,9 @@ class ActorPool {
   /// It must be neither `full` nor `churned_out`.
   Life& begin_life(Tick now);
   void end_life(Life& life, Tick now);
-  /// Frees the rows of the lives that ended, and destroys the slots that have lingered long enough.
-  void finish_tick(Tick now);
+  /// Frees the rows of the lives that ended, and destroys the slots that have lingered long enough. Their local
+  /// data goes to `discarded`, since its destructors are the game's code.
+  void finish_tick(Tick now, std::vector<LocalData>& discarded);
 
   /// Null unless that life is active.
   [[nodiscard]] Life* find(ActorId id) const {

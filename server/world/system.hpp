@@ -24,6 +24,8 @@ class System {
   virtual void before_rules() {}
   virtual void after_rules() {}
   virtual void after_timers() {}
+  /// For news that later systems caused in `after_timers`.
+  virtual void last_call() {}
 
   // These are called in the middle of a change, so they must not call the game's code, or begin or end an actor.
   /// Its transform, velocity, owner and lifespan are set; whoever activated it has not seen it yet.

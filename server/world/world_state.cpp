@@ -1,5 +1,6 @@
 #include "server/world/world_state.hpp"
 
+#include "common/base/reserve.hpp"
 #include "common/base/text.hpp"
 #include "common/manifest/binding.hpp"
 #include "common/wire/control.hpp"
@@ -10,6 +11,29 @@
 #include "tidepool/rules.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+/// A larger world grows its queues as it goes, and keeps them.
+constexpr std::size_t kMostReservedLives = 16'384;
+
+/// A timer that has been cancelled is kept for the next.
+void stock_timers(Timers& timers, std::size_t count, Tick due) {
+  std::vector<TimerId> made(count);
+  for (TimerId& id : made) id = timers.start(due, nullptr, nullptr).id();
+  for (; !made.empty(); made.pop_back()) timers.cancel(made.back());
+}
+
+/// Each place of the ring keeps its row, and they all come round.
+InputQueue warm_input_queue(const Archetype& input) {
+  InputQueue queue;
+  queue.current.reserve(input.initial.size());
+  while (queue.waiting.size() < std::bit_ceil(kMaxWaitingInputs + 1))
+    queue.waiting.extend().reserve(input.initial.size());
+  queue.waiting.clear();
+  return queue;
+}
+
+}  // namespace
 
 WorldState::WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& settings, Rules& rules)
     : catalog_(std::move(catalog)),
@@ -32,6 +56,14 @@ void WorldState::add_pools() {
     pools_.push_back(std::make_unique<ActorPool>(*this, catalog_->pool(pools_.size()), settings_.first_generation));
     warm(*pools_.back());
   }
+  std::size_t lives = 0;
+  for (const auto& each : pools_) lives = std::min(lives + shape_of(each->archetype()).size, kMostReservedLives);
+  changed_.reserve(lives);
+  changed_before_.reserve(lives);
+  movers_.reserve(lives);
+  discarded_.reserve(lives);
+  make_room(notices_, lives);
+  stock_timers(timers_, lives, tick_ + 1);
 }
 
 SlotPool::Shape WorldState::shape_of(const Archetype& archetype) const {
@@ -185,10 +217,11 @@ Result<Life*> WorldState::add_player(const std::string& name, Bytes payload, boo
   Life& life = begin_life(players());
   const Bounds& bounds = catalog_->manifest().bounds;
   life.owner = PlayerId(life.id.bits());
-  life.player = std::make_unique<PlayerState>(PlayerState{.viewpoint = lerp(bounds.min, bounds.max, 0.5F),
-                                                          .connected = connected,
-                                                          .inputs = std::vector<InputQueue>(catalog_->input_count()),
-                                                          .payload = std::move(payload)});
+  life.player = std::make_unique<PlayerState>(PlayerState{
+      .viewpoint = lerp(bounds.min, bounds.max, 0.5F), .connected = connected, .payload = std::move(payload)});
+  for (std::size_t kind = 0; kind < catalog_->input_count(); ++kind) {
+    life.player->inputs.push_back(warm_input_queue(catalog_->input(kind)));
+  }
   set_name(life, name);
   notices_.push_back({News::joined, &life});
   if (!connected) enter(life);
@@ -293,6 +326,7 @@ void WorldState::run_tick() {
     notify();
   }
   run_stage(&System::after_timers);
+  run_stage(&System::last_call);
   if (match_asked_) end_match();
 }
 
@@ -301,8 +335,9 @@ void WorldState::finish_tick() {
   for (Life* life : changed_) life->dirty = 0;
   changed_before_.swap(changed_);
   changed_.clear();
-  for (const auto& pool : pools_) pool->finish_tick(tick_);
+  for (const auto& pool : pools_) pool->finish_tick(tick_, discarded_);
   ++tick_;
+  discarded_.clear();
 }
 
 }  // namespace tidepool::detail

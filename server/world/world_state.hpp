@@ -155,6 +155,7 @@ class WorldState {
   bool match_asked_ = false;
   bool clearing_ = false;
   bool match_due_ = false;  ///< One has ended, and the next has not started.
+  std::vector<LocalData> discarded_;
   Mail mail_;
   std::vector<System*> systems_;
   std::array<std::unique_ptr<System>, static_cast<std::size_t>(SystemSlot::count)> slots_;

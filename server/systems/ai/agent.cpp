@@ -1,6 +1,7 @@
 #include "tidepool/agent.hpp"
 
 #include "server/systems/ai/ai_system.hpp"
+#include "server/systems/combat/shared.hpp"
 #include "tidepool/combat.hpp"
 
 namespace tidepool {

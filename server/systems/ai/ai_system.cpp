@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/base/reserve.hpp"
 #include "server/systems/ai/thought.hpp"
 #include "tidepool/combat.hpp"
 
@@ -33,6 +34,11 @@ void AiSystem::take_pools() {
     if (minds.tree != nullptr) blocks_of(*minds.tree).add(more);
     minds.by_row.resize(minds.by_row.size() + more);
   }
+  constexpr std::size_t kMostReservedEnds = 16'384;
+  std::size_t warm = 0;
+  for (const PoolMinds& minds : pools_) warm += minds.warm;
+  make_room(ended_, std::min(warm, kMostReservedEnds));
+  steering_.reserve(std::min(warm, kMostReservedEnds));
 }
 
 Physique AiSystem::physique_of(const PoolDesc& pool) const {
@@ -72,7 +78,7 @@ void AiSystem::on_deactivated(Life& actor) {
 void AiSystem::after_rules() {
   retire_ended();
   steering_.start_tick();
-  // By number, since a leaf may add pools.
+  // NOLINTNEXTLINE(modernize-loop-convert): a leaf may add pools.
   for (std::size_t i = 0, count = thinking_.size(); i < count; ++i) {
     for (const Actor actor : thinking_[i]->range<Actor>()) {
       if (Mind* mind = mind_of(*Internals::life(actor))) think(*mind);

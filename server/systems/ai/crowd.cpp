@@ -14,12 +14,22 @@ namespace {
 /// comes to rest.
 constexpr float kCrowdNotice = 1.25F, kCrowdSlack = 0.05F;
 
+std::size_t bucket_count_for(std::size_t bodies) { return std::bit_ceil(2 * bodies + 64); }
+
 Vec3 no_longer_than(Vec3 way, float most) {
   const float size = length(way);
   return size > most ? way * (most / size) : way;
 }
 
 }  // namespace
+
+void Crowd::reserve(std::size_t count) {
+  bodies_.reserve(count);
+  coming_.reserve(count);
+  spots_.reserve(count);
+  buckets_.reserve(count);
+  starts_.reserve(bucket_count_for(count) + 1);
+}
 
 std::uint32_t Crowd::add(const CrowdBody& body) {
   coming_.push_back(body);
@@ -40,7 +50,7 @@ std::uint32_t Crowd::bucket_at(std::int64_t x, std::int64_t y) const {
 void Crowd::start_tick() {
   bodies_.swap(coming_);
   coming_.clear();
-  starts_.assign(std::bit_ceil(2 * bodies_.size() + 64) + 1, 0);
+  starts_.assign(bucket_count_for(bodies_.size()) + 1, 0);
   spots_.resize(bodies_.size());
   buckets_.clear();
   widest_ = 0.01F;

@@ -27,6 +27,7 @@ class Crowd {
     bool crowded = false;  ///< Somebody is near.
   };
 
+  void reserve(std::size_t count);
   /// Those added since the last call become the crowd.
   void start_tick();
   /// Gives the number by which it is known in the next tick.

@@ -1,5 +1,6 @@
 #include "server/systems/ai/path_queue.hpp"
 
+#include "common/base/reserve.hpp"
 #include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
@@ -24,6 +25,8 @@ void PathQueue::ask(const Terrain& terrain, Mind& mind, Vec3 goal) {
     waiting_.push_back({&mind, mind.id});
   }
 }
+
+void PathQueue::reserve(std::size_t count) { make_room(waiting_, count); }
 
 void PathQueue::clear() {
   waiting_.clear();

@@ -16,6 +16,7 @@ class PathQueue {
   /// Searches at once if it can, and else queues the mind. Its route must have a place.
   void ask(const Terrain& terrain, Mind& mind, Vec3 goal);
   void clear();
+  void reserve(std::size_t count);
 
  private:
   /// A mind's block outlives it, and may have gone to another.

@@ -17,8 +17,6 @@ Vec3 random_point_near(Vec3 centre, float radius, Random& random) {
   }
 }
 
-Quat facing(Vec3 direction) { return Quat::from_yaw(std::atan2(direction.y, direction.x)); }
-
 // The allowance keeps a way of exactly so many steps from rounding up to one more.
 float steps_for(float distance, float pace) { return std::clamp(std::ceil(distance / pace - 1e-3F), 1.0F, 1e9F); }
 

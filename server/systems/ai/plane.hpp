@@ -18,8 +18,6 @@ inline float flat_distance(Vec3 a, Vec3 b) { return length(flat(a - b)); }
 Vec3 within(const Bounds& bounds, Vec3 point);
 /// Evenly over a disc, at the height of its centre.
 Vec3 random_point_near(Vec3 centre, float radius, Random& random);
-/// About Z alone.
-Quat facing(Vec3 direction);
 /// How many steps of at most `pace` cover the distance: at least one.
 float steps_for(float distance, float pace);
 

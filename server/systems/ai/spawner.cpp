@@ -1,5 +1,6 @@
 #include "server/systems/ai/spawner.hpp"
 
+#include "common/base/reserve.hpp"
 #include "server/systems/ai/plane.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/levels.hpp"
@@ -13,7 +14,10 @@ Spawner::Spawner(const SpawnerDesc& desc, WorldState& world)
       in_its_level_(runs_in(desc, world.front().levels().name())),
       site_(desc, in_its_level_ ? Terrain::of(world) : Terrain(nullptr)),
       running_(desc_.auto_start && in_its_level_),
-      wait_(ticks(desc_.delay)) {}
+      wait_(ticks(desc_.delay)) {
+  constexpr std::size_t kUsualRespawns = 64;
+  if (desc_.respawn_delay > 0) make_room(respawns_, kUsualRespawns);
+}
 
 Tick Spawner::ticks(double seconds) const { return seconds > 0 ? world_.to_ticks(seconds) : 0; }
 

@@ -1,5 +1,7 @@
 #include "server/systems/ai/spawner_system.hpp"
 
+#include "server/systems/combat/shared.hpp"
+
 namespace tidepool::detail {
 
 SpawnerSystem::SpawnerSystem(WorldState& world, std::vector<SpawnerDesc> descs)
@@ -59,10 +61,9 @@ void SpawnerSystem::after_rules() {
 
 bool SpawnerSystem::spawn_one(Spawner& spawner) {
   ActorPool& pool = *world_.find_pool(PoolId(spawner.plan().pool));
-  const PoolDesc& desc = world_.catalog().desc(pool.archetype());
-  // Asked first because a refusal allocates its message, and a full pool is asked in every tick.
-  if (pool.full() && desc.when_full == WhenFull::refuse) return false;
-  const auto activated = world_.activate(pool, {.transform = spawner.next_place(desc.shape)});
+  if (!claim_room(pool)) return false;
+  const Shape& shape = world_.catalog().desc(pool.archetype()).shape;
+  const auto activated = world_.activate(pool, {.transform = spawner.next_place(shape)});
   if (!activated) return false;
   Life& life = **activated;
   std::vector<Spawner*>& makers = makers_[pool.archetype().number];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/systems/combat/shared.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/combat.hpp"

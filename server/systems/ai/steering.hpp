@@ -11,6 +11,11 @@ class Steering {
  public:
   explicit Steering(WorldState& world) : world_(world), terrain_(Terrain::of(world)), paths_(world) {}
 
+  /// For so many AI at once.
+  void reserve(std::size_t count) {
+    crowd_.reserve(count);
+    paths_.reserve(count);
+  }
   /// Before any AI thinks.
   void start_tick();
   void end_match();

@@ -30,7 +30,8 @@ class CombatSystem : public System {
     news.deliver(world);
   }
   void after_rules() override { news.deliver(world); }
-  void after_timers() override {
+  void after_timers() override { news.deliver(world); }
+  void last_call() override {
     news.deliver(world);
     news.finish_tick();
     controls.review_steps();

@@ -138,5 +138,22 @@ TEST_F(SceneActors, ASceneThatEndsFirstLeavesTheEngineNothing) {
   EXPECT_EQ(engine.alive(), 0);
 }
 
+TEST_F(SceneActors, TheEngineMayUseASceneThatIsBeingDestroyed) {
+  watch();
+  const ActorId id = spawn(hero).id();
+  frames();
+  Scene& going = *scene;
+  int calls = 0;
+  engine.meanwhile = [&](std::string_view /*call*/, EngineObject /*object*/) {
+    EXPECT_EQ(going.object_of(id), 0U);
+    EXPECT_FALSE(going.play(spark));
+    ++calls;
+  };
+  scene.reset();
+  engine.meanwhile = {};
+  EXPECT_EQ(calls, 2);
+  EXPECT_EQ(engine.alive(), 0U);
+}
+
 }  // namespace
 }  // namespace tidepool::testing

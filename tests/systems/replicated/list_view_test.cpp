@@ -123,5 +123,23 @@ TEST_F(ListViews, ADisconnectRemovesEveryItem) {
   EXPECT_THAT(values(other->find(actor.id())->items(things)), ElementsAre(1, 3));
 }
 
+TEST_F(ListViews, WhatIsRemovedAsItsHolderChangesHandsNeverReachesTheNewOwner) {
+  Seat& first = join();
+  Seat& second = join();
+  const auto bytes_to_hand_over = [&](int items) {
+    const Actor actor = spawn(hero, kNear, first->player_id());
+    for (int i = 0; i < items; ++i) EXPECT_TRUE(actor.list(pocket).add({i}));
+    step(10);
+    actor.list(pocket).clear();
+    for (int i = 0; i < items; ++i) actor.list(pocket).remove(*actor.list(pocket).add({i}));
+    actor.set_owner(second->player_id());
+    const std::uint64_t bytes = bytes_during(second, 1);
+    EXPECT_THAT(first->find(actor.id())->items(pocket), IsEmpty());
+    return bytes;
+  };
+  const std::uint64_t empty_handed = bytes_to_hand_over(0);
+  EXPECT_LE(bytes_to_hand_over(3), empty_handed + 1);
+}
+
 }  // namespace
 }  // namespace tidepool::testing
