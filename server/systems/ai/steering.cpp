@@ -104,6 +104,7 @@ void Steering::steer(Mind& mind, bool free) {
   }
   body.step = flat(life.velocity) * dt;
   body.position = life.local.position + life.velocity * dt;
+  body.left -= dot(body.step, normalized(body.wanted));
   mind.course.body = body.radius > 0 && life.parent == nullptr ? crowd_.add(body) : Crowd::kNobody;
 }
 

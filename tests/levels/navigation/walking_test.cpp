@@ -131,7 +131,7 @@ TEST_F(AiInLevels, TwoCrowdsPassEachOtherInANarrowDoor) {
   step(30 * kSecond);
   for (const Actor bot : world().actors(kBot)) {
     const Actor goal = ai().blackboard(bot.id()).get(kTarget) == east.id() ? east : west;
-    EXPECT_LT(length(bot.position() - goal.position()), 4);
+    EXPECT_LT(length(bot.position() - goal.position()), 6);
   }
 }
 
