@@ -132,11 +132,19 @@ Crowd::Verdict Crowd::adjust(const CrowdBody& self, std::uint32_t number, float 
     if (dot(side, self.wanted) < -0.05F * pace) side = -side;
     step = no_longer_than(step + contact.away * (contact.has_way ? excess : excess / 2) + side * (excess / 2), pace);
   }
-  // Going round one may have led into another.
-  const auto is_pressed = [&](const Contact& contact) {
-    return contact.has_way && -dot(step, contact.away) > contact.room + 0.1F * pace;
+  const auto presses = [&](Vec3 tried) {
+    return std::ranges::any_of(contacts, [&](const Contact& contact) {
+      return waits && -dot(tried, contact.away) > contact.room + 0.1F * pace;
+    });
   };
-  if (std::ranges::any_of(contacts, is_pressed)) step = {};
+  // Going round one may have led into another. Then it tries along the back of the crowd, which would else be a queue.
+  // Each keeps to one hand, so that it does not dither.
+  if (presses(step)) {
+    const Vec3 across = Vec3{self.wanted.y, -self.wanted.x, 0} * (self.keeps_left ? -0.7F : 0.7F);
+    const std::array others{across, across - self.wanted * 0.4F};
+    const auto free = std::ranges::find_if_not(others, presses);
+    step = free != others.end() ? *free : Vec3{};
+  }
   push = no_longer_than(push, most_push);
   // One who need not wait is slowed by others, but never stopped.
   if (const float back = -dot(push, step) - dot(step, step) / 2; !waits && back > 0) {

@@ -16,6 +16,7 @@ struct CrowdBody {
   Vec3 wanted{};     ///< The step that it would take alone. Zero if it stands.
   Vec3 step{};       ///< The one that it took.
   float left = 0;    ///< Metres to its goal.
+  bool keeps_left = false;
 };
 
 class Crowd {

@@ -91,7 +91,7 @@ void Steering::steer(Mind& mind, bool free) {
   // A velocity that the rules gave one who stands is theirs.
   bool moves = factor > 0 && (speed > 0 || mind.course.speed != 0 || life.velocity == Vec3{});
   if (moves && by_path && speed > 0) moves = find_footing(mind);
-  CrowdBody body{.position = life.local.position, .radius = mind.build.spacing / 2};
+  CrowdBody body{.position = life.local.position, .radius = mind.build.spacing / 2, .keeps_left = life.row % 2 == 0};
   const Vec3 step = moves ? choose_step(mind, speed * dt, body) : Vec3{};
   if (step == Vec3{} || (by_path && !find_footing(mind))) {
     halt(mind);
