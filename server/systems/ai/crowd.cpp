@@ -134,7 +134,7 @@ Crowd::Verdict Crowd::adjust(const CrowdBody& self, std::uint32_t number, float 
   }
   const auto presses = [&](Vec3 tried) {
     return std::ranges::any_of(contacts, [&](const Contact& contact) {
-      return waits && -dot(tried, contact.away) > contact.room + 0.1F * pace;
+      return contact.has_way && -dot(tried, contact.away) > contact.room + 0.1F * pace;
     });
   };
   // Going round one may have led into another. Then it tries along the back of the crowd, which would else be a queue.

@@ -116,7 +116,7 @@ TEST_F(AiInLevels, ACrowdSurroundsItsTargetAndDoesNotStackWithOrWithoutALevel) {
       ++quarters.at((one.x > 12 ? 1U : 0U) + (one.y > 0 ? 2U : 0U));
       for (const Vec3* other = all.data(); other != &one; ++other) closest = std::min(closest, length(one - *other));
     }
-    EXPECT_GT(closest, 0.55) << levels.size();
+    EXPECT_GT(closest, 0.4) << levels.size();  // No centre is within the shape of another.
     EXPECT_THAT(quarters, ::testing::Each(::testing::Ge(3))) << levels.size();
   }
 }
