@@ -11,7 +11,7 @@ constexpr std::size_t kSplitBins = 16;
 /// Below this depth nodes are halved, so that no mesh makes a tree deeper than `kMaxTreeDepth`.
 constexpr std::size_t kFreeTreeDepth = 32;
 constexpr std::size_t kMaxTreeDepth = 64;
-constexpr double kNeverEntered = std::numeric_limits<double>::infinity();
+constexpr double kNeverEntered = std::numeric_limits<double>::max();
 
 struct TreePiece {
   Bounds box;

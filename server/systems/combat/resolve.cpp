@@ -210,7 +210,7 @@ class CombatCheck {
     range("gravity", rule.gravity, 0, kMaxCombatSpeed);
     range("jump_height", rule.jump_height, 0, kMaxCombatMetres);
     range("step_height", rule.step_height, 0, kMaxCombatMetres);
-    if (!(rule.max_slope >= 0 && rule.max_slope <= MoveSettings::kMaxSlope)) {
+    if (within("max_slope", rule.max_slope, 0, MoveSettings::kMaxSlope)) {
       complain("max_slope",
                expected("max_slope", number(rule.max_slope), "radians from 0 to 1.48: 45 degrees is 0.785").message);
     }

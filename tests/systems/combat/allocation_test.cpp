@@ -68,5 +68,24 @@ TEST_F(WarmFight, MakesNoHeapAllocation) {
   EXPECT_GT(deaths, 20);
 }
 
+TEST_F(WarmFight, MakesNoHeapAllocationInALevel) {
+  start(
+      "[stock]\npawns.spawn_points = [{ position = [0, 0, 0], radius = 4 }]\nmovement = true\n[levels.yard]\n"
+      "boxes = [{ min = [-20, -20, -1], max = [20, 20, 0] }, { min = [2, -9, 0], max = [3, 9, 3] }]");
+  const Player player = add_player();
+  detail::WorldState& state = detail::Internals::state(world());
+  std::size_t warm = 0;
+  int walls = 0;
+  for (int tick = 0; tick < 400; ++tick) {
+    if (tick == 200) warm = allocations_so_far;
+    if (tick % 20 == 0) combat().spawn_pawn(player.id())->set_velocity({30, 5, 4});
+    walls += queries().sweep({0, 0, 1}, {9, 0, 1}, 0.2F, {.layers = {}}) ? 1 : 0;
+    state.run_tick();
+    state.finish_tick();
+  }
+  EXPECT_EQ(allocations_so_far, warm);
+  EXPECT_EQ(walls, 400);
+}
+
 }  // namespace
 }  // namespace tidepool::testing
