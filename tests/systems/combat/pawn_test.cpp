@@ -168,13 +168,13 @@ std::vector<int> play_duel() {
   std::vector<int> story;
   const Subscription watch = rig.world().combat().on_death(
       [&](const Death& /*death*/) { story.push_back(static_cast<int>(rig.world().tick())); });
-  std::vector<apps::Bot> bots;
+  std::deque<apps::Bot> bots;
   for (std::uint64_t i = 0; i < 6; ++i) {
     rig.join(kLossy).keeps_heard = false;
-    bots.emplace_back(i);
+    bots.emplace_back(rig.seats.back().client, i);
   }
   for (int tick = 0; tick < 60 * 30; ++tick) {
-    for (std::size_t i = 0; i < bots.size(); ++i) bots[i].play(rig.seats[i].client);
+    for (apps::Bot& bot : bots) bot.play();
     rig.step();
   }
   EXPECT_TRUE(rig.settle());
