@@ -36,11 +36,7 @@ void Projectiles::launch(Life& actor) {
   if (actor.velocity == Vec3{}) {
     set_velocity(actor, rotate(actor.local.rotation, kProjectileAhead) * kind->config->speed);
   }
-  Flight& flight = flights_[actor];
-  flight = {.by = {.player = actor.owner, .team = actor.team()},
-            .damage = kind->config->damage,
-            .from = actor.local.position};
-  if (const Life* owner = world_.find_player(actor.owner)) flight.by.actor = ActorId(owner->words[kPawnWord]);
+  flights_[actor] = {.damage = kind->config->damage, .from = actor.local.position, .unclaimed = true};
 }
 
 /// To the side only: most games that use the stock rules are played on a floor.
@@ -115,6 +111,10 @@ bool Projectiles::sheltered(const Life& target, Vec3 blast) const {
 
 void Projectiles::step(const Kind& kind, Life& projectile, float dt) {
   Flight& flight = flights_[projectile];
+  if (std::exchange(flight.unclaimed, false)) {
+    const Life* owner = world_.find_player(projectile.owner);
+    flight.by = {owner != nullptr ? ActorId(owner->words[kPawnWord]) : ActorId(), projectile.owner, projectile.team()};
+  }
   const Vec3 here = projectile.local.position;
   const Vec3 stride = projectile.velocity * dt;
   // The bounds may have cut its step short. But if the game has moved it, it did not fly all the way from there.

@@ -37,6 +37,7 @@ class Projectiles {
     Vec3 from{};  ///< Where its next step begins.
     /// The shooter's middle, until the first step. What is between that and the muzzle is in the way too.
     std::optional<Vec3> breech{};
+    bool unclaimed = false;  ///< Whoever activated it may still give it an owner or a team, until its first step.
   };
 
   [[nodiscard]] const Kind* kind_of(const Archetype& pool) const {

@@ -33,6 +33,21 @@ TEST_F(Projectile, TakesItsVelocityDamageAndShooterAnewFromEachActivation) {
   EXPECT_EQ(shooter.get(kHealth), 90);
 }
 
+TEST_F(Projectile, TakesAnOwnerOrTeamThatIsSetJustAfterItsActivation) {
+  const Actor shooter = arm();
+  const Player player = *world().add_player("bot");
+  const Actor ally = spawn(kEnemy, {5, 0, 0}), enemy = spawn(kEnemy, {10, 0, 0});
+  ally.set_team(3);
+  ASSERT_TRUE(player.possess(shooter));
+  const Actor bullet = *world().activate(kBullet);
+  bullet.set_owner(player.id());
+  bullet.set_team(3);
+  step(kSecond);
+  EXPECT_EQ(shooter.get(kHealth), 100);
+  EXPECT_EQ(ally.get(kEnemyHealth), 30);
+  EXPECT_EQ(enemy.get(kEnemyHealth), 20);
+}
+
 TEST_F(Projectile, DoesNotTunnelAtAnySpeedEvenWhenItsStepLeavesTheWorld) {
   for (const float speed : {40.0F, 333.0F, 5000.0F, 1e6F}) {
     const Actor shooter = arm();
