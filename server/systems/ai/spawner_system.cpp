@@ -4,15 +4,20 @@
 
 namespace tidepool::detail {
 
-SpawnerSystem::SpawnerSystem(WorldState& world, const std::vector<SpawnerDesc>& descs)
-    : world_(world), makers_(world.catalog().pool_count()) {
-  spawners_.reserve(descs.size());
-  for (const SpawnerDesc& desc : descs) {
+SpawnerSystem::SpawnerSystem(WorldState& world, std::vector<SpawnerDesc> descs)
+    : world_(world), descs_(std::move(descs)), makers_(world.catalog().pool_count()) {
+  spawners_.reserve(descs_.size());
+  for (const SpawnerDesc& desc : descs_) {
     for (const WavePlan& wave : spawners_.emplace_back(desc, world).waves()) {
       const Archetype& pool = world.find_pool(PoolId(wave.pool))->archetype();
       makers_[pool.number].resize(world.catalog().desc(pool).size);
     }
   }
+}
+
+void SpawnerSystem::on_match_end() {
+  spawners_.clear();
+  for (const SpawnerDesc& desc : descs_) spawners_.emplace_back(desc, world_);
 }
 
 Spawner* SpawnerSystem::maker_of(const Life& life) const {
@@ -57,7 +62,8 @@ void SpawnerSystem::after_rules() {
 bool SpawnerSystem::spawn_one(Spawner& spawner) {
   ActorPool& pool = *world_.find_pool(PoolId(spawner.plan().pool));
   if (!claim_room(pool)) return false;
-  const auto activated = world_.activate(pool, {.transform = spawner.next_place()});
+  const Shape& shape = world_.catalog().desc(pool.archetype()).shape;
+  const auto activated = world_.activate(pool, {.transform = spawner.next_place(shape)});
   if (!activated) return false;
   Life& life = **activated;
   std::vector<Spawner*>& makers = makers_[pool.archetype().number];
