@@ -4,6 +4,7 @@
 #include "server/systems/ai/faults.hpp"
 #include "server/systems/ai/plane.hpp"
 #include "server/systems/ai/stock_leaves.hpp"
+#include "server/systems/combat/shared.hpp"
 #include "tidepool/combat.hpp"
 #include "tidepool/game_config.hpp"
 
@@ -214,10 +215,15 @@ struct AttackLeaf {
     Combat& combat = agent.world().combat();
     agent.face(target.position());
     if (projectile) {
-      // A shot that its full pool refuses is lost, as a player's is.
-      (void)combat.fire(
-          actor.id(), projectile,
-          {.direction = target.position() - actor.position(), .socket = socket, .spread = spread, .damage = damage});
+      // A shot that its full pool refuses is lost, as a player's is. The tree may be for pools with other sockets too.
+      WorldState& world = Internals::state(agent.world());
+      if (!claim_room(*world.find_pool(projectile))) return;
+      const PoolDesc& own = world.catalog().desc(world.find_pool(actor.pool())->archetype());
+      const FireOptions options{.direction = target.position() - actor.position(),
+                                .socket = number_of(own.sockets, socket) != 0 ? socket : std::string_view(),
+                                .spread = spread,
+                                .damage = damage};
+      (void)combat.fire(actor.id(), projectile, options);
     } else {
       combat.damage(target.id(), damage.value_or(kBlow), {.by = Instigator::of(actor)});
     }
