@@ -21,5 +21,6 @@ void bench_level_rays();
 void bench_list_change();
 void bench_sleeping_ai();
 void bench_thinking_ai();
+void bench_chasing_ai();
 
 }  // namespace tidepool::bench
