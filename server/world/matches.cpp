@@ -43,6 +43,8 @@ void WorldState::end_match() {
     if (pool->archetype().is_actor()) clear(*pool);
   }
   notify();
+  for (System* system : systems_) system->on_match_end();
+  notify();
   timers_.cancel_all();
   start_again(own_life());
   for (const Player player : front_.players()) {
@@ -52,7 +54,6 @@ void WorldState::end_match() {
     state.follows = {};
     for (InputQueue& queue : state.inputs) queue.waiting.clear();
   }
-  for (System* system : systems_) system->on_match_end();
   clearing_ = match_asked_ = false;
   match_due_ = true;
   ++match_number_;
