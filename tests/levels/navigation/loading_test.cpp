@@ -57,6 +57,18 @@ TEST_F(Navmesh, IsRefusedWithTheCause) {
   EXPECT_THAT(refusal(level), HasSubstr("tiles, expected at most 16384: raise navigation.cell_size"));
 }
 
+TEST_F(Navmesh, ItsSettingsComeFromTheGameFile) {
+  const std::string level = "[levels.A]\nboxes = [{ min = [-9, -9, -1], max = [9, 9, 0] }]\nnavigation = ";
+  const auto game = load_ai_game(level + "{ agent_radius = 0.75, search_budget = 99, enabled = false }");
+  ASSERT_TRUE(game) << game.error().message;
+  const NavigationConfig& navigation = game->levels.at(0).navigation;
+  EXPECT_EQ(navigation.agent_radius, 0.75F);
+  EXPECT_EQ(navigation.search_budget, 99U);
+  EXPECT_FALSE(navigation.enabled);
+  EXPECT_THAT(load_ai_game(level + "{ agent_radios = 1 }").error().message,
+              HasSubstr(R"(did you mean "agent_radius")"));
+}
+
 TEST_F(Navmesh, ASpawnerOrAPatrolPointOffItIsRefused) {
   const std::vector levels{level_of({}, "Plain"), level_of({kBlock}, "Keep")};
   const std::string spawner = "wait = 1\n[spawners.S]\npool = 'Bot'\n";

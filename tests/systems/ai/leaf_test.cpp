@@ -212,6 +212,14 @@ TEST_F(StockLeaves, AttackFiresAProjectileAtItsTarget) {
   EXPECT_EQ(health_of(pawn), 93);
 }
 
+TEST_F(StockLeaves, OneThatLacksTheSocketOfItsTreeShootsAllTheSame) {
+  rules.declared.pool("Archer", {.kind = PoolKind::ai, .size = 1, .sockets = {{"bow"}}});
+  run("sequence = ['find_target', { attack = { projectile = 'Bolt', socket = 'bow', interval = 9 } }]");
+  const Actor pawn = pawn_at({-6, 6, 0});
+  step(kSecond);
+  EXPECT_EQ(health_of(pawn), 93);
+}
+
 TEST_F(StockLeaves, TheDeadLieStill) {
   combat.death = DeathRule{.delay = 5};
   const Actor bot = run("patrol = {}");

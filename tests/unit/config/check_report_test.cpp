@@ -16,15 +16,19 @@ std::string report_of(const Result<GameConfig>& game) {
 }
 
 TEST(CheckReport, ListsEverythingThatWasResolved) {
-  EXPECT_EQ(report_of(load_table("Name,NiagaraSystem,PoolSize,EffectLifespan\nSpark,/S,32,0.400000\nNew,None,0,0")),
-            R"({"pools":[{"name":"Spark","kind":"effect","asset":"/S","size":32,"lifespan":0.4,"max":320,)"
-            R"("overflow_linger":60,"when_full":"refuse","visibility":"distance","priority":"normal",)"
-            R"("effect_system":"niagara","fields":[],"sockets":[]}],)"
-            R"("game":{"name":"game","build":"","rules":"","tick_rate":30},)"
-            R"("world":{"bounds":{"min":[-1000,-1000,-1000],"max":[1000,1000,1000]},"position_precision":0.01,)"
-            R"("rotation_precision":0.017453292,"view_radius":100,"cell_size":50,"fields":[]},)"
-            R"("server":{"max_players":64,"budget_bytes_per_second":256000,"history":3,"timeout":30,"seed":1},)"
-            R"("player":{"fields":[]},"inputs":[],"tags":[],"warnings":["t.csv:3:skippedrow\"New\":itsassetisNone"]})");
+  EXPECT_EQ(
+      report_of(load_table("Name,NiagaraSystem,PoolSize,EffectLifespan\nSpark,/S,32,0.400000\nNew,None,0,0")),
+      R"({"pools":[{"name":"Spark","kind":"effect","asset":"/S","size":32,"lifespan":0.4,"max":320,)"
+      R"("overflow_linger":60,"when_full":"refuse","visibility":"distance","priority":"normal",)"
+      R"("effect_system":"niagara","fields":[],"sockets":[],"lists":[],"parts":false}],)"
+      R"("game":{"name":"game","build":"","rules":"","tick_rate":30},)"
+      R"("world":{"bounds":{"min":[-1000,-1000,-1000],"max":[1000,1000,1000]},"position_precision":0.01,)"
+      R"("rotation_precision":0.017453292,"view_radius":100,"cell_size":50,"fields":[],"lists":[]},)"
+      R"("server":{"max_players":64,"budget_bytes_per_second":256000,"history":3,"timeout":30,"seed":1},)"
+      R"("player":{"fields":[],"lists":[]},"inputs":[],"events":[],"parts":[],)"
+      R"("body":{"prefix":"","rules":[],"default":""},"tags":[],"levels":[],)"
+      R"("stock":{"pawns":null,"movement":null,"shooting":null,"damage":null,"death":null,"respawn":null,"score":null},)"
+      R"("trees":[],"spawners":[],"warnings":["t.csv:3:skippedrow\"New\":itsassetisNone"]})");
 }
 
 TEST(CheckReport, IsTheSameForEqualTablesInDifferentFiles) {

@@ -46,13 +46,13 @@ TEST(GameFile, GivesTheServersSettings) {
 }
 
 TEST(GameFile, UnknownSectionsAndKeysGetASuggestionAndTheList) {
-  EXPECT_EQ(
-      toml_error("\n[pool.A]\nsize = 1"),
-      R"(game.toml:2:2: unknown section "pool" (did you mean "pools"?), expected game, world, server, player, inputs, tables or pools)");
+  EXPECT_EQ(toml_error("\n[pool.A]\nsize = 1"),
+            R"(game.toml:2:2: unknown section "pool" (did you mean "pools"?), expected game, parts, body, world, )"
+            "server, player, inputs, events, tables, pools, levels, stock, trees or spawners");
   EXPECT_EQ(
       toml_error("[game]\n  TickRate = 30"),
       R"(game.toml:2:3: unknown key "TickRate" (did you mean "tick_rate"?), expected name, build, rules, tick_rate or tags)");
-  EXPECT_EQ(toml_error("[player]\nspeed = 3"), R"(game.toml:2:1: unknown key "speed", expected fields)");
+  EXPECT_EQ(toml_error("[player]\nspeed = 3"), R"(game.toml:2:1: unknown key "speed", expected fields or lists)");
 }
 
 TEST(GameFile, AValueOfTheWrongTypeSaysWhatWouldBeRight) {
