@@ -2,21 +2,29 @@
 
 #include "common/base/reserve.hpp"
 #include "server/systems/ai/plane.hpp"
-#include "server/world/world_state.hpp"
-#include "tidepool/levels.hpp"
+#include "server/systems/level_system.hpp"
 
 namespace tidepool::detail {
 
-Spawner::Spawner(const SpawnerDesc& desc, WorldState& world)
-    : desc_(desc),
-      waves_(desc_.plan_waves()),
-      world_(world),
-      in_its_level_(runs_in(desc, world.front().levels().name())),
-      site_(desc, in_its_level_ ? Terrain::of(world) : Terrain(nullptr)),
-      running_(desc_.auto_start && in_its_level_),
-      wait_(ticks(desc_.delay)) {
+Spawner::Spawner(const SpawnerDesc& desc, WorldState& world) : desc_(desc), waves_(desc_.plan_waves()), world_(world) {
   constexpr std::size_t kUsualRespawns = 64;
   if (desc_.respawn_delay > 0) make_room(respawns_, kUsualRespawns);
+  for (const LevelConfig& level : LevelSystem::of(world).levels()) {
+    sites_.emplace_back(desc, Terrain(runs_in(desc, level.name) ? &level : nullptr));
+  }
+  if (sites_.empty()) sites_.emplace_back(desc, Terrain(nullptr));
+  begin_match();
+}
+
+void Spawner::begin_match() {
+  const LevelSystem& levels = LevelSystem::of(world_);
+  level_ = static_cast<std::size_t>(levels.level() != nullptr ? levels.level() - levels.levels().data() : 0);
+  in_its_level_ = runs_in(desc_, world_.front().levels().name());
+  restart();
+  running_ = desc_.auto_start && in_its_level_;
+  held_ = false;
+  scale_ = 1;
+  respawns_.clear();
 }
 
 Tick Spawner::ticks(double seconds) const { return seconds > 0 ? world_.to_ticks(seconds) : 0; }
@@ -95,7 +103,7 @@ bool Spawner::has_room() const {
 }
 
 Transform Spawner::next_place(const Shape& shape) {
-  const Vec3 position = site_.position(next_point_++, shape, world_.random());
+  const Vec3 position = sites_[level_].position(next_point_++, shape, world_.random());
   return {.position = within(world_.catalog().manifest().bounds, position), .rotation = Quat::from_yaw(desc_.yaw)};
 }
 

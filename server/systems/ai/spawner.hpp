@@ -11,7 +11,7 @@ class WorldState;
 
 class Spawner {
  public:
-  /// As a match in the present level begins. The description must outlive it.
+  /// The description must outlive it.
   Spawner(const SpawnerDesc& desc, WorldState& world);
 
   [[nodiscard]] const SpawnerDesc& desc() const { return desc_; }
@@ -24,6 +24,8 @@ class Spawner {
   void set_running(bool running) { running_ = running && in_its_level_; }
   void set_scale(double scale);
   void restart();
+  /// Makes it as new, in the present level. None of its actors may be active.
+  void begin_match();
 
   /// Each takes that step if it is due, and says whether it was.
   bool clear_wave();
@@ -49,9 +51,10 @@ class Spawner {
   const SpawnerDesc& desc_;
   std::vector<WavePlan> waves_;
   WorldState& world_;
-  bool in_its_level_;
-  SpawnSite site_;
-  bool running_;
+  std::vector<SpawnSite> sites_;  ///< One for each level, or one for an open field.
+  std::size_t level_ = 0;
+  bool in_its_level_ = false;
+  bool running_ = false;
   bool held_ = false;  ///< By a scale of zero, which leaves the wave at the size that it had.
   bool pool_full_ = false;
   Stage stage_ = Stage::waiting;

@@ -16,8 +16,7 @@ SpawnerSystem::SpawnerSystem(WorldState& world, std::vector<SpawnerDesc> descs)
 }
 
 void SpawnerSystem::on_match_end() {
-  spawners_.clear();
-  for (const SpawnerDesc& desc : descs_) spawners_.emplace_back(desc, world_);
+  for (Spawner& spawner : spawners_) spawner.begin_match();
 }
 
 Spawner* SpawnerSystem::maker_of(const Life& life) const {
