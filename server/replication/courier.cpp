@@ -15,22 +15,25 @@ void Courier::address(Replicas& replicas) {
   }
 }
 
+void Courier::gather_readers(std::size_t& next_page) {
+  recipients_.clear();
+  const std::size_t first = next_page;
+  for (; pages_[next_page] != nullptr; ++next_page) {
+    for (const Page::Reader& reader : pages_[next_page]->readers) {
+      if (!reader.feed->blind()) recipients_.push_back(reader.feed);
+    }
+  }
+  if (next_page++ - first < 2) return;
+  std::ranges::sort(recipients_);
+  recipients_.erase(std::unique(recipients_.begin(), recipients_.end()), recipients_.end());
+}
+
 void Courier::deliver(Tick now) {
-  auto page = pages_.begin();
+  std::size_t next_page = 0;
   for (const Mail::Letter& letter : mail_.letters()) {
     std::span<Feed* const> recipients = feeds_;
     if (letter.about != nullptr) {
-      recipients_.clear();
-      const auto first = page;
-      for (; *page != nullptr; ++page) {
-        for (const Page::Reader& reader : (*page)->readers) {
-          if (!reader.feed->blind()) recipients_.push_back(reader.feed);
-        }
-      }
-      if (page++ - first > 1) {
-        std::ranges::sort(recipients_);
-        recipients_.erase(std::unique(recipients_.begin(), recipients_.end()), recipients_.end());
-      }
+      gather_readers(next_page);
       recipients = recipients_;
     } else if (letter.only) {
       recipients = recipients.subspan(letter.only.index(), 1);

@@ -24,6 +24,9 @@ class Courier {
   void deliver(Tick now);
 
  private:
+  /// Leaves the readers of one event's pages in `recipients_`, each once.
+  void gather_readers(std::size_t& next_page);
+
   const Mail& mail_;
   std::vector<Feed*> feeds_;        ///< By the player's index, with null for none.
   std::vector<const Page*> pages_;  ///< For each event about an actor: its pages, then null.
