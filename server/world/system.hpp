@@ -34,7 +34,7 @@ class System {
   virtual void on_deactivated(Life& /*actor*/) {}
   /// Either pawn may be null. `was` may be in the middle of its deactivation.
   virtual void on_possessed(Life& /*player*/, Life* /*was*/, Life* /*now*/) {}
-  /// Every actor has been deactivated and every timer cancelled. Nothing of this match may reach the next.
+  /// Every actor has been deactivated, and the level is the next. Nothing of this match may reach the next.
   virtual void on_match_end() {}
   /// Pools were cleared and given new options, or added.
   virtual void on_pools_rebuilt() {}

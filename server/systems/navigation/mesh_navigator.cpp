@@ -43,7 +43,7 @@ bool MeshNavigator::is_mine(const NavPoint& point) const {
 }
 
 std::optional<NavPoint> MeshNavigator::locate(Vec3 point, float reach) {
-  if (!(length(point) <= 2 * LevelMesh::kMaxCoordinate && reach >= 0)) return {};
+  if (const bool sound = length(point) <= 2 * LevelMesh::kMaxCoordinate && reach >= 0; !sound) return {};
   reach = std::min(reach, kFarthestLook);
   dtPolyRef polygon = 0;
   RecastPoint nearest{};

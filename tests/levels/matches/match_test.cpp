@@ -30,6 +30,19 @@ class Matches : public Replicated {
     EXPECT_TRUE(rig().step_until([&] { return seat->pawn().has_value(); }));
   }
 
+  /// Whenever the client hears of a match or an actor, all its actors must be of the level that it knows. `change` is
+  /// the last tick on the beach, or zero.
+  void forbid_mixing(Seat& seat, const Tick& change) {
+    const auto check = [&, this](const Event& event) {
+      if (event.kind != EventKind::match && event.kind != EventKind::activate) return;
+      const bool in_cave = seat->match().level == "Cave";
+      for (const PoolId pool : {pawn, bullet, spark, hero}) {
+        for (const ActorView& actor : seat->actors(pool)) EXPECT_EQ(change != 0 && actor.born().tick > change, in_cave);
+      }
+    };
+    seat->on_event(check).keep();
+  }
+
   Levels& levels() { return world().levels(); }
 };
 
@@ -173,18 +186,7 @@ TEST_F(Matches, UnderLossOthersPlayOnWhileOneLoadsForTenSecondsAndNoMirrorHasAGh
     Seat& slow = *seats[2];
     finish_loading(slow);
     Tick change = 0;
-    for (Seat* seat : seats) {
-      (*seat)
-          ->on_event([&, seat](const Event& event) {
-            if (event.kind != EventKind::match && event.kind != EventKind::activate) return;
-            const bool in_new = (*seat)->match().level == "Cave";
-            for (const PoolId pool : {pawn, bullet, spark, hero}) {
-              for (const ActorView& actor : (*seat)->actors(pool))
-                EXPECT_EQ(change != 0 && actor.born().tick > change, in_new);
-            }
-          })
-          .keep();
-    }
+    for (Seat* seat : seats) forbid_mixing(*seat, change);
     rig().rules.ticking = [&] {
       spawn(bullet, anywhere()).set_velocity({5, 0, 0});
       spawn(spark, anywhere());

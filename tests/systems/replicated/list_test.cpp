@@ -36,6 +36,7 @@ TEST_F(Lists, AddSaysWhyItCannot) {
 TEST_F(Lists, ALoopMayAddAndRemove) {
   const auto list = spawn(hero).list(things);
   std::vector<ItemId> ids;
+  ids.reserve(5);
   for (int i = 0; i < 5; ++i) ids.push_back(*list.add({i}));
   std::vector<int> visited;
   for (const auto [id, thing] : list) {
@@ -127,6 +128,7 @@ TEST_F(Lists, OneChangeInTenThousandItemsSendsOnlyThatItem) {
   Seat& seat = join();
   const Actor actor = spawn(hero);
   std::vector<ItemId> ids;
+  ids.reserve(10'000);
   for (int i = 0; i < 10'000; ++i) ids.push_back(*actor.list(things).add({i}));
   ASSERT_TRUE(settle());
   EXPECT_EQ(seat->find(actor.id())->items(things).size(), 10'000U);

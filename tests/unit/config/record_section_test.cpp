@@ -70,7 +70,7 @@ TEST(RecordSections, MistakesAreRefusedWithTheirPlace) {
       {"[events.a]\nfrom = \"client\"\nrate = 0", "game.toml:3:8", "rate is 0"},
       {"[events.\"$a\"]", "game.toml:1:", "do not start with $"},
       {"[parts.Cap]\ntags = [\"a..b\"]", "game.toml:2:9", "joined by dots"},
-      {cap + "rules = [{ tags = [\"Hat.Rde\"], style = \"x\" }]", "game.toml:4:20", R"(did you mean "Hat.Red")"},
+      {cap + R"(rules = [{ tags = ["Hat.Rde"], style = "x" }])", "game.toml:4:20", R"(did you mean "Hat.Red")"},
       {cap + "prefix = \"Hat\"\nrules = [{ tags = [\"Sound\"], style = \"x\" }]", "game.toml:5:20", "below the prefix"},
       {cap + "rules = [{ tags = [\"Hat\"] }]", "game.toml:4:", "style"},
   }};
