@@ -18,8 +18,9 @@ class BlockPool {
     auto* chunk = static_cast<std::byte*>(chunks_.emplace_back(::operator new(count* stride_)).get());
     capacity_ += count;
     free_.reserve(capacity_);
-    // Backwards, so that they are taken in the order in which they lie in memory.
-    for (std::size_t i = count; i-- > 0;) free_.push_back(chunk + i * stride_);
+    // They are taken after those that were there, and in the order in which they lie in memory.
+    free_.insert(free_.begin(), count, nullptr);
+    for (std::size_t i = 0; i < count; ++i) free_[count - 1 - i] = chunk + i * stride_;
   }
 
   /// As its last user left it.
