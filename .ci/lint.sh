@@ -57,9 +57,10 @@ lint_javascript() {
 }
 
 lint_cpp() {
-  configure release || return
-  if ninja -C build -t query tidepool_proto &>/dev/null; then ninja -C build tidepool_proto || return; fi
-  .ci/tidy build "${cpp_units[@]}"
+  # A build of its own, in which each source has a compile command.
+  cmake --preset release -B build/lint -DTIDEPOOL_BATCH_TESTS=OFF --log-level=WARNING >/dev/null || return
+  ninja -C build/lint tidepool_proto || return
+  .ci/tidy build/lint "${cpp_units[@]}"
 }
 
 # Keeps in cpp_units only those under the given absolute paths.
