@@ -19,7 +19,9 @@ tidepool_library(tidepool_common
   wire/client_packet.cpp
   wire/control.cpp
   wire/event_record.cpp
-  wire/manifest_message.cpp
+  wire/input_batch.cpp
+  wire/manifest_reader.cpp
+  wire/manifest_writer.cpp
   wire/state_packet.cpp)
 target_include_directories(tidepool_common PUBLIC include)
 target_link_libraries(tidepool_common PRIVATE tidepool_proto)

@@ -92,6 +92,48 @@ struct BodyRule {
   style @1 :Text;
 }
 
+struct MovementRule {
+  speed @0 :Float32;
+  x @1 :Text;
+  y @2 :Text;
+  aim @3 :Text;
+  jump @4 :Text;
+  gravity @5 :Float32;
+  jumpHeight @6 :Float32;
+  stepHeight @7 :Float32;
+  maxSlope @8 :Float32;
+}
+
+struct ShootingRule {
+  projectile @0 :Text;
+  fire @1 :Text;
+  cooldown @2 :Float64;
+  spread @3 :Float32;
+  socket @4 :Text;
+  ammo @5 :Text;
+  reload @6 :Float64;
+  compensate @7 :Bool;
+
+  # Of the projectile.
+  speed @8 :Float32;
+  damage @9 :Int32;
+  radius @10 :Float32;
+  gravity @11 :Float32;
+  blastRadius @12 :Float32;
+  hits @13 :List(Text);
+  muzzleEffect @14 :Text;
+  hitEffect @15 :Text;
+}
+
+struct Controls {
+  input @0 :Text;
+  custom @1 :Bool;
+  fields @2 :List(Text);
+  pools @3 :List(Text);
+  movement @4 :MovementRule;  # Null if the rule is off.
+  shooting @5 :ShootingRule;  # Likewise.
+}
+
 struct Manifest {
   number @0 :UInt32;
   game @1 :Text;
@@ -114,4 +156,5 @@ struct Manifest {
   bodyPrefix @18 :Text;
   bodyRules @19 :List(BodyRule);
   defaultBodyStyle @20 :Text;
+  controls @21 :Controls;
 }

@@ -21,6 +21,7 @@ tidepool_library(tidepool_server
   world/actor.cpp
   world/actor_pool.cpp
   world/fields.cpp
+  world/input_queue.cpp
   world/lists.cpp
   world/mail.cpp
   world/matches.cpp

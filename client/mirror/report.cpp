@@ -45,7 +45,7 @@ bool Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_
       if (column.codec.type() == FieldType::actor) now = &resolved;
       Word* shown = &life.shown[column.offset];
       if (std::equal(now, now + column.codec.words(), shown)) continue;
-      if (events != nullptr) {
+      if (events != nullptr && !column.silent) {
         Event& event = events->emplace_back(event_about(life, EventKind::change, life.state_tick(layout.part)));
         event.field_key = column.key;
         event.field_name = column.name;

@@ -165,7 +165,7 @@ std::span<const ItemView> Client::items(ListId list) const {
 
 InitStates& Client::init_states() { return connection_->extensions().init_states(); }
 
-Result<void> Client::send_input(PoolId kind, const detail::MemberValues& values) {
+Result<void> Client::give_input(PoolId kind, const detail::MemberValues& values, bool /*paced*/) {
   return connection_->send_input(kind, values);
 }
 
@@ -176,7 +176,7 @@ Result<void> Client::send_event(PoolId kind, const detail::MemberValues& values)
 Result<void> Client::send(const InputDesc& kind, std::span<const Value> members) {
   const ListedValues values(detail::input_pool(kind.name), kind.members, members);
   if (auto fits = values.check("input " + detail::quote(kind.name)); !fits) return fits;
-  return send_input(detail::input_pool(kind.name), values);
+  return give_input(detail::input_pool(kind.name), values, false);
 }
 
 Result<void> Client::send(const EventDesc& kind, std::span<const Value> members) {

@@ -25,12 +25,13 @@ class Dispatcher {
       return;
     }
     if (event.actor.id()) listeners.call(event.actor.pool().key(), event);
+    if (event.prediction.pool) listeners.call(event.prediction.pool.key(), event);
     listeners.call(0, event);
   }
 
  private:
   Listeners<Event> all_;
-  std::array<Listeners<Event>, static_cast<std::size_t>(EventKind::match) + 1> by_kind_;
+  std::array<Listeners<Event>, static_cast<std::size_t>(EventKind::prediction_ended) + 1> by_kind_;
 };
 
 }  // namespace tidepool::detail

@@ -30,6 +30,10 @@ float yaw_of(Quat q) {
   return std::atan2(forward.y, forward.x);
 }
 
+Quat facing(Vec3 way) {
+  return Quat::from_euler(std::atan2(way.y, way.x), -std::atan2(way.z, std::hypot(way.x, way.y)), 0);
+}
+
 float angle_between(Quat a, Quat b) {
   const Quat turn = inverse(a) * b;
   return 2 * std::atan2(length({turn.x, turn.y, turn.z}), std::abs(turn.w));

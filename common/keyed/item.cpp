@@ -5,13 +5,19 @@ namespace {
 
 /// Columns are masked in groups, so that one that did not change costs a quarter of a bit. An actor's built-in fields,
 /// which seldom change, are exactly its first group.
-constexpr std::size_t kGroup = 4;
+constexpr std::size_t kGroup = 4, kActorBuiltIns = 5;
+
+std::span<const Column> group_at(const Layout& layout, std::size_t first) {
+  const std::size_t size = first == 0 && layout.has_motion ? kActorBuiltIns : kGroup;
+  return std::span(layout.columns).subspan(first, std::min(size, layout.columns.size() - first));
+}
 
 }  // namespace
 
 void write_fields(BitWriter& out, const Layout& layout, const Word* base, const Word* now) {
-  for (std::size_t first = 0; first < layout.columns.size(); first += kGroup) {
-    const auto group = std::span(layout.columns).subspan(first, std::min(kGroup, layout.columns.size() - first));
+  for (std::size_t first = 0; first < layout.columns.size();) {
+    const auto group = group_at(layout, first);
+    first += group.size();
     std::uint64_t mask = 0;
     for (std::size_t i = 0; i < group.size(); ++i) {
       const std::uint32_t at = group[i].offset - layout.first_word;
@@ -28,9 +34,10 @@ void write_fields(BitWriter& out, const Layout& layout, const Word* base, const 
 }
 
 void read_fields(BitReader& in, const Layout& layout, Word* words) {
-  for (std::size_t first = 0; first < layout.columns.size(); first += kGroup) {
+  for (std::size_t first = 0; first < layout.columns.size();) {
+    const auto group = group_at(layout, first);
+    first += group.size();
     if (!in.flag()) continue;
-    const auto group = std::span(layout.columns).subspan(first, std::min(kGroup, layout.columns.size() - first));
     const std::uint64_t mask = group.size() > 1 ? in.read(static_cast<int>(group.size())) : 1;
     for (std::size_t i = 0; i < group.size(); ++i) {
       if ((mask >> i & 1) != 0) group[i].codec.read(in, words + (group[i].offset - layout.first_word));

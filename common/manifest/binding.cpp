@@ -78,6 +78,11 @@ class Binder {
     each(declared.inputs, [this](const auto& input) { return bind_input(input); });
     each(declared.lists, [this](const auto& list) { return bind_list(list); });
     each(declared.events, [this](const auto& event) { return bind_event(event); });
+    each(declared.movements, [&](const auto& movement) {
+      if (&movement == declared.movements.data()) return bind_movement(movement);
+      return Result<void>(error(ErrorCode::bad_declaration, movement.origin,
+                                "a movement function is already declared at " + declared.movements[0].origin));
+    });
     return bound;
   }
 
@@ -161,6 +166,42 @@ class Binder {
       return differs(event.origin, subject, mine, theirs);
     }
     return bind_members(found->members, event.members, subject, event.origin);
+  }
+
+  /// Empty if no pool has it.
+  std::string name_of_field(FieldId id) const {
+    for (const PoolDesc& pool : manifest_.pools) {
+      for (const FieldDesc& field : pool.fields) {
+        if (field_key(PoolId(pool.name), field.name, field.type) == id.key) return field.name;
+      }
+    }
+    return {};
+  }
+
+  Result<void> bind_movement(const Declarations::Movement& movement) {
+    ControlsDesc mine{.custom = true};
+    for (const InputDesc& input : manifest_.inputs) {
+      if (input_pool(input.name) == movement.input) mine.input = input.name;
+    }
+    if (mine.input.empty()) return missing(movement.origin, "a movement function for an input");
+    for (const FieldId field : movement.options.fields) {
+      if (mine.fields.emplace_back(name_of_field(field)).empty()) return missing(movement.origin, "a predicted field");
+    }
+    for (const PoolId id : movement.options.activates) {
+      const auto pool = std::ranges::find(manifest_.pools, id, [](const PoolDesc& one) { return PoolId(one.name); });
+      if (pool == manifest_.pools.end()) return missing(movement.origin, "a pool for its movement function");
+      mine.pools.push_back(pool->name);
+    }
+    if (on_server_) manifest_.controls = mine;
+    // The stock shooting rule adds its own after these.
+    const ControlsDesc& theirs = manifest_.controls;
+    const auto begins = [](const auto& all, const auto& with) {
+      return std::ranges::mismatch(with, all).in1 == with.end();
+    };
+    if (theirs.custom && theirs.input == mine.input && begins(theirs.fields, mine.fields) &&
+        begins(theirs.pools, mine.pools))
+      return {};
+    return missing(movement.origin, "a movement function with that input and those options");
   }
 
   Result<void> bind_members(std::vector<FieldDesc>& members, const std::vector<FieldDecl>& decls,

@@ -22,7 +22,8 @@ std::vector<FieldDesc> actor_built_ins(bool is_effect) {
   FieldDesc scale = FieldDesc::of("$scale", FieldType::vector);
   scale.initial = Vec3{1, 1, 1};
   std::vector fields{FieldDesc::of("$owner", FieldType::player), FieldDesc::of("$parent", FieldType::actor),
-                     count_field("$socket"), scale};
+                     count_field("$socket"), scale,
+                     FieldDesc{.name = "$jumps", .type = FieldType::integer, .max = kJumpCycle - 1}};
   if (!is_effect) return fields;
   fields.insert(fields.end(), {count_field("$length"),
                                FieldDesc::of("$reset", FieldType::boolean),
@@ -60,6 +61,7 @@ std::string frozen_change(const Manifest& was, const Manifest& now) {
     return "the tick rate, bounds or precision";
   }
   if (was.tags != now.tags || was.inputs != now.inputs) return "the tags or inputs";
+  if (was.controls != now.controls) return "the movement or shooting rule";
   if (was.events != now.events || was.part_classes != now.part_classes) return "the events or part classes";
   if (was.world_lists != now.world_lists || was.player_lists != now.player_lists) {
     return "the lists of the world or of players";
@@ -167,9 +169,14 @@ void Catalog::take_pools() {
     const auto index = static_cast<std::uint32_t>(actor_pools_.size());
     const PoolDesc& given = manifest_.pools[index];
     const bool is_effect = given.kind == PoolKind::effect;
+    std::vector<FieldDesc> fields = given.fields;
+    if (std::ranges::count(manifest_.controls.pools, given.name) > 0) {
+      fields.push_back({.name = "$key", .type = FieldType::integer, .max = kMaxPredictionKey});
+    }
     Archetype& pool =
         build(pools_, {.id = PoolId(given.name), .is_effect = is_effect, .index = index, .name = given.name},
-              actor_built_ins(is_effect), given.fields);
+              actor_built_ins(is_effect), fields);
+    pool.prediction_key = pool.find("$key");
     actor_pools_[pool.id.key()] = &pool;
     build_lists(pool, given.lists);
     if (given.parts) build_lists(pool, std::array{parts_list_desc()});
@@ -194,10 +201,10 @@ Archetype& Catalog::build(std::vector<std::unique_ptr<Archetype>>& into, Archety
     std::uint32_t bits = 0;
     for (const FieldDesc& field : fields) {
       if ((has_owner && field.owner_only) != (part == Part::secret)) continue;
-      const Column& column =
-          layout.columns.emplace_back(Column{FieldCodec(field, manifest_.tags.size()), archetype.get(), field.name,
-                                             field_key(archetype->id, field.name, field.type),
-                                             static_cast<std::uint32_t>(row.size()), field.name[0] == '$'});
+      const Column& column = layout.columns.emplace_back(
+          Column{FieldCodec(field, manifest_.tags.size()), archetype.get(), field.name,
+                 field_key(archetype->id, field.name, field.type), static_cast<std::uint32_t>(row.size()),
+                 field.name[0] == '$', field.name == "$jumps" || field.name == "$key"});
       std::vector<Word> words = initial_words(field, manifest_);
       row.insert(row.end(), words.begin(), words.end());
       column.codec.snap(&row[column.offset], words.data());

@@ -17,12 +17,21 @@ inline constexpr std::uint32_t kWorldPoolNumber = 0;
 inline constexpr std::uint32_t kPlayerPoolNumber = 1;
 
 /// Where the built-in fields start in the row of an actor, an effect, a player, an item and a part.
-inline constexpr std::uint32_t kOwnerWord = 0, kParentWord = 1, kSocketWord = 2, kScaleWord = 3;
-inline constexpr std::uint32_t kLengthWord = 5, kResetWord = 6, kPartWord = 7, kPlayingWord = 8, kDelayWord = 9;
+inline constexpr std::uint32_t kOwnerWord = 0, kParentWord = 1, kSocketWord = 2, kScaleWord = 3, kJumpsWord = 5;
+inline constexpr std::uint32_t kLengthWord = 6, kResetWord = 7, kPartWord = 8, kPlayingWord = 9, kDelayWord = 10;
 inline constexpr std::uint32_t kPawnWord = 0, kTeamWord = 1;
 inline constexpr std::uint32_t kHolderWord = 0;
 inline constexpr std::uint32_t kPartClassWord = 1, kPartSocketWord = 2, kCollisionWord = 3;
 inline constexpr std::uint32_t kMaxPlayerNameBytes = 63;
+/// An actor's teleports are counted modulo this.
+inline constexpr Word kJumpCycle = 16;
+
+/// What ties an actor to the prediction of it: the input whose step activated it, and its place among what that step
+/// activated from its pool. Zero is none.
+inline constexpr Word kMaxPredictionKey = 1 << 15;
+constexpr Word prediction_key(std::uint16_t input, std::uint32_t ordinal) {
+  return (Word{input} * PawnStep::kMaxActivations + ordinal) % kMaxPredictionKey + 1;
+}
 
 /// The two halves of an actor's state, which travel apart: what everyone who sees it gets, and what its owner gets.
 enum class Part : std::uint8_t { shared, secret };
@@ -61,6 +70,7 @@ struct Column {
   std::uint64_t key;
   std::uint32_t offset;  ///< In words, from the start of the row.
   bool built_in;
+  bool silent = false;  ///< Its changes are no news to the user.
 };
 
 /// The columns of one part, which lie side by side in the row.
@@ -80,6 +90,7 @@ struct Archetype {
   PoolId id{};
   Role role = Role::actor;
   bool is_effect = false;
+  const Column* prediction_key = nullptr;  ///< Of a pool that a pawn's step may activate.
   std::uint32_t index = 0;  ///< Of a pool of actors among the manifest's, or of a list among its holder's.
   std::string name{};
   std::vector<const Archetype*> lists{};  ///< The pools of its lists' items. That of parts, if it has one, is last.

@@ -150,6 +150,7 @@ class BitReader {
     return 0;
   }
 
+  [[nodiscard]] std::size_t bits_read() const { return at_; }
   void reject() { at_ = bytes_.size() * 8 + 1; }
   [[nodiscard]] bool ok() const { return at_ <= bytes_.size() * 8; }
   /// Whether no more than the zeros that pad the last byte are left.

@@ -14,7 +14,7 @@ namespace tidepool {
 std::string_view to_string(DisconnectReason reason) {
   return detail::name_of(
       reason, {"left", "unreachable", "timed_out", "closed", "version_mismatch", "build_mismatch", "schema_mismatch",
-               "refused", "server_full", "kicked", "shutdown", "bad_message", "overloaded"});
+               "refused", "server_full", "kicked", "shutdown", "bad_message", "overloaded", "not_resumed"});
 }
 
 namespace detail {

@@ -127,12 +127,15 @@ std::string check_report(const GameConfig& game) {
                      {"rotation_precision", brief(manifest.rotation_precision)},
                      {"view_radius", brief(manifest.view_radius)},
                      {"cell_size", brief(settings.cell_size > 0 ? settings.cell_size : manifest.view_radius / 2)},
+                     {"teleport_distance", brief(settings.teleport_distance)},
                      {"fields", describe(manifest.world_fields, manifest)},
                      {"lists", describe(manifest.world_lists, manifest)}};
   report["server"] = {{"max_players", settings.max_players},
                       {"budget_bytes_per_second", settings.budget_bytes_per_second},
                       {"history", brief(settings.history)},
                       {"timeout", brief(settings.timeout)},
+                      {"resume_grace", brief(settings.resume_grace.value_or(settings.timeout))},
+                      {"max_rewind", brief(settings.max_rewind)},
                       {"seed", settings.seed}};
   report["player"]["fields"] = describe(manifest.player_fields, manifest);
   report["player"]["lists"] = describe(manifest.player_lists, manifest);

@@ -58,6 +58,7 @@ void combat_keys(ShootingRule& rule, auto key) {
   key("socket", rule.socket);
   key("ammo", rule.ammo);
   key("reload", rule.reload);
+  key("compensate", rule.compensate);
 }
 
 void combat_keys(DamageRule& rule, auto key) {

@@ -64,7 +64,8 @@ void read_game(const Setting& section, Loading& loading) {
 }
 
 void read_world(const Setting& section, Loading& loading) {
-  section.allow({"bounds", "position_precision", "rotation_precision", "view_radius", "cell_size", "fields", "lists"});
+  section.allow({"bounds", "position_precision", "rotation_precision", "view_radius", "cell_size", "teleport_distance",
+                 "fields", "lists"});
   Manifest& manifest = loading.game.manifest;
   if (const auto* bounds = section.find("bounds")) {
     bounds->allow({"min", "max"});
@@ -77,6 +78,8 @@ void read_world(const Setting& section, Loading& loading) {
   section.check(check_space(manifest));
   if (const auto* side = section.find("cell_size"))
     loading.game.settings.cell_size = static_cast<float>(side->real(0, 1e9));
+  if (const auto* distance = section.find("teleport_distance"))
+    loading.game.settings.teleport_distance = static_cast<float>(distance->real(0, 1e9));
   if (const auto* fields = section.find("fields")) {
     manifest.world_fields = read_fields(*fields, manifest, {.has_owner = false});
   }
@@ -91,13 +94,15 @@ std::uint32_t read_budget(const Setting& budget) {
 }
 
 void read_server(const Setting& section, Loading& loading) {
-  section.allow({"max_players", "budget_bytes_per_second", "history", "timeout", "seed"});
+  section.allow({"max_players", "budget_bytes_per_second", "history", "timeout", "resume_grace", "max_rewind", "seed"});
   ServerSettings& settings = loading.game.settings;
   if (const auto* players = section.find("max_players")) settings.max_players = players->count(1, limits::kMaxPlayers);
   if (const auto* budget = section.find("budget_bytes_per_second"))
     settings.budget_bytes_per_second = read_budget(*budget);
   if (const auto* history = section.find("history")) settings.history = history->real(0.5, 60);
   if (const auto* timeout = section.find("timeout")) settings.timeout = timeout->real(1, 3600);
+  if (const auto* grace = section.find("resume_grace")) settings.resume_grace = grace->real(0, 3600);
+  if (const auto* rewind = section.find("max_rewind")) settings.max_rewind = rewind->real(0, 2);
   if (const auto* seed = section.find("seed")) {
     settings.seed = static_cast<std::uint64_t>(seed->whole(0, std::numeric_limits<std::int64_t>::max()));
   }

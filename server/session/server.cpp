@@ -24,6 +24,9 @@ Result<void> check_settings(const ServerSettings& settings) {
            Limit{"cell_size", settings.cell_size, 0, 1e9},
            Limit{"history", settings.history, 0.5, 60},
            Limit{"timeout", settings.timeout, 1, 3600},
+           Limit{"resume_grace", settings.resume_grace.value_or(0), 0, 3600},
+           Limit{"max_rewind", settings.max_rewind, 0, 2},
+           Limit{"teleport_distance", settings.teleport_distance, 0, 1e9},
            Limit{"first_tick", static_cast<double>(settings.first_tick), 1, 0x1p48},
            Limit{"first_generation", static_cast<double>(settings.first_generation), 1, ActorId::kMaxGeneration},
        }) {

@@ -208,7 +208,12 @@ bool Sessions::on_packet(Session& session, ByteView bytes) {
   if (newest && static_cast<std::uint16_t>(*newest - input->number) < kMostLateInputs) return true;
   newest = input->number;
   Life* player = world_.find_player(session.player);
-  return player == nullptr || push_input(*player, input->kind, input->bits);
+  const Archetype& shape = world_.catalog().input(input->kind);
+  NumberedInput taken{.words = shape.initial};
+  BitReader in(input->bits);
+  if (!read_members(in, shape, taken.words.data())) return false;
+  if (player != nullptr && !player->player->inputs[input->kind].push(taken)) ++world_.stats().dropped_inputs;
+  return true;
 }
 
 void Sessions::receive(Time now) {

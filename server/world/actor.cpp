@@ -70,12 +70,24 @@ Result<TimerId> Actor::after(double seconds, std::function<void(Actor)> callback
 Transform Actor::transform() const { return detail::world_transform(or_blank(readable())); }
 
 void Actor::set_transform(const Transform& transform) const {
-  if (Life* life = writable()) detail::set_world_transform(*life, transform);
+  Life* life = writable();
+  if (life == nullptr) return;
+  const Vec3 was = life->local.position;
+  detail::set_world_transform(*life, transform);
+  detail::note_jump_from(*life, was);
 }
 
 void Actor::set_position(Vec3 position) const {
-  if (Life* life = writable())
-    detail::set_local_position(*life, detail::to_local(*life, {.position = position}).position);
+  Life* life = writable();
+  if (life == nullptr) return;
+  const Vec3 was = life->local.position;
+  detail::set_local_position(*life, detail::to_local(*life, {.position = position}).position);
+  detail::note_jump_from(*life, was);
+}
+
+void Actor::teleport(const Transform& transform) const {
+  set_transform(transform);
+  if (Life* life = writable()) detail::note_jump(*life);
 }
 
 void Actor::set_rotation(Quat rotation) const {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "common/base/ring.hpp"
 #include "common/manifest/catalog.hpp"
+#include "server/world/input_queue.hpp"
 #include "server/world/intrusive_list.hpp"
 #include "tidepool/actor.hpp"
 #include "tidepool/disconnect.hpp"
@@ -25,19 +25,13 @@ inline constexpr Dirt kFields = 8;
 inline constexpr Dirt kAudience = 16;  ///< Owner, team, visibility or parent.
 inline constexpr Dirt kVelocity = 32;
 inline constexpr Dirt kEnded = 64;
+inline constexpr Dirt kJumped = 128;
 }  // namespace dirt
 
 /// Each list is sorted, and no player is in both.
 struct Exceptions {
   std::vector<PlayerId> shown{};
   std::vector<PlayerId> hidden{};
-};
-
-/// One player's inputs of one kind.
-struct InputQueue {
-  Ring<std::vector<Word>> waiting{};
-  std::vector<Word> current{};
-  Tick current_tick = 0;
 };
 
 struct PlayerState {
@@ -74,7 +68,8 @@ struct alignas(kCacheLine) Life {
   Team own_team = 0;
   Team owner_team = 0;
   bool in_movers = false;
-  PlayerId owner{};  ///< A player is its own owner.
+  bool driven = false;  ///< Its player's inputs move it, and so its velocity does not.
+  PlayerId owner{};     ///< A player is its own owner.
   double lifespan = 0;
   IntrusiveList<Timer> timers{};  ///< That of its lifespan comes first.
   IntrusiveList<Life> children{};

@@ -52,7 +52,7 @@ void WorldState::end_match() {
     state.entered = false;
     state.follows_pawn = true;
     state.follows = {};
-    for (InputQueue& queue : state.inputs) queue.waiting.clear();
+    for (InputQueue& queue : state.inputs) queue.clear();
   }
   clearing_ = match_asked_ = false;
   match_due_ = true;

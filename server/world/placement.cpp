@@ -129,6 +129,20 @@ void set_velocity(Life& life, Vec3 velocity) {
   world_of(life).keep_moving(life);
 }
 
+void note_jump(Life& life) {
+  if ((life.dirty & (dirt::kBorn | dirt::kJumped)) != 0) return;
+  write_word(life, kJumpsWord, (life.words[kJumpsWord] + 1) % kJumpCycle);
+  world_of(life).mark(life, dirt::kJumped);
+}
+
+void note_jump_from(Life& life, Vec3 was) {
+  const float most = world_of(life).settings().teleport_distance;
+  const Vec3 way = life.local.position - was;
+  if (dot(way, way) > most * most && most > 0) [[unlikely]] {
+    note_jump(life);
+  }
+}
+
 void drift(Life& life, float seconds) {
   move_to(life, clamp(life.local.position + life.velocity * seconds, bounds_for(life)));
 }

@@ -16,6 +16,11 @@ void set_local_position(Life& life, Vec3 position);
 void set_local_rotation(Life& life, Quat rotation);
 void set_velocity(Life& life, Vec3 velocity);
 
+/// Says that it was nowhere between its place in the last tick and its place in this one.
+void note_jump(Life& life);
+/// The same, if the game has just moved it from `was` by more than the teleport distance.
+void note_jump_from(Life& life, Vec3 was);
+
 /// Moves it by its velocity. It stops at the bounds.
 void drift(Life& life, float seconds);
 

@@ -68,6 +68,22 @@ void Player::view_from(ActorId actor) const { follow(writable(), actor, false); 
 
 void Player::view_from_pawn() const { follow(writable(), {}, true); }
 
+Sight Player::sight() const { return sight_for({}); }
+
+Sight Player::sight_for(PoolId kind) const {
+  const Life* life = writable();
+  if (life == nullptr) return {};
+  const detail::WorldState& world = world_of(*life);
+  const detail::Archetype* shape = world.catalog().find_input(kind);
+  const auto& queues = life->player->inputs;
+  const auto queue = shape != nullptr ? queues.begin() + shape->number
+                                      : std::ranges::max_element(queues, {}, &detail::InputQueue::current_tick);
+  const bool known = queue != queues.end() && queue->current().viewed > 0;
+  const double lag = known ? static_cast<double>(queue->current_tick()) - queue->current().viewed : 0;
+  const double most = world.settings().max_rewind * world.catalog().manifest().tick_rate;
+  return {id(), static_cast<double>(world.tick()) - std::clamp(lag, 0.0, most)};
+}
+
 void Player::kick(std::string reason) const {
   if (Life* life = writable()) world_of(*life).remove_player(*life, {DisconnectReason::kicked, std::move(reason)});
 }
@@ -75,7 +91,7 @@ void Player::kick(std::string reason) const {
 bool Player::has_input(PoolId kind) const {
   const Life* life = writable();
   const detail::Archetype* shape = life != nullptr ? world_of(*life).catalog().find_input(kind) : nullptr;
-  return shape != nullptr && life->player->inputs[shape->number].current_tick == world_of(*life).tick();
+  return shape != nullptr && life->player->inputs[shape->number].current_tick() == world_of(*life).tick();
 }
 
 Value Player::read_input(PoolId kind, std::uint64_t key) const {
@@ -83,7 +99,8 @@ Value Player::read_input(PoolId kind, std::uint64_t key) const {
   const detail::Catalog& catalog = world_of(life).catalog();
   const detail::Archetype& shape = *catalog.find_input(kind);
   const detail::Column* column = catalog.find_column(shape, key);
-  return column != nullptr ? column->codec.load(&life.player->inputs[shape.number].current[column->offset]) : Value();
+  return column != nullptr ? column->codec.load(&life.player->inputs[shape.number].current().words[column->offset])
+                           : Value();
 }
 
 }  // namespace tidepool

@@ -64,31 +64,4 @@ Vec3 update_viewpoint(Life& player) {
   return state.viewpoint;
 }
 
-bool push_input(Life& player, std::size_t kind, ByteView bits) {
-  WorldState& world = world_of(player);
-  const Archetype& shape = world.catalog().input(kind);
-  Ring<std::vector<Word>>& waiting = player.player->inputs[kind].waiting;
-  std::vector<Word>& words = waiting.extend();
-  words.resize(shape.initial.size());
-  BitReader in(bits);
-  if (!read_members(in, shape, words.data())) {
-    waiting.pop_back();
-    return false;
-  }
-  if (waiting.size() > kMaxWaitingInputs) {
-    waiting.pop_front();
-    ++world.stats().dropped_inputs;
-  }
-  return true;
-}
-
-void take_inputs(Life& player) {
-  for (InputQueue& queue : player.player->inputs) {
-    if (queue.waiting.empty()) continue;
-    queue.current.swap(queue.waiting.front());
-    queue.waiting.pop_front();
-    queue.current_tick = world_of(player).tick();
-  }
-}
-
 }  // namespace tidepool::detail

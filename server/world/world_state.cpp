@@ -16,21 +16,14 @@ namespace {
 /// A larger world grows its queues as it goes, and keeps them.
 constexpr std::size_t kMostReservedLives = 16'384;
 
+/// A queue of inputs shrinks once it has been longer than it needed for twice this.
+constexpr double kInputWindowSeconds = 2;
+
 /// A timer that has been cancelled is kept for the next.
 void stock_timers(Timers& timers, std::size_t count, Tick due) {
   std::vector<TimerId> made(count);
   for (TimerId& id : made) id = timers.start(due, nullptr, nullptr).id();
   for (; !made.empty(); made.pop_back()) timers.cancel(made.back());
-}
-
-/// Each place of the ring keeps its row, and they all come round.
-InputQueue warm_input_queue(const Archetype& input) {
-  InputQueue queue;
-  queue.current.reserve(input.initial.size());
-  while (queue.waiting.size() < std::bit_ceil(kMaxWaitingInputs + 1))
-    queue.waiting.extend().reserve(input.initial.size());
-  queue.waiting.clear();
-  return queue;
 }
 
 }  // namespace
@@ -220,7 +213,8 @@ Result<Life*> WorldState::add_player(const std::string& name, Bytes payload, boo
   life.player = std::make_unique<PlayerState>(PlayerState{
       .viewpoint = lerp(bounds.min, bounds.max, 0.5F), .connected = connected, .payload = std::move(payload)});
   for (std::size_t kind = 0; kind < catalog_->input_count(); ++kind) {
-    life.player->inputs.push_back(warm_input_queue(catalog_->input(kind)));
+    life.player->inputs.emplace_back(catalog_->input(kind).initial.size(), to_ticks(InputQueue::kMostSeconds),
+                                     to_ticks(kInputWindowSeconds));
   }
   set_name(life, name);
   notices_.push_back({News::joined, &life});
@@ -292,7 +286,7 @@ void WorldState::move_movers() {
     Life& life = *mover.life;
     if (life.id != mover.id) return true;
     life.in_movers = life.active && life.velocity != Vec3{};
-    if (life.in_movers && life.born < tick_) drift(life, dt);
+    if (life.in_movers && life.born < tick_ && (!life.driven || life.parent != nullptr)) drift(life, dt);
     return !life.in_movers;
   });
 }
@@ -308,7 +302,9 @@ void WorldState::run_tick() {
   if (match_due_) start_match();
   // What changed in the last tick will mostly change again, and fetching it all at once is far faster than one by one.
   for (const Life* life : changed_before_) preload(life);
-  for (const Player player : front_.players()) take_inputs(*find_player(player.id()));
+  for (const Player player : front_.players()) {
+    for (InputQueue& queue : find_player(player.id())->player->inputs) queue.take(tick_);
+  }
   move_movers();
   run_posted();
   notify();

@@ -33,6 +33,7 @@ class WorldState {
 
   [[nodiscard]] World& front() { return front_; }
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
+  [[nodiscard]] const ServerSettings& settings() const { return settings_; }
   [[nodiscard]] Tick tick() const { return tick_; }
   /// Rounded up, and at least one.
   [[nodiscard]] Tick to_ticks(double seconds) const;

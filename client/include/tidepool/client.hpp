@@ -6,9 +6,11 @@
 #include <span>
 #include <vector>
 
+#include "tidepool/client_stats.hpp"
 #include "tidepool/disconnect.hpp"
 #include "tidepool/events.hpp"
 #include "tidepool/geometry.hpp"
+#include "tidepool/link_faults.hpp"
 #include "tidepool/subscription.hpp"
 #include "tidepool/transport.hpp"
 
@@ -16,12 +18,20 @@ namespace tidepool {
 
 class InitStates;
 
+/// When the program hears of what the server did.
+enum class Delivery : std::uint8_t {
+  on_arrival,  ///< As soon as it can: for bots and tools.
+  /// When `render_time` reaches its tick: for whatever draws, so that a bullet is there until it is drawn hitting.
+  /// Activations, changes, removals, lists, effects and events all wait, and the mirror reads as of that moment.
+  on_render_time,
+};
+
 struct ClientOptions {
   std::string address = "127.0.0.1:7777";
   std::string name{};                              ///< The player's, at most 63 bytes of UTF-8.
   std::string build{};                             ///< Must be the server's, if the server has one.
   Bytes payload{};                                 ///< For the game's admission rule. At most 4096 bytes.
-  Time timeout = std::chrono::seconds(30);         ///< Of silence from the server, or of waiting to be admitted.
+  Time timeout = std::chrono::seconds(30);         ///< Of silence, resuming or not; or of waiting to be admitted.
   Time connect_timeout = std::chrono::seconds(5);  ///< For the server to answer at all.
   /// A life that is over before the client hears of it is still reported, unless it has been over for this long.
   Time short_life_limit = std::chrono::milliseconds(500);
@@ -30,6 +40,20 @@ struct ClientOptions {
   std::size_t max_actors = 1'000'000;                       ///< A server that shows more is left, with `overloaded`.
   /// True if the program calls `level_loaded` after each new level. Otherwise the SDK says so at once.
   bool loads_levels = false;
+
+  Delivery delivery = Delivery::on_arrival;
+  /// The interpolation delay follows the link's jitter and loss, between these.
+  Time min_delay{};
+  Time max_delay = std::chrono::milliseconds(250);
+  /// Whether inputs move the player's own pawn at once, in a game that has a movement rule or function.
+  bool predict = true;
+  Time smoothing = std::chrono::milliseconds(100);  ///< In this time a correction shrinks to about a third.
+  float snap_distance = 3;                          ///< Metres. A larger correction is not smoothed.
+
+  /// After this much silence the client dials again, to go on as the same player. Zero is never.
+  Time resume_after = std::chrono::seconds(2);
+  /// How a client that was given a transport gets another to resume over. Without it, it does not resume.
+  std::function<Result<std::unique_ptr<Transport>>()> redial{};
 };
 
 struct Match {
@@ -41,13 +65,11 @@ struct Match {
   bool new_level = false;  ///< False if this client was in the same level in the match before.
 };
 
-enum class ConnectionState : std::uint8_t { connecting, joined, disconnected };
-
-struct ClientStats {
-  std::uint64_t bytes_received = 0;
-  std::uint64_t state_packets = 0;
-  std::size_t arrays = 0;  ///< In view now.
-  std::size_t lives = 0;   ///< Held in memory now: the world, players, actors, items, and lives that have just gone.
+enum class ConnectionState : std::uint8_t {
+  connecting,
+  joined,
+  resuming,  ///< The link has dropped. The mirror stays as it was, and reliable events wait.
+  disconnected,
 };
 
 namespace detail {
@@ -83,6 +105,9 @@ class Client {
   /// Null until the state is `disconnected`.
   [[nodiscard]] const Disconnect* disconnect_reason() const;
   [[nodiscard]] ClientStats stats() const;
+  [[nodiscard]] std::vector<PoolTraffic> traffic() const;
+  /// From now on the connection suffers these as well, each way, in the time that is given to `poll`.
+  void simulate(const LinkFaults& faults);
 
   /// Null until the client has joined. Its contents change with a `manifest` event.
   [[nodiscard]] const Manifest* manifest() const;
@@ -93,6 +118,15 @@ class Client {
   /// Harmless unless `loading`, and `level` is the present match's: a load that another level has overtaken is ignored.
   void level_loaded(std::string_view level);
 
+  /// What prediction collides with until the next new level, in place of the mesh that the server sent. Where the
+  /// server has geometry and sends no mesh, nothing is predicted without it.
+  void set_geometry(std::shared_ptr<const LevelGeometry> geometry);
+
+  /// The tick to draw in this frame, for `ActorView::transform_at`. It runs at most a tenth fast or slow while it
+  /// adapts, and jumps only when it is over half a second out. Zero until state has come.
+  [[nodiscard]] double render_time() const;
+  /// An estimate of the tick that the server is at now, for countdowns to a `Timestamp`.
+  [[nodiscard]] double server_time() const;
   /// The newest tick that the server has told of. It stands still while nothing in view moves or changes.
   [[nodiscard]] Tick tick() const;
   /// The client has all the news of this tick and those before it. While this lags `tick`, an actor that has changed
@@ -109,6 +143,11 @@ class Client {
   [[nodiscard]] std::span<const PlayerView> players() const;
   /// This client's own pawn, if it is in the mirror.
   [[nodiscard]] std::optional<ActorView> pawn() const;
+  /// Nothing unless the pawn is being predicted. That takes an input within the last second, and a pawn that is not
+  /// attached.
+  [[nodiscard]] std::optional<PredictedPawn> predicted_pawn() const;
+  /// Those that are to be drawn now, oldest first. Lasts until the next poll or input.
+  [[nodiscard]] std::span<const Prediction> predictions() const;
 
   /// A field of the world: its initial value until the server says otherwise.
   template <class T>
@@ -120,13 +159,20 @@ class Client {
   /// A list of the world, in no particular order. Lasts until the next poll.
   [[nodiscard]] std::span<const ItemView> items(ListId list) const;
 
-  /// Sends an input at once, unreliably. Send one in each of the server's ticks: it takes one a tick, and keeps at most
-  /// four waiting. Members out of range are clamped. Fails with `not_connected` or `invalid_argument`.
+  /// Call it once a frame, at any frame rate, with what the player is doing now. The pawn answers in this frame, and
+  /// the server gets one input for each of its ticks. A bool that turns true is never missed, however briefly it is.
+  /// Members out of range are clamped. Fails with `not_connected` or `invalid_argument`.
   template <class S>
-  Result<void> send(const Input<S>& kind, const S& input) {
-    return send_input(PoolId(kind.key()), detail::ValuesOf(kind, input));
+  Result<void> control(const Input<S>& kind, const std::type_identity_t<S>& input) {
+    return give_input(PoolId(kind.key()), detail::ValuesOf(kind, input), true);
   }
   /// The same for tools, with a value for each member of one of the manifest's inputs.
+  Result<void> control(const InputDesc& kind, std::span<const Value> members);
+  /// Sends exactly one input now, for a program that runs at the server's tick rate itself. Fails as `control` does.
+  template <class S>
+  Result<void> send(const Input<S>& kind, const S& input) {
+    return give_input(PoolId(kind.key()), detail::ValuesOf(kind, input), false);
+  }
   Result<void> send(const InputDesc& kind, std::span<const Value> members);
 
   /// Sends an event at once. Fails, and sends nothing, with `not_connected`, with `invalid_argument` if a member is out
@@ -149,6 +195,11 @@ class Client {
   Subscription on_activate(PoolId pool, std::function<void(ActorView)> callback);
   /// Once for each activation, with the actor's last state.
   Subscription on_remove(PoolId pool, std::function<void(ActorView, Cause)> callback);
+  /// In the poll after the input that caused it. A null pool means every pool.
+  Subscription on_predict(PoolId pool, std::function<void(const Prediction&)> callback);
+  /// Once for each prediction: when its lifespan is over, when a stock projectile is drawn meeting something, when the
+  /// server's actor is removed, or with `Cause::withdrawn`.
+  Subscription on_prediction_end(PoolId pool, std::function<void(const Prediction&, Cause)> callback);
   Subscription on_player_join(std::function<void(PlayerView)> callback);
   Subscription on_player_leave(std::function<void(PlayerView)> callback);
 
@@ -184,7 +235,8 @@ class Client {
  private:
   explicit Client(std::unique_ptr<detail::Connection> connection);
   [[nodiscard]] Value read_world(std::uint64_t key) const;
-  Result<void> send_input(PoolId kind, const detail::MemberValues& values);
+  Result<void> give_input(PoolId kind, const detail::MemberValues& values, bool paced);
+  Result<void> give_input(const InputDesc& kind, std::span<const Value> members, bool paced);
   Result<void> send_event(PoolId kind, const detail::MemberValues& values);
   Subscription listen(EventKind kind, std::uint64_t subject, std::function<void(const Event&)> callback);
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "tidepool/views.hpp"
+#include "tidepool/prediction.hpp"
 
 namespace tidepool {
 
@@ -20,10 +20,14 @@ enum class EventKind : std::uint8_t {
   items_removed = 8,
   items_added = 9,
   items_changed = 10,
-  list_received = 11,   ///< Once, after those three, for each list of which a poll had any.
-  lists_complete = 12,  ///< See `ActorView::lists_complete`. Only for actors that have lists or parts.
-  game_event = 13,      ///< One that the game declared and the server sent.
-  match = 14,           ///< A match has begun, or this client has joined a game that has levels. See `Client::match`.
+  list_received = 11,     ///< Once, after those three, for each list of which a poll had any.
+  lists_complete = 12,    ///< See `ActorView::lists_complete`. Only for actors that have lists or parts.
+  game_event = 13,        ///< One that the game declared and the server sent.
+  match = 14,             ///< A match has begun, or this client has joined a game that has levels. See `Client::match`.
+  link_lost = 15,         ///< The state is now `resuming`.
+  resumed = 16,           ///< It is `joined` again. What changed meanwhile follows, as ordinary events.
+  predicted = 17,         ///< The pawn's own step has activated something.
+  prediction_ended = 18,  ///< Once for each `predicted`.
 };
 
 /// Within one poll: removals, then lives that both came and went, then activations (players first, and parents before
@@ -35,7 +39,7 @@ struct Event {
   ActorView actor{};    ///< If it is about an actor; else its id is null.
   PlayerView player{};  ///< If it is about a player; else its id is null.
 
-  Cause cause = Cause::released;  ///< Of `remove` and `player_leave`.
+  Cause cause = Cause::released;  ///< Of `remove`, `player_leave` and `prediction_ended`.
 
   // Of `change`.
   std::uint64_t field_key = 0;  ///< Compare it with `Field::key`.
@@ -51,6 +55,8 @@ struct Event {
 
   /// Of `game_event`. If it is about an actor that has gone, `actor` has its id and is not active.
   Message message{};
+
+  Prediction prediction{};  ///< Of `predicted` and `prediction_ended`.
 };
 
 /// What `Client::on_list` calls, in this order, for each list of which a poll brought news. Any may be empty.

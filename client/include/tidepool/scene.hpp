@@ -64,9 +64,10 @@ struct LocalEffectOptions {
 /// An object of the engine, and what it stands for.
 struct SceneObject {
   EngineObject object = 0;
-  ActorView actor{};  ///< For a part, its pawn. For a local effect, its id is null.
+  ActorView actor{};  ///< For a part, its pawn. Its id is null for a local effect, and for a prediction.
   ItemId part{};
   LocalEffectId local_effect{};
+  PredictionId prediction{};  ///< If it began as one.
 };
 
 struct SceneStats {
@@ -78,7 +79,8 @@ struct SceneStats {
 };
 
 /// Each activation takes an object from its asset's pool, and each removal returns it. What has no asset gets no
-/// object. What is attached is shown only once its parent is.
+/// object. What is attached is shown only once its parent is. A `Prediction` takes an object at once, which the
+/// server's actor then takes over.
 ///
 /// The client and the engine must outlive the scene, and the client must not be moved meanwhile. A scene may be made
 /// at any time, and its first `update` takes up what the client has. It must not be destroyed from inside its own
@@ -93,8 +95,9 @@ class Scene {
   /// Returns every object, and calls no observer.
   ~Scene();
 
-  /// Call it after each `Client::poll`. It places everything as of `tick` (see `ActorView::transform_at`), or else of
-  /// `Client::tick`; shows what has waited for its parent; ends local effects; and warms and shrinks the pools.
+  /// Call it once a frame, after `Client::poll` and `control`. It places everything at its `render_transform`, or as of
+  /// `tick` if that is given; shows what has waited for its parent; ends local effects; and warms and shrinks the
+  /// pools.
   void update(Time now, std::optional<double> tick = {});
 
   /// `declare` on them, at any time, overrides what the manifest says for an asset.

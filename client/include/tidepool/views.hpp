@@ -10,6 +10,9 @@ namespace tidepool {
 
 class ItemView;
 
+/// One `Prediction`. Zero is null.
+enum class PredictionId : std::uint64_t {};
+
 namespace detail {
 
 struct MirrorLife;
@@ -75,7 +78,7 @@ struct EffectState {
   EffectSystem system = EffectSystem::none;
   bool playing = false;  ///< False while it waits for the server's `play`; `playing_field` changes when that comes.
   bool reset = false;    ///< The instance that plays it is to be rewound first.
-  double age = 0;        ///< Seconds from when it began to play to `Client::tick`.
+  double age = 0;        ///< Seconds from when it began to play to the moment that events have reached.
   double length = 0;     ///< Seconds that a one-shot plays for. Zero if the server will say when it ends.
   ItemId part{};         ///< The part of its parent that it is attached to, if any. `socket` is then that part's.
 };
@@ -96,7 +99,7 @@ class ActorView : public detail::MirrorView {
   /// True if this client saw it begin, false if it came into view.
   [[nodiscard]] bool spawned() const;
   [[nodiscard]] Timestamp born() const;
-  /// Seconds from its activation on the server to `Client::tick`.
+  /// Seconds from its activation on the server to the moment that events have reached (see `Delivery`).
   [[nodiscard]] double age() const;
 
   /// An owner-only field of another's actor has its initial value. A reference is null unless its target is in the
@@ -120,11 +123,18 @@ class ActorView : public detail::MirrorView {
   /// Nothing unless its pool is of effects.
   [[nodiscard]] std::optional<EffectState> effect() const;
 
+  /// Where to draw it in this frame: at `Client::render_time`, but for the player's own pawn and what is attached to
+  /// it, which are where prediction has them.
+  [[nodiscard]] Transform render_transform() const;
+  /// Not null if this client predicted the actor, and so has shown it already.
+  [[nodiscard]] PredictionId prediction() const;
+
   /// In the world, at `Client::tick`.
   [[nodiscard]] Transform transform() const;
   /// At any tick, or between two. It is within the game's precision at `confirmed_tick`, and at earlier ticks whose
   /// packets all came, as far back as `ClientOptions::history`. Before that it is the oldest known; after it, it goes
-  /// on along its line for `ClientOptions::max_extrapolation` and then stands. Scale is always the newest.
+  /// on along its line for `ClientOptions::max_extrapolation` and then stands. It turns by the shorter arc, and is
+  /// never on the way of a teleport. Scale is always the newest.
   /// For an attached actor the precision is that of its offset, to which its parent's errors add.
   [[nodiscard]] Transform transform_at(double tick) const;
   /// Metres a second along its line, relative to any parent. An estimate, unless the server gave it a velocity.

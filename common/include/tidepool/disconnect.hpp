@@ -22,6 +22,7 @@ enum class DisconnectReason : std::uint8_t {
   shutdown = 10,
   bad_message = 11,  ///< The other side broke the protocol.
   overloaded = 12,   ///< Reliable messages piled up past their limit.
+  not_resumed = 13,  ///< The link dropped, and by its return the server had given the player up.
 };
 
 /// The enumerator's name.

@@ -116,6 +116,7 @@ enum class Cause : std::uint8_t {
   out_of_view = 16,   ///< Client only: this client may not see it any more. It may come back, with the same id.
   missed = 17,        ///< Client only: it went while this client was further behind than the server's history.
   disconnected = 18,  ///< Client only: the connection ended.
+  withdrawn = 19,     ///< Of a prediction only: the server made no such actor.
   first_of_game = 32,
 };
 

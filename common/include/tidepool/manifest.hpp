@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tidepool/controls.hpp"
 #include "tidepool/math.hpp"
 #include "tidepool/result.hpp"
 #include "tidepool/value.hpp"
@@ -217,6 +218,7 @@ struct Manifest {
   std::vector<EventDesc> events{};
   std::vector<PartClass> part_classes{};
   BodyRules body{};
+  ControlsDesc controls{};
 
   /// Null if there is none. Of several pools with one asset, the first.
   [[nodiscard]] const PoolDesc* find_pool(std::string_view name) const;

@@ -58,6 +58,8 @@ constexpr Vec3 rotate(Quat q, Vec3 v) {
 }
 /// Where the rotation points X, seen from above: -pi to pi.
 float yaw_of(Quat q);
+/// The rotation that points X along `way`, with no roll.
+Quat facing(Vec3 way);
 /// The smallest turn that takes one to the other: 0 to pi.
 float angle_between(Quat a, Quat b);
 /// Blends along the shorter arc.

@@ -189,6 +189,10 @@ class Message {
   [[nodiscard]] S get(const GameEvent<S, From>& kind) const {
     return kind.read([this](std::uint64_t member) { return read(member); });
   }
+  template <class S>
+  [[nodiscard]] S get(const Input<S>& kind) const {
+    return kind.read([this](std::uint64_t member) { return read(member); });
+  }
   /// Any member by name, for tools. Empty if there is none.
   [[nodiscard]] Value value(std::string_view member) const;
 

@@ -7,7 +7,7 @@
 
 #include <source_location>
 
-#include "tidepool/record.hpp"
+#include "tidepool/pawn_step.hpp"
 
 namespace tidepool {
 
@@ -42,12 +42,19 @@ struct Declarations {
     std::optional<EventOptions> options{};
     std::string origin{};
   };
+  struct Movement {
+    PoolId input{};
+    MovementOptions options{};
+    StepFunction step{};
+    std::string origin{};
+  };
   std::vector<Pool> pools{};
   std::vector<Field> fields{};
   std::vector<Input> inputs{};
   std::vector<List> lists{};
   std::vector<Event> events{};
   std::vector<std::string> tags{};
+  std::vector<Movement> movements{};  ///< More than one is an error.
 };
 
 std::string origin_of(const std::source_location& where);
@@ -146,6 +153,16 @@ class Schema {
   ClientEvent<S> client_event(const std::string& name, Members<S> members, const EventOptions& options,
                               Where where = Where::current()) {
     return add_event<S, Sender::client>(name, std::move(members), options, where);
+  }
+
+  /// Declares what each input of `kind` does to its player's pawn, in place of the stock movement rule. `step` takes
+  /// `(PawnStep&, const S&)`. It is copied with the schema, so let it capture handles by value.
+  template <class S, class Step>
+  void movement(const Input<S>& kind, MovementOptions options, Step step, Where where = Where::current()) {
+    declared_.movements.push_back(
+        {PoolId(kind.key()), std::move(options),
+         [kind, step = std::move(step)](PawnStep& pawn, const Message& input) { step(pawn, input.get(kind)); },
+         detail::origin_of(where)});
   }
 
   /// Declares a tag, unless the game file does. On a client, the server must have it.

@@ -67,6 +67,9 @@ class Transport {
   [[nodiscard]] virtual std::size_t max_datagram(PeerId peer) const = 0;
   /// The peer's address, for logs and admission. Empty unless it is open.
   [[nodiscard]] virtual std::string address(PeerId peer) const = 0;
+  /// How long before the last `poll` anything came from the peer, keep-alives included. A client takes a long silence
+  /// for a dropped link. Zero if the transport cannot tell.
+  [[nodiscard]] virtual Time silence(PeerId /*peer*/) const { return {}; }
 };
 
 }  // namespace tidepool

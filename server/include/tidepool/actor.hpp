@@ -52,6 +52,12 @@ class LifeView {
 /// A pending call of `World::after` or `Actor::after`. Zero is null.
 enum class TimerId : std::uint64_t {};
 
+/// The world as one player saw it: its own pawn where it is now, and all else as of `tick`.
+struct Sight {
+  PlayerId player{};
+  double tick = 0;
+};
+
 /// What becomes of an attached actor when its parent is deactivated.
 enum class WithParent : std::uint8_t {
   sleep,  ///< It is deactivated too, with `Cause::parent_slept`.
@@ -133,8 +139,12 @@ class Actor : public detail::LifeView {
   void set_transform(const Transform& transform) const;
   void set_position(Vec3 position) const;
   void set_rotation(Quat rotation) const;
+  /// As `set_transform`, but no client draws it on the way and no rewound query finds it there. A move of over
+  /// `ServerSettings::teleport_distance` is a teleport by itself.
+  void teleport(const Transform& transform) const;
 
   /// Metres a second. The world moves the actor by this at the start of each tick but that of its activation.
+  /// A pawn under a movement rule or function is moved by that alone, whose next step gets the velocity.
   [[nodiscard]] Vec3 velocity() const;
   void set_velocity(Vec3 velocity) const;
 

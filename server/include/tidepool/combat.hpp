@@ -32,6 +32,8 @@ struct FireOptions {
   float spread = 0;              ///< Radians by which it may stray to either side, at random.
   std::optional<float> speed{};  ///< Metres a second. Unset takes the pool's.
   std::optional<int> damage{};   ///< Unset takes the pool's.
+  /// For all its flight it meets actors as far back as this is now, which is where the player sees them.
+  std::optional<Sight> as_seen{};
 };
 
 /// A projectile has met an actor or the level. It has been deactivated, and reads as it was then.

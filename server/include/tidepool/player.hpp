@@ -66,7 +66,8 @@ class Player : public detail::LifeView {
   void view_from(ActorId actor) const;
   void view_from_pawn() const;
 
-  /// What it sent for this tick, if anything. Each input is given in one tick only.
+  /// What it sent for this tick, if anything. Each input is given in one tick only, and in order. One that is
+  /// late is given late, and until then there is none.
   template <class S>
   [[nodiscard]] std::optional<S> input(const Input<S>& kind) const {
     const PoolId id(kind.key());
@@ -74,10 +75,20 @@ class Player : public detail::LifeView {
     return kind.read([&](std::uint64_t key) { return read_input(id, key); });
   }
 
+  /// What its client was drawing when it made the input of this tick, for `QueryFilter::as_seen`. In a tick with no
+  /// input it is as far back as for the last one. It is never further back than `ServerSettings::max_rewind`.
+  [[nodiscard]] Sight sight() const;
+  /// The same for one kind, in a game that has several.
+  template <class S>
+  [[nodiscard]] Sight sight(const Input<S>& kind) const {
+    return sight_for(PoolId(kind.key()));
+  }
+
   /// Removes the player once the present callback returns. Its client is told `reason`.
   void kick(std::string reason) const;
 
  private:
+  [[nodiscard]] Sight sight_for(PoolId kind) const;
   [[nodiscard]] bool has_input(PoolId kind) const;
   [[nodiscard]] Value read_input(PoolId kind, std::uint64_t key) const;
 };

@@ -46,6 +46,9 @@ struct QueryFilter {
   /// but what it changes is not seen until this query is over. One that captures over 16 bytes allocates when made.
   std::function<bool(Actor)> accept{};
   bool level = true;  ///< Whether the level's geometry and the world's bounds stop a ray or a sweep.
+  /// Lag compensation: actors are where that player saw them, as far back as `ServerSettings::max_rewind`. One that
+  /// began after that moment is not found, so neither is a later life of a slot; nor is one that has ended since.
+  std::optional<Sight> as_seen{};
 };
 
 /// What a ray or a sweep met first.

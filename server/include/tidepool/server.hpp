@@ -15,7 +15,8 @@ struct ServerStats {
   std::uint64_t bytes_sent = 0;  ///< Everything handed to the transport.
   std::uint64_t state_packets = 0;
   std::uint64_t lost_packets = 0;
-  std::uint64_t repairs = 0;          ///< Times that an array was sent again from an acknowledged key.
+  std::uint64_t repairs = 0;  ///< Times that an array was sent again from an acknowledged key.
+  std::uint64_t resumes = 0;
   std::uint64_t deferred_frames = 0;  ///< Ticks in which a client's budget left news for later.
 };
 

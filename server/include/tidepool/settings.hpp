@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "tidepool/time.hpp"
 
@@ -18,6 +19,13 @@ struct ServerSettings {
   double history = 3;
   /// Seconds of silence, from 1 to 3600, after which a client is dropped.
   double timeout = 30;
+  /// Seconds of silence, up to 3600, within which a client may resume over a new connection. Its player and pawn stay
+  /// for that long. Unset is `timeout`, and zero is never.
+  std::optional<double> resume_grace{};
+  /// Seconds, up to 2, that a query may go back to see the world as a player did. Zero keeps no history.
+  double max_rewind = 0.5;
+  /// Metres. `Actor::set_position` or `set_transform` over more than this is a teleport. Zero is never.
+  float teleport_distance = 5;
   /// Seeds `World::random`.
   std::uint64_t seed = 1;
 

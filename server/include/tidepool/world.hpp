@@ -41,6 +41,7 @@ struct WorldStats {
   std::uint64_t clamped_writes = 0;   ///< Out of range, too long or not finite.
   std::uint64_t rejected_writes = 0;  ///< To a field that the actor's pool does not have.
   std::uint64_t dropped_inputs = 0;   ///< Sent faster than the server ticks.
+  std::uint64_t lost_inputs = 0;      ///< Every copy was lost, and the next one went on without it.
   std::uint64_t dropped_events = 0;   ///< Unreliable ones: from a client over its rate, or to one behind its budget.
 };
 

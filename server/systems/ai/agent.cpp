@@ -37,7 +37,7 @@ bool Agent::can_reach(Vec3 point, float reach) const { return steering_of(mind_)
 
 void Agent::face(Vec3 point) const {
   const Vec3 way = detail::flat(point - actor().position());
-  if (way != Vec3{}) actor().set_rotation(detail::facing(way));
+  if (way != Vec3{}) actor().set_rotation(facing(way));
 }
 
 }  // namespace tidepool

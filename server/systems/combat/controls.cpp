@@ -11,6 +11,22 @@ constexpr double kInputHoldSeconds = 0.25;
 
 }  // namespace
 
+void describe_controls(const CombatConfig& config, ControlsDesc& controls) {
+  if (!controls.custom) controls = {};
+  controls.movement = config.movement;
+  if (config.movement) controls.input = config.movement->input;
+  if (!config.shooting || (!controls.input.empty() && controls.input != config.shooting->input)) return;
+  const auto add = [](std::vector<std::string>& names, const std::string& name) {
+    if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+  };
+  controls.input = config.shooting->input;
+  controls.shooting = config.shooting;
+  controls.projectile = *std::ranges::find(config.projectiles, config.shooting->projectile, &ProjectileConfig::pool);
+  add(controls.fields, config.shooting->ammo);
+  add(controls.pools, controls.projectile.pool);
+  add(controls.pools, controls.projectile.muzzle_effect);
+}
+
 StockControls::StockControls(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, Projectiles& projectiles)
     : world_(index.world()),
       level_(index.level()),
@@ -42,8 +58,8 @@ const Column* StockControls::find_member(const std::string& input, const std::st
 Value StockControls::read(const Life& player, const Column* member) const {
   if (member == nullptr) return {};
   const InputQueue& queue = player.player->inputs[member->archetype->number];
-  if (queue.current.empty() || world_.tick() - queue.current_tick > hold_ticks_) return {};
-  return member->codec.load(&queue.current[member->offset]);
+  if (queue.idle(world_.tick())) return {};
+  return member->codec.load(&queue.current().words[member->offset]);
 }
 
 void StockControls::tick() {

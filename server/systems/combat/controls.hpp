@@ -6,6 +6,9 @@
 
 namespace tidepool::detail {
 
+/// Adds the stock rules to what the schema has declared.
+void describe_controls(const CombatConfig& config, ControlsDesc& controls);
+
 class StockControls {
  public:
   StockControls(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, Projectiles& projectiles);

@@ -44,7 +44,7 @@ Vec3 Projectiles::stray(Vec3 way, float spread) {
   return spread > 0 ? rotate(Quat::from_yaw(world_.random().between(-spread, spread)), way) : way;
 }
 
-Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOptions& options) {
+Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOptions& options, Word key) {
   if (pool == nullptr) return Error{ErrorCode::unknown_pool, "the game has no such pool to fire from"};
   const Kind* kind = kind_of(pool->archetype());
   if (kind == nullptr) {
@@ -79,7 +79,8 @@ Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOption
   flights_[life] = {by, options.damage.value_or(kind->config->damage), life.local.position,
                     *socket != 0 ? std::optional(body.position) : std::nullopt};
   news_.tell(CombatNews::Shot{Actor(shooter), projectile});
-  play_effect(kind->muzzle_effect, life.local.position, heading, by.player);
+  set_prediction_key(&life, key);
+  set_prediction_key(play_effect(kind->muzzle_effect, life.local.position, heading, by.player), key);
   return projectile;
 }
 

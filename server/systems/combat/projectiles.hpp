@@ -16,8 +16,8 @@ class Projectiles {
   [[nodiscard]] bool has(const ActorPool* pool) const {
     return pool != nullptr && kind_of(pool->archetype()) != nullptr;
   }
-  /// As in `Combat`.
-  Result<Actor> fire(Life& shooter, ActorPool* pool, const FireOptions& options);
+  /// As in `Combat`. The projectile and its muzzle effect get `key`, if the shooter's client has predicted them.
+  Result<Actor> fire(Life& shooter, ActorPool* pool, const FireOptions& options, Word key = 0);
   /// For any actor that has just been activated.
   void launch(Life& actor);
   /// After the world has moved them, and before anything else can.

@@ -3,7 +3,7 @@
 
 #include "common/base/wording.hpp"
 #include "common/manifest/flaws.hpp"
-#include "server/systems/combat/projectiles.hpp"
+#include "server/systems/combat/controls.hpp"
 #include "server/systems/combat/spawn_places.hpp"
 #include "server/systems/systems.hpp"
 
@@ -31,6 +31,9 @@ class CombatCheck {
     for (const ProjectileConfig& projectile : config_.projectiles) check(projectile);
     check_rule("pawns", config_.pawns);
     check_rule("movement", config_.movement);
+    if (config_.movement && manifest_.controls.custom) {
+      complain("", "is on, and the program declares a movement function: keep one of them");
+    }
     check_rule("shooting", config_.shooting);
     check_rule("damage", config_.damage);
     check_rule("death", config_.death);
@@ -297,6 +300,7 @@ class CombatCheck {
 Result<void> resolve_combat(GameConfig& game) {
   if (auto sound = CombatCheck(game).run(); !sound) return sound;
   const CombatConfig& combat = game.combat;
+  describe_controls(combat, game.manifest.controls);
   for (PoolDesc& pool : game.manifest.pools) {
     pool.layer = std::string(layer_name(pool));
     const bool can_be_hurt = combat.damage && number_of(pool.fields, combat.damage->health) != 0;

@@ -35,11 +35,6 @@ inline bool are_friends(const Instigator& one, const Life& other) {
   return (one.team != 0 && one.team == other.team()) || (one.player && one.player == other.owner);
 }
 
-/// The rotation that points X along `way`, with no roll.
-inline Quat facing(Vec3 way) {
-  return Quat::from_euler(std::atan2(way.y, way.x), -std::atan2(way.z, std::hypot(way.x, way.y)), 0);
-}
-
 /// Counts a refusal if it has none. A full pool is an ordinary thing in a fight, and its error would allocate.
 inline bool claim_room(ActorPool& pool) {
   const bool room = !pool.full() || pool.world().catalog().desc(pool.archetype()).when_full == WhenFull::recycle;
@@ -47,12 +42,18 @@ inline bool claim_room(ActorPool& pool) {
   return room;
 }
 
-/// Nothing is played from a null or full pool.
-inline void play_effect(ActorPool* pool, Vec3 position, Quat rotation, PlayerId owner) {
-  if (pool == nullptr || !claim_room(*pool)) return;
+/// Nothing is played from a null or full pool, and then it gives null.
+inline Life* play_effect(ActorPool* pool, Vec3 position, Quat rotation, PlayerId owner) {
+  if (pool == nullptr || !claim_room(*pool)) return nullptr;
   WorldState& world = pool->world();
-  (void)world.activate(*pool, {.transform = {.position = position, .rotation = rotation},
-                               .owner = world.find_player(owner) != nullptr ? owner : PlayerId()});
+  const auto effect = world.activate(*pool, {.transform = {.position = position, .rotation = rotation},
+                                             .owner = world.find_player(owner) != nullptr ? owner : PlayerId()});
+  return effect ? *effect : nullptr;
+}
+
+inline void set_prediction_key(Life* life, Word key) {
+  const Column* column = life != nullptr ? life->pool->archetype().prediction_key : nullptr;
+  if (column != nullptr) write_word(*life, column->offset, key);
 }
 
 }  // namespace tidepool::detail

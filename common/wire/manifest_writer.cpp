@@ -1,7 +1,5 @@
 #include "common/wire/manifest_message.hpp"
 
-#include <kj/debug.h>
-
 namespace tidepool::detail {
 namespace {
 
@@ -115,93 +113,45 @@ void write(proto::Pool::Builder out, const PoolDesc& pool) {
   write(out.initFields(count(pool.fields)), pool.fields);
 }
 
-/// A list of empty structs claims any length in no bytes, so its length is checked before anything is allocated.
-template <class List, class Read>
-auto read_list(List list, std::size_t limit, Read read) {
-  KJ_REQUIRE(list.size() <= limit, "a list in the manifest is too long", list.size(), limit);
-  std::vector<decltype(read(list[0]))> items;
-  items.reserve(list.size());
-  for (const auto item : list) items.push_back(read(item));
-  return items;
+void write(proto::MovementRule::Builder out, const MovementRule& rule) {
+  out.setSpeed(rule.speed);
+  out.setX(to_capnp(rule.x));
+  out.setY(to_capnp(rule.y));
+  out.setAim(to_capnp(rule.aim));
+  out.setJump(to_capnp(rule.jump));
+  out.setGravity(rule.gravity);
+  out.setJumpHeight(rule.jump_height);
+  out.setStepHeight(rule.step_height);
+  out.setMaxSlope(rule.max_slope);
 }
 
-Vec3 read_vector(proto::Vec3::Reader in) { return {in.getX(), in.getY(), in.getZ()}; }
-
-Value read_initial(proto::Field::Initial::Reader in) {
-  if (in.isBoolean()) return in.getBoolean();
-  if (in.isInteger()) return in.getInteger();
-  if (in.isId()) return in.getId();
-  if (in.isReal()) return in.getReal();
-  if (in.isVector()) return read_vector(in.getVector());
-  if (!in.isBytes()) return {};
-  const auto bytes = in.getBytes();
-  return std::string(bytes.begin(), bytes.end());
+void write(proto::ShootingRule::Builder out, const ShootingRule& rule, const ProjectileConfig& projectile) {
+  out.setProjectile(to_capnp(rule.projectile));
+  out.setFire(to_capnp(rule.fire));
+  out.setCooldown(rule.cooldown);
+  out.setSpread(rule.spread);
+  out.setSocket(to_capnp(rule.socket));
+  out.setAmmo(to_capnp(rule.ammo));
+  out.setReload(rule.reload);
+  out.setCompensate(rule.compensate);
+  out.setSpeed(projectile.speed);
+  out.setDamage(projectile.damage);
+  out.setRadius(projectile.radius);
+  out.setGravity(projectile.gravity);
+  out.setBlastRadius(projectile.blast_radius);
+  write(out.initHits(count(projectile.hits)), projectile.hits);
+  out.setMuzzleEffect(to_capnp(projectile.muzzle_effect));
+  out.setHitEffect(to_capnp(projectile.hit_effect));
 }
 
-std::vector<FieldDesc> read_field_list(capnp::List<proto::Field>::Reader list) {
-  return read_list(list, limits::kMaxFields, [](proto::Field::Reader in) {
-    return FieldDesc{.name = to_std(in.getName()),
-                     .type = static_cast<FieldType>(in.getType()),
-                     .min = in.getMin(),
-                     .max = in.getMax(),
-                     .precision = in.getPrecision(),
-                     .max_length = in.getMaxLength(),
-                     .names = read_list(in.getNames(), limits::kMaxEnumValues, to_std),
-                     .initial = read_initial(in.getInitial()),
-                     .owner_only = in.getOwnerOnly()};
-  });
+void write(proto::Controls::Builder out, const ControlsDesc& controls) {
+  out.setInput(to_capnp(controls.input));
+  out.setCustom(controls.custom);
+  write(out.initFields(count(controls.fields)), controls.fields);
+  write(out.initPools(count(controls.pools)), controls.pools);
+  if (controls.movement) write(out.initMovement(), *controls.movement);
+  if (controls.shooting) write(out.initShooting(), *controls.shooting, controls.projectile);
 }
-
-SocketDesc read_socket(proto::Socket::Reader in) {
-  const Vec3 axis = read_vector(in.getRotationAxis());
-  return {to_std(in.getName()),
-          {read_vector(in.getPosition()), {axis.x, axis.y, axis.z, in.getRotationW()}, read_vector(in.getScale())}};
-}
-
-std::vector<ListDesc> read_item_lists(capnp::List<proto::ItemList>::Reader lists) {
-  return read_list(lists, limits::kMaxLists, [](proto::ItemList::Reader in) {
-    return ListDesc{{in.getMax(), in.getOwnerOnly()}, to_std(in.getName()), read_field_list(in.getMembers())};
-  });
-}
-
-EventDesc read_event_desc(proto::Event::Reader in) {
-  return {{in.getReliable(), in.getRate()},
-          to_std(in.getName()),
-          static_cast<Sender>(in.getSender()),
-          read_field_list(in.getMembers())};
-}
-
-PartClass read_part_class(proto::PartClass::Reader in) {
-  return {to_std(in.getName()), to_std(in.getAsset()), in.getSize(), read_list(in.getTags(), TagSet::kCapacity, to_std),
-          read_list(in.getSockets(), limits::kMaxSockets, read_socket)};
-}
-
-BodyRules::Rule read_body_rule(proto::BodyRule::Reader in) {
-  return {read_list(in.getTags(), TagSet::kCapacity, to_std), to_std(in.getStyle())};
-}
-
-PoolDesc read_pool(proto::Pool::Reader in) {
-  return {PoolOptions{.kind = static_cast<PoolKind>(in.getKind()),
-                      .effect_system = static_cast<EffectSystem>(in.getEffectSystem()),
-                      .asset = to_std(in.getAsset()),
-                      .size = in.getSize(),
-                      .max = in.getMax(),
-                      .lifespan = in.getLifespan(),
-                      .overflow_linger = in.getOverflowLinger(),
-                      .when_full = static_cast<WhenFull>(in.getWhenFull()),
-                      .visibility = static_cast<Visibility>(in.getVisibility()),
-                      .priority = static_cast<Priority>(in.getPriority()),
-                      .sockets = read_list(in.getSockets(), limits::kMaxSockets, read_socket),
-                      .shape = {in.getShapeRadius(), in.getShapeHeight()},
-                      .layer = to_std(in.getLayer()),
-                      .parts = in.getParts()},
-          to_std(in.getName()),
-          read_field_list(in.getFields()),
-          {},
-          read_item_lists(in.getLists())};
-}
-
-InputDesc read_input(proto::Input::Reader in) { return {to_std(in.getName()), read_field_list(in.getMembers())}; }
 
 }  // namespace
 
@@ -233,28 +183,7 @@ void write_manifest(proto::Manifest::Builder out, const Manifest& manifest) {
   auto parts = out.initPartClasses(count(manifest.part_classes));
   for (unsigned i = 0; i < parts.size(); ++i) write(parts[i], manifest.part_classes[i]);
   write(out, manifest.body);
-}
-
-Manifest read_manifest(proto::Manifest::Reader in) {
-  return {.number = in.getNumber(),
-          .game = to_std(in.getGame()),
-          .build = to_std(in.getBuild()),
-          .tick_rate = in.getTickRate(),
-          .bounds = {read_vector(in.getBoundsMin()), read_vector(in.getBoundsMax())},
-          .position_precision = in.getPositionPrecision(),
-          .rotation_precision = in.getRotationPrecision(),
-          .view_radius = in.getViewRadius(),
-          .pools = read_list(in.getPools(), limits::kMaxPools, read_pool),
-          .world_fields = read_field_list(in.getWorldFields()),
-          .player_fields = read_field_list(in.getPlayerFields()),
-          .inputs = read_list(in.getInputs(), limits::kMaxInputs, read_input),
-          .tags = read_list(in.getTags(), TagSet::kCapacity, to_std),
-          .world_lists = read_item_lists(in.getWorldLists()),
-          .player_lists = read_item_lists(in.getPlayerLists()),
-          .events = read_list(in.getEvents(), limits::kMaxEvents, read_event_desc),
-          .part_classes = read_list(in.getPartClasses(), limits::kMaxPartClasses, read_part_class),
-          .body = {to_std(in.getBodyPrefix()), read_list(in.getBodyRules(), limits::kMaxBodyRules, read_body_rule),
-                   to_std(in.getDefaultBodyStyle())}};
+  if (!manifest.controls.input.empty()) write(out.initControls(), manifest.controls);
 }
 
 }  // namespace tidepool::detail

@@ -1,0 +1,39 @@
+// What a client measures.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "tidepool/time.hpp"
+
+namespace tidepool {
+
+/// Counts are totals since the start. The link's figures follow the last few seconds in which state came.
+struct ClientStats {
+  std::uint64_t bytes_received = 0;
+  std::uint64_t bytes_sent = 0;
+  std::uint64_t state_packets = 0;
+  std::size_t arrays = 0;  ///< In view now.
+  std::size_t lives = 0;   ///< Held in memory now: the world, players, actors, items, and lives that have just gone.
+
+  Time round_trip{};           ///< With the waits for the server's tick and for this client's poll.
+  Time jitter{};               ///< How much later than the quickest the slow packets are.
+  double loss = 0;             ///< The share of state packets that did not come.
+  Time interpolation_delay{};  ///< How far `render_time` is behind the state that the quickest packets bring.
+  Time silence{};              ///< Since anything came from the server.
+  std::uint64_t resumes = 0;
+
+  std::uint64_t inputs_sent = 0;
+  std::uint64_t predicted_steps = 0;  ///< Replays are not counted.
+  std::uint64_t corrections = 0;      ///< Times that the server's pawn differed from the predicted one.
+  std::uint64_t predictions = 0;      ///< Of activations.
+  std::uint64_t withdrawals = 0;
+};
+
+/// The bytes of state that were about one pool and its lists. Headers and repeats are in no pool.
+struct PoolTraffic {
+  std::string_view pool{};  ///< `$world`, `$players`, or a name from the manifest. Lasts as long as the client.
+  std::uint64_t bytes = 0;
+};
+
+}  // namespace tidepool

@@ -1,0 +1,33 @@
+// A client's newest inputs of one kind, as one packet carries them. Each is sent several times, so a loss loses none.
+#pragma once
+
+#include <optional>
+
+#include "common/manifest/catalog.hpp"
+
+namespace tidepool::detail {
+
+struct NumberedInput {
+  std::uint16_t number = 0;
+  double viewed = 0;                     ///< The tick that the client was drawing. Zero if it was drawing none.
+  std::optional<std::uint16_t> check{};  ///< Of the pawn as the client predicts it afterwards.
+  std::vector<Word> words{};
+};
+
+struct BatchHead {
+  static constexpr std::size_t kMaxCount = 16;
+
+  std::size_t count = 1;
+  std::uint8_t match = 0;      ///< The low bits of the match's number.
+  bool wants_reports = false;  ///< Of which input the server has reached.
+};
+
+void write_batch_head(BitWriter& out, const BatchHead& head);
+BatchHead read_batch_head(BitReader& in);
+
+/// They go newest first, and each but the first is coded against the one before it on the wire, which is `newer`.
+void write_input(BitWriter& out, const Archetype& shape, const NumberedInput& input, const NumberedInput* newer);
+/// Leaves `number` alone. `now` is the server's tick.
+void read_input(BitReader& in, const Archetype& shape, NumberedInput& input, const NumberedInput* newer, Tick now);
+
+}  // namespace tidepool::detail
