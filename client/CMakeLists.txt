@@ -1,6 +1,7 @@
 tidepool_library(tidepool_client
   mirror/array_set.cpp
   mirror/inbox.cpp
+  mirror/life_delays.cpp
   mirror/life_table.cpp
   mirror/list_table.cpp
   mirror/list_views.cpp
@@ -9,10 +10,19 @@ tidepool_library(tidepool_client
   mirror/placement.cpp
   mirror/presenter.cpp
   mirror/receipts.cpp
+  mirror/render_clock.cpp
   mirror/report.cpp
   mirror/views.cpp
+  prediction/input_log.cpp
+  prediction/input_pacer.cpp
+  prediction/obstacles.cpp
+  prediction/pawn_predictor.cpp
+  prediction/pilot.cpp
+  prediction/prediction_table.cpp
+  session/callbacks.cpp
   session/client.cpp
-  session/connection.cpp)
+  session/connection.cpp
+  session/link.cpp)
 add_library(tidepool::client ALIAS tidepool_client)
 target_include_directories(tidepool_client PUBLIC include)
 target_link_libraries(tidepool_client PUBLIC tidepool_common)

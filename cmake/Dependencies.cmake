@@ -6,6 +6,7 @@ find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(ENet REQUIRED IMPORTED_TARGET libenet>=1.3.17)
+pkg_check_modules(Sodium REQUIRED IMPORTED_TARGET libsodium)
 
 # Standalone asio comes with neither a CMake package nor a pkg-config file.
 find_path(TIDEPOOL_ASIO_INCLUDE_DIR asio.hpp REQUIRED)

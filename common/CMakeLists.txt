@@ -29,4 +29,5 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS TIDE
 
 add_subdirectory(init)
 add_subdirectory(level)
+add_subdirectory(pawn)
 add_subdirectory(transport)

@@ -17,6 +17,7 @@ struct Level {
   asset @1 :Text;
   vertices @2 :List(Float32);  # X, Y and Z of each.
   triangles @3 :List(UInt32);  # Three vertices for each.
+  solid @4 :Bool;  # The server has geometry for it, whether or not this is its mesh.
 }
 
 struct Match {
@@ -36,5 +37,11 @@ struct Control {
     match @6 :Match;  # From the server: state waits for the answer.
     loaded @7 :UInt32;  # From the client: it is ready for the match with this number.
     level @8 :Level;  # From the server, before a Match that is in another level than the last.
+
+    # After Welcome, each side of a resumable session counts all messages but these and Goodbye, and keeps what it has
+    # sent until the other's count covers it.
+    received @9 :UInt64;  # From either, now and then.
+    resume @10 :Handshake.Resume;  # From the client.
+    resumed @11 :UInt64;  # From the server, with its count. Both then send again what the other lacks.
   }
 }

@@ -13,6 +13,7 @@ struct Hello {
   build @2 :Text;
   name @3 :Text;
   payload @4 :Data;  # The game's own, for its admission rule.
+  resumable @5 :Bool;  # The client can dial again.
 }
 
 struct Welcome {
@@ -21,6 +22,15 @@ struct Welcome {
   firstSequence @2 :UInt16;  # Of the state packets.
   manifest @3 :Manifest;
   matchFollows @4 :Bool;  # The client has joined only once the Match has come too.
+  secret @5 :Data;  # For Resume. Empty if the session cannot be resumed.
+}
+
+# In place of Hello, on a new connection. The answer is Resumed or Goodbye.
+struct Resume {
+  player @0 :UInt64;
+  secret @1 :Data;
+  attempt @2 :UInt32;  # Counts the session's, so that one that is overtaken is refused.
+  received @3 :UInt64;  # As in Control.
 }
 
 struct Goodbye {

@@ -4,6 +4,7 @@ tidepool_library(tidepool_server
   replication/audience.cpp
   replication/courier.cpp
   replication/feed.cpp
+  replication/feed_mail.cpp
   replication/flight.cpp
   replication/frame_writer.cpp
   replication/grid.cpp
@@ -16,6 +17,8 @@ tidepool_library(tidepool_server
   replication/viewer.cpp
   session/event_gate.cpp
   session/handshake.cpp
+  session/input_desk.cpp
+  session/resume.cpp
   session/server.cpp
   session/sessions.cpp
   world/actor.cpp
@@ -33,7 +36,7 @@ tidepool_library(tidepool_server
   world/world_state.cpp)
 add_library(tidepool::server ALIAS tidepool_server)
 target_include_directories(tidepool_server PUBLIC include)
-target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config PRIVATE Threads::Threads)
+target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config PRIVATE PkgConfig::Sodium Threads::Threads)
 
 add_subdirectory(systems)
 add_subdirectory(launcher)

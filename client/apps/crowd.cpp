@@ -15,6 +15,8 @@ Result<Crowd> Crowd::connect(const Arguments& arguments) {
   Random seeds(arguments.seed);
   for (std::uint32_t number = 0; number < std::max(arguments.bots, 1U); ++number) {
     ClientOptions options = arguments.client;
+    // Nobody is looking at their pawns.
+    options.predict = false;
     if (arguments.bots > 0) options.name += "-" + std::to_string(number);
     auto client = Client::connect(Schema{}, options);
     if (!client) return client.error();

@@ -47,6 +47,7 @@ void Director::close() {
 void Director::take_up() {
   if (std::exchange(begun_, true) || client_.manifest() == nullptr) return;
   declare_pools();
+  for (const Prediction& prediction : client_.predictions()) add_prediction(prediction);
   for (const PoolDesc& pool : client_.manifest()->pools) {
     for (const ActorView& actor : client_.actors(PoolId(pool.name))) {
       add_actor(actor);
@@ -86,6 +87,8 @@ void Director::declare_pools() {
 void Director::hear(const Event& event) {
   take_up();
   if (event.kind == EventKind::joined || event.kind == EventKind::manifest) declare_pools();
+  if (event.kind == EventKind::predicted) add_prediction(event.prediction);
+  if (event.kind == EventKind::prediction_ended) end_prediction(event.prediction.id);
   if (!event.actor.id()) return;
   if (event.kind == EventKind::activate) {
     add_actor(event.actor);
@@ -109,7 +112,33 @@ void Director::hear_of_parts(const Event& event) {
   if (event.kind == EventKind::list_received) stage_.announce_parts(event.actor.id().bits());
 }
 
+void Director::add_prediction(const Prediction& prediction) {
+  if (prediction.id <= last_prediction_) return;
+  last_prediction_ = prediction.id;
+  const std::vector<PoolDesc>& pools = client_.manifest()->pools;
+  const PoolDesc& pool =
+      *std::ranges::find(pools, prediction.pool, [](const PoolDesc& one) { return PoolId(one.name); });
+  const NodeKey key = predictions_[prediction.id] = ++last_local_key_;
+  stage_.add({.key = key,
+              .kind = SceneNode::Kind::prediction,
+              .asset = pool.asset,
+              .prediction = prediction.id,
+              .offset = prediction.transform,
+              .is_effect = pool.kind == PoolKind::effect});
+}
+
+void Director::end_prediction(PredictionId id) {
+  if (const auto entry = predictions_.extract(id)) stage_.end(entry.mapped());
+}
+
 void Director::add_actor(const ActorView& actor) {
+  if (actor.prediction() != PredictionId()) {
+    const auto found = predictions_.find(actor.prediction());
+    if (found == predictions_.end() || found->second == actor.id().bits() || stage_.find(found->second) == nullptr)
+      return;
+    stage_.adopt(std::exchange(found->second, actor.id().bits()), actor);
+    return;
+  }
   if (spent_.contains(actor.id())) return;
   const std::optional<EffectState> effect = actor.effect();
   stage_.add({.key = actor.id().bits(), .actor = actor, .reset = effect && effect->reset});
@@ -147,6 +176,12 @@ void Director::add_part(const ActorView& pawn, const ItemView& item) {
 void Director::update(Time now, std::optional<double> tick) {
   pools_.update(now);
   take_up();
+  // The events of those that this frame's input has made come only with the next poll.
+  for (const Prediction& prediction : client_.predictions()) {
+    add_prediction(prediction);
+    SceneNode* node = stage_.find(predictions_[prediction.id]);
+    if (node != nullptr && node->kind == SceneNode::Kind::prediction) node->offset = prediction.transform;
+  }
   stage_.update(now, tick);
   pools_.warm(options_.warm_per_update);
   std::erase_if(spent_, [this](const auto& entry) { return entry.second < client_.tick(); });
@@ -195,7 +230,7 @@ Result<LocalEffectId> Director::play(std::string_view asset, const PoolDesc* poo
   const auto taken = pools_.acquire_hidden(asset);
   if (!taken) return taken.error();
   node.use = taken->id;
-  const NodeKey key = node.key = ++last_local_effect_;
+  const NodeKey key = node.key = ++last_local_key_;
   stage_.add(std::move(node));
   return LocalEffectId{key};
 }

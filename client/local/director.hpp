@@ -28,6 +28,8 @@ class Director {
   void declare_pools();
   void add_actor(const ActorView& actor);
   void remove_actor(const ActorView& actor, Cause cause);
+  void add_prediction(const Prediction& prediction);
+  void end_prediction(PredictionId id);
   void add_part(const ActorView& pawn, const ItemView& item);
   [[nodiscard]] const std::vector<SocketDesc>& sockets_of(const ActorView& actor) const;
   Result<void> anchor(SceneNode& node, const LocalEffectOptions& options) const;
@@ -39,7 +41,9 @@ class Director {
   Stage stage_;
   /// One-shots that played and then left the view, and the ticks after which they cannot come back.
   std::unordered_map<ActorId, Tick> spent_;
-  NodeKey last_local_effect_ = 0;
+  std::unordered_map<PredictionId, NodeKey> predictions_;  ///< Those that have not ended.
+  PredictionId last_prediction_{};
+  NodeKey last_local_key_ = 0;
   bool begun_ = false;
   Subscription events_;
 };

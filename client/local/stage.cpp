@@ -53,6 +53,16 @@ void Stage::review(NodeKey key) {
   run();
 }
 
+void Stage::adopt(NodeKey key, const ActorView& actor) {
+  auto entry = nodes_.extract(key);
+  SceneNode& node = entry.mapped();
+  entry.key() = node.key = actor.id().bits();
+  node.kind = NodeKind::actor;
+  node.actor = actor;
+  nodes_.insert(std::move(entry));
+  review(actor.id().bits());
+}
+
 bool Stage::end(NodeKey key, bool quiet) {
   SceneNode* node = find(key);
   if (node == nullptr || std::exchange(node->ending, true)) return false;
@@ -141,6 +151,7 @@ void Stage::show(SceneNode& node) {
 void Stage::play_if_due(SceneNode& node) {
   const EngineObject object = pools_.find(node.use);
   if (node.played || node.kind == NodeKind::part || object == 0) return;
+  if (node.kind == NodeKind::prediction && !node.is_effect) return;
   const std::optional<EffectState> effect = node.actor.effect();
   if (node.kind == NodeKind::actor && !(effect && effect->playing)) return;
   node.played = true;
@@ -165,9 +176,10 @@ void Stage::fasten(SceneNode& node) {
 void Stage::move(SceneNode& node, bool first) {
   Placement placement{node.offset, node.offset};
   if (node.kind == NodeKind::actor) {
-    const double tick = tick_.value_or(static_cast<double>(client_.tick()));
-    placement.world = node.actor.transform_at(tick);
-    if (node.parent != nullptr) placement.relative = node.actor.relative_transform_at(tick);
+    const bool as_of_tick = tick_ && node.prediction == PredictionId();
+    placement.world = as_of_tick ? node.actor.transform_at(*tick_) : node.actor.render_transform();
+    if (node.parent != nullptr)
+      placement.relative = node.actor.relative_transform_at(tick_.value_or(client_.render_time()));
   } else if (node.parent != nullptr) {
     placement.world = compose(compose(node.parent->placement.world, node.socket_offset), node.offset);
   }
@@ -250,7 +262,7 @@ void Stage::announce_parts(NodeKey pawn) {
 
 void Stage::tell(News news, const SceneNode& node) {
   const SceneObject object{pools_.find(node.use), node.actor, ItemId(node.kind == NodeKind::part ? node.key : 0),
-                           LocalEffectId{node.kind == NodeKind::local_effect ? node.key : 0}};
+                           LocalEffectId{node.kind == NodeKind::local_effect ? node.key : 0}, node.prediction};
   listeners_.call(static_cast<std::uint64_t>(news), object);
 }
 

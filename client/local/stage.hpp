@@ -12,18 +12,20 @@
 
 namespace tidepool::detail {
 
-/// The bits of an actor's or an item's id, or the number of a local effect, which is lower than any of those.
+/// The bits of an actor's or an item's id, or the number of a local effect or a prediction's node, which is lower than
+/// any of those.
 using NodeKey = std::uint64_t;
 
 struct SceneNode {
-  enum class Kind : std::uint8_t { actor, part, local_effect };
+  enum class Kind : std::uint8_t { actor, part, local_effect, prediction };
 
   // What it is.
   NodeKey key = 0;
   Kind kind = Kind::actor;
   ActorView actor{};    ///< Itself, or a part's pawn.
-  std::string asset{};  ///< Of a part.
-  NodeKey anchor = 0;   ///< What a part or a local effect is attached to.
+  std::string asset{};  ///< Of a part or a prediction.
+  PredictionId prediction{};
+  NodeKey anchor = 0;  ///< What a part or a local effect is attached to.
   std::string socket{};
   Transform socket_offset{};
   Transform offset{};
@@ -31,6 +33,7 @@ struct SceneNode {
   bool stays = false;
   bool reset = false;
   double lifespan = 0;
+  bool is_effect = false;  ///< Of a prediction.
 
   // How it stands.
   SceneNode* parent = nullptr;  ///< Always one that is shown.
@@ -71,6 +74,8 @@ class Stage {
   void add(SceneNode&& node);
   /// Brings the engine up to date with the node's parent, socket and playing.
   void review(NodeKey key);
+  /// Makes a prediction's node the actor's, with its object as it is.
+  void adopt(NodeKey key, const ActorView& actor);
   /// False if it is not there, or is ending already.
   bool end(NodeKey key, bool quiet = false);
   /// Tells observers, if they are still to hear of this pawn's parts.

@@ -36,6 +36,7 @@ MirrorLife& LifeTable::record_of(ActorId id) {
       .id = id, .archetype = &archetype, .asset = archetype.asset, .table = this, .next_life = *link};
   *link = &life;
   life.motion.clear();
+  for (Ring<FormerWords>& former : life.former) former.clear();
   life.trail.places.clear();
   life.latest.clear();
   for (const Layout& layout : archetype.layouts)
@@ -138,16 +139,18 @@ void LifeTable::take_state(MirrorLife& life, const Item& item, Tick confirmed, T
     life.expiry = item.expiry();
     expiries_.emplace(life.expiry, life.id);
   }
-  newest = tick;
+  const bool known = std::exchange(newest, tick) != 0;
+  const bool jumped = layout.has_motion && life.latest[kJumpsWord] != item.words[kJumpsWord];
   life.born = item.born;
   if ((pieces & kFields) != 0) {
     if (layout.part == Part::shared) note_ownership(life, item, tick);
     const auto differs = [&](std::uint32_t word) { return life.latest[word] != item.words[word]; };
-    if (layout.has_motion && (differs(kParentWord) || differs(kSocketWord))) leave_frame(life, confirmed, tick);
+    if (layout.has_motion && (differs(kParentWord) || differs(kSocketWord))) leave_frame(life, confirmed, tick, jumped);
+    if (tick > horizon_ && (known || life.active)) keep_former_words(life, item, tick);
     take_words(life, layout, item.words);
     touch(life);
   }
-  if (layout.has_motion) life.motion.record(item.motion, confirmed, tick, tick - limits_.history);
+  if (layout.has_motion) life.motion.record(item.motion, confirmed, tick, tick - limits_.history, jumped);
 }
 
 void LifeTable::note_arrival(MirrorLife& life, Tick tick, bool spawned) {
@@ -211,6 +214,12 @@ void LifeTable::on_passed(ActorId id, Part part, Tick tick) {
   MirrorLife& life = record_of(id);
   life.absent_by = std::max(life.absent_by, tick);
   touch(life);
+}
+
+void LifeTable::on_read(const Layout& layout, std::size_t bits) {
+  const Archetype& pool = layout.archetype->holder != nullptr ? *layout.archetype->holder : *layout.archetype;
+  if (pool.number >= bits_read_.size()) bits_read_.resize(catalog_.pool_count());
+  bits_read_[pool.number] += bits;
 }
 
 }  // namespace tidepool::detail

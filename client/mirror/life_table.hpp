@@ -14,6 +14,9 @@ struct MirrorLimits {
   Tick short_life = 0;
   Tick history = 0;
   Tick extrapolation = 0;
+  double least_delay = 0;
+  double most_delay = 0;
+  bool on_render_time = false;
 };
 
 class LifeTable : public ArrayObserver {
@@ -40,6 +43,19 @@ class LifeTable : public ArrayObserver {
   }
   [[nodiscard]] Tick tick() const { return tick_; }
   [[nodiscard]] Tick complete_tick() const { return complete_; }
+  [[nodiscard]] double render_time() const { return render_time_; }
+  /// The tick through which the user may be told what happened. It never goes back.
+  [[nodiscard]] Tick horizon() const { return horizon_; }
+  /// What ages are measured to.
+  [[nodiscard]] double moment() const { return limits_.on_render_time ? render_time_ : static_cast<double>(tick_); }
+  /// Touches what has been waiting.
+  void advance(double render_time, Tick horizon);
+  /// Has the life looked at again in the next poll.
+  void delay(MirrorLife& life);
+  /// One part of its row as of the horizon.
+  const Word* words_to_show(MirrorLife& life, const Layout& layout);
+  /// By pool number.
+  [[nodiscard]] const std::vector<std::uint64_t>& bits_read() const { return bits_read_; }
   [[nodiscard]] Tick confirmed_tick(const MirrorLife& life) const;
 
   /// Null if there is no record. A record need not have state, or be active.
@@ -66,11 +82,13 @@ class LifeTable : public ArrayObserver {
                    bool explained) override;
   void on_ended(const Item& item, Tick tick, Cause cause, bool spawned) override;
   void on_passed(ActorId id, Part part, Tick tick) override;
+  void on_read(const Layout& layout, std::size_t bits) override;
 
  private:
   MirrorLife& record_of(ActorId id);
   void take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces);
   void take_words(MirrorLife& life, const Layout& layout, const std::vector<Word>& words);
+  void keep_former_words(MirrorLife& life, const Item& item, Tick tick);
   void note_ownership(MirrorLife& life, const Item& item, Tick tick);
   void end_unheard(MirrorLife& life, Tick tick, Cause cause);
   static void note_arrival(MirrorLife& life, Tick tick, bool spawned);
@@ -80,6 +98,10 @@ class LifeTable : public ArrayObserver {
   Tick tick_ = 0;
   Tick complete_ = 0;
   Tick last_match_end_ = 0;
+  Tick horizon_ = limits_.on_render_time ? 0 : std::numeric_limits<Tick>::max();
+  double render_time_ = 0;
+  std::vector<ActorId> delayed_;
+  std::vector<std::uint64_t> bits_read_;
   std::unordered_map<std::uint64_t, MirrorLife*> slots_;
   std::deque<MirrorLife> storage_;
   std::vector<MirrorLife*> spare_;

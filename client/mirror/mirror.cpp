@@ -5,6 +5,7 @@
 namespace tidepool::detail {
 
 bool Mirror::receive(ByteView packet) {
+  loose_.clear();
   ByteReader in(packet);
   const std::optional<PacketHeader> header = read_header(in, receipts_.newest(), lives_.tick());
   if (!header) return false;
@@ -15,11 +16,12 @@ bool Mirror::receive(ByteView packet) {
   lives_.set_ticks(lives_.tick(), settled);
 
   bool whole = true;
-  events_in_packet_.clear();
+  packet_tick_ = header->tick;
+  clock_.hear(header->tick);
   while (!in.done()) {
     const std::optional<Record> record = read_record(in);
-    if (record && record->kind == RecordKind::event) {
-      events_in_packet_.push_back(record->bytes);
+    if (record && record->kind > RecordKind::fragment) {
+      loose_.push_back(*record);
       continue;
     }
     const ArraySet::Outcome outcome = record ? arrays_.take(*record, *header) : ArraySet::Outcome::malformed;
@@ -30,8 +32,10 @@ bool Mirror::receive(ByteView packet) {
   lives_.set_ticks(std::max(lives_.tick(), header->tick), std::max(settled, receipts_.complete_tick()));
   arrays_.trim(receipts_.newest(), receipts_.complete_tick());
   // Without a receipt, a copy of the packet would be taken for new.
-  const auto take = [&](ByteView record) { return inbox_.take(record, false, header->tick); };
-  return !whole || std::ranges::all_of(events_in_packet_, take);
+  const auto take = [&](const Record& record) {
+    return record.kind != RecordKind::event || inbox_.take(record.bytes, false, header->tick);
+  };
+  return !whole || std::ranges::all_of(loose_, take);
 }
 
 bool Mirror::receive_events(Tick tick, ByteView records) {
@@ -52,11 +56,18 @@ void Mirror::begin_poll() {
   presenter_.begin_poll();
 }
 
-void Mirror::present(Time now, std::vector<Event>& events) {
-  if (std::exchange(clock_tick_, lives_.tick()) != lives_.tick()) clock_time_ = now;
-  const double silence = std::max(std::chrono::duration<double>(now - clock_time_).count(), 0.0);
+void Mirror::advance(Time now, bool last) {
+  clock_.advance(now, receipts_.loss());
   // The allowance keeps a whole number of ticks, rounded to the clock's unit, from falling short.
-  lives_.expire(clock_tick_ + static_cast<Tick>(silence * catalog_->manifest().tick_rate + 1e-3));
+  const auto reached = [](double time) { return static_cast<Tick>(time + 1e-3); };
+  // The end of a match waits for nothing.
+  lives_.advance(clock_.render(),
+                 last ? std::numeric_limits<Tick>::max() : std::max(reached(clock_.render()), lives_.last_match_end()));
+  // No packet comes while the game is still, but one-shots must end.
+  lives_.expire(std::min(std::max(lives_.tick(), reached(clock_.arriving())), lives_.horizon()));
+}
+
+void Mirror::present(std::vector<Event>& events) {
   presenter_.decide();
   inbox_.tell_last_words(events);
   presenter_.report(events);
@@ -66,7 +77,7 @@ void Mirror::present(Time now, std::vector<Event>& events) {
     event.kind = EventKind::match;
     event.tick = lives_.last_match_end();
   }
-  inbox_.tell_through(std::numeric_limits<Tick>::max(), events);
+  inbox_.tell_through(lives_.horizon(), events);
 }
 
 }  // namespace tidepool::detail

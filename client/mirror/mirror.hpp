@@ -5,16 +5,25 @@
 #include "client/mirror/inbox.hpp"
 #include "client/mirror/presenter.hpp"
 #include "client/mirror/receipts.hpp"
+#include "client/mirror/render_clock.hpp"
 
 namespace tidepool::detail {
 
 class Mirror {
  public:
   Mirror(std::unique_ptr<Catalog> catalog, const MirrorLimits& limits, Sequence first)
-      : catalog_(std::move(catalog)), lives_(*catalog_, limits), arrays_(*catalog_, lives_), receipts_(first) {}
+      : catalog_(std::move(catalog)),
+        lives_(*catalog_, limits),
+        arrays_(*catalog_, lives_),
+        receipts_(first),
+        clock_(catalog_->manifest().tick_rate, limits.least_delay, limits.most_delay) {}
 
   /// Safe on any bytes. False if they are malformed, and then it must be given no more.
   [[nodiscard]] bool receive(ByteView packet);
+  /// The last packet's tick and its records that are about no array, which last as long as its bytes. None for a packet
+  /// that had come before.
+  [[nodiscard]] Tick packet_tick() const { return packet_tick_; }
+  [[nodiscard]] std::span<const Record> loose_records() const { return loose_; }
 
   [[nodiscard]] bool receive_events(Tick tick, ByteView records);
 
@@ -24,12 +33,16 @@ class Mirror {
 
   /// Lets go of what the last poll reported. Call it before anything new is received.
   void begin_poll();
-  /// Appends the events for all that has been received since.
-  void present(Time now, std::vector<Event>& events);
+  /// Once all that a poll brings has been received. With `last`, nothing is kept back for the render time.
+  void advance(Time now, bool last);
+  /// Appends the events for that.
+  void present(std::vector<Event>& events);
 
   [[nodiscard]] const Inbox& inbox() const { return inbox_; }
   [[nodiscard]] Catalog& catalog() { return *catalog_; }
   [[nodiscard]] const LifeTable& lives() const { return lives_; }
+  [[nodiscard]] LifeTable& lives() { return lives_; }
+  [[nodiscard]] const RenderClock& clock() const { return clock_; }
   [[nodiscard]] const ArraySet& arrays() const { return arrays_; }
   [[nodiscard]] const Receipts& receipts() const { return receipts_; }
   [[nodiscard]] Presenter& presenter() { return presenter_; }
@@ -41,10 +54,9 @@ class Mirror {
   Receipts receipts_;
   Presenter presenter_{lives_};
   Inbox inbox_{lives_};
-  std::vector<ByteView> events_in_packet_;
-  /// The newest tick, and the poll that brought it. No packet comes while the game is still, but one-shots must end.
-  Tick clock_tick_ = 0;
-  Time clock_time_{};
+  RenderClock clock_;
+  std::vector<Record> loose_;
+  Tick packet_tick_ = 0;
   bool match_untold_ = false;
 };
 

@@ -51,7 +51,11 @@ struct LifeFacts {
   bool leaving = false;        ///< Its removal is among this poll's events.
   bool touched = false;        ///< Its slot is due to be looked at in this poll.
   bool waiting = false;        ///< It is to be looked at again when the client is complete far enough.
+  bool delayed = false;        ///< Some news of it waits for the render time.
   std::uint32_t place = 0;     ///< Among its pool's actors or its list's items, while active.
+
+  PredictionId prediction{};
+  const Transform* drawn = nullptr;  ///< Where prediction has it, if it has.
 };
 
 /// Where a life was in the world in the ticks before its last change of parent or socket.
@@ -61,13 +65,21 @@ struct Trail {
 
   Tick first = 0;
   Tick end = 0;                     ///< The tick of that change.
+  bool jumped = false;              ///< It was a teleport.
   std::vector<Transform> places{};  ///< One a tick from `first`, as far as they are known.
+};
+
+/// What one part of a row was until a change that the user has not been told of yet.
+struct FormerWords {
+  Tick until = 0;
+  std::vector<Word> words{};
 };
 
 struct MirrorLife : Attachment, LifeFacts {
   std::vector<const ArrayMirror*> sources;  ///< The arrays that list its shared part.
   std::vector<Word> latest;                 ///< The whole row, as the arrays have it.
   std::vector<Word> shown;                  ///< The whole row as the user reads it, with references resolved.
+  std::array<Ring<FormerWords>, 2> former;  ///< Of each `Part`, oldest first.
   MotionHistory motion;
   Trail trail;
   mutable LocalData local;  ///< The user's, on an item.

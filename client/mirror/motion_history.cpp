@@ -9,14 +9,14 @@ Transform sample(const Space& space, const Motion& motion, Tick tick) {
 
 }  // namespace
 
-void MotionHistory::record(const Motion& motion, Tick confirmed, Tick tick, Tick oldest) {
+void MotionHistory::record(const Motion& motion, Tick confirmed, Tick tick, Tick oldest, bool jumped) {
   if (!spans_.empty()) {
     Span& previous = spans_.back();
     if (previous.motion == motion) return;
     previous.last = std::max(previous.first, std::min(confirmed, tick - 1));
   }
   while (spans_.size() >= 2 && spans_[1].first <= oldest) spans_.pop_front();
-  spans_.push_back({tick, tick, motion});
+  spans_.push_back({tick, tick, motion, jumped});
 }
 
 Transform MotionHistory::at(const Space& space, double tick) const {
@@ -29,7 +29,7 @@ Transform MotionHistory::at(const Space& space, double tick) const {
   const bool leaving = index + 1 < spans_.size() && whole >= span.last;
   const Tick from = leaving ? span.last : whole;
   const Transform before = sample(space, span.motion, from);
-  if (tick == static_cast<double>(from)) return before;
+  if (tick == static_cast<double>(from) || (leaving && spans_[index + 1].jumped)) return before;
 
   const Tick to = leaving ? spans_[index + 1].first : whole + 1;
   const Transform after = sample(space, spans_[leaving ? index + 1 : index].motion, to);

@@ -13,8 +13,8 @@ class MotionHistory {
   [[nodiscard]] const Motion& newest() const { return spans_.back().motion; }
 
   /// `motion` holds at `tick`; the one before it is known to have held through `confirmed`.
-  /// What was over before `oldest` is dropped.
-  void record(const Motion& motion, Tick confirmed, Tick tick, Tick oldest);
+  /// What was over before `oldest` is dropped. With `jumped`, it was nowhere between the two.
+  void record(const Motion& motion, Tick confirmed, Tick tick, Tick oldest, bool jumped = false);
 
   /// Position and rotation. Across ticks of which nothing is known, it blends from one side to the other.
   [[nodiscard]] Transform at(const Space& space, double tick) const;
@@ -24,6 +24,7 @@ class MotionHistory {
     Tick first = 0;
     Tick last = 0;  ///< Not used for the newest, which is open.
     Motion motion{};
+    bool jumped = false;
   };
 
   Ring<Span> spans_;

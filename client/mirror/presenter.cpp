@@ -16,6 +16,11 @@ bool overtaken(const MirrorLife& life) {
   return later != nullptr;
 }
 
+/// Only an actor is drawn, and so has to wait for the tick from which its place is known.
+Tick arrival_tick(const MirrorLife& life) {
+  return life.spawned || !life.archetype->is_actor() ? life.born : life.listed_at;
+}
+
 template <class View>
 void remove_view(std::vector<View>& views, std::uint32_t place, const LifeTable& table) {
   views[place] = views.back();
@@ -62,7 +67,11 @@ void Presenter::delist(MirrorLife& life) {
 }
 
 /// Leaving an array is not a removal: until the client is complete through that tick, another array may yet list it.
-std::optional<Cause> Presenter::cause_of_going(const MirrorLife& life) const {
+std::optional<Cause> Presenter::cause_of_going(MirrorLife& life) const {
+  if ((life.ended || life.sources.empty()) && (life.ended ? life.ended_at : life.absent_by) > table_.horizon()) {
+    table_.delay(life);
+    return {};
+  }
   if (life.ended) return life.cause;
   if (!life.sources.empty() || table_.complete_tick() < life.absent_by) return {};
   return life.missed ? Cause::missed : Cause::out_of_view;
@@ -70,7 +79,8 @@ std::optional<Cause> Presenter::cause_of_going(const MirrorLife& life) const {
 
 bool Presenter::too_late(const MirrorLife& life) const {
   const Tick gone = life.ended ? life.ended_at : life.absent_by;
-  return (life.ended || life.sources.empty()) && table_.tick() - gone > table_.limits().short_life;
+  return (life.ended || life.sources.empty()) &&
+         std::min(table_.tick(), table_.horizon()) - gone > table_.limits().short_life;
 }
 
 /// First its fate waits. Then its record does, or late news from another array could be taken for a new life.
@@ -93,6 +103,10 @@ bool Presenter::review(MirrorLife& life, bool first_in_line) {
     life.over |= !is_item && overtaken(life);
     if (life.over || too_late(life)) life.unreported = false;
     if (!life.unreported || !(first_in_line || is_item)) return true;
+    if (arrival_tick(life) > table_.horizon()) {
+      table_.delay(life);
+      return false;
+    }
     life.unreported = life.announced = false;
     life.was_active = true;
     if (!going) {
@@ -125,7 +139,10 @@ void Presenter::review_slot(ActorId id) {
 void Presenter::begin_poll() {
   table_.lists().begin_poll();
   for (const auto* list : {&removals_, &visits_}) {
-    for (const Removal& removal : *list) removal.life->leaving = false;
+    for (const Removal& removal : *list) {
+      removal.life->leaving = false;
+      removal.life->prediction = {};
+    }
   }
   removals_.clear();
   visits_.clear();

@@ -33,7 +33,7 @@ class Presenter {
   void review_slot(ActorId id);
   /// Decides what is to be reported of one life. False if later lives of its slot must wait.
   bool review(MirrorLife& life, bool first_in_line);
-  [[nodiscard]] std::optional<Cause> cause_of_going(const MirrorLife& life) const;
+  [[nodiscard]] std::optional<Cause> cause_of_going(MirrorLife& life) const;
   [[nodiscard]] bool too_late(const MirrorLife& life) const;
   [[nodiscard]] static Tick needed_until(const MirrorLife& life);
   void enlist(MirrorLife& life);

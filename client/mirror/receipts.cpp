@@ -5,6 +5,9 @@ namespace {
 
 /// By the time that a packet is this far back, many acks have named it.
 constexpr Sequence kAckReach = 256;
+/// A packet counts as lost once this many later ones have been sent.
+constexpr Sequence kOvertakenBy = 8;
+constexpr double kLossWindow = 128;
 
 std::size_t window_place(Sequence sequence) { return static_cast<std::size_t>(sequence & (kPacketWindow - 1)); }
 
@@ -44,10 +47,18 @@ void Receipts::skip_settled() {
   }
 }
 
+void Receipts::count_losses() {
+  for (counted_ = std::max(counted_, newest_ - kAckReach); counted_ < newest_ - kOvertakenBy;) {
+    count_ = std::min(count_ + 1, kLossWindow);
+    loss_ += ((find(++counted_) == nullptr ? 1 : 0) - loss_) / count_;
+  }
+}
+
 void Receipts::add(const PacketHeader& header) {
   window_[window_place(header.sequence)] = {header.sequence, header.tick, header.first, header.last && !header.behind};
   newest_ = std::max(newest_, header.sequence);
   add_to_ranges(header.sequence);
+  count_losses();
 
   complete_ = std::max(complete_, header.settled);
   skip_settled();

@@ -19,6 +19,8 @@ class Receipts {
   [[nodiscard]] Sequence newest() const { return newest_; }
   [[nodiscard]] Tick complete_tick() const { return complete_; }
   [[nodiscard]] Ack ack() const;
+  /// The share of the last few hundred packets that did not come.
+  [[nodiscard]] double loss() const { return loss_; }
 
  private:
   struct Receipt {
@@ -31,11 +33,15 @@ class Receipts {
   [[nodiscard]] const Receipt* find(Sequence sequence) const;
   void add_to_ranges(Sequence sequence);
   void skip_settled();
+  void count_losses();
 
   Sequence newest_;
   /// Each packet up to this one has come, or is of a tick through which the mirror is complete without it.
   Sequence accounted_;
   Tick complete_ = 0;
+  Sequence counted_ = newest_;
+  double count_ = 0;
+  double loss_ = 0;
   std::vector<Receipt> window_;
   std::vector<Ack::Range> ranges_;  ///< Newest first.
 };

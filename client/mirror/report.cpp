@@ -38,7 +38,7 @@ bool Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_
   for (const Layout& layout : life.archetype->layouts) {
     const bool known = layout.part == Part::shared || life.secret_sources > 0 || life.secret_ended;
     if (!known && keep_secrets) continue;
-    const Word* part = known ? life.latest.data() + layout.first_word : layout.initial.data();
+    const Word* part = known ? life.table->words_to_show(life, layout) : layout.initial.data();
     for (const Column& column : layout.columns) {
       const Word* now = part + (column.offset - layout.first_word);
       const Word resolved = column.codec.type() == FieldType::actor ? resolve(life, *now) : 0;
@@ -46,7 +46,8 @@ bool Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_
       Word* shown = &life.shown[column.offset];
       if (std::equal(now, now + column.codec.words(), shown)) continue;
       if (events != nullptr && !column.silent) {
-        Event& event = events->emplace_back(event_about(life, EventKind::change, life.state_tick(layout.part)));
+        Event& event = events->emplace_back(
+            event_about(life, EventKind::change, std::min(life.state_tick(layout.part), life.table->horizon())));
         event.field_key = column.key;
         event.field_name = column.name;
         event.was = column.codec.load(shown);

@@ -60,10 +60,13 @@ Timestamp ActorView::born() const { return {life() != nullptr ? life()->born : 0
 double ActorView::age() const {
   if (life() == nullptr) return 0;
   const detail::LifeTable& table = *life()->table;
-  return static_cast<double>(table.tick() - life()->born) / table.catalog().manifest().tick_rate;
+  return std::max(table.moment() - static_cast<double>(life()->born), 0.0) / table.catalog().manifest().tick_rate;
 }
 
 PlayerId ActorView::owner() const { return PlayerId(life() != nullptr ? life()->shown[detail::kOwnerWord] : 0); }
+
+Transform ActorView::render_transform() const { return life() != nullptr ? detail::rendered(*life()) : Transform{}; }
+PredictionId ActorView::prediction() const { return life() != nullptr ? life()->prediction : PredictionId(); }
 
 Transform ActorView::transform() const {
   return transform_at(life() != nullptr ? static_cast<double>(life()->table->tick()) : 0);

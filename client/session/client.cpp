@@ -2,6 +2,7 @@
 
 #include "client/session/connection.hpp"
 #include "common/base/text.hpp"
+#include "common/base/ticks.hpp"
 #include "tidepool/enet_transport.hpp"
 
 namespace tidepool {
@@ -23,9 +24,14 @@ Result<void> check_options(const ClientOptions& options) {
     return wrong("payload has " + std::to_string(options.payload.size()) + " bytes, expected at most " +
                  std::to_string(detail::kMaxPayloadBytes));
   }
-  if (std::min({options.short_life_limit, options.history, options.max_extrapolation}) < Time::zero()) {
-    return wrong("short_life_limit, history and max_extrapolation cannot be negative");
+  if (std::min({options.short_life_limit, options.history, options.max_extrapolation, options.min_delay,
+                options.smoothing, options.resume_after}) < Time::zero()) {
+    return wrong(
+        "short_life_limit, history, max_extrapolation, min_delay, smoothing and resume_after cannot be negative");
   }
+  if (options.max_delay < options.min_delay) return wrong("max_delay is less than min_delay");
+  if (!(options.snap_distance >= 0))
+    return wrong("snap_distance is " + detail::number(options.snap_distance) + ", expected 0 or more");
   return {};
 }
 
@@ -61,11 +67,16 @@ class ListedValues final : public detail::MemberValues {
 }  // namespace
 
 Result<Client> Client::connect(const Schema& schema, const ClientOptions& options) {
-  auto transport = dial_udp(options.address, {.timeout = options.timeout,
-                                              .connect_timeout = options.connect_timeout,
-                                              .max_message_bytes = detail::kMaxServerMessageBytes});
+  const auto dial = [address = options.address, timeout = options.timeout, connect_timeout = options.connect_timeout] {
+    return dial_udp(
+        address,
+        {.timeout = timeout, .connect_timeout = connect_timeout, .max_message_bytes = detail::kMaxServerMessageBytes});
+  };
+  auto transport = dial();
   if (!transport) return transport.error();
-  return connect(schema, std::move(*transport), options);
+  ClientOptions complete = options;
+  if (!complete.redial) complete.redial = dial;
+  return connect(schema, std::move(*transport), complete);
 }
 
 Result<Client> Client::connect(const Schema& schema, std::unique_ptr<Transport> transport,
@@ -83,11 +94,25 @@ Client::~Client() = default;
 void Client::poll(Time now) { connection_->poll(now); }
 std::span<const Event> Client::events() const { return connection_->events(); }
 void Client::disconnect() { connection_->end({DisconnectReason::left, "the client disconnected"}, true); }
-bool Client::closing() const { return connection_->closing(); }
+bool Client::closing() const { return connection_->link().closing(); }
 ConnectionState Client::state() const { return connection_->state(); }
 const Disconnect* Client::disconnect_reason() const { return connection_->reason(); }
 ClientStats Client::stats() const { return connection_->stats(); }
 PlayerId Client::player_id() const { return connection_->player(); }
+
+void Client::simulate(const LinkFaults& faults) { connection_->link().simulate(faults); }
+
+std::vector<PoolTraffic> Client::traffic() const {
+  std::vector<PoolTraffic> all;
+  Mirror* mirror = connection_->mirror();
+  for (std::size_t number = 0; mirror != nullptr && number < mirror->catalog().pool_count(); ++number) {
+    const detail::Archetype& pool = mirror->catalog().pool(number);
+    const std::vector<std::uint64_t>& bits = mirror->lives().bits_read();
+    if (pool.holder != nullptr) continue;
+    all.push_back({pool.name, number < bits.size() ? bits[number] / 8 : 0});
+  }
+  return all;
+}
 
 const Manifest* Client::manifest() const {
   Mirror* mirror = connection_->mirror();
@@ -99,6 +124,32 @@ bool Client::loading() const { return connection_->loading(); }
 
 void Client::level_loaded(std::string_view level) {
   if (level == match().level) connection_->finish_loading();
+}
+
+void Client::set_geometry(std::shared_ptr<const LevelGeometry> geometry) {
+  if (detail::Pilot* pilot = connection_->pilot()) pilot->set_geometry(std::move(geometry));
+}
+
+double Client::render_time() const {
+  const Mirror* mirror = connection_->mirror();
+  return mirror != nullptr ? mirror->clock().render() : 0;
+}
+
+double Client::server_time() const {
+  Mirror* mirror = connection_->mirror();
+  if (mirror == nullptr || mirror->lives().tick() == 0) return 0;
+  return mirror->clock().arriving() +
+         detail::to_seconds(connection_->round_trip()) / 2 * mirror->catalog().manifest().tick_rate;
+}
+
+std::optional<PredictedPawn> Client::predicted_pawn() const {
+  const detail::PawnSnapshot* pawn = connection_->pilot() != nullptr ? connection_->pilot()->pawn() : nullptr;
+  return pawn != nullptr ? std::optional(PredictedPawn(*pawn)) : std::nullopt;
+}
+
+std::span<const Prediction> Client::predictions() const {
+  if (const detail::Pilot* pilot = connection_->pilot()) return pilot->predictions();
+  return {};
 }
 
 Tick Client::tick() const {
@@ -165,78 +216,31 @@ std::span<const ItemView> Client::items(ListId list) const {
 
 InitStates& Client::init_states() { return connection_->extensions().init_states(); }
 
-Result<void> Client::give_input(PoolId kind, const detail::MemberValues& values, bool /*paced*/) {
-  return connection_->send_input(kind, values);
+Result<void> Client::give_input(PoolId kind, const detail::MemberValues& values, bool paced) {
+  return connection_->give_input(kind, values, paced);
 }
 
 Result<void> Client::send_event(PoolId kind, const detail::MemberValues& values) {
   return connection_->send_event(kind, values);
 }
 
+Result<void> Client::control(const InputDesc& kind, std::span<const Value> members) {
+  return give_input(kind, members, true);
+}
 Result<void> Client::send(const InputDesc& kind, std::span<const Value> members) {
+  return give_input(kind, members, false);
+}
+
+Result<void> Client::give_input(const InputDesc& kind, std::span<const Value> members, bool paced) {
   const ListedValues values(detail::input_pool(kind.name), kind.members, members);
   if (auto fits = values.check("input " + detail::quote(kind.name)); !fits) return fits;
-  return give_input(detail::input_pool(kind.name), values, false);
+  return give_input(detail::input_pool(kind.name), values, paced);
 }
 
 Result<void> Client::send(const EventDesc& kind, std::span<const Value> members) {
   const ListedValues values(detail::event_pool(kind.name), kind.members, members);
   if (auto fits = values.check("event " + detail::quote(kind.name)); !fits) return fits;
   return send_event(detail::event_pool(kind.name), values);
-}
-
-Subscription Client::on_list(ListId list, ListCallbacks callbacks) {
-  return on_event([list, calls = std::move(callbacks)](const Event& event) {
-    if (event.list != list) return;
-    if (event.kind == EventKind::items_removed && calls.removed) calls.removed(event);
-    if (event.kind == EventKind::items_added && calls.added) calls.added(event);
-    if (event.kind == EventKind::items_changed && calls.changed) calls.changed(event);
-    if (event.kind == EventKind::list_received && calls.received) calls.received(event);
-  });
-}
-
-Subscription Client::listen(EventKind kind, std::uint64_t subject, std::function<void(const Event&)> callback) {
-  return connection_->dispatcher().listen(kind, subject, std::move(callback));
-}
-
-Subscription Client::on_event(std::function<void(const Event&)> callback) {
-  return connection_->dispatcher().listen_to_all(std::move(callback));
-}
-
-Subscription Client::on_joined(std::function<void()> callback) {
-  return listen(EventKind::joined, 0, [call = std::move(callback)](const Event& /*event*/) { call(); });
-}
-
-Subscription Client::on_match(std::function<void(const Match&)> callback) {
-  return listen(EventKind::match, 0,
-                [call = std::move(callback), connection = connection_.get()](const Event& /*event*/) {
-                  call(connection->match());
-                });
-}
-
-Subscription Client::on_disconnect(std::function<void(const Disconnect&)> callback) {
-  return listen(EventKind::disconnected, 0,
-                [call = std::move(callback), connection = connection_.get()](const Event& /*event*/) {
-                  call(*connection->reason());
-                });
-}
-
-Subscription Client::on_activate(PoolId pool, std::function<void(ActorView)> callback) {
-  return listen(EventKind::activate, pool.key(),
-                [call = std::move(callback)](const Event& event) { call(event.actor); });
-}
-
-Subscription Client::on_remove(PoolId pool, std::function<void(ActorView, Cause)> callback) {
-  return listen(EventKind::remove, pool.key(),
-                [call = std::move(callback)](const Event& event) { call(event.actor, event.cause); });
-}
-
-Subscription Client::on_player_join(std::function<void(PlayerView)> callback) {
-  return listen(EventKind::player_join, 0, [call = std::move(callback)](const Event& event) { call(event.player); });
-}
-
-Subscription Client::on_player_leave(std::function<void(PlayerView)> callback) {
-  return listen(EventKind::player_leave, 0, [call = std::move(callback)](const Event& event) { call(event.player); });
 }
 
 }  // namespace tidepool

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/base/text.hpp"
+#include "common/base/ticks.hpp"
 #include "common/manifest/binding.hpp"
 
 namespace tidepool::detail {
@@ -15,66 +16,63 @@ bool has_members(const Archetype* shape, const MemberValues& values) {
   return shape != nullptr;
 }
 
+MirrorLimits limits_for(const ClientOptions& options, int tick_rate) {
+  const auto ticks = [&](Time time) { return std::min(to_seconds(time), limits::kMaxSeconds) * tick_rate; };
+  const auto whole = [&](Time time) { return static_cast<Tick>(std::ceil(ticks(time))); };
+  // History is cut back from the newest tick, and must reach what is drawn.
+  return {whole(options.short_life_limit),  std::max(whole(options.history), whole(options.max_delay) + 1),
+          whole(options.max_extrapolation), ticks(options.min_delay),
+          ticks(options.max_delay),         options.delivery == Delivery::on_render_time};
+}
+
 }  // namespace
 
 Connection::~Connection() { end({DisconnectReason::left, "the client closed"}, true); }
 
 ClientStats Connection::stats() const {
   ClientStats stats = stats_;
-  if (mirror_) {
-    stats.arrays = mirror_->arrays().size();
-    stats.lives = mirror_->lives().size();
-  }
+  stats.bytes_received = link_.bytes_received();
+  stats.bytes_sent = link_.bytes_sent();
+  stats.silence = link_.silence();
+  stats.round_trip = round_trip_.value();
+  if (!mirror_) return stats;
+  const RenderClock& clock = mirror_->clock();
+  const double rate = mirror_->catalog().manifest().tick_rate;
+  stats.arrays = mirror_->arrays().size();
+  stats.lives = mirror_->lives().size();
+  stats.loss = mirror_->receipts().loss();
+  stats.jitter = to_time(clock.jitter() / rate);
+  stats.interpolation_delay = to_time((clock.arriving() - clock.render()) / rate);
+  pilot_->fill(stats);
   return stats;
 }
 
 void Connection::end(Disconnect why, bool tell) {
   if (ended_) return;
-  if (tell) transport_->send(server_, Channel::control, encode(why));
-  transport_->close(server_);
-  transport_->flush();
   ended_ = std::move(why);
+  link_.close(tell ? &*ended_ : nullptr);
 }
 
-void Connection::on_open(PeerId peer) {
-  server_ = peer;
-  if (ended_) {
-    transport_->close(peer);
-  } else {
-    transport_->send(peer, Channel::control,
-                     encode(Hello{.build = options_.build, .name = options_.name, .payload = options_.payload}));
-  }
+void Connection::on_open() {
+  said_hello_ = now_;
+  link_.send(Hello{
+      .build = options_.build, .name = options_.name, .payload = options_.payload, .resumable = link_.can_redial()});
 }
 
-void Connection::on_close(PeerId /*peer*/, CloseReason reason) { end(disconnect_for(reason), false); }
-
-void Connection::on_message(PeerId /*peer*/, Channel channel, ByteView bytes) {
-  if (ended_) return;
-  stats_.bytes_received += bytes.size();
-  if (channel == Channel::control) {
-    on_control(bytes);
-  } else if (mirror_) {
-    on_state(bytes);
-  }
-}
-
-void Connection::on_control(ByteView bytes) {
-  auto message = codec_.decode(bytes, kMaxServerMessageBytes);
-  if (!message) {
-    end({DisconnectReason::bad_message, message.error().message}, true);
-  } else if (auto* welcome = std::get_if<Welcome>(&*message); welcome != nullptr && !mirror_) {
+void Connection::on_control(Control& message) {
+  if (auto* welcome = std::get_if<Welcome>(&message); welcome != nullptr && !mirror_) {
     on_welcome(std::move(*welcome));
-  } else if (auto* manifest = std::get_if<Manifest>(&*message); manifest != nullptr && mirror_) {
+  } else if (auto* manifest = std::get_if<Manifest>(&message); manifest != nullptr && mirror_) {
     on_manifest(std::move(*manifest));
-  } else if (const auto* events = std::get_if<Events>(&*message); events != nullptr && mirror_) {
+  } else if (const auto* events = std::get_if<Events>(&message); events != nullptr && mirror_) {
     on_events(*events);
-  } else if (auto* level = std::get_if<LevelNews>(&*message); level != nullptr && mirror_) {
+  } else if (auto* level = std::get_if<LevelNews>(&message); level != nullptr && mirror_) {
     next_level_ = std::move(*level);
-  } else if (const auto* start = std::get_if<MatchStart>(&*message); start != nullptr && mirror_) {
+  } else if (const auto* start = std::get_if<MatchStart>(&message); start != nullptr && mirror_) {
     on_match(*start);
-  } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
+  } else if (auto* goodbye = std::get_if<Disconnect>(&message)) {
     end(std::move(*goodbye), false);
-  } else if (!std::holds_alternative<std::monostate>(*message)) {
+  } else if (!std::holds_alternative<std::monostate>(message)) {
     end({DisconnectReason::bad_message, "a control message came out of turn"}, true);
   }
 }
@@ -97,22 +95,23 @@ void Connection::on_welcome(Welcome welcome) {
     end({DisconnectReason::schema_mismatch, agreed.error().message}, true);
     return;
   }
-  const auto ticks = [&](Time time) {
-    return static_cast<Tick>(std::ceil(std::chrono::duration<double>(time).count() * manifest.tick_rate));
-  };
-  const MirrorLimits limits{ticks(options_.short_life_limit), ticks(options_.history),
-                            ticks(options_.max_extrapolation)};
-  transport_->send(server_, Channel::control, encode(Ready{manifest.number}));
-  input_numbers_.resize(manifest.inputs.size());
+  link_.send(Ready{manifest.number});
+  round_trip_.guess(now_ - said_hello_);
+  const MirrorLimits limits = limits_for(options_, manifest.tick_rate);
   for (const EventDesc& event : manifest.events) event_rates_.emplace_back(event.rate);
   mirror_ = std::make_unique<Mirror>(std::move(*catalog), limits, welcome.first_sequence);
   player_ = welcome.player;
+  pilot_ = std::make_unique<Pilot>(*mirror_, schema_, options_, player_, [this](const InputRecord& input) {
+    send_packet(input);
+    sent_input_ = true;
+  });
   if (!welcome.match_follows) finish_joining();
 }
 
 void Connection::finish_joining() {
-  if (std::exchange(state_, ConnectionState::joined) != ConnectionState::joined)
-    events_.push_back({.kind = EventKind::joined});
+  if (state_ != ConnectionState::connecting) return;
+  state_ = ConnectionState::joined;
+  events_.push_back({.kind = EventKind::joined});
 }
 
 void Connection::on_manifest(Manifest manifest) {
@@ -121,7 +120,7 @@ void Connection::on_manifest(Manifest manifest) {
     end({DisconnectReason::bad_message, "the server's new manifest is wrong: " + updated.error().message}, true);
     return;
   }
-  transport_->send(server_, Channel::control, encode(ready));
+  link_.send(ready);
   events_.push_back({.kind = EventKind::manifest, .tick = mirror_->lives().tick()});
 }
 
@@ -134,7 +133,9 @@ void Connection::on_match(const MatchStart& start) {
     match_.level = std::move(level->name);
     match_.asset = std::move(level->asset);
     match_.mesh = std::make_shared<const LevelMesh>(std::move(level->mesh));
+    pilot_->begin_level(match_.mesh, level->solid);
   }
+  pilot_->begin_match(start.number);
   mirror_->begin_match(start.after);
   finish_joining();
   loading_ = true;
@@ -144,8 +145,8 @@ void Connection::on_match(const MatchStart& start) {
 void Connection::finish_loading() {
   if (!loading()) return;
   loading_ = false;
-  transport_->send(server_, Channel::control, codec_.encode(Loaded{match_.number}));
-  transport_->flush();
+  link_.send(Loaded{match_.number});
+  link_.flush();
 }
 
 void Connection::on_events(const Events& events) {
@@ -157,10 +158,18 @@ void Connection::on_events(const Events& events) {
   }
 }
 
+bool Connection::take_loose_records() {
+  return std::ranges::all_of(mirror_->loose_records(), [this](const Record& record) {
+    if (record.kind == RecordKind::pong && !record.bytes.empty()) round_trip_.pong(record.bytes[0], now_);
+    return record.kind != RecordKind::report || pilot_->take_report(record.bytes, mirror_->packet_tick());
+  });
+}
+
 void Connection::on_state(ByteView packet) {
+  if (!mirror_) return;
   ++stats_.state_packets;
   ack_due_ = true;
-  if (!mirror_->receive(packet)) {
+  if (!mirror_->receive(packet) || !take_loose_records()) {
     end({DisconnectReason::bad_message, "a state packet is malformed"}, true);
   } else if (mirror_->lives().size() > options_.max_actors) {
     end({DisconnectReason::overloaded,
@@ -173,30 +182,28 @@ void Connection::send_packet(const std::optional<InputRecord>& input) {
   std::array<std::uint8_t, kMaxDatagramBytes> buffer;
   Ack ack = mirror_->receipts().ack();
   // The oldest ranges give way, so that the largest input fits the smallest datagram.
-  if (input) ack.count = std::min<std::size_t>(ack.count, Ack::kMaxRanges / 2);
+  if (input) ack.count = std::min<std::size_t>(ack.count, Ack::kMaxRanges / 4);
+  ack.ping = round_trip_.ping(now_, pilot_->playing());
   ByteWriter out(buffer.data());
   write_client_packet(out, ack, input);
-  transport_->send(server_, Channel::state, out.written());
+  link_.send_state(out.written());
   ack_due_ = false;
 }
 
-Result<void> Connection::send_input(PoolId kind, const MemberValues& values) {
-  if (state_ != ConnectionState::joined || ended_ || loading_)
+Result<void> Connection::give_input(PoolId kind, const MemberValues& values, bool paced) {
+  if (!may_send())
     return Error{ErrorCode::not_connected, "inputs can be sent only while the client is joined, and not loading"};
   const Archetype* shape = mirror_->catalog().find_input(kind);
   if (!has_members(shape, values))
     return Error{ErrorCode::invalid_argument, "the server has no such input, or no such member of it"};
   store_members(*shape, values, words_);
-  bits_.clear();
-  write_members(bits_, *shape, words_.data());
-  send_packet(InputRecord{shape->number, input_numbers_[shape->number]++, bits_.bytes()});
-  transport_->flush();
-  sent_input_ = true;
+  pilot_->give(*shape, words_, paced);
+  link_.flush();
   return {};
 }
 
 Result<void> Connection::send_event(PoolId kind, const MemberValues& values) {
-  if (state_ != ConnectionState::joined || ended_ || loading_)
+  if (!may_send())
     return Error{ErrorCode::not_connected, "events can be sent only while the client is joined, and not loading"};
   const Archetype* shape = mirror_->catalog().find_event(kind);
   const EventDesc* desc = has_members(shape, values) ? &mirror_->catalog().manifest().events[shape->number] : nullptr;
@@ -207,7 +214,7 @@ Result<void> Connection::send_event(PoolId kind, const MemberValues& values) {
     return Error{ErrorCode::invalid_argument,
                  "member " + quote(clamped->name) + " of event " + quote(desc->name) + " is out of its declared range"};
   }
-  if (!event_rates_[shape->number].take(std::chrono::duration<double>(last_poll_ - *first_poll_).count())) {
+  if (!event_rates_[shape->number].take(to_seconds(now_ - *first_poll_))) {
     return Error{ErrorCode::limit_reached, "event " + quote(desc->name) + " may be sent " + number(desc->rate) +
                                                " times a second: raise its rate"};
   }
@@ -215,12 +222,36 @@ Result<void> Connection::send_event(PoolId kind, const MemberValues& values) {
   if (desc->reliable) {
     Bytes records;
     append_counted(records, bits_.bytes());
-    transport_->send(server_, Channel::control, codec_.encode(Events{.records = records}));
+    link_.send(Events{.records = records});
   } else {
     send_packet(InputRecord{kEventKind, event_number_++, bits_.bytes()});
   }
-  transport_->flush();
+  link_.flush();
   return {};
+}
+
+void Connection::follow_link() {
+  if (ended_ || state_ == ConnectionState::connecting || link_.lost() == (state_ == ConnectionState::resuming)) return;
+  state_ = link_.lost() ? ConnectionState::resuming : ConnectionState::joined;
+  if (!link_.lost()) ++stats_.resumes;
+  events_.push_back(
+      {.kind = link_.lost() ? EventKind::link_lost : EventKind::resumed, .tick = mirror_->lives().tick()});
+}
+
+void Connection::present() {
+  if (mirror_) {
+    mirror_->advance(now_, ended_.has_value());
+    pilot_->before_events(now_, events_);
+    mirror_->present(events_);
+    pilot_->after_events();
+  }
+  if (!ended_) return;
+  if (mirror_) {
+    pilot_->finish(events_);
+    mirror_->presenter().remove_all(events_);
+  }
+  state_ = ConnectionState::disconnected;
+  events_.push_back({.kind = EventKind::disconnected, .tick = mirror_ ? mirror_->lives().tick() : 0});
 }
 
 void Connection::poll(Time now) {
@@ -228,26 +259,20 @@ void Connection::poll(Time now) {
   events_.clear();
   if (mirror_) mirror_->begin_poll();
   if (!first_poll_) first_poll_ = now;
-  last_poll_ = now;
+  now_ = now;
 
   const bool ack_was_due = ack_due_;
-  transport_->poll(now, *this);
+  link_.poll(now);
   if (state_ == ConnectionState::connecting && now - *first_poll_ > options_.timeout) {
     end({DisconnectReason::timed_out, "the server did not answer the hello in time"}, true);
   }
+  follow_link();
+  if (state_ != ConnectionState::disconnected) present();
   // A client that sends inputs will soon send another, and the ack can go with it. It waits one poll at most.
   if (ack_due_ && !ended_ && (ack_was_due || !sent_input_)) send_packet({});
   sent_input_ = false;
-  transport_->flush();
+  link_.flush();
 
-  if (state_ != ConnectionState::disconnected) {
-    if (mirror_) mirror_->present(now, events_);
-    if (ended_) {
-      if (mirror_) mirror_->presenter().remove_all(events_);
-      state_ = ConnectionState::disconnected;
-      events_.push_back({.kind = EventKind::disconnected, .tick = mirror_ ? mirror_->lives().tick() : 0});
-    }
-  }
   for (const Event& event : events_) {
     extensions_.before_event(event);
     dispatcher_.dispatch(event);

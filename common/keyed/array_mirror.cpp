@@ -21,6 +21,11 @@ ArrayMirror::Entry* ArrayMirror::read_slot(BitReader& in, std::size_t& next) {
   return &entries_[slot];
 }
 
+void ArrayMirror::count_bits(const BitReader& in, const Item& item) {
+  if (in.ok() && item.layout != nullptr) observer_.on_read(*item.layout, in.bits_read() - counted_);
+  counted_ = in.bits_read();
+}
+
 void ArrayMirror::unlist(Entry& entry, Tick confirmed, Tick tick, bool explained) {
   observer_.on_unlisted(*entry.attachment, *this, entry.item, confirmed, tick, explained);
   entry.attachment = nullptr;
@@ -75,6 +80,7 @@ ArrayMirror::Outcome ArrayMirror::apply_step(ByteView block, Tick key) {
   const Tick base = read_earlier(in, key - 1, 0);
   if (!in.ok()) return Outcome::malformed;
   if (key_ == kNoKey || base > key_) return Outcome::early;
+  counted_ = in.bits_read();
   std::size_t next = 0;
   while (Entry* entry = read_slot(in, next)) {
     if (const auto pieces = static_cast<Pieces>(in.read(kPiecesBits)); pieces != 0) {
@@ -82,6 +88,7 @@ ArrayMirror::Outcome ArrayMirror::apply_step(ByteView block, Tick key) {
     } else {
       read_step_op(in, *entry, key);
     }
+    count_bits(in, entry->item);
   }
   key_ = key;
   return in.ok() ? Outcome::applied : Outcome::malformed;
@@ -97,6 +104,7 @@ void ArrayMirror::read_gone(BitReader& in, Tick key) {
   } else {
     incoming_.layout = read_identity(in, catalog_, incoming_.id);
   }
+  count_bits(in, incoming_);
   if (!in.ok() || tick <= key_) return;
   if (ended) {
     observer_.on_ended(incoming_, tick, cause, born_here && incoming_.born >= entered_);
@@ -116,6 +124,7 @@ Tick ArrayMirror::read_patch_header(BitReader& in, Tick key) {
   if (whole) entered_ = base;
   if (base == kNoKey) in.reject();
   forgotten_ = forgotten != key ? forgotten : kNoKey;
+  counted_ = in.bits_read();
   return whole ? kNoKey : base;
 }
 
@@ -163,6 +172,7 @@ ArrayMirror::Outcome ArrayMirror::apply_patch(ByteView block, Tick key) {
   while (Entry* entry = read_slot(in, next)) {
     named |= std::uint64_t{1} << (next - 1);
     read_patch_entry(in, *entry, whole ? PatchOp::whole : static_cast<PatchOp>(in.read(kOpBits)), key);
+    count_bits(in, entry->item);
   }
   if (!in.ok()) return Outcome::malformed;
   for (std::size_t slot = 0; whole && slot < entries_.size(); ++slot) {

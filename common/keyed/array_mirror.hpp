@@ -31,6 +31,8 @@ class ArrayObserver {
   virtual void on_ended(const Item& item, Tick tick, Cause cause, bool spawned) = 0;
   /// The life left this array at `tick`. The array may never have listed it to this reader.
   virtual void on_passed(ActorId id, Part part, Tick tick) = 0;
+  /// So much of a block was about an item of that layout.
+  virtual void on_read(const Layout& /*layout*/, std::size_t /*bits*/) {}
 };
 
 class ArrayMirror {
@@ -66,12 +68,15 @@ class ArrayMirror {
   void read_gone(BitReader& in, Tick key);
   void read_patch_entry(BitReader& in, Entry& entry, PatchOp op, Tick key);
   void unlist(Entry& entry, Tick confirmed, Tick tick, bool explained);
+  /// Counts the bits since `counted_` for `item`.
+  void count_bits(const BitReader& in, const Item& item);
   void displace(Entry& entry);
 
   const Catalog& catalog_;
   ArrayObserver& observer_;
   std::vector<Entry> entries_;
   Item incoming_;
+  std::size_t counted_ = 0;
   Tick key_ = kNoKey;
   Tick entered_ = 0;
   Tick forgotten_ = kNoKey;  ///< While a patch is applied: it cannot say what went through this tick.

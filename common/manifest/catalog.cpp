@@ -122,9 +122,10 @@ Result<std::unique_ptr<Catalog>> Catalog::create(Manifest manifest) {
 }
 
 Catalog::Catalog(Manifest manifest) : manifest_(std::move(manifest)), space_(manifest_) {
-  Archetype& world = build(pools_, {.id = kWorldPool, .role = Role::world}, {}, manifest_.world_fields);
-  Archetype& players =
-      build(pools_, {.id = kPlayerPool, .role = Role::player}, player_built_ins(), manifest_.player_fields);
+  Archetype& world =
+      build(pools_, {.id = kWorldPool, .role = Role::world, .name = "$world"}, {}, manifest_.world_fields);
+  Archetype& players = build(pools_, {.id = kPlayerPool, .role = Role::player, .name = "$players"}, player_built_ins(),
+                             manifest_.player_fields);
   build_lists(world, manifest_.world_lists);
   build_lists(players, manifest_.player_lists);
   for (const InputDesc& input : manifest_.inputs) {

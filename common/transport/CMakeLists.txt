@@ -1,4 +1,5 @@
 target_sources(tidepool_common PRIVATE
+  faulty_transport.cpp
   memory/lane.cpp
   memory/link_end.cpp
   memory/memory_link.cpp

@@ -1,9 +1,15 @@
 #include "common/wire/client_packet.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+constexpr std::size_t kPingFollows = 0x80;
+
+}  // namespace
 
 void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<InputRecord>& input) {
-  out.u8(ack.count);
+  out.u8(ack.ping ? ack.count | kPingFollows : ack.count);
+  if (ack.ping) out.u8(*ack.ping);
   for (std::size_t i = 0; i < ack.count; ++i) {
     const auto [first, last] = ack.ranges[i];
     if (i == 0) {
@@ -21,7 +27,9 @@ void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<In
 
 bool read_client_packet(ByteView bytes, Sequence sequence, Ack& ack, std::optional<InputRecord>& input) {
   ByteReader in(bytes);
-  ack.count = in.u8();
+  const std::size_t first_byte = in.u8();
+  ack.count = first_byte & ~kPingFollows;
+  ack.ping = first_byte != ack.count ? std::optional(in.u8()) : std::nullopt;
   if (ack.count > Ack::kMaxRanges) return false;
   for (std::size_t i = 0; i < ack.count; ++i) {
     auto& [first, last] = ack.ranges[i];

@@ -1,4 +1,4 @@
-// The packets that a client sends on the state channel: what it has received, and perhaps one input or event.
+// The packets that a client sends on the state channel: what it has received, and perhaps inputs or an event.
 #pragma once
 
 #include <array>
@@ -18,6 +18,7 @@ struct Ack {
   /// Newest first, with a gap between each two. Those past `count` are not initialised.
   std::array<Range, kMaxRanges> ranges;
   std::size_t count = 0;
+  std::optional<std::uint8_t> ping{};  ///< For the server to send back, if it has a packet to send in this tick.
 };
 
 /// The `kind` of a record that holds an unreliable event.
@@ -25,11 +26,11 @@ inline constexpr std::uint32_t kEventKind = 255;
 
 struct InputRecord {
   std::uint32_t kind = 0;    ///< Its place among the manifest's inputs, or `kEventKind`.
-  std::uint16_t number = 0;  ///< Counts the client's inputs of that kind.
-  ByteView bits{};           ///< Each member, in order; or the event's record.
+  std::uint16_t number = 0;  ///< Counts the client's inputs of that kind: the newest's.
+  ByteView bits{};           ///< A batch of inputs, or the event's record.
 };
 
-inline constexpr std::size_t kMaxAckBytes = 4 + 4 * Ack::kMaxRanges;
+inline constexpr std::size_t kMaxAckBytes = 5 + 4 * Ack::kMaxRanges;
 
 /// Each range and gap must be under 2^14 long.
 void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<InputRecord>& input);

@@ -31,6 +31,7 @@ void write(proto::Control::Builder out, const Hello& message) {
   hello.setBuild(to_capnp(message.build));
   hello.setName(to_capnp(message.name));
   if (!message.payload.empty()) hello.setPayload({message.payload.data(), message.payload.size()});
+  hello.setResumable(message.resumable);
 }
 
 void write(proto::Control::Builder out, const Welcome& message) {
@@ -40,7 +41,19 @@ void write(proto::Control::Builder out, const Welcome& message) {
   welcome.setFirstSequence(message.first_sequence);
   welcome.setMatchFollows(message.match_follows);
   write_manifest(welcome.initManifest(), message.manifest);
+  if (!message.secret.empty()) welcome.setSecret({message.secret.data(), message.secret.size()});
 }
+
+void write(proto::Control::Builder out, const Resume& message) {
+  auto resume = out.initResume();
+  resume.setPlayer(message.player.bits());
+  resume.setSecret({message.secret.data(), message.secret.size()});
+  resume.setAttempt(message.attempt);
+  resume.setReceived(message.received);
+}
+
+void write(proto::Control::Builder out, const Resumed& message) { out.setResumed(message.received); }
+void write(proto::Control::Builder out, const Received& message) { out.setReceived(message.count); }
 
 void write(proto::Control::Builder out, const Disconnect& message) {
   auto goodbye = out.initGoodbye();
@@ -69,6 +82,7 @@ void write(proto::Control::Builder out, const LevelNews& message) {
   auto level = out.initLevel();
   level.setName(to_capnp(message.name));
   level.setAsset(to_capnp(message.asset));
+  level.setSolid(message.solid);
   auto vertices = level.initVertices(static_cast<unsigned>(3 * message.mesh.vertices.size()));
   unsigned next = 0;
   for (const Vec3 vertex : message.mesh.vertices) {
@@ -94,25 +108,34 @@ LevelNews read_level(proto::Level::Reader in) {
     mesh.triangles.push_back({triangles[i], triangles[i + 1], triangles[i + 2]});
     KJ_REQUIRE(std::ranges::max(mesh.triangles.back()) < mesh.vertices.size(), "a triangle names no vertex");
   }
-  return {printable(to_std(in.getName())), printable(to_std(in.getAsset())), std::move(mesh)};
+  return {printable(to_std(in.getName())), printable(to_std(in.getAsset())), std::move(mesh), in.getSolid()};
 }
 
 kj::ArrayPtr<capnp::word> as_words(std::vector<std::uint64_t>& words) {
   return {reinterpret_cast<capnp::word*>(words.data()), words.size()};
 }
 
+Bytes to_bytes(capnp::Data::Reader data) { return {data.begin(), data.end()}; }
+
 Control read(proto::Control::Reader in, Bytes& records) {
   if (in.isHello()) {
     const auto hello = in.getHello();
-    const auto payload = hello.getPayload();
-    return Hello{hello.getOldestVersion(), hello.getNewestVersion(), to_std(hello.getBuild()), to_std(hello.getName()),
-                 Bytes(payload.begin(), payload.end())};
+    return Hello{hello.getOldestVersion(), hello.getNewestVersion(),     to_std(hello.getBuild()),
+                 to_std(hello.getName()),  to_bytes(hello.getPayload()), hello.getResumable()};
   }
   if (in.isWelcome()) {
     const auto welcome = in.getWelcome();
-    return Welcome{welcome.getVersion(), PlayerId(welcome.getPlayer()), welcome.getFirstSequence(),
-                   read_manifest(welcome.getManifest()), welcome.getMatchFollows()};
+    return Welcome{welcome.getVersion(),       PlayerId(welcome.getPlayer()),
+                   welcome.getFirstSequence(), read_manifest(welcome.getManifest()),
+                   welcome.getMatchFollows(),  to_bytes(welcome.getSecret())};
   }
+  if (in.isResume()) {
+    const auto resume = in.getResume();
+    return Resume{PlayerId(resume.getPlayer()), to_bytes(resume.getSecret()), resume.getAttempt(),
+                  resume.getReceived()};
+  }
+  if (in.isResumed()) return Resumed{in.getResumed()};
+  if (in.isReceived()) return Received{in.getReceived()};
   if (in.isGoodbye()) {
     const auto goodbye = in.getGoodbye();
     return Disconnect{static_cast<DisconnectReason>(goodbye.getReason()),
@@ -164,7 +187,7 @@ Result<Control> ControlCodec::decode(ByteView bytes, std::size_t max_bytes) {
 }
 
 Result<void> check_sendable(const Manifest& manifest) {
-  if (ControlCodec().decode(encode(Welcome{.manifest = manifest}), kMaxServerMessageBytes - 64)) return {};
+  if (ControlCodec().decode(encode(Welcome{.manifest = manifest}), kMaxServerMessageBytes - 128)) return {};
   return Error{ErrorCode::limit_reached, "the manifest is over " + std::to_string(kMaxServerMessageBytes) +
                                              " bytes: declare fewer pools or fields, or shorter names"};
 }

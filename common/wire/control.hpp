@@ -24,6 +24,7 @@ struct Hello {
   std::string build{};
   std::string name{};
   Bytes payload{};
+  bool resumable = false;
 };
 
 struct Welcome {
@@ -32,6 +33,22 @@ struct Welcome {
   std::uint16_t first_sequence = 0;
   Manifest manifest{};
   bool match_follows = false;
+  Bytes secret{};
+};
+
+struct Resume {
+  PlayerId player{};
+  Bytes secret{};
+  std::uint32_t attempt = 0;
+  std::uint64_t received = 0;
+};
+
+struct Resumed {
+  std::uint64_t received = 0;
+};
+
+struct Received {
+  std::uint64_t count = 0;
 };
 
 struct Ready {
@@ -48,6 +65,7 @@ struct LevelNews {
   std::string name{};
   std::string asset{};
   LevelMesh mesh{};
+  bool solid = false;
 };
 
 struct MatchStart {
@@ -64,8 +82,8 @@ inline std::size_t mesh_bytes(const LevelMesh& mesh) { return 12 * (mesh.vertice
 inline constexpr std::size_t kMaxMeshBytes = 3 << 20;
 
 /// Empty stands for a message from a later version, which is skipped.
-using Control =
-    std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready, Events, LevelNews, MatchStart, Loaded>;
+using Control = std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready, Events, LevelNews, MatchStart,
+                             Loaded, Resume, Resumed, Received>;
 
 /// Keeps its memory, so that the messages of a running game allocate nothing.
 class ControlCodec {

@@ -64,4 +64,17 @@ void read_input(BitReader& in, const Archetype& shape, NumberedInput& input, con
   }
 }
 
+void write_report(BitWriter& out, const InputReport& report) {
+  out.golomb(report.kind);
+  out.write(report.applied, 16);
+  out.golomb(report.spare);
+  out.flag(report.has_pawn);
+}
+
+InputReport read_report(BitReader& in) {
+  return {static_cast<std::uint32_t>(in.at_most(in.golomb(), limits::kMaxInputs)),
+          static_cast<std::uint16_t>(in.read(16)),
+          static_cast<std::uint32_t>(in.at_most(in.golomb(), limits::kMaxTickRate)), in.flag()};
+}
+
 }  // namespace tidepool::detail

@@ -30,4 +30,15 @@ void write_input(BitWriter& out, const Archetype& shape, const NumberedInput& in
 /// Leaves `number` alone. `now` is the server's tick.
 void read_input(BitReader& in, const Archetype& shape, NumberedInput& input, const NumberedInput* newer, Tick now);
 
+/// What the server tells a client of its inputs of one kind. The pawn's snapshot follows if `has_pawn`.
+struct InputReport {
+  std::uint32_t kind = 0;
+  std::uint16_t applied = 0;  ///< The number of the last one that has had its tick.
+  std::uint32_t spare = 0;    ///< Ticks that they all wait for nothing.
+  bool has_pawn = false;      ///< The client predicts the pawn, and has it wrong.
+};
+
+void write_report(BitWriter& out, const InputReport& report);
+InputReport read_report(BitReader& in);
+
 }  // namespace tidepool::detail

@@ -50,9 +50,10 @@ std::optional<Record> read_record(ByteReader& in) {
     if ((date & 1) != 0) record.kind = RecordKind::farewell;
   } else if ((tag & 3) == record_tag::kPatch) {
     record.kind = RecordKind::patch;
-  } else if (tag == record_tag::kEvent) {
-    record = {.kind = RecordKind::event};
-  } else if ((tag & 3) == record_tag::kFragment) {
+  } else if ((tag & 3) == record_tag::kFragment && tag != record_tag::kFragment) {
+    if (tag > record_tag::of(RecordKind::report)) return {};
+    record = {.kind = static_cast<RecordKind>(static_cast<std::uint64_t>(RecordKind::fragment) + (tag >> 2))};
+  } else if (tag == record_tag::kFragment) {
     const std::uint64_t count = in.varint();
     const std::uint64_t index = in.varint();
     if (count > kMaxFragments || index >= count) return {};

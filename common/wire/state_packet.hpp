@@ -46,9 +46,10 @@ void mark_last(std::uint8_t* header, bool behind);
 /// `sequence` and `tick` are the newest that the client has had.
 std::optional<PacketHeader> read_header(ByteReader& in, Sequence sequence, Tick tick);
 
-enum class RecordKind : std::uint8_t { step, patch, farewell, fragment, event };
+enum class RecordKind : std::uint8_t { step, patch, farewell, fragment, event, pong, report };
 
-/// News of one array, which a connection knows by a small number of its own: its handle. Or an unreliable event.
+/// News of one array, which a connection knows by a small number of its own: its handle. Or an unreliable event,
+/// the answer to a ping, or a report on the client's inputs.
 struct Record {
   RecordKind kind = RecordKind::step;
   std::uint32_t handle = 0;
@@ -64,8 +65,10 @@ inline constexpr std::size_t kMaxRecordOverhead = 16;
 /// The low two bits of a record's first number; the rest is the handle.
 namespace record_tag {
 inline constexpr std::uint64_t kFreshStep = 0, kPatch = 1, kDated = 2, kFragment = 3;
-/// Like a fragment, it has no handle.
-inline constexpr std::uint64_t kEvent = 1 << 2 | kFragment;
+/// The kinds from `fragment` on have no handle, and count up in its place.
+constexpr std::uint64_t of(RecordKind kind) {
+  return (static_cast<std::uint64_t>(kind) - static_cast<std::uint64_t>(RecordKind::fragment)) << 2 | kFragment;
+}
 }  // namespace record_tag
 
 inline void write_record(ByteWriter& out, const Record& record) {
@@ -78,8 +81,8 @@ inline void write_record(ByteWriter& out, const Record& record) {
     out.varint(record_tag::kFragment);
     out.varint(record.count);
     out.varint(record.index);
-  } else if (record.kind == RecordKind::event) {
-    out.varint(record_tag::kEvent);
+  } else if (record.kind > RecordKind::fragment) {
+    out.varint(record_tag::of(record.kind));
   } else {
     out.varint(handle | record_tag::kDated);
     out.varint(static_cast<std::uint64_t>(record.age) << 1 | (record.kind == RecordKind::farewell ? 1U : 0U));

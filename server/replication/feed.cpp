@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "common/wire/control.hpp"
-#include "common/wire/event_record.hpp"
 #include "server/replication/room.hpp"
 
 namespace tidepool::detail {
@@ -18,6 +17,7 @@ constexpr Tick kShortTickReach = 1 << 14;
 /// Enough for the first few actors of a new page, but not for a join or a view that moves.
 constexpr std::size_t kMostRepeatedPatchBytes = 256;
 constexpr std::size_t kUsualRecordOverhead = 3;
+constexpr std::size_t kUsualReportBytes = 256;
 
 }  // namespace
 
@@ -36,6 +36,7 @@ Feed::Feed(PlayerId player, PacketSink& sink, std::size_t max_bytes, const Serve
   farewell_bytes_.reserve(kFarewellBytes);
   reliable_.reserve(ControlCodec::kBatchBytes);
   unreliable_.reserve(Room::kEvents);
+  reports_.reserve(kUsualReportBytes);
 }
 
 std::uint32_t Feed::subscribe(Page& page, Tick now) {
@@ -226,37 +227,14 @@ void Feed::write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, boo
   }
 }
 
-void Feed::post(ByteView record, bool reliable, Tick now) {
-  has_mail_ = true;
-  if (!reliable) {
-    unreliable_.push_back(record);
-    return;
-  }
-  if (reliable_.size() + record.size() + kUsualRecordOverhead > ControlCodec::kBatchBytes) send_reliable(now);
-  append_counted(reliable_, record);
-}
-
-void Feed::send_reliable(Tick now) {
-  if (!reliable_.empty()) sink_.send_events(now, reliable_);
-  reliable_.clear();
-}
-
-/// They cannot wait, so they go first; but they leave half of the budget to state.
-void Feed::write_events(FrameWriter& frame) {
-  auto record = unreliable_.begin();
-  for (; record != unreliable_.end() && static_cast<double>(frame.byte_count()) < allowance_ / 2; ++record) {
-    frame.add_event(*record);
-    if (!flight_.has_room()) allowance_ = 0;
-  }
-  unreliable_.erase(unreliable_.begin(), record);
-}
-
 void Feed::send(Tick now) {
   send_frame(now);
+  ping_.reset();
   if (!std::exchange(has_mail_, false)) return;
   send_reliable(now);
   shared_.stats.dropped_events += unreliable_.size();
   unreliable_.clear();
+  reports_.clear();
 }
 
 void Feed::send_frame(Tick now) {
@@ -269,7 +247,7 @@ void Feed::send_frame(Tick now) {
   const Survey found = survey(now);
   if (found.lively) lively_until_ = now;
   // Headers go on until the client knows that it has everything. Then there is nothing to say.
-  const bool has_events = has_mail_ && !unreliable_.empty();
+  const bool has_events = has_mail_ && (!unreliable_.empty() || !reports_.empty());
   if (paused_ || (flight_.known_settled() >= lively_until_ && !has_events)) {
     flight_.rest();
     return;
@@ -294,7 +272,7 @@ void Feed::send_frame(Tick now) {
   const bool full_tick = flight_.known_tick() == 0 || now - flight_.known_tick() >= kShortTickReach;
   const bool twice = flight_.lossy(now) && !tight;
   FrameWriter frame(flight_, sink_, max_bytes_, {.tick = now, .settled = settled, .full_tick = full_tick});
-  if (has_events && !stalled) write_events(frame);
+  if ((has_events || ping_) && !stalled) write_loose(frame, now, tight);
   bool behind = false;
   for (const std::uint32_t handle : shared_.due) {
     if (!stalled && static_cast<double>(frame.byte_count()) < allowance_ + kMaxHeaderBytes && flight_.has_room()) {

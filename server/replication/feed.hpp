@@ -45,7 +45,14 @@ class Feed {
   /// An event for this tick's `send`. Its bytes must last until then.
   void post(ByteView record, bool reliable, Tick now);
 
-  void on_ack(const Ack& ack, Tick now) { flight_.on_ack(ack, now); }
+  /// A report on inputs, for this tick's `send`.
+  void report(ByteView record);
+
+  void on_ack(const Ack& ack, Tick now) {
+    flight_.on_ack(ack, now);
+    if (ack.ping) ping_ = ack.ping;
+  }
+  void set_max_bytes(std::size_t max_bytes) { max_bytes_ = max_bytes; }
   /// While paused, news piles up as it does behind the budget. A feed starts paused.
   void set_paused(bool paused) { paused_ = paused; }
   /// A client that is in no level gets no event about an actor.
@@ -103,6 +110,7 @@ class Feed {
   void rank_due();
   void send_reliable(Tick now);
   void write_events(FrameWriter& frame);
+  void write_loose(FrameWriter& frame, Tick now, bool tight);
   void send_frame(Tick now);
   void write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, bool twice);
   void write_step(FrameWriter& frame, std::uint32_t handle, const KeyedArray::Step& step, Tick now, Cargo::Kind kind);
@@ -124,8 +132,11 @@ class Feed {
   bool lost_fragment_ = false;
   bool blind_ = false;
   bool has_mail_ = false;
+  std::optional<std::uint8_t> ping_;
   Flight flight_;
   Bytes farewell_bytes_;
+  Bytes reports_;  ///< Each after its length.
+  Tick reported_ = 0;
   Bytes reliable_;
   std::vector<ByteView> unreliable_;
 };

@@ -23,8 +23,9 @@ void Flight::on_ack(const Ack& ack, Tick now) {
   if (ack.count == 0 || ack.ranges[0].last >= next_sequence()) return;
   if (const Sequence newest = ack.ranges[0].last; newest > newest_acked_ && newest >= next_sequence() - kPacketWindow) {
     newest_acked_ = newest;
+    // The first ack after an outage may have waited through all of it.
+    if (!stalled(now)) sample_round_trip(static_cast<std::uint16_t>(now - sent_at_[window_place(newest)]));
     unanswered_since_ = 0;
-    sample_round_trip(static_cast<std::uint16_t>(now - sent_at_[window_place(newest)]));
   }
   for (std::size_t i = 0; i < ack.count && ack.ranges[i].last >= first_; ++i) {
     for (Sequence sequence = std::max(ack.ranges[i].first, first_); sequence <= ack.ranges[i].last; ++sequence) {

@@ -48,12 +48,12 @@ Sequence FrameWriter::add_across(const Record& record, const Cargo& cargo) {
   return flight_.next_sequence();
 }
 
-void FrameWriter::add_event(ByteView record) {
-  if (room() < record.size() + kMaxRecordOverhead) {
+void FrameWriter::add_loose(const Record& record) {
+  if (room() < record.bytes.size() + kMaxRecordOverhead) {
     send_packet();
     begin_packet();
   }
-  write_record(out_, {.kind = RecordKind::event, .bytes = record});
+  write_record(out_, record);
 }
 
 void FrameWriter::finish(bool behind) {

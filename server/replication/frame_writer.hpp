@@ -31,7 +31,7 @@ class FrameWriter {
     return flight_.next_sequence();
   }
   /// Nobody asks whether it arrived.
-  void add_event(ByteView record);
+  void add_loose(const Record& record);
   /// Sends the last packet, which may be a header alone.
   void finish(bool behind);
 

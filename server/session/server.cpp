@@ -96,7 +96,7 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
   detail::install_effects(layers->world);
   detail::install_parts(layers->world);
   detail::install_init_states(layers->world);
-  detail::install_combat(layers->world, *game);
+  detail::install_combat(layers->world, *game, rules.schema());
   detail::install_ai(layers->world, *game, rules);
   layers->sessions.encode_levels();
   layers->world.start();
@@ -117,6 +117,7 @@ void Server::tick(Time now) {
   sessions.receive(now);
   world.run_tick();
   sessions.announce();
+  sessions.report_inputs();
   replicator.replicate();
   sessions.announce_match();
   transport->flush();

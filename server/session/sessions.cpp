@@ -20,7 +20,7 @@ void Sessions::Session::send_state(ByteView packet) {
 }
 
 void Sessions::Session::send_events(Tick tick, ByteView records) {
-  owner.send(peer, owner.codec_.encode(Events{tick, records}));
+  owner.tell(*this, owner.codec_.encode(Events{tick, records}));
 }
 
 Sessions::Sessions(Transport& transport, WorldState& world, Replicator& replicator, Rules& rules,
@@ -47,13 +47,22 @@ void Sessions::send(PeerId peer, ByteView message) {
   stats_.bytes_sent += message.size();
 }
 
-void Sessions::drop(Session& session, const Disconnect& why, bool tell) {
+void Sessions::tell(Session& session, ByteView message) {
+  if (session.resumable) session.resumable->log.keep(message);
+  send(session.peer, message);
+}
+
+std::size_t Sessions::max_packet(PeerId peer) const {
+  return std::min(transport_.max_datagram(peer), kMaxDatagramBytes) - kSealBytes;
+}
+
+void Sessions::drop(Session& session, const Disconnect& why, bool say_why) {
   if (options_.log) {
     const std::string who = session.player ? "player " + number(session.player.index()) + " left"
                                            : "a client at " + transport_.address(session.peer) + " did not join";
     options_.log(who + " (" + std::string(to_string(why.reason)) + "): " + printable(why.message));
   }
-  if (tell) send(session.peer, encode(why));
+  if (say_why) send(session.peer, encode(why));
   transport_.close(session.peer);
   if (session.feed != nullptr) replicator_.close(*session.feed);
   if (Life* player = world_.find_player(session.player)) world_.remove_player(*player, why);
@@ -71,8 +80,9 @@ void Sessions::on_open(PeerId peer) {
 }
 
 void Sessions::on_close(PeerId peer, CloseReason reason) {
-  if (const auto found = sessions_.find(peer); found != sessions_.end())
-    drop(found->second, disconnect_for(reason), false);
+  const auto found = sessions_.find(peer);
+  if (found == sessions_.end() || (reason == CloseReason::timed_out && await_resume(found->second))) return;
+  drop(found->second, disconnect_for(reason), false);
 }
 
 void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
@@ -90,6 +100,16 @@ void Sessions::on_control(Session& session, ByteView bytes) {
   auto message = codec_.decode(bytes, kMaxClientMessageBytes);
   if (!message) {
     drop(session, {DisconnectReason::bad_message, message.error().message}, true);
+    return;
+  }
+  if (session.resumable) {
+    ControlLog& log = session.resumable->log;
+    const auto* received = std::get_if<Received>(&*message);
+    if (received != nullptr && log.acknowledge(received->count)) return;
+    if (log.count_received(bytes)) send(session.peer, codec_.encode(Received{log.received()}));
+  }
+  if (const auto* resume = std::get_if<Resume>(&*message); resume != nullptr && !session.player) {
+    on_resume(session, *resume);
   } else if (auto* hello = std::get_if<Hello>(&*message); hello != nullptr && !session.player) {
     on_hello(session, std::move(*hello));
   } else if (session.player && (std::holds_alternative<Ready>(*message) || std::holds_alternative<Loaded>(*message))) {
@@ -122,14 +142,15 @@ void Sessions::on_ready(Session& session, const Control& message) {
 
 void Sessions::encode_levels() {
   for (const LevelConfig& level : LevelSystem::of(world_).levels()) {
-    level_messages_[&level] = encode(LevelNews{level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh()});
+    level_messages_[&level] = encode(
+        LevelNews{level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh(), level.geometry != nullptr});
   }
 }
 
 void Sessions::tell_match(Session& session, Tick after) {
   const LevelConfig* level = LevelSystem::of(world_).level();
-  if (std::exchange(session.level, level) != level) send(session.peer, level_messages_.at(level));
-  send(session.peer, codec_.encode(MatchStart{world_.match_number(), after}));
+  if (std::exchange(session.level, level) != level) tell(session, level_messages_.at(level));
+  tell(session, codec_.encode(MatchStart{world_.match_number(), after}));
   session.loading = true;
   session.gate->clear();
   pace(session);
@@ -177,13 +198,13 @@ void Sessions::on_hello(Session& session, Hello hello) {
   }
   session.player = (*player)->owner;
   session.gate.emplace(world_, session.player);
-  session.input_numbers.resize(world_.catalog().input_count());
-  const std::size_t datagram = std::min(transport_.max_datagram(session.peer), kMaxDatagramBytes);
-  session.feed = &replicator_.open(session.player, session, datagram - kSealBytes);
+  session.inputs.resize(world_.catalog().input_count());
+  session.feed = &replicator_.open(session.player, session, max_packet(session.peer));
   peers_[session.player] = session.peer;
   const bool match_follows = !level_messages_.empty() || world_.match_number() > 1;
-  send(session.peer, encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player,
-                                    settings_.first_sequence, world_.catalog().manifest(), match_follows}));
+  send(session.peer,
+       encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player, settings_.first_sequence,
+                      world_.catalog().manifest(), match_follows, hello.resumable ? allow_resume(session) : Bytes()}));
   if (match_follows) {
     tell_match(session, 0);
   } else {
@@ -201,19 +222,19 @@ bool Sessions::on_packet(Session& session, ByteView bytes) {
   if (!input || session.loading) return true;
   if (input->kind == kEventKind)
     return session.gate->take_unreliable(input->number, input->bits) == EventGate::Outcome::taken;
-  if (input->kind >= session.input_numbers.size()) return false;
-  // Only a little behind is late: a long outage can leave the numbers anywhere.
-  constexpr std::uint16_t kMostLateInputs = 4096;
-  std::optional<std::uint16_t>& newest = session.input_numbers[input->kind];
-  if (newest && static_cast<std::uint16_t>(*newest - input->number) < kMostLateInputs) return true;
-  newest = input->number;
   Life* player = world_.find_player(session.player);
-  const Archetype& shape = world_.catalog().input(input->kind);
-  NumberedInput taken{.words = shape.initial};
-  BitReader in(input->bits);
-  if (!read_members(in, shape, taken.words.data())) return false;
-  if (player != nullptr && !player->player->inputs[input->kind].push(taken)) ++world_.stats().dropped_inputs;
+  if (player == nullptr) return true;
+  if (!desk_.take(*player, session.inputs, *input)) return false;
+  reporting_ |= session.inputs[input->kind].wants_reports;
   return true;
+}
+
+void Sessions::report_inputs() {
+  if (!reporting_) return;
+  for (auto& [peer, session] : sessions_) {
+    const Life* player = session.loading ? nullptr : world_.find_player(session.player);
+    if (player != nullptr) desk_.report(*player, session.inputs, *session.feed);
+  }
 }
 
 void Sessions::receive(Time now) {
@@ -224,6 +245,7 @@ void Sessions::receive(Time now) {
     return !found->second.gate->waiting();
   });
   transport_.poll(now, *this);
+  give_up_absentees();
   for (; !newcomers_.empty() && newcomers_.front().deadline <= world_.tick(); newcomers_.pop_front()) {
     const auto found = sessions_.find(newcomers_.front().peer);
     if (found == sessions_.end() || found->second.player) continue;
@@ -243,7 +265,7 @@ void Sessions::announce() {
   for (const Player player : world_.front().players()) {
     const auto found = peers_.find(player.id());
     if (found == peers_.end()) continue;
-    send(found->second, message);
+    tell(sessions_.at(found->second), message);
     pace(sessions_.at(found->second));
   }
 }

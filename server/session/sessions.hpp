@@ -4,8 +4,10 @@
 #include <unordered_map>
 
 #include "common/wire/control.hpp"
+#include "common/wire/control_log.hpp"
 #include "server/replication/replicator.hpp"
 #include "server/session/event_gate.hpp"
+#include "server/session/input_desk.hpp"
 #include "tidepool/server.hpp"
 
 namespace tidepool::detail {
@@ -21,6 +23,8 @@ class Sessions : private TransportListener {
   void receive(Time now);
   /// Tells clients what the rules did to them in this tick: kicks, and rebuilt pools.
   void announce();
+  /// Before the tick's state goes out: tells them how far their inputs have got.
+  void report_inputs();
   /// After the tick's state has gone out: tells them if a match has ended with it.
   void announce_match();
   void shut_down(const std::string& reason);
@@ -29,6 +33,13 @@ class Sessions : private TransportListener {
   [[nodiscard]] ServerStats stats() const;
 
  private:
+  struct Resumable {
+    Bytes secret{};
+    ControlLog log{};
+    std::uint32_t attempt = 0;  ///< The newest that has succeeded.
+  };
+
+  /// It keeps its address in memory when it moves to another connection.
   struct Session : PacketSink {
     Session(Sessions& sessions, PeerId id) : owner(sessions), peer(id) {}
     void send_state(ByteView packet) override;
@@ -38,15 +49,15 @@ class Sessions : private TransportListener {
     PeerId peer;
     PlayerId player{};     ///< Null until it is admitted.
     Feed* feed = nullptr;  ///< Likewise.
-    /// The number of the newest input of each kind, so that a late or repeated packet is not taken for a new one.
-    std::vector<std::optional<std::uint16_t>> input_numbers{};
+    std::vector<InputMark> inputs{};
     std::optional<EventGate> gate{};
     std::uint32_t manifest_number = 0;   ///< The newest that it has said it has.
     const LevelConfig* level = nullptr;  ///< The last that it was told of.
     bool loading = false;
+    std::optional<Resumable> resumable{};
   };
 
-  struct Newcomer {
+  struct Deadline {
     Tick deadline = 0;
     PeerId peer = 0;
   };
@@ -64,8 +75,21 @@ class Sessions : private TransportListener {
   void pace(Session& session) const;
   void on_events(Session& session, const Events& events);
   void send(PeerId peer, ByteView message);
+  /// The same, for a message that must outlast the connection.
+  void tell(Session& session, ByteView message);
+  [[nodiscard]] std::size_t max_packet(PeerId peer) const;
+
+  // In resume.cpp.
+  [[nodiscard]] double resume_grace() const { return settings_.resume_grace.value_or(settings_.timeout); }
+  /// Gives the secret, which is empty if the server lets nobody resume.
+  Bytes allow_resume(Session& session);
+  /// False unless the session is kept for its client's return.
+  bool await_resume(const Session& session);
+  void on_resume(Session& newcomer, const Resume& resume);
+  void give_up_absentees();
+
   /// Ends the session and its player. It must not be used afterwards.
-  void drop(Session& session, const Disconnect& why, bool tell);
+  void drop(Session& session, const Disconnect& why, bool say_why);
 
   Transport& transport_;
   WorldState& world_;
@@ -75,7 +99,10 @@ class Sessions : private TransportListener {
   ServerOptions options_;
   std::unordered_map<PeerId, Session> sessions_;
   std::unordered_map<PlayerId, PeerId> peers_;
-  Ring<Newcomer> newcomers_;
+  Ring<Deadline> newcomers_;
+  Ring<Deadline> absentees_;  ///< Those whose connection has timed out, and that may still resume.
+  InputDesk desk_{world_};
+  bool reporting_ = false;         ///< A client has asked for reports on its inputs.
   std::vector<PeerId> held_back_;  ///< Those whose events wait for their rates.
   ControlCodec codec_;
   std::uint32_t announced_manifest_;

@@ -7,6 +7,7 @@
 namespace tidepool::detail {
 
 class WorldState;
+struct PawnSnapshot;
 
 /// Each `resolve` runs on a manifest that has the rules' schema merged in and is valid. It may add to the manifest,
 /// and says what is wrong with its part of the game. Each `install` gets a game that has passed.
@@ -20,7 +21,10 @@ void install_levels(WorldState& world, const GameConfig& game);
 void install_effects(WorldState& world);
 void install_parts(WorldState& world);
 void install_init_states(WorldState& world);
-void install_combat(WorldState& world, const GameConfig& game);
+void install_combat(WorldState& world, const GameConfig& game, const Schema& schema);
 void install_ai(WorldState& world, const GameConfig& game, Rules& rules);
+
+/// The pawn as its next step will find it. Lasts until the next call.
+const PawnSnapshot& snapshot_of(const Life& pawn);
 
 }  // namespace tidepool::detail

@@ -72,16 +72,7 @@ Sight Player::sight() const { return sight_for({}); }
 
 Sight Player::sight_for(PoolId kind) const {
   const Life* life = writable();
-  if (life == nullptr) return {};
-  const detail::WorldState& world = world_of(*life);
-  const detail::Archetype* shape = world.catalog().find_input(kind);
-  const auto& queues = life->player->inputs;
-  const auto queue = shape != nullptr ? queues.begin() + shape->number
-                                      : std::ranges::max_element(queues, {}, &detail::InputQueue::current_tick);
-  const bool known = queue != queues.end() && queue->current().viewed > 0;
-  const double lag = known ? static_cast<double>(queue->current_tick()) - queue->current().viewed : 0;
-  const double most = world.settings().max_rewind * world.catalog().manifest().tick_rate;
-  return {id(), static_cast<double>(world.tick()) - std::clamp(lag, 0.0, most)};
+  return life != nullptr ? detail::sight_of(*life, world_of(*life).catalog().find_input(kind)) : Sight();
 }
 
 void Player::kick(std::string reason) const {

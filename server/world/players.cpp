@@ -64,4 +64,15 @@ Vec3 update_viewpoint(Life& player) {
   return state.viewpoint;
 }
 
+Sight sight_of(const Life& player, const Archetype* input) {
+  const WorldState& world = world_of(player);
+  const std::vector<InputQueue>& queues = player.player->inputs;
+  const auto queue = input != nullptr ? queues.begin() + input->number
+                                      : std::ranges::max_element(queues, {}, &InputQueue::current_tick);
+  const bool known = queue != queues.end() && queue->current().viewed > 0;
+  const double lag = known ? static_cast<double>(queue->current_tick()) - queue->current().viewed : 0;
+  const double most = world.settings().max_rewind * world.catalog().manifest().tick_rate;
+  return {player.owner, static_cast<double>(world.tick()) - std::clamp(lag, 0.0, most)};
+}
+
 }  // namespace tidepool::detail

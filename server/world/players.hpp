@@ -16,4 +16,7 @@ void set_name(Life& player, const std::string& name);
 void set_team(Life& player, Team team);
 Vec3 update_viewpoint(Life& player);
 
+/// By the last input of that kind, or of any kind if it is null.
+Sight sight_of(const Life& player, const Archetype* input);
+
 }  // namespace tidepool::detail

@@ -2,6 +2,7 @@
 
 #include "common/base/reserve.hpp"
 #include "common/base/text.hpp"
+#include "common/base/ticks.hpp"
 #include "common/manifest/binding.hpp"
 #include "common/wire/control.hpp"
 #include "server/world/fields.hpp"
@@ -38,11 +39,7 @@ WorldState::WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& s
   begin_life(*pools_[kWorldPoolNumber]);
 }
 
-Tick WorldState::to_ticks(double seconds) const {
-  // The allowance keeps 0.1 s at 30 Hz from rounding up to four ticks, even if it was a float.
-  const double ticks = std::min(seconds, limits::kMaxSeconds) * catalog_->manifest().tick_rate * (1 - 1e-7);
-  return ticks > 1 ? static_cast<Tick>(std::ceil(ticks)) : 1;
-}
+Tick WorldState::to_ticks(double seconds) const { return whole_ticks(seconds, catalog_->manifest().tick_rate); }
 
 void WorldState::add_pools() {
   while (pools_.size() < catalog_->pool_count()) {

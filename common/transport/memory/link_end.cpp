@@ -98,6 +98,13 @@ std::string LinkEnd::address(PeerId peer) const {
   return outward_ == Direction::to_client ? "memory:" + std::to_string(peer) : "memory:server";
 }
 
+Time LinkEnd::silence(PeerId peer) const {
+  LinkConnection* connection = find_open(peer);
+  if (connection == nullptr) return {};
+  note_presence(*connection);
+  return std::max(now_ - mine(*connection).heard, Time{});
+}
+
 void LinkEnd::release_held(LinkConnection& connection) {
   for (LinkPacket& packet : std::exchange(mine(connection).held, {})) send_reliable(connection, std::move(packet));
 }

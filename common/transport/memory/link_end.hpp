@@ -29,6 +29,7 @@ class LinkEnd final : public Transport {
   [[nodiscard]] bool closing() const override;
   [[nodiscard]] std::size_t max_datagram(PeerId peer) const override;
   [[nodiscard]] std::string address(PeerId peer) const override;
+  [[nodiscard]] Time silence(PeerId peer) const override;
 
   [[nodiscard]] Time now() const { return now_; }
   void expect(LinkPacket packet) { inbox_.push(std::move(packet)); }
@@ -60,7 +61,7 @@ class LinkEnd final : public Transport {
   Direction outward_;
   Time now_{};
   Time next_timeout_ = Time::max();  ///< No peer can time out before this, so most polls visit none.
-  Inbox inbox_;
+  PacketQueue inbox_;
   std::vector<LinkConnection*> peers_;  ///< All that are not gone.
   std::vector<PeerId> overloaded_;      ///< Not yet reported.
 };

@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
-#include "common/transport/memory/inbox.hpp"
 #include "common/transport/memory/lane.hpp"
+#include "common/transport/memory/packet_queue.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/random.hpp"
 

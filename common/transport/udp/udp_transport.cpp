@@ -126,6 +126,12 @@ std::string UdpTransport::address(PeerId peer) const {
   return is_open(peer) ? format_address(slots_[index_of(peer)].peer->address) : std::string();
 }
 
+Time UdpTransport::silence(PeerId peer) const {
+  if (!is_open(peer)) return {};
+  const Time heard = slots_[index_of(peer)].since;
+  return next_watch_ > heard + kWatchInterval ? next_watch_ - kWatchInterval - heard : Time{};
+}
+
 bool UdpTransport::is_open(PeerId peer) const {
   const std::size_t index = index_of(peer);
   return index < slots_.size() && slots_[index].id == peer && slots_[index].phase == SlotPhase::open;

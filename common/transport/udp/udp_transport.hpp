@@ -33,6 +33,7 @@ class UdpTransport final : public Transport {
   [[nodiscard]] bool closing() const override;
   [[nodiscard]] std::size_t max_datagram(PeerId peer) const override;
   [[nodiscard]] std::string address(PeerId peer) const override;
+  [[nodiscard]] Time silence(PeerId peer) const override;
 
  private:
   [[nodiscard]] bool is_open(PeerId peer) const;

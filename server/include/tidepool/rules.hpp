@@ -26,7 +26,7 @@ class Rules {
  public:
   virtual ~Rules() = default;
 
-  /// What the rules declare. Read once, when the server is created.
+  /// What the rules declare. Asked for while the server is created, so give the same each time.
   [[nodiscard]] virtual Schema schema() const { return {}; }
   /// The game's own leaves for its behaviour trees. Asked for whenever the game is checked, so give the same each time.
   [[nodiscard]] virtual Leaves leaves() { return {}; }

@@ -1,6 +1,5 @@
 target_sources(tidepool_server PRIVATE
   box_tree.cpp
-  capsule.cpp
   combat.cpp
   controls.cpp
   level.cpp
@@ -11,5 +10,4 @@ target_sources(tidepool_server PRIVATE
   resolve.cpp
   spatial_index.cpp
   spawn_places.cpp
-  strides.cpp
   vitals.cpp)

@@ -11,16 +11,15 @@ namespace detail {
 /// The parts, and their order in a tick.
 class CombatSystem : public System {
  public:
-  CombatSystem(SpatialIndex& index, CombatConfig declared)
+  CombatSystem(SpatialIndex& index, CombatConfig declared, const Schema& schema)
       : world(index.world()),
         config(std::move(declared)),
         vitals(world, config, news),
         projectiles(index, config, vitals, news),
         pawns(index, config, vitals, news),
-        controls(index, config, vitals, projectiles) {}
+        controls(index, config, schema, vitals, projectiles) {}
 
   void before_rules() override {
-    controls.finish_steps();
     projectiles.tick();
     vitals.tick();
     pawns.tick();
@@ -34,7 +33,6 @@ class CombatSystem : public System {
   void last_call() override {
     news.deliver(world);
     news.finish_tick();
-    controls.review_steps();
   }
 
   void on_entered(Life& player) override { pawns.on_entered(player); }
@@ -46,7 +44,7 @@ class CombatSystem : public System {
 
   void on_activated(Life& actor) override { projectiles.launch(actor); }
   void on_possessed(Life& player, Life* was, Life* now) override {
-    if (was != nullptr) controls.release(*was);
+    controls.change_pawn(was, now);
     pawns.on_possessed(player, now != nullptr);
   }
   void on_pools_rebuilt() override { vitals.take_pools(); }
@@ -57,14 +55,18 @@ class CombatSystem : public System {
   Vitals vitals;
   Projectiles projectiles;
   StockPawns pawns;
-  StockControls controls;
+  Controls controls;
   Combat front{*this};
 };
 
-void install_combat(WorldState& world, const GameConfig& game) {
+void install_combat(WorldState& world, const GameConfig& game, const Schema& schema) {
   world.install(SystemSlot::queries, std::make_unique<SpatialIndex>(world));
   world.install(SystemSlot::combat,
-                std::make_unique<CombatSystem>(world.system<SpatialIndex>(SystemSlot::queries), game.combat));
+                std::make_unique<CombatSystem>(world.system<SpatialIndex>(SystemSlot::queries), game.combat, schema));
+}
+
+const PawnSnapshot& snapshot_of(const Life& pawn) {
+  return world_of(pawn).system<CombatSystem>(SystemSlot::combat).controls.snapshot(pawn);
 }
 
 }  // namespace detail

@@ -2,14 +2,9 @@
 
 #include "server/systems/combat/shared.hpp"
 #include "server/world/placement.hpp"
+#include "server/world/players.hpp"
 
 namespace tidepool::detail {
-namespace {
-
-/// An input stands in for those that are lost or late for this long. Then the pawn stops.
-constexpr double kInputHoldSeconds = 0.25;
-
-}  // namespace
 
 void describe_controls(const CombatConfig& config, ControlsDesc& controls) {
   if (!controls.custom) controls = {};
@@ -27,108 +22,119 @@ void describe_controls(const CombatConfig& config, ControlsDesc& controls) {
   add(controls.pools, controls.projectile.muzzle_effect);
 }
 
-StockControls::StockControls(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, Projectiles& projectiles)
+Controls::Controls(SpatialIndex& index, const CombatConfig& config, const Schema& schema, Vitals& vitals,
+                   Projectiles& projectiles)
     : world_(index.world()),
       level_(index.level()),
       config_(config),
       vitals_(vitals),
       projectiles_(projectiles),
-      hold_ticks_(world_.to_ticks(kInputHoldSeconds)),
-      strides_(world_, level_, config) {
-  if (const auto& movement = config.movement) {
-    x_ = find_member(movement->input, movement->x);
-    y_ = find_member(movement->input, movement->y);
-    aim_ = find_member(movement->input, movement->aim);
-    jump_ = find_member(movement->input, movement->jump);
+      stepper_(world_.catalog(), schema) {
+  const Catalog& catalog = world_.catalog();
+  if (config.shooting && !catalog.manifest().controls.shooting)
+    trigger_ = catalog.find_input(input_pool(config.shooting->input));
+  if (!config.pawns) return;
+  const Archetype& pawns = *catalog.find_actor_pool(PoolId(config.pawns->pool));
+  left_.reserve(pawns, catalog.desc(pawns).size);
+  snapshot_.row.reserve(pawns.initial.size());
+}
+
+void Controls::change_pawn(Life* was, Life* now) {
+  if (!stepper_.moves()) return;
+  if (was != nullptr) {
+    was->driven = false;
+    // In a level, nothing would be left to stop its fall.
+    set_velocity(*was, {0, 0, level_.geometry() != nullptr ? 0 : was->velocity.z});
   }
-  if (const auto& shooting = config.shooting) {
-    fire_ = find_member(shooting->input, shooting->fire);
-    shots_ = world_.find_pool(PoolId(shooting->projectile));
+  if (now != nullptr) now->driven = true;
+}
+
+const PawnSnapshot& Controls::snapshot(const Life& pawn) {
+  const PawnFacts& left = left_.peek(pawn);
+  const Transform place = world_transform(pawn);
+  snapshot_.id = pawn.id;
+  snapshot_.pool = &pawn.pool->archetype();
+  snapshot_.facts = {{place.position, place.rotation, pawn.velocity, left.grounded && left.position == place.position},
+                     vitals_.speed_factor(pawn),
+                     vitals_.alive(pawn),
+                     pawn.velocity != left.velocity,
+                     left.cooldown,
+                     left.reload};
+  snapshot_.row.assign(pawn.words, pawn.words + snapshot_.pool->initial.size());
+  return snapshot_;
+}
+
+void Controls::store(Life& pawn, bool moved) {
+  const PawnFacts& facts = snapshot_.facts;
+  for (std::uint32_t word = 0; word < snapshot_.row.size(); ++word) write_word(pawn, word, snapshot_.row[word]);
+  PawnFacts& left = left_[pawn];
+  left.cooldown = facts.cooldown;
+  left.reload = facts.reload;
+  if (!moved) return;
+  Actor(pawn).set_rotation(facts.rotation);
+  // One that rides something goes where that goes.
+  if (pawn.parent == nullptr) {
+    set_local_position(pawn, facts.position);
+    set_velocity(pawn, facts.velocity);
   }
-  if (config.shooting && config.pawns) {
-    const Archetype& pawns = *world_.catalog().find_actor_pool(PoolId(config.pawns->pool));
-    weapons_.reserve(pawns, world_.catalog().desc(pawns).size);
+  left = facts;
+  left.velocity = pawn.velocity;
+}
+
+void Controls::launch(Life& player, Life& pawn, const Launch& launch, const Archetype& input, Word key) {
+  ActorPool& pool = world_.pool(*launch.pool);
+  const bool room = claim_room(pool);
+  if (!launch.stock) {
+    const ActivateOptions options{.transform = launch.transform, .velocity = launch.velocity, .owner = player.owner};
+    if (!room) return;
+    if (const auto made = world_.activate(pool, options)) set_prediction_key(*made, key);
+    return;
+  }
+  const ShootingRule& rule = *config_.shooting;
+  FireOptions options{.direction = rotate(launch.transform.rotation, {1, 0, 0})};
+  // The rules may have given the player a pawn from another pool.
+  if (number_of(world_.catalog().desc(pawn.pool->archetype()).sockets, rule.socket) != 0) options.socket = rule.socket;
+  if (rule.compensate) options.as_seen = sight_of(player, &input);
+  if ((room && projectiles_.fire(pawn, &pool, options, key)) || !pawn.active) return;
+  snapshot(pawn);
+  refund_shot(rule, snapshot_);
+  store(pawn, false);
+}
+
+void Controls::step(Life& player, Life& pawn) {
+  const InputQueue& queue = player.player->inputs[stepper_.input()->number];
+  const bool idle = queue.idle(world_.tick());
+  if (!idle && queue.current_tick() != world_.tick()) return;
+  const NumberedInput& input = queue.current();
+  snapshot(pawn);
+  const std::span<const Launch> launches = stepper_.step(snapshot_, input, idle, level_.geometry());
+  store(pawn, stepper_.moves());
+  for (const Launch& one : launches) {
+    const Word key = input.check && !idle ? prediction_key(input.number, one.ordinal) : 0;
+    if (pawn.active) launch(player, pawn, one, *stepper_.input(), key);
   }
 }
 
-const Column* StockControls::find_member(const std::string& input, const std::string& member) const {
-  return world_.catalog().find_input(input_pool(input))->find(member);
+void Controls::shoot(Life& player, Life& pawn) {
+  const InputQueue& queue = player.player->inputs[trigger_->number];
+  const NumberedInput& input = queue.current();
+  const bool fire = queue.current_tick() == world_.tick() &&
+                    held<bool>(Message(*trigger_, input.words.data()).value(config_.shooting->fire));
+  snapshot(pawn);
+  const std::optional<Launch> shot = step_weapon(world_.catalog(), *config_.shooting, snapshot_, fire, input.number);
+  store(pawn, false);
+  if (shot) launch(player, pawn, *shot, *trigger_, 0);
 }
 
-Value StockControls::read(const Life& player, const Column* member) const {
-  if (member == nullptr) return {};
-  const InputQueue& queue = player.player->inputs[member->archetype->number];
-  if (queue.idle(world_.tick())) return {};
-  return member->codec.load(&queue.current().words[member->offset]);
-}
-
-void StockControls::tick() {
-  if (!config_.movement && !config_.shooting) return;
+void Controls::tick() {
+  if (stepper_.input() == nullptr) return;
   for (const Player view : world_.front().players()) {
-    const Life& player = *Internals::life(view);
+    Life& player = *Internals::life(view);
     Life* pawn = world_.find_actor(ActorId(player.words[kPawnWord]));
     if (pawn == nullptr) continue;
-    if (!vitals_.alive(*pawn)) {
-      // It still falls.
-      if (config_.movement && pawn->parent == nullptr) strides_.plan(*pawn, {}, 1);
-      continue;
-    }
-    if (config_.movement) walk(player, *pawn);
-    if (config_.shooting) shoot(player, *pawn);
+    step(player, *pawn);
+    if (trigger_ != nullptr && pawn->active) shoot(player, *pawn);
   }
-}
-
-void StockControls::for_each_walker(void (Strides::*call)(Life&)) {
-  if (!config_.movement || level_.geometry() == nullptr) return;
-  for (const Player player : world_.front().players()) {
-    if (Life* pawn = world_.find_actor(ActorId(Internals::life(player)->words[kPawnWord]))) (strides_.*call)(*pawn);
-  }
-}
-
-void StockControls::release(Life& pawn) {
-  if (config_.movement) strides_.stop(pawn);
-}
-
-void StockControls::walk(const Life& player, Life& pawn) {
-  const MoveInput input{held<float>(read(player, x_)), held<float>(read(player, y_)), held<bool>(read(player, jump_))};
-  const Vec3 wish{std::isnan(input.x) ? 0 : input.x, std::isnan(input.y) ? 0 : input.y, 0};
-  if (const Value aim = read(player, aim_); std::holds_alternative<float>(aim)) {
-    Actor(pawn).set_rotation(Quat::from_yaw(held<float>(aim)));
-  } else if (aim_ == nullptr && wish != Vec3{}) {
-    Actor(pawn).set_rotation(facing(wish));
-  }
-  // One that rides something goes where that goes.
-  if (pawn.parent == nullptr) strides_.plan(pawn, input, vitals_.speed_factor(pawn));
-}
-
-bool StockControls::load(Life& pawn, const Column& ammo) {
-  Weapon& weapon = weapons_[pawn];
-  const bool empty = read_counter(pawn.words, ammo) == 0;
-  if (!empty || config_.shooting->reload <= 0) {
-    weapon.reloaded_at = 0;
-    return !empty;
-  }
-  if (weapon.reloaded_at == 0) weapon.reloaded_at = world_.tick() + world_.to_ticks(config_.shooting->reload);
-  if (world_.tick() < weapon.reloaded_at) return false;
-  weapon.reloaded_at = 0;
-  write_word(pawn, ammo.offset, ammo.archetype->initial[ammo.offset]);
-  return read_counter(pawn.words, ammo) > 0;
-}
-
-void StockControls::shoot(const Life& player, Life& pawn) {
-  const ShootingRule& rule = *config_.shooting;
-  const Archetype& pool = pawn.pool->archetype();
-  const Column* ammo = rule.ammo.empty() ? nullptr : find_counter(pool, rule.ammo);
-  if (ammo != nullptr && !load(pawn, *ammo)) return;
-  if (!held<bool>(read(player, fire_)) || world_.tick() < weapons_.peek(pawn).next_shot) return;
-  weapons_[pawn].next_shot = world_.tick() + world_.to_ticks(rule.cooldown);
-
-  // The rules may have given the player a pawn from another pool.
-  const bool has_muzzle = number_of(world_.catalog().desc(pool).sockets, rule.socket) != 0;
-  const FireOptions options{.socket = has_muzzle ? rule.socket : std::string_view(), .spread = rule.spread};
-  if (!claim_room(*shots_) || !projectiles_.fire(pawn, shots_, options) || ammo == nullptr || !pawn.active) return;
-  add_to_counter(pawn, *ammo, -1);
-  load(pawn, *ammo);
 }
 
 }  // namespace tidepool::detail

@@ -1,54 +1,43 @@
-// The movement and shooting rules: what a player's inputs do to its pawn, whoever gave it that pawn.
+// What a player's inputs do to its pawn, whoever gave it that pawn: the movement rule or function, and shooting.
 #pragma once
 
+#include "common/pawn/stepper.hpp"
 #include "server/systems/combat/projectiles.hpp"
-#include "server/systems/combat/strides.hpp"
 
 namespace tidepool::detail {
 
 /// Adds the stock rules to what the schema has declared.
 void describe_controls(const CombatConfig& config, ControlsDesc& controls);
 
-class StockControls {
+class Controls {
  public:
-  StockControls(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, Projectiles& projectiles);
+  Controls(SpatialIndex& index, const CombatConfig& config, const Schema& schema, Vitals& vitals,
+           Projectiles& projectiles);
 
-  /// First in a tick, and last: as `Strides::finish` and `review`, for every player's pawn.
-  void finish_steps() { for_each_walker(&Strides::finish); }
-  void review_steps() { for_each_walker(&Strides::review); }
+  /// One step for each pawn whose input has come, or whose player is silent. The others wait.
   void tick();
-  /// Stops a pawn that its player has let go of.
-  void release(Life& pawn);
+  /// Either may be null.
+  void change_pawn(Life* was, Life* now);
+  /// The pawn as its next step will find it. Lasts until the next call.
+  const PawnSnapshot& snapshot(const Life& pawn);
 
  private:
-  struct Weapon {
-    Tick next_shot = 0;
-    Tick reloaded_at = 0;  ///< Zero unless it is empty.
-  };
-
-  [[nodiscard]] const Column* find_member(const std::string& input, const std::string& member) const;
-  /// Empty if the player has been silent for too long.
-  [[nodiscard]] Value read(const Life& player, const Column* member) const;
-  void for_each_walker(void (Strides::*call)(Life&));
-  void walk(const Life& player, Life& pawn);
-  /// Refills `ammo` when its time has come. False if there is none to shoot.
-  bool load(Life& pawn, const Column& ammo);
-  void shoot(const Life& player, Life& pawn);
+  /// Puts back what a step has made of the snapshot.
+  void store(Life& pawn, bool moved);
+  void launch(Life& player, Life& pawn, const Launch& launch, const Archetype& input, Word key);
+  void step(Life& player, Life& pawn);
+  /// For a shooting rule with an input of its own.
+  void shoot(Life& player, Life& pawn);
 
   WorldState& world_;
   const Level& level_;
   const CombatConfig& config_;
   Vitals& vitals_;
   Projectiles& projectiles_;
-  Tick hold_ticks_;
-  const Column* x_ = nullptr;
-  const Column* y_ = nullptr;
-  const Column* aim_ = nullptr;
-  const Column* jump_ = nullptr;
-  const Column* fire_ = nullptr;
-  ActorPool* shots_ = nullptr;
-  PerLife<Weapon> weapons_;
-  Strides strides_;
+  Stepper stepper_;
+  const Archetype* trigger_ = nullptr;  ///< That input.
+  PerLife<PawnFacts> left_;             ///< By each pawn's last step.
+  PawnSnapshot snapshot_;
 };
 
 }  // namespace tidepool::detail

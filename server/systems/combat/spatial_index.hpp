@@ -7,8 +7,8 @@
 #include <bit>
 #include <deque>
 
+#include "common/level/capsule.hpp"
 #include "server/systems/combat/box_tree.hpp"
-#include "server/systems/combat/capsule.hpp"
 #include "server/systems/combat/level.hpp"
 #include "server/systems/combat/per_life.hpp"
 #include "server/world/world_state.hpp"

@@ -1,4 +1,4 @@
-#include "server/systems/combat/capsule.hpp"
+#include "common/level/capsule.hpp"
 
 #include <algorithm>
 

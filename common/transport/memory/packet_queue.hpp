@@ -50,7 +50,7 @@ class BufferPool {
 };
 
 /// Yields packets by due time. Those pushed in that order, as all are on a steady link, take constant time.
-class Inbox {
+class PacketQueue {
  public:
   void push(LinkPacket packet) {
     packet.order = pushed_++;

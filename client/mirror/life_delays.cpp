@@ -1,0 +1,56 @@
+// How the table of lives keeps news back until the render time reaches it.
+#include <utility>
+
+#include "client/mirror/life_table.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// More changes than this ahead of the render time, and the oldest is told early.
+constexpr std::size_t kMostFormerRows = 256;
+
+}  // namespace
+
+void LifeTable::advance(double render_time, Tick horizon) {
+  render_time_ = render_time;
+  horizon_ = std::max(horizon_, horizon);
+  for (const ActorId id : delayed_) {
+    MirrorLife* life = find(id);
+    if (life == nullptr) continue;
+    life->delayed = false;
+    life->words_changed = true;
+    touch(*life);
+  }
+  delayed_.clear();
+}
+
+void LifeTable::delay(MirrorLife& life) {
+  if (!std::exchange(life.delayed, true)) delayed_.push_back(life.id);
+}
+
+void LifeTable::keep_former_words(MirrorLife& life, const Item& item, Tick tick) {
+  const Layout& layout = *item.layout;
+  const auto row = life.latest.begin() + layout.first_word;
+  if (std::equal(item.words.begin(), item.words.end(), row)) return;
+  Ring<FormerWords>& former = life.former[static_cast<std::size_t>(layout.part)];
+  if (former.size() == kMostFormerRows) former.pop_front();
+  FormerWords& kept = former.extend();
+  kept.until = tick;
+  kept.words.assign(row, row + static_cast<std::ptrdiff_t>(item.words.size()));
+}
+
+const Word* LifeTable::words_to_show(MirrorLife& life, const Layout& layout) {
+  Ring<FormerWords>& former = life.former[static_cast<std::size_t>(layout.part)];
+  while (!former.empty() && former.front().until <= horizon_) former.pop_front();
+  if (former.empty()) return life.latest.data() + layout.first_word;
+  delay(life);
+  std::vector<Word>& words = former.front().words;
+  // Its lines are relative to its newest parent, so an attachment cannot wait.
+  if (layout.has_motion) {
+    for (const std::uint32_t word : {kParentWord, kSocketWord}) words[word] = life.latest[word];
+    if (life.archetype->is_effect) words[kPartWord] = life.latest[kPartWord];
+  }
+  return words.data();
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,44 @@
+// The recent inputs of one kind: to send again, and to replay after a correction.
+#pragma once
+
+#include "common/base/ring.hpp"
+#include "common/wire/input_batch.hpp"
+
+namespace tidepool::detail {
+
+struct LoggedInput : NumberedInput {
+  Time sent{};
+  Bytes outcome{};  ///< The predicted pawn after it, as `write_snapshot` has it. Empty if there is none.
+};
+
+/// Whether input `one` is `other` or before it.
+constexpr bool input_reached(std::uint16_t one, std::uint16_t other) {
+  return static_cast<std::int16_t>(other - one) >= 0;
+}
+
+/// Rounds a row to what the server will read.
+void snap_input(const Archetype& shape, const std::vector<Word>& exact, std::vector<Word>& snapped);
+
+class InputLog {
+ public:
+  InputLog(const Archetype& shape, int tick_rate) : shape_(shape), tick_rate_(tick_rate) {}
+
+  LoggedInput& add(const std::vector<Word>& words, double viewed, Time now);
+  void clear() { inputs_.clear(); }
+  /// The server needs no more copies of this one, or of earlier ones.
+  void confirm(std::uint16_t number) { confirmed_ = number; }
+
+  /// Oldest first, with no gap in their numbers.
+  [[nodiscard]] Ring<LoggedInput>& inputs() { return inputs_; }
+  /// The newest, and as many of those before it as are recent and fit in `max_bytes`.
+  void write_batch(BitWriter& out, BatchHead head, Time now, std::size_t max_bytes) const;
+
+ private:
+  const Archetype& shape_;
+  int tick_rate_;
+  Ring<LoggedInput> inputs_;
+  std::uint16_t next_number_ = 0;
+  std::optional<std::uint16_t> confirmed_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,74 @@
+#include "client/prediction/input_pacer.hpp"
+
+#include "common/base/ticks.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// After a longer frame the server has stopped waiting, and the time is lost.
+constexpr double kLongestFrameSeconds = 0.25;
+/// A frame of exactly one tick, rounded to the clock's unit, must still complete one.
+constexpr double kPhaseAllowance = 1e-6;
+
+double pace_for(std::uint32_t spare) { return 1 - 0.03 * std::min(spare, 3U); }
+
+}  // namespace
+
+InputPacer::InputPacer(const Archetype& shape, const InputDesc& desc, int tick_rate)
+    : shape_(shape), tick_rate_(tick_rate), given_(shape.initial), pressed_(shape.initial.size()) {
+  for (const FieldDesc& member : desc.members) {
+    if (member.type == FieldType::real && member.min == -1 && member.max == 1)
+      axes_.push_back({shape.find(member.name)});
+  }
+}
+
+void InputPacer::give(const std::vector<Word>& words, Time now) {
+  for (const Column& column : shape_.layout(Part::shared).columns) {
+    if (column.codec.type() != FieldType::boolean || words[column.offset] <= given_[column.offset]) continue;
+    pressed_[column.offset] = 1;
+    press_waits_ = true;
+  }
+  given_ = words;
+  const double seconds = last_ ? to_seconds(now - *last_) : 0;
+  unspent_ = std::clamp(seconds, 0.0, kLongestFrameSeconds) * tick_rate_ * pace_for(spare_);
+  // The first input goes at once.
+  if (!last_) unspent_ = 1;
+  if (seconds > kLongestFrameSeconds) unspent_ = 1 - phase_;
+  last_ = now;
+}
+
+void InputPacer::spend(double ticks) {
+  // What an early input has covered is not counted again.
+  const double counted = std::max(phase_ + ticks, 0.0) - std::max(phase_, 0.0);
+  for (Axis& axis : axes_) axis.sum += counted * held<float>(axis.column->codec.load(&given_[axis.column->offset]));
+  phase_ += ticks;
+}
+
+/// `ticks` is how much the sums cover.
+void InputPacer::compose(double ticks) {
+  words_ = given_;
+  for (std::size_t word = 0; word < words_.size(); ++word) words_[word] |= pressed_[word];
+  for (const auto& [column, sum] : axes_) {
+    if (ticks > kPhaseAllowance) column->codec.store(static_cast<float>(sum / ticks), &words_[column->offset]);
+  }
+}
+
+bool InputPacer::next() {
+  const double spent = std::min(unspent_, 1 - phase_);
+  unspent_ -= spent;
+  spend(spent);
+  const double phase = phase_;
+  if (phase < 1 - kPhaseAllowance && !(press_waits_ && phase >= 0)) {
+    compose(phase);
+    return false;
+  }
+  spend(1 - phase);
+  compose(1);
+  phase_ = phase < 1 - kPhaseAllowance ? phase - 1 : 0;
+  for (Axis& axis : axes_) axis.sum = 0;
+  std::ranges::fill(pressed_, 0);
+  press_waits_ = false;
+  return true;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,52 @@
+#include "client/prediction/obstacles.hpp"
+
+#include "common/level/walker.hpp"
+
+namespace tidepool::detail {
+
+Team Obstacles::team_of(PlayerId player) const {
+  const MirrorLife* life = player ? mirror_.lives().find(ActorId(player.bits())) : nullptr;
+  return life != nullptr && life->archetype->role == Role::player ? static_cast<Team>(life->latest[kTeamWord])
+                                                                  : Team{0};
+}
+
+/// A client does not know whether friends can be hit, and a shot that goes through one is the lesser wrong.
+void Obstacles::gather() {
+  bodies_.clear();
+  const Catalog& catalog = mirror_.catalog();
+  const std::vector<std::string>& layers = catalog.manifest().controls.projectile.hits;
+  const Team team = team_of(player_);
+  for (const PoolDesc& pool : catalog.manifest().pools) {
+    const auto [radius, height] = pool.shape;
+    if (!(radius > 0) || (!layers.empty() && std::ranges::count(layers, pool.layer) == 0)) continue;
+    for (const ActorView& actor : mirror_.presenter().actors(*catalog.find_actor_pool(PoolId(pool.name)))) {
+      if (actor.owner() == player_ || (team != 0 && team_of(actor.owner()) == team)) continue;
+      bodies_.push_back({actor.render_transform().position, radius, std::max(height / 2 - radius, 0.0F)});
+    }
+  }
+}
+
+std::optional<Cause> Obstacles::stop(Vec3 from, Vec3& to, const LevelGeometry* geometry) {
+  if (!std::exchange(gathered_, true)) gather();
+  const Manifest& manifest = mirror_.catalog().manifest();
+  const float radius = manifest.controls.projectile.radius;
+  std::optional<Cause> cause;
+  double first = 1;
+  const auto meet = [&](double share, Cause with) {
+    if (share > first) return;
+    first = share;
+    cause = with;
+  };
+  if (const auto edge = leave_bounds(from, to, manifest.bounds)) meet(edge->share, Cause::blocked);
+  if (geometry != nullptr) {
+    if (const auto wall = radius > 0 ? geometry->sweep(from, to, radius, 0) : geometry->ray(from, to))
+      meet(wall->share, Cause::blocked);
+  }
+  for (const Capsule& body : bodies_) {
+    if (const auto share = body.first_touch(from, to, radius)) meet(*share, Cause::hit);
+  }
+  if (cause) to = lerp(from, to, static_cast<float>(first));
+  return cause;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,139 @@
+#include "client/prediction/pawn_predictor.hpp"
+
+#include "client/mirror/placement.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+bool jumped(const PawnSnapshot& from, const PawnSnapshot& to) { return from.row[kJumpsWord] != to.row[kJumpsWord]; }
+
+}  // namespace
+
+void PawnPredictor::follow(MirrorLife* pawn, const LevelGeometry* geometry) {
+  geometry_ = geometry;
+  if (pawn != nullptr && pawn->id == now_.id) {
+    refresh(now_);
+    return;
+  }
+  if (MirrorLife* old = now_.id ? lives_.find(now_.id) : nullptr) old->drawn = nullptr;
+  now_.id = {};
+  if (pawn == nullptr) return;
+  // It is near enough to start from. The server finds it inexact, and sends the truth.
+  const Transform newest = world_at(*pawn, static_cast<double>(lives_.tick()));
+  now_ = {pawn->id, pawn->archetype, {{newest.position, newest.rotation}}, pawn->latest};
+  before_ = now_;
+  unconfirmed_ = 0;
+  phase_ = 0;
+  coming_.words.clear();
+  place_ = place();
+  smoother_.bridge(rendered(*pawn), place_, snap_distance_);
+  drawn_ = smoother_.apply(place_);
+  if (stepper_.moves()) pawn->drawn = &drawn_;
+}
+
+void PawnPredictor::refresh(PawnSnapshot& pawn) {
+  const MirrorLife& life = *lives_.find(pawn.id);
+  row_ = life.latest;
+  for_each_predicted(lives_.catalog(), *pawn.pool, [&](const Column& column) {
+    std::copy_n(&pawn.row[column.offset], column.codec.words(), &row_[column.offset]);
+  });
+  pawn.row.swap(row_);
+  if (life.ended) pawn.facts.alive = false;
+}
+
+std::span<const Launch> PawnPredictor::advance(LoggedInput& input) {
+  before_ = now_;
+  // With no word from the server for a second, the pawn waits for it.
+  const bool waits = ++unconfirmed_ > lives_.catalog().manifest().tick_rate;
+  const std::span<const Launch> launches =
+      waits ? std::span<const Launch>() : stepper_.step(now_, input, false, geometry_);
+  bits_.clear();
+  write_snapshot(bits_, lives_.catalog(), now_);
+  input.outcome.assign(bits_.bytes().begin(), bits_.bytes().end());
+  input.check = check_of(input.outcome, input.number);
+  return launches;
+}
+
+std::span<const Launch> PawnPredictor::step(LoggedInput& input) {
+  if (!now_.id) return {};
+  coming_.number = static_cast<std::uint16_t>(input.number + 1);
+  return advance(input);
+}
+
+Transform PawnPredictor::place() {
+  Transform place{now_.facts.position, now_.facts.rotation, load_vector(&now_.row[kScaleWord])};
+  if (coming_.words.empty() || unconfirmed_ >= lives_.catalog().manifest().tick_rate) return place;
+  stepper_.step(next_ = now_, coming_, false, geometry_);
+  const PawnSnapshot& from = phase_ < 0 ? before_ : now_;
+  const PawnSnapshot& to = phase_ < 0 ? now_ : next_;
+  const auto share = static_cast<float>(phase_ < 0 ? 1 + phase_ : phase_);
+  if (!jumped(from, to)) place.position = lerp(from.facts.position, to.facts.position, share);
+  if (from.facts.rotation == to.facts.rotation && next_.facts.rotation == now_.facts.rotation) return place;
+  // A rotation that the input sets outright, as an aim does, follows it at once. One that turns at a rate is blended.
+  stepper_.step(further_ = next_, coming_, false, geometry_);
+  place.rotation = further_.facts.rotation == next_.facts.rotation
+                       ? next_.facts.rotation
+                       : blend(from.facts.rotation, to.facts.rotation, share);
+  return place;
+}
+
+void PawnPredictor::look_ahead(double phase, const std::vector<Word>& coming) {
+  if (!now_.id) return;
+  phase_ = phase;
+  coming_.words.clear();
+  if (!coming.empty()) snap_input(*input(), coming, coming_.words);
+  place_ = place();
+  drawn_ = smoother_.apply(place_);
+}
+
+void PawnPredictor::replay(const PawnSnapshot& truth, Ring<LoggedInput>& inputs, std::size_t first) {
+  const Word jumps = now_.row[kJumpsWord];
+  now_ = truth;
+  refresh(now_);
+  before_ = now_;
+  unconfirmed_ = 0;
+  // What these steps activate was shown when they were new, or will come from the server.
+  for (std::size_t i = first; i < inputs.size(); ++i) advance(inputs[i]);
+  place_ = place();
+  smoother_.bridge(drawn_, place_, jumps == now_.row[kJumpsWord] ? snap_distance_ : -1);
+  drawn_ = smoother_.apply(place_);
+}
+
+bool PawnPredictor::take_report(std::uint16_t applied, const PawnSnapshot* truth, Ring<LoggedInput>& inputs) {
+  if (!now_.id || inputs.empty()) return false;
+  const std::size_t behind = static_cast<std::uint16_t>(inputs.back().number - applied);
+  if (behind >= inputs.size()) return false;
+  unconfirmed_ = std::min(unconfirmed_, static_cast<int>(behind));
+  if (truth == nullptr || truth->id != now_.id) return false;
+  LoggedInput& input = inputs[inputs.size() - 1 - behind];
+  bits_.clear();
+  write_snapshot(bits_, lives_.catalog(), *truth);
+  // For a round trip after a correction, the server still has the checks from before it.
+  if (std::ranges::equal(bits_.bytes(), input.outcome)) return false;
+  input.outcome.assign(bits_.bytes().begin(), bits_.bytes().end());
+  replay(*truth, inputs, inputs.size() - behind);
+  return true;
+}
+
+void PawnPredictor::smooth(float share) {
+  smoother_.shrink(share);
+  drawn_ = smoother_.apply(place_);
+}
+
+}  // namespace tidepool::detail
+
+namespace tidepool {
+
+PredictedPawn::PredictedPawn(const detail::PawnSnapshot& snapshot) : PawnState(snapshot.facts), snapshot_(&snapshot) {}
+
+Value PredictedPawn::read(std::uint64_t key) const {
+  const detail::Column* column = snapshot_->pool->find(key);
+  return column != nullptr ? column->codec.load(&snapshot_->row[column->offset]) : Value();
+}
+
+Value PredictedPawn::value(std::string_view field) const {
+  const detail::Column* column = snapshot_->pool->find(field);
+  return column != nullptr ? read(column->key) : Value();
+}
+
+}  // namespace tidepool

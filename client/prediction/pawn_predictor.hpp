@@ -1,0 +1,57 @@
+// The player's own pawn, ahead of the server: stepped with each input, and replayed when the server disagrees.
+#pragma once
+
+#include "client/mirror/life_table.hpp"
+#include "client/prediction/input_log.hpp"
+#include "client/prediction/smoother.hpp"
+#include "common/pawn/stepper.hpp"
+
+namespace tidepool::detail {
+
+class PawnPredictor {
+ public:
+  PawnPredictor(LifeTable& lives, const Schema& schema, float snap_distance)
+      : lives_(lives), stepper_(lives.catalog(), schema), snap_distance_(snap_distance) {}
+  PawnPredictor(const PawnPredictor&) = delete;
+  PawnPredictor& operator=(const PawnPredictor&) = delete;
+
+  /// Null if no input steps a pawn here.
+  [[nodiscard]] const Archetype* input() const { return stepper_.input(); }
+  /// Null unless a pawn is being predicted.
+  [[nodiscard]] const PawnSnapshot* pawn() const { return now_.id ? &now_ : nullptr; }
+
+  /// Starts on this pawn as the mirror has it, unless it is on it already. Null stops.
+  void follow(MirrorLife* pawn, const LevelGeometry* geometry);
+  /// For a new input. Gives what it activates, which lasts until the next call of any kind.
+  std::span<const Launch> step(LoggedInput& input);
+  /// `phase` is as `InputPacer` has it, and `coming` the input that it would send.
+  void look_ahead(double phase, const std::vector<Word>& coming);
+
+  /// The server has reached that input, and has the pawn as `truth` if that is not null. True if it was a correction.
+  bool take_report(std::uint16_t applied, const PawnSnapshot* truth, Ring<LoggedInput>& inputs);
+  /// Each frame, with the share of corrections that is to be left.
+  void smooth(float share);
+
+ private:
+  /// Takes from the mirror what is not predicted.
+  void refresh(PawnSnapshot& pawn);
+  std::span<const Launch> advance(LoggedInput& input);
+  void replay(const PawnSnapshot& truth, Ring<LoggedInput>& inputs, std::size_t first);
+  /// Where the pawn is drawn before smoothing.
+  Transform place();
+
+  LifeTable& lives_;
+  Stepper stepper_;
+  float snap_distance_;
+  const LevelGeometry* geometry_ = nullptr;
+  PawnSnapshot before_, now_, next_, further_;
+  int unconfirmed_ = 0;  ///< Steps that the server has not reached.
+  double phase_ = 0;
+  NumberedInput coming_;
+  Smoother smoother_;
+  Transform place_, drawn_;
+  std::vector<Word> row_;
+  BitWriter bits_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,164 @@
+#include "client/prediction/prediction_table.hpp"
+
+#include "client/mirror/placement.hpp"
+#include "client/prediction/input_log.hpp"
+#include "common/base/ticks.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// With no word from the server for this long, a prediction is withdrawn.
+constexpr Time kLongestUnconfirmed = std::chrono::seconds(2);
+/// How far past its confirmed tick the server's actor is taken to go on as it does.
+constexpr double kLongestLeadSeconds = 1;
+
+}  // namespace
+
+void PredictionTable::add_one(const Launch& launch, Vec3 from, std::uint16_t input, Time now) {
+  if (entries_.size() >= kMaxPredictions || untold_.size() >= kMaxPredictions) return;
+  const Prediction prediction{.id = PredictionId{++count_}, .pool = launch.pool->id, .transform = launch.transform};
+  entries_.push_back({.prediction = prediction,
+                      .launch = launch,
+                      .input = input,
+                      .born = now,
+                      .earliest = mirror_.lives().tick(),
+                      .reached = from,
+                      .place = launch.transform});
+  shown_.push_back(prediction);
+  untold_.push_back({.kind = EventKind::predicted, .tick = mirror_.lives().tick(), .prediction = prediction});
+}
+
+void PredictionTable::add(const Launch& launch, Vec3 from, std::uint16_t input, Time now) {
+  add_one(launch, from, input, now);
+  const Catalog& catalog = mirror_.catalog();
+  const Archetype* flash =
+      launch.stock ? catalog.find_actor_pool(PoolId(catalog.manifest().controls.projectile.muzzle_effect)) : nullptr;
+  if (flash != nullptr)
+    add_one({.pool = flash, .transform = launch.transform, .ordinal = launch.ordinal}, from, input, now);
+}
+
+void PredictionTable::take_report(std::uint16_t applied, Tick tick) {
+  for (Entry& entry : entries_) {
+    if (entry.latest == 0 && input_reached(entry.input, applied)) entry.latest = tick;
+  }
+}
+
+void PredictionTable::match(MirrorLife& life) {
+  const Column* key = life.archetype->prediction_key;
+  if (key == nullptr || life.was_active || life.prediction != PredictionId() ||
+      PlayerId(life.latest[kOwnerWord]) != player_)
+    return;
+  const auto entry = std::ranges::find_if(entries_, [&](const Entry& one) {
+    return !one.prediction.actor && one.launch.pool == life.archetype && life.born >= one.earliest &&
+           prediction_key(one.input, one.launch.ordinal) == life.latest[key->offset];
+  });
+  if (entry == entries_.end()) return;
+  entry->prediction.actor = life.id;
+  life.prediction = entry->prediction.id;
+}
+
+/// As the server's world and projectiles move it, tick by tick.
+Transform PredictionTable::flight(const Entry& entry, double age) const {
+  const Manifest& manifest = mirror_.catalog().manifest();
+  const auto seconds = static_cast<float>(age);
+  Transform place = entry.launch.transform;
+  place.position = place.position + entry.launch.velocity * seconds;
+  if (const float gravity = entry.launch.stock ? manifest.controls.projectile.gravity : 0; gravity != 0) {
+    place.position.z -= gravity * seconds * std::max(seconds - 1 / static_cast<float>(manifest.tick_rate), 0.0F) / 2;
+    place.rotation = facing(entry.launch.velocity - Vec3{0, 0, gravity * seconds});
+  }
+  return place;
+}
+
+/// The prediction is a round trip older than the server's actor. It flies on as launched, and by as much as the actor
+/// has strayed from that.
+Transform PredictionTable::place(const Entry& entry, const MirrorLife* actor, double age) const {
+  if (actor == nullptr) return flight(entry, age);
+  const Manifest& manifest = mirror_.catalog().manifest();
+  const double known_age = static_cast<double>(entry.confirmed - actor->born) / manifest.tick_rate;
+  const auto lead = static_cast<float>(std::min(age - known_age, kLongestLeadSeconds));
+  Transform place = world_at(*actor, static_cast<double>(entry.confirmed));
+  if (entry.launch.stock && manifest.controls.projectile.gravity != 0) {
+    const Transform flown = flight(entry, age);
+    return {flown.position + place.position - flight(entry, known_age).position, flown.rotation, place.scale};
+  }
+  place.position = place.position + ActorView(actor).velocity() * lead;
+  return place;
+}
+
+void PredictionTable::move(Entry& entry, MirrorLife* actor, Time now, float smoothing) {
+  Prediction& prediction = entry.prediction;
+  const double age = to_seconds(now - entry.born);
+  entry.smoother.shrink(smoothing);
+  if (actor != nullptr) {
+    // News of the actor changes where the prediction should have been in the last frame. That much is smoothed.
+    entry.confirmed = mirror_.lives().confirmed_tick(*actor);
+    const Transform was = place(entry, actor, prediction.age);
+    entry.smoother.bridge(entry.smoother.apply(entry.place), was, std::numeric_limits<float>::infinity());
+    actor->drawn = actor->latest[kParentWord] == 0 ? &prediction.transform : nullptr;
+  }
+  prediction.age = age;
+  entry.place = place(entry, actor, age);
+  prediction.transform =
+      actor != nullptr && actor->drawn == nullptr ? rendered(*actor) : entry.smoother.apply(entry.place);
+}
+
+std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorLife* actor, const LevelGeometry* geometry) {
+  Prediction& prediction = entry.prediction;
+  if (entry.refused) return Cause::withdrawn;
+  if (prediction.actor && actor == nullptr) return Cause::out_of_view;
+  if (actor != nullptr && actor->ended) return actor->cause;
+  // Once the server's actor is here, it says when the end is, unless that is one that clients tell for themselves.
+  const Catalog& catalog = mirror_.catalog();
+  double lifespan = catalog.desc(*entry.launch.pool).lifespan;
+  if (actor != nullptr)
+    lifespan = actor->expiry != 0 ? static_cast<double>(actor->expiry - actor->born) / catalog.manifest().tick_rate : 0;
+  if (lifespan > 0 && prediction.age >= lifespan) return Cause::expired;
+  if (!entry.launch.stock) return {};
+  return obstacles_.stop(std::exchange(entry.reached, prediction.transform.position), prediction.transform.position,
+                         geometry);
+}
+
+void PredictionTable::end(Entry& entry, Cause cause) {
+  if (!std::exchange(entry.showing, false)) return;
+  if (MirrorLife* actor = entry.prediction.actor ? mirror_.lives().find(entry.prediction.actor) : nullptr)
+    actor->drawn = nullptr;
+  untold_.push_back({.kind = EventKind::prediction_ended,
+                     .tick = mirror_.lives().tick(),
+                     .cause = cause,
+                     .prediction = entry.prediction});
+}
+
+void PredictionTable::update(Time now, float smoothing, const LevelGeometry* geometry) {
+  if (entries_.empty()) return;
+  LifeTable& lives = mirror_.lives();
+  for (MirrorLife* life : lives.touched()) match(*life);
+  obstacles_.forget();
+  shown_.clear();
+  for (Entry& entry : entries_) {
+    MirrorLife* actor = entry.prediction.actor ? lives.find(entry.prediction.actor) : nullptr;
+    const bool overdue =
+        (entry.latest != 0 && lives.complete_tick() >= entry.latest) || now - entry.born > kLongestUnconfirmed;
+    entry.refused = !entry.prediction.actor && overdue;
+    if (entry.refused) ++withdrawals_;
+    if (!entry.showing) continue;
+    if (actor != nullptr && actor->prediction != entry.prediction.id) actor = nullptr;
+    if (actor != nullptr || !entry.prediction.actor) move(entry, actor, now, smoothing);
+    if (const std::optional<Cause> cause = fate(entry, actor, geometry)) end(entry, *cause);
+    if (entry.showing) shown_.push_back(entry.prediction);
+  }
+  entries_.remove_if([](const Entry& entry) { return !entry.showing && (entry.prediction.actor || entry.refused); });
+}
+
+void PredictionTable::end_all(Cause cause) {
+  for (Entry& entry : entries_) end(entry, cause);
+  entries_.clear();
+  shown_.clear();
+}
+
+void PredictionTable::report(std::vector<Event>& events) {
+  events.insert(events.end(), untold_.begin(), untold_.end());
+  untold_.clear();
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,70 @@
+// What the pawn's own steps have activated, from the input to the server's actor and on to its end.
+#pragma once
+
+#include <list>
+
+#include "client/mirror/mirror.hpp"
+#include "client/prediction/obstacles.hpp"
+#include "client/prediction/smoother.hpp"
+#include "common/pawn/weapon.hpp"
+
+namespace tidepool::detail {
+
+class PredictionTable {
+ public:
+  /// Beyond this, actors come from the server as any others do.
+  static constexpr std::size_t kMaxPredictions = 4096;
+
+  PredictionTable(Mirror& mirror, PlayerId player) : mirror_(mirror), player_(player), obstacles_(mirror, player) {}
+
+  /// `from` is the middle of the pawn.
+  void add(const Launch& launch, Vec3 from, std::uint16_t input, Time now);
+  /// By that tick the server had applied that input.
+  void take_report(std::uint16_t applied, Tick tick);
+  /// Before the mirror reports a poll: ties arrivals to predictions, moves those, and ends some.
+  /// `smoothing` is the share of corrections that is to be left.
+  void update(Time now, float smoothing, const LevelGeometry* geometry);
+  void end_all(Cause cause);
+  /// Appends what has happened since the last call.
+  void report(std::vector<Event>& events);
+
+  [[nodiscard]] std::span<const Prediction> shown() const { return shown_; }
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+  [[nodiscard]] std::uint64_t withdrawals() const { return withdrawals_; }
+
+ private:
+  /// It is kept after its end, until the server's actor has come or will not.
+  struct Entry {
+    Prediction prediction{};
+    Launch launch{};
+    std::uint16_t input = 0;
+    Time born{};
+    Tick earliest = 0;  ///< The server's actor begins no sooner.
+    Tick latest = 0;    ///< Nor later, unless this is zero.
+    Vec3 reached{};     ///< How far a stock projectile's way has been found clear.
+    Smoother smoother{};
+    Transform place{};   ///< Before smoothing.
+    Tick confirmed = 0;  ///< The tick of the actor that `place` follows.
+    bool showing = true;
+    bool refused = false;
+  };
+
+  void add_one(const Launch& launch, Vec3 from, std::uint16_t input, Time now);
+  void match(MirrorLife& life);
+  [[nodiscard]] Transform flight(const Entry& entry, double age) const;
+  [[nodiscard]] Transform place(const Entry& entry, const MirrorLife* actor, double age) const;
+  void move(Entry& entry, MirrorLife* actor, Time now, float smoothing);
+  [[nodiscard]] std::optional<Cause> fate(Entry& entry, const MirrorLife* actor, const LevelGeometry* geometry);
+  void end(Entry& entry, Cause cause);
+
+  Mirror& mirror_;
+  PlayerId player_;
+  Obstacles obstacles_;
+  std::list<Entry> entries_;  ///< Lives point at their transforms.
+  std::vector<Prediction> shown_;
+  std::vector<Event> untold_;
+  std::uint64_t count_ = 0;
+  std::uint64_t withdrawals_ = 0;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,34 @@
+// What is left of corrections, which is drawn on top of the corrected place and shrinks.
+#pragma once
+
+#include "tidepool/math.hpp"
+
+namespace tidepool::detail {
+
+class Smoother {
+ public:
+  [[nodiscard]] Transform apply(Transform place) const {
+    place.position = place.position + offset_;
+    if (turn_ != Quat()) place.rotation = turn_ * place.rotation;
+    return place;
+  }
+  /// From now on `place` is drawn at `drawn`, unless that is over `snap_distance` away.
+  void bridge(const Transform& drawn, const Transform& place, float snap_distance) {
+    *this = {};
+    if (!(length(drawn.position - place.position) <= snap_distance)) return;
+    offset_ = drawn.position - place.position;
+    if (drawn.rotation != place.rotation) turn_ = drawn.rotation * inverse(place.rotation);
+  }
+  /// To this share of what it is. It ends exactly at nothing.
+  void shrink(float share) {
+    constexpr float kUnseen = 1e-3F;
+    offset_ = length(offset_) > kUnseen ? offset_ * share : Vec3{};
+    turn_ = turn_ != Quat() && angle_between({}, turn_) > kUnseen ? blend({}, turn_, share) : Quat();
+  }
+
+ private:
+  Vec3 offset_;
+  Quat turn_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,1 @@
+target_sources(tidepool_common PRIVATE pawn_step.cpp snapshot.cpp stepper.cpp weapon.cpp)

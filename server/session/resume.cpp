@@ -1,0 +1,81 @@
+// How a session moves to a new connection. Its feed goes on as after any loss, so the client hears only the difference.
+#include <sodium.h>
+
+#include "common/base/text.hpp"
+#include "common/base/ticks.hpp"
+#include "server/session/sessions.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr std::size_t kResumeSecretBytes = 16;
+
+bool same_secret(const Bytes& one, const Bytes& other) {
+  return one.size() == other.size() && sodium_memcmp(one.data(), other.data(), one.size()) == 0;
+}
+
+}  // namespace
+
+Bytes Sessions::allow_resume(Session& session) {
+  if (resume_grace() <= 0 || sodium_init() < 0) return {};
+  Bytes secret(kResumeSecretBytes);
+  // A zero would pack shorter, and a seeded run must not depend on the secret.
+  for (std::uint8_t& byte : secret) byte = static_cast<std::uint8_t>(1 + randombytes_uniform(255));
+  session.resumable.emplace().secret = secret;
+  return secret;
+}
+
+bool Sessions::await_resume(const Session& session) {
+  const double left = resume_grace() - settings_.timeout;
+  if (!session.resumable || !session.resumable->log.whole() || left <= 0) return false;
+  absentees_.push_back({world_.tick() + world_.to_ticks(left), session.peer});
+  return true;
+}
+
+void Sessions::give_up_absentees() {
+  for (; !absentees_.empty() && absentees_.front().deadline <= world_.tick(); absentees_.pop_front()) {
+    const auto found = sessions_.find(absentees_.front().peer);
+    if (found == sessions_.end()) continue;
+    drop(found->second,
+         {DisconnectReason::timed_out, "the client did not resume within " + number(resume_grace()) + " s"}, false);
+  }
+}
+
+void Sessions::on_resume(Session& newcomer, const Resume& resume) {
+  const auto found = peers_.find(resume.player);
+  Session* session = found != peers_.end() ? &sessions_.at(found->second) : nullptr;
+  if (session == nullptr || !session->resumable || !same_secret(session->resumable->secret, resume.secret) ||
+      resume.attempt <= session->resumable->attempt) {
+    drop(newcomer,
+         {DisconnectReason::not_resumed, "the server has no such session: it has ended, or the server has restarted"},
+         true);
+    return;
+  }
+  ControlLog& log = session->resumable->log;
+  const bool in_time = to_seconds(transport_.silence(session->peer)) <= resume_grace();
+  if (!in_time || !log.whole() || !log.acknowledge(resume.received)) {
+    const Disconnect why{DisconnectReason::not_resumed,
+                         in_time ? "the server could not keep all the reliable messages that the client missed"
+                                 : "the link was down for longer than resume_grace (" + number(resume_grace()) + " s)"};
+    drop(newcomer, why, true);
+    drop(*session, why, false);
+    return;
+  }
+
+  const PeerId peer = newcomer.peer;
+  sessions_.erase(peer);
+  transport_.close(session->peer);
+  std::ranges::replace(held_back_, PeerId{session->peer}, peer);
+  auto node = sessions_.extract(session->peer);
+  node.key() = session->peer = found->second = peer;
+  sessions_.insert(std::move(node));
+  session->resumable->attempt = resume.attempt;
+  session->feed->set_max_bytes(max_packet(peer));
+  send(peer, codec_.encode(Resumed{log.received()}));
+  log.resend([&](ByteView message) { send(peer, message); });
+  ++stats_.resumes;
+  if (options_.log)
+    options_.log("player " + number(session->player.index()) + " resumed from " + transport_.address(peer));
+}
+
+}  // namespace tidepool::detail
