@@ -12,4 +12,5 @@ target_sources(tidepool_server PRIVATE
   spatial_index.cpp
   spawn_places.cpp
   strides.cpp
+  trails.cpp
   vitals.cpp)

@@ -18,7 +18,12 @@ bool is_sound(const FireOptions& options) {
 }  // namespace
 
 Projectiles::Projectiles(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, CombatNews& news)
-    : world_(index.world()), queries_(index.front()), level_(index.level()), vitals_(vitals), news_(news) {
+    : world_(index.world()),
+      index_(index),
+      queries_(index.front()),
+      level_(index.level()),
+      vitals_(vitals),
+      news_(news) {
   by_number_.resize(world_.catalog().pool_count());
   kinds_.reserve(config.projectiles.size());
   for (const ProjectileConfig& declared : config.projectiles) {
@@ -78,6 +83,10 @@ Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOption
   projectile.set_team(by.team);
   flights_[life] = {by, options.damage.value_or(kind->config->damage), life.local.position,
                     *socket != 0 ? std::optional(body.position) : std::nullopt};
+  if (options.as_seen) {
+    flights_[life].lag = index_.lag_of(*options.as_seen);
+    flights_[life].viewer = options.as_seen->player;
+  }
   news_.tell(CombatNews::Shot{Actor(shooter), projectile});
   set_prediction_key(&life, key);
   set_prediction_key(play_effect(kind->muzzle_effect, life.local.position, heading, by.player), key);
@@ -102,8 +111,8 @@ bool Projectiles::can_hit(const Life& projectile, const Life& target) const {
   return vitals_.alive(target) && !vitals_.spares(by, target);
 }
 
-bool Projectiles::sheltered(const Life& target, Vec3 blast) const {
-  const Vec3 middle = world_transform(target).position;
+bool Projectiles::sheltered(const Life& target, Vec3 blast, const std::optional<Sight>& sight) const {
+  const Vec3 middle = index_.centre_of(target, sight);
   if (!level_.separates(blast, middle)) return false;
   const auto [radius, height] = world_.catalog().desc(target.pool->archetype()).shape;
   const Vec3 top = middle + Vec3{0, 0, 0.9F * std::max(height / 2, radius)};
@@ -124,9 +133,10 @@ void Projectiles::step(const Kind& kind, Life& projectile, float dt) {
   const std::optional<Vec3> breech = std::exchange(flight.breech, std::nullopt);
   flight.from = here;
 
-  const QueryFilter filter{.layers = kind.hits, .accept = [this, &projectile](Actor target) {
-                             return can_hit(projectile, *Internals::life(target));
-                           }};
+  const QueryFilter filter{
+      .layers = kind.hits,
+      .accept = [this, &projectile](Actor target) { return can_hit(projectile, *Internals::life(target)); },
+      .as_seen = Sight{flight.viewer, static_cast<double>(world_.tick()) - flight.lag}};
   std::optional<Contact> contact;
   if (breech && undisturbed) contact = queries_.sweep(*breech, from, kind.config->radius, filter);
   if (!contact) contact = queries_.sweep(from, undisturbed ? from + stride : here, kind.config->radius, filter);
@@ -151,7 +161,8 @@ void Projectiles::land(const Kind& kind, Life& projectile, const Contact& contac
   if (kind.config->blast_radius > 0) {
     queries_.overlap(contact.position, kind.config->blast_radius, filter, [&](Actor near) {
       Life& life = *Internals::life(near);
-      if (&life != struck && !sheltered(life, contact.position)) vitals_.damage(life, flight.damage, means);
+      if (&life != struck && !sheltered(life, contact.position, filter.as_seen))
+        vitals_.damage(life, flight.damage, means);
     });
   }
   news_.tell(Hit{Actor(projectile), flight.by, contact, taken});

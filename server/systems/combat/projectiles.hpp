@@ -37,6 +37,8 @@ class Projectiles {
     Vec3 from{};  ///< Where its next step begins.
     /// The shooter's middle, until the first step. What is between that and the muzzle is in the way too.
     std::optional<Vec3> breech{};
+    double lag = 0;          ///< Ticks. It meets actors where they were this long ago.
+    PlayerId viewer{};       ///< Whose sight that is.
     bool unclaimed = false;  ///< Whoever activated it may still give it an owner or a team, until its first step.
   };
 
@@ -45,12 +47,13 @@ class Projectiles {
   }
   [[nodiscard]] Vec3 stray(Vec3 way, float spread);
   [[nodiscard]] bool can_hit(const Life& projectile, const Life& target) const;
-  /// Whether the level keeps a blast from both the middle and the top of `target`.
-  [[nodiscard]] bool sheltered(const Life& target, Vec3 blast) const;
+  /// Whether the level keeps a blast from both the middle and the top of `target`, where `sight` has it.
+  [[nodiscard]] bool sheltered(const Life& target, Vec3 blast, const std::optional<Sight>& sight) const;
   void step(const Kind& kind, Life& projectile, float dt);
   void land(const Kind& kind, Life& projectile, const Contact& contact, const QueryFilter& filter);
 
   WorldState& world_;
+  const SpatialIndex& index_;
   Queries& queries_;
   const Level& level_;
   Vitals& vitals_;

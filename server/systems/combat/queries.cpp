@@ -23,7 +23,8 @@ bool passes_filter(const QueryFilter& filter, Life& life) {
 
 /// Calls `visit(life, distance)` for each body within `radius` of `centre`. `visit` may lower `radius`.
 template <class Visit>
-void search_ball(detail::SpatialIndex& index, Vec3 centre, const float& radius, LayerSet layers, const Visit& visit) {
+void search_ball(detail::SpatialIndex& index, Vec3 centre, const float& radius, const QueryFilter& filter,
+                 const Visit& visit) {
   if (!is_finite(centre) || !(radius >= 0)) return;
   const auto square_reach = [&] {
     const float reach = radius + rounding_allowance(centre, radius);
@@ -34,7 +35,7 @@ void search_ball(detail::SpatialIndex& index, Vec3 centre, const float& radius, 
     return dot(outside, outside);
   };
   float limit = square_reach();
-  index.search(layers, limit, square_distance, [&](Life& life, const Capsule& capsule) {
+  index.search(filter, limit, square_distance, [&](Life& life, const Capsule& capsule) {
     const float distance = capsule.distance_to(centre);
     if (distance > radius) return;
     visit(life, distance);
@@ -91,7 +92,7 @@ LayerSet Queries::layer_of(ActorId actor) const {
 
 std::size_t Queries::overlap(Vec3 centre, float radius, std::span<ActorId> found, const QueryFilter& filter) const {
   std::size_t count = 0;
-  search_ball(index_, centre, radius, filter.layers, [&](Life& life, float /*distance*/) {
+  search_ball(index_, centre, radius, filter, [&](Life& life, float /*distance*/) {
     if (!passes_filter(filter, life)) return;
     if (count < found.size()) found[count] = life.id;
     ++count;
@@ -103,7 +104,7 @@ void Queries::visit_overlap(Vec3 centre, float radius, const QueryFilter& filter
                             const std::function<void(Actor)>& visit) const {
   std::vector<ActorId>& found = index_.found();
   const std::size_t first = found.size();
-  search_ball(index_, centre, radius, filter.layers, [&](Life& life, float /*distance*/) {
+  search_ball(index_, centre, radius, filter, [&](Life& life, float /*distance*/) {
     if (passes_filter(filter, life)) found.push_back(life.id);
   });
   for (std::size_t i = first; i < found.size(); ++i) {
@@ -114,7 +115,7 @@ void Queries::visit_overlap(Vec3 centre, float radius, const QueryFilter& filter
 
 std::optional<Actor> Queries::nearest(Vec3 centre, float radius, const QueryFilter& filter) const {
   Life* best = nullptr;
-  search_ball(index_, centre, radius, filter.layers, [&](Life& life, float distance) {
+  search_ball(index_, centre, radius, filter, [&](Life& life, float distance) {
     if ((best != nullptr && distance == radius && best->id < life.id) || !passes_filter(filter, life)) return;
     best = &life;
     radius = distance;
@@ -137,7 +138,7 @@ std::optional<Contact> Queries::sweep(Vec3 from, Vec3 to, float radius, const Qu
   Life* met = nullptr;
   Capsule shape;
   const BoxEntry entry(from, step, radius + rounding_allowance(from, way * limit + radius));
-  index_.search(filter.layers, limit, entry, [&](Life& life, const Capsule& capsule) {
+  index_.search(filter, limit, entry, [&](Life& life, const Capsule& capsule) {
     const std::optional<double> share = capsule.first_touch(from, to, radius);
     if (!share || *share > first || (met != nullptr && *share == first && met->id < life.id)) return;
     if (!passes_filter(filter, life)) return;

@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "common/base/wording.hpp"
+#include "server/systems/systems.hpp"
 #include "server/world/placement.hpp"
 
 namespace tidepool::detail {
@@ -11,7 +12,10 @@ std::string_view layer_name(const PoolDesc& pool) {
   return pool.layer.empty() ? pool.name : pool.layer;
 }
 
-SpatialIndex::SpatialIndex(WorldState& world) : world_(world), level_(world) { take_pools(); }
+SpatialIndex::SpatialIndex(WorldState& world)
+    : world_(world), most_lag_(world.settings().max_rewind * world.catalog().manifest().tick_rate), level_(world) {
+  take_pools();
+}
 
 Result<LayerSet> SpatialIndex::find_layer(std::string_view name) const {
   WordList names;
@@ -34,7 +38,8 @@ std::size_t SpatialIndex::number_for(std::string_view name) {
   const auto known = std::ranges::find(layers_, name, &Layer::name);
   if (known != layers_.end()) return static_cast<std::size_t>(known - layers_.begin());
   if (layers_.size() <= LayerSet::kCapacity) {
-    layers_.push_back({.name = layers_.size() < LayerSet::kCapacity ? std::string(name) : ""});
+    layers_.push_back({.name = layers_.size() < LayerSet::kCapacity ? std::string(name) : "",
+                       .trails = Trails(static_cast<Tick>(std::ceil(most_lag_)))});
   }
   return layers_.size() - 1;
 }
@@ -60,6 +65,7 @@ void SpatialIndex::take_pools() {
   for (std::size_t number = 0; number < layers_.size(); ++number) {
     Layer& layer = layers_[number];
     if (layer.searches == 0) layer.tree.reserve(warm[number]);
+    layer.trails.reserve(warm[number]);
     layer.bodies.reserve(warm[number]);
     layer.free.reserve(warm[number]);
     layer.stale.reserve(warm[number]);
@@ -70,6 +76,7 @@ void SpatialIndex::take_pools() {
 
 void SpatialIndex::Layer::mark(BoxTree::Item item) {
   if (!std::exchange(bodies[item].stale, true)) stale.push_back(item);
+  trails.mark(item);
 }
 
 void SpatialIndex::on_activated(Life& actor) {
@@ -84,6 +91,7 @@ void SpatialIndex::on_activated(Life& actor) {
   layer.free.pop_back();
   layer.bodies[item].life = &actor;
   layer.bodies[item].capsule = pool.capsule;
+  layer.trails.begin(item, actor, pool.capsule);
   layer.mark(item);
 }
 
@@ -94,6 +102,7 @@ void SpatialIndex::on_deactivated(Life& actor) {
   layer->bodies[item].life = nullptr;
   layer->bodies[item].placed = false;
   layer->free.push_back(item);
+  layer->trails.end(item);
   layer->mark(item);
 }
 
@@ -118,14 +127,48 @@ void SpatialIndex::catch_up(Layer& layer) {
       layer.tree.remove(item);
       continue;
     }
-    // It moves with all that it hangs from, shaped or not.
-    for (Life* above = body.life; above != nullptr; above = above->parent) above->watched = true;
-    body.capsule.centre = world_transform(*body.life).position;
+    body.capsule.centre = watch_place(*body.life);
     // A chain of huge scales can overflow.
     body.placed = is_finite(body.capsule.centre);
     if (body.placed) layer.tree.place(item, body.capsule.box());
   }
   layer.stale.clear();
 }
+
+double SpatialIndex::lag_of(const Sight& sight) const {
+  return std::isfinite(sight.tick) ? std::clamp(static_cast<double>(world_.tick()) - sight.tick, 0.0, most_lag_) : 0;
+}
+
+std::optional<Trails::Moment> SpatialIndex::moment_of(const Sight& sight) const {
+  const double lag = lag_of(sight);
+  if (lag == 0) return {};
+  const double whole = std::ceil(lag);
+  const Life* player = world_.find_player(sight.player);
+  return Trails::Moment{.now = world_.tick(),
+                        .tick = world_.tick() - static_cast<Tick>(whole),
+                        .share = static_cast<float>(whole - lag),
+                        .pawn = player != nullptr ? world_.find_actor(ActorId(player->words[kPawnWord])) : nullptr};
+}
+
+Vec3 SpatialIndex::centre_of(const Life& actor, const std::optional<Sight>& sight) const {
+  const auto moment = sight ? moment_of(*sight) : std::nullopt;
+  const auto then =
+      moment ? pools_[actor.id.pool_number()].layer->trails.centre(items_.peek(actor), *moment) : std::nullopt;
+  return then ? *then : world_transform(actor).position;
+}
+
+void SpatialIndex::record_places() {
+  if (most_lag_ == 0 || !used_) return;
+  for (const Life* life : world_.changed()) {
+    if (life->active) record_below(*life);
+  }
+}
+
+void SpatialIndex::record_below(const Life& actor) {
+  if (Layer* layer = pools_[actor.id.pool_number()].layer) layer->trails.record(items_.peek(actor), world_.tick());
+  for (const Life* child = actor.children.front(); child != nullptr; child = child->sibling.next) record_below(*child);
+}
+
+void record_places(WorldState& world) { world.system<SpatialIndex>(SystemSlot::queries).record_places(); }
 
 }  // namespace tidepool::detail

@@ -1,7 +1,7 @@
 // Where every active actor with a shape is, with a tree for each layer.
 //
 // A change only marks a body as stale, and a layer catches up when it is next searched. So a crowd that nobody asks
-// about costs nothing, however it moves.
+// about costs nothing, however it moves, but for the writing down of its trails.
 #pragma once
 
 #include <bit>
@@ -11,6 +11,7 @@
 #include "server/systems/combat/capsule.hpp"
 #include "server/systems/combat/level.hpp"
 #include "server/systems/combat/per_life.hpp"
+#include "server/systems/combat/trails.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/queries.hpp"
 
@@ -31,12 +32,25 @@ class SpatialIndex : public System {
   /// For overlaps that are being visited, each above the one that it is inside of.
   [[nodiscard]] std::vector<ActorId>& found() { return found_; }
 
-  /// As `BoxTree::search`, over the bodies on `layers`. `visit` gets a life and its shape, and may do anything.
+  /// How many ticks back a sight is, from zero to the most that the settings allow.
+  [[nodiscard]] double lag_of(const Sight& sight) const;
+  /// Where the last search with that sight took an active actor with a shape to be.
+  [[nodiscard]] Vec3 centre_of(const Life& actor, const std::optional<Sight>& sight) const;
+  /// When nothing more can move in this tick, and before it is finished.
+  void record_places();
+
+  /// As `BoxTree::search`, over the bodies on the filter's layers, as of its sight. `visit` gets a life and its shape,
+  /// and may do anything.
   template <class Cost, class Visit>
-  void search(LayerSet layers, const float& limit, const Cost& cost, const Visit& visit) {
+  void search(const QueryFilter& filter, const float& limit, const Cost& cost, const Visit& visit) {
     if (!world_.displaced().empty()) take_displaced();
-    for (std::uint64_t left = layers.bits() & used_.bits(); left != 0; left &= left - 1) {
+    const auto moment = filter.as_seen ? moment_of(*filter.as_seen) : std::nullopt;
+    for (std::uint64_t left = filter.layers.bits() & used_.bits(); left != 0; left &= left - 1) {
       Layer& layer = layers_[static_cast<std::size_t>(std::countr_zero(left))];
+      if (moment) {
+        layer.trails.search(*moment, limit, cost, visit);
+        continue;
+      }
       if (!layer.stale.empty() && layer.searches == 0) catch_up(layer);
       ++layer.searches;
       layer.tree.search(limit, cost, [&](BoxTree::Item item) {
@@ -61,6 +75,7 @@ class SpatialIndex : public System {
   };
   struct Layer {
     std::string name{};
+    Trails trails;
     BoxTree tree{};
     std::vector<Body> bodies{};
     std::vector<BoxTree::Item> free{};
@@ -80,8 +95,12 @@ class SpatialIndex : public System {
   void take_displaced();
   void mark_below(const Life& actor);
   static void catch_up(Layer& layer);
+  /// Nothing if it is the present.
+  [[nodiscard]] std::optional<Trails::Moment> moment_of(const Sight& sight) const;
+  void record_below(const Life& actor);
 
   WorldState& world_;
+  double most_lag_;  ///< Ticks.
   Queries front_{*this};
   Level level_;
   std::deque<Layer> layers_;
