@@ -116,6 +116,7 @@ void Server::tick(Time now) {
   if (std::exchange(ticking, true)) detail::fail("Server::tick was called from inside a tick");
   sessions.receive(now);
   world.run_tick();
+  detail::record_places(world);
   sessions.announce();
   replicator.replicate();
   sessions.announce_match();

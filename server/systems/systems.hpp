@@ -23,4 +23,7 @@ void install_init_states(WorldState& world);
 void install_combat(WorldState& world, const GameConfig& game);
 void install_ai(WorldState& world, const GameConfig& game, Rules& rules);
 
+/// For lag compensation. Between `run_tick` and `finish_tick`, since the game can move actors up to the very end.
+void record_places(WorldState& world);
+
 }  // namespace tidepool::detail
