@@ -26,5 +26,7 @@ void install_ai(WorldState& world, const GameConfig& game, Rules& rules);
 
 /// The pawn as its next step will find it. Lasts until the next call.
 const PawnSnapshot& snapshot_of(const Life& pawn);
+/// For lag compensation. Between `run_tick` and `finish_tick`, since the game can move actors up to the very end.
+void record_places(WorldState& world);
 
 }  // namespace tidepool::detail

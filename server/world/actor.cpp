@@ -74,7 +74,7 @@ void Actor::set_transform(const Transform& transform) const {
   if (life == nullptr) return;
   const Vec3 was = life->local.position;
   detail::set_world_transform(*life, transform);
-  detail::note_jump_from(*life, was);
+  detail::note_move(*life, life->local.position - was);
 }
 
 void Actor::set_position(Vec3 position) const {
@@ -82,7 +82,7 @@ void Actor::set_position(Vec3 position) const {
   if (life == nullptr) return;
   const Vec3 was = life->local.position;
   detail::set_local_position(*life, detail::to_local(*life, {.position = position}).position);
-  detail::note_jump_from(*life, was);
+  detail::note_move(*life, life->local.position - was);
 }
 
 void Actor::teleport(const Transform& transform) const {

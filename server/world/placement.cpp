@@ -135,9 +135,8 @@ void note_jump(Life& life) {
   world_of(life).mark(life, dirt::kJumped);
 }
 
-void note_jump_from(Life& life, Vec3 was) {
+void note_move(Life& life, Vec3 way) {
   const float most = world_of(life).settings().teleport_distance;
-  const Vec3 way = life.local.position - was;
   if (dot(way, way) > most * most && most > 0) [[unlikely]] {
     note_jump(life);
   }
@@ -187,6 +186,7 @@ void attach_at(Life& life, Life& parent, Word socket, const AttachOptions& optio
     set_world_transform(life, was);
   } else {
     set_local(life, options.offset);
+    note_move(life, world_transform(life).position - was.position);
   }
 }
 

@@ -18,8 +18,8 @@ void set_velocity(Life& life, Vec3 velocity);
 
 /// Says that it was nowhere between its place in the last tick and its place in this one.
 void note_jump(Life& life);
-/// The same, if the game has just moved it from `was` by more than the teleport distance.
-void note_jump_from(Life& life, Vec3 was);
+/// The same, if the game has just moved it by `way`, and that is more than the teleport distance.
+void note_move(Life& life, Vec3 way);
 
 /// Moves it by its velocity. It stops at the bounds.
 void drift(Life& life, float seconds);

@@ -10,4 +10,5 @@ target_sources(tidepool_server PRIVATE
   resolve.cpp
   spatial_index.cpp
   spawn_places.cpp
+  trails.cpp
   vitals.cpp)
