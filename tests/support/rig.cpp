@@ -86,10 +86,17 @@ Rig::Rig(const Schema& schema, const GameConfig& config, std::uint64_t seed)
   });
 }
 
-Seat& Rig::dial(const LinkFaults& faults, const ClientOptions& options, const Schema* schema) {
-  auto [transport, peer] = link.dial(faults, {.timeout = options.timeout, .connect_timeout = options.connect_timeout});
-  return seats.emplace_back(
-      Seat{*Client::connect(schema != nullptr ? *schema : rules.declared, std::move(transport), options), peer});
+Seat& Rig::dial(const LinkFaults& faults, ClientOptions options, const Schema* schema) {
+  const TransportOptions limits{.timeout = options.timeout, .connect_timeout = options.connect_timeout};
+  options.redial = [this, limits, number = seats.size()]() -> Result<std::unique_ptr<Transport>> {
+    auto [transport, peer] = link.dial(seats[number].faults, limits);
+    seats[number].later_peers.push_back(peer);
+    return std::move(transport);
+  };
+  if (!resumes) options.redial = {};
+  auto [transport, peer] = link.dial(faults, limits);
+  return seats.emplace_back(Seat{
+      *Client::connect(schema != nullptr ? *schema : rules.declared, std::move(transport), options), peer, faults});
 }
 
 Seat& Rig::join(const LinkFaults& faults, const ClientOptions& options, const Schema* schema) {
@@ -100,16 +107,44 @@ Seat& Rig::join(const LinkFaults& faults, const ClientOptions& options, const Sc
   return seat;
 }
 
+Time Rig::next_tick() { return Time(std::chrono::seconds(steps_ + 1)) / world().manifest().tick_rate; }
+
+void Rig::tick_server() {
+  now_ = next_tick();
+  ++steps_;
+  server.tick(now_);
+  if (after_tick) after_tick();
+}
+
+void Rig::poll_clients() {
+  for (Seat& seat : seats) {
+    if (seat.stalled) continue;
+    seat->poll(now_);
+    if (seat.keeps_heard) keep_events(seat);
+  }
+}
+
 void Rig::step(int ticks) {
   for (int i = 0; i < ticks; ++i) {
-    now_ = Time(std::chrono::seconds(++steps_)) / world().manifest().tick_rate;
-    server.tick(now_);
-    if (after_tick) after_tick();
-    for (Seat& seat : seats) {
-      if (seat.stalled) continue;
-      seat->poll(now_);
-      if (seat.keeps_heard) keep_events(seat);
-    }
+    tick_server();
+    poll_clients();
+  }
+}
+
+void Rig::set_faults(Seat& seat, const LinkFaults& faults) {
+  seat.faults = faults;
+  link.set_faults(seat.peer, faults);
+  for (const PeerId peer : seat.later_peers) link.set_faults(peer, faults);
+}
+
+void Rig::play(double seconds, int frame_rate, const std::function<void()>& each_frame) {
+  const Time end = now_ + std::chrono::round<Time>(std::chrono::duration<double>(seconds));
+  for (Time frame = now_ + Time(std::chrono::seconds(1)) / frame_rate; frame <= end;
+       frame += Time(std::chrono::seconds(1)) / frame_rate) {
+    while (next_tick() <= frame) tick_server();
+    now_ = frame;
+    poll_clients();
+    if (each_frame) each_frame();
   }
 }
 

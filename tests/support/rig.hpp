@@ -41,6 +41,8 @@ struct Heard {
 struct Seat {
   Client client;
   PeerId peer;
+  LinkFaults faults{};  ///< Of the connections that it dials to resume.
+  std::vector<PeerId> later_peers{};
   std::vector<Heard> heard{};
   bool keeps_heard = true;
   bool stalled = false;  ///< It does not poll, as while it loads a level.
@@ -65,13 +67,17 @@ class Rig {
   [[nodiscard]] Time now() const { return now_; }
 
   /// A client that has only begun to connect. It declares what the rules do, unless given `schema`.
-  Seat& dial(const LinkFaults& faults = {}, const ClientOptions& options = {}, const Schema* schema = nullptr);
+  Seat& dial(const LinkFaults& faults = {}, ClientOptions options = {}, const Schema* schema = nullptr);
   /// Dials, and steps until the join is complete or refused.
   Seat& join(const LinkFaults& faults = {}, const ClientOptions& options = {}, const Schema* schema = nullptr);
   [[nodiscard]] Player player_of(const Seat& seat) { return *world().find(seat.client.player_id()); }
 
   /// The server ticks and then each client polls: with no delay, they have that tick.
   void step(int ticks = 1);
+  /// The server ticks at its rate and the clients poll at theirs, each poll followed by `each_frame`.
+  void play(double seconds, int frame_rate, const std::function<void()>& each_frame = {});
+  /// For all of its connections, and later ones.
+  void set_faults(Seat& seat, const LinkFaults& faults);
   /// Steps until `done`. False if that takes more than `most_ticks`.
   [[nodiscard]] bool step_until(const std::function<bool()>& done, int most_ticks = 3000);
   /// Steps until the server has sent no state for two seconds. False if it does not fall quiet.
@@ -86,11 +92,15 @@ class Rig {
   ScriptedRules rules;
   Server server;
   std::deque<Seat> seats;
+  bool resumes = false;  ///< Whether clients that are dialled from now on can dial again.
   /// Called in each step between the server's tick and the clients' polls.
   std::function<void()> after_tick;
 
  private:
   Server start(const Schema& schema, const GameConfig& config);
+  Time next_tick();
+  void tick_server();
+  void poll_clients();
 
   std::int64_t steps_ = 0;
   Time now_{};

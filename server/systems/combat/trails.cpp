@@ -9,15 +9,6 @@ namespace {
 /// A layer with more active bodies grows as it goes, and keeps what it has grown.
 constexpr std::size_t kMostReservedTrails = 16'384;
 
-Word mount_of(const Life& actor) {
-  constexpr Word kStir = 0x9e3779b97f4a7c15;
-  Word digest = 0;
-  for (const Life* part = &actor; part->parent != nullptr; part = part->parent) {
-    digest = ((digest + part->parent->id.bits()) * kStir + part->words[kSocketWord]) * kStir;
-  }
-  return digest;
-}
-
 bool jumped_in_this_tick(const Life& actor) {
   for (const Life* part = &actor; part != nullptr; part = part->parent) {
     if ((part->dirty & dirt::kJumped) != 0) return true;
@@ -77,10 +68,8 @@ void Trails::mark(Item item) {
 Trails::Place Trails::next_place(const Trail& trail, Vec3 centre) {
   const Life& life = *trail.life;
   const Vec3 way = centre - trail.newest.centre;
-  const float far = world_of(life).settings().teleport_distance;
   // A chain of huge scales can overflow, and there is no way to or from such a place.
-  const bool jumped = jumped_in_this_tick(life) || !is_finite(way) ||
-                      (far > 0 && dot(way, way) > far * far && mount_of(life) != trail.mount);
+  const bool jumped = jumped_in_this_tick(life) || !is_finite(way);
   return {centre, trail.newest.leg + (jumped && trail.first != kNever ? 1U : 0U)};
 }
 
@@ -98,7 +87,6 @@ void Trails::record(Item item, Tick now) {
   Trail& trail = trails_[item];
   if (trail.last == now) return;
   const Place place = next_place(trail, world_transform(*trail.life).position);
-  trail.mount = mount_of(*trail.life);
   if (trail.first == kNever) {
     trail.first = now;
   } else if (place.centre == trail.newest.centre && place.leg == trail.newest.leg) {

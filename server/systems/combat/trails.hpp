@@ -72,7 +72,6 @@ class Trails {
     Tick last = 0;         ///< The last. It was at `newest` at the end of every tick since.
     Place newest{};
     Place present{};  ///< As of the last catching up.
-    Word mount = 0;   ///< A digest of what it hung from at `newest`.
     float radius = 0;
     float half_line = 0;
     std::uint32_t ring = kNoRing;
