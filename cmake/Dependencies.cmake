@@ -22,3 +22,18 @@ find_library(TIDEPOOL_DETOUR_LIBRARY Detour REQUIRED)
 add_library(tidepool_recast INTERFACE)
 target_include_directories(tidepool_recast SYSTEM INTERFACE ${TIDEPOOL_RECAST_INCLUDE_DIR})
 target_link_libraries(tidepool_recast INTERFACE ${TIDEPOOL_RECAST_LIBRARY} ${TIDEPOOL_DETOUR_LIBRARY})
+
+# Only the window needs these.
+set(TIDEPOOL_BUILD_VIEW AUTO CACHE STRING "Build tidepool-view: ON, OFF, or AUTO for when SDL2 and Dear ImGui are found")
+set_property(CACHE TIDEPOOL_BUILD_VIEW PROPERTY STRINGS AUTO ON OFF)
+if(TIDEPOOL_BUILD_VIEW)
+  # Dear ImGui comes first: it is a static library that calls the others.
+  pkg_check_modules(TidepoolView QUIET IMPORTED_TARGET imgui=1.86 stb sdl2>=2.0.22)
+  if(NOT TidepoolView_FOUND)
+    set(view_needs "SDL 2.0.22 or later, Dear ImGui 1.86 and stb (in Debian 12: libsdl2-dev libimgui-dev libstb-dev)")
+    if(NOT TIDEPOOL_BUILD_VIEW STREQUAL "AUTO")
+      message(FATAL_ERROR "TIDEPOOL_BUILD_VIEW is on, but tidepool-view needs ${view_needs}")
+    endif()
+    message(STATUS "Skipping tidepool-view, which needs ${view_needs}")
+  endif()
+endif()

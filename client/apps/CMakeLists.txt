@@ -7,3 +7,7 @@ tidepool_program(tidepool-client
   event_json.cpp
   main.cpp)
 target_link_libraries(tidepool-client PRIVATE tidepool_bots CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(TARGET PkgConfig::TidepoolView)
+  add_subdirectory(view)
+endif()

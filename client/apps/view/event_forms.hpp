@@ -1,0 +1,25 @@
+// A form for each event that the manifest lets clients send.
+#pragma once
+
+#include <map>
+
+#include "tidepool/client.hpp"
+
+namespace tidepool::view {
+
+class EventForms {
+ public:
+  /// Inside a panel. A member that names an actor is sent as `inspected`.
+  void show(Client& client, ActorId inspected);
+
+ private:
+  struct Form {
+    EventDesc kind{};
+    std::vector<Value> values{};
+    std::string refusal{};  ///< Of the last send.
+  };
+
+  std::map<std::string, Form> forms_;
+};
+
+}  // namespace tidepool::view

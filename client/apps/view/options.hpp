@@ -1,0 +1,23 @@
+// The command line of tidepool-view.
+#pragma once
+
+#include "client/apps/view/settings.hpp"
+#include "tidepool/client.hpp"
+
+namespace tidepool::view {
+
+struct Options {
+  std::string answer{};  ///< To `--help` or `--version`. If there is one, print it and do nothing else.
+  ClientOptions client{.name = "player", .delivery = Delivery::on_render_time};
+  Settings settings{};
+  int width = 1280, height = 720;
+  std::optional<Time> duration{};
+  std::optional<Time> cut_at{};  ///< From the start.
+  Time cut_for = std::chrono::seconds(5);
+  std::string screenshot{};
+};
+
+/// Fails with `invalid_argument`.
+Result<Options> read_options(int argc, const char* const* argv);
+
+}  // namespace tidepool::view
