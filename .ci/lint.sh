@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The lint and format commands of ./dev, which sources this file for them.
-# shellcheck disable=SC2154  # root and build_packages are set by ./dev.
+# shellcheck disable=SC2154  # root and the lists of packages are set by ./dev.
 
 cpp_files=() cpp_units=() shell_files=() python_files=() js_files=() js_packages=()
 
@@ -58,7 +58,8 @@ lint_javascript() {
 
 lint_cpp() {
   # A build of its own, in which each source has a compile command.
-  cmake --preset release -B build/lint -DTIDEPOOL_BATCH_TESTS=OFF --log-level=WARNING >/dev/null || return
+  cmake --preset release -B build/lint -DTIDEPOOL_BATCH_TESTS=OFF -DTIDEPOOL_BUILD_VIEW=ON \
+    --log-level=WARNING >/dev/null || return
   ninja -C build/lint tidepool_proto || return
   .ci/tidy build/lint "${cpp_units[@]}"
 }
@@ -82,7 +83,7 @@ command_lint() {
   local path paths=()
   for path in "$@"; do paths+=("$(realpath -m -- "$path")"); done
   cd "$root" || return
-  need git clang-format-16 clang-tidy-16 shellcheck python3 flake8 mypy "${build_packages[@]}"
+  need git clang-format-16 clang-tidy-16 shellcheck python3 flake8 mypy "${build_packages[@]}" "${view_packages[@]}"
   find_sources
   (($# == 0)) || choose_units "${paths[@]}"
   ((${#js_packages[@]} == 0)) || need_node

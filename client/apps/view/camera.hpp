@@ -13,7 +13,7 @@ struct Pixel {
 class Camera {
  public:
   /// Pixels to a metre.
-  static constexpr float kMinScale = 0.1F, kMaxScale = 160, kFirstScale = 20;
+  static constexpr float kMinScale = 0.1F, kMaxScale = 160, kFirstScale = 22;
 
   void resize(Pixel size) { size_ = size; }
   /// Eases towards the target, alike at any frame rate. It jumps to one that is out of sight.

@@ -35,7 +35,7 @@ float show_scores(const Client& client, bool all) {
 
 void show_feed(const Session& session) {
   if (session.feed().empty()) return;
-  const Panel panel("feed", {.anchor = {1, 1}, .below = -30});
+  const Panel panel("feed", {.anchor = {1, 1}, .below = -24});
   for (const FeedLine& line : session.feed()) {
     const float seconds_left = std::chrono::duration<float>(line.at + FeedLine::kLife - session.now()).count();
     put(line.title, faded(kWarning, seconds_left));
@@ -45,15 +45,15 @@ void show_feed(const Session& session) {
 
 void put_gauge(const std::string& name, std::int64_t amount, double full, std::optional<Colour> colour) {
   const auto share = static_cast<float>(static_cast<double>(amount) / std::max(full, 1.0));
-  ImGui::BeginGroup();
-  put(name, kDimInk);
+  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colour.value_or(health_colour(share)));
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+  ImGui::ProgressBar(share, {140, ImGui::GetTextLineHeight()}, "");
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
   ImGui::SameLine();
   put(std::to_string(amount));
-  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colour.value_or(health_colour(share)));
-  ImGui::ProgressBar(share, {110, 7}, "");
-  ImGui::PopStyleColor();
-  ImGui::EndGroup();
-  ImGui::SameLine(0, 14);
+  ImGui::SameLine(192);
+  put(name, kDimInk);
 }
 
 void show_vitals(const Session& session, const ActorView& pawn) {
@@ -66,7 +66,7 @@ void show_vitals(const Session& session, const ActorView& pawn) {
   const bool has_ammo = ammo != pool->fields.end() && ammo->type == FieldType::integer;
   if (!look.has_health && !has_ammo) return;
 
-  const Panel panel("vitals", {.anchor = {0.5F, 1}, .below = -30});
+  const Panel panel("vitals", {.anchor = {0.5F, 1}, .below = -24});
   if (look.has_health) put_gauge("health", value_as<std::int64_t>(pawn.value("health")), look.full_health, {});
   if (has_ammo) {
     const std::optional<PredictedPawn> predicted = client.predicted_pawn();
@@ -74,7 +74,6 @@ void show_vitals(const Session& session, const ActorView& pawn) {
     const auto full = static_cast<double>(value_as<std::int64_t>(resting_value(*ammo)));
     put_gauge(ammo->name, value_as<std::int64_t>(left), full > 0 ? full : ammo->max, kFireColours[0]);
   }
-  ImGui::NewLine();
   for (const ListDesc& list : pool->lists) {
     const Table table = list_table(client, list, pawn.items(ListId(pawn.pool(), list.name)));
     if (table.rows.empty() || table.columns.empty()) continue;

@@ -70,6 +70,7 @@ int run_window(const Options& options) {
   Viewer viewer(std::move(*first), options.settings, options.client.address);
 
   const Time start = steady_now();
+  bool has_played = false;
   for (Time elapsed = -1ns;;) {
     const Hands hands = window.begin_frame();
     const Time before = std::exchange(elapsed, steady_now() - start);
@@ -77,6 +78,8 @@ int run_window(const Options& options) {
     const bool again = viewer.frame(hands, start + elapsed);
     Client& client = viewer.session().client();
     log_events(client, options.client.address, window);
+    if (client.pawn() && !std::exchange(has_played, true))
+      log_line("playing as " + actor_text(client, client.pawn()->id()));
 
     const bool over = options.duration && (elapsed >= *options.duration || client.disconnect_reason() != nullptr);
     const bool last = hands.quit || over;

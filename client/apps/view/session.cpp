@@ -10,6 +10,16 @@ void drop_old(std::deque<T>& news, Time now) {
   while (!news.empty() && (news.size() > T::kMost || now - news.front().at > T::kLife)) news.pop_front();
 }
 
+/// Members named `killer` and `victim...` read as "killer » victim", with the first that tells who the victim was.
+void shorten_kill(std::vector<Caption>& captions) {
+  const auto of_victim = [](const Caption& caption) { return caption.label.starts_with("victim"); };
+  const auto victim = std::ranges::find_if(captions, of_victim);
+  if (victim == captions.end()) return;
+  victim->label = "»";
+  std::erase_if(captions, of_victim);
+  if (captions.front().label == "killer") captions.front().label.clear();
+}
+
 }  // namespace
 
 Session::Session(Client client)
@@ -80,6 +90,7 @@ void Session::hear_game_event(const Event& event) {
   if (kind == kinds.end()) return;
   const auto read = [&](std::string_view member) { return event.message.value(member); };
   FeedLine line{now_, kind->name, captions_of(client_, kind->members, read)};
+  if (!kind->members.empty() && kind->members.front().name == "killer") shorten_kill(line.captions);
   if (event.actor.id()) line.captions.insert(line.captions.begin(), {.text = actor_text(client_, event.actor.id())});
   feed_.push_back(std::move(line));
 }

@@ -88,8 +88,9 @@ void put_pools(const Session& session) {
   for (const PoolDesc& pool : client.manifest()->pools) {
     const std::size_t count = client.actors(PoolId(pool.name)).size();
     const bool idle = count == 0 && session.meters().rate_of(pool.name) < 0.5;
-    put_pool(pool.name, idle ? kDimInk : session.sprites().look_of(PoolId(pool.name)).colour, std::to_string(count),
-             rate(pool.name));
+    const bool pawns = client.pawn() && client.pawn()->pool_name() == pool.name;
+    const Colour colour = pawns ? kPlayerColour : session.sprites().look_of(PoolId(pool.name)).colour;
+    put_pool(pool.name, idle ? kDimInk : colour, std::to_string(count), rate(pool.name));
   }
   put_pool("$players", kInk, std::to_string(client.players().size()), rate("$players"));
   put_pool("$world", kInk, "", rate("$world"));
@@ -146,8 +147,9 @@ void show_tools(Session& session, Settings& settings, EventForms& forms) {
   const Panel panel("tools", {.width = 260, .interactive = true});
   if (section("Link")) put_link(session);
   if (section("Simulate, each way")) put_switches(settings);
-  ImGui::Checkbox("Free camera (F2)", &settings.free_camera);
-  ImGui::Checkbox("Server's pawn (F3)", &settings.server_pawn);
+  ImGui::Checkbox("Free camera", &settings.free_camera);
+  ImGui::SameLine();
+  ImGui::Checkbox("Server's pawn", &settings.server_pawn);
   const Manifest* manifest = session.client().manifest();
   if (manifest == nullptr) return;
   if (std::ranges::count(manifest->events, Sender::client, &EventDesc::sender) > 0 && section("Events")) {

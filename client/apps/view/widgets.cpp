@@ -49,7 +49,7 @@ void set_up_theme() {
     for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
   };
   tint({ImGuiCol_Text}, kInk);
-  tint({ImGuiCol_WindowBg}, faded(kNight, 0.86F));
+  tint({ImGuiCol_WindowBg}, faded(kNight, 0.92F));
   tint({ImGuiCol_Border, ImGuiCol_Separator}, faded(kPeak, 0.25F));
   tint({ImGuiCol_FrameBg, ImGuiCol_Header}, faded(kPeak, 0.16F));
   tint({ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered}, faded(kPeak, 0.34F));
