@@ -3,7 +3,6 @@ cmake_minimum_required(VERSION 3.25)
 project(tidepool VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TIDEPOOL_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(TIDEPOOL_BATCH_TESTS "Compile each test program's sources in batches" ON)
 option(TIDEPOOL_WERROR "Treat compiler warnings as errors" OFF)
 option(TIDEPOOL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

@@ -58,7 +58,7 @@ lint_javascript() {
 
 lint_cpp() {
   # A build of its own, in which each source has a compile command.
-  cmake --preset release -B build/lint -DTIDEPOOL_BATCH_TESTS=OFF -DTIDEPOOL_BUILD_VIEW=ON \
+  cmake --preset release -B build/lint -DCMAKE_UNITY_BUILD=OFF -DTIDEPOOL_BUILD_VIEW=ON \
     --log-level=WARNING >/dev/null || return
   ninja -C build/lint tidepool_proto || return
   .ci/tidy build/lint "${cpp_units[@]}"

@@ -17,6 +17,8 @@ function(tidepool_target target)
     # Both sides must round alike, on processors with a fused multiply-add too.
     -ffp-contract=off
     -fno-math-errno
+    # Messages name sources from the root, wherever the checkout lies.
+    -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
     # GCC 12 sees overlaps in std::string's operator+ that are not there.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${TIDEPOOL_WERROR}>:-Werror>)

@@ -10,8 +10,6 @@ function(tidepool_test target)
   target_compile_definitions(${target} PRIVATE TIDEPOOL_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
   # Tests spend their time in the libraries, so optimising their own code would only slow the build.
   target_compile_options(${target} PRIVATE -O0)
-  # In batches, they read GoogleTest's headers once.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TIDEPOOL_BATCH_TESTS} UNITY_BUILD_BATCH_SIZE 16)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${arg_LABEL})
 endfunction()
 
