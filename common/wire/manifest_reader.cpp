@@ -118,7 +118,7 @@ ControlsDesc read_controls(proto::Controls::Reader in) {
   return controls;
 }
 
-InputDesc read_input(proto::Input::Reader in) { return {to_std(in.getName()), read_field_list(in.getMembers())}; }
+InputDesc read_input_desc(proto::Input::Reader in) { return {to_std(in.getName()), read_field_list(in.getMembers())}; }
 
 }  // namespace
 
@@ -134,7 +134,7 @@ Manifest read_manifest(proto::Manifest::Reader in) {
           .pools = read_list(in.getPools(), limits::kMaxPools, read_pool),
           .world_fields = read_field_list(in.getWorldFields()),
           .player_fields = read_field_list(in.getPlayerFields()),
-          .inputs = read_list(in.getInputs(), limits::kMaxInputs, read_input),
+          .inputs = read_list(in.getInputs(), limits::kMaxInputs, read_input_desc),
           .tags = read_list(in.getTags(), TagSet::kCapacity, to_std),
           .world_lists = read_item_lists(in.getWorldLists()),
           .player_lists = read_item_lists(in.getPlayerLists()),

@@ -25,7 +25,7 @@ int main(int argc, char** argv) {
 
   while (client->state() != tp::ConnectionState::disconnected) {
     client->poll(tp::steady_now());
-    if (client->pawn()) (void)client->send(game.move, {.y = 1, .fire = true});
+    if (client->pawn()) (void)client->control(game.move, {.y = 1, .fire = true});
     std::this_thread::sleep_for(std::chrono::milliseconds(33));
   }
 }

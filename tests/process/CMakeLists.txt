@@ -3,8 +3,8 @@ set_target_properties(tidepool-own-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${
 target_link_libraries(tidepool-own-server PRIVATE tidepool::server)
 
 tidepool_test(process_test
-  SOURCES child.cpp command_line_test.cpp docs_test.cpp loopback_test.cpp
-  LIBRARIES tidepool_common nlohmann_json::nlohmann_json
+  SOURCES child.cpp command_line_test.cpp docs_test.cpp loopback_test.cpp resume_test.cpp
+  LIBRARIES tidepool::client nlohmann_json::nlohmann_json
   LABEL process)
 target_compile_definitions(process_test PRIVATE
   TIDEPOOL_SERVER="$<TARGET_FILE:tidepool-server>"

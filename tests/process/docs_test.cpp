@@ -11,7 +11,7 @@ TEST(Docs, PrintTheirProgramsAsTheyAre) {
   const std::filesystem::path root = TIDEPOOL_ROOT;
   std::string pages;
   for (const auto& page : std::filesystem::directory_iterator(root / "docs")) pages += read_file(page.path());
-  for (const char* name : {"game.hpp", "server.cpp", "client.cpp", "lists.cpp", "outfit.cpp"}) {
+  for (const char* name : {"game.hpp", "server.cpp", "client.cpp", "lists.cpp", "outfit.cpp", "dash.cpp"}) {
     EXPECT_THAT(pages, HasSubstr("```cpp\n" + read_file(root / "tests/docs" / name) + "```")) << name;
   }
 }

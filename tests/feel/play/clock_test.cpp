@@ -12,7 +12,7 @@ class Clock : public ShootingRange {
     spawn(kEnemy, {}).set_velocity({0.5F, 0, 0});
     return join(faults, options);
   }
-  static double delay_ms(Seat& seat) { return seat->stats().interpolation_delay / 1.0ms; }
+  static double delay_ms(Seat& seat) { return seat->stats().interpolation_delay / kMillisecond; }
 };
 
 TEST_F(Clock, TheDelayGrowsWithJitterAndLossAndShrinksAgainWithNoJump) {
@@ -44,7 +44,7 @@ TEST_F(Clock, TheDelayKeepsToItsLimits) {
 
 TEST_F(Clock, ServerTimeIsWithinATickOfTheServers) {
   Seat& seat = join_lively(kBadLink);
-  hold(seat, 10, {}, [&] { EXPECT_NEAR(seat->server_time(), rig->now() / 1.0s * 30, 1.2); });
+  hold(seat, 10, {}, [&] { EXPECT_NEAR(seat->server_time(), rig->now() / kMillisecond * 0.03, 1.2); });
 }
 
 TEST_F(Clock, ItRunsOnWhileTheGameIsStillAndNeedsNoTraffic) {

@@ -138,7 +138,8 @@ TEST_F(PawnPrediction, ANewPawnStartsAfresh) {
   hold(seat, 3, {.x = 1, .fire = true});
   const ActorId next = world().combat().spawn_pawn(seat->player_id())->id();
   hold(seat, 1.5, {}, [&] {
-    if (seat->pawn() && seat->pawn()->id() == next) EXPECT_LT(drawn(seat).x, 2);
+    if (!seat->pawn() || seat->pawn()->id() != next) return;
+    EXPECT_LT(drawn(seat).x, 2);
   });
   EXPECT_EQ(seat->predicted_pawn()->position, pawn_of(seat).position());
   EXPECT_EQ(seat->predicted_pawn()->get(kAmmo), pawn_of(seat).get(kAmmo));

@@ -55,7 +55,9 @@ TEST_F(Resuming, AfterTenSecondsTheClientHasItsPawnAndHearsOnlyTheDifference) {
     EXPECT_EQ(seat->pawn()->id(), pawn);
     EXPECT_EQ(drawn(seat), pawn_of(seat).position());
     EXPECT_EQ(world().player_count(), 1);
-    if (seed % 2 == 1) EXPECT_EQ(rig->server.stats().resumes, 1);
+    if (seed % 2 == 1) {
+      EXPECT_EQ(rig->server.stats().resumes, 1);
+    }
     EXPECT_EQ(seat.count(EventKind::link_lost), 1);
     EXPECT_EQ(seat.count(EventKind::resumed), 1);
     EXPECT_EQ(seat.count(EventKind::activate), 1);

@@ -11,6 +11,8 @@ namespace tidepool::testing {
 
 using namespace std::chrono_literals;
 
+inline constexpr std::chrono::duration<double, std::milli> kMillisecond{1};
+
 /// A round trip of 150 ms, up to 30 ms more each way, and 5% lost each way.
 inline constexpr LinkFaults kBadLink{.delay = 75ms, .jitter = 30ms, .loss = 0.05};
 inline constexpr LinkFaults kSlowLink{.delay = 75ms};

@@ -18,8 +18,8 @@ TEST_F(LinkStats, TheyMeasureARealBadLinkAndASimulatedOneAlike) {
     if (simulated) seat->simulate(faults);
     if (!simulated) rig->set_faults(seat, faults);
     hold(seat, 30, {});
-    EXPECT_NEAR(seat->stats().round_trip / 1.0ms, 240 + 17 + 7, 25);
-    EXPECT_NEAR(seat->stats().jitter / 1.0ms, 42, 8);
+    EXPECT_NEAR(seat->stats().round_trip / kMillisecond, 240 + 17 + 7, 25);
+    EXPECT_NEAR(seat->stats().jitter / kMillisecond, 42, 8);
     EXPECT_NEAR(seat->stats().loss, 0.2, 0.07);
   }
 }
