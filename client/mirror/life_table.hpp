@@ -46,6 +46,8 @@ class LifeTable : public ArrayObserver {
   [[nodiscard]] double render_time() const { return render_time_; }
   /// The tick through which the user may be told what happened. It never goes back.
   [[nodiscard]] Tick horizon() const { return horizon_; }
+  /// The newest tick that has come and may be told.
+  [[nodiscard]] Tick told_tick() const { return std::min(tick(), horizon_); }
   /// What ages are measured to.
   [[nodiscard]] double moment() const { return limits_.on_render_time ? render_time_ : static_cast<double>(tick_); }
   /// Touches what has been waiting.

@@ -80,7 +80,7 @@ void ListTable::await(MirrorLife& holder) {
 
 Event ListTable::event_of(const MirrorList& list, const MirrorLife& holder, EventKind kind,
                           std::span<const ItemView> batch) const {
-  Event event = event_about(holder, kind, table_.tick());
+  Event event = event_about(holder, kind, table_.told_tick());
   event.list = ListId(list.shape->id.key());
   event.list_name = list.shape->name;
   event.items = batch;
@@ -136,7 +136,7 @@ void ListTable::report(std::vector<Event>& events) {
     if (holder == nullptr || !holder->awaits_lists) return true;
     holder->lists_complete = holder->active && is_complete(*holder);
     holder->awaits_lists = holder->active && !holder->lists_complete;
-    if (holder->lists_complete) events.push_back(event_about(*holder, EventKind::lists_complete, table_.tick()));
+    if (holder->lists_complete) events.push_back(event_about(*holder, EventKind::lists_complete, table_.told_tick()));
     return !holder->awaits_lists;
   });
 }

@@ -79,8 +79,7 @@ std::optional<Cause> Presenter::cause_of_going(MirrorLife& life) const {
 
 bool Presenter::too_late(const MirrorLife& life) const {
   const Tick gone = life.ended ? life.ended_at : life.absent_by;
-  return (life.ended || life.sources.empty()) &&
-         std::min(table_.tick(), table_.horizon()) - gone > table_.limits().short_life;
+  return (life.ended || life.sources.empty()) && table_.told_tick() - gone > table_.limits().short_life;
 }
 
 /// First its fate waits. Then its record does, or late news from another array could be taken for a new life.

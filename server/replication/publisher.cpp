@@ -78,7 +78,8 @@ bool Publisher::follow_position(const Life& life, Replica& replica, Tick now, Li
   if ((life.dirty & (dirt::kMoved | dirt::kVelocity)) == 0 && !line.moving()) return false;
   const Fine3 truth = space_.to_fine(life.local.position);
   // A velocity tells what the next tick will bring. One that is set anew in every tick tells no more than the path.
-  if ((life.dirty & dirt::kVelocity) != 0 && !line.moving()) {
+  // A teleport tells nothing.
+  if (((life.dirty & dirt::kVelocity) != 0 && !line.moving()) || (life.dirty & dirt::kJumped) != 0) {
     next = replica.position.begin(truth, declared_rate(life), now, position_limits_);
     return next != line;
   }
@@ -90,6 +91,10 @@ bool Publisher::follow_rotation(const Life& life, Replica& replica, Tick now, Li
   const bool turned = (life.dirty & dirt::kTurned) != 0;
   if (!turned && !line.moving()) return false;
   const Fine3 truth = turned ? space_.to_fine(life.local.rotation) : replica.rotation.truth();
+  if ((life.dirty & dirt::kJumped) != 0) {
+    next = replica.rotation.begin(truth, {}, now, yaw_limits_);
+    return next != line;
+  }
   const bool level = (truth[1] | truth[2] | line.start[1] | line.start[2] | line.rate[1] | line.rate[2]) == 0;
   return replica.rotation.follow(line, truth, now, level ? yaw_limits_ : tilt_limits_, next);
 }

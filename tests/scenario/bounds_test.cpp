@@ -57,7 +57,7 @@ TEST_F(Bounded, AClientThatNeverAcknowledgesCostsATrickleAndDelaysNobody) {
   EXPECT_TRUE(mirrors(deaf, pawn));
 }
 
-TEST_F(Bounded, AFloodOfInputsKeepsOnlyTheNewestFourAndLeavesOthersAlone) {
+TEST_F(Bounded, AFloodOfInputsKeepsOnlyAQuarterOfASecondAndLeavesOthersAlone) {
   Seat& flooder = join();
   Seat& other = join();
   std::vector<int> flooded, normal;
@@ -71,8 +71,8 @@ TEST_F(Bounded, AFloodOfInputsKeepsOnlyTheNewestFourAndLeavesOthersAlone) {
   step();
   EXPECT_EQ(normal, std::vector{1});
   step(10);
-  EXPECT_EQ(flooded, (std::vector{97, 98, 99, 100}));
-  EXPECT_EQ(world().stats().dropped_inputs, 96U);
+  EXPECT_EQ(flooded, (std::vector{93, 94, 95, 96, 97, 98, 99, 100}));
+  EXPECT_EQ(world().stats().dropped_inputs, 92U);
 }
 
 TEST_F(Bounded, AClientThatBreaksTheProtocolIsDroppedAlone) {

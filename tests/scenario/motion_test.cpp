@@ -105,6 +105,7 @@ TEST_F(Motion, ThatStopsReachesItsFinalPlaceAndFallsQuiet) {
 }
 
 TEST_F(Motion, OfRecentTicksIsKeptAndBlendedBetweenThem) {
+  config.settings.teleport_distance = 0;
   Seat& seat = join();
   const Actor actor = spawn(pawn);
   std::map<Tick, Vec3> truth;

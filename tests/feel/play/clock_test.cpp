@@ -63,7 +63,11 @@ TEST_F(Clock, ItFollowsAPathThatGetsMuchLongerAndShorter) {
   for (const Time delay : {Time(900ms), Time(0ms)}) {
     rig->set_faults(seat, {.delay = delay});
     watch(2);
-    EXPECT_NEAR(seat->render_time(), static_cast<double>(seat->tick()) - 1, 2);
+    const auto behind = [&] { return (rig->now() - delay) / kMillisecond * 0.03 - seat->render_time(); };
+    // The old path's last packets count as jitter for a while.
+    EXPECT_THAT(behind(), ::testing::AllOf(::testing::Gt(0), ::testing::Lt(8.5)));
+    watch(6);
+    EXPECT_NEAR(behind(), 1.5, 1);
   }
 }
 

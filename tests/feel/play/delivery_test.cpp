@@ -52,7 +52,7 @@ TEST_F(OnRenderTime, NothingIsToldBeforeItsTickAndNothingIsLost) {
   const auto check = [&] {
     const double reached = seat->render_time() + 0.01;
     for (const Event& event : seat->events())
-      EXPECT_TRUE(event.list != ListId() || static_cast<double>(event.tick) <= reached);
+      EXPECT_LE(static_cast<double>(event.tick), reached) << static_cast<int>(event.kind);
     const auto view = seat->find(enemy.id());
     if (!view) return;
     EXPECT_LE(view->get(kHealth), reached);

@@ -41,7 +41,10 @@ TEST_F(PawnPrediction, AnUnobstructedPawnAnswersInTheSameFrameAndIsCorrectedOnUn
 }
 
 TEST_F(PawnPrediction, WallsJumpsAndAmmunitionArePredictedBitForBit) {
-  start(game(kStock + kYard));
+  start(game(kStock + R"(
+[levels.Walled]
+boxes = [{ min = [-40, -40, -2], max = [40, 40, -1] }, { min = [10, -40, -1], max = [11, 40, 3] }]
+)"));
   Seat& seat = join(kBadLink);
   const std::uint64_t corrections = seat->stats().corrections;
   Random random(5);

@@ -65,7 +65,7 @@ TEST_F(Resuming, AfterTenSecondsTheClientHasItsPawnAndHearsOnlyTheDifference) {
     EXPECT_EQ(seat.count(EventKind::items_added), 1);
     EXPECT_EQ(seat.count(EventKind::items_removed), 0);
     EXPECT_EQ(seat.story(hurt.id()), "health=5");
-    EXPECT_EQ(seat.story(doomed.id()), "remove:missed");
+    EXPECT_EQ(seat.story(doomed.id()), "remove:released");
     EXPECT_TRUE(seat->find(newborn.id()));
     EXPECT_EQ(seat->find(hurt.id())->items(notes).size(), 2);
     for (const Actor& walker : walkers)

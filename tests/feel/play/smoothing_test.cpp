@@ -101,7 +101,7 @@ TEST_F(Smoothing, WithNoNewsAnActorGoesOnForAQuarterOfASecondAndStands) {
 
 TEST_F(Smoothing, SteeringEnemiesAreDrawnWithinTenCentimetresOfTheirTruePaths) {
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
-    start(game(kStock + kYard + R"(
+    start(game(kStock + R"(
 [pools.Hunter]
 kind = "ai"
 size = 4

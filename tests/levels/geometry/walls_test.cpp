@@ -98,9 +98,9 @@ TEST_F(LongRun, AClientThatRepeatsTheMovementFromItsMeshGetsTheSameBits) {
   int in_air = 0, steps = 0;
   rig->rules.ticking = [&] {
     using Bits = std::array<std::uint32_t, 3>;
-    ASSERT_EQ(std::bit_cast<Bits>(player.pawn()->position()), std::bit_cast<Bits>(state.position)) << steps;
     const Stick input = player.input(move).value();
     state = step_movement(state, {input.x, input.y, input.jump}, settings, geometry.get(), world().dt());
+    ASSERT_EQ(std::bit_cast<Bits>(player.pawn()->position()), std::bit_cast<Bits>(state.position)) << steps;
     in_air += state.grounded ? 0 : 1;
     ++steps;
   };

@@ -90,11 +90,11 @@ TEST_F(PawnRules, MakeAPlayerWaitWhileItSpectatesOrThePoolIsFull) {
 TEST_F(MovementRules, WalkAtTheSpeedTimesTheFactorAndStopWhenInputsDo) {
   start(kPawnsAtOrigin + "[stock.movement]\nspeed = 4");
   Seat& seat = rig->join(kLossy);
-  play(seat, {.x = 1, .y = 1, .aim = {1}}, kSecond);
+  ASSERT_TRUE(rig->step_until([&] { return seat->pawn().has_value(); }));
   const Actor pawn = *rig->player_of(seat).pawn();
-  const Vec3 before = pawn.position();
   play(seat, {.x = 1, .y = 1, .aim = {1}}, 2 * kSecond);
-  EXPECT_NEAR(length(pawn.position() - before), 8, 0.01);
+  play(seat, {.aim = {1}}, kSecond);
+  EXPECT_NEAR(length(pawn.position()), 8, 0.01);
   combat().set_speed_factor(pawn.id(), 0.5F);
   play(seat, {.x = -1, .aim = {1}}, kSecond);
   EXPECT_NEAR(pawn.velocity().x, -2, 0.03);

@@ -23,7 +23,7 @@ void Show::watch(const LinkFaults& faults, const SceneOptions& options) {
 void Show::frames(int count) {
   for (int i = 0; i < count; ++i) {
     step();
-    scene->update(rig().now());
+    scene->update(rig().now(), static_cast<double>(seat->client.tick()));
   }
 }
 

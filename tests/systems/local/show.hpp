@@ -14,7 +14,7 @@ class Show : public Scenario {
 
   /// Joins the client, and gives it a scene that warms nothing ahead unless `options` say so.
   void watch(const LinkFaults& faults = {}, const SceneOptions& options = {.warm_per_update = 0});
-  /// Steps, and updates the scene after each poll.
+  /// Steps, and after each poll updates the scene as of the newest tick.
   void frames(int count = 1);
   /// Does `change` in a tick of its own, and returns the packets, which the client does not get. Nor does it get any
   /// other from now until `reopen`.
