@@ -10,7 +10,9 @@ using ::testing::HasSubstr;
 TEST(Docs, PrintTheirProgramsAsTheyAre) {
   const std::filesystem::path root = TIDEPOOL_ROOT;
   std::string pages;
-  for (const auto& page : std::filesystem::directory_iterator(root / "docs")) pages += read_file(page.path());
+  for (const auto& page : std::filesystem::directory_iterator(root / "docs")) {
+    if (page.path().extension() == ".md") pages += read_file(page.path());
+  }
   for (const char* name : {"game.hpp", "server.cpp", "client.cpp", "lists.cpp", "outfit.cpp", "dash.cpp"}) {
     EXPECT_THAT(pages, HasSubstr("```cpp\n" + read_file(root / "tests/docs" / name) + "```")) << name;
   }
