@@ -132,6 +132,7 @@ struct Controls {
   pools @3 :List(Text);
   movement @4 :MovementRule;  # Null if the rule is off.
   shooting @5 :ShootingRule;  # Likewise.
+  health @6 :Text;
 }
 
 struct Manifest {

@@ -13,7 +13,9 @@ constexpr std::size_t kMostFormerRows = 256;
 
 void LifeTable::advance(double render_time, Tick horizon) {
   render_time_ = render_time;
-  horizon_ = std::max(horizon_, horizon);
+  // After a stall of the server the render time jumps back. What has been told stays told.
+  if (limits_.on_render_time) horizon_ = std::max(horizon, told_);
+  told_ = told_tick();
   for (const ActorId id : delayed_) {
     MirrorLife* life = find(id);
     if (life == nullptr) continue;

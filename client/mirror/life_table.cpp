@@ -185,6 +185,7 @@ void LifeTable::on_unlisted(Attachment& attachment, const ArrayMirror& array, co
   touch(life);
   if (item.layout->part == Part::secret) {
     --life.secret_sources;
+    life.secrets_went = tick;
     life.words_changed = true;
     return;
   }

@@ -101,6 +101,7 @@ class LifeTable : public ArrayObserver {
   Tick complete_ = 0;
   Tick last_match_end_ = 0;
   Tick horizon_ = limits_.on_render_time ? 0 : std::numeric_limits<Tick>::max();
+  Tick told_ = 0;  ///< `told_tick`, as of the last `advance`.
   double render_time_ = 0;
   std::vector<ActorId> delayed_;
   std::vector<std::uint64_t> bits_read_;

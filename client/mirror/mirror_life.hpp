@@ -32,6 +32,7 @@ struct LifeFacts {
   /// Its lists are whole once the client is complete through this tick. For a player: those of its pawn.
   Tick lists_due = 0;
   int secret_sources = 0;
+  Tick secrets_went = 0;  ///< When the last of those stopped listing it.
   Cause cause = Cause::released;
   bool spawned = false;
   bool ended = false;

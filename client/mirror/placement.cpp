@@ -40,7 +40,7 @@ Transform relative_at(const MirrorLife& life, double tick) {
   const LifeTable& table = *life.table;
   const Tick furthest = table.confirmed_tick(life) + (life.ended ? 0 : table.limits().extrapolation);
   Transform transform = life.motion.at(table.catalog().space(), std::fmin(tick, static_cast<double>(furthest)));
-  transform.scale = load_vector(&life.latest[kScaleWord]);
+  transform.scale = load_vector(&(life.active ? life.shown : life.latest)[kScaleWord]);
   return transform;
 }
 

@@ -23,6 +23,13 @@ Word resolve(const MirrorLife& referrer, Word reference) {
   return target->active || (target->leaving && referrer.leaving) ? reference : 0;
 }
 
+bool knows_secrets(MirrorLife& life, LifeTable& table) {
+  if (life.secret_sources > 0 || life.secret_ended) return true;
+  const bool still = life.secrets_went > table.horizon();
+  if (still) table.delay(life);
+  return still;
+}
+
 }  // namespace
 
 Event event_about(const MirrorLife& life, EventKind kind, Tick tick) {
@@ -36,7 +43,7 @@ bool Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_
   life.words_changed = false;
   bool differed = false;
   for (const Layout& layout : life.archetype->layouts) {
-    const bool known = layout.part == Part::shared || life.secret_sources > 0 || life.secret_ended;
+    const bool known = layout.part == Part::shared || knows_secrets(life, table_);
     if (!known && keep_secrets) continue;
     const Word* part = known ? life.table->words_to_show(life, layout) : layout.initial.data();
     for (const Column& column : layout.columns) {

@@ -21,6 +21,7 @@ void Obstacles::gather() {
     if (!(radius > 0) || (!layers.empty() && std::ranges::count(layers, pool.layer) == 0)) continue;
     for (const ActorView& actor : mirror_.presenter().actors(*catalog.find_actor_pool(PoolId(pool.name)))) {
       if (actor.owner() == player_ || (team != 0 && team_of(actor.owner()) == team)) continue;
+      if (actor.value(catalog.manifest().controls.health) == Value(std::int64_t{0})) continue;
       bodies_.push_back({actor.render_transform().position, radius, std::max(height / 2 - radius, 0.0F)});
     }
   }

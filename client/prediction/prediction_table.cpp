@@ -94,7 +94,8 @@ void PredictionTable::move(Entry& entry, MirrorLife* actor, Time now, float smoo
     // News of the actor changes where the prediction should have been in the last frame. That much is smoothed.
     entry.confirmed = mirror_.lives().confirmed_tick(*actor);
     const Transform was = place(entry, actor, prediction.age);
-    entry.smoother.bridge(entry.smoother.apply(entry.place), was, std::numeric_limits<float>::infinity());
+    const bool jumped = std::exchange(entry.jumps, actor->latest[kJumpsWord]) != actor->latest[kJumpsWord];
+    entry.smoother.bridge(entry.smoother.apply(entry.place), was, jumped ? -1 : std::numeric_limits<float>::infinity());
     actor->drawn = actor->latest[kParentWord] == 0 ? &prediction.transform : nullptr;
   }
   prediction.age = age;
@@ -107,7 +108,9 @@ std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorLife* actor
   Prediction& prediction = entry.prediction;
   if (entry.refused) return Cause::withdrawn;
   if (prediction.actor && actor == nullptr) return Cause::out_of_view;
-  if (actor != nullptr && actor->ended) return actor->cause;
+  // A stock projectile is drawn ahead of the server's. Anything else goes when the rest of that tick is told.
+  if (actor != nullptr && actor->ended && (entry.launch.stock || actor->ended_at <= mirror_.lives().horizon()))
+    return actor->cause;
   // Once the server's actor is here, it says when the end is, unless that is one that clients tell for themselves.
   const Catalog& catalog = mirror_.catalog();
   double lifespan = catalog.desc(*entry.launch.pool).lifespan;

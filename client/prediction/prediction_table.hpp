@@ -45,6 +45,7 @@ class PredictionTable {
     Smoother smoother{};
     Transform place{};   ///< Before smoothing.
     Tick confirmed = 0;  ///< The tick of the actor that `place` follows.
+    Word jumps = 0;      ///< That actor's count of teleports.
     bool showing = true;
     bool refused = false;
   };

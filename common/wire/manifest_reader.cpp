@@ -96,6 +96,7 @@ ControlsDesc read_controls(proto::Controls::Reader in) {
   ControlsDesc controls{to_std(in.getInput()), in.getCustom(),
                         read_list(in.getFields(), ControlsDesc::kMaxFields, to_std),
                         read_list(in.getPools(), ControlsDesc::kMaxPools, to_std)};
+  controls.health = to_std(in.getHealth());
   if (const auto rule = in.getMovement(); in.hasMovement()) {
     controls.movement = {rule.getSpeed(),       controls.input,         to_std(rule.getX()), to_std(rule.getY()),
                          to_std(rule.getAim()), to_std(rule.getJump()), rule.getGravity(),   rule.getJumpHeight(),

@@ -147,6 +147,7 @@ void write(proto::ShootingRule::Builder out, const ShootingRule& rule, const Pro
 void write(proto::Controls::Builder out, const ControlsDesc& controls) {
   out.setInput(to_capnp(controls.input));
   out.setCustom(controls.custom);
+  out.setHealth(to_capnp(controls.health));
   write(out.initFields(count(controls.fields)), controls.fields);
   write(out.initPools(count(controls.pools)), controls.pools);
   if (controls.movement) write(out.initMovement(), *controls.movement);

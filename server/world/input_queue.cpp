@@ -18,6 +18,14 @@ bool InputQueue::push(const NumberedInput& input) {
   return room;
 }
 
+void InputQueue::clear() {
+  waiting_.clear();
+  current_.words.clear();
+  current_.viewed = 0;
+  current_.check.reset();
+  current_tick_ = 0;
+}
+
 void InputQueue::take(Tick now) {
   if (!waiting_.empty()) {
     std::swap(current_, waiting_.front());

@@ -19,7 +19,8 @@ class InputQueue {
   bool push(const NumberedInput& input);
   /// Once in each tick.
   void take(Tick now);
-  void clear() { waiting_.clear(); }
+  /// As if the player had never sent one.
+  void clear();
 
   /// The last that was taken, and when. The tick is zero if none has been.
   [[nodiscard]] const NumberedInput& current() const { return current_; }

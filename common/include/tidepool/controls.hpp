@@ -69,6 +69,7 @@ struct ControlsDesc {
   std::optional<MovementRule> movement{};
   std::optional<ShootingRule> shooting{};  ///< Unset if it has an input of its own, which is not predicted.
   ProjectileConfig projectile{};           ///< What `shooting` fires.
+  std::string health{};  ///< It flies through an actor whose field of this name is zero. May be empty.
   bool operator==(const ControlsDesc&) const = default;
 };
 

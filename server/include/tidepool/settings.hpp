@@ -20,7 +20,7 @@ struct ServerSettings {
   /// Seconds of silence, from 1 to 3600, after which a client is dropped.
   double timeout = 30;
   /// Seconds of silence, up to 3600, within which a client may resume over a new connection. Its player and pawn stay
-  /// for that long. Unset is `timeout`, and zero is never.
+  /// for that long, or for `timeout` if that is longer. Unset is `timeout`, and zero is never.
   std::optional<double> resume_grace{};
   /// Seconds, up to 2, that a query may go back to see the world as a player did. Zero keeps no history.
   double max_rewind = 0.5;

@@ -17,6 +17,7 @@ void describe_controls(const CombatConfig& config, ControlsDesc& controls) {
   controls.input = config.shooting->input;
   controls.shooting = config.shooting;
   controls.projectile = *std::ranges::find(config.projectiles, config.shooting->projectile, &ProjectileConfig::pool);
+  if (config.damage) controls.health = config.damage->health;
   add(controls.fields, config.shooting->ammo);
   add(controls.pools, controls.projectile.pool);
   add(controls.pools, controls.projectile.muzzle_effect);
@@ -66,6 +67,7 @@ const PawnSnapshot& Controls::snapshot(const Life& pawn) {
 
 void Controls::store(Life& pawn, bool moved) {
   const PawnFacts& facts = snapshot_.facts;
+  if (snapshot_.row[kJumpsWord] != pawn.words[kJumpsWord]) note_jump(pawn);
   for (std::uint32_t word = 0; word < snapshot_.row.size(); ++word) write_word(pawn, word, snapshot_.row[word]);
   PawnFacts& left = left_[pawn];
   left.cooldown = facts.cooldown;

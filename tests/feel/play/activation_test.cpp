@@ -114,6 +114,21 @@ TEST_F(OwnShots, OneEndsWhereItIsDrawnMeetingAWallOrAnEnemy) {
   EXPECT_THAT(ends, ::testing::ElementsAre(std::pair(Cause::blocked, 100), std::pair(Cause::hit, 56)));
 }
 
+TEST_F(OwnShots, OneFliesThroughTheDeadAsTheServersDoes) {
+  start(game(kStock + kYard));
+  Seat& seat = join(kSlowLink);
+  spawn(kEnemy, {4, 0, 0}).set(kHealth, 0);
+  hold(seat, 1, {});
+  std::vector<Cause> ends;
+  const Subscription ending =
+      seat->on_prediction_end(kBullet, [&](const Prediction& /*bullet*/, Cause cause) { ends.push_back(cause); });
+  const Subscription going =
+      seat->on_remove(kBullet, [&](ActorView /*bullet*/, Cause cause) { ends.push_back(cause); });
+  hold(seat, 0.02, {.fire = true});
+  hold(seat, 1, {});
+  EXPECT_THAT(ends, ::testing::ElementsAre(Cause::blocked, Cause::blocked));
+}
+
 TEST_F(OwnShots, ADisconnectEndsThemFirst) {
   start(game(kStock));
   Seat& seat = join(kSlowLink);

@@ -94,5 +94,37 @@ TEST_F(OnRenderTime, ADisconnectAndTheEndOfAMatchWaitForNothing) {
   EXPECT_EQ(seat.story(late), "spawn remove:disconnected");
 }
 
+TEST_F(OnRenderTime, ItHoldsAgainSoonAfterTheServerHasStalled) {
+  start(game(""));
+  Seat& seat = join({}, {.min_delay = 150ms});
+  const Actor enemy = spawn(kEnemy, {});
+  rig->rules.ticking = [&] { enemy.set(kHealth, static_cast<int>(world().tick())); };
+  watch(1);
+  // From here on, the client's clock is ahead by the stall.
+  seat.stalled = true;
+  seat->poll(rig->now() + 1900ms);
+  watch(0.6, [&] { seat->poll(rig->now() + 1900ms); });
+  watch(1, [&] {
+    seat->poll(rig->now() + 1900ms);
+    EXPECT_NEAR(seat->find(enemy.id())->get(kHealth), seat->render_time() - 0.5, 0.51);
+  });
+}
+
+TEST_F(OnRenderTime, AScaleAndTheLossOfOwnerOnlyFieldsWaitToo) {
+  start(game(""));
+  Seat& seat = join(kSlowLink, {.min_delay = 200ms});
+  const Actor actor = *world().activate(kPawn, {.owner = seat->player_id()});
+  actor.set(kAmmo, 3);
+  watch(1);
+  actor.set_owner({});
+  actor.set_transform({.scale = {2, 2, 2}});
+  watch(1, [&] {
+    const ActorView view = *seat->find(actor.id());
+    EXPECT_EQ(view.get(kAmmo), view.owner() ? 3 : 12);
+    EXPECT_EQ(view.render_transform().scale.x, view.owner() ? 1 : 2);
+  });
+  EXPECT_FALSE(seat->find(actor.id())->owner());
+}
+
 }  // namespace
 }  // namespace tidepool::testing

@@ -101,6 +101,43 @@ TEST_F(MovementFunction, SeveralActivationsOfOneStepEachFindTheirOwnActor) {
   EXPECT_EQ(seat->stats().withdrawals, 0);
 }
 
+TEST_F(MovementFunction, ItsTeleportIsHitOnTheWayByNoRewoundQuery) {
+  Seat& seat = drive();
+  hold(seat, 0.1, {.jump = true});
+  ASSERT_TRUE(rig->step_until([&] { return pawn_of(seat).position().x > 1; }));
+  rig->step(2);
+  for (int quarters = 1; quarters < 30; ++quarters) {
+    const Sight sight{.tick = static_cast<double>(world().tick()) - quarters / 4.0};
+    EXPECT_FALSE(world().queries().nearest({1, 0, 0}, 0.1F, {.as_seen = sight})) << quarters;
+  }
+}
+
+TEST_F(MovementFunction, WhatItActivatedJumpsWithATeleportAndEndsInTheFrameOfItsRemoval) {
+  Seat& seat = drive();
+  hold(seat, 0.05, {.fire = true});
+  hold(seat, 1, {});
+  const Actor first = *world().find(seat->predictions()[0].actor);
+  first.teleport({.position = {50, 0, 0}});
+  std::set<long> seen;
+  hold(seat, 1, {}, [&] { seen.insert(std::lround(seat->predictions()[0].transform.position.x)); });
+  EXPECT_THAT(seen, ::testing::ElementsAre(0, 50));
+  first.deactivate();
+  hold(seat, 1, {}, [&] { EXPECT_EQ(seat->predictions().size(), seat->actors(mine).size()); });
+  EXPECT_EQ(seat->predictions().size(), 2);
+}
+
+TEST_F(MovementFunction, AnIdleStepOfANewMatchHasNoAngleOfTheOld) {
+  schema.movement(move, {}, [](PawnStep& pawn, const Move& input) { pawn.position.x = input.aim.radians; });
+  start(game(""));
+  Seat& seat = join(kSlowLink);
+  hold(seat, 1, {.aim = {2}});
+  watch(1);
+  EXPECT_NEAR(pawn_of(seat).position().x, 2, 0.01);
+  world().levels().reset_match();
+  watch(1);
+  EXPECT_EQ(pawn_of(seat).position().x, 0);
+}
+
 TEST_F(MovementFunction, AClientWithoutItPlaysUnpredicted) {
   const Schema bare = schema;
   declare(schema);
