@@ -1,7 +1,7 @@
 set(CAPNPC_SRC_PREFIX ${PROJECT_SOURCE_DIR})
 set(CAPNPC_OUTPUT_DIR ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${CAPNPC_OUTPUT_DIR})
-capnp_generate_cpp(sources headers control.capnp handshake.capnp manifest.capnp)
+capnp_generate_cpp(sources headers control.capnp handshake.capnp manifest.capnp token.capnp)
 
 # Generated code is not held to the project's warnings.
 add_library(tidepool_proto STATIC ${sources})

@@ -14,6 +14,7 @@ struct Hello {
   name @3 :Text;
   payload @4 :Data;  # The game's own, for its admission rule.
   resumable @5 :Bool;  # The client can dial again.
+  pass @6 :Data;  # The part of its connect token that is for the server. Empty if it has none.
 }
 
 struct Welcome {

@@ -15,6 +15,7 @@ tidepool_library(tidepool_server
   replication/replicator.cpp
   replication/satellites.cpp
   replication/viewer.cpp
+  session/doorkeeper.cpp
   session/event_gate.cpp
   session/handshake.cpp
   session/input_desk.cpp
@@ -41,3 +42,4 @@ target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config PRI
 add_subdirectory(systems)
 add_subdirectory(launcher)
 add_subdirectory(arena)
+add_subdirectory(ctl)

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <limits>
 
+#include "client/apps/token_source.hpp"
 #include "tidepool/version.hpp"
 
 namespace tidepool::apps {
@@ -30,6 +31,7 @@ Result<Arguments> read_arguments(int argc, const char* const* argv) {
   Arguments arguments;
   double seconds = 0;
   std::string payload;
+  TokenSource token;
   CLI::App app("A headless Tidepool client: one passive mirror, or bots that play any game.", "tidepool-client");
   app.set_version_flag("--version", "tidepool-client " + std::string(version()));
   app.add_option("--connect", arguments.client.address, "Default 127.0.0.1:7777")->type_name("HOST:PORT");
@@ -39,6 +41,13 @@ Result<Arguments> read_arguments(int argc, const char* const* argv) {
   app.add_option("--name", arguments.client.name, "The player's name; each bot adds its number")->type_name("TEXT");
   app.add_option("--build", arguments.client.build, "The game build id to bring")->type_name("ID");
   app.add_option("--payload", payload, "For the game's admission rule")->type_name("TEXT");
+  app.add_option_function<std::string>(
+         "--token", [&](const std::string& text) { token.text = text; }, TokenSource::kTextHelp)
+      ->type_name("TEXT");
+  app.add_option_function<std::string>(
+         "--token-file", [&](const std::string& path) { token.file = path; }, TokenSource::kFileHelp)
+      ->type_name("FILE")
+      ->excludes("--token");
   app.add_option("--seed")->description("Seeds the bots' inputs; default 1")->type_name("N");
   app.footer("Exit codes: 0 fine, 1 not connected, refused or cut off, 2 bad usage.");
 
@@ -51,9 +60,13 @@ Result<Arguments> read_arguments(int argc, const char* const* argv) {
   } catch (const CLI::Success& asked) {
     const bool wants_version = dynamic_cast<const CLI::CallForVersion*>(&asked) != nullptr;
     arguments.answer = wants_version ? app.version() + "\n" : app.help();
+    return arguments;
   } catch (const CLI::ParseError& error) {
     return Error{ErrorCode::invalid_argument, std::string(error.what()) + " (see --help)"};
   }
+  auto found = token.find();
+  if (!found) return found.error();
+  arguments.client.token = std::move(*found);
   if (seconds > 0) arguments.duration = std::chrono::ceil<Time>(std::chrono::duration<double>(seconds));
   if (arguments.client.name.empty()) arguments.client.name = arguments.bots > 0 ? "bot" : "mirror";
   arguments.client.payload.assign(payload.begin(), payload.end());

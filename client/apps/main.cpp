@@ -8,6 +8,7 @@
 
 #include "client/apps/crowd.hpp"
 #include "client/apps/event_json.hpp"
+#include "tidepool/token.hpp"
 
 namespace tidepool::apps {
 namespace {
@@ -26,7 +27,7 @@ struct Outcome {
   std::string message;
 };
 
-void say(const std::string& line) { std::cerr << "tidepool-client: " + line + "\n"; }
+void say(const std::string& line) { std::cerr << "tidepool-client: " + hide_secrets(line) + "\n"; }
 
 bool print(const std::string& text) { return text.empty() || (std::cout << text << std::flush); }
 

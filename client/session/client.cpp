@@ -4,6 +4,7 @@
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
 #include "tidepool/enet_transport.hpp"
+#include "tidepool/token.hpp"
 
 namespace tidepool {
 namespace {
@@ -32,7 +33,7 @@ Result<void> check_options(const ClientOptions& options) {
   if (options.max_delay < options.min_delay) return wrong("max_delay is less than min_delay");
   if (!(options.snap_distance >= 0))
     return wrong("snap_distance is " + detail::number(options.snap_distance) + ", expected 0 or more");
-  return {};
+  return options.token.empty() ? Result<void>() : check_token_text(options.token);
 }
 
 /// Null unless the life is active, and has that role.
@@ -83,6 +84,8 @@ Result<Client> Client::connect(const Schema& schema, std::unique_ptr<Transport> 
                                const ClientOptions& options) {
   if (!transport) return Error{ErrorCode::invalid_argument, "a client needs a transport"};
   if (auto sound = check_options(options); !sound) return sound.error();
+  if (!options.token.empty() && transport->sealed() == nullptr)
+    return Error{ErrorCode::invalid_argument, "a token needs a sealed transport: wrap this one with seal_dialer"};
   return Client(std::make_unique<detail::Connection>(schema, std::move(transport), options));
 }
 

@@ -55,8 +55,11 @@ void Connection::end(Disconnect why, bool tell) {
 
 void Connection::on_open() {
   said_hello_ = now_;
-  link_.send(Hello{
-      .build = options_.build, .name = options_.name, .payload = options_.payload, .resumable = link_.can_redial()});
+  link_.send(Hello{.build = options_.build,
+                   .name = options_.name,
+                   .payload = options_.payload,
+                   .resumable = link_.can_redial(),
+                   .pass = link_.take_pass()});
 }
 
 void Connection::on_control(Control& message) {

@@ -1,5 +1,8 @@
 #include "client/session/link.hpp"
 
+#include "common/seal/sealed_transport.hpp"
+#include "common/seal/token.hpp"
+
 namespace tidepool::detail {
 namespace {
 
@@ -9,7 +12,12 @@ constexpr std::size_t kMostRetiredWires = 8;
 }  // namespace
 
 Link::Link(std::unique_ptr<Transport> transport, const ClientOptions& options, Listener& listener)
-    : options_(options), listener_(listener), wire_(std::make_unique<Wire>(*this, std::move(transport))) {}
+    : options_(options), listener_(listener), wire_(std::make_unique<Wire>(*this, std::move(transport))) {
+  if (options.token.empty()) return;
+  TokenParts token = *read_token(options.token);
+  wire_->transport.sealed()->expect_server(token.server);
+  pass_ = std::move(token.pass);
+}
 
 void Link::Wire::on_open(PeerId id) {
   peer = id;
@@ -36,8 +44,13 @@ void Link::Wire::on_message(PeerId /*id*/, Channel channel, ByteView bytes) {
 void Link::Wire::on_close(PeerId /*id*/, CloseReason reason) {
   open = false;
   failed = true;
-  if (this != link.wire_.get() || (reason == CloseReason::timed_out && link.ticket_)) return;
-  link.listener_.on_failure(disconnect_for(reason), false);
+  const bool mendable = link.ticket_ && (reason == CloseReason::timed_out || reason == CloseReason::tampered);
+  if (this == link.wire_.get()) {
+    if (!mendable) link.listener_.on_failure(disconnect_for(reason), false);
+  } else if (reason == CloseReason::wrong_server) {
+    link.listener_.on_failure(
+        {DisconnectReason::not_resumed, "the server has restarted, or another has taken its address"}, false);
+  }
 }
 
 void Link::put(Channel channel, ByteView bytes) {
@@ -108,6 +121,13 @@ void Link::on_resumed(const Resumed& resumed) {
   log.resend([this](ByteView message) { put(Channel::control, message); });
 }
 
+bool Link::pin(Transport& transport) const {
+  const SealedTransport* known = wire_->transport.sealed();
+  if (known == nullptr) return true;
+  if (transport.sealed() != nullptr) transport.sealed()->expect_server(*known->server());
+  return transport.sealed() != nullptr;
+}
+
 void Link::redial() {
   if (attempt_ && !attempt_->failed && now_ < dialled_ + options_.connect_timeout) return;
   if (now_ < dialled_ + kRedialPause) return;
@@ -115,6 +135,10 @@ void Link::redial() {
   attempt_.reset();
   // With no network, even dialling can fail. It is tried again.
   if (auto transport = options_.redial(); transport && *transport) {
+    if (!pin(**transport)) {
+      listener_.on_failure({DisconnectReason::not_resumed, "the session is sealed, and what redial gave is not"}, true);
+      return;
+    }
     attempt_ = std::make_unique<Wire>(*this, std::move(*transport));
     attempt_->transport.set_faults(faults_);
   }

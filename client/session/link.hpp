@@ -32,6 +32,8 @@ class Link {
   void close(const Disconnect* goodbye);
   void simulate(const LinkFaults& faults);
 
+  /// The token's part for the server, once. Empty if there is no token.
+  [[nodiscard]] Bytes take_pass() { return std::move(pass_); }
   [[nodiscard]] bool can_redial() const { return options_.redial && options_.resume_after > Time::zero(); }
   /// Whether the server is out of reach, and the link is trying to get back to it.
   [[nodiscard]] bool lost() const { return lost_; }
@@ -67,6 +69,8 @@ class Link {
   void ask_to_resume();
   void watch();
   void redial();
+  /// Holds a new connection to the server of the first. False if it cannot be.
+  [[nodiscard]] bool pin(Transport& transport) const;
 
   const ClientOptions& options_;
   Listener& listener_;
@@ -75,6 +79,7 @@ class Link {
   /// Kept until the server has moved the session, since it would take their closing for the client's leaving.
   std::vector<std::unique_ptr<Wire>> retired_;
   std::optional<Ticket> ticket_;
+  Bytes pass_;
   ControlCodec codec_;
   LinkFaults faults_;
   Time now_{};

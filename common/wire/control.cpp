@@ -12,9 +12,10 @@
 namespace tidepool {
 
 std::string_view to_string(DisconnectReason reason) {
-  return detail::name_of(
-      reason, {"left", "unreachable", "timed_out", "closed", "version_mismatch", "build_mismatch", "schema_mismatch",
-               "refused", "server_full", "kicked", "shutdown", "bad_message", "overloaded", "not_resumed"});
+  return detail::name_of(reason, {"left",           "unreachable",     "timed_out",  "closed",       "version_mismatch",
+                                  "build_mismatch", "schema_mismatch", "refused",    "server_full",  "kicked",
+                                  "shutdown",       "bad_message",     "overloaded", "not_resumed",  "token_required",
+                                  "token_invalid",  "token_expired",   "token_used", "wrong_server", "replaced"});
 }
 
 namespace detail {
@@ -32,6 +33,7 @@ void write(proto::Control::Builder out, const Hello& message) {
   hello.setName(to_capnp(message.name));
   if (!message.payload.empty()) hello.setPayload({message.payload.data(), message.payload.size()});
   hello.setResumable(message.resumable);
+  if (!message.pass.empty()) hello.setPass({message.pass.data(), message.pass.size()});
 }
 
 void write(proto::Control::Builder out, const Welcome& message) {
@@ -121,7 +123,8 @@ Control read(proto::Control::Reader in, Bytes& records) {
   if (in.isHello()) {
     const auto hello = in.getHello();
     return Hello{hello.getOldestVersion(), hello.getNewestVersion(),     to_std(hello.getBuild()),
-                 to_std(hello.getName()),  to_bytes(hello.getPayload()), hello.getResumable()};
+                 to_std(hello.getName()),  to_bytes(hello.getPayload()), hello.getResumable(),
+                 to_bytes(hello.getPass())};
   }
   if (in.isWelcome()) {
     const auto welcome = in.getWelcome();
@@ -200,6 +203,13 @@ Disconnect disconnect_for(CloseReason reason) {
       return {DisconnectReason::unreachable, "no server answered, or it has no free connection"};
     case CloseReason::overloaded:
       return {DisconnectReason::overloaded, "reliable messages piled up past their limit"};
+    case CloseReason::tampered:
+      return {DisconnectReason::bad_message, "a sealed message was changed on its way"};
+    case CloseReason::wrong_server:
+      return {DisconnectReason::wrong_server,
+              "the server does not have the key that the token was made with, so it was not shown the token"};
+    case CloseReason::incompatible:
+      return {DisconnectReason::version_mismatch, "the client and the server have no key exchange in common"};
     default:
       return {DisconnectReason::closed, "the other side closed the connection"};
   }

@@ -25,6 +25,7 @@ struct Hello {
   std::string name{};
   Bytes payload{};
   bool resumable = false;
+  Bytes pass{};
 };
 
 struct Welcome {

@@ -52,6 +52,17 @@ bool take_listen(const Given& given, Flags& flags) {
   return !given.text.empty();
 }
 
+bool take_key_file(const Given& given, Flags& flags) {
+  flags.key_file = given.text;
+  flags.key_file_source = given.source;
+  return !given.text.empty();
+}
+
+bool take_open(const Given& given, Flags& flags) {
+  flags.open = given.text == "1" || given.text == "true";
+  return flags.open || given.text == "0" || given.text == "false";
+}
+
 bool take_seed(const Given& given, Flags& flags) {
   flags.seed = number_in<std::uint64_t>(given.text, 0, std::numeric_limits<std::int64_t>::max());
   return flags.seed.has_value();
@@ -85,7 +96,7 @@ bool take_log_level(const Given& given, Flags& flags) {
 struct Flag {
   const char* name;
   const char* variable;
-  const char* placeholder;
+  const char* placeholder;  ///< Null for a switch.
   const char* help;
   const char* expected;
   bool (*take)(const Given&, Flags&);  ///< False if the value is not what is expected.
@@ -97,6 +108,10 @@ constexpr std::array kFlags{
          "the path of a game file or a pool table", take_game},
     Flag{"--listen", "TIDEPOOL_LISTEN", "HOST:PORT", "Default 127.0.0.1:7777; port 0 takes any free one", "HOST:PORT",
          take_listen},
+    Flag{"--key-file", "TIDEPOOL_KEY_FILE", "FILE", "Admit only holders of a token made with this key",
+         "the path of a file from tidepool-ctl keygen", take_key_file},
+    Flag{"--open", "TIDEPOOL_OPEN", nullptr, "With no key, listen beyond loopback all the same, and admit anyone",
+         "1, true, 0 or false", take_open},
     Flag{"--seed", "TIDEPOOL_SEED", "N", "Instead of the game's seed", "a whole number from 0 to 2^63 - 1", take_seed},
     Flag{"--duration", "TIDEPOOL_DURATION", "S", "Stop after this many seconds", "seconds from 0.001 to 10000000",
          take_duration},
@@ -124,9 +139,9 @@ Result<Flags> read_flags(int argc, const char* const* argv, const std::string& p
   CLI::App app("A Tidepool dedicated server. It logs to standard error, and stops on SIGINT or SIGTERM.", program);
   app.set_version_flag("--version", program + " " + std::string(version()));
   for (const Flag& flag : kFlags) {
-    app.add_option(flag.name)
-        ->description(std::string(flag.help) + " [" + flag.variable + "]")
-        ->type_name(flag.placeholder);
+    CLI::Option* option =
+        flag.placeholder != nullptr ? app.add_option(flag.name)->type_name(flag.placeholder) : app.add_flag(flag.name);
+    option->description(std::string(flag.help) + " [" + flag.variable + "]");
   }
   app.get_option("--check")->excludes("GAME");
   app.footer("A flag wins over the variable in brackets.\nExit codes: 0 fine, 1 failed, 2 bad usage or a bad file.");

@@ -16,6 +16,9 @@ struct Flags {
   bool check = false;  ///< Report on `game` instead of running it.
   std::string listen = "127.0.0.1:7777";
   std::string listen_source = "--listen";  ///< The flag or the variable, for an error that is found only on binding.
+  std::optional<std::string> key_file{};
+  std::string key_file_source{};
+  bool open = false;  ///< With no key, it may still listen beyond loopback.
   std::optional<std::uint64_t> seed{};
   std::optional<int> tick_rate{};
   std::optional<Time> duration{};

@@ -1,6 +1,7 @@
 #include "tidepool/launcher.hpp"
 
 #include <csignal>
+#include <filesystem>
 #include <iostream>
 
 #include "common/base/text.hpp"
@@ -47,15 +48,45 @@ void warn_of_small_buffer(std::size_t granted, std::uint32_t players, const Log&
                                    std::to_string(kUdpBufferBytes));
 }
 
+Result<std::optional<ServerKey>> load_key(const Flags& flags, const Log& log) {
+  if (!flags.key_file) {
+    if (flags.open) log.write(LogLevel::warning, "the server is open: anyone who can reach it can join");
+    return std::optional<ServerKey>();
+  }
+  const auto key = ServerKey::load(*flags.key_file);
+  if (!key) return Error{ErrorCode::invalid_argument, flags.key_file_source + ": " + key.error().message};
+  log.write(LogLevel::info, "a token is needed to join; the key's fingerprint is " + key->fingerprint());
+  if (flags.open) log.write(LogLevel::warning, "--open does nothing, since the server has a key");
+  std::error_code unknown;
+  const auto status = std::filesystem::status(*flags.key_file, unknown);
+  if (is_regular_file(status) &&
+      (status.permissions() & std::filesystem::perms::others_read) != std::filesystem::perms::none)
+    log.write(LogLevel::warning, "every user of this machine may read " + *flags.key_file + "; chmod it to 600");
+  return std::optional(*key);
+}
+
+Result<UdpListener> open_port(const ServerSettings& settings, const Flags& flags) {
+  TransportOptions options = transport_options(settings);
+  options.loopback_only = !flags.key_file && !flags.open;
+  auto listener = listen_udp(flags.listen, options);
+  if (listener) return listener;
+  const std::string why = flags.listen_source + ": " + listener.error().message;
+  if (listener.error().code != ErrorCode::refused) return Error{listener.error().code, why};
+  return Error{ErrorCode::invalid_argument,
+               why + "; give --key-file to admit only holders of a token, or --open to admit anyone"};
+}
+
 Result<void> serve(GameSetup& setup, const Flags& flags, const Log& log) {
+  const auto key = load_key(flags, log);
+  if (!key) return key.error();
   MainLoop loop(flags, log);
-  auto listener = listen_udp(flags.listen, transport_options(setup.game.settings));
-  if (!listener) return Error{listener.error().code, flags.listen_source + ": " + listener.error().message};
+  auto listener = open_port(setup.game.settings, flags);
+  if (!listener) return listener.error();
   describe_game(setup.resolved, log);
   warn_of_small_buffer(listener->receive_buffer_bytes, setup.game.settings.max_players, log);
 
   auto server = Server::create(std::move(setup.game), *setup.rules, std::move(listener->transport),
-                               {.log = [&](std::string_view line) { log.write(LogLevel::info, line); }});
+                               {.log = [&](std::string_view line) { log.write(LogLevel::info, line); }, .key = *key});
   if (!server) return server.error();
   const std::string host = flags.listen.substr(0, flags.listen.find(':'));
   log.write(LogLevel::info, "listening on " + host + ":" + std::to_string(listener->port));
@@ -71,7 +102,7 @@ int run_server(int argc, const char* const* argv, const LauncherOptions& options
   std::signal(SIGPIPE, SIG_IGN);
   const std::string program = detail::name_of_program(argc, argv, options);
   const auto give_up = [&](int code, const Error& error) {
-    std::cerr << program + ": " + detail::printable(error.message) + "\n";
+    std::cerr << program + ": " + detail::printable(hide_secrets(error.message)) + "\n";
     return code;
   };
   const auto finish = [&](const Result<void>& outcome) {

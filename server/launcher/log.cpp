@@ -6,6 +6,7 @@
 #include <array>
 
 #include "common/base/text.hpp"
+#include "tidepool/token.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -30,7 +31,7 @@ Log::Log(LogLevel lowest) : sink_(std::make_unique<Sink>()) {
 Log::~Log() = default;
 
 void Log::write(LogLevel level, std::string_view text) const {
-  const std::string line = printable(text);
+  const std::string line = printable(hide_secrets(text));
   sink_->logger.log(to_spdlog(level), spdlog::string_view_t(line));
 }
 

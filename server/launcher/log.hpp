@@ -14,7 +14,7 @@ class Log {
   explicit Log(LogLevel lowest);
   ~Log();
 
-  /// `text` is never read as a format, and comes out as one printable line.
+  /// `text` is never read as a format, and comes out as one printable line, with any key or token hidden.
   void write(LogLevel level, std::string_view text) const;
 
  private:

@@ -53,6 +53,8 @@ std::string StatusMeter::end_interval(const Reading& now) {
   mention("clamped writes", now.world.clamped_writes - last_.world.clamped_writes);
   mention("rejected writes", now.world.rejected_writes - last_.world.rejected_writes);
   mention("pool refusals", now.refusals - last_.refusals);
+  mention("rejected packets", now.server.rejected_packets - last_.server.rejected_packets);
+  mention("failed key exchanges", now.server.failed_exchanges - last_.server.failed_exchanges);
 
   *this = StatusMeter(now.at);
   last_ = now;

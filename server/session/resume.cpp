@@ -25,16 +25,17 @@ Bytes Sessions::allow_resume(Session& session) {
   return secret;
 }
 
-bool Sessions::await_resume(const Session& session) {
-  const double left = resume_grace() - settings_.timeout;
+bool Sessions::await_resume(const Session& session, CloseReason reason) {
+  if (reason != CloseReason::timed_out && reason != CloseReason::tampered) return false;
+  const double left = resume_grace() - (reason == CloseReason::timed_out ? settings_.timeout : 0);
   if (!session.resumable || !session.resumable->log.whole() || left <= 0) return false;
-  absentees_.push_back({world_.tick() + world_.to_ticks(left), session.peer});
+  absentees_.emplace(world_.tick() + world_.to_ticks(left), session.peer);
   return true;
 }
 
 void Sessions::give_up_absentees() {
-  for (; !absentees_.empty() && absentees_.front().deadline <= world_.tick(); absentees_.pop_front()) {
-    const auto found = sessions_.find(absentees_.front().peer);
+  while (!absentees_.empty() && absentees_.begin()->first <= world_.tick()) {
+    const auto found = sessions_.find(absentees_.extract(absentees_.begin()).mapped());
     if (found == sessions_.end()) continue;
     drop(found->second,
          {DisconnectReason::timed_out, "the client did not resume within " + number(resume_grace()) + " s"}, false);
@@ -65,6 +66,7 @@ void Sessions::on_resume(Session& newcomer, const Resume& resume) {
   const PeerId peer = newcomer.peer;
   sessions_.erase(peer);
   transport_.close(session->peer);
+  std::erase_if(absentees_, [&](const auto& absentee) { return absentee.second == session->peer; });
   std::ranges::replace(held_back_, PeerId{session->peer}, peer);
   auto node = sessions_.extract(session->peer);
   node.key() = session->peer = found->second = peer;

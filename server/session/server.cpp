@@ -3,6 +3,7 @@
 #include "common/base/text.hpp"
 #include "common/manifest/binding.hpp"
 #include "common/manifest/validate.hpp"
+#include "common/seal/sealed_transport.hpp"
 #include "server/session/sessions.hpp"
 #include "server/systems/systems.hpp"
 
@@ -86,6 +87,12 @@ struct Server::Layers {
 Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport,
                               ServerOptions options) {
   if (!transport) return Error{ErrorCode::invalid_argument, "a server needs a transport"};
+  if (options.key) {
+    if (transport->sealed() == nullptr)
+      return Error{ErrorCode::invalid_argument, "a key needs a sealed transport: wrap this one with seal_listener"};
+    transport->sealed()->set_identity(detail::identity_of(*options.key));
+  }
+  if (options.log) options.log = [log = std::move(options.log)](std::string_view line) { log(hide_secrets(line)); };
   auto game = resolve(std::move(config), rules);
   if (!game) return game.error();
   auto catalog = detail::Catalog::create(game->manifest);

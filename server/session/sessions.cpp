@@ -1,6 +1,8 @@
 #include "server/session/sessions.hpp"
 
 #include "common/base/text.hpp"
+#include "common/seal/sealed_transport.hpp"
+#include "common/transport/limits.hpp"
 #include "server/session/handshake.hpp"
 #include "server/systems/level_system.hpp"
 #include "server/world/players.hpp"
@@ -39,6 +41,10 @@ ServerStats Sessions::stats() const {
   stats.lost_packets = replicator_.stats().lost_packets;
   stats.repairs = replicator_.stats().repairs;
   stats.deferred_frames = replicator_.stats().deferred_frames;
+  if (const SealedTransport* sealed = transport_.sealed()) {
+    stats.rejected_packets = sealed->stats().rejected_packets;
+    stats.failed_exchanges = sealed->stats().failed_exchanges;
+  }
   return stats;
 }
 
@@ -53,7 +59,9 @@ void Sessions::tell(Session& session, ByteView message) {
 }
 
 std::size_t Sessions::max_packet(PeerId peer) const {
-  return std::min(transport_.max_datagram(peer), kMaxDatagramBytes) - kSealBytes;
+  // A link that is not sealed leaves the room too, so that tests and benchmarks see the packets that UDP would carry.
+  static_assert(kSealedStateBytes <= kSealBytes);
+  return std::clamp(transport_.max_datagram(peer), kMinDatagram - kSealBytes, kMaxDatagramBytes - kSealBytes);
 }
 
 void Sessions::drop(Session& session, const Disconnect& why, bool say_why) {
@@ -65,7 +73,9 @@ void Sessions::drop(Session& session, const Disconnect& why, bool say_why) {
   if (say_why) send(session.peer, encode(why));
   transport_.close(session.peer);
   if (session.feed != nullptr) replicator_.close(*session.feed);
-  if (Life* player = world_.find_player(session.player)) world_.remove_player(*player, why);
+  Life* player = world_.find_player(session.player);
+  if (player != nullptr && why.reason != DisconnectReason::replaced) world_.remove_player(*player, why);
+  doorkeeper_.see_out(session.identity, session.player);
   peers_.erase(session.player);
   sessions_.erase(PeerId{session.peer});
 }
@@ -81,7 +91,7 @@ void Sessions::on_open(PeerId peer) {
 
 void Sessions::on_close(PeerId peer, CloseReason reason) {
   const auto found = sessions_.find(peer);
-  if (found == sessions_.end() || (reason == CloseReason::timed_out && await_resume(found->second))) return;
+  if (found == sessions_.end() || await_resume(found->second, reason)) return;
   drop(found->second, disconnect_for(reason), false);
 }
 
@@ -177,26 +187,63 @@ void Sessions::on_events(Session& session, const Events& events) {
   }
 }
 
+Life* Sessions::find_returning(const Visitor& visitor) const {
+  Life* player = world_.find_player(doorkeeper_.find(visitor));
+  return player != nullptr && !player->player->leaving ? player : nullptr;
+}
+
+Result<Life*> Sessions::seat(const Visitor& visitor, Bytes payload) {
+  Life* player = find_returning(visitor);
+  if (player != nullptr) {
+    drop(sessions_.at(peers_.at(player->owner)),
+         {DisconnectReason::replaced, "the same player has joined from another client"}, true);
+    player->player->payload = std::move(payload);
+    for (InputQueue& queue : player->player->inputs) queue.clear();
+  } else if (auto added = world_.add_player(visitor.name, std::move(payload), true)) {
+    player = *added;
+  } else {
+    return added;
+  }
+  if (visitor.pass) player->player->token = visitor.pass->claims;
+  doorkeeper_.let_in(visitor, player->owner);
+  return player;
+}
+
 void Sessions::on_hello(Session& session, Hello hello) {
   const std::string address = transport_.address(session.peer);
+  // The token comes first, so that a stranger learns nothing of the game.
+  const auto verdict = doorkeeper_.check(hello.pass, hello.name);
+  const auto* visitor = std::get_if<Visitor>(&verdict);
+  if (visitor == nullptr) {
+    drop(session, std::get<Disconnect>(verdict), true);
+    return;
+  }
   if (const auto flaw = check_hello(hello, world_.catalog().manifest())) {
     drop(session, *flaw, true);
     return;
   }
-  if (auto room = world_.room_for_player(); !room) {
+  const Life* returning = find_returning(*visitor);
+  if (auto room = world_.room_for_player(); !room && returning == nullptr) {
     drop(session, {DisconnectReason::server_full, room.error().message}, true);
     return;
   }
-  if (auto admitted = rules_.admit(world_.front(), {hello.name, hello.build, hello.payload, address}); !admitted) {
+  const JoinRequest request{.name = visitor->name,
+                            .build = hello.build,
+                            .payload = hello.payload,
+                            .address = address,
+                            .token = visitor->pass ? &visitor->pass->claims : nullptr,
+                            .takes_over = returning != nullptr ? returning->owner : PlayerId()};
+  if (auto admitted = rules_.admit(world_.front(), request); !admitted) {
     drop(session, {DisconnectReason::refused, admitted.error().message}, true);
     return;
   }
-  const auto player = world_.add_player(hello.name, std::move(hello.payload), true);
+  const auto player = seat(*visitor, std::move(hello.payload));
   if (!player) {
     drop(session, {DisconnectReason::server_full, player.error().message}, true);
     return;
   }
   session.player = (*player)->owner;
+  session.identity = visitor->identity;
   session.gate.emplace(world_, session.player);
   session.inputs.resize(world_.catalog().input_count());
   session.feed = &replicator_.open(session.player, session, max_packet(session.peer));
@@ -211,7 +258,7 @@ void Sessions::on_hello(Session& session, Hello hello) {
     world_.enter(**player);
   }
   if (options_.log)
-    options_.log("player " + number(session.player.index()) + " " + quote(hello.name) + " joined from " + address);
+    options_.log("player " + number(session.player.index()) + " " + quote(visitor->name) + " joined from " + address);
 }
 
 bool Sessions::on_packet(Session& session, ByteView bytes) {

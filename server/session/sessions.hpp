@@ -6,6 +6,7 @@
 #include "common/wire/control.hpp"
 #include "common/wire/control_log.hpp"
 #include "server/replication/replicator.hpp"
+#include "server/session/doorkeeper.hpp"
 #include "server/session/event_gate.hpp"
 #include "server/session/input_desk.hpp"
 #include "tidepool/server.hpp"
@@ -55,6 +56,7 @@ class Sessions : private TransportListener {
     const LevelConfig* level = nullptr;  ///< The last that it was told of.
     bool loading = false;
     std::optional<Resumable> resumable{};
+    std::string identity{};  ///< As in `Visitor`.
   };
 
   struct Deadline {
@@ -68,6 +70,10 @@ class Sessions : private TransportListener {
 
   void on_control(Session& session, ByteView bytes);
   void on_hello(Session& session, Hello hello);
+  /// Null unless the visitor is a player already, and one that is staying.
+  [[nodiscard]] Life* find_returning(const Visitor& visitor) const;
+  /// A new player, or the visitor's own, whose client is then sent away.
+  Result<Life*> seat(const Visitor& visitor, Bytes payload);
   [[nodiscard]] bool on_packet(Session& session, ByteView bytes);
   void on_ready(Session& session, const Control& message);
   void tell_match(Session& session, Tick after);
@@ -84,11 +90,11 @@ class Sessions : private TransportListener {
   /// Gives the secret, which is empty if the server lets nobody resume.
   Bytes allow_resume(Session& session);
   /// False unless the session is kept for its client's return.
-  bool await_resume(const Session& session);
+  bool await_resume(const Session& session, CloseReason reason);
   void on_resume(Session& newcomer, const Resume& resume);
   void give_up_absentees();
 
-  /// Ends the session and its player. It must not be used afterwards.
+  /// Ends the session and, unless it is `replaced`, its player. It must not be used afterwards.
   void drop(Session& session, const Disconnect& why, bool say_why);
 
   Transport& transport_;
@@ -100,7 +106,8 @@ class Sessions : private TransportListener {
   std::unordered_map<PeerId, Session> sessions_;
   std::unordered_map<PlayerId, PeerId> peers_;
   Ring<Deadline> newcomers_;
-  Ring<Deadline> absentees_;  ///< Those whose connection has timed out, and that may still resume.
+  std::multimap<Tick, PeerId> absentees_;  ///< Those whose connection has failed, by when they must resume.
+  Doorkeeper doorkeeper_{options_};
   InputDesk desk_{world_};
   bool reporting_ = false;         ///< A client has asked for reports on its inputs.
   std::vector<PeerId> held_back_;  ///< Those whose events wait for their rates.

@@ -9,6 +9,7 @@
 #include "server/world/intrusive_list.hpp"
 #include "tidepool/actor.hpp"
 #include "tidepool/disconnect.hpp"
+#include "tidepool/token.hpp"
 
 namespace tidepool::detail {
 
@@ -44,6 +45,7 @@ struct PlayerState {
   std::vector<InputQueue> inputs{};
   Bytes payload{};
   std::optional<Disconnect> leaving{};
+  std::optional<TokenClaims> token{};
 };
 
 struct alignas(kCacheLine) Life {

@@ -35,6 +35,11 @@ std::span<const std::uint8_t> Player::payload() const {
   return {};
 }
 
+const TokenClaims* Player::token() const {
+  const Life* life = readable();
+  return life != nullptr && life->player->token ? &*life->player->token : nullptr;
+}
+
 std::optional<Actor> Player::pawn() const {
   const Life* life = readable();
   return life != nullptr ? world_of(*life).front().find(ActorId(life->words[detail::kPawnWord])) : std::nullopt;

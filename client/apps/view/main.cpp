@@ -5,13 +5,14 @@
 
 #include "client/apps/view/options.hpp"
 #include "client/apps/view/viewer.hpp"
+#include "tidepool/token.hpp"
 
 namespace tidepool::view {
 namespace {
 
 using namespace std::chrono_literals;
 
-void log_line(const std::string& line) { std::cerr << "tidepool-view: " + line + "\n"; }
+void log_line(const std::string& line) { std::cerr << "tidepool-view: " + hide_secrets(line) + "\n"; }
 
 int fail_with(const Error& error) {
   log_line(error.message);

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <filesystem>
 
+#include "client/apps/token_source.hpp"
 #include "client/apps/view/captions.hpp"
 #include "tidepool/version.hpp"
 
@@ -88,6 +89,14 @@ Result<Options> read_options(int argc, const char* const* argv) {
   app.add_option("--build", options.client.build, "For a game that sets a build id")->type_name("ID");
   const auto read_payload = [&](const std::string& text) { options.client.payload.assign(text.begin(), text.end()); };
   app.add_option_function<std::string>("--payload", read_payload, "For the game's admission rule")->type_name("TEXT");
+  apps::TokenSource token;
+  app.add_option_function<std::string>(
+         "--token", [&](const std::string& text) { token.text = text; }, apps::TokenSource::kTextHelp)
+      ->type_name("TEXT");
+  app.add_option_function<std::string>(
+         "--token-file", [&](const std::string& path) { token.file = path; }, apps::TokenSource::kFileHelp)
+      ->type_name("FILE")
+      ->excludes("--token");
   add_window_flags(app, options);
   add_link_flags(app, options);
   app.footer("Exit codes: 0 fine, 1 no display, not connected, refused or cut off, 2 bad usage.");
@@ -100,6 +109,10 @@ Result<Options> read_options(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& wrong) {
     return Error{ErrorCode::invalid_argument, wrong.what() + std::string(" (see --help)")};
   }
+  if (!options.answer.empty()) return options;
+  auto found = token.find();
+  if (!found) return found.error();
+  options.client.token = std::move(*found);
   return options;
 }
 

@@ -54,6 +54,10 @@ struct ClientOptions {
   Time resume_after = std::chrono::seconds(2);
   /// How a client that was given a transport gets another to resume over. Without it, it does not resume.
   std::function<Result<std::unique_ptr<Transport>>()> redial{};
+
+  /// From `issue_token` or `tidepool-ctl token`, for a server that has a key. It needs a sealed transport, as UDP is.
+  /// A token that names the player overrides `name`.
+  std::string token{};
 };
 
 struct Match {

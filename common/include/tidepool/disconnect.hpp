@@ -20,9 +20,15 @@ enum class DisconnectReason : std::uint8_t {
   server_full = 8,
   kicked = 9,
   shutdown = 10,
-  bad_message = 11,  ///< The other side broke the protocol.
-  overloaded = 12,   ///< Reliable messages piled up past their limit.
-  not_resumed = 13,  ///< The link dropped, and by its return the server had given the player up.
+  bad_message = 11,     ///< The other side broke the protocol.
+  overloaded = 12,      ///< Reliable messages piled up past their limit.
+  not_resumed = 13,     ///< The link dropped, and by its return the server had given the player up.
+  token_required = 14,  ///< The server has a key, and the client brought no token.
+  token_invalid = 15,   ///< The token was not made with the server's key, or has been changed.
+  token_expired = 16,
+  token_used = 17,    ///< It was good for one join.
+  wrong_server = 18,  ///< The server that answered does not have the token's key. It was not shown the token.
+  replaced = 19,      ///< The same player has joined again, from another client.
 };
 
 /// The enumerator's name.

@@ -1,4 +1,4 @@
-// The transport over UDP. It keeps its own wall clock, so it ignores the time given to `poll`.
+// The transport over UDP, sealed. It keeps its own wall clock, so it ignores the time given to `poll`.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +21,7 @@ struct UdpListener {
 };
 
 /// Binds `HOST:PORT` (IPv4). Fails with `invalid_argument` for a malformed address or a `max_peers` that is not from
-/// 1 to 4095, else with `network`.
+/// 1 to 4095, with `refused` for an address that `loopback_only` rules out, else with `network`.
 Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options = {});
 
 /// Starts a connection to `HOST:PORT`. It blocks only to look up a host name. Fails like `listen_udp`.

@@ -10,6 +10,10 @@
 
 namespace tidepool {
 
+namespace detail {
+class SealedTransport;
+}  // namespace detail
+
 /// One connection of one transport. Never zero, and not used again.
 using PeerId = std::uint64_t;
 
@@ -23,6 +27,10 @@ enum class CloseReason : std::uint8_t {
   timed_out,    ///< One side fell silent for longer than the timeout.
   unreachable,  ///< It never opened: nothing answered.
   overloaded,   ///< The other side let the backlog pass its limit, or sent a message over `max_message_bytes`.
+  // Only a sealed transport gives these.
+  tampered,      ///< A control message was changed, added or taken out on its way.
+  wrong_server,  ///< It never opened: the server that answered has another key than the one expected.
+  incompatible,  ///< It never opened: the two sides have no key exchange in common.
 };
 
 /// Receives what `Transport::poll` finds. It may call `send` and `close`.
@@ -43,6 +51,7 @@ struct TransportOptions {
   std::size_t max_message_bytes = 4 << 20;         ///< The largest control message that this side accepts.
   std::size_t max_backlog_bytes = 16 << 20;  ///< Unacknowledged control bytes for each peer; 64 or more a message.
   std::size_t max_peers_per_address = 0;     ///< For a UDP listener: from one IP address. Zero is unlimited.
+  bool loopback_only = false;                ///< For a UDP listener: refuse an address that other machines can reach.
 };
 
 /// A server's transport has a peer for each client; a client's has one, the server. One thread uses it at a time.
@@ -70,6 +79,8 @@ class Transport {
   /// How long before the last `poll` anything came from the peer, keep-alives included. A client takes a long silence
   /// for a dropped link. Zero if the transport cannot tell.
   [[nodiscard]] virtual Time silence(PeerId /*peer*/) const { return {}; }
+  /// Null unless it is sealed. A key or a token needs it, so a transport that wraps another should pass it on.
+  [[nodiscard]] virtual detail::SealedTransport* sealed() { return nullptr; }
 };
 
 }  // namespace tidepool

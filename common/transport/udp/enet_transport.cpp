@@ -9,7 +9,9 @@
 #include <system_error>
 #include <utility>
 
+#include "common/seal/sealed_transport.hpp"
 #include "common/transport/udp/address.hpp"
+#include "common/transport/udp/plain_udp.hpp"
 #include "common/transport/udp/udp_transport.hpp"
 
 namespace tidepool {
@@ -56,15 +58,29 @@ std::size_t enlarge_buffers(ENetSocket socket) {
   return static_cast<std::size_t>(granted);
 }
 
+/// The limit on a message is on what it is before it is sealed.
+TransportOptions with_room_for_seals(TransportOptions options) {
+  options.max_message_bytes = std::max(options.max_message_bytes, options.max_message_bytes + kSealedControlBytes);
+  return options;
+}
+
+std::unique_ptr<Transport> seal_udp(std::unique_ptr<Transport> plain, detail::SealedTransport::Side side,
+                                    const TransportOptions& options) {
+  return std::make_unique<detail::SealedTransport>(std::move(plain), side, options.connect_timeout,
+                                                   detail::SealedTransport::Clock::steady);
+}
+
 }  // namespace
 
-Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options) {
+Result<UdpListener> detail::listen_plain_udp(std::string_view address, const TransportOptions& options) {
   if (options.max_peers < 1 || options.max_peers > ENET_PROTOCOL_MAXIMUM_PEER_ID) {
     return Error{ErrorCode::invalid_argument, "max_peers is " + std::to_string(options.max_peers) + ", expected 1 to " +
                                                   std::to_string(ENET_PROTOCOL_MAXIMUM_PEER_ID)};
   }
   const Result<ENetAddress> local = start_and_resolve(address);
   if (!local) return local.error();
+  if (options.loopback_only && ENET_NET_TO_HOST_32(local->host) >> 24 != IN_LOOPBACKNET)
+    return Error{ErrorCode::refused, std::string(address) + " is not a loopback address"};
   Result<detail::Host> host = create_host(&*local, options.max_peers, "listen on", address);
   if (!host) return host.error();
 
@@ -73,7 +89,7 @@ Result<UdpListener> listen_udp(std::string_view address, const TransportOptions&
   return listener;
 }
 
-Result<std::unique_ptr<Transport>> dial_udp(std::string_view address, const TransportOptions& options) {
+Result<std::unique_ptr<Transport>> detail::dial_plain_udp(std::string_view address, const TransportOptions& options) {
   Result<ENetAddress> server = start_and_resolve(address);
   if (!server) return server.error();
   if (server->port == 0) {
@@ -88,6 +104,19 @@ Result<std::unique_ptr<Transport>> dial_udp(std::string_view address, const Tran
   auto transport = std::make_unique<detail::UdpTransport>(std::move(*host), options);
   transport->dial(*server);
   return std::unique_ptr<Transport>(std::move(transport));
+}
+
+Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options) {
+  auto listener = detail::listen_plain_udp(address, with_room_for_seals(options));
+  if (!listener) return listener;
+  listener->transport = seal_udp(std::move(listener->transport), detail::SealedTransport::Side::listener, options);
+  return listener;
+}
+
+Result<std::unique_ptr<Transport>> dial_udp(std::string_view address, const TransportOptions& options) {
+  auto plain = detail::dial_plain_udp(address, with_room_for_seals(options));
+  if (!plain) return plain;
+  return seal_udp(std::move(*plain), detail::SealedTransport::Side::dialer, options);
 }
 
 }  // namespace tidepool

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tidepool/actor.hpp"
+#include "tidepool/token.hpp"
 
 namespace tidepool {
 
@@ -28,6 +29,8 @@ class Player : public detail::LifeView {
   void set_team(Team team) const;
   /// What its client brought to admission. Lasts while the player is present.
   [[nodiscard]] std::span<const std::uint8_t> payload() const;
+  /// What the token of its latest join says. Null if it came with none. Lasts until the next tick.
+  [[nodiscard]] const TokenClaims* token() const;
 
   /// As for an actor.
   template <class T>

@@ -9,13 +9,17 @@ namespace tidepool {
 
 struct LevelConfig;
 
-/// A client that asks to join. It has the right protocol version and build, and there is room for it.
-/// Lasts for the call.
+/// A client that asks to join. It has the right protocol version and build, a good token if the server has a key, and
+/// there is room for it. Lasts for the call.
 struct JoinRequest {
-  std::string_view name{};  ///< Whatever bytes the client sent.
+  std::string_view name{};  ///< The token's, if it names the player; else whatever bytes the client sent.
   std::string_view build{};
   std::span<const std::uint8_t> payload{};  ///< At most 4096 bytes.
   std::string_view address{};
+  const TokenClaims* token = nullptr;  ///< Null on a server that has no key.
+  /// The player that this client will take over, with its pawn and all else; null for a new one. The rules hear no
+  /// `on_leave` or `on_join` for that.
+  PlayerId takes_over{};
 };
 
 /// What `Rules::admit` returns to turn a client away. The client is told `reason`.

@@ -17,12 +17,20 @@ struct ServerStats {
   std::uint64_t lost_packets = 0;
   std::uint64_t repairs = 0;  ///< Times that an array was sent again from an acknowledged key.
   std::uint64_t resumes = 0;
-  std::uint64_t deferred_frames = 0;  ///< Ticks in which a client's budget left news for later.
+  std::uint64_t deferred_frames = 0;   ///< Ticks in which a client's budget left news for later.
+  std::uint64_t rejected_packets = 0;  ///< Dropped by a sealed transport as junk, changed or repeated.
+  std::uint64_t failed_exchanges = 0;  ///< Connections that it closed because no keys were agreed.
 };
 
 struct ServerOptions {
   /// Gets a printable line for each client that joins, leaves or is refused.
   std::function<void(std::string_view line)> log{};
+  /// With a key, only a client that has a token made with it can join. It needs a sealed transport, as UDP is.
+  std::optional<ServerKey> key{};
+  /// What tokens expire by. Unset is `wall_now`.
+  std::function<WallTime()> wall_clock{};
+  /// How many used tokens it remembers. Past that it forgets the oldest, and refuses any that is as old as that one.
+  std::size_t max_used_tokens = 65'536;
 };
 
 /// The transport options that suit a game: its timeout, its players, and the protocol's message sizes.
@@ -37,7 +45,8 @@ Result<GameConfig> resolve(GameConfig config, const Schema& schema);
 class Server {
  public:
   /// Warms the pools and calls `on_start`. `rules` must outlive the server. Fails with `bad_declaration` or
-  /// `mismatch`, naming the place, if the rules' schema and the game do not make one sound manifest.
+  /// `mismatch`, naming the place, if the rules' schema and the game do not make one sound manifest, and with
+  /// `invalid_argument` for a key with a transport that is not sealed.
   static Result<Server> create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport,
                                ServerOptions options = {});
 

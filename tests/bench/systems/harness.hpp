@@ -20,6 +20,7 @@ void bench_arena_allocations();
 void bench_level_rays();
 void bench_list_change();
 void bench_rewind();
+void bench_sealing();
 void bench_sleeping_ai();
 void bench_thinking_ai();
 void bench_chasing_ai();

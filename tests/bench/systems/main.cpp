@@ -22,6 +22,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"level-rays", bench_level_rays},   Benchmark{"list-change", bench_list_change},
     Benchmark{"sleeping-ai", bench_sleeping_ai}, Benchmark{"thinking-ai", bench_thinking_ai},
     Benchmark{"chasing-ai", bench_chasing_ai},   Benchmark{"rewind", bench_rewind},
+    Benchmark{"sealing", bench_sealing},
 };
 
 bool missed_a_target = false;

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <string>
 
+#include "common/transport/udp/plain_udp.hpp"
 #include "tests/unit/transport/loopback.hpp"
 #include "tidepool/enet_transport.hpp"
 
@@ -55,7 +56,7 @@ TEST(Udp, DialsThisMachineByNameOrByTheWildcard) {
   rig.listen({});
   for (const std::string host : {"localhost:", "0.0.0.0:"}) {
     End client;
-    client.transport = *dial_udp(host + std::to_string(rig.port));
+    client.transport = *detail::dial_plain_udp(host + std::to_string(rig.port));
     ASSERT_TRUE(rig.run_until([&] {
       client.transport->poll({}, client);
       return !client.opened.empty();

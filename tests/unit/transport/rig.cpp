@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "tidepool/enet_transport.hpp"
+#include "common/transport/udp/plain_udp.hpp"
 #include "tidepool/random.hpp"
 
 namespace tidepool::test {
@@ -83,14 +83,14 @@ End& MemoryRig::listen(const TransportOptions& options) {
 }
 
 End& UdpRig::listen(const TransportOptions& options) {
-  UdpListener listener = *listen_udp("127.0.0.1:0", options);
+  UdpListener listener = *detail::listen_plain_udp("127.0.0.1:0", options);
   port = listener.port;
   server.transport = std::move(listener.transport);
   return server;
 }
 
 End& UdpRig::dial(const TransportOptions& options) {
-  return add_client(*dial_udp("127.0.0.1:" + std::to_string(port), options));
+  return add_client(*detail::dial_plain_udp("127.0.0.1:" + std::to_string(port), options));
 }
 
 void UdpRig::wait() { std::this_thread::sleep_for(std::chrono::milliseconds(1)); }

@@ -1,0 +1,11 @@
+// ENet with no sealing, which `listen_udp` and `dial_udp` wrap.
+#pragma once
+
+#include "tidepool/enet_transport.hpp"
+
+namespace tidepool::detail {
+
+Result<UdpListener> listen_plain_udp(std::string_view address, const TransportOptions& options = {});
+Result<std::unique_ptr<Transport>> dial_plain_udp(std::string_view address, const TransportOptions& options = {});
+
+}  // namespace tidepool::detail

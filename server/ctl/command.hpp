@@ -1,0 +1,34 @@
+// One command of tidepool-ctl, as a table. To add one, write a function that gives it and list that in main.cpp.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tidepool/result.hpp"
+
+namespace tidepool::ctl {
+
+struct Parameter {
+  std::string name;           ///< `--flag`, or `NAME` for one that is given by its place.
+  std::string placeholder{};  ///< Empty for a switch.
+  std::string help{};
+  bool required = false;
+  std::string variable{};  ///< Stands in for it, unless it is empty.
+};
+
+/// By name, those that were given.
+using Values = std::map<std::string, std::string>;
+
+struct Command {
+  std::string name;
+  std::string help;
+  std::vector<Parameter> parameters;
+  /// An error of `invalid_argument` or `bad_file` ends the program with 2, and any other with 1.
+  Result<void> (*run)(const Values& values);
+};
+
+Command keygen_command();
+Command token_command();
+
+}  // namespace tidepool::ctl

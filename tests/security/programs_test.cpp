@@ -1,0 +1,229 @@
+// Keys and tokens in the real programs, over loopback.
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <set>
+
+#include "common/seal/key_exchange.hpp"
+#include "common/seal/token.hpp"
+#include "common/transport/udp/plain_udp.hpp"
+#include "tests/process/child.hpp"
+#include "tests/security/venue.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+std::string port_of(const std::string& address) { return address.substr(address.find(':') + 1); }
+
+/// Forwards another port of loopback to a server's, as a container's host does, for one client.
+class MappedPort {
+ public:
+  explicit MappedPort(const std::string& target) : socket_(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)) {
+    server_.sin_family = AF_INET;
+    server_.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    sockaddr_in local = server_;
+    server_.sin_port = htons(static_cast<std::uint16_t>(std::stoi(port_of(target))));
+    socklen_t size = sizeof local;
+    EXPECT_EQ(bind(socket_, reinterpret_cast<sockaddr*>(&local), size), 0);
+    getsockname(socket_, reinterpret_cast<sockaddr*>(&local), &size);
+    address = "127.0.0.1:" + std::to_string(ntohs(local.sin_port));
+  }
+  MappedPort(const MappedPort&) = delete;
+  MappedPort& operator=(const MappedPort&) = delete;
+  ~MappedPort() { close(socket_); }
+
+  void pump() {
+    std::array<std::uint8_t, 2048> datagram{};
+    sockaddr_in from{};
+    socklen_t size = sizeof from;
+    while (true) {
+      const ssize_t got =
+          recvfrom(socket_, datagram.data(), datagram.size(), MSG_DONTWAIT, reinterpret_cast<sockaddr*>(&from), &size);
+      if (got < 0) return;
+      carried.insert(carried.end(), datagram.begin(), datagram.begin() + got);
+      const bool inward = from.sin_port != server_.sin_port;
+      if (inward) client_ = from;
+      sendto(socket_, datagram.data(), static_cast<std::size_t>(got), 0,
+             reinterpret_cast<sockaddr*>(inward ? &server_ : &client_), size);
+    }
+  }
+
+  std::string address;
+  Bytes carried;
+
+ private:
+  int socket_;
+  sockaddr_in server_{}, client_{};
+};
+
+class Programs : public ::testing::Test {
+ protected:
+  void SetUp() override { ASSERT_EQ(Child(TIDEPOOL_CTL, {"keygen", key_file}).wait(), 0); }
+
+  [[nodiscard]] std::string make_token(Words arguments) const {
+    arguments.insert(arguments.begin(), "token");
+    Child ctl(TIDEPOOL_CTL, arguments, {.environment = {"TIDEPOOL_KEY_FILE=" + key_file}});
+    EXPECT_EQ(ctl.wait(), 0) << ctl.errors();
+    return ctl.output();
+  }
+
+  /// What a program says as it exits with that code.
+  static std::string said(int code, const std::string& program, const Words& arguments, const Words& variables = {}) {
+    Child child(program, arguments, {.environment = variables});
+    EXPECT_EQ(child.wait(), code) << child.errors();
+    return child.output() + child.errors();
+  }
+
+  /// From the middle of a key's or a token's text.
+  static std::string piece_of(const std::string& secret) { return secret.substr(secret.size() - 30, 12); }
+
+  Folder folder;
+  std::string key_file = folder.path() / "server.key";
+  /// It starts much sooner than the arena.
+  std::string game = folder.write("game.toml", R"(
+    pools.Walker = { size = 4 }
+    stock.pawns = { pool = "Walker", spawn_points = [{ position = [0, 0, 0] }] })");
+};
+
+TEST_F(Programs, ATokenWorksThroughAMappedPortAndShowsInNoLogAndNoPacket) {
+  Child server = start_server({game, "--key-file", key_file, "--log-level", "debug"});
+  const std::string token = make_token({"--player", "annabelle"});
+  MappedPort mapped(server.address());
+  Child client(TIDEPOOL_CLIENT, {"--connect", mapped.address, "--json", "--token-file", folder.write("token", token)});
+  ASSERT_TRUE(eventually([&] {
+    mapped.pump();
+    return client.output().find("activate") != std::string::npos;
+  })) << client.errors();
+  EXPECT_TRUE(server.says("\"annabelle\" joined from " + mapped.address));
+  EXPECT_FALSE(holds(mapped.carried, WireBytes(detail::read_token(token)->pass).subspan(2, 6)));
+  EXPECT_FALSE(holds(mapped.carried, bytes_in("alker")));
+  EXPECT_THAT(server.errors() + client.errors(),
+              AllOf(HasSubstr(ServerKey::load(key_file)->fingerprint()), Not(HasSubstr(piece_of(token))),
+                    Not(HasSubstr(piece_of(read_file(key_file)))), Not(HasSubstr("warning: every user"))));
+}
+
+TEST_F(Programs, EachRefusalHasItsReasonAndAnInviteServesAGroup) {
+  const Child server = start_server({game, "--key-file", key_file});
+  const auto refusal = [&](const std::string& token) {
+    return said(1, TIDEPOOL_CLIENT, {"--connect", server.address()}, {"TIDEPOOL_TOKEN=" + token});
+  };
+  const std::string once = make_token({"--player", "ann"});
+  const Child first = start_client(server, {"--token", once});
+  ASSERT_TRUE(first.says("joined"));
+  detail::TokenParts forged = *detail::read_token(once);
+  forged.pass.back() ^= 1;
+  EXPECT_THAT(refusal(""), HasSubstr("token_required"));
+  EXPECT_THAT(refusal(once), HasSubstr("token_used"));
+  EXPECT_THAT(refusal(detail::write_token(forged)), HasSubstr("token_invalid"));
+  EXPECT_THAT(refusal(*issue_token(*ServerKey::load(key_file), {.player = "ann", .issued = wall_now() - 1h})),
+              HasSubstr("token_expired"));
+  EXPECT_THAT(refusal(*issue_token(ServerKey::generate(), {.player = "ann"})), HasSubstr("wrong_server"));
+
+  const Child bots(TIDEPOOL_CLIENT, {"--connect", server.address(), "--bots", "3"},
+                   {.environment = {"TIDEPOOL_TOKEN_FILE=" + folder.write("invite", make_token({"--invite"}))}});
+  EXPECT_TRUE(bots.says("bots 3")) << bots.errors();
+}
+
+// The client's half is held still, so that whatever differs is the server's doing.
+TEST_F(Programs, StoppingAndStartingWithTheSameKeyAndSeedRepeatsNoNonceOrSessionKey) {
+  const detail::KeyPair ephemeral = detail::KeyPair::generate();
+  std::set<Bytes> keys, nonces;
+  for (int run = 0; run < 3; ++run) {
+    Child server = start_server({game, "--key-file", key_file, "--seed", "1"});
+    for (int connection = 0; connection < 2; ++connection) {
+      const auto wire = *detail::dial_plain_udp(server.address());
+      Ear ear;
+      ASSERT_TRUE(eventually([&] { return wire->poll({}, ear), ear.peer != 0; }));
+      wire->send(ear.peer, Channel::control, detail::make_offer(ephemeral));
+      ASSERT_TRUE(eventually([&] { return wire->poll({}, ear), !ear.control.empty(); }));
+      const auto agreed = std::get<detail::Agreement>(detail::take_answer(ear.control[0], ephemeral));
+      EXPECT_EQ(agreed.server, detail::identity_of(*ServerKey::load(key_file)).public_key);
+      for (const detail::TrafficKey& way : {agreed.keys.sending, agreed.keys.receiving}) {
+        keys.emplace(way.key.bytes.begin(), way.key.bytes.end());
+        // A connection's nonces differ from its base only in the counter's low bytes and the channel's.
+        nonces.insert({way.base[4], way.base[5], way.base[6], way.base[7], way.base[9], way.base[10], way.base[11]});
+      }
+    }
+    server.signal(SIGTERM);
+    ASSERT_EQ(server.wait(), 0);
+  }
+  EXPECT_EQ(keys.size(), 12);
+  EXPECT_EQ(nonces.size(), 12);
+}
+
+TEST_F(Programs, WithNoKeyTheServerKeepsToLoopbackUnlessItIsOpen) {
+  const auto listen = [&](int code, Words arguments, const Words& variables = {}) {
+    arguments.insert(arguments.end(), {game, "--listen", "0.0.0.0:0", "--duration", "0.001"});
+    return said(code, TIDEPOOL_SERVER, arguments, variables);
+  };
+  EXPECT_THAT(listen(2, {}), AllOf(HasSubstr("not a loopback address"), HasSubstr("--key-file"), HasSubstr("--open")));
+  listen(2, {}, {"TIDEPOOL_OPEN=0"});
+  listen(2, {"--open=false"});
+  EXPECT_THAT(listen(2, {}, {"TIDEPOOL_OPEN=no"}), HasSubstr("TIDEPOOL_OPEN is \"no\""));
+  EXPECT_THAT(listen(0, {"--open"}), HasSubstr("anyone who can reach it can join"));
+  listen(0, {}, {"TIDEPOOL_OPEN=1"});
+  EXPECT_THAT(listen(0, {"--open"}, {"TIDEPOOL_KEY_FILE=" + key_file}), HasSubstr("a token is needed"));
+  EXPECT_THAT(listen(2, {"--open", "--key-file", "missing.key"}), HasSubstr("--key-file: missing.key: cannot read it"));
+}
+
+TEST_F(Programs, ASecretGivenInTheWrongPlaceIsNotEchoed) {
+  const std::string key = ServerKey::load(key_file)->text();
+  const std::string token = *load_token(folder.write("token", make_token({"--player", "ann"})));
+  for (const auto& [program, arguments] : std::vector<std::pair<std::string, Words>>{
+           {TIDEPOOL_SERVER, {game, "--key-file", key}},
+           {TIDEPOOL_SERVER, {game, "--key-file", folder.write("cut.key", key.substr(0, key.size() - 1))}},
+           {TIDEPOOL_SERVER, {key}},
+           {TIDEPOOL_SERVER, {key_file}},
+           {TIDEPOOL_SERVER, {folder.write("key.toml", key)}},
+           {TIDEPOOL_CLIENT, {token}},
+           {TIDEPOOL_CLIENT, {"--token-file", token}},
+           {TIDEPOOL_CLIENT, {"--token", key}},
+           {TIDEPOOL_CLIENT, {"--connect", token}},
+           {TIDEPOOL_CTL, {"token", "--player", "ann", "--key-file", key}},
+       }) {
+    EXPECT_THAT(said(2, program, arguments), AllOf(Not(HasSubstr(piece_of(key))), Not(HasSubstr(piece_of(token)))));
+  }
+}
+
+TEST_F(Programs, KeygenWritesAPrivateFileAndReplacesNone) {
+  using std::filesystem::perms;
+  EXPECT_EQ(std::filesystem::status(key_file).permissions(), perms::owner_read | perms::owner_write);
+  const std::string before = read_file(key_file);
+  EXPECT_THAT(said(2, TIDEPOOL_CTL, {"keygen", key_file}), HasSubstr("exists already"));
+  said(2, TIDEPOOL_CTL, {"token", "--key-file", key_file, "--invite", "--out", key_file});
+  EXPECT_EQ(read_file(key_file), before);
+  std::filesystem::permissions(key_file, perms::others_read, std::filesystem::perm_options::add);
+  EXPECT_TRUE(start_server({game, "--key-file", key_file}).says("warning: every user"));
+}
+
+TEST_F(Programs, TheTokenCommandPutsItsFlagsInTheTokenAndNamesWhatIsWrong) {
+  const auto claims = [&](const Words& arguments) {
+    const detail::Secret claims_key = detail::claims_key_of(*ServerKey::load(key_file));
+    const TokenClaims got = detail::open_pass(detail::read_token(make_token(arguments))->pass, claims_key)->claims;
+    return std::tuple(got.player, got.name, got.data, got.invite, got.lifetime.count());
+  };
+  EXPECT_EQ(claims({"--player", "7", "--name", "Ann", "--data", "red"}),
+            std::tuple("7", "Ann", bytes_in("red"), false, 300));
+  EXPECT_EQ(claims({"--invite", "--data-file", folder.write("data", {"\0\n", 2})}),
+            std::tuple("", "", Bytes{0, '\n'}, true, 86'400));
+  EXPECT_EQ(claims({"--player", "7", "--invite", "--expires-in", "2h"}), std::tuple("7", "", Bytes(), true, 7200));
+
+  for (auto [arguments, part] : std::vector<std::pair<Words, std::string>>{
+           {{}, "give --player"},
+           {{"--invite", "--player", ""}, "give --player"},
+           {{"--invite", "--expires-in", "367d"}, "--expires-in is \"367d\""},
+           {{"--invite", "--expires-in", "1.5h"}, "--expires-in is \"1.5h\""},
+           {{"--invite", "--data-file", folder.write("large", std::string(1025, 'a'))}, "over 1024 bytes"},
+       }) {
+    arguments.insert(arguments.begin(), {"token", "--key-file", key_file});
+    EXPECT_THAT(said(2, TIDEPOOL_CTL, arguments), HasSubstr(part));
+  }
+  EXPECT_THAT(said(2, TIDEPOOL_CTL, {}), HasSubstr("expected a command: keygen, token"));
+  EXPECT_THAT(said(0, TIDEPOOL_CTL, {"token", "--help"}), HasSubstr("--expires-in"));
+  EXPECT_THAT(said(0, TIDEPOOL_CTL, {"--version"}), HasSubstr("tidepool-ctl "));
+}
+
+}  // namespace
+}  // namespace tidepool::testing
