@@ -5,6 +5,7 @@ project(tidepool VERSION 0.1.0 LANGUAGES C CXX)
 option(TIDEPOOL_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TIDEPOOL_WERROR "Treat compiler warnings as errors" OFF)
 option(TIDEPOOL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TIDEPOOL_FUZZ "Build tidepool-fuzz in place of the tests. Needs Clang" OFF)
 
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)

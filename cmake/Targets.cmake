@@ -7,6 +7,9 @@ if(TIDEPOOL_SANITIZE)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
+if(TIDEPOOL_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # Internal headers are named from the root, as in "common/wire/bits.hpp"; public ones as "tidepool/...".
 function(tidepool_target target)

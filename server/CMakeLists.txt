@@ -17,6 +17,7 @@ tidepool_library(tidepool_server
   replication/viewer.cpp
   session/doorkeeper.cpp
   session/event_gate.cpp
+  session/guard.cpp
   session/handshake.cpp
   session/input_desk.cpp
   session/resume.cpp
@@ -40,6 +41,9 @@ target_include_directories(tidepool_server PUBLIC include)
 target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config PRIVATE PkgConfig::Sodium Threads::Threads)
 
 add_subdirectory(systems)
-add_subdirectory(launcher)
+# No fuzz target needs it, and it is slow to compile.
+if(NOT TIDEPOOL_FUZZ)
+  add_subdirectory(launcher)
+endif()
 add_subdirectory(arena)
 add_subdirectory(ctl)

@@ -1,3 +1,9 @@
+if(TIDEPOOL_FUZZ)
+  add_subdirectory(support)
+  add_subdirectory(fuzz)
+  return()
+endif()
+
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
@@ -21,6 +27,7 @@ add_subdirectory(unit/core)
 add_subdirectory(scenario)
 add_subdirectory(soak)
 add_subdirectory(fuzz)
+add_subdirectory(limits)
 add_subdirectory(docs)
 add_subdirectory(process)
 add_subdirectory(security)

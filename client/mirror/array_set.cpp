@@ -1,5 +1,6 @@
 #include "client/mirror/array_set.hpp"
 
+#include <tuple>
 #include <utility>
 
 namespace tidepool::detail {
@@ -88,6 +89,16 @@ ArraySet::Outcome ArraySet::take(const Record& record, const PacketHeader& heade
   if (record.handle >= stays_.size()) stays_.resize(record.handle + 1);
   if (!stays_[record.handle]) stays_[record.handle] = std::make_unique<Stay>(Stay{{catalog_, observer_}});
   Stay& stay = *stays_[record.handle];
+  const ArrayMirror& array = stay.array;
+  const auto [slots, checks, doubted] = std::tuple(array.slot_count(), array.checks(), array.doubted_since());
+  const Outcome outcome = take_news(stay, record, header);
+  slot_count_ += array.slot_count() - slots;
+  checks_ += array.checks() - checks;
+  if (array.doubted_since() != doubted) doubts_.set(record.handle, array.doubted_since());
+  return outcome;
+}
+
+ArraySet::Outcome ArraySet::take_news(Stay& stay, const Record& record, const PacketHeader& header) {
   if (header.tick <= stay.closed) return Outcome::taken;
   const Tick tick = header.tick - record.age;
   if (record.kind != RecordKind::farewell) return take_block(stay, record, tick);

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "client/mirror/doubts.hpp"
 #include "common/keyed/array_mirror.hpp"
 #include "common/wire/state_packet.hpp"
 
@@ -24,6 +25,10 @@ class ArraySet {
   void trim(Sequence newest, Tick complete);
 
   [[nodiscard]] std::size_t size() const;
+  /// The slots that all its arrays have memory for, in use or not.
+  [[nodiscard]] std::size_t slot_count() const { return slot_count_; }
+  [[nodiscard]] std::uint64_t checks() const { return checks_; }
+  [[nodiscard]] Doubts& doubts() { return doubts_; }
 
  private:
   struct Held {
@@ -41,6 +46,7 @@ class ArraySet {
     std::map<std::uint32_t, Bytes> pieces{};
   };
 
+  Outcome take_news(Stay& stay, const Record& record, const PacketHeader& header);
   Outcome take_block(Stay& stay, const Record& record, Tick key);
   Outcome take_fragment(const Record& record, const PacketHeader& header);
   bool apply_held(Stay& stay);
@@ -52,6 +58,9 @@ class ArraySet {
   std::vector<std::unique_ptr<Stay>> stays_;
   std::map<Sequence, Partial> partials_;  ///< By the sequence of the first fragment.
   std::size_t held_bytes_ = 0;
+  std::size_t slot_count_ = 0;
+  std::uint64_t checks_ = 0;
+  Doubts doubts_;
 };
 
 }  // namespace tidepool::detail

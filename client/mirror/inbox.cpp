@@ -10,7 +10,8 @@ bool Inbox::take(ByteView record, bool reliable, Tick tick) {
   if (reliable) {
     held_bytes_ += bytes_of(letter);
     reliable_.push_back(std::move(letter));
-  } else if (tick > table_.last_match_end()) {
+  } else if (tick > table_.last_match_end() && unreliable_bytes_ < kMaxHeldBytes) {
+    unreliable_bytes_ += bytes_of(letter);
     unreliable_.push_back(std::move(letter));
   }
   return true;
@@ -58,6 +59,7 @@ void Inbox::tell_last_words(std::vector<Event>& events) {
   }
   std::erase_if(unreliable_, [&](Letter& letter) {
     const bool now = is_last_word(letter);
+    if (now) unreliable_bytes_ -= bytes_of(letter);
     if (now) tell(letter, events);
     return now;
   });
@@ -70,6 +72,7 @@ void Inbox::tell_through(Tick tick, std::vector<Event>& events) {
   }
   std::erase_if(unreliable_, [&](Letter& letter) {
     const bool due = letter.tick <= tick;
+    if (due) unreliable_bytes_ -= bytes_of(letter);
     if (due && (!letter.head.about || subject(letter) != nullptr)) tell(letter, events);
     return due;
   });

@@ -10,6 +10,7 @@ namespace tidepool::detail {
 
 class Inbox {
  public:
+  /// Of reliable events; and of the others, which are dropped beyond it.
   static constexpr std::size_t kMaxHeldBytes = 16 << 20;
 
   explicit Inbox(const LifeTable& table) : table_(table) {}
@@ -44,6 +45,7 @@ class Inbox {
   std::vector<Letter> unreliable_;
   std::deque<Letter> told_;
   std::size_t held_bytes_ = 0;
+  std::size_t unreliable_bytes_ = 0;
 };
 
 }  // namespace tidepool::detail

@@ -39,7 +39,7 @@ bool Mirror::receive(ByteView packet) {
 }
 
 bool Mirror::receive_events(Tick tick, ByteView records) {
-  for (ByteReader in(records); !in.done();) {
+  for (ByteReader in(records); !in.done() && !inbox_.overfull();) {
     const ByteView record = in.counted();
     if (!in.ok() || !inbox_.take(record, true, tick)) return false;
   }

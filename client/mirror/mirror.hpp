@@ -25,6 +25,7 @@ class Mirror {
   [[nodiscard]] Tick packet_tick() const { return packet_tick_; }
   [[nodiscard]] std::span<const Record> loose_records() const { return loose_; }
 
+  /// It stops early once the inbox is overfull.
   [[nodiscard]] bool receive_events(Tick tick, ByteView records);
 
   /// Ends all that began by that tick, but for players and their lists.
@@ -44,6 +45,7 @@ class Mirror {
   [[nodiscard]] LifeTable& lives() { return lives_; }
   [[nodiscard]] const RenderClock& clock() const { return clock_; }
   [[nodiscard]] const ArraySet& arrays() const { return arrays_; }
+  [[nodiscard]] Doubts& doubts() { return arrays_.doubts(); }
   [[nodiscard]] const Receipts& receipts() const { return receipts_; }
   [[nodiscard]] Presenter& presenter() { return presenter_; }
 

@@ -9,6 +9,9 @@
 namespace tidepool::detail {
 namespace {
 
+/// Arrays keep the memory of slots that have emptied, and two may list one life for a while.
+constexpr std::size_t kSlotsPerLife = 4, kSpareSlots = 1 << 16;
+
 bool has_members(const Archetype* shape, const MemberValues& values) {
   for (std::size_t i = 0; shape != nullptr && i < values.size(); ++i) {
     if (shape->find(values.key(i)) == nullptr) return false;
@@ -40,6 +43,9 @@ ClientStats Connection::stats() const {
   const double rate = mirror_->catalog().manifest().tick_rate;
   stats.arrays = mirror_->arrays().size();
   stats.lives = mirror_->lives().size();
+  stats.checksums = mirror_->arrays().checks();
+  stats.checksum_mismatches = mirror_->doubts().total();
+  stats.doubted_arrays = mirror_->doubts().open();
   stats.loss = mirror_->receipts().loss();
   stats.jitter = to_time(clock.jitter() / rate);
   stats.interpolation_delay = to_time((clock.arriving() - clock.render()) / rate);
@@ -178,6 +184,11 @@ void Connection::on_state(ByteView packet) {
     end({DisconnectReason::overloaded,
          "the server shows more than max_actors (" + std::to_string(options_.max_actors) + ")"},
         true);
+  } else if (const std::size_t slots = mirror_->arrays().slot_count();
+             slots > kSpareSlots && (slots - kSpareSlots) / kSlotsPerLife > options_.max_actors) {
+    end({DisconnectReason::overloaded,
+         "the server's arrays have far more slots than max_actors (" + std::to_string(options_.max_actors) + ")"},
+        true);
   }
 }
 
@@ -191,6 +202,15 @@ void Connection::send_packet(const std::optional<InputRecord>& input) {
   write_client_packet(out, ack, input);
   link_.send_state(out.written());
   ack_due_ = false;
+}
+
+void Connection::report_mismatches() {
+  while (const std::optional<Mismatch> report = mirror_->doubts().next_report(to_seconds(now_ - *first_poll_))) {
+    std::array<std::uint8_t, Mismatch::kMaxBytes> buffer{};
+    ByteWriter out(buffer.data());
+    write_mismatch(out, *report);
+    send_packet(InputRecord{.kind = kMismatchKind, .bits = out.written()});
+  }
 }
 
 Result<void> Connection::give_input(PoolId kind, const MemberValues& values, bool paced) {
@@ -271,6 +291,7 @@ void Connection::poll(Time now) {
   }
   follow_link();
   if (state_ != ConnectionState::disconnected) present();
+  if (mirror_ && !ended_) report_mismatches();
   // A client that sends inputs will soon send another, and the ack can go with it. It waits one poll at most.
   if (ack_due_ && !ended_ && (ack_was_due || !sent_input_)) send_packet({});
   sent_input_ = false;

@@ -57,6 +57,7 @@ class Connection : private Link::Listener {
   [[nodiscard]] bool take_loose_records();
   [[nodiscard]] bool may_send() const { return state_ != ConnectionState::connecting && !ended_ && !loading_; }
   void send_packet(const std::optional<InputRecord>& input);
+  void report_mismatches();
   void follow_link();
   void present();
 

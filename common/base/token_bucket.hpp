@@ -7,11 +7,16 @@ namespace tidepool::detail {
 
 class TokenBucket {
  public:
-  explicit TokenBucket(double rate) : rate_(rate), tokens_(std::max(rate, 1.0)) {}
+  /// `burst` may be taken at once, if that is more.
+  explicit TokenBucket(double rate, double burst = 1) : rate_(rate), most_(std::max(rate, burst)), tokens_(most_) {}
+
+  [[nodiscard]] double rate() const { return rate_; }
+  /// Allows one more, outside the rate.
+  void grant() { tokens_ = std::min(tokens_ + 1, most_); }
 
   /// `now` is in seconds. False if none is left.
   bool take(double now) {
-    tokens_ = std::min(tokens_ + std::max(now - last_, 0.0) * rate_, std::max(rate_, 1.0));
+    tokens_ = std::min(tokens_ + std::max(now - last_, 0.0) * rate_, most_);
     last_ = now;
     // The allowance keeps ten tenths from falling short of one.
     if (tokens_ < 1 - 1e-6) return false;
@@ -21,6 +26,7 @@ class TokenBucket {
 
  private:
   double rate_;
+  double most_;
   double tokens_;
   double last_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "common/keyed/array_mirror.hpp"
 
+#include "common/keyed/checksum.hpp"
+
 namespace tidepool::detail {
 namespace {
 
@@ -14,11 +16,25 @@ Cause read_cause(BitReader& in) { return static_cast<Cause>(in.at_most(in.golomb
 
 ArrayMirror::Entry* ArrayMirror::read_slot(BitReader& in, std::size_t& next) {
   if (!in.ok() || in.done()) return nullptr;
-  const std::size_t slot = in.at_most(next + in.golomb(), kArraySlots - 1);
+  const std::size_t slot = in.at_most(next + in.golomb(), kChecksumSlot);
   if (!in.ok()) return nullptr;
   next = slot + 1;
+  if (slot == kChecksumSlot) return nullptr;
   if (slot >= entries_.size()) entries_.resize(slot + 1);
   return &entries_[slot];
+}
+
+void ArrayMirror::read_checksum(BitReader& in, std::size_t next, Tick key) {
+  if (next <= kChecksumSlot) return;
+  const std::uint64_t given = in.read(Checksum::kBits);
+  if (!in.done()) in.reject();
+  if (!in.ok()) return;
+  Checksum sum(key);
+  for (std::size_t slot = 0; slot < entries_.size(); ++slot) {
+    if (entries_[slot].attachment != nullptr) sum.add(slot, entries_[slot].item);
+  }
+  ++checks_;
+  if (sum.value() != given && doubted_since_ == kNoKey) doubted_since_ = key;
 }
 
 void ArrayMirror::count_bits(const BitReader& in, const Item& item) {
@@ -90,6 +106,7 @@ ArrayMirror::Outcome ArrayMirror::apply_step(ByteView block, Tick key) {
     }
     count_bits(in, entry->item);
   }
+  read_checksum(in, next, key);
   key_ = key;
   return in.ok() ? Outcome::applied : Outcome::malformed;
 }
@@ -178,8 +195,10 @@ ArrayMirror::Outcome ArrayMirror::apply_patch(ByteView block, Tick key) {
   for (std::size_t slot = 0; whole && slot < entries_.size(); ++slot) {
     if ((named >> slot & 1) == 0) displace(entries_[slot]);
   }
+  if (whole) doubted_since_ = kNoKey;
+  read_checksum(in, next, key);
   key_ = key;
-  return Outcome::applied;
+  return in.ok() ? Outcome::applied : Outcome::malformed;
 }
 
 ArrayMirror::Outcome ArrayMirror::apply_farewell(ByteView block, Tick tick) {
@@ -192,7 +211,7 @@ ArrayMirror::Outcome ArrayMirror::apply_farewell(ByteView block, Tick tick) {
     if (entry.attachment != nullptr) unlist(entry, key_, named ? entry.went : tick, named || forgotten_ <= key_);
     entry.went = 0;
   }
-  key_ = kNoKey;
+  key_ = doubted_since_ = kNoKey;
   return Outcome::applied;
 }
 

@@ -48,6 +48,12 @@ class ArrayMirror {
 
   /// The tick as of which it holds the array. `kNoKey` until a whole block has come.
   [[nodiscard]] Tick key() const { return key_; }
+  /// The key at which a checksum first disagreed with what it holds. `kNoKey` if none has since it came whole.
+  [[nodiscard]] Tick doubted_since() const { return doubted_since_; }
+  /// The checksums that it has compared.
+  [[nodiscard]] std::uint64_t checks() const { return checks_; }
+  /// The slots that it has memory for.
+  [[nodiscard]] std::size_t slot_count() const { return entries_.size(); }
 
   Outcome apply_step(ByteView block, Tick key);
   Outcome apply_patch(ByteView block, Tick key);
@@ -61,7 +67,9 @@ class ArrayMirror {
     Tick went = 0;                     ///< While a patch is applied: when it says that this item went.
   };
 
+  /// Null after the last. `next` is then past `kChecksumSlot` if a checksum follows.
   Entry* read_slot(BitReader& in, std::size_t& next);
+  void read_checksum(BitReader& in, std::size_t next, Tick key);
   void read_change(BitReader& in, Entry& entry, Pieces pieces, Tick key);
   void read_step_op(BitReader& in, Entry& entry, Tick key);
   Tick read_patch_header(BitReader& in, Tick key);
@@ -79,6 +87,8 @@ class ArrayMirror {
   std::size_t counted_ = 0;
   Tick key_ = kNoKey;
   Tick entered_ = 0;
+  Tick doubted_since_ = kNoKey;
+  std::uint64_t checks_ = 0;
   Tick forgotten_ = kNoKey;  ///< While a patch is applied: it cannot say what went through this tick.
 };
 

@@ -9,6 +9,8 @@
 namespace tidepool::detail {
 
 inline constexpr std::size_t kArraySlots = 64;
+/// A block that names this slot ends there, with the checksum of the array as the block leaves it.
+inline constexpr std::size_t kChecksumSlot = kArraySlots;
 
 /// The key of a reader that has nothing yet. Every real tick is above it.
 inline constexpr Tick kNoKey = 0;

@@ -1,5 +1,7 @@
 #include "common/keyed/keyed_array.hpp"
 
+#include "common/keyed/checksum.hpp"
+
 namespace tidepool::detail {
 namespace {
 
@@ -9,6 +11,8 @@ constexpr std::size_t kMaxGoneBytes = 4096;
 constexpr std::size_t kMaxSteps = 32;
 /// Steps show every tick, so a reader gets them unless they are this much larger than the whole array.
 constexpr std::size_t kStepAllowanceBytes = 48;
+/// A checksum takes as many bytes however few its items are, so a small array is spaced as one of this many.
+constexpr int kFewestCheckedItems = 4;
 
 void write_op(BitWriter& out, StepOp op) {
   out.write(static_cast<std::uint64_t>(op) << kPiecesBits, kPiecesBits + kOpBits);
@@ -32,6 +36,7 @@ void KeyedArray::reset(Tick now) {
   latest_ = {.base = now, .key = now};
   moving_ = 0;
   usual_bytes_ = 0;
+  unchecked_bytes_ = 0;
   used_ = staged_ = changed_ = added_ = left_ = ended_ = 0;
   slot_keys_.fill(kNoKey);
   steps_.clear();
@@ -112,6 +117,20 @@ void KeyedArray::vacate(std::size_t slot, Tick now, const Catalog& catalog, BitW
   used_ &= ~bit(slot);
 }
 
+bool KeyedArray::earns_checksum(std::size_t bytes, std::uint64_t slots, const Scratch& scratch) {
+  const std::size_t spacing = scratch.checksum_spacing;
+  return spacing != 0 && bytes >= spacing * kFewestCheckedItems &&
+         bytes >= spacing * static_cast<std::size_t>(std::popcount(slots));
+}
+
+void KeyedArray::write_checksum(BitWriter& out, std::size_t next, std::uint64_t slots, Tick now) const {
+  for_each_bit(slots, [this](std::size_t slot) { prefetch(items_[slot]->words.data()); });
+  Checksum sum(now);
+  for_each_bit(slots, [&](std::size_t slot) { sum.add(slot, *items_[slot]); });
+  out.golomb(kChecksumSlot - next);
+  out.write(sum.value(), Checksum::kBits);
+}
+
 void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch) {
   for_each_bit(ended_, [&](std::size_t slot) {
     if (foreseen(slot, now)) staged_ &= ~bit(slot);
@@ -127,6 +146,11 @@ void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch) {
       next = slot + 1;
       write_step_entry(slot, now, catalog, scratch);
     });
+    unchecked_bytes_ += out.bytes().size();
+    if (const std::uint64_t staying = used_ & ~(left_ | ended_); earns_checksum(unchecked_bytes_, staying, scratch)) {
+      write_checksum(out, next, staying, now);
+      unchecked_bytes_ = 0;
+    }
     while (steps_.size() >= kMaxSteps || steps_.byte_count() > 2 * std::size_t{kPageBytes}) steps_.pop_front();
     steps_.push_back({key(), now}, out.bytes());
     latest_ = step(steps_.size() - 1);
@@ -233,6 +257,8 @@ ByteView KeyedArray::patch(Tick key, Tick entered, Tick now, const Catalog& cata
     next = slot + 1;
     write_patch_entry(out, slot, key, now, catalog);
   }
+  // A reader that is always behind its budget gets no steps. A patch may well pay alone: it has touched every item.
+  if (key != kNoKey && earns_checksum(out.bytes().size(), 0, scratch)) write_checksum(out, next, used_, now);
   patches_.push_back({key, entered}, out.bytes());
   return patches_.bytes(patches_.size() - 1);
 }

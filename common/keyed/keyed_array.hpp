@@ -24,6 +24,7 @@ struct KeyedItem : Item {
 struct Scratch {
   BitWriter changes{};  ///< Every item's change, encoded once however many arrays list it.
   BitWriter block{};
+  std::uint32_t checksum_spacing = 0;  ///< As in `ServerSettings`.
 };
 
 /// One item's change in `Scratch::changes`: its `Pieces`, and then those pieces.
@@ -122,6 +123,9 @@ class KeyedArray {
   [[nodiscard]] bool foreseen(std::size_t slot, Tick now) const;
   void write_step_entry(std::size_t slot, Tick now, const Catalog& catalog, Scratch& scratch) const;
   void vacate(std::size_t slot, Tick now, const Catalog& catalog, BitWriter& out);
+  /// Whether so many bytes have paid for a checksum of those slots.
+  [[nodiscard]] static bool earns_checksum(std::size_t bytes, std::uint64_t slots, const Scratch& scratch);
+  void write_checksum(BitWriter& out, std::size_t next, std::uint64_t slots, Tick now) const;
   void write_gone(BitWriter& out, Tick key, Tick entered, Tick now, Tick through) const;
   void write_patch_entry(BitWriter& out, std::size_t slot, Tick key, Tick now, const Catalog& catalog) const;
 
@@ -129,6 +133,7 @@ class KeyedArray {
   Step latest_;
   int moving_ = 0;
   std::uint32_t usual_bytes_ = 0;
+  std::size_t unchecked_bytes_ = 0;  ///< Of the steps since the last checksum.
   // One bit for each slot. All but the first are about this tick.
   std::uint64_t used_ = 0, staged_ = 0, changed_ = 0, added_ = 0, left_ = 0, ended_ = 0;
   ByteLog<StepHeader> steps_;

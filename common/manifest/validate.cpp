@@ -102,10 +102,12 @@ MaybeFlaw check_pools(const Manifest& manifest) {
   if (auto flaw = within("the number of pools", static_cast<double>(manifest.pools.size()), 0, limits::kMaxPools))
     return flaw;
   std::map<std::string_view, const PoolDesc*> seen;
+  std::size_t warm = 0;
   for (const PoolDesc& pool : manifest.pools) {
     const std::string subject = (pool.origin.empty() ? "" : pool.origin + ": ") + "pool " + quote(pool.name);
     MaybeFlaw flaw = check_pool(pool);
     if (!flaw) flaw = check_fields(pool.fields, manifest, limits::kMaxFieldBytes);
+    if (!flaw) flaw = at_most("warm slots of all pools together", warm += pool.size, limits::kMaxWarmSlots);
     if (flaw) return Flaw{"", subject + ": " + flaw->message};
     if (const auto [first, fresh] = seen.emplace(pool.name, &pool); !fresh) {
       const std::string& place = first->second->origin;

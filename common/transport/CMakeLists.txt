@@ -4,7 +4,9 @@ target_sources(tidepool_common PRIVATE
   memory/link_end.cpp
   memory/memory_link.cpp
   udp/address.cpp
+  udp/door.cpp
   udp/enet_transport.cpp
   udp/peer_slot.cpp
+  udp/screen.cpp
   udp/udp_transport.cpp)
 target_link_libraries(tidepool_common PRIVATE PkgConfig::ENet)

@@ -7,6 +7,19 @@ constexpr std::size_t kPingFollows = 0x80;
 
 }  // namespace
 
+void write_mismatch(ByteWriter& out, const Mismatch& mismatch) {
+  out.varint(mismatch.handle);
+  out.varint(static_cast<std::uint64_t>(mismatch.key));
+}
+
+std::optional<Mismatch> read_mismatch(ByteView bytes) {
+  ByteReader in(bytes);
+  const std::uint64_t handle = in.varint();
+  const auto key = static_cast<Tick>(in.varint());
+  if (!in.ok() || !in.done() || handle >= kMaxHandles) return {};
+  return Mismatch{static_cast<std::uint32_t>(handle), key};
+}
+
 void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<InputRecord>& input) {
   out.u8(ack.ping ? ack.count | kPingFollows : ack.count);
   if (ack.ping) out.u8(*ack.ping);

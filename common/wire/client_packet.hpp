@@ -23,9 +23,23 @@ struct Ack {
 
 /// The `kind` of a record that holds an unreliable event.
 inline constexpr std::uint32_t kEventKind = 255;
+/// And of one that holds a `Mismatch`.
+inline constexpr std::uint32_t kMismatchKind = 254;
+
+/// A client's report that an array, as it has it, disagrees with its checksum.
+struct Mismatch {
+  static constexpr double kPerSecond = 4;  ///< The most that a client sends, and that the server heeds.
+  static constexpr std::size_t kMaxBytes = 16;
+
+  std::uint32_t handle = 0;
+  Tick key = 0;  ///< Of the block that had the checksum.
+};
+
+void write_mismatch(ByteWriter& out, const Mismatch& mismatch);
+std::optional<Mismatch> read_mismatch(ByteView bytes);
 
 struct InputRecord {
-  std::uint32_t kind = 0;    ///< Its place among the manifest's inputs, or `kEventKind`.
+  std::uint32_t kind = 0;    ///< Its place among the manifest's inputs, or one of the two above.
   std::uint16_t number = 0;  ///< Counts the client's inputs of that kind: the newest's.
   ByteView bits{};           ///< A batch of inputs, or the event's record.
 };

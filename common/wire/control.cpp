@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "common/wire/manifest_message.hpp"
+#include "common/wire/state_packet.hpp"
 #include "proto/control.capnp.h"
 
 // After common/wire/capnp.hpp.
@@ -119,6 +120,11 @@ kj::ArrayPtr<capnp::word> as_words(std::vector<std::uint64_t>& words) {
 
 Bytes to_bytes(capnp::Data::Reader data) { return {data.begin(), data.end()}; }
 
+Tick read_tick(std::int64_t tick) {
+  KJ_REQUIRE(tick >= 0 && tick <= kMaxTick, "a tick is out of range", tick);
+  return tick;
+}
+
 Control read(proto::Control::Reader in, Bytes& records) {
   if (in.isHello()) {
     const auto hello = in.getHello();
@@ -147,12 +153,12 @@ Control read(proto::Control::Reader in, Bytes& records) {
   if (in.isManifest()) return read_manifest(in.getManifest());
   if (in.isReady()) return Ready{in.getReady()};
   if (in.isLevel()) return read_level(in.getLevel());
-  if (in.isMatch()) return MatchStart{in.getMatch().getNumber(), in.getMatch().getAfter()};
+  if (in.isMatch()) return MatchStart{in.getMatch().getNumber(), read_tick(in.getMatch().getAfter())};
   if (in.isLoaded()) return Loaded{in.getLoaded()};
   if (!in.isEvents()) return {};
   const auto given = in.getEvents().getRecords();
   records.assign(given.begin(), given.end());
-  return Events{in.getEvents().getTick(), records};
+  return Events{read_tick(in.getEvents().getTick()), records};
 }
 
 }  // namespace
@@ -202,7 +208,8 @@ Disconnect disconnect_for(CloseReason reason) {
     case CloseReason::unreachable:
       return {DisconnectReason::unreachable, "no server answered, or it has no free connection"};
     case CloseReason::overloaded:
-      return {DisconnectReason::overloaded, "reliable messages piled up past their limit"};
+      return {DisconnectReason::overloaded,
+              "reliable messages piled up past their limit, or one was over the largest size"};
     case CloseReason::tampered:
       return {DisconnectReason::bad_message, "a sealed message was changed on its way"};
     case CloseReason::wrong_server:

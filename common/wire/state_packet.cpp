@@ -36,7 +36,7 @@ std::optional<PacketHeader> read_header(ByteReader& in, Sequence sequence, Tick 
   header.tick = header.full_tick ? static_cast<Tick>(in.varint()) : widen(in.u16(), tick);
   const std::uint64_t lag = flags >> 4U;
   header.settled = header.tick - static_cast<Tick>(lag == kLongLag ? in.varint() : lag);
-  if (!in.ok() || header.tick <= 0 || header.settled < 0) return {};
+  if (!in.ok() || header.tick <= 0 || header.tick > kMaxTick || header.settled < 0) return {};
   return header;
 }
 

@@ -21,6 +21,8 @@ inline constexpr std::size_t kMaxHeaderBytes = 19;
 inline constexpr std::size_t kMaxBlockBytes = 32 << 10;
 /// The most arrays in one client's view.
 inline constexpr std::uint32_t kMaxHandles = 1 << 18;
+/// Above any tick that a server reaches, and low enough that a double holds each, with its fractions.
+inline constexpr Tick kMaxTick = Tick{1} << 49;
 
 /// The number nearest to `reference` whose low 16 bits are `low`.
 constexpr std::int64_t widen(std::uint16_t low, std::int64_t reference) {

@@ -136,6 +136,8 @@ std::string check_report(const GameConfig& game) {
                       {"timeout", brief(settings.timeout)},
                       {"resume_grace", brief(settings.resume_grace.value_or(settings.timeout))},
                       {"max_rewind", brief(settings.max_rewind)},
+                      {"checksum_spacing", settings.checksum_spacing},
+                      {"max_pending_per_address", settings.max_pending_per_address},
                       {"seed", settings.seed}};
   report["player"]["fields"] = describe(manifest.player_fields, manifest);
   report["player"]["lists"] = describe(manifest.player_lists, manifest);

@@ -94,7 +94,8 @@ std::uint32_t read_budget(const Setting& budget) {
 }
 
 void read_server(const Setting& section, Loading& loading) {
-  section.allow({"max_players", "budget_bytes_per_second", "history", "timeout", "resume_grace", "max_rewind", "seed"});
+  section.allow({"max_players", "budget_bytes_per_second", "history", "timeout", "resume_grace", "max_rewind",
+                 "checksum_spacing", "max_pending_per_address", "seed"});
   ServerSettings& settings = loading.game.settings;
   if (const auto* players = section.find("max_players")) settings.max_players = players->count(1, limits::kMaxPlayers);
   if (const auto* budget = section.find("budget_bytes_per_second"))
@@ -103,6 +104,9 @@ void read_server(const Setting& section, Loading& loading) {
   if (const auto* timeout = section.find("timeout")) settings.timeout = timeout->real(1, 3600);
   if (const auto* grace = section.find("resume_grace")) settings.resume_grace = grace->real(0, 3600);
   if (const auto* rewind = section.find("max_rewind")) settings.max_rewind = rewind->real(0, 2);
+  if (const auto* spacing = section.find("checksum_spacing")) settings.checksum_spacing = spacing->count(0, 1'000'000);
+  if (const auto* most = section.find("max_pending_per_address"))
+    settings.max_pending_per_address = most->count(1, 4095);
   if (const auto* seed = section.find("seed")) {
     settings.seed = static_cast<std::uint64_t>(seed->whole(0, std::numeric_limits<std::int64_t>::max()));
   }

@@ -52,6 +52,7 @@ std::uint32_t Feed::subscribe(Page& page, Tick now) {
   const std::uint32_t handle = free_handles_.back();
   free_handles_.pop_back();
   readings_[handle] = {.page = &page, .owed = now, .entered = now};
+  most_in_view_ = std::max(most_in_view_, readings_.size() - free_handles_.size() - parting_);
   wake(handle);
   return handle;
 }
@@ -66,6 +67,7 @@ void Feed::unsubscribe(std::uint32_t handle, Tick now) {
   }
   if (reading.owed == 0) reading.owed = now;
   reading.farewell_due = true;
+  ++parting_;
   keep_farewell(handle, now, array.farewell(reading.acked, reading.entered, now, shared_.scratch));
   wake(handle);
 }
@@ -111,6 +113,19 @@ void Feed::repair(Reading& reading, Sequence cause) {
   ++shared_.stats.repairs;
 }
 
+bool Feed::send_whole(const Mismatch& report, Tick now) {
+  if (report.handle >= readings_.size()) return false;
+  Reading& reading = readings_[report.handle];
+  if (reading.page == nullptr || reading.restarting || report.key < reading.entered) return false;
+  reading.acked = reading.sent = kNoKey;
+  reading.repeat = Repeat::nothing;
+  reading.repaired = flight_.next_sequence();
+  reading.restarting = true;
+  if (reading.owed == 0) reading.owed = now;
+  wake(report.handle);
+  return true;
+}
+
 void Feed::settle(const Cargo& cargo, Sequence sequence, bool arrived) {
   Reading& reading = readings_[cargo.handle];
   if (cargo.kind == Cargo::Kind::fragment) {
@@ -120,13 +135,17 @@ void Feed::settle(const Cargo& cargo, Sequence sequence, bool arrived) {
   if (std::exchange(lost_fragment_, false)) arrived = false;
   if (cargo.kind == Cargo::Kind::farewell) {
     reading.farewell_due = !arrived;
-    if (arrived) free_handle(cargo.handle);
+    if (!arrived) return;
+    --parting_;
+    free_handle(cargo.handle);
     return;
   }
   if (reading.page == nullptr || cargo.to <= reading.acked) return;
+  if (reading.restarting && sequence < reading.repaired) return;
   // A packet that arrived says nothing for a block whose base the client lacks.
   if (arrived && cargo.from <= reading.acked) {
     reading.acked = cargo.to;
+    reading.restarting = false;
     reading.sent = std::max(reading.sent, cargo.to);
     reading.owed = std::max(reading.owed, cargo.to + 1);
     return;

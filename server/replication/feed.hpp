@@ -28,6 +28,7 @@ class Feed {
   /// How much of a feed, from its start, every tick touches.
   static constexpr std::size_t kBusyBytes = 6 * kCacheLine;
   static constexpr std::size_t kFarewellBytes = 16 << 10;
+  static constexpr std::size_t kSpareFarewells = 4096;
 
   /// `max_bytes` is the largest packet that `sink` takes.
   Feed(PlayerId player, PacketSink& sink, std::size_t max_bytes, const ServerSettings& settings, Shared& shared);
@@ -52,6 +53,10 @@ class Feed {
     flight_.on_ack(ack, now);
     if (ack.ping) ping_ = ack.ping;
   }
+  /// Starts the array again from nothing. False if it has left the view since, or is being sent whole already.
+  bool send_whole(const Mismatch& report, Tick now);
+  /// Whether the client answers, but leaves far more farewells unacknowledged than any view could give.
+  [[nodiscard]] bool hoards_farewells() const { return parting_ > kSpareFarewells + 2 * most_in_view_; }
   void set_max_bytes(std::size_t max_bytes) { max_bytes_ = max_bytes; }
   /// While paused, news piles up as it does behind the budget. A feed starts paused.
   void set_paused(bool paused) { paused_ = paused; }
@@ -80,6 +85,7 @@ class Feed {
     Repeat repeat = Repeat::nothing;
     bool announced = false;  ///< The client may know the handle.
     bool farewell_due = false;
+    bool restarting = false;  ///< Until it is acknowledged whole, acks of packets before `repaired` do not count.
   };
 
   struct Farewell {
@@ -135,6 +141,8 @@ class Feed {
   std::optional<std::uint8_t> ping_;
   Flight flight_;
   Bytes farewell_bytes_;
+  std::size_t parting_ = 0;  ///< Handles whose farewell is not yet acknowledged.
+  std::size_t most_in_view_ = 0;
   Bytes reports_;  ///< Each after its length.
   Tick reported_ = 0;
   Bytes reliable_;

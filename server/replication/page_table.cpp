@@ -31,7 +31,8 @@ PageTable::PageTable(const Catalog& catalog, const ServerSettings& settings)
       grid_(catalog.manifest(), settings.cell_size),
       history_ticks_(static_cast<Tick>(std::ceil(settings.history * catalog.manifest().tick_rate))),
       cells_(grid_.cell_count()),
-      own_(settings.max_players) {}
+      own_(settings.max_players),
+      scratch_{.checksum_spacing = settings.checksum_spacing} {}
 
 void PageTable::reserve(const Room& room) {
   const std::size_t cells = std::min(cells_.size(), Room::kMostCells);

@@ -21,7 +21,7 @@ Bytes Sessions::allow_resume(Session& session) {
   Bytes secret(kResumeSecretBytes);
   // A zero would pack shorter, and a seeded run must not depend on the secret.
   for (std::uint8_t& byte : secret) byte = static_cast<std::uint8_t>(1 + randombytes_uniform(255));
-  session.resumable.emplace().secret = secret;
+  session.resumable = Resumable{.secret = secret};
   return secret;
 }
 

@@ -10,9 +10,6 @@
 namespace tidepool {
 namespace {
 
-/// Room for clients that are still saying hello, and for telling others that the server is full.
-constexpr std::size_t kSparePeers = 32;
-
 Result<void> check_settings(const ServerSettings& settings) {
   struct Limit {
     const char* name;
@@ -28,6 +25,8 @@ Result<void> check_settings(const ServerSettings& settings) {
            Limit{"resume_grace", settings.resume_grace.value_or(0), 0, 3600},
            Limit{"max_rewind", settings.max_rewind, 0, 2},
            Limit{"teleport_distance", settings.teleport_distance, 0, 1e9},
+           Limit{"checksum_spacing", static_cast<double>(settings.checksum_spacing), 0, 1e6},
+           Limit{"max_pending_per_address", static_cast<double>(settings.max_pending_per_address), 1, 4095},
            Limit{"first_tick", static_cast<double>(settings.first_tick), 1, 0x1p48},
            Limit{"first_generation", static_cast<double>(settings.first_generation), 1, ActorId::kMaxGeneration},
        }) {
@@ -43,8 +42,9 @@ Result<void> check_settings(const ServerSettings& settings) {
 
 TransportOptions transport_options(const ServerSettings& settings) {
   return {.timeout = std::chrono::duration_cast<Time>(std::chrono::duration<double>(settings.timeout)),
-          .max_peers = settings.max_players + kSparePeers,
-          .max_message_bytes = detail::kMaxClientMessageBytes};
+          .max_peers = settings.max_players + detail::kSparePeers,
+          .max_message_bytes = detail::kMaxClientMessageBytes,
+          .max_pending_per_address = settings.max_pending_per_address};
 }
 
 Result<GameConfig> resolve(GameConfig config, const Schema& schema) {

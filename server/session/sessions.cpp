@@ -55,6 +55,7 @@ void Sessions::send(PeerId peer, ByteView message) {
 
 void Sessions::tell(Session& session, ByteView message) {
   if (session.resumable) session.resumable->log.keep(message);
+  session.quota.messages.grant();  // For its receipt.
   send(session.peer, message);
 }
 
@@ -86,6 +87,7 @@ void Sessions::on_open(PeerId peer) {
     drop(session, *shut_, true);
   } else {
     newcomers_.push_back({world_.tick() + world_.to_ticks(kHelloSeconds), peer});
+    make_room();
   }
 }
 
@@ -97,12 +99,15 @@ void Sessions::on_close(PeerId peer, CloseReason reason) {
 
 void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
   const auto found = sessions_.find(peer);
-  if (found == sessions_.end()) return;
+  if (found == sessions_.end() || !within_quota(found->second, channel)) return;
   Session& session = found->second;
   if (channel == Channel::control) {
     on_control(session, bytes);
   } else if (session.feed != nullptr && !on_packet(session, bytes)) {
     drop(session, {DisconnectReason::bad_message, "a packet of acks, input or an event is malformed"}, true);
+  } else if (session.feed != nullptr && session.feed->hoards_farewells()) {
+    drop(session, {DisconnectReason::overloaded, "the client does not acknowledge the arrays that leave its view"},
+         true);
   }
 }
 
@@ -266,6 +271,7 @@ bool Sessions::on_packet(Session& session, ByteView bytes) {
   std::optional<InputRecord> input;
   if (!read_client_packet(bytes, session.feed->next_sequence(), ack, input)) return false;
   session.feed->on_ack(ack, world_.tick());
+  if (input && input->kind == kMismatchKind) return on_mismatch(session, input->bits);
   if (!input || session.loading) return true;
   if (input->kind == kEventKind)
     return session.gate->take_unreliable(input->number, input->bits) == EventGate::Outcome::taken;

@@ -9,9 +9,13 @@
 #include "server/session/doorkeeper.hpp"
 #include "server/session/event_gate.hpp"
 #include "server/session/input_desk.hpp"
+#include "server/session/quota.hpp"
 #include "tidepool/server.hpp"
 
 namespace tidepool::detail {
+
+/// Room for clients that are still saying hello, and for telling others that the server is full.
+inline constexpr std::size_t kSparePeers = 32;
 
 class Sessions : private TransportListener {
  public:
@@ -48,8 +52,11 @@ class Sessions : private TransportListener {
 
     Sessions& owner;
     PeerId peer;
-    PlayerId player{};     ///< Null until it is admitted.
-    Feed* feed = nullptr;  ///< Likewise.
+    Tick opened = owner.world_.tick();
+    Quota quota{owner.world_.catalog().manifest()};
+    bool has_disagreed = false;  ///< With a checksum.
+    PlayerId player{};           ///< Null until it is admitted.
+    Feed* feed = nullptr;        ///< Likewise.
     std::vector<InputMark> inputs{};
     std::optional<EventGate> gate{};
     std::uint32_t manifest_number = 0;   ///< The newest that it has said it has.
@@ -84,6 +91,14 @@ class Sessions : private TransportListener {
   /// The same, for a message that must outlast the connection.
   void tell(Session& session, ByteView message);
   [[nodiscard]] std::size_t max_packet(PeerId peer) const;
+
+  // In guard.cpp.
+  [[nodiscard]] double seconds() const;
+  void make_room();
+  /// False if the message is not to be read, and then the session may be gone.
+  [[nodiscard]] bool within_quota(Session& session, Channel channel);
+  /// False if it is malformed.
+  [[nodiscard]] bool on_mismatch(Session& session, ByteView bytes);
 
   // In resume.cpp.
   [[nodiscard]] double resume_grace() const { return settings_.resume_grace.value_or(settings_.timeout); }

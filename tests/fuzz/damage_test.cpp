@@ -2,8 +2,7 @@
 // (the sanitizer build is the judge of that), and a client with a sound link must not notice.
 #include <gtest/gtest.h>
 
-#include <algorithm>
-
+#include "tests/fuzz/audience.hpp"
 #include "tests/soak/ledger.hpp"
 #include "tests/soak/workload.hpp"
 #include "tests/support/rig.hpp"
@@ -27,28 +26,6 @@ Bytes damaged(std::span<const std::uint8_t> message, Random& random) {
     if (kind > 1) bytes[anywhere()] ^= static_cast<std::uint8_t>(1U << random.below(8));
   }
   return bytes;
-}
-
-/// Everything that a game might read, so that bad state which was let in is found out. Gives how many actors it read.
-std::size_t read_everything(const Client& client) {
-  std::size_t count = 0;
-  const auto read = [&](const ActorView& actor) {
-    (void)std::tuple(actor.transform(), actor.transform_at(static_cast<double>(client.tick()) - 2.5), actor.velocity(),
-                     actor.socket(), actor.asset(), actor.parent(), actor.age(), actor.value("text"), actor.effect(),
-                     actor.body_style(), actor.lists_complete());
-    ++count;
-  };
-  for (const Event& event : client.events()) {
-    read(event.actor);
-    (void)event.message.value("padding");
-    for (const ItemView& item : event.items) (void)std::tuple(item.value("padding"), item.part(), *item.local<int>());
-  }
-  for (const PlayerView& player : client.players()) {
-    if (const auto pawn = player.pawn()) read(*pawn);
-  }
-  if (client.manifest() == nullptr) return count;
-  for (const PoolDesc& pool : client.manifest()->pools) std::ranges::for_each(client.actors(PoolId(pool.name)), read);
-  return count;
 }
 
 class Damage : public ::testing::TestWithParam<std::tuple<Direction, Channel>> {};
@@ -97,7 +74,7 @@ TEST_P(Damage, HurtsOnlyItsOwnConnection) {
       (void)victim->send(steer, {1, "hello"});
       if (tick % 4 == 3) (void)std::tuple(victim->send(order, {.say = "now"}), victim->send(wave, {.x = 1}));
       rig.step();
-      actors_read += read_everything(victim.client);
+      actors_read += fuzz::read_everything(victim.client);
     }
     const Disconnect* end = victim->disconnect_reason();
     caught += end != nullptr && end->reason == DisconnectReason::bad_message ? 1 : 0;

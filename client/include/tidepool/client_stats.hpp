@@ -23,6 +23,10 @@ struct ClientStats {
   Time silence{};              ///< Since anything came from the server.
   std::uint64_t resumes = 0;
 
+  std::uint64_t checksums = 0;            ///< Of arrays, compared with the mirror.
+  std::uint64_t checksum_mismatches = 0;  ///< Times that an array was found wrong. Any is a fault, in code or memory.
+  std::size_t doubted_arrays = 0;         ///< Found wrong, and still to come whole again.
+
   std::uint64_t inputs_sent = 0;
   std::uint64_t predicted_steps = 0;  ///< Replays are not counted.
   std::uint64_t corrections = 0;      ///< Times that the server's pawn differed from the predicted one.

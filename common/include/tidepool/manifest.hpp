@@ -21,6 +21,7 @@ inline constexpr int kMinTickRate = 10;
 inline constexpr int kMaxTickRate = 128;
 inline constexpr std::uint32_t kMaxPools = 4000;            ///< Pools and lists together.
 inline constexpr std::uint32_t kMaxPoolSize = 1'000'000;    ///< Warm slots of one pool.
+inline constexpr std::uint32_t kMaxWarmSlots = 4'000'000;   ///< Of all pools together.
 inline constexpr std::uint32_t kMaxPoolSlots = 10'000'000;  ///< Warm and dynamic slots of one pool.
 inline constexpr std::uint32_t kMaxFields = 120;            ///< Of one pool, one input, players or the world.
 inline constexpr std::uint32_t kMaxFieldBytes = 900;        ///< Their largest values together, on the wire.

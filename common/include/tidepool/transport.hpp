@@ -52,6 +52,9 @@ struct TransportOptions {
   std::size_t max_backlog_bytes = 16 << 20;  ///< Unacknowledged control bytes for each peer; 64 or more a message.
   std::size_t max_peers_per_address = 0;     ///< For a UDP listener: from one IP address. Zero is unlimited.
   bool loopback_only = false;                ///< For a UDP listener: refuse an address that other machines can reach.
+  /// For a UDP listener: connections from one IP address that are half open, have sent no control message, or are
+  /// closing. Unless it is zero, such connections also make way for new ones when all `max_peers` are taken.
+  std::size_t max_pending_per_address = 0;
 };
 
 /// A server's transport has a peer for each client; a client's has one, the server. One thread uses it at a time.

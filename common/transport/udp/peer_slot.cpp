@@ -1,7 +1,6 @@
 #include "common/transport/udp/peer_slot.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -60,29 +59,6 @@ void PeerSlot::cap_backoff() const {
     command->roundTripTimeout = std::min(command->roundTripTimeout, cap);
   }
   peer->nextTimeout = peer->host->serviceTime;
-}
-
-// Such a message has a fragment that fills a datagram, so the first command is the only one to look at.
-int ENET_CALLBACK mark_oversize_message(ENetHost* host, ENetEvent* /*event*/) {
-  ENetProtocolHeader header{};
-  ENetProtocolSendFragment fragment{};
-  if (host->receivedDataLength < sizeof header + sizeof fragment) return 0;
-  std::memcpy(&header, host->receivedData, sizeof header);
-  std::memcpy(&fragment, host->receivedData + sizeof header, sizeof fragment);
-
-  const unsigned bits = ENET_NET_TO_HOST_16(header.peerID);
-  const std::size_t index = bits & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-  if ((bits & ENET_PROTOCOL_HEADER_FLAG_MASK) != ENET_PROTOCOL_HEADER_FLAG_SENT_TIME || index >= host->peerCount ||
-      (fragment.header.command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_SEND_FRAGMENT ||
-      ENET_NET_TO_HOST_32(fragment.totalLength) <= host->maximumPacketSize)
-    return 0;
-
-  const ENetPeer& peer = host->peers[index];
-  const unsigned session = (bits & ENET_PROTOCOL_HEADER_SESSION_MASK) >> ENET_PROTOCOL_HEADER_SESSION_SHIFT;
-  if (peer.address.host == host->receivedAddress.host && peer.address.port == host->receivedAddress.port &&
-      peer.incomingSessionID == session)
-    static_cast<PeerSlot*>(peer.data)->oversize = true;
-  return 0;
 }
 
 }  // namespace tidepool::detail

@@ -22,6 +22,8 @@ inline constexpr enet_uint32 kMtu = kMaxDatagram + kEnetOverhead;
 static_assert(ENET_PROTOCOL_MINIMUM_MTU - kEnetOverhead >= kMinDatagram,
               "ENet raises every peer's MTU to its minimum, which must leave room for the promised datagram");
 
+class UdpTransport;
+
 /// Its peer's `data` points to it, so it must not move, and must outlive the host.
 struct PeerSlot {
   enum class Phase : std::uint8_t {
@@ -42,17 +44,16 @@ struct PeerSlot {
   void cap_backoff() const;
   [[nodiscard]] std::size_t max_datagram() const { return peer->mtu - kEnetOverhead; }
 
+  UdpTransport* owner = nullptr;
   ENetPeer* peer = nullptr;
   PeerId id = 0;
   Phase phase = Phase::free;
-  bool oversize = false;       ///< It has begun a message that is over the limit.
+  bool oversize = false;  ///< It has begun a message that is over the limit.
+  bool spoke = false;     ///< It has sent a control message.
+  Time opened{};
   enet_uint32 connect_id = 0;  ///< Tells one half-open connection from the next.
   Time since{};                ///< When it was last heard, if it is open; else when the phase began.
   std::size_t backlog = 0;
 };
-
-/// A host's `intercept`. ENet ignores a message over `maximumPacketSize`, so its sender would repeat it for ever, and
-/// the control channel would stop with no event. This marks the slot instead.
-int ENET_CALLBACK mark_oversize_message(ENetHost* host, ENetEvent* event);
 
 }  // namespace tidepool::detail

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "common/transport/udp/address.hpp"
+#include "common/transport/udp/door.hpp"
+#include "common/transport/udp/screen.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -53,9 +55,10 @@ UdpTransport::UdpTransport(Host host, const TransportOptions& options)
   // Anything that fits one datagram gets through ENet, and is measured in `receive`.
   host_->maximumPacketSize = std::clamp<std::size_t>(options.max_message_bytes, ENET_PROTOCOL_MAXIMUM_MTU, 1U << 30);
   host_->maximumWaitingData = 2 * host_->maximumPacketSize + kWaitingMargin;
-  host_->intercept = mark_oversize_message;
+  host_->intercept = intercept;
   if (options.max_peers_per_address != 0) host_->duplicatePeers = options.max_peers_per_address;
   for (std::size_t i = 0; i < slots_.size(); ++i) {
+    slots_[i].owner = this;
     slots_[i].peer = &host_->peers[i];
     host_->peers[i].data = &slots_[i];
     host_->peers[i].mtu = kMtu;
@@ -139,6 +142,26 @@ bool UdpTransport::is_open(PeerId peer) const {
 
 void UdpTransport::assign_id(PeerSlot& slot) { slot.id = ++connections_ << kIndexBits | slot.peer->incomingPeerID; }
 
+int ENET_CALLBACK UdpTransport::intercept(ENetHost* host, ENetEvent* /*event*/) {
+  const Screened screened =
+      screen_datagram(*host, host->receivedAddress, {host->receivedData, host->receivedDataLength});
+  if (screened.oversize != nullptr) static_cast<PeerSlot*>(screened.oversize->data)->oversize = true;
+  host->receivedDataLength = screened.size;
+  UdpTransport& self = *static_cast<PeerSlot*>(host->peers->data)->owner;
+  return screened.size == 0 || (screened.connect_id && !self.let_in(host->receivedAddress, *screened.connect_id)) ? 1
+                                                                                                                  : 0;
+}
+
+bool UdpTransport::let_in(const ENetAddress& from, enet_uint32 connect_id) {
+  if (options_.max_pending_per_address == 0 || host_->duplicatePeers == 0) return true;
+  const auto [let_in, slot] = answer_door(slots_, from, connect_id, options_.max_pending_per_address, steady_now());
+  if (slot == nullptr) return let_in;
+  if (slot->phase == SlotPhase::open) overloaded_.push_back(slot->id);
+  enet_peer_disconnect_now(slot->peer, kGoodbye);
+  slot->phase = SlotPhase::free;
+  return true;
+}
+
 void UdpTransport::drain_socket(TransportListener& listener) {
   const std::size_t max_datagrams = kBaseDatagrams + kDatagramsPerSlot * slots_.size();
   host_->totalReceivedPackets = 0;
@@ -177,8 +200,8 @@ void UdpTransport::open(PeerSlot& slot, TransportListener& listener) {
   }
   if (slot.phase != SlotPhase::dialing) assign_id(slot);
   slot.phase = SlotPhase::open;
-  slot.oversize = false;
-  slot.since = steady_now();
+  slot.oversize = slot.spoke = false;
+  slot.since = slot.opened = steady_now();
   slot.configure(options_.timeout);
   listener.on_open(slot.id);
 }
@@ -191,6 +214,7 @@ void UdpTransport::receive(PeerSlot& slot, const ENetEvent& event, TransportList
   } else if (bytes.size() > options_.max_message_bytes) {
     overload(slot);
   } else {
+    slot.spoke = true;
     listener.on_message(slot.id, Channel::control, bytes);
   }
 }

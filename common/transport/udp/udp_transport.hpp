@@ -39,6 +39,10 @@ class UdpTransport final : public Transport {
   [[nodiscard]] bool is_open(PeerId peer) const;
   void assign_id(PeerSlot& slot);
 
+  /// The host's, which sees each datagram first. One tells ENet to skip it.
+  static int ENET_CALLBACK intercept(ENetHost* host, ENetEvent* event);
+  [[nodiscard]] bool let_in(const ENetAddress& from, enet_uint32 connect_id);
+
   void drain_socket(TransportListener& listener);
   void handle(const ENetEvent& event, TransportListener& listener);
   void open(PeerSlot& slot, TransportListener& listener);

@@ -17,9 +17,12 @@ struct ServerStats {
   std::uint64_t lost_packets = 0;
   std::uint64_t repairs = 0;  ///< Times that an array was sent again from an acknowledged key.
   std::uint64_t resumes = 0;
-  std::uint64_t deferred_frames = 0;   ///< Ticks in which a client's budget left news for later.
-  std::uint64_t rejected_packets = 0;  ///< Dropped by a sealed transport as junk, changed or repeated.
-  std::uint64_t failed_exchanges = 0;  ///< Connections that it closed because no keys were agreed.
+  std::uint64_t deferred_frames = 0;      ///< Ticks in which a client's budget left news for later.
+  std::uint64_t rejected_packets = 0;     ///< Dropped by a sealed transport as junk, changed or repeated.
+  std::uint64_t failed_exchanges = 0;     ///< Connections that it closed because no keys were agreed.
+  std::uint64_t checksum_mismatches = 0;  ///< Arrays sent whole again because a client disagreed with their checksum.
+  std::uint64_t excess_packets = 0;       ///< From clients, and ignored for being over their rate.
+  std::uint64_t crowded_out = 0;          ///< Connections that had not said hello, closed to make room for others.
 };
 
 struct ServerOptions {

@@ -26,6 +26,11 @@ struct ServerSettings {
   double max_rewind = 0.5;
   /// Metres. `Actor::set_position` or `set_transform` over more than this is a teleport. Zero is never.
   float teleport_distance = 5;
+  /// An array carries a checksum once it has sent this many bytes for each of its items, or for four if it has fewer.
+  /// Zero is never.
+  std::uint32_t checksum_spacing = 128;
+  /// Connections from one IP address that are half open, have said nothing, or are closing. From 1 to 4095.
+  std::uint32_t max_pending_per_address = 256;
   /// Seeds `World::random`.
   std::uint64_t seed = 1;
 

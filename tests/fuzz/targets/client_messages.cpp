@@ -1,0 +1,109 @@
+// All that clients send, into a real server: Hello, Resume, acks, inputs, events and reports. A bystander must not
+// notice.
+#include <array>
+
+#include "common/wire/client_packet.hpp"
+#include "common/wire/control.hpp"
+#include "tests/fuzz/game.hpp"
+
+namespace tidepool::fuzz {
+namespace {
+
+constexpr int kMostScriptTicks = 120;
+
+/// No fuzzer could guess the secret, so a Resume that has this one is given the true one.
+Bytes stand_in_secret() { return bytes_of("the true secret!"); }
+
+void swap_secret(Bytes& message, const Bytes* was, const Bytes& now) {
+  auto decoded = detail::ControlCodec().decode(message, detail::kMaxClientMessageBytes);
+  auto* resume = decoded ? std::get_if<detail::Resume>(&*decoded) : nullptr;
+  if (resume == nullptr || (was != nullptr && resume->secret != *was)) return;
+  resume->secret = now;
+  message = detail::encode(*resume);
+}
+
+/// A client that sends what it is told to.
+struct Puppet : TransportListener {
+  void on_open(PeerId /*peer*/) override {}
+  void on_close(PeerId /*peer*/, CloseReason /*reason*/) override {}
+  void on_message(PeerId /*peer*/, Channel channel, Data bytes) override {
+    if (channel == Channel::state) return;
+    const auto message = codec.decode(bytes, detail::kMaxServerMessageBytes);
+    require(static_cast<bool>(message), "the server's messages are well formed");
+    refused |= std::holds_alternative<Disconnect>(*message);
+    if (const auto* welcome = std::get_if<detail::Welcome>(&*message)) secret = welcome->secret;
+  }
+
+  std::vector<MemoryLink::ClientEnd> ends;  ///< Only the last is polled, so the others fall silent.
+  detail::ControlCodec codec;
+  Bytes secret;
+  bool refused = false;
+};
+
+GameConfig quick_game() {
+  GameConfig config = Game::get().config;
+  config.manifest.view_radius = 0;
+  return config;
+}
+
+bool run_client_messages(Data input) {
+  static const GameConfig config = quick_game();
+  testing::Rig rig(Game::get().schema, config);
+  testing::Seat& bystander = rig.join();
+  bystander.keeps_heard = false;
+  std::array<Puppet, 2> puppets;
+  int ticks = 0;
+  const auto step = [&](int count) {
+    for (; count > 0 && ticks++ < kMostScriptTicks; --count) {
+      for (Puppet& puppet : puppets) {
+        if (!puppet.ends.empty()) puppet.ends.back().transport->poll(rig.now(), puppet);
+      }
+      rig.step();
+    }
+  };
+  for (Cue& cue : read_script(input)) {
+    Puppet& puppet = puppets[cue.second ? 1 : 0];
+    if (puppet.ends.empty() || cue.kind == Cue::Kind::cut) {
+      puppet.ends.push_back(rig.link.dial());
+      step(2);
+    }
+    const Channel channel = cue.kind == Cue::Kind::state ? Channel::state : Channel::control;
+    if (const Bytes stand_in = stand_in_secret(); channel == Channel::control && !puppets[0].secret.empty())
+      swap_secret(cue.bytes, &stand_in, puppets[0].secret);
+    if (cue.kind != Cue::Kind::cut) puppet.ends.back().transport->send(puppet.ends.back().peer, channel, cue.bytes);
+    step(cue.ticks);
+    if (ticks >= kMostScriptTicks) break;
+  }
+  ticks = 0;
+  step(2);
+  require(bystander->state() == ConnectionState::joined && bystander->stats().checksum_mismatches == 0,
+          "the bystander is unharmed");
+  require(bystander->players().size() == rig.world().player_count(), "the bystander is up to date");
+  return rig.world().player_count() > 1 && !puppets[0].refused;
+}
+
+Cue mismatch_cue() {
+  std::array<std::uint8_t, 64> report{}, packet{};
+  detail::ByteWriter bits(report.data()), out(packet.data());
+  detail::write_mismatch(bits, {.handle = 0, .key = 1000});
+  detail::write_client_packet(out, {}, detail::InputRecord{.kind = detail::kMismatchKind, .bits = bits.written()});
+  return {.ticks = 1, .bytes = {out.written().begin(), out.written().end()}};
+}
+
+std::vector<Bytes> client_message_seeds() {
+  std::vector<Bytes> seeds;
+  for (const std::uint32_t seed : {0U, 3U, 4U, 5U, 8U, 9U}) {
+    std::vector<Cue> cues = record_session(seed, seed % 5 == 3 ? 26 : 12).to_server;
+    for (Cue& cue : cues) {
+      if (cue.kind != Cue::Kind::state) swap_secret(cue.bytes, nullptr, stand_in_secret());
+    }
+    cues.push_back(mismatch_cue());
+    seeds.push_back(write_script(cues));
+  }
+  return seeds;
+}
+
+const Registration kClientMessages({"client_messages", run_client_messages, client_message_seeds, 200});
+
+}  // namespace
+}  // namespace tidepool::fuzz

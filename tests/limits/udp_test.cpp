@@ -1,0 +1,208 @@
+// What only ENet shows, against a server of this process on loopback.
+#include <enet/enet.h>
+
+#include <cstring>
+#include <list>
+#include <thread>
+
+#include "tests/limits/rogue.hpp"
+#include "tidepool/enet_transport.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+/// An ENet host on 127.0.0.N, which is not Tidepool.
+class Stranger {
+ public:
+  Stranger(std::uint32_t last_byte, std::uint16_t port, std::size_t peers)
+      : server_{ENET_HOST_TO_NET_32(INADDR_LOOPBACK), port} {
+    const ENetAddress own{ENET_HOST_TO_NET_32(INADDR_LOOPBACK - 1 + last_byte), 0};
+    host_ = enet_host_create(&own, peers, 2, 0, 0);
+    if (host_ == nullptr) detail::fail("cannot bind a loopback address");
+    for (std::size_t i = 0; i < peers; ++i) enet_host_connect(host_, &server_, 2, 0);
+    enet_host_flush(host_);
+  }
+  Stranger(const Stranger&) = delete;
+  Stranger& operator=(const Stranger&) = delete;
+  ~Stranger() { enet_host_destroy(host_); }
+
+  /// Without this its connections stay half open.
+  void service() {
+    for (ENetEvent event{}; enet_host_service(host_, &event, 0) > 0;) enet_packet_destroy(event.packet);
+  }
+  [[nodiscard]] std::ptrdiff_t connected() const {
+    return std::ranges::count(std::span(host_->peers, host_->peerCount), ENET_PEER_STATE_CONNECTED, &ENetPeer::state);
+  }
+  void send(Bytes datagram) const {
+    const ENetBuffer buffer{datagram.data(), datagram.size()};
+    enet_socket_send(host_->socket, &server_, &buffer, 1);
+  }
+  /// What begins a datagram of its first connection.
+  [[nodiscard]] Bytes header() const {
+    const ENetPeer& peer = *host_->peers;
+    const unsigned bits = peer.outgoingPeerID | unsigned{peer.outgoingSessionID} << ENET_PROTOCOL_HEADER_SESSION_SHIFT |
+                          ENET_PROTOCOL_HEADER_FLAG_SENT_TIME;
+    return {static_cast<std::uint8_t>(bits >> 8), static_cast<std::uint8_t>(bits), 0, 0};
+  }
+
+ private:
+  ENetAddress server_;
+  ENetHost* host_ = nullptr;
+};
+
+template <class Command>
+void append_command(Bytes& datagram, const Command& command, std::size_t data_bytes) {
+  datagram.resize(datagram.size() + sizeof command + data_bytes);
+  std::memcpy(&datagram[datagram.size() - data_bytes - sizeof command], &command, sizeof command);
+}
+
+class OverUdp : public ::testing::Test {
+ protected:
+  static constexpr std::ptrdiff_t kSlots = 16 + 32;
+
+  void start() {
+    TransportOptions options = transport_options(config.settings);
+    // So that it is not a timeout that frees a slot.
+    options.connect_timeout = std::chrono::minutes(10);
+    UdpListener listener = *listen_udp("127.0.0.1:0", options);
+    port = listener.port;
+    server.emplace(*Server::create(config, rules, std::move(listener.transport)));
+    for (int i = 0; i < 5; ++i) ASSERT_TRUE(server->world().activate(kPosts, {.transform = {{5, 5, 1}}}));
+  }
+  void step(int ticks = 1) {
+    for (; ticks > 0; --ticks) {
+      server->tick(steady_now());
+      for (Client& client : clients) client.poll(steady_now());
+      if (each_step) each_step();
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+  }
+  [[nodiscard]] bool step_until(const std::function<bool()>& done) {
+    for (const Time end = steady_now() + std::chrono::seconds(20); !done() && steady_now() < end;) step();
+    return done();
+  }
+  [[nodiscard]] bool honest_client_converges() {
+    const Client& client = clients.emplace_back(*Client::connect(
+        {}, {.address = "127.0.0.1:" + std::to_string(port), .connect_timeout = std::chrono::seconds(20)}));
+    return step_until([&] { return static_cast<bool>(has_pool(client, server->world(), kPosts)); });
+  }
+
+  static constexpr PoolId kPosts{"Post"};
+  GameConfig config{.manifest = {.pools = {PoolDesc{{.size = 8}, "Post"}}}, .settings = {.max_players = 16}};
+  Rules rules;
+  std::uint16_t port = 0;
+  std::optional<Server> server;
+  std::list<Client> clients;
+  std::function<void()> each_step;
+};
+
+TEST_F(OverUdp, OneAddressGetsOnlySoManyPendingConnections) {
+  config.settings.max_pending_per_address = 5;
+  start();
+  Stranger greedy(2, port, 20), other(3, port, 3);
+  each_step = [&] {
+    greedy.service();
+    other.service();
+  };
+  ASSERT_TRUE(step_until([&] { return other.connected() == 3 && greedy.connected() >= 5; }));
+  step(20);
+  EXPECT_EQ(greedy.connected(), 5);
+}
+
+TEST_F(OverUdp, AnAddressThatKeepsEverySlotHalfOpenLocksNobodyOut) {
+  start();
+  int floods = 0;
+  each_step = [&] {
+    if (++floods > 2000) return;
+    const Stranger passing(2, port, 4);
+  };
+  const Stranger first(2, port, kSlots);
+  step(5);
+  const std::ptrdiff_t before = heap_bytes();
+  for (int i = 0; i < 3; ++i) EXPECT_TRUE(honest_client_converges());
+  EXPECT_LT(heap_bytes() - before, 4 * kMiB);
+}
+
+TEST_F(OverUdp, HalfOpenConnectionsFromAClientsOwnAddressMakeWayAfterTheirGrace) {
+  start();
+  const Stranger neighbour(1, port, kSlots);
+  step(5);
+  EXPECT_TRUE(honest_client_converges());
+}
+
+TEST_F(OverUdp, ConnectionsThatSayNothingMakeWayAndPlayersDoNot) {
+  start();
+  ASSERT_TRUE(honest_client_converges());
+  Stranger mute(2, port, 2 * kSlots);
+  each_step = [&] { mute.service(); };
+  ASSERT_TRUE(step_until([&] { return mute.connected() >= 16; }));
+  EXPECT_TRUE(honest_client_converges());
+  EXPECT_EQ(clients.front().state(), ConnectionState::joined);
+}
+
+TEST_F(OverUdp, JunkOversizeAndReplayedDatagramsDisturbNobody) {
+  start();
+  Stranger stranger(2, port, 1);
+  ASSERT_TRUE(step_until([&] {
+    stranger.service();
+    return stranger.connected() == 1;
+  }));
+  Random random(1);
+  int rounds = 0;
+  each_step = [&] {
+    if (++rounds > 500) return;
+    Bytes plausible = stranger.header();
+    for (const std::uint8_t byte : junk(random, random.below(60))) plausible.push_back(byte);
+    for (const Bytes& datagram : {junk(random, random.below(1400)), Bytes(5000), plausible, plausible})
+      stranger.send(datagram);
+  };
+  ASSERT_TRUE(honest_client_converges());
+  const std::ptrdiff_t before = heap_bytes();
+  step(100);
+  EXPECT_LT(heap_bytes() - before, kMiB);
+  EXPECT_TRUE(honest_client_converges());
+  EXPECT_EQ(clients.front().state(), ConnectionState::joined);
+}
+
+TEST_F(OverUdp, APeerCannotMakeEnetHoardWhatFollowsAMissingMessage) {
+  start();
+  Stranger stranger(2, port, 1);
+  ASSERT_TRUE(step_until([&] {
+    stranger.service();
+    return stranger.connected() == 1;
+  }));
+  step(5);
+  const auto net = [](int value) { return ENET_HOST_TO_NET_16(static_cast<enet_uint16>(value)); };
+  constexpr enet_uint8 kAcknowledged = ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE;
+  const std::ptrdiff_t before = heap_bytes();
+  for (int round = 0; round < 200; ++round) {
+    Bytes datagram = stranger.header();
+    // A message of one byte in a million pieces; then empty messages, reliable and not. Number 1 never comes.
+    append_command(datagram,
+                   ENetProtocolSendFragment{{ENET_PROTOCOL_COMMAND_SEND_FRAGMENT | kAcknowledged, 0, net(2 + round)},
+                                            net(2 + round),
+                                            net(1),
+                                            ENET_HOST_TO_NET_32(1 << 20),
+                                            0,
+                                            ENET_HOST_TO_NET_32(1),
+                                            0},
+                   1);
+    for (int i = round * 80; i < (round + 1) * 80; ++i) {
+      append_command(
+          datagram, ENetProtocolSendReliable{{ENET_PROTOCOL_COMMAND_SEND_RELIABLE | kAcknowledged, 0, net(300 + i)}, 0},
+          0);
+      append_command(datagram,
+                     ENetProtocolSendUnreliable{{ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE, 1, net(5)}, net(1 + i), 0}, 0);
+    }
+    stranger.send(datagram);
+    if (round % 10 == 0) step();
+  }
+  step(5);
+  const std::ptrdiff_t grown = heap_bytes() - before;
+  EXPECT_GT(grown, kMiB / 32) << "the datagrams were not taken for that peer's";
+  EXPECT_LT(grown, kMiB / 2);
+  EXPECT_TRUE(honest_client_converges());
+}
+
+}  // namespace
+}  // namespace tidepool::testing
