@@ -14,6 +14,8 @@ add_subdirectory(proto)
 add_subdirectory(common)
 add_subdirectory(server)
 add_subdirectory(client)
+# Games link the soak too, and it needs no GoogleTest.
+add_subdirectory(tests/soak)
 
 if(TIDEPOOL_BUILD_TESTS)
   enable_testing()

@@ -25,6 +25,7 @@ tidepool_library(tidepool_server
   session/sessions.cpp
   world/actor.cpp
   world/actor_pool.cpp
+  world/by_name.cpp
   world/fields.cpp
   world/input_queue.cpp
   world/lists.cpp

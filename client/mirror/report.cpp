@@ -43,7 +43,7 @@ bool Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_
   life.words_changed = false;
   bool differed = false;
   for (const Layout& layout : life.archetype->layouts) {
-    const bool known = layout.part == Part::shared || knows_secrets(life, table_);
+    const bool known = layout.part == Part::shared || knows_secrets(life, *life.table);
     if (!known && keep_secrets) continue;
     const Word* part = known ? life.table->words_to_show(life, layout) : layout.initial.data();
     for (const Column& column : layout.columns) {

@@ -22,7 +22,12 @@ Value MirrorView::value(std::string_view field) const {
   return column != nullptr ? read(column->key) : Value();
 }
 
-Tick MirrorView::confirmed_tick() const { return life() != nullptr ? life_->table->confirmed_tick(*life_) : 0; }
+Tick MirrorView::confirmed_tick() const {
+  if (life() == nullptr) return 0;
+  // Arrays say no more of a one-shot whose time is up, though it may still wait for the render time.
+  const bool spent = life_->expiry != 0 && life_->expiry <= life_->table->tick();
+  return spent ? life_->state_tick(Part::shared) : life_->table->confirmed_tick(*life_);
+}
 
 }  // namespace detail
 

@@ -145,21 +145,26 @@ Tick ArrayMirror::read_patch_header(BitReader& in, Tick key) {
   return whole ? kNoKey : base;
 }
 
-void ArrayMirror::displace(Entry& entry) {
+void ArrayMirror::displace(Entry& entry, Tick key) {
   if (entry.attachment == nullptr) return;
+  // A patch says nothing of the end of a one-shot that the reader had.
+  if (const Tick expiry = entry.item.expiry(); expiry != 0 && expiry <= key && entry.went <= key_) {
+    unlist(entry, key_, expiry, true);
+    return;
+  }
   const bool explained = entry.went > key_;
   unlist(entry, key_, explained ? entry.went : forgotten_, explained);
 }
 
 void ArrayMirror::read_patch_entry(BitReader& in, Entry& entry, PatchOp op, Tick key) {
   if (op == PatchOp::vacant) {
-    displace(entry);
+    displace(entry, key);
   } else if (op == PatchOp::whole) {
     const bool born_here = in.flag();
     if (!read_item(in, catalog_, incoming_, key)) return;
     const bool same =
         entry.attachment != nullptr && entry.item.id == incoming_.id && entry.item.layout == incoming_.layout;
-    if (!same) displace(entry);
+    if (!same) displace(entry, key);
     entry.item = incoming_;
     if (same) {
       observer_.on_changed(*entry.attachment, entry.item, key_, key, kAllPieces);
@@ -193,7 +198,7 @@ ArrayMirror::Outcome ArrayMirror::apply_patch(ByteView block, Tick key) {
   }
   if (!in.ok()) return Outcome::malformed;
   for (std::size_t slot = 0; whole && slot < entries_.size(); ++slot) {
-    if ((named >> slot & 1) == 0) displace(entries_[slot]);
+    if ((named >> slot & 1) == 0) displace(entries_[slot], key);
   }
   if (whole) doubted_since_ = kNoKey;
   read_checksum(in, next, key);

@@ -78,7 +78,7 @@ class ArrayMirror {
   void unlist(Entry& entry, Tick confirmed, Tick tick, bool explained);
   /// Counts the bits since `counted_` for `item`.
   void count_bits(const BitReader& in, const Item& item);
-  void displace(Entry& entry);
+  void displace(Entry& entry, Tick key);
 
   const Catalog& catalog_;
   ArrayObserver& observer_;

@@ -3,32 +3,31 @@
 #include "common/base/text.hpp"
 #include "tidepool/server.hpp"
 
-namespace tidepool::detail {
-namespace {
+namespace tidepool {
 
-Result<GameConfig> load(const Flags& flags, const LauncherOptions& options) {
-  if (flags.game) return load_game(*flags.game);
-  if (options.read_embedded) return load_game(options.embedded_game, options.read_embedded);
+Result<GameConfig> LauncherOptions::load(const std::optional<std::string>& path) const {
+  if (path) return load_game(*path);
+  if (read_embedded) return load_game(embedded_game, read_embedded);
   return GameConfig{};
 }
 
-Result<std::unique_ptr<Rules>> make_rules(const GameConfig& game, const LauncherOptions& options) {
-  if (game.rules.empty() || options.named_rules.empty()) {
-    if (options.default_rules) return options.default_rules(game);
+Result<std::unique_ptr<Rules>> LauncherOptions::make_rules(const GameConfig& game) const {
+  if (game.rules.empty() || named_rules.empty()) {
+    if (default_rules) return default_rules(game);
     return std::make_unique<Rules>();
   }
-  if (const auto found = options.named_rules.find(game.rules); found != options.named_rules.end()) {
-    return found->second(game);
-  }
+  if (const auto found = named_rules.find(game.rules); found != named_rules.end()) return found->second(game);
   std::string known;
-  for (const auto& [name, factory] : options.named_rules) known += quote(name) + ", ";
-  return Error{ErrorCode::bad_file, "rules is " + quote(game.rules) + ", expected " + known + "or no such key"};
+  for (const auto& [name, factory] : named_rules) known += detail::quote(name) + ", ";
+  return Error{ErrorCode::bad_file, "rules is " + detail::quote(game.rules) + ", expected " + known + "or no such key"};
 }
 
-}  // namespace
+}  // namespace tidepool
+
+namespace tidepool::detail {
 
 Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options) {
-  auto game = load(flags, options);
+  auto game = options.load(flags.game);
   if (!game) return game.error();
   if (flags.seed) game->settings.seed = *flags.seed;
   if (flags.tick_rate) game->manifest.tick_rate = *flags.tick_rate;
@@ -37,7 +36,7 @@ Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options
     const bool unplaced = flags.game && !error.message.starts_with(*flags.game + ":");
     return unplaced ? Error{error.code, *flags.game + ": " + error.message} : error;
   };
-  auto rules = make_rules(*game, options);
+  auto rules = options.make_rules(*game);
   if (!rules) return in_file(rules.error());
   if (!*rules) fail("a RulesFactory gave null, expected rules or an error");
   auto resolved = resolve(*game, **rules);

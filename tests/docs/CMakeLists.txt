@@ -6,5 +6,5 @@ foreach(side server client)
 endforeach()
 
 # The pieces that the docs print, which must compile.
-tidepool_library(tidepool_docs_pieces dash.cpp lists.cpp outfit.cpp)
-target_link_libraries(tidepool_docs_pieces PRIVATE tidepool::server tidepool::client)
+tidepool_library(tidepool_docs_pieces dash.cpp lists.cpp outfit.cpp soak.cpp)
+target_link_libraries(tidepool_docs_pieces PRIVATE tidepool::testing)

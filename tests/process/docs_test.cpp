@@ -13,7 +13,7 @@ TEST(Docs, PrintTheirProgramsAsTheyAre) {
   for (const auto& page : std::filesystem::directory_iterator(root / "docs")) {
     if (page.path().extension() == ".md") pages += read_file(page.path());
   }
-  for (const char* name : {"game.hpp", "server.cpp", "client.cpp", "lists.cpp", "outfit.cpp", "dash.cpp"}) {
+  for (const char* name : {"game.hpp", "server.cpp", "client.cpp", "lists.cpp", "outfit.cpp", "dash.cpp", "soak.cpp"}) {
     EXPECT_THAT(pages, HasSubstr("```cpp\n" + read_file(root / "tests/docs" / name) + "```")) << name;
   }
 }

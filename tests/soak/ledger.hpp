@@ -1,18 +1,23 @@
-// Random operations on lists and reliable events, through the public API, and what was true of each.
+// Random operations on lists and events of the soak's own, through the public API, and a record of the events.
 #pragma once
 
-#include <map>
+#include <deque>
 
 #include "tidepool/world.hpp"
 
 namespace tidepool::testing {
 
+/// The name of everything that the soak adds to a game starts with this.
+inline constexpr std::string_view kOwnPrefix = "soak_";
+inline constexpr const char* kOwnEvent = "soak_event";
+inline constexpr const char* kOwnUnreliableEvent = "soak_blip";
+
 struct LedgerEntry {
-  int value = 0;
+  std::int64_t value = 0;
   std::string padding{};  ///< Large enough that a list soon takes several pages.
 };
 
-/// The lists and the event that a `Ledger` works with.
+/// The lists and events that a `Ledger` works with.
 struct LedgerSchema {
   /// Each of the pools gets a public list and an owner-only one, and so do players.
   LedgerSchema(Schema& schema, const std::vector<PoolId>& pools);
@@ -25,45 +30,43 @@ struct LedgerSchema {
   std::vector<OfPool> of_pools;
   PlayerList<LedgerEntry> open, secret;
   WorldList<LedgerEntry> of_world;
-  ServerEvent<LedgerEntry> event;
+  ServerEvent<LedgerEntry> event, blip;
 };
 
+struct SentEvent {
+  std::int64_t number = 0;  ///< Its `value`. They count up.
+  Tick tick = 0;
+  ActorId about{};
+  PlayerId only{};
+  bool reliable = true;
+};
+
+/// It never changes an item in the tick in which it removes it.
 class Ledger {
  public:
-  struct Item {
-    ActorId holder{};  ///< A player's id as an actor's, or null for the world.
-    ListId list{};
-    bool secret = false;
-    std::map<Tick, int> values{};
-    std::optional<Tick> removed{};  ///< By itself, rather than with its holder.
-  };
-
-  /// An event, whose value is its place among these.
-  struct Sent {
-    Tick tick = 0;
-    ActorId about{};
-  };
-
   Ledger(World& world, LedgerSchema schema, std::uint64_t seed)
       : world_(world), schema_(std::move(schema)), random_(seed) {}
 
   /// One tick's operations.
   void step();
+  void forget_before(Tick tick);
 
-  [[nodiscard]] const LedgerSchema& schema() const { return schema_; }
-  [[nodiscard]] const std::map<ItemId, Item>& items() const { return items_; }
-  [[nodiscard]] const std::vector<Sent>& sent() const { return sent_; }
+  /// Oldest first.
+  [[nodiscard]] const std::deque<SentEvent>& sent() const { return sent_; }
 
  private:
-  void operate(const ListRef<LedgerEntry>& list, const Item& blank);
+  void operate(const ListRef<LedgerEntry>& list);
   void operate_on_actor();
   void operate_on_player();
+  /// `send` takes the kind and the event.
+  template <class Send>
+  void send_event(ActorId about, PlayerId only, const Send& send);
 
   World& world_;
   LedgerSchema schema_;
   Random random_;
-  std::map<ItemId, Item> items_;
-  std::vector<Sent> sent_;
+  std::int64_t next_number_ = 0;
+  std::deque<SentEvent> sent_;
 };
 
 }  // namespace tidepool::testing

@@ -2,33 +2,41 @@
 
 #include <algorithm>
 
-#include "tests/soak/values.hpp"
+#include "tests/soak/model/dice.hpp"
+#include "tests/soak/model/values.hpp"
+#include "tidepool/levels.hpp"
 
 namespace tidepool::testing {
-namespace {
 
-const PoolDesc& desc_of(const World& world, const Actor& actor) {
-  return *std::ranges::find_if(world.manifest().pools,
-                               [&](const PoolDesc& pool) { return PoolId(pool.name) == actor.pool(); });
+const PoolDesc& Workload::desc_of(const Actor& actor) const {
+  return *std::ranges::find(world_.manifest().pools, actor.pool(),
+                            [](const PoolDesc& pool) { return PoolId(pool.name); });
 }
 
-template <class Items>
-const auto& any_of(const Items& items, Random& random) {
-  return items[random.below(static_cast<std::uint32_t>(items.size()))];
+void Workload::complain(Violation violation) {
+  if (!violation_) violation_ = std::move(violation);
 }
 
-}  // namespace
-
-const PoolDesc& Workload::any_pool() { return any_of(world_.manifest().pools, random_); }
+const PoolDesc& Workload::any_pool() {
+  for (;;) {
+    const PoolDesc& pool = any_of(world_.manifest().pools, random_);
+    if (pool.name.starts_with(options_.prefix)) return pool;
+  }
+}
 
 std::optional<Actor> Workload::any_actor() {
   if (actors_.empty()) return {};
   // Half of the time the newest, so that several things happen to one life in one tick.
   const ActorId id = random_.chance(0.5) ? actors_.back() : any_of(actors_, random_);
   const std::optional<Actor> actor = world_.find(id);
-  if (!actor && world_.deactivate(id)) violations_.push_back("a stale id deactivated something: " + to_text(id));
-  if (!actor) std::erase(actors_, id);
-  return actor;
+  if (actor ? actor->id() == id : !world_.deactivate(id)) {
+    if (!actor) std::erase(actors_, id);
+    return actor;
+  }
+  complain({.check = SoakCheck::references,
+            .what = "the id of a life that has ended reaches another",
+            .actor = to_text(id)});
+  return {};
 }
 
 PlayerId Workload::any_player() {
@@ -64,24 +72,7 @@ void Workload::activate() {
   const auto actor = world_.activate(PoolId(pool.name), options);
   if (!actor) return;
   actors_.push_back(actor->id());
-  bool fresh = actor->owner() == options.owner && !actor->parent() && actor->visibility() == pool.visibility &&
-               actor->velocity() == options.velocity && actor->lifespan() == std::max(pool.lifespan, 0.0);
-  for (const FieldDesc& field : pool.fields)
-    fresh = fresh && is_initial(world_.manifest(), field, actor->value(field.name));
-  for (const Player player : world_.players())
-    fresh = fresh && !actor->shown_to(player.id()) && !actor->hidden_from(player.id());
-  if (!fresh) violations_.push_back("a new life is not fresh: " + to_text(actor->id()));
-}
-
-void Workload::write_field(const Actor& actor) {
-  const PoolDesc& pool = desc_of(world_, actor);
-  if (pool.fields.empty()) return;
-  const FieldDesc& field = any_of(pool.fields, random_);
-  Value value = random_value(world_.manifest(), field, random_);
-  if (field.type == FieldType::player) value = any_player();
-  if (const auto target = any_actor(); target && field.type == FieldType::actor) value = target->id();
-  actor.set_value(field.name, value);
-  if (actor.value(field.name) != value) violations_.push_back(field.name + " does not read back as " + to_text(value));
+  check_fresh(*actor, pool, options);
 }
 
 void Workload::change_audience(const Actor& actor) {
@@ -120,7 +111,7 @@ void Workload::change_placement(const Actor& actor) {
       break;
     case 3:
       if (const auto parent = world_.find(any_of(actors_, random_))) {
-        const std::vector<SocketDesc>& sockets = desc_of(world_, *parent).sockets;
+        const std::vector<SocketDesc>& sockets = desc_of(*parent).sockets;
         AttachOptions options{.offset = {any_offset(3), any_rotation()},
                               .keep_world = random_.chance(0.3),
                               .with_parent = random_.chance(0.5) ? WithParent::sleep : WithParent::stay};
@@ -142,8 +133,10 @@ void Workload::change_placement(const Actor& actor) {
 
 void Workload::change(const Actor& actor) {
   const std::uint32_t roll = random_.below(100);
-  if (roll < 30) {
+  if (roll < 26) {
     write_field(actor);
+  } else if (roll < 30) {
+    change_contents(actor);
   } else if (roll < 58) {
     change_placement(actor);
   } else if (roll < 80) {
@@ -160,23 +153,33 @@ void Workload::change_player() {
   if (!player) return;
   const std::optional<Actor> actor = any_actor();
   const std::uint32_t roll = random_.below(4);
-  if (roll == 0) {
+  const bool owns_players = options_.prefix.empty();
+  if (roll == 0 && owns_players) {
     player->set_team(static_cast<Team>(random_.below(3)));
   } else if (roll == 1 || !actor) {
     player->view_from(any_place());
   } else if (roll == 2) {
     player->view_from(actor->id());
   } else {
-    player->possess(*actor);
+    if (owns_players) player->possess(*actor);
     player->view_from_pawn();
   }
 }
 
-void Workload::rebuild() {
-  PoolDesc pool = any_pool();
-  pool.size = std::max(random_.below(pool.max_slots() + 1), 1U);
-  pool.max = pool.max_slots();
-  if (const auto rebuilt = world_.rebuild_pools({&pool, 1}); !rebuilt) violations_.push_back(rebuilt.error().message);
+void Workload::upheave() {
+  if (!random_.chance(options_.upheaval)) return;
+  if (options_.matches && random_.chance(0.25)) {
+    Levels& levels = world_.levels();
+    levels.reset_match();
+    if (!levels.names().empty()) (void)levels.change(any_of(levels.names(), random_));
+  } else if (options_.rebuilds) {
+    PoolDesc pool = any_pool();
+    pool.max = pool.max_slots();
+    pool.size = std::max(random_.below(std::min(*pool.max, 2 * pool.size + 20) + 1), 1U);
+    if (const auto rebuilt = world_.rebuild_pools({&pool, 1}); !rebuilt)
+      complain(
+          {.check = SoakCheck::bounds, .what = "a rebuild failed: " + rebuilt.error().message, .actor = pool.name});
+  }
 }
 
 void Workload::operate() {
@@ -185,10 +188,12 @@ void Workload::operate() {
     activate();
   } else if (roll < 280) {
     change_player();
-  } else if (roll == 280 && options_.rebuilds) {
-    rebuild();
+  } else if (roll == 280) {
+    upheave();
   } else if (roll == 281) {
     (void)world_.clear(PoolId(any_pool().name));
+  } else if (roll < 300) {
+    write_other_field();
   } else if (const auto actor = any_actor()) {
     change(*actor);
   }
@@ -203,16 +208,6 @@ void Workload::step() {
     actor.set_relative_transform({at.position + gait.step + any_offset(gait.shove), gait.turn * at.rotation, at.scale});
   }
   for (std::uint32_t count = random_.below(2 * options_.operations_per_tick + 1); count > 0; --count) operate();
-}
-
-void Workload::stop() {
-  gaits_.clear();
-  for (const PoolDesc& pool : world_.manifest().pools) {
-    for (const Actor actor : world_.actors(PoolId(pool.name))) {
-      actor.set_velocity({});
-      actor.set_lifespan(0);
-    }
-  }
 }
 
 }  // namespace tidepool::testing

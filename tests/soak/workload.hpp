@@ -3,7 +3,8 @@
 
 #include <map>
 
-#include "tidepool/world.hpp"
+#include "tidepool/by_name.hpp"
+#include "tidepool/soak_report.hpp"
 
 namespace tidepool::testing {
 
@@ -12,6 +13,11 @@ class Workload {
   struct Options {
     std::uint32_t operations_per_tick = 10;
     bool rebuilds = false;  ///< Now and then a pool is rebuilt with another size.
+    bool matches = false;   ///< Now and then the match ends, or the level changes.
+    double upheaval = 1;    ///< From 0 to 1: scales how often those two happen.
+    /// Unless it is empty, only pools and fields whose names start with it are touched, and no player's pawn or team.
+    /// There must be such a pool.
+    std::string_view prefix{};
   };
 
   Workload(World& world, std::uint64_t seed, const Options& options)
@@ -19,11 +25,9 @@ class Workload {
 
   /// One tick's operations, and a step for each actor that it has set going.
   void step();
-  /// Stops every actor and every lifespan, so that the game is still.
-  void stop();
 
-  /// Where the world did not do as it was told: a new life that was not fresh, or a write that did not read back.
-  [[nodiscard]] const std::vector<std::string>& violations() const { return violations_; }
+  /// Where the world first did not do as it was told: a new life that was not fresh, a write that did not read back.
+  [[nodiscard]] const std::optional<Violation>& violation() const { return violation_; }
 
  private:
   struct Gait {
@@ -38,8 +42,19 @@ class Workload {
   void change_audience(const Actor& actor);
   void change_placement(const Actor& actor);
   void change_player();
+  void upheave();
+  void complain(Violation violation);
+
+  // In workload_contents.cpp.
+  void check_fresh(const Actor& actor, const PoolDesc& pool, const ActivateOptions& options);
   void write_field(const Actor& actor);
-  void rebuild();
+  void write_other_field();
+  void change_contents(const Actor& actor);
+  void change_list(const AnyList& list, const ListDesc& desc);
+  void change_parts(const Actor& actor);
+  Value any_value(const FieldDesc& field);
+
+  [[nodiscard]] const PoolDesc& desc_of(const Actor& actor) const;
 
   const PoolDesc& any_pool();
   std::optional<Actor> any_actor();
@@ -53,7 +68,7 @@ class Workload {
   Options options_;
   std::vector<ActorId> actors_;  ///< Some have ended, so that stale ids get their turn.
   std::map<ActorId, Gait> gaits_;
-  std::vector<std::string> violations_;
+  std::optional<Violation> violation_;
 };
 
 }  // namespace tidepool::testing

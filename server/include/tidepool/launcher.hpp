@@ -26,7 +26,18 @@ struct LauncherOptions {
   RulesFactory default_rules{};
   /// By `GameConfig::rules`; any other name is refused. While this is empty, every game gets `default_rules`.
   std::map<std::string, RulesFactory> named_rules{};
+
+  /// The game in that file, or else the one to run when no file is given. Fails as `load_game` does.
+  [[nodiscard]] Result<GameConfig> load(const std::optional<std::string>& path) const;
+  /// The rules for that game. Fails as their factory does, or with `bad_file` for a name that is not known.
+  [[nodiscard]] Result<std::unique_ptr<Rules>> make_rules(const GameConfig& game) const;
 };
+
+/// Makes an `R` for any game.
+template <std::derived_from<Rules> R>
+Result<std::unique_ptr<Rules>> rules_of(const GameConfig& /*game*/) {
+  return std::unique_ptr<Rules>(std::make_unique<R>());
+}
 
 /// Runs a server until its duration ends or SIGINT or SIGTERM comes, and gives the exit code: 0 (fine), 1 (failed) or
 /// 2 (bad usage or a bad file). It ignores SIGPIPE from then on.
@@ -35,9 +46,7 @@ int run_server(int argc, const char* const* argv, const LauncherOptions& options
 /// The same, with `R` as the default rules: `int main(int argc, char** argv) { return tp::run_server<R>(argc, argv); }`
 template <std::derived_from<Rules> R>
 int run_server(int argc, const char* const* argv, LauncherOptions options = {}) {
-  options.default_rules = [](const GameConfig& /*game*/) -> Result<std::unique_ptr<Rules>> {
-    return std::unique_ptr<Rules>(std::make_unique<R>());
-  };
+  options.default_rules = rules_of<R>;
   return run_server(argc, argv, options);
 }
 

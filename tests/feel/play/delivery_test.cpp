@@ -77,6 +77,36 @@ TEST_F(OnRenderTime, AFieldThatChangesInEveryTickIsHeardInEveryTick) {
   watch(2, [&] { EXPECT_EQ(seat->find(enemy.id())->get(kHealth), static_cast<int>(seat->render_time() + 1e-3)); });
 }
 
+TEST_F(OnRenderTime, AOneShotThatWaitsForItsEndIsNotConfirmedPastIt) {
+  start(game(""));
+  Seat& seat = join({}, {.min_delay = 200ms});
+  spawn(kEnemy, {}).set_velocity({1, 0, 0});
+  const ActorId spark = spawn(kSpark, {}).id();
+  int frames_past_its_end = 0;
+  watch(1, [&] {
+    const auto view = seat->find(spark);
+    if (!view) return;
+    const Tick end = view->born().tick + 9;
+    frames_past_its_end += seat->tick() > end ? 1 : 0;
+    EXPECT_LT(view->confirmed_tick(), end);
+  });
+  EXPECT_GT(frames_past_its_end, 0);
+}
+
+TEST_F(OnRenderTime, AOneShotWhoseEndFallsInALossStillPlaysToItsEnd) {
+  start(game(""));
+  Seat& seat = join({.delay = 30ms, .loss = 0.4}, {.min_delay = 250ms});
+  rig->rules.ticking = [&] { spawn(kSpark, {}); };
+  int ended = 0;
+  const Subscription gone = seat->on_remove(kSpark, [&](ActorView spark, Cause cause) {
+    ++ended;
+    EXPECT_EQ(cause, Cause::expired);
+    EXPECT_GE(seat->render_time() + 0.01, static_cast<double>(spark.born().tick + 9));
+  });
+  watch(20);
+  EXPECT_GT(ended, 400);
+}
+
 TEST_F(OnRenderTime, ADisconnectAndTheEndOfAMatchWaitForNothing) {
   start(game(kYard));
   Seat& seat = join({}, {.min_delay = 250ms});

@@ -6,7 +6,19 @@
 
 namespace tidepool::testing {
 
+using Values = std::vector<Value>;
+
+/// Reads each of `fields` by name from an actor, a player or an item, of either side.
+template <class View>
+void read_values(const View& view, std::span<const FieldDesc> fields, Values& values) {
+  values.resize(fields.size());
+  for (std::size_t i = 0; i < fields.size(); ++i) values[i] = view.value(fields[i].name);
+}
+
 std::string to_text(const Value& value);
+std::string to_text(const Values& values);
+/// As `Pool[index]#generation`.
+std::string to_text(std::string_view pool, ActorId id);
 /// Whether a client's value is within the field's precision of the server's.
 bool close_enough(const FieldDesc& field, const Value& mirrored, const Value& truth);
 /// Whether it is what each life starts with.

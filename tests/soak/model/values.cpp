@@ -1,4 +1,4 @@
-#include "tests/soak/values.hpp"
+#include "tests/soak/model/values.hpp"
 
 #include <algorithm>
 #include <numbers>
@@ -9,11 +9,14 @@ namespace tidepool::testing {
 std::string to_text(const Value& value) {
   std::ostringstream out;
   out.precision(9);
+  out << std::boolalpha;
   std::visit(
       [&]<class T>(const T& held) {
         if constexpr (std::same_as<T, ActorId> || std::same_as<T, PlayerId>) {
           const ActorId id(held.bits());
-          out << id.pool_number() << ':' << id.index() << '#' << id.generation();
+          out << (id ? to_text("pool " + std::to_string(id.pool_number()), id) : "null");
+        } else if constexpr (std::same_as<T, std::string>) {
+          out << '"' << held << '"';
         } else if constexpr (std::same_as<T, Vec3>) {
           out << held.x << ' ' << held.y << ' ' << held.z;
         } else if constexpr (std::same_as<T, TagSet>) {
@@ -24,6 +27,16 @@ std::string to_text(const Value& value) {
       },
       value);
   return out.str();
+}
+
+std::string to_text(const Values& values) {
+  std::string text;
+  for (const Value& value : values) text += (text.empty() ? "" : ", ") + to_text(value);
+  return "{" + text + "}";
+}
+
+std::string to_text(std::string_view pool, ActorId id) {
+  return std::string(pool) + "[" + std::to_string(id.index()) + "]#" + std::to_string(id.generation());
 }
 
 bool close_enough(const FieldDesc& field, const Value& mirrored, const Value& truth) {
@@ -57,7 +70,10 @@ bool is_initial(const Manifest& manifest, const FieldDesc& field, const Value& v
 
 Value random_value(const Manifest& manifest, const FieldDesc& field, Random& random) {
   const auto real = [&] {
-    return random.between(static_cast<float>(std::max(field.min, -1e6)), static_cast<float>(std::min(field.max, 1e6)));
+    constexpr double kOpenReach = 1e6;
+    const double low = std::isfinite(field.min) ? field.min : std::min(field.max, 0.0) - kOpenReach;
+    const double high = std::isfinite(field.max) ? field.max : std::max(field.min, 0.0) + kOpenReach;
+    return static_cast<float>(std::lerp(low, high, random.unit()));
   };
   switch (field.type) {
     case FieldType::boolean:

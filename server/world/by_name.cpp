@@ -1,0 +1,106 @@
+#include "tidepool/by_name.hpp"
+
+#include "common/base/text.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool {
+namespace {
+
+using detail::Archetype;
+using detail::Internals;
+using detail::Life;
+
+/// Stands in for a holder that has gone. Its id is null, so no list reads or writes it.
+Life& holder_or_nobody(Life* holder) {
+  static Life nobody;
+  return holder != nullptr ? *holder : nobody;
+}
+
+const Archetype* declared_list(const Life* holder, ListId list) {
+  if (holder == nullptr) return nullptr;
+  const Archetype& pool = holder->pool->archetype();
+  return list != parts_list(pool.id) ? pool.find_list(list) : nullptr;
+}
+
+class ItemValues final : public detail::MemberValues {
+ public:
+  ItemValues(const Archetype* list, std::span<const Value> values) : list_(list), values_(values) {
+    if (list == nullptr) return;
+    const std::vector<detail::Column>& all = list->layout(detail::Part::shared).columns;
+    columns_ = {std::ranges::find(all, false, &detail::Column::built_in), all.end()};
+  }
+
+  /// A list that is not there is for `ListCore` to report.
+  Result<void> check() const {
+    if (list_ == nullptr) return {};
+    if (values_.size() != columns_.size()) {
+      return Error{ErrorCode::invalid_argument, "list " + detail::quote(list_->name) + " has " +
+                                                    std::to_string(columns_.size()) + " members, and " +
+                                                    std::to_string(values_.size()) + " were given"};
+    }
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+      const detail::Column& column = columns_[i];
+      if (column.codec.load(&list_->initial[column.offset]).index() == values_[i].index()) continue;
+      return Error{ErrorCode::invalid_argument, "member " + detail::quote(column.name) + " of list " +
+                                                    detail::quote(list_->name) + " takes a value of type " +
+                                                    std::string(to_string(column.codec.type()))};
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::size_t size() const override { return columns_.size(); }
+  [[nodiscard]] std::uint64_t key(std::size_t index) const override { return columns_[index].key; }
+  [[nodiscard]] Value value(std::size_t index) const override { return values_[index]; }
+
+ private:
+  const Archetype* list_;
+  std::span<const Value> values_;
+  std::span<const detail::Column> columns_;
+};
+
+}  // namespace
+
+AnyList::AnyList(Life* holder, ActorId id, ListId list)
+    : ListCore(holder_or_nobody(holder), id, declared_list(holder, list) != nullptr ? list : ListId()),
+      items_(declared_list(holder, list)) {}
+
+AnyList::AnyList(const Actor& holder, ListId list) : AnyList(Internals::life(holder), holder.id(), list) {}
+
+AnyList::AnyList(const Player& holder, ListId list)
+    : AnyList(Internals::life(holder), ActorId(holder.id().bits()), list) {}
+
+AnyList::AnyList(World& holder, ListId list)
+    : AnyList(&Internals::state(holder).own_life(), Internals::state(holder).own_life().id, list) {}
+
+Value AnyList::Item::value(std::string_view member) const {
+  const detail::Column* column = life_->pool->archetype().find(member);
+  return column != nullptr ? read(*life_, column->key) : Value();
+}
+
+Result<ItemId> AnyList::add(std::span<const Value> members) const {
+  const ItemValues values(items_, members);
+  if (auto fits = values.check(); !fits) return fits.error();
+  return ListCore::add(values);
+}
+
+Result<void> AnyList::change(ItemId id, std::span<const Value> members) const {
+  const ItemValues values(items_, members);
+  if (auto fits = values.check(); !fits) return fits;
+  if (!ListCore::change(id, values)) return Error{ErrorCode::stale_id, "that item is not in the list"};
+  return {};
+}
+
+std::optional<AnyList::Item> AnyList::get(ItemId id) const {
+  const Life* item = find(id);
+  return item != nullptr ? std::optional(Item(*item)) : std::nullopt;
+}
+
+Value world_value(World& world, std::string_view field) {
+  return detail::LifeView(Internals::state(world).own_life()).value(field);
+}
+
+bool set_world_value(World& world, std::string_view field, const Value& value) {
+  return detail::LifeView(Internals::state(world).own_life()).set_value(field, value);
+}
+
+}  // namespace tidepool

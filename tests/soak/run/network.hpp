@@ -1,0 +1,46 @@
+// What joins the soak's clients to its server, and damages what passes.
+#pragma once
+
+#include <memory>
+
+#include "tidepool/link_faults.hpp"
+#include "tidepool/result.hpp"
+#include "tidepool/transport.hpp"
+
+namespace tidepool::testing {
+
+/// One connection, from its dialling on.
+using RouteId = std::uint64_t;
+
+struct RouteFaults {
+  LinkFaults to_client{};
+  LinkFaults to_server{};
+};
+
+inline constexpr RouteFaults kDeadRoute{{.loss = 1}, {.loss = 1}};
+
+/// It must outlive the transports that it gives.
+class Network {
+ public:
+  struct Dialled {
+    std::unique_ptr<Transport> transport{};
+    RouteId route = 0;
+  };
+
+  virtual ~Network() = default;
+
+  /// Once, before any `dial`.
+  virtual Result<std::unique_ptr<Transport>> listen(const TransportOptions& options) = 0;
+  virtual Result<Dialled> dial(const TransportOptions& options) = 0;
+  virtual void set_faults(RouteId route, const RouteFaults& faults) = 0;
+  /// Its client is about to go. Nothing more passes.
+  virtual void release(RouteId route) = 0;
+  /// Passes on what is due. Call it after the server has sent, and after the clients have.
+  virtual void carry(Time now) = 0;
+};
+
+std::unique_ptr<Network> make_memory_network(std::uint64_t seed);
+/// UDP on loopback, with a relay in between that has a port for each connection. It ignores `bytes_per_second`.
+std::unique_ptr<Network> make_relay_network(std::uint64_t seed);
+
+}  // namespace tidepool::testing

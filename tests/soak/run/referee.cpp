@@ -1,0 +1,116 @@
+#include "tests/soak/run/referee.hpp"
+
+#include <typeinfo>
+
+#include "tidepool/ai.hpp"
+#include "tidepool/levels.hpp"
+#include "tidepool/spawners.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+void stop_actor(World& world, const Actor& actor) {
+  actor.set_velocity({});
+  (void)world.ai().set_paused(actor.id(), true);  // It fails for what is not an AI.
+  // A one-shot's lifespan cannot change, and a long one is not worth waiting for.
+  if (!actor.set_lifespan(0) && actor.lifespan() - actor.age() > 1) actor.deactivate();
+}
+
+}  // namespace
+
+Referee::Referee(std::unique_ptr<Rules> rules, const SoakOptions& options, const Plan& plan,
+                 const ServerSettings& settings, Findings& findings)
+    : rules_(std::move(rules)),
+      options_(options),
+      plan_(plan),
+      settings_(settings),
+      findings_(findings),
+      schema_(rules_->schema()) {
+  if (options.workload) own_.emplace(schema_);
+}
+
+void Referee::on_start(World& world) {
+  model_.emplace(world, settings_, findings_);
+  if (own_) {
+    Workload::Options work = plan_.workload;
+    // C++ rules may count on being alone with their actors.
+    if (const Rules& rules = *rules_; typeid(rules) != typeid(Rules)) work.prefix = kOwnPrefix;
+    Random seeds(~settings_.seed);
+    workload_.emplace(world, seeds.next(), work);
+    ledger_.emplace(world, own_->ledger, seeds.next());
+    world.on_event(own_->order, [this](Player player, const Numbered& order) { check_order(player, order); }).keep();
+  }
+  rules_->on_start(world);
+}
+
+void Referee::on_join(World& world, Player player) {
+  heard_[player.id()].order.match = world.levels().match_number();
+  rules_->on_join(world, player);
+}
+
+void Referee::on_leave(World& world, Player player, const Disconnect& why) {
+  rules_->on_leave(world, player, why);
+  model_->record_leaving(player);
+  heard_.erase(player.id());
+}
+
+void Referee::complain(const Player& player, Violation violation) {
+  violation.actor = to_text("$players", ActorId(player.id().bits()));
+  findings_.add(std::move(violation));
+}
+
+void Referee::check_order(const Player& player, const Numbered& order) {
+  if (!player.present()) return;
+  ++findings_.counts.client_events;
+  const Numbered last = std::exchange(heard_[player.id()].order, order);
+  // Those that were on their way when a match ended are dropped.
+  if (order.number == last.number + 1 || (order.number > last.number && order.match > last.match)) return;
+  complain(player, {SoakCheck::events, "a client's reliable event was lost, or came twice", "its number",
+                    std::to_string(last.number + 1), std::to_string(order.number)});
+}
+
+void Referee::check_pulses(World& world) {
+  for (const auto [player, pulse] : world.inputs(own_->pulse)) {
+    const std::int64_t last = std::exchange(heard_[player.id()].pulse, pulse.number);
+    if (pulse.number > last && pulse.match == world.levels().match_number()) continue;
+    complain(player, {SoakCheck::inputs, "an input was given twice, out of order, or in another match", "its number",
+                      "above " + std::to_string(last), std::to_string(pulse.number)});
+  }
+}
+
+std::int64_t Referee::last_order(PlayerId player) const {
+  const auto found = heard_.find(player);
+  return found != heard_.end() ? found->second.order.number : 0;
+}
+
+/// Timers run on, so a pawn may yet respawn. Each life is stopped once, and may then fall to the ground.
+void Referee::hold(World& world) {
+  if (options_.hold_still) options_.hold_still(world);
+  for (const std::string_view spawner : world.spawners().names()) (void)world.spawners().stop(spawner);
+  const bool first = !std::exchange(held_, true);
+  for (const PoolDesc& pool : world.manifest().pools) {
+    for (const Actor actor : world.actors(PoolId(pool.name))) {
+      if (first || actor.age() < 1.5 * world.dt()) stop_actor(world, actor);
+    }
+  }
+}
+
+void Referee::on_tick(World& world) {
+  if (own_) check_pulses(world);
+  if (holding_) {
+    hold(world);
+    return;
+  }
+  rules_->on_tick(world);
+  if (!own_) return;
+  workload_->step();
+  ledger_->step();
+  if (workload_->violation()) findings_.add(*workload_->violation());
+}
+
+void Referee::record_tick() {
+  model_->record_tick();
+  if (ledger_) ledger_->forget_before(model_->horizon());
+}
+
+}  // namespace tidepool::testing
