@@ -68,7 +68,10 @@ class ListedValues final : public detail::MemberValues {
 }  // namespace
 
 Result<Client> Client::connect(const Schema& schema, const ClientOptions& options) {
-  const auto dial = [address = options.address, timeout = options.timeout, connect_timeout = options.connect_timeout] {
+  // Once, since a lookup can block for long just when the link is down, and might name another server.
+  const auto resolved = resolve_udp(options.address);
+  if (!resolved) return resolved.error();
+  const auto dial = [address = *resolved, timeout = options.timeout, connect_timeout = options.connect_timeout] {
     return dial_udp(
         address,
         {.timeout = timeout, .connect_timeout = connect_timeout, .max_message_bytes = detail::kMaxServerMessageBytes});

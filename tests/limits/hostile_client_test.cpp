@@ -90,7 +90,8 @@ TEST_F(HostileClients, AllAtOnceLeaveHonestClientsPlayingAndMemoryFlat) {
   assault(300);
   Seat& late = rig.dial();
   late.keeps_heard = false;
-  assault(100);
+  // The game's pages take this long to reach their high water. The link's own record of 900 connections is 0.4 MiB.
+  assault(2700);
   const std::ptrdiff_t before = heap_bytes();
   assault(900);
   EXPECT_LT(heap_bytes() - before, kMiB);

@@ -107,7 +107,7 @@ Seat& Rig::join(const LinkFaults& faults, const ClientOptions& options, const Sc
   return seat;
 }
 
-Time Rig::next_tick() { return Time(std::chrono::seconds(steps_ + 1)) / world().manifest().tick_rate; }
+Time Rig::next_tick() { return lost_ + Time(std::chrono::seconds(steps_ + 1)) / world().manifest().tick_rate; }
 
 void Rig::tick_server() {
   now_ = next_tick();

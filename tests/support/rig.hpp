@@ -76,6 +76,8 @@ class Rig {
   void step(int ticks = 1);
   /// The server ticks at its rate and the clients poll at theirs, each poll followed by `each_frame`.
   void play(double seconds, int frame_rate, const std::function<void()>& each_frame = {});
+  /// Time passes, and then the server goes on from the tick at which it was.
+  void stall_server(Time pause) { lost_ += pause; }
   /// For all of its connections, and later ones.
   void set_faults(Seat& seat, const LinkFaults& faults);
   /// Steps until `done`. False if that takes more than `most_ticks`.
@@ -104,6 +106,7 @@ class Rig {
 
   std::int64_t steps_ = 0;
   Time now_{};
+  Time lost_{};
 };
 
 }  // namespace tidepool::testing

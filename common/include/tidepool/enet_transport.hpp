@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "tidepool/result.hpp"
@@ -23,6 +24,10 @@ struct UdpListener {
 /// Binds `HOST:PORT` (IPv4). Fails with `invalid_argument` for a malformed address or a `max_peers` that is not from
 /// 1 to 4095, with `refused` for an address that `loopback_only` rules out, else with `network`.
 Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options = {});
+
+/// `HOST:PORT` with its host as four numbers, which takes no lookup to dial. It blocks to look up a name, and fails
+/// like `listen_udp`.
+Result<std::string> resolve_udp(std::string_view address);
 
 /// Starts a connection to `HOST:PORT`. It blocks only to look up a host name. Fails like `listen_udp`.
 Result<std::unique_ptr<Transport>> dial_udp(std::string_view address, const TransportOptions& options = {});

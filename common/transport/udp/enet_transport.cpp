@@ -106,6 +106,12 @@ Result<std::unique_ptr<Transport>> detail::dial_plain_udp(std::string_view addre
   return std::unique_ptr<Transport>(std::move(transport));
 }
 
+Result<std::string> resolve_udp(std::string_view address) {
+  const Result<ENetAddress> resolved = start_and_resolve(address);
+  if (!resolved) return resolved.error();
+  return detail::format_address(*resolved);
+}
+
 Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options) {
   auto listener = detail::listen_plain_udp(address, with_room_for_seals(options));
   if (!listener) return listener;

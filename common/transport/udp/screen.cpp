@@ -102,7 +102,7 @@ Screened screen_datagram(const ENetHost& host, const ENetAddress& from, std::spa
     }
     at += command.size;
   }
-  return screened;
+  return screened.size > first ? screened : Screened();
 }
 
 }  // namespace tidepool::detail

@@ -130,14 +130,9 @@ TEST_F(OnRenderTime, ItHoldsAgainSoonAfterTheServerHasStalled) {
   const Actor enemy = spawn(kEnemy, {});
   rig->rules.ticking = [&] { enemy.set(kHealth, static_cast<int>(world().tick())); };
   watch(1);
-  // From here on, the client's clock is ahead by the stall.
-  seat.stalled = true;
-  seat->poll(rig->now() + 1900ms);
-  watch(0.6, [&] { seat->poll(rig->now() + 1900ms); });
-  watch(1, [&] {
-    seat->poll(rig->now() + 1900ms);
-    EXPECT_NEAR(seat->find(enemy.id())->get(kHealth), seat->render_time() - 0.5, 0.51);
-  });
+  rig->stall_server(1900ms);
+  watch(1.9 + 0.6);
+  watch(1, [&] { EXPECT_NEAR(seat->find(enemy.id())->get(kHealth), seat->render_time() - 0.5, 0.51); });
 }
 
 TEST_F(OnRenderTime, AScaleAndTheLossOfOwnerOnlyFieldsWaitToo) {

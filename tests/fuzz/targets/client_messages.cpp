@@ -19,6 +19,8 @@ void swap_secret(Bytes& message, const Bytes* was, const Bytes& now) {
   auto* resume = decoded ? std::get_if<detail::Resume>(&*decoded) : nullptr;
   if (resume == nullptr || (was != nullptr && resume->secret != *was)) return;
   resume->secret = now;
+  // A seed is played to a server that sends fewer events than the one that it was recorded from.
+  if (was == nullptr) resume->received = 0;
   message = detail::encode(*resume);
 }
 

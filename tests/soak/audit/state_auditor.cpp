@@ -82,7 +82,7 @@ void StateAuditor::check_secret(const Biography& life, std::size_t index, const 
 template <class Truth>
 void StateAuditor::check_shown(const Biography& life, const FieldDesc& field, const Value& mirrored,
                                const Truth& truth_at, const Moment& moment) const {
-  if (moment.equality || moment.tick <= docket_.told_through) {
+  if (!waits(moment)) {
     check_value(life, field, mirrored, truth_at(moment.tick), moment);
     return;
   }
@@ -118,8 +118,10 @@ void StateAuditor::check_transform(const ActorView& actor, const Biography& life
     docket_.report(&life,
                    {moment.check(), moment.complaint(), "its rotation", text(mirrored.rotation), text(truth.rotation)});
   }
-  if (mirrored.scale != truth.scale)
-    docket_.report_values(life, moment.check(), moment.complaint(), "its scale", mirrored.scale, truth.scale);
+  // A scale does not glide, so it waits for the render time as a field does.
+  const auto had_scale = [&](Tick tick) { return life.places.at(tick).scale == mirrored.scale; };
+  if (had_scale(moment.tick) || (waits(moment) && docket_.model.ever(life, 0, moment.tick, had_scale))) return;
+  docket_.report_values(life, moment.check(), moment.complaint(), "its scale", mirrored.scale, truth.scale);
 }
 
 void StateAuditor::check_actor(const ActorView& actor, Stay& stay, const Moment& moment) {

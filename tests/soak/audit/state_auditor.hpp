@@ -32,6 +32,9 @@ class StateAuditor {
   void check_actor(const ActorView& actor, Stay& stay, const Moment& moment);
   void check_transform(const ActorView& actor, const Biography& life, const Moment& moment) const;
   void check_world(std::optional<SoakCheck> equality);
+  [[nodiscard]] bool waits(const Moment& moment) const {
+    return !moment.equality && moment.tick > docket_.told_through;
+  }
   /// The client's values are in `values_`.
   void check_told(Stay& stay);
   void check_fields(const Biography& life, const Moment& moment) const;

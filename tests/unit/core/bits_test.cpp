@@ -87,7 +87,7 @@ TEST(Packets, AHeaderIsFiveBytesAndItsCountersWidenAcrossTheWrap) {
 }
 
 TEST(Packets, TheLongestHeaderFitsItsLimit) {
-  const PacketHeader header{.tick = Tick{1} << 50, .settled = 0, .behind = true, .full_tick = true};
+  const PacketHeader header{.tick = kMaxTick, .settled = 0, .behind = true, .full_tick = true};
   Bytes bytes(kMaxHeaderBytes);
   ByteWriter out(bytes.data());
   write_header(out, header);
