@@ -75,11 +75,13 @@ void Auditor::check_poll(bool sweep) {
   for (const Event& event : client.events()) {
     if (event.kind == EventKind::match) docket_.match_end = event.tick;
   }
-  // Nothing waits past the end of a match, or of the connection.
+  // Nothing waits past the end of a match, or of the connection. The render time jumps back after a stall, and then
+  // only ticks that the client had stay told.
+  const Tick had = std::min(docket_.told_through, std::exchange(polled_tick_, client.tick()));
   docket_.told_through =
-      client.state() == ConnectionState::disconnected
+      client.state() == ConnectionState::disconnected || docket_.terms.delivery == Delivery::on_arrival
           ? std::numeric_limits<Tick>::max()
-          : std::max({docket_.told_through, docket_.match_end, static_cast<Tick>(client.render_time() + 1e-3)});
+          : std::max({had, docket_.match_end, static_cast<Tick>(client.render_time() + 1e-3)});
   lives_.begin_poll();
   for (const Event& event : client.events()) check_event(event);
   lists_.end_poll();

@@ -45,6 +45,7 @@ class Auditor {
   EventAuditor events_;
   std::uint32_t manifest_number_;
   std::uint64_t bytes_received_ = 0;
+  Tick polled_tick_ = 0;
   bool unswept_ = false;  ///< Something has come since the last sweep.
 };
 

@@ -65,6 +65,11 @@ TEST(Udp, DialsThisMachineByNameOrByTheWildcard) {
   }
 }
 
+TEST(Udp, ResolvesANameToAnAddressThatTakesNoLookup) {
+  EXPECT_EQ(*resolve_udp("localhost:7777"), "127.0.0.1:7777");
+  EXPECT_EQ(resolve_udp("localhost").error().code, ErrorCode::invalid_argument);
+}
+
 TEST(Udp, CapsThePeersFromOneAddress) {
   UdpRig rig;
   rig.listen({.max_peers_per_address = 1});
