@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace tidepool::detail {
 
@@ -11,7 +12,8 @@ inline constexpr std::size_t kCacheLine = 64;
 inline void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] std::size_t bytes = 1) {
 #if defined(__GNUC__)
   for (std::size_t offset = 0; offset < bytes; offset += kCacheLine) {
-    __builtin_prefetch(static_cast<const char*>(first) + offset);
+    // As a number, since an empty container's address is null. NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + offset));
     __asm__ volatile("");  // Or GCC finds that a function of nothing but hints has no effect, and drops calls to it.
   }
 #endif

@@ -160,7 +160,11 @@ void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch) {
 }
 
 void KeyedArray::forget_before(Tick tick) {
-  for (; !gone_.empty() && gone_.header(0).tick < tick; gone_.pop_front()) forgotten_through_ = gone_.header(0).tick;
+  for (; !gone_.empty() && gone_.header(0).tick < tick; gone_.pop_front()) {
+    // The end of a one-shot moves no key, and a reader that had the one-shot has missed nothing.
+    const GoneHeader& gone = gone_.header(0);
+    forgotten_through_ = std::max(forgotten_through_, gone.foreseen ? gone.placed : gone.tick);
+  }
 }
 
 KeyedArray::Step KeyedArray::step(std::size_t index) const {
