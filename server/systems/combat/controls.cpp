@@ -73,7 +73,8 @@ void Controls::store(Life& pawn, bool moved) {
   left.cooldown = facts.cooldown;
   left.reload = facts.reload;
   if (!moved) return;
-  Actor(pawn).set_rotation(facts.rotation);
+  // The way to a parent's frame and back is not exact, so a rider that was set to its own rotation would creep.
+  if (pawn.parent == nullptr || facts.rotation != Actor(pawn).rotation()) Actor(pawn).set_rotation(facts.rotation);
   // One that rides something goes where that goes.
   if (pawn.parent == nullptr) {
     set_local_position(pawn, facts.position);

@@ -29,6 +29,13 @@ void LifeAuditor::note_tick() {
   check_told_before(model.horizon());
 }
 
+void LifeAuditor::begin_poll() {
+  last_arrival_ = {};
+  const Tick was_complete = std::exchange(complete_, docket_.client.complete_tick());
+  if (docket_.client.tick() - std::max(was_complete, docket_.player->born) > docket_.model.history_ticks())
+    behind_history_at_ = docket_.client.tick();
+}
+
 void LifeAuditor::check_told_before(Tick tick) {
   for (; !owed_.empty() && *owed_.front()->ended < tick; owed_.pop_front()) {
     const Biography& life = *owed_.front();
@@ -99,11 +106,10 @@ void LifeAuditor::check_end(const Event& event, const Biography& life) {
 }
 
 void LifeAuditor::check_held(const Biography& life, Tick tick, Tick newest) const {
-  const auto seen = [&](Tick from) { return !life.ended_by(from) && docket_.ever_seen(life, from, newest); };
-  if (seen(tick)) return;
-  // A client that was behind the server's history cannot know just when a life went, and keeps it until it has caught
-  // up.
-  if (!docket_.terms.keeps_up && tick < newest && !seen(newest - docket_.model.history_ticks())) return;
+  if (!life.ended_by(tick) && docket_.ever_seen(life, tick, newest)) return;
+  // A client that was behind the server's history cannot know just when a life left an array, and keeps it until it is
+  // complete through the tick at which it learned of that.
+  if (!docket_.terms.keeps_up && tick < behind_history_at_) return;
   docket_.report(&life,
                  {SoakCheck::lifecycle, "a ghost, though the client is complete through tick " + std::to_string(tick),
                   "its presence", "active", life.ended ? end_text(life.cause, *life.ended) : "not to be seen"});

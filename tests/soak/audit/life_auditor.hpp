@@ -11,7 +11,7 @@ class LifeAuditor {
 
   /// Call it after each tick that the model records.
   void note_tick();
-  void begin_poll() { last_arrival_ = {}; }
+  void begin_poll();
   /// Each begins or ends a stay in the docket.
   void check_arrival(const Event& event, const Biography& life);
   void check_departure(const Event& event, const Biography& life);
@@ -37,6 +37,8 @@ class LifeAuditor {
   }
 
   Docket& docket_;
+  Tick complete_ = 0;  ///< As of the last poll.
+  Tick behind_history_at_ = 0;
   Tick joined_ = 0;  ///< The client's tick when it was first complete.
   std::size_t spent_effects_ = 0;
   std::unordered_map<std::uint64_t, Slot> slots_;

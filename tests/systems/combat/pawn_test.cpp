@@ -40,6 +40,19 @@ TEST_F(PawnRules, KeepTheTeamOrPawnThatTheGameGaveAtTheJoin) {
   EXPECT_EQ(add_player().pawn()->pool(), kMount);
 }
 
+TEST_F(MovementRules, LeaveAnIdleRiderExactlyAsItIs) {
+  start(kPawnsAtOrigin + "[stock.movement]");
+  const Actor pawn = *add_player().pawn();
+  const Actor mount = spawn(kMount, {});
+  for (int turn = 1; turn <= 20; ++turn) {
+    mount.set_rotation(Quat::from_yaw(0.31F * static_cast<float>(turn)));
+    ASSERT_TRUE(pawn.attach(mount.id(), {.offset = {.rotation = Quat::from_yaw(1)}}));
+    const Transform seated = pawn.relative_transform();
+    step(kSecond);
+    EXPECT_EQ(pawn.relative_transform(), seated) << turn;
+  }
+}
+
 TEST_F(PawnRules, LetAHookDressThePawnBeforeAnyClientSeesIt) {
   start("[stock.pawns]");
   const Subscription dress = combat().on_pawn_spawn([](Player /*player*/, Actor pawn) { pawn.set(kHealth, 77); });

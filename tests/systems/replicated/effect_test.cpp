@@ -22,6 +22,21 @@ TEST_F(EffectWire, OneSpawnsWithItsPlaceRotationScaleOwnerAndReset) {
   EXPECT_EQ(view.effect()->length, 20);
 }
 
+TEST_F(EffectWire, OneThatIsLongOverDoesNotMakeItsNeighboursMissed) {
+  config.settings.history = 0.5;
+  Seat& seat = join();
+  const Actor neighbour = spawn(flag);
+  ASSERT_TRUE(world().effects().spawn(spark, {.transform = {.position = kNear}}));
+  const Actor elsewhere = spawn(pawn, kFar);
+  for (int tick = 0; tick < 3 * kSecond; ++tick) {
+    elsewhere.set(health, tick);  // Records are dropped only while something changes.
+    step();
+  }
+  rig().player_of(seat).view_from(kFar);
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(seat.story(neighbour.id()), "spawn remove:out_of_view");
+}
+
 TEST_F(EffectWire, SpawningSaysWhyItCannotAndTakesNoSlot) {
   Effects& effects = world().effects();
   const Actor actor = spawn(hero);
