@@ -24,8 +24,12 @@ tidepool_library(tidepool_client
   session/connection.cpp
   session/link.cpp)
 add_library(tidepool::client ALIAS tidepool_client)
-target_include_directories(tidepool_client PUBLIC include)
+tidepool_public_headers(tidepool_client include)
 target_link_libraries(tidepool_client PUBLIC tidepool_common)
 
 add_subdirectory(local)
-add_subdirectory(apps)
+add_subdirectory(replay)
+add_subdirectory(c_api)
+if(TIDEPOOL_BUILD_APPS)
+  add_subdirectory(apps)
+endif()

@@ -1,28 +1,43 @@
-find_package(PkgConfig REQUIRED)
+# Finds a library that has no CMake package on some system, and makes it the target tidepool_NAME.
+function(tidepool_find name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;FOLDER" "LIBRARIES")
+  string(TOUPPER TIDEPOOL_${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_FOLDER} REQUIRED)
+  add_library(tidepool_${name} INTERFACE)
+  target_include_directories(tidepool_${name} SYSTEM INTERFACE ${${prefix}_INCLUDE_DIR})
+  foreach(library IN LISTS arg_LIBRARIES)
+    string(TOUPPER TIDEPOOL_${library}_LIBRARY found)
+    find_library(${found} NAMES ${library} lib${library} REQUIRED)
+    target_link_libraries(tidepool_${name} INTERFACE ${${found}})
+  endforeach()
+endfunction()
+
 find_package(Threads REQUIRED)
 find_package(CapnProto REQUIRED)
+tidepool_find(enet HEADER enet/enet.h LIBRARIES enet)
+tidepool_find(sodium HEADER sodium.h LIBRARIES sodium)
+if(WIN32)
+  target_link_libraries(tidepool_enet INTERFACE ws2_32 winmm)
+  target_compile_definitions(tidepool_enet INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN)
+endif()
+if(NOT TIDEPOOL_BUILD_SERVER)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(ENet REQUIRED IMPORTED_TARGET libenet>=1.3.17)
-pkg_check_modules(Sodium REQUIRED IMPORTED_TARGET libsodium)
-
-# Standalone asio comes with neither a CMake package nor a pkg-config file.
-find_path(TIDEPOOL_ASIO_INCLUDE_DIR asio.hpp REQUIRED)
-add_library(tidepool_asio INTERFACE)
-target_include_directories(tidepool_asio SYSTEM INTERFACE ${TIDEPOOL_ASIO_INCLUDE_DIR})
-target_link_libraries(tidepool_asio INTERFACE Threads::Threads)
-
 find_package(tinyobjloader REQUIRED)
-
-# Nor do Recast and Detour.
-find_path(TIDEPOOL_RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
-find_library(TIDEPOOL_RECAST_LIBRARY Recast REQUIRED)
-find_library(TIDEPOOL_DETOUR_LIBRARY Detour REQUIRED)
-add_library(tidepool_recast INTERFACE)
-target_include_directories(tidepool_recast SYSTEM INTERFACE ${TIDEPOOL_RECAST_INCLUDE_DIR})
-target_link_libraries(tidepool_recast INTERFACE ${TIDEPOOL_RECAST_LIBRARY} ${TIDEPOOL_DETOUR_LIBRARY})
+# The admin interface overrides parts of its server, which later versions have changed.
+pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib=0.11.4)
+pkg_check_modules(Prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+tidepool_find(asio HEADER asio.hpp)
+tidepool_find(recast HEADER Recast.h FOLDER recastnavigation LIBRARIES Recast Detour)
+if(NOT TIDEPOOL_BUILD_APPS)
+  return()
+endif()
 
 # Only the window needs these.
 set(TIDEPOOL_BUILD_VIEW AUTO CACHE STRING "Build tidepool-view: ON, OFF, or AUTO for when SDL2 and Dear ImGui are found")

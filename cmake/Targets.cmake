@@ -1,6 +1,10 @@
 # The settings that every target of the project shares.
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# An engine links the libraries into a shared one, and a game's server may be one too.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 if(TIDEPOOL_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
@@ -15,6 +19,10 @@ endif()
 function(tidepool_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /utf-8 /permissive- /fp:precise)
+    return()
+  endif()
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wnon-virtual-dtor -Woverloaded-virtual
     # Both sides must round alike, on processors with a fused multiply-add too.
@@ -25,6 +33,20 @@ function(tidepool_target target)
     # GCC 12 sees overlaps in std::string's operator+ that are not there.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${TIDEPOOL_WERROR}>:-Werror>)
+endfunction()
+
+# Makes a folder's headers those of the target's users, and has them installed with it.
+function(tidepool_public_headers target folder)
+  cmake_path(ABSOLUTE_PATH folder)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)
+  set_property(TARGET ${target} PROPERTY TIDEPOOL_HEADERS ${folder})
+endfunction()
+
+# For other projects' libraries. An installed Tidepool finds them again by itself: see Install.cmake.
+function(tidepool_uses target)
+  foreach(library IN LISTS ARGN)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${library}>)
+  endforeach()
 endfunction()
 
 function(tidepool_library target)

@@ -23,12 +23,13 @@ tidepool_library(tidepool_common
   wire/manifest_reader.cpp
   wire/manifest_writer.cpp
   wire/state_packet.cpp)
-target_include_directories(tidepool_common PUBLIC include)
+tidepool_public_headers(tidepool_common include)
 target_link_libraries(tidepool_common PRIVATE tidepool_proto)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS TIDEPOOL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(init)
 add_subdirectory(level)
 add_subdirectory(pawn)
+add_subdirectory(recording)
 add_subdirectory(transport)
 add_subdirectory(seal)

@@ -20,6 +20,8 @@ tidepool_library(tidepool_server
   session/guard.cpp
   session/handshake.cpp
   session/input_desk.cpp
+  session/recorder.cpp
+  session/reload.cpp
   session/resume.cpp
   session/server.cpp
   session/sessions.cpp
@@ -38,13 +40,16 @@ tidepool_library(tidepool_server
   world/world.cpp
   world/world_state.cpp)
 add_library(tidepool::server ALIAS tidepool_server)
-target_include_directories(tidepool_server PUBLIC include)
-target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config PRIVATE PkgConfig::Sodium Threads::Threads)
+tidepool_public_headers(tidepool_server include)
+target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config)
+tidepool_uses(tidepool_server tidepool_sodium Threads::Threads)
 
 add_subdirectory(systems)
 # No fuzz target needs it, and it is slow to compile.
 if(NOT TIDEPOOL_FUZZ)
   add_subdirectory(launcher)
 endif()
-add_subdirectory(arena)
-add_subdirectory(ctl)
+if(TIDEPOOL_BUILD_APPS)
+  add_subdirectory(arena)
+  add_subdirectory(ctl)
+endif()

@@ -29,7 +29,7 @@ void take_number(const CLI::App& app, const std::string& flag, T& value, T low, 
 
 Result<Arguments> read_arguments(int argc, const char* const* argv) {
   Arguments arguments;
-  double seconds = 0;
+  double seconds = 0, seek = -1;
   std::string payload;
   TokenSource token;
   CLI::App app("A headless Tidepool client: one passive mirror, or bots that play any game.", "tidepool-client");
@@ -49,12 +49,21 @@ Result<Arguments> read_arguments(int argc, const char* const* argv) {
       ->type_name("FILE")
       ->excludes("--token");
   app.add_option("--seed")->description("Seeds the bots' inputs; default 1")->type_name("N");
-  app.footer("Exit codes: 0 fine, 1 not connected, refused or cut off, 2 bad usage.");
+  app.add_option("--record", arguments.record, "Record what this client is sent, to a new file")->type_name("FILE");
+  CLI::Option* replay = app.add_option("--replay", arguments.replay, "Play a recording instead")->type_name("FILE");
+  for (const char* flag : {"--connect", "--bots", "--record"}) replay->excludes(flag);
+  app.add_option("--seek")->description("Start the replay this far in")->type_name("S")->needs(replay);
+  app.add_option("--speed")->description("1 is real time; by default no waiting")->type_name("X")->needs(replay);
+  app.footer("Exit codes: 0 fine, 1 not connected, refused or cut off, 2 bad usage or a bad file.");
 
   try {
     app.parse(argc, argv);
     take_number(app, "--bots", arguments.bots, 1U, limits::kMaxPlayers, "a whole number from 1 to 4000");
     take_number(app, "--duration", seconds, 0.001, limits::kMaxSeconds, "seconds from 0.001 to 10000000");
+    take_number(app, "--seek", seek, 0.0, limits::kMaxSeconds, "seconds from 0 to 10000000");
+    take_number(app, "--speed", arguments.speed, Replay::kMinSpeed, Replay::kMaxSpeed, "a number from 0.01 to 1000");
+    if (arguments.record && arguments.bots > 1)
+      throw CLI::ValidationError("--record is of one client, not of many bots");
     take_number<std::uint64_t>(app, "--seed", arguments.seed, 0, std::numeric_limits<std::int64_t>::max(),
                                "a whole number from 0 to 2^63 - 1");
   } catch (const CLI::Success& asked) {
@@ -68,6 +77,7 @@ Result<Arguments> read_arguments(int argc, const char* const* argv) {
   if (!found) return found.error();
   arguments.client.token = std::move(*found);
   if (seconds > 0) arguments.duration = std::chrono::ceil<Time>(std::chrono::duration<double>(seconds));
+  if (seek >= 0) arguments.seek = std::chrono::round<Time>(std::chrono::duration<double>(seek));
   if (arguments.client.name.empty()) arguments.client.name = arguments.bots > 0 ? "bot" : "mirror";
   arguments.client.payload.assign(payload.begin(), payload.end());
   return arguments;

@@ -15,6 +15,10 @@ struct Arguments {
   std::optional<Time> duration{};
   bool json = false;
   std::uint64_t seed = 1;
+  std::optional<std::string> record{};
+  std::optional<std::string> replay{};
+  std::optional<Time> seek{};
+  double speed = 0;  ///< Of a replay. Zero is as fast as it can.
 };
 
 /// Fails with `invalid_argument`.

@@ -6,19 +6,21 @@
 #include <utility>
 
 #include "client/apps/event_json.hpp"
+#include "client/apps/start_client.hpp"
 
 namespace tidepool::apps {
 
 Result<Crowd> Crowd::connect(const Arguments& arguments) {
   Crowd crowd;
   crowd.json_ = arguments.json;
+  crowd.quiet_ = arguments.seek.has_value();
   Random seeds(arguments.seed);
   for (std::uint32_t number = 0; number < std::max(arguments.bots, 1U); ++number) {
     ClientOptions options = arguments.client;
     // Nobody is looking at their pawns.
     options.predict = false;
     if (arguments.bots > 0) options.name += "-" + std::to_string(number);
-    auto client = Client::connect(Schema{}, options);
+    auto client = start_client(options, arguments.record, arguments.replay);
     if (!client) return client.error();
     Member& member = *crowd.members_.emplace_back(std::make_unique<Member>(std::move(*client)));
     if (arguments.bots > 0) member.bot.emplace(member.client, seeds.next());
@@ -33,6 +35,8 @@ std::string Crowd::step(Time now) {
     client.poll(now);
     scene.update(now);
     for (const Event& event : client.events()) {
+      if (event.kind == EventKind::sought) quiet_ = false;
+      if (quiet_) continue;
       if (event.kind == EventKind::activate) ++activations_;
       if (event.kind == EventKind::remove) ++removals_;
       if (json_) append_json_line(event, number, lines);

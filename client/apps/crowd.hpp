@@ -11,7 +11,7 @@ namespace tidepool::apps {
 
 class Crowd {
  public:
-  /// Fails as `Client::connect` does.
+  /// Fails as `start_client` does.
   static Result<Crowd> connect(const Arguments& arguments);
 
   /// Polls every client and lets its bot play. Gives the lines of JSON, if they were asked for.
@@ -21,6 +21,8 @@ class Crowd {
   /// Whether any goodbye is still on its way.
   [[nodiscard]] bool closing() const;
 
+  /// The only one, in a replay or a recording.
+  [[nodiscard]] Client& first() { return members_.front()->client; }
   [[nodiscard]] std::size_t size() const { return members_.size(); }
   [[nodiscard]] std::size_t count(ConnectionState state) const;
   /// Null until a client has joined.
@@ -45,6 +47,7 @@ class Crowd {
 
   std::vector<std::unique_ptr<Member>> members_;
   bool json_ = false;
+  bool quiet_ = false;  ///< Until a replay has reached the time at which it is to start.
   std::uint64_t activations_ = 0;
   std::uint64_t removals_ = 0;
   std::uint64_t reported_bytes_ = 0;

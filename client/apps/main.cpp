@@ -5,9 +5,11 @@
 #include <csignal>
 #include <iostream>
 #include <thread>
+#include <utility>
 
 #include "client/apps/crowd.hpp"
 #include "client/apps/event_json.hpp"
+#include "client/apps/start_client.hpp"
 #include "tidepool/token.hpp"
 
 namespace tidepool::apps {
@@ -56,12 +58,14 @@ Outcome play(Crowd& crowd, const Arguments& arguments) {
   const Time start = steady_now();
   Time deadline = start;
   Time last_status = start;
-  bool all_joined = false;
+  bool all_joined = false, recording = arguments.record.has_value();
   while (true) {
     const Time now = steady_now();
     if (!print(crowd.step(now))) return {1, "cannot write to standard output"};
     if (auto outcome = find_end(crowd, arguments, now - start)) return *outcome;
 
+    if (const Error* error = crowd.first().recording_error(); error != nullptr && std::exchange(recording, false))
+      say("the recording has stopped: " + error->message);
     const Manifest* manifest = crowd.manifest();
     if (!all_joined && crowd.count(ConnectionState::joined) == crowd.size()) {
       all_joined = true;
@@ -76,6 +80,25 @@ Outcome play(Crowd& crowd, const Arguments& arguments) {
     deadline = std::max(deadline + (manifest != nullptr ? Time(1s) / manifest->tick_rate : kShortFrame), now);
     std::this_thread::sleep_for(deadline - steady_now());
   }
+}
+
+/// It ends well however the recorded session did, unless the file is damaged.
+Outcome play_back(Crowd& crowd, const Arguments& arguments) {
+  Replay& replay = *crowd.first().replay();
+  if (arguments.seek) replay.seek(*arguments.seek);
+  if (arguments.speed > 0) (void)replay.set_speed(arguments.speed);
+  const Time end = arguments.duration ? replay.position() + *arguments.duration : Time::max();
+  while (caught_signal == 0 && replay.position() < end) {
+    if (arguments.speed == 0) replay.step();
+    if (!print(crowd.step(arguments.speed > 0 ? steady_now() : replay.position())))
+      return {1, "cannot write to standard output"};
+    if (const Disconnect* why = crowd.ending()) {
+      if (why->reason == DisconnectReason::bad_recording) return {2, why->message};
+      return {0, "the replay is over (" + std::string(to_string(why->reason)) + "): " + why->message};
+    }
+    if (arguments.speed > 0) std::this_thread::sleep_for(kShortFrame / std::max(arguments.speed / 10, 1.0));
+  }
+  return {0, caught_signal != 0 ? "stopped by a signal" : "stopped at the end of --duration"};
 }
 
 /// False if the last events could not be printed.
@@ -93,10 +116,12 @@ Outcome run(const Arguments& arguments) {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int caught) { caught_signal = caught; });
   raise_file_limit();
   auto crowd = Crowd::connect(arguments);
-  if (!crowd) return {crowd.error().code == ErrorCode::invalid_argument ? 2 : 1, crowd.error().message};
-  Outcome outcome = play(*crowd, arguments);
+  if (!crowd) return {exit_code_of(crowd.error()), crowd.error().message};
+  Outcome outcome = arguments.replay ? play_back(*crowd, arguments) : play(*crowd, arguments);
   if (crowd->manifest() != nullptr) say(crowd->summary());
   if (!part(*crowd) && outcome.exit_code == 0) return {1, "cannot write to standard output"};
+  if (const Error* error = crowd->first().recording_error(); error != nullptr && outcome.exit_code == 0)
+    return {1, "the recording is cut short: " + error->message};
   return outcome;
 }
 
@@ -107,6 +132,7 @@ int main(int argc, char** argv) {
   namespace apps = tidepool::apps;
   // When the reader of its output goes, it still says goodbye to the server.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   const auto arguments = apps::read_arguments(argc, argv);
   if (!arguments) {
     apps::say(arguments.error().message);

@@ -87,6 +87,7 @@ void Director::declare_pools() {
 void Director::hear(const Event& event) {
   take_up();
   if (event.kind == EventKind::joined || event.kind == EventKind::manifest) declare_pools();
+  if (event.kind == EventKind::sought) spent_.clear();
   if (event.kind == EventKind::predicted) add_prediction(event.prediction);
   if (event.kind == EventKind::prediction_ended) end_prediction(event.prediction.id);
   if (!event.actor.id()) return;

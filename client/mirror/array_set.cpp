@@ -87,7 +87,7 @@ ArraySet::Outcome ArraySet::take(const Record& record, const PacketHeader& heade
   if (record.kind == RecordKind::fragment) return take_fragment(record, header);
   if (record.age >= header.tick) return Outcome::malformed;
   if (record.handle >= stays_.size()) stays_.resize(record.handle + 1);
-  if (!stays_[record.handle]) stays_[record.handle] = std::make_unique<Stay>(Stay{{catalog_, observer_}});
+  if (!stays_[record.handle]) stays_[record.handle] = std::make_unique<Stay>(Stay{{catalog_, observer_}, restored_});
   Stay& stay = *stays_[record.handle];
   const ArrayMirror& array = stay.array;
   const auto [slots, checks, doubted] = std::tuple(array.slot_count(), array.checks(), array.doubted_since());
@@ -110,6 +110,35 @@ ArraySet::Outcome ArraySet::take_news(Stay& stay, const Record& record, const Pa
   for (const auto& [key, held] : stay.held) release(held.bytes);
   stay.held.clear();
   return Outcome::taken;
+}
+
+void ArraySet::write(KeyframeWriter& keyframe, Tick tick) const {
+  BitWriter block;
+  for (std::uint32_t handle = 0; handle < stays_.size(); ++handle) {
+    if (!stays_[handle] || stays_[handle]->array.key() == kNoKey) continue;
+    block.clear();
+    stays_[handle]->array.write_whole(block, tick);
+    keyframe.add(handle, block.bytes());
+  }
+}
+
+void ArraySet::clear() {
+  stays_.clear();
+  partials_.clear();
+  held_bytes_ = slot_count_ = 0;
+  doubts_ = {};
+  restored_ = 0;
+}
+
+bool ArraySet::restore(KeyframeReader& keyframe) {
+  while (const std::optional<Record> array = keyframe.next_array()) {
+    if (take(*array, {.tick = keyframe.tick()}) != Outcome::taken) return false;
+  }
+  restored_ = keyframe.tick();
+  for (const auto& stay : stays_) {
+    if (stay) stay->closed = restored_;
+  }
+  return keyframe.ok();
 }
 
 void ArraySet::trim(Sequence newest, Tick complete) {

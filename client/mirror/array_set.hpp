@@ -6,7 +6,7 @@
 
 #include "client/mirror/doubts.hpp"
 #include "common/keyed/array_mirror.hpp"
-#include "common/wire/state_packet.hpp"
+#include "common/recording/keyframe.hpp"
 
 namespace tidepool::detail {
 
@@ -23,6 +23,15 @@ class ArraySet {
   Outcome take(const Record& record, const PacketHeader& header);
   /// Drops the fragments that can no longer be completed, or need not be.
   void trim(Sequence newest, Tick complete);
+
+  /// Whether its arrays say all that it has: nothing is held, and nothing is doubted.
+  [[nodiscard]] bool at_rest() const { return held_bytes_ == 0 && doubts_.open() == 0; }
+  /// It must be at rest, and complete through `tick`.
+  void write(KeyframeWriter& keyframe, Tick tick) const;
+  /// Drops everything, and tells the observer nothing.
+  void clear();
+  /// After `clear`. From then on, packets that are no newer than the keyframe are ignored. False if it is malformed.
+  [[nodiscard]] bool restore(KeyframeReader& keyframe);
 
   [[nodiscard]] std::size_t size() const;
   /// The slots that all its arrays have memory for, in use or not.
@@ -61,6 +70,7 @@ class ArraySet {
   std::size_t slot_count_ = 0;
   std::uint64_t checks_ = 0;
   Doubts doubts_;
+  Tick restored_ = 0;  ///< The tick of the keyframe that it started from.
 };
 
 }  // namespace tidepool::detail

@@ -17,6 +17,12 @@ bool Inbox::take(ByteView record, bool reliable, Tick tick) {
   return true;
 }
 
+void Inbox::clear() {
+  reliable_.clear();
+  unreliable_.clear();
+  held_bytes_ = unreliable_bytes_ = 0;
+}
+
 const MirrorLife* Inbox::subject(const Letter& letter) const {
   const MirrorLife* life = letter.head.about ? table_.find(letter.head.about) : nullptr;
   return life != nullptr && life->announced && (life->active || life->leaving) ? life : nullptr;

@@ -19,6 +19,7 @@ class Inbox {
   [[nodiscard]] bool take(ByteView record, bool reliable, Tick tick);
   [[nodiscard]] bool overfull() const { return held_bytes_ > kMaxHeldBytes; }
 
+  void clear();
   /// Lets go of what the last poll told.
   void begin_poll() { told_.clear(); }
   /// Before this poll's removals: what is about an actor among them, and what must be told before that.

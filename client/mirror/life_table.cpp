@@ -36,7 +36,6 @@ MirrorLife& LifeTable::record_of(ActorId id) {
       .id = id, .archetype = &archetype, .asset = archetype.asset, .table = this, .next_life = *link};
   *link = &life;
   life.motion.clear();
-  for (Ring<FormerWords>& former : life.former) former.clear();
   life.trail.places.clear();
   life.latest.clear();
   for (const Layout& layout : archetype.layouts)
@@ -45,8 +44,13 @@ MirrorLife& LifeTable::record_of(ActorId id) {
   return life;
 }
 
-void LifeTable::forget(MirrorLife& life) {
+void LifeTable::reset_words(MirrorLife& life) {
   for (const Layout& layout : life.archetype->layouts) take_words(life, layout, layout.initial);
+  for (Ring<FormerWords>& former : life.former) former.clear();
+}
+
+void LifeTable::forget(MirrorLife& life) {
+  reset_words(life);
   if (life.expiry != 0) expiries_.erase({life.expiry, life.id});
   const auto slot = slots_.find(slot_of(life.id));
   MirrorLife** link = &slot->second;
@@ -56,6 +60,19 @@ void LifeTable::forget(MirrorLife& life) {
   life.id = {};
   life.local = {};
   spare_.push_back(&life);
+}
+
+void LifeTable::clear() {
+  for (MirrorLife& life : storage_) {
+    life.sources.clear();
+    if (life.id) forget(life);
+  }
+  lists_.clear();
+  touched_.clear();
+  delayed_.clear();
+  tick_ = complete_ = last_match_end_ = told_ = 0;
+  horizon_ = first_horizon();
+  render_time_ = 0;
 }
 
 void LifeTable::touch(MirrorLife& life) {

@@ -65,6 +65,10 @@ class LifeTable : public ArrayObserver {
   /// The oldest life on record of the slot that `id` names.
   [[nodiscard]] MirrorLife* first_life(ActorId id) const;
   void forget(MirrorLife& life);
+  /// Gives each field its initial value, at once.
+  void reset_words(MirrorLife& life);
+  /// Makes it as new. Its records stay where they are, for views that have outlived them.
+  void clear();
 
   /// The lives that arrays have said something of, each once, for the caller to take.
   [[nodiscard]] std::vector<MirrorLife*>& touched() { return touched_; }
@@ -87,6 +91,7 @@ class LifeTable : public ArrayObserver {
   void on_read(const Layout& layout, std::size_t bits) override;
 
  private:
+  [[nodiscard]] Tick first_horizon() const { return limits_.on_render_time ? 0 : std::numeric_limits<Tick>::max(); }
   MirrorLife& record_of(ActorId id);
   void take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces);
   void take_words(MirrorLife& life, const Layout& layout, const std::vector<Word>& words);
@@ -100,7 +105,7 @@ class LifeTable : public ArrayObserver {
   Tick tick_ = 0;
   Tick complete_ = 0;
   Tick last_match_end_ = 0;
-  Tick horizon_ = limits_.on_render_time ? 0 : std::numeric_limits<Tick>::max();
+  Tick horizon_ = first_horizon();
   Tick told_ = 0;  ///< `told_tick`, as of the last `advance`.
   double render_time_ = 0;
   std::vector<ActorId> delayed_;

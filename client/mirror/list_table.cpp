@@ -37,6 +37,15 @@ void ListTable::begin_poll() {
   touched_.clear();
 }
 
+void ListTable::clear() {
+  lists_.clear();
+  awaited_.clear();
+}
+
+void ListTable::shut_all() {
+  for (auto& [key, list] : lists_) list.open = false;
+}
+
 void ListTable::add(MirrorLife& item) {
   const ActorId holder(item.latest[kHolderWord]);
   MirrorList& list = lists_[{holder, item.archetype->number}];

@@ -29,6 +29,10 @@ class ListTable {
 
   /// Lets go of the last poll's batches.
   void begin_poll();
+  /// After `begin_poll`.
+  void clear();
+  /// Has the next `open` of each holder report all of its items again.
+  void shut_all();
   void add(MirrorLife& item);
   void remove(MirrorLife& item);
   void note_change(MirrorLife& item);

@@ -8,8 +8,8 @@ bool Mirror::receive(ByteView packet) {
   loose_.clear();
   ByteReader in(packet);
   const std::optional<PacketHeader> header = read_header(in, receipts_.newest(), lives_.tick());
-  if (!header) return false;
-  if (!receipts_.is_new(header->sequence)) return true;
+  was_repeat_ = header && !receipts_.is_new(header->sequence);
+  if (!header || was_repeat_) return was_repeat_;
 
   // Before the records, so that a change after a silence is known to have come no earlier than its tick.
   const Tick settled = std::max(lives_.complete_tick(), header->settled);
@@ -49,6 +49,33 @@ bool Mirror::receive_events(Tick tick, ByteView records) {
 void Mirror::begin_match(Tick after) {
   lives_.end_match(after);
   match_untold_ = true;
+}
+
+std::optional<KeyframeWriter> Mirror::keyframe() const {
+  const Tick tick = lives_.tick();
+  if (tick == 0 || lives_.complete_tick() < tick || !arrays_.at_rest()) return {};
+  KeyframeWriter keyframe(tick, receipts_.newest() + 1);
+  arrays_.write(keyframe, tick);
+  return keyframe;
+}
+
+void Mirror::restart(Sequence first) {
+  arrays_.clear();
+  lives_.clear();
+  presenter_.clear();
+  inbox_.clear();
+  receipts_ = Receipts(first);
+  clock_ = {catalog_->manifest().tick_rate, lives_.limits().least_delay, lives_.limits().most_delay};
+  match_untold_ = false;
+}
+
+bool Mirror::restore(ByteView keyframe) {
+  KeyframeReader in(keyframe);
+  if (!in.ok() || !arrays_.restore(in)) return false;
+  receipts_ = Receipts(in.next_sequence(), in.tick());
+  lives_.set_ticks(in.tick(), in.tick());
+  clock_.hear(in.tick());
+  return true;
 }
 
 void Mirror::begin_poll() {

@@ -25,6 +25,9 @@ class Mirror {
   [[nodiscard]] Tick packet_tick() const { return packet_tick_; }
   [[nodiscard]] std::span<const Record> loose_records() const { return loose_; }
 
+  /// Whether the last packet had come before.
+  [[nodiscard]] bool was_repeat() const { return was_repeat_; }
+
   /// It stops early once the inbox is overfull.
   [[nodiscard]] bool receive_events(Tick tick, ByteView records);
 
@@ -38,6 +41,13 @@ class Mirror {
   void advance(Time now, bool last);
   /// Appends the events for that.
   void present(std::vector<Event>& events);
+
+  /// Nothing unless it is complete through its newest tick, with nothing held back.
+  [[nodiscard]] std::optional<KeyframeWriter> keyframe() const;
+  /// After `begin_poll`: forgets all but the manifest, and tells nobody. `first` is the sequence of the next packet.
+  void restart(Sequence first);
+  /// After `restart`. False if the keyframe is malformed.
+  [[nodiscard]] bool restore(ByteView keyframe);
 
   [[nodiscard]] const Inbox& inbox() const { return inbox_; }
   [[nodiscard]] Catalog& catalog() { return *catalog_; }
@@ -59,6 +69,7 @@ class Mirror {
   RenderClock clock_;
   std::vector<Record> loose_;
   Tick packet_tick_ = 0;
+  bool was_repeat_ = false;
   bool match_untold_ = false;
 };
 

@@ -170,20 +170,49 @@ void Presenter::decide() {
   table_.touched().clear();
 }
 
-void Presenter::remove_all(std::vector<Event>& events) {
+void Presenter::remove_all(Cause cause, std::vector<Event>& events) {
   const auto remove = [&](const auto& views) {
     while (!views.empty()) {
       MirrorLife& life = *table_.find(ActorId(views.back().id().bits()));
       delist(life);
       life.leaving = true;
-      removals_.push_back({&life, Cause::disconnected});
+      removals_.push_back({&life, cause});
     }
   };
   const std::size_t first = removals_.size();
   for (const auto& pool : actors_) remove(pool);
   remove(players_);
   for (const Removal& removal : std::span(removals_).subspan(first)) report_removal(removal, events);
-  if (world_ != nullptr) table_.lists().close(*world_, events);
+  if (world_ == nullptr) return;
+  table_.lists().close(*world_, events);
+  if (cause != Cause::sought) return;
+  table_.reset_words(*world_);
+  refresh(*world_, &events);
+}
+
+void Presenter::clear() {
+  actors_.clear();
+  players_.clear();
+  world_ = nullptr;
+  waiting_.clear();
+  reviewed_complete_ = 0;
+}
+
+void Presenter::retell(std::vector<Event>& events) {
+  const auto arrive = [this](const auto& views) {
+    for (const auto& view : views) {
+      arrivals_.push_back(table_.find(ActorId(view.id().bits())));
+      arrivals_.back()->spawned = false;
+    }
+  };
+  table_.lists().shut_all();
+  if (world_ != nullptr) {
+    world_->shown = world_->archetype->layout(Part::shared).initial;
+    arrivals_.push_back(world_);
+  }
+  arrive(players_);
+  for (const auto& pool : actors_) arrive(pool);
+  report(events);
 }
 
 }  // namespace tidepool::detail

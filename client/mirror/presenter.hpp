@@ -16,8 +16,12 @@ class Presenter {
   void decide();
   /// Appends the events for that.
   void report(std::vector<Event>& events);
-  /// Removes everything, because the connection has ended.
-  void remove_all(std::vector<Event>& events);
+  /// Removes everything: `disconnected` or `sought`. For a seek, the world's fields go back to their initial values.
+  void remove_all(Cause cause, std::vector<Event>& events);
+  /// After `begin_poll`: makes it as new.
+  void clear();
+  /// After `begin_poll`: reports all that is active as if it had just come into view.
+  void retell(std::vector<Event>& events);
 
   [[nodiscard]] std::span<const ActorView> actors(const Archetype& pool) const;
   [[nodiscard]] std::span<const PlayerView> players() const { return players_; }
@@ -48,7 +52,7 @@ class Presenter {
   LifeTable& table_;
   std::vector<std::vector<ActorView>> actors_;
   std::vector<PlayerView> players_;
-  const MirrorLife* world_ = nullptr;
+  MirrorLife* world_ = nullptr;
 
   /// Lives whose fate, or whose record, waits for the client to be complete through some tick.
   std::vector<ActorId> waiting_;

@@ -30,7 +30,8 @@ void Receipts::add_to_ranges(Sequence sequence) {
     std::prev(older)->first = older->first;
     ranges_.erase(older);
   }
-  while (ranges_.size() > Ack::kMaxRanges || ranges_.back().last < newest_ - kAckReach) ranges_.pop_back();
+  while (ranges_.size() > Ack::kMaxRanges || (ranges_.size() > 1 && ranges_.back().last < newest_ - kAckReach))
+    ranges_.pop_back();
   ranges_.back().first = std::max(ranges_.back().first, newest_ - kPacketWindow);
 }
 

@@ -9,7 +9,8 @@ namespace tidepool::detail {
 
 class Receipts {
  public:
-  explicit Receipts(Sequence first) : newest_(first - 1), accounted_(first - 1), window_(kPacketWindow) {}
+  explicit Receipts(Sequence first, Tick complete = 0)
+      : newest_(first - 1), accounted_(first - 1), complete_(complete), window_(kPacketWindow) {}
 
   /// False for a packet that has come before, or is too old to tell.
   [[nodiscard]] bool is_new(Sequence sequence) const;
@@ -38,7 +39,7 @@ class Receipts {
   Sequence newest_;
   /// Each packet up to this one has come, or is of a tick through which the mirror is complete without it.
   Sequence accounted_;
-  Tick complete_ = 0;
+  Tick complete_;
   Sequence counted_ = newest_;
   double count_ = 0;
   double loss_ = 0;

@@ -95,7 +95,7 @@ void Presenter::report_removal(const Removal& removal, std::vector<Event>& event
   table_.lists().close(*life, events);
   if (role == Role::world || role == Role::item) return;
   Tick tick = life->ended ? life->ended_at : life->absent_by;
-  if (cause == Cause::disconnected) tick = table_.tick();
+  if (cause == Cause::disconnected || cause == Cause::sought) tick = table_.tick();
   events.push_back(event_about(*life, life->archetype->is_actor() ? EventKind::remove : EventKind::player_leave, tick));
   events.back().cause = cause;
 }

@@ -42,6 +42,16 @@ const detail::MirrorLife* find_active(const Mirror* mirror, ActorId id, detail::
   return life != nullptr && life->active && life->archetype->role == role ? life : nullptr;
 }
 
+Result<std::unique_ptr<detail::Connection>> play(const Schema& schema, Result<detail::RecordingReader> recording,
+                                                 ClientOptions options) {
+  options.token.clear();
+  options.record = nullptr;
+  options.predict = false;
+  if (auto sound = check_options(options); !sound) return sound.error();
+  if (!recording) return recording.error();
+  return std::make_unique<detail::Connection>(schema, std::move(*recording), std::move(options));
+}
+
 /// The members of an input or event that a tool has from the manifest.
 class ListedValues final : public detail::MemberValues {
  public:
@@ -92,6 +102,19 @@ Result<Client> Client::connect(const Schema& schema, std::unique_ptr<Transport> 
   return Client(std::make_unique<detail::Connection>(schema, std::move(transport), options));
 }
 
+Result<Client> Client::open_replay(const Schema& schema, const std::string& path, const ClientOptions& options) {
+  auto connection = play(schema, detail::RecordingReader::open(path), options);
+  if (!connection) return connection.error();
+  return Client(std::move(*connection));
+}
+
+Result<Client> Client::open_replay(const Schema& schema, std::span<const std::uint8_t> recording,
+                                   const ClientOptions& options) {
+  auto connection = play(schema, detail::RecordingReader::open(recording), options);
+  if (!connection) return connection.error();
+  return Client(std::move(*connection));
+}
+
 Client::Client(std::unique_ptr<detail::Connection> connection) : connection_(std::move(connection)) {}
 Client::Client(Client&& other) noexcept = default;
 Client& Client::operator=(Client&& other) noexcept = default;
@@ -105,6 +128,10 @@ ConnectionState Client::state() const { return connection_->state(); }
 const Disconnect* Client::disconnect_reason() const { return connection_->reason(); }
 ClientStats Client::stats() const { return connection_->stats(); }
 PlayerId Client::player_id() const { return connection_->player(); }
+
+Replay* Client::replay() { return connection_->replay(); }
+const Replay* Client::replay() const { return connection_->replay(); }
+const Error* Client::recording_error() const { return connection_->recording_error(); }
 
 void Client::simulate(const LinkFaults& faults) { connection_->link().simulate(faults); }
 

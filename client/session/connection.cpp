@@ -30,7 +30,16 @@ MirrorLimits limits_for(const ClientOptions& options, int tick_rate) {
 
 }  // namespace
 
-Connection::~Connection() { end({DisconnectReason::left, "the client closed"}, true); }
+Connection::Connection(Schema schema, std::unique_ptr<Transport> transport, ClientOptions options)
+    : schema_(std::move(schema)), options_(std::move(options)), link_(std::move(transport), options_, *this) {
+  if (options_.record)
+    recorder_ = std::make_unique<RecordingWriter>(std::exchange(options_.record, nullptr), false, wall_now());
+}
+
+Connection::~Connection() {
+  end({DisconnectReason::left, "the client closed"}, true);
+  if (recorder_) recorder_->stop(*ended_);
+}
 
 ClientStats Connection::stats() const {
   ClientStats stats = stats_;
@@ -69,6 +78,7 @@ void Connection::on_open() {
 }
 
 void Connection::on_control(Control& message) {
+  if (recorder_) recorder_->add_control(message);
   if (auto* welcome = std::get_if<Welcome>(&message); welcome != nullptr && !mirror_) {
     on_welcome(std::move(*welcome));
   } else if (auto* manifest = std::get_if<Manifest>(&message); manifest != nullptr && mirror_) {
@@ -109,6 +119,7 @@ void Connection::on_welcome(Welcome welcome) {
   const MirrorLimits limits = limits_for(options_, manifest.tick_rate);
   for (const EventDesc& event : manifest.events) event_rates_.emplace_back(event.rate);
   mirror_ = std::make_unique<Mirror>(std::move(*catalog), limits, welcome.first_sequence);
+  first_sequence_ = welcome.first_sequence;
   player_ = welcome.player;
   pilot_ = std::make_unique<Pilot>(*mirror_, schema_, options_, player_, [this](const InputRecord& input) {
     send_packet(input);
@@ -134,18 +145,22 @@ void Connection::on_manifest(Manifest manifest) {
 }
 
 void Connection::on_match(const MatchStart& start) {
+  enter_match(start.number);
+  mirror_->begin_match(start.after);
+}
+
+void Connection::enter_match(std::uint32_t number) {
   // A level that is new and not yet told of, or not yet loaded, is so still.
   match_.new_level = next_level_ || (match_.new_level && mirror_->match_untold());
   const bool unloaded = match_.new_level || loading_;
-  match_.number = start.number;
+  match_.number = number;
   if (auto level = std::exchange(next_level_, std::nullopt)) {
     match_.level = std::move(level->name);
     match_.asset = std::move(level->asset);
     match_.mesh = std::make_shared<const LevelMesh>(std::move(level->mesh));
     pilot_->begin_level(match_.mesh, level->solid);
   }
-  pilot_->begin_match(start.number);
-  mirror_->begin_match(start.after);
+  pilot_->begin_match(number);
   finish_joining();
   loading_ = true;
   if (!unloaded || !options_.loads_levels) finish_loading();
@@ -178,7 +193,9 @@ void Connection::on_state(ByteView packet) {
   if (!mirror_) return;
   ++stats_.state_packets;
   ack_due_ = true;
-  if (!mirror_->receive(packet) || !take_loose_records()) {
+  const bool sound = mirror_->receive(packet) && (playback_ || take_loose_records());
+  if (recorder_ && !mirror_->was_repeat()) recorder_->add_state(packet);
+  if (!sound) {
     end({DisconnectReason::bad_message, "a state packet is malformed"}, true);
   } else if (mirror_->lives().size() > options_.max_actors) {
     end({DisconnectReason::overloaded,
@@ -271,18 +288,25 @@ void Connection::present() {
   if (!ended_) return;
   if (mirror_) {
     pilot_->finish(events_);
-    mirror_->presenter().remove_all(events_);
+    mirror_->presenter().remove_all(Cause::disconnected, events_);
   }
   state_ = ConnectionState::disconnected;
   events_.push_back({.kind = EventKind::disconnected, .tick = mirror_ ? mirror_->lives().tick() : 0});
 }
 
-void Connection::poll(Time now) {
-  if (std::exchange(polling_, true)) fail("Client::poll was called from inside a callback");
-  events_.clear();
-  if (mirror_) mirror_->begin_poll();
+void Connection::record_poll() {
+  recorder_->end_poll(!events_.empty());
+  if (state_ == ConnectionState::disconnected) {
+    recorder_->stop(*ended_);
+  } else if (mirror_ && recorder_->keyframe_due()) {
+    if (const auto keyframe = mirror_->keyframe()) recorder_->add_keyframe(*keyframe);
+  }
+}
+
+void Connection::poll_link(Time now) {
   if (!first_poll_) first_poll_ = now;
   now_ = now;
+  if (recorder_) recorder_->begin_poll(now - *first_poll_);
 
   const bool ack_was_due = ack_due_;
   link_.poll(now);
@@ -296,7 +320,18 @@ void Connection::poll(Time now) {
   if (ack_due_ && !ended_ && (ack_was_due || !sent_input_)) send_packet({});
   sent_input_ = false;
   link_.flush();
+  if (recorder_) record_poll();
+}
 
+void Connection::poll(Time now) {
+  if (std::exchange(polling_, true)) fail("Client::poll was called from inside a callback");
+  events_.clear();
+  if (mirror_) mirror_->begin_poll();
+  if (playback_) {
+    poll_recording(now);
+  } else {
+    poll_link(now);
+  }
   for (const Event& event : events_) {
     extensions_.before_event(event);
     dispatcher_.dispatch(event);

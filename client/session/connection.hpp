@@ -3,17 +3,19 @@
 
 #include "client/local/extensions.hpp"
 #include "client/prediction/pilot.hpp"
+#include "client/replay/playback.hpp"
 #include "client/session/dispatcher.hpp"
 #include "client/session/link.hpp"
 #include "client/session/round_trip.hpp"
 #include "common/base/token_bucket.hpp"
+#include "common/recording/writer.hpp"
 
 namespace tidepool::detail {
 
 class Connection : private Link::Listener {
  public:
-  Connection(Schema schema, std::unique_ptr<Transport> transport, ClientOptions options)
-      : schema_(std::move(schema)), options_(std::move(options)), link_(std::move(transport), options_, *this) {}
+  Connection(Schema schema, std::unique_ptr<Transport> transport, ClientOptions options);
+  Connection(Schema schema, RecordingReader recording, ClientOptions options);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection() override;
@@ -42,6 +44,8 @@ class Connection : private Link::Listener {
   [[nodiscard]] Extensions& extensions() { return extensions_; }
   [[nodiscard]] Time round_trip() const { return round_trip_.value(); }
   [[nodiscard]] ClientStats stats() const;
+  [[nodiscard]] Replay* replay() const { return playback_ ? &playback_->front() : nullptr; }
+  [[nodiscard]] const Error* recording_error() const { return recorder_ ? recorder_->error() : nullptr; }
 
  private:
   void on_open() override;
@@ -53,13 +57,27 @@ class Connection : private Link::Listener {
   void finish_joining();
   void on_manifest(Manifest manifest);
   void on_match(const MatchStart& start);
+  void enter_match(std::uint32_t number);
   void on_events(const Events& events);
   [[nodiscard]] bool take_loose_records();
-  [[nodiscard]] bool may_send() const { return state_ != ConnectionState::connecting && !ended_ && !loading_; }
+  [[nodiscard]] bool may_send() const {
+    return state_ != ConnectionState::connecting && !ended_ && !loading_ && !playback_;
+  }
   void send_packet(const std::optional<InputRecord>& input);
   void report_mismatches();
   void follow_link();
   void present();
+  void poll_link(Time now);
+  void record_poll();
+
+  // In client/replay/replaying.cpp. While it is `winding` to a time that was sought, the user hears nothing.
+  void poll_recording(Time now);
+  void play_on(Time elapsed);
+  [[nodiscard]] bool has_recorded_poll(Time through);
+  void take_recorded_poll(bool winding);
+  void take_cue(const Cue& cue, bool winding);
+  void leave_for_seek();
+  void arrive_from_seek();
 
   Schema schema_;
   ClientOptions options_;
@@ -73,6 +91,9 @@ class Connection : private Link::Listener {
   bool loading_ = false;
   std::unique_ptr<Mirror> mirror_;
   std::unique_ptr<Pilot> pilot_;
+  std::unique_ptr<RecordingWriter> recorder_;
+  std::unique_ptr<Playback> playback_;
+  Sequence first_sequence_ = 0;
   std::vector<Event> events_;
   Dispatcher dispatcher_;
   ClientStats stats_;

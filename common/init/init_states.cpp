@@ -70,6 +70,14 @@ void InitStates::retry_all() { machine_.retry(waiting()); }
 
 bool InitStates::has(ActorId actor, std::string_view feature) const { return machine_.find(actor, feature) != nullptr; }
 
+std::vector<std::string_view> InitStates::features(ActorId actor) const {
+  std::vector<std::string_view> names;
+  if (const detail::InitRecord* record = machine_.roster().open(actor, false)) {
+    for (const detail::InitRecord::Feature& feature : record->features) names.emplace_back(feature.definition->name);
+  }
+  return names;
+}
+
 std::string_view InitStates::state(ActorId actor, std::string_view feature) const {
   const detail::InitRecord::Feature* found = machine_.find(actor, feature);
   return machine_.definitions().name_of(found != nullptr ? found->rank : 0);

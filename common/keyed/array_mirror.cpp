@@ -1,5 +1,7 @@
 #include "common/keyed/array_mirror.hpp"
 
+#include <utility>
+
 #include "common/keyed/checksum.hpp"
 
 namespace tidepool::detail {
@@ -218,6 +220,21 @@ ArrayMirror::Outcome ArrayMirror::apply_farewell(ByteView block, Tick tick) {
   }
   key_ = doubted_since_ = kNoKey;
   return Outcome::applied;
+}
+
+void ArrayMirror::write_whole(BitWriter& out, Tick tick) const {
+  out.flag(true);
+  out.golomb(static_cast<std::uint64_t>(tick - entered_));
+  out.golomb(0);    // Nothing has been forgotten,
+  out.flag(false);  // and nothing has gone.
+  std::size_t next = 0;
+  for (std::size_t slot = 0; slot < entries_.size(); ++slot) {
+    const Entry& entry = entries_[slot];
+    if (entry.attachment == nullptr || (entry.item.expiry() != 0 && entry.item.expiry() <= tick)) continue;
+    out.golomb(slot - std::exchange(next, slot + 1));
+    out.flag(false);
+    write_item(out, catalog_, entry.item, tick);
+  }
 }
 
 }  // namespace tidepool::detail

@@ -60,6 +60,9 @@ class ArrayMirror {
   /// The array left the view at `tick`: everything is unlisted, and the mirror is as new.
   Outcome apply_farewell(ByteView block, Tick tick);
 
+  /// What it holds, as a patch from no key to `tick`, through which it must be known not to have changed.
+  void write_whole(BitWriter& out, Tick tick) const;
+
  private:
   struct Entry {
     Item item{};

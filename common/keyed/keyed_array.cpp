@@ -131,7 +131,7 @@ void KeyedArray::write_checksum(BitWriter& out, std::size_t next, std::uint64_t 
   out.write(sum.value(), Checksum::kBits);
 }
 
-void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch) {
+void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch, std::size_t readers) {
   for_each_bit(ended_, [&](std::size_t slot) {
     if (foreseen(slot, now)) staged_ &= ~bit(slot);
   });
@@ -142,9 +142,13 @@ void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch) {
     out.golomb(static_cast<std::uint64_t>(now - key() - 1));
     std::size_t next = 0;
     for_each_bit(staged_, [&](std::size_t slot) {
+      const std::size_t first_bit = out.bit_count();
       out.golomb(slot - next);
       next = slot + 1;
       write_step_entry(slot, now, catalog, scratch);
+      const std::size_t pool =
+          (changed_ & bit(slot)) != 0 ? changes_[slot].pool_number : items_[slot]->id.pool_number();
+      scratch.pool_bits[pool] += (out.bit_count() - first_bit) * readers;
     });
     unchecked_bytes_ += out.bytes().size();
     if (const std::uint64_t staying = used_ & ~(left_ | ended_); earns_checksum(unchecked_bytes_, staying, scratch)) {

@@ -25,13 +25,17 @@ struct Scratch {
   BitWriter changes{};  ///< Every item's change, encoded once however many arrays list it.
   BitWriter block{};
   std::uint32_t checksum_spacing = 0;  ///< As in `ServerSettings`.
+  /// By pool number: the bits of its entries in all steps so far, each counted once for every reader.
+  std::vector<std::uint64_t> pool_bits = std::vector<std::uint64_t>(std::size_t{1} << ActorId::kPoolBits);
 };
 
 /// One item's change in `Scratch::changes`: its `Pieces`, and then those pieces.
 struct Change {
   std::uint32_t first_bit = 0;
-  std::uint32_t bit_count = 0;
+  std::uint16_t bit_count = 0;
+  std::uint16_t pool_number = 0;  ///< So that `seal` need not fetch the item to count its bits.
 };
+static_assert(limits::kMaxFieldBytes * 8 * 2 < 0xffff, "a change's fields and lines must fit `bit_count`");
 
 class KeyedArray {
  public:
@@ -74,8 +78,8 @@ class KeyedArray {
     steps_.prefetch_ends();
     gone_.prefetch_ends();
   }
-  /// Turns what was staged into the step for `now`.
-  void seal(Tick now, const Catalog& catalog, Scratch& scratch);
+  /// Turns what was staged into the step for `now`, which so many `readers` are to get.
+  void seal(Tick now, const Catalog& catalog, Scratch& scratch, std::size_t readers = 1);
   /// Drops the records of items that went before `tick`.
   void forget_before(Tick tick);
 

@@ -264,3 +264,7 @@ const Column* Catalog::find_column(const Archetype& archetype, std::uint64_t key
 }
 
 }  // namespace tidepool::detail
+
+tidepool::Value tidepool::initial_value(const Manifest& manifest, const FieldDesc& field) {
+  return detail::FieldCodec(field, manifest.tags.size()).load(detail::initial_words(field, manifest).data());
+}

@@ -25,7 +25,7 @@ std::string_view to_string(Cause cause) {
   if (cause >= Cause::first_of_game) return "game";
   if (cause >= Cause::out_of_view) {
     return name_of(static_cast<int>(cause) - static_cast<int>(Cause::out_of_view),
-                   {"out_of_view", "missed", "disconnected", "withdrawn"});
+                   {"out_of_view", "missed", "disconnected", "withdrawn", "sought"});
   }
   return name_of(
       cause, {"released", "expired", "recycled", "cleared", "parent_slept", "owner_left", "hit", "blocked", "killed"});

@@ -1,8 +1,9 @@
 target_sources(tidepool_common PRIVATE
+  admin_token.cpp
   cipher.cpp
   key_exchange.cpp
   keys.cpp
   sealed_transport.cpp
   secret_text.cpp
   token.cpp)
-target_link_libraries(tidepool_common PRIVATE PkgConfig::Sodium)
+tidepool_uses(tidepool_common tidepool_sodium)

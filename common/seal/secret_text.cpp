@@ -7,6 +7,7 @@
 #include <memory>
 #include <system_error>
 
+#include "common/base/text.hpp"
 #include "common/seal/keys.hpp"
 
 namespace tidepool {
@@ -26,15 +27,8 @@ TextCheck text_check_of(ByteView bytes) {
   return {hash[0], hash[1], hash[2], hash[3]};
 }
 
-std::string noun_for(SecretKind kind) { return kind == SecretKind::key ? "key" : "token"; }
+std::string noun_for(SecretKind kind) { return std::string(name_of(kind, {"key", "token", "admin"})); }
 std::string lead_for(SecretKind kind) { return "tidepool-" + noun_for(kind) + "-"; }
-
-std::string_view without_margins(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF", kSpace = " \t\r\n";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
 
 /// Empty if the text starts as it should.
 std::string flaw_of_lead(SecretKind kind, std::string_view text) {
@@ -50,6 +44,13 @@ std::string flaw_of_lead(SecretKind kind, std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view without_margins(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF", kSpace = " \t\r\n";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
 
 std::string write_secret_text(SecretKind kind, ByteView bytes) {
   start_sodium();
@@ -114,7 +115,8 @@ std::string hide_secrets(std::string_view text) {
   // Shorter than any secret, and longer than the ending of a file that is named after one.
   constexpr std::size_t kLeastDigits = 24;
   std::string shown(text);
-  for (const detail::SecretKind kind : {detail::SecretKind::key, detail::SecretKind::token}) {
+  for (const detail::SecretKind kind :
+       {detail::SecretKind::key, detail::SecretKind::token, detail::SecretKind::admin}) {
     const std::string lead = detail::lead_for(kind);
     for (std::size_t at = shown.find(lead); at != std::string::npos; at = shown.find(lead, at + 1)) {
       const std::size_t dot = shown.find_first_not_of("0123456789", at + lead.size());

@@ -6,9 +6,12 @@
 
 namespace tidepool::detail {
 
-enum class SecretKind : std::uint8_t { key, token };
+enum class SecretKind : std::uint8_t { key, token, admin };
 
 inline constexpr std::size_t kMaxSecretTextBytes = 4096;
+
+/// Less the byte order mark and the white space that an editor may have put round it.
+std::string_view without_margins(std::string_view text);
 
 std::string write_secret_text(SecretKind kind, ByteView bytes);
 /// Safe on any text, and ignores white space around it. It must hold from `least` to `most` bytes. Fails with

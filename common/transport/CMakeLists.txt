@@ -9,4 +9,4 @@ target_sources(tidepool_common PRIVATE
   udp/peer_slot.cpp
   udp/screen.cpp
   udp/udp_transport.cpp)
-target_link_libraries(tidepool_common PRIVATE PkgConfig::ENet)
+tidepool_uses(tidepool_common tidepool_enet)

@@ -16,7 +16,8 @@ std::string_view to_string(DisconnectReason reason) {
   return detail::name_of(reason, {"left",           "unreachable",     "timed_out",  "closed",       "version_mismatch",
                                   "build_mismatch", "schema_mismatch", "refused",    "server_full",  "kicked",
                                   "shutdown",       "bad_message",     "overloaded", "not_resumed",  "token_required",
-                                  "token_invalid",  "token_expired",   "token_used", "wrong_server", "replaced"});
+                                  "token_invalid",  "token_expired",   "token_used", "wrong_server", "replaced",
+                                  "cut_short",      "bad_recording"});
 }
 
 namespace detail {

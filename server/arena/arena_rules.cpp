@@ -28,6 +28,7 @@ class ArenaRules : public tp::Rules {
   void on_start(tp::World& world) override {
     match_.start(world);
     buffs_.start(world);
+    Outfits::start(world, game_.pawn);
     const auto record = [this, &world](const tp::Death& death) { scoreboard_.record(world, death); };
     world.combat().on_death(record).keep();
     const auto dress = [this, &world](tp::Player who, const Wear& wear) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tidepool/init_states.hpp"
 #include "tidepool/parts.hpp"
 
 namespace arena {
@@ -39,6 +40,16 @@ tp::Result<Outfits> Outfits::read(const tp::Manifest& manifest) {
     }
   }
   return found;
+}
+
+void Outfits::start(tp::World& world, tp::PoolId pawns) {
+  const auto gate = [&world](const tp::InitStep& step) {
+    const tp::Actor pawn = *world.find(step.actor);
+    if (step.to == tp::kDataAvailable) return tp::Gate::need(static_cast<bool>(pawn.owner()), "its player");
+    return tp::Gate::need(step.to != tp::kDataInitialized || !world.parts().tags(step.actor).empty(), "its outfit");
+  };
+  // The schema has the pool, and no other feature has the name.
+  (void)world.init_states().add(pawns, {.name = "Outfit", .coordinates = true, .gate = gate});
 }
 
 void Outfits::dress(tp::World& world, tp::PlayerId player, Outfit outfit) const {

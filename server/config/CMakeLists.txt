@@ -13,11 +13,12 @@ tidepool_library(tidepool_config
   setting.cpp
   table_cells.cpp
   table_columns.cpp
+  table_writer.cpp
   text_file.cpp
+  value_json.cpp
   toml_document.cpp)
-target_include_directories(tidepool_config PUBLIC ${PROJECT_SOURCE_DIR}/server/include)
-target_link_libraries(tidepool_config
-  PUBLIC tidepool_common
-  PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+target_include_directories(tidepool_config PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/server/include>)
+target_link_libraries(tidepool_config PUBLIC tidepool_common)
+tidepool_uses(tidepool_config tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 include(ai.cmake)
 include(combat.cmake)

@@ -2,28 +2,10 @@
 
 #include <algorithm>
 
-#include "common/manifest/field_codec.hpp"
 #include "server/config/report_json.hpp"
 
 namespace tidepool::detail {
 namespace {
-
-/// What each life starts with, whether or not the declaration says.
-Json initial_of(const FieldDesc& field, const Manifest& manifest) {
-  if (field.type == FieldType::tags) return field.names;
-  const FieldCodec codec(field, manifest.tags.size());
-  std::vector<Word> words(codec.words());
-  codec.store(field.initial, words.data());
-  const Value value = codec.load(words.data());
-  if (field.type == FieldType::enumeration) return field.names[static_cast<std::size_t>(held<std::int64_t>(value))];
-  if (const auto* flag = std::get_if<bool>(&value)) return *flag;
-  if (const auto* whole = std::get_if<std::int64_t>(&value)) return *whole;
-  if (const auto* id = std::get_if<std::uint64_t>(&value)) return *id;
-  if (const auto* real = std::get_if<float>(&value)) return brief(*real);
-  if (const auto* vector = std::get_if<Vec3>(&value)) return brief(*vector);
-  if (const auto* text = std::get_if<std::string>(&value)) return *text;
-  return nullptr;
-}
 
 Json describe(const std::vector<FieldDesc>& fields, const Manifest& manifest) {
   Json all = Json::array();
@@ -37,7 +19,7 @@ Json describe(const std::vector<FieldDesc>& fields, const Manifest& manifest) {
     if (floating || field.type == FieldType::angle) out["precision"] = brief(field.precision);
     if (field.type == FieldType::string || field.type == FieldType::bytes) out["max_length"] = field.max_length;
     if (field.type == FieldType::enumeration) out["values"] = field.names;
-    out["initial"] = initial_of(field, manifest);
+    out["initial"] = json_of(field, initial_value(manifest, field), manifest);
     out["owner_only"] = field.owner_only;
     all.push_back(std::move(out));
   }

@@ -1,2 +1,2 @@
 target_sources(tidepool_config PRIVATE combat_section.cpp level_section.cpp mesh_section.cpp obj_check.cpp obj_file.cpp polygon.cpp)
-target_link_libraries(tidepool_config PRIVATE tinyobjloader::tinyobjloader)
+tidepool_uses(tidepool_config tinyobjloader::tinyobjloader)

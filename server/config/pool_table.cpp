@@ -57,11 +57,13 @@ class RowReader {
     PoolDesc& pool = out.pool;
     pool.origin = FilePlace{grid_.file, row.line}.text();
     pool.name = row.text(columns_.name);
+    if (grid_.separator != 0 && pool.name.starts_with('\'') && may_be_formula(pool.name)) pool.name.erase(0, 1);
     pool.asset = asset(row);
     out.skipped = folded(pool.asset) == "none";
     if (out.skipped) return out;
     pool.kind = columns_.kind;
     pool.effect_system = columns_.effect_system;
+    if (columns_.row_kind) read_kind(row, *columns_.row_kind, pool);
     pool.size = whole(row, columns_.size, pool.kind == PoolKind::ai ? 1 : 0, limits::kMaxPoolSize);
     const auto gives = [&](std::string_view setting, std::optional<std::size_t> column) {
       if (!column || row.text(*column).empty()) return false;
@@ -111,7 +113,21 @@ class RowReader {
     }
   }
 
+  void read_kind(const TextRow& row, std::size_t column, PoolDesc& pool) const {
+    const std::string word = folded(row.text(column));
+    for (const PoolKind kind : {PoolKind::actor, PoolKind::ai, PoolKind::effect}) {
+      pool.kind = kind;
+      if (word == to_string(kind)) return;
+    }
+    for (const EffectSystem system : {EffectSystem::niagara, EffectSystem::particle}) {
+      pool.effect_system = system;
+      if (word == to_string(system)) return;
+    }
+    refuse_value(row, column, "actor, ai, effect, niagara or particle");
+  }
+
   [[nodiscard]] std::string_view asset(const TextRow& row) const {
+    if (columns_.row_kind && row.text(columns_.asset).empty()) return {};
     const auto path = object_path(row.text(columns_.asset));
     if (path && !is_placeholder(*path)) return *path;
     refuse_value(row, columns_.asset, "/Game/Path.Name, Class'/Game/Path.Name', or None to skip the row");

@@ -22,6 +22,15 @@ inline Json brief(double value) {
 
 inline Json brief(Vec3 v) { return Json::array({brief(v.x), brief(v.y), brief(v.z)}); }
 
+/// An enum is its name, bytes are hex digits, and 64-bit ids are strings, since JavaScript would round them.
+Json json_of(const FieldDesc& field, const Value& value, const Manifest& manifest);
+/// The other way. Fails with `invalid_argument`, also for a value that is out of the field's range.
+Result<Value> value_of(const FieldDesc& field, const Json& json, const Manifest& manifest);
+/// Of an actor or a player: null if it is zero.
+inline Json json_of_id(std::uint64_t bits) { return bits != 0 ? Json(std::to_string(bits)) : Json(); }
+/// A string of digits.
+std::optional<std::uint64_t> id_in(const Json& json);
+
 /// Each adds to a report that has the pools, in the manifest's order.
 void describe_combat(const GameConfig& game, Json& report);
 void describe_levels(const GameConfig& game, Json& report);

@@ -57,6 +57,11 @@ std::optional<std::string_view> object_path(std::string_view asset) {
   return trimmed(asset);
 }
 
+bool may_be_formula(std::string_view text) {
+  const std::size_t first = text.find_first_not_of('\'');
+  return first != kNowhere && std::string_view("=+-@").find(text[first]) != kNowhere;
+}
+
 bool is_placeholder(std::string_view text) {
   constexpr std::array<std::string_view, 11> kWords = {"",    "?",    "\u2013", "\u2014", "n/a",  "na",
                                                        "nan", "null", "\\n",    "[...]",  "{...}"};

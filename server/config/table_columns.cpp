@@ -70,6 +70,13 @@ class Header {
     refuse_missing(meaning, "add it, or map your own header to it with `columns` in the game file");
   }
 
+  /// Whether each row says its own kind, as in a table that has no asset column of Unreal's.
+  [[nodiscard]] bool mixes_kinds() const {
+    const auto has = [this](std::string_view meaning) { return std::ranges::count(meanings_, meaning) > 0; };
+    const auto is_here = [&](const AssetColumn& asset) { return has(asset.name) || names_.contains(asset.name); };
+    return has("Kind") && has("Asset") && std::ranges::none_of(kAssetColumns, is_here);
+  }
+
   /// One that the game file maps is preferred, so that a table with several can be used.
   const AssetColumn& asset() const {
     const auto mapped = [&](const AssetColumn& asset) { return names_.contains(asset.name); };
@@ -165,7 +172,8 @@ std::optional<std::size_t> take_lifespan(Header& header, PoolKind kind, const Co
 
 const WordList& known_columns() {
   static const WordList columns = {"RowName",  "ActorClass", "AICharacterClass", "NiagaraSystem", "ParticleSystem",
-                                   "PoolSize", "Lifespan",   "EffectLifespan",   "MaxSize",       "OverflowLinger"};
+                                   "PoolSize", "Lifespan",   "EffectLifespan",   "MaxSize",       "OverflowLinger",
+                                   "Kind",     "Asset"};
   return columns;
 }
 
@@ -175,15 +183,17 @@ bool are_rivals(std::string_view column, std::string_view other) {
 }
 
 Likeness header_likeness(const TextRow& row, const ColumnNames& names) {
-  bool asset = false, size = false, known = false;
+  bool asset = false, size = false, known = false, kind = false, any_asset = false;
   for (const TextCell& cell : row.cells) {
     if (cell.text.empty() || cell.text.size() > limits::kMaxNameLength) continue;
     const std::string_view meaning = meaning_of(cell.text, names);
     asset = asset || asset_column(meaning) != nullptr;
+    kind = kind || meaning == "Kind";
+    any_asset = any_asset || meaning == "Asset";
     size = size || meaning == "PoolSize";
     known = known || !meaning.empty() || heads_names(cell.text);
   }
-  if (asset && size) return Likeness::full;
+  if ((asset || (kind && any_asset)) && size) return Likeness::full;
   return known && row.cells.size() > 1 ? Likeness::partial : Likeness::none;
 }
 
@@ -193,8 +203,10 @@ TableLayout find_columns(const TextGrid& grid, const ColumnNames& names) {
                                std::string(kAnyAsset) + ", and PoolSize, separated by commas, semicolons or tabs");
   }
   Header header(grid, names);
-  const AssetColumn& asset = header.asset();
+  const bool mixed = header.mixes_kinds();
+  const AssetColumn asset = mixed ? AssetColumn{"Asset", PoolKind::actor, EffectSystem::none} : header.asset();
   TableLayout columns{.kind = asset.kind, .effect_system = asset.effect_system};
+  if (mixed) columns.row_kind = header.require("Kind");
   columns.asset = header.require(asset.name);
   columns.size = header.require("PoolSize");
   columns.lifespan = take_lifespan(header, asset.kind, names);

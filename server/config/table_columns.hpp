@@ -28,7 +28,8 @@ struct TableLayout {
   EffectSystem effect_system = EffectSystem::none;
   std::size_t name = 0, asset = 0, size = 0;
   std::optional<std::size_t> lifespan{}, max{}, overflow_linger{};
-  std::string warning{};  ///< Lists the columns that are ignored, if there are any.
+  std::optional<std::size_t> row_kind{};  ///< If there is one, it takes the place of `kind` and `effect_system`.
+  std::string warning{};                  ///< Lists the columns that are ignored, if there are any.
 };
 
 /// A header has an asset column and a size column.

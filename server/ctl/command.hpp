@@ -28,7 +28,15 @@ struct Command {
   Result<void> (*run)(const Values& values);
 };
 
+inline std::string value_or(const Values& values, const std::string& name, const std::string& otherwise = {}) {
+  const auto found = values.find(name);
+  return found != values.end() ? found->second : otherwise;
+}
+
 Command keygen_command();
 Command token_command();
+Command admin_token_command();
+/// Those that call a server.
+std::vector<Command> admin_commands();
 
 }  // namespace tidepool::ctl

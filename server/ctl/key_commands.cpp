@@ -1,7 +1,8 @@
-// The commands that need no server: keygen and token.
+// The commands that need no server: keygen, token and admin-token.
 #include <charconv>
 
 #include "common/base/text.hpp"
+#include "common/seal/admin_token.hpp"
 #include "common/seal/secret_text.hpp"
 #include "server/ctl/command.hpp"
 #include "server/ctl/output.hpp"
@@ -11,11 +12,6 @@ namespace tidepool::ctl {
 namespace {
 
 constexpr std::chrono::seconds kInviteLifetime = std::chrono::days(1);
-
-std::string value_or(const Values& values, const std::string& name, const std::string& otherwise = {}) {
-  const auto found = values.find(name);
-  return found != values.end() ? found->second : otherwise;
-}
 
 Result<std::chrono::seconds> read_lifetime(const std::string& text) {
   static const std::map<std::string_view, std::int64_t> units{{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
@@ -81,6 +77,13 @@ Command keygen_command() {
           "Make a key for tidepool-server --key-file",
           {{"FILE", "FILE", "A new file that only you can read, or - for standard output", true}},
           run_keygen};
+}
+
+Command admin_token_command() {
+  return {"admin-token",
+          "Make a token for tidepool-server --admin-token-file",
+          {{"FILE", "FILE", "A new file that only you can read, or - for standard output", true}},
+          [](const Values& values) { return write_secret(values.at("FILE"), detail::make_admin_token()); }};
 }
 
 Command token_command() {

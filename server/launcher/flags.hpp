@@ -4,26 +4,41 @@
 #include <optional>
 #include <string>
 
+#include "server/launcher/agones/options.hpp"
 #include "server/launcher/log.hpp"
 #include "tidepool/result.hpp"
 #include "tidepool/time.hpp"
 
 namespace tidepool::detail {
 
+/// A value as it was written, and the flag or variable that it came from.
+struct Sourced {
+  std::string source;
+  std::string text;
+
+  /// For what is found wrong with it later.
+  [[nodiscard]] Error blame(const Error& error) const { return {error.code, source + ": " + error.message}; }
+};
+
 struct Flags {
   std::string answer{};  ///< To `--help` or `--version`. If there is one, print it and do nothing else.
   std::optional<std::string> game{};
   bool check = false;  ///< Report on `game` instead of running it.
-  std::string listen = "127.0.0.1:7777";
-  std::string listen_source = "--listen";  ///< The flag or the variable, for an error that is found only on binding.
-  std::optional<std::string> key_file{};
-  std::string key_file_source{};
+  Sourced listen{"--listen", "127.0.0.1:7777"};
+  std::optional<Sourced> key_file{};
   bool open = false;  ///< With no key, it may still listen beyond loopback.
+  /// Unset tries the default address, and goes on without if that is taken. "off" is none.
+  std::optional<Sourced> admin{};
+  std::optional<Sourced> admin_token_file{};
+  std::optional<Sourced> record{};
+  std::optional<Sourced> pool_sizes{};
   std::optional<std::uint64_t> seed{};
   std::optional<int> tick_rate{};
+  AgonesOptions agones{};
   std::optional<Time> duration{};
   Time status_interval = std::chrono::seconds(5);  ///< Zero is never.
   LogLevel log_level = LogLevel::info;
+  LogFormat log_format = LogFormat::text;
 };
 
 /// A flag wins over its `TIDEPOOL_*` variable, and an empty variable counts as unset. Fails with `invalid_argument`.

@@ -26,11 +26,23 @@ Result<std::unique_ptr<Rules>> LauncherOptions::make_rules(const GameConfig& gam
 
 namespace tidepool::detail {
 
-Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options) {
+Result<GameConfig> load_flagged_game(const Flags& flags, const LauncherOptions& options) {
   auto game = options.load(flags.game);
-  if (!game) return game.error();
+  if (!game) return game;
   if (flags.seed) game->settings.seed = *flags.seed;
   if (flags.tick_rate) game->manifest.tick_rate = *flags.tick_rate;
+  if (!flags.pool_sizes) return game;
+  const auto table = load_game(flags.pool_sizes->text);
+  if (!table) return flags.pool_sizes->blame(table.error());
+  for (const PoolDesc& pool : table->manifest.pools)
+    game->pool_sizes.push_back({pool.name, pool.size, pool.max, pool.origin});
+  game->warnings.insert(game->warnings.end(), table->warnings.begin(), table->warnings.end());
+  return game;
+}
+
+Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options) {
+  auto game = load_flagged_game(flags, options);
+  if (!game) return game.error();
 
   const auto in_file = [&](const Error& error) {
     const bool unplaced = flags.game && !error.message.starts_with(*flags.game + ":");

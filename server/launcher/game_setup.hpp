@@ -12,6 +12,9 @@ struct GameSetup {
   std::unique_ptr<Rules> rules;
 };
 
+/// The game's files with the flags' changes. It needs no rules, and is safe on any thread.
+Result<GameConfig> load_flagged_game(const Flags& flags, const LauncherOptions& options);
+
 /// Every failure is the fault of the file or of the rules' declarations, and names the file.
 Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options);
 

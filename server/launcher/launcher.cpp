@@ -5,9 +5,11 @@
 #include <iostream>
 
 #include "common/base/text.hpp"
+#include "common/seal/admin_token.hpp"
 #include "server/config/check_report.hpp"
 #include "server/launcher/game_setup.hpp"
 #include "server/launcher/main_loop.hpp"
+#include "server/launcher/recording_file.hpp"
 #include "tidepool/enet_transport.hpp"
 
 namespace tidepool {
@@ -48,49 +50,85 @@ void warn_of_small_buffer(std::size_t granted, std::uint32_t players, const Log&
                                    std::to_string(kUdpBufferBytes));
 }
 
+void warn_if_public(const std::string& secret_file, const Log& log) {
+  std::error_code unknown;
+  const auto status = std::filesystem::status(secret_file, unknown);
+  if (is_regular_file(status) &&
+      (status.permissions() & std::filesystem::perms::others_read) != std::filesystem::perms::none)
+    log.write(LogLevel::warning, "every user of this machine may read " + secret_file + "; chmod it to 600");
+}
+
+Result<std::string> load_admin_secret(const Flags& flags, const Log& log) {
+  if (!flags.admin_token_file) return std::string();
+  auto token = load_admin_token(flags.admin_token_file->text);
+  if (!token) return flags.admin_token_file->blame(token.error());
+  warn_if_public(flags.admin_token_file->text, log);
+  return token;
+}
+
 Result<std::optional<ServerKey>> load_key(const Flags& flags, const Log& log) {
   if (!flags.key_file) {
     if (flags.open) log.write(LogLevel::warning, "the server is open: anyone who can reach it can join");
     return std::optional<ServerKey>();
   }
-  const auto key = ServerKey::load(*flags.key_file);
-  if (!key) return Error{ErrorCode::invalid_argument, flags.key_file_source + ": " + key.error().message};
-  log.write(LogLevel::info, "a token is needed to join; the key's fingerprint is " + key->fingerprint());
+  const auto key = ServerKey::load(flags.key_file->text);
+  if (!key) return flags.key_file->blame(key.error());
+  log.write(LogLevel::info,
+            "a token is needed to join (tidepool-ctl token --invite); the key's fingerprint is " + key->fingerprint());
   if (flags.open) log.write(LogLevel::warning, "--open does nothing, since the server has a key");
-  std::error_code unknown;
-  const auto status = std::filesystem::status(*flags.key_file, unknown);
-  if (is_regular_file(status) &&
-      (status.permissions() & std::filesystem::perms::others_read) != std::filesystem::perms::none)
-    log.write(LogLevel::warning, "every user of this machine may read " + *flags.key_file + "; chmod it to 600");
+  warn_if_public(flags.key_file->text, log);
   return std::optional(*key);
 }
 
 Result<UdpListener> open_port(const ServerSettings& settings, const Flags& flags) {
   TransportOptions options = transport_options(settings);
   options.loopback_only = !flags.key_file && !flags.open;
-  auto listener = listen_udp(flags.listen, options);
+  auto listener = listen_udp(flags.listen.text, options);
   if (listener) return listener;
-  const std::string why = flags.listen_source + ": " + listener.error().message;
+  const std::string why = flags.listen.source + ": " + listener.error().message;
   if (listener.error().code != ErrorCode::refused) return Error{listener.error().code, why};
   return Error{ErrorCode::invalid_argument,
                why + "; give --key-file to admit only holders of a token, or --open to admit anyone"};
 }
 
-Result<void> serve(GameSetup& setup, const Flags& flags, const Log& log) {
+Result<std::optional<RecordingFile>> begin_recording(const Flags& flags, const Log& log) {
+  if (!flags.record) return std::optional<RecordingFile>();
+  auto file = RecordingFile::create(flags.record->text);
+  if (!file) return flags.record->blame(file.error());
+  log.write(LogLevel::info, "recording to " + file->path());
+  return std::optional(std::move(*file));
+}
+
+Result<void> serve(GameSetup& setup, const Flags& flags, const LauncherOptions& options, const Log& log) {
   const auto key = load_key(flags, log);
   if (!key) return key.error();
-  MainLoop loop(flags, log);
+  const auto admin_token = load_admin_secret(flags, log);
+  if (!admin_token) return admin_token.error();
+  Reloader reloader(flags, options, log);
+  MainLoop loop(flags, log, reloader);
   auto listener = open_port(setup.game.settings, flags);
   if (!listener) return listener.error();
   describe_game(setup.resolved, log);
   warn_of_small_buffer(listener->receive_buffer_bytes, setup.game.settings.max_players, log);
+  Admin admin({log, reloader, setup.resolved.levels}, *admin_token);
+  if (auto opened = admin.listen(flags.admin); !opened) return opened;
+  // Last, so that a server that cannot start leaves no file in the way of the next.
+  auto recording = begin_recording(flags, log);
+  if (!recording) return recording.error();
 
+  Agones agones(flags.agones, setup.game.settings.max_players, log);
   auto server = Server::create(std::move(setup.game), *setup.rules, std::move(listener->transport),
-                               {.log = [&](std::string_view line) { log.write(LogLevel::info, line); }, .key = *key});
+                               {.log = [&](std::string_view line) { log.write(LogLevel::info, line); },
+                                .key = *key,
+                                .stopwatch = steady_now,
+                                .record = *recording ? (*recording)->sink() : nullptr});
   if (!server) return server.error();
-  const std::string host = flags.listen.substr(0, flags.listen.find(':'));
+  const std::string host = flags.listen.text.substr(0, flags.listen.text.find(':'));
   log.write(LogLevel::info, "listening on " + host + ":" + std::to_string(listener->port));
-  loop.run(*server);
+  loop.run(*server, admin, agones);
+  if (const Result<void> written = *recording ? (*recording)->finish() : Result<void>(); !written)
+    log.write(LogLevel::error, "the recording is cut short: " + written.error().message);
+  loop.await_end(*server, agones);
   return {};
 }
 
@@ -98,28 +136,35 @@ Result<void> serve(GameSetup& setup, const Flags& flags, const Log& log) {
 }  // namespace detail
 
 int run_server(int argc, const char* const* argv, const LauncherOptions& options) {
-  // The match goes on when whatever was reading the log has gone.
+  // The match goes on when whatever was reading the log has gone, or a recording outgrows its quota.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   const std::string program = detail::name_of_program(argc, argv, options);
+  const auto flags = detail::read_flags(argc, argv, program);
+  const detail::Log log(flags ? flags->log_level : detail::LogLevel::info,
+                        flags ? flags->log_format : detail::LogFormat::text);
   const auto give_up = [&](int code, const Error& error) {
-    std::cerr << program + ": " + detail::printable(hide_secrets(error.message)) + "\n";
+    if (flags && flags->log_format == detail::LogFormat::json) {
+      log.write(detail::LogLevel::error, error.message);
+    } else {
+      std::cerr << program + ": " + detail::printable(hide_secrets(error.message)) + "\n";
+    }
     return code;
   };
   const auto finish = [&](const Result<void>& outcome) {
     if (outcome) return 0;
-    return give_up(outcome.error().code == ErrorCode::invalid_argument ? 2 : 1, outcome.error());
+    const ErrorCode code = outcome.error().code;
+    return give_up(code == ErrorCode::invalid_argument || code == ErrorCode::bad_file ? 2 : 1, outcome.error());
   };
 
-  const auto flags = detail::read_flags(argc, argv, program);
   if (!flags) return give_up(2, flags.error());
   if (!flags->answer.empty()) return finish(detail::print(flags->answer));
 
   auto setup = detail::set_up_game(*flags, options);
   if (!setup) return give_up(2, setup.error());
-  const detail::Log log(flags->log_level);
   for (const std::string& warning : setup->game.warnings) log.write(detail::LogLevel::warning, warning);
   if (flags->check) return finish(detail::print(detail::check_report(setup->resolved) + "\n"));
-  return finish(detail::serve(*setup, *flags, log));
+  return finish(detail::serve(*setup, *flags, options, log));
 }
 
 }  // namespace tidepool

@@ -8,10 +8,12 @@
 namespace tidepool::detail {
 
 enum class LogLevel : std::uint8_t { debug, info, warning, error };
+enum class LogFormat : std::uint8_t { text, json };
 
+/// Safe on any thread.
 class Log {
  public:
-  explicit Log(LogLevel lowest);
+  explicit Log(LogLevel lowest, LogFormat format = LogFormat::text);
   ~Log();
 
   /// `text` is never read as a format, and comes out as one printable line, with any key or token hidden.
@@ -20,6 +22,7 @@ class Log {
  private:
   struct Sink;
   std::unique_ptr<Sink> sink_;
+  LogFormat format_;
 };
 
 }  // namespace tidepool::detail

@@ -15,11 +15,19 @@ namespace {
 constexpr Time kMostLinger = std::chrono::seconds(1);
 constexpr Time kLingerPause = std::chrono::milliseconds(5);
 
+std::optional<std::string> end_of_drain(const Running& running, Time now) {
+  if (!running.server.draining()) return {};
+  if (running.server.stats().clients == 0) return "the server has drained";
+  if (now >= running.drain_until) return "the server was draining, and its time is up";
+  return {};
+}
+
 }  // namespace
 
 class MainLoop::Events {
  public:
-  Events() {
+  explicit Events(Reloader& reloader) : reloader_(reloader) {
+    await_hangup();
     signals_.async_wait([this](const asio::error_code& error, int number) {
       if (!error) signal_ = number;
     });
@@ -36,48 +44,73 @@ class MainLoop::Events {
   }
 
  private:
+  void await_hangup() {
+    hangups_.async_wait([this](const asio::error_code& error, int /*number*/) {
+      if (error) return;
+      reloader_.ask();
+      await_hangup();
+    });
+  }
+
+  Reloader& reloader_;
   asio::io_context context_{1};
   asio::signal_set signals_{context_, SIGINT, SIGTERM};
+  asio::signal_set hangups_{context_, SIGHUP};
   asio::steady_timer timer_{context_};
   bool due_ = false;
   int signal_ = 0;
 };
 
-MainLoop::MainLoop(const Flags& flags, const Log& log)
-    : flags_(flags), log_(log), events_(std::make_unique<Events>()) {}
+MainLoop::MainLoop(const Flags& flags, const Log& log, Reloader& reloader)
+    : flags_(flags), log_(log), reloader_(reloader), events_(std::make_unique<Events>(reloader)) {}
 
 MainLoop::~MainLoop() = default;
 
-void MainLoop::run(Server& server) {
-  const Time start = steady_now();
-  const Time end = flags_.duration ? start + *flags_.duration : Time::max();
-  TickSchedule schedule(start, server.world().manifest().tick_rate);
-  StatusMeter meter(start);
-
-  int signal = 0;
+std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
+  Server& server = running.server;
+  const Time end = flags_.duration ? running.started + *flags_.duration : Time::max();
+  // Half a tick of slack keeps the timer's jitter from putting a line off by a whole one.
+  const Time slack = Time(std::chrono::milliseconds(500)) / server.world().manifest().tick_rate;
+  StatusMeter status(running.started);
   while (true) {
-    signal = events_->wait_until(std::min(schedule.deadline(), end));
+    if (const int signal = events_->wait_until(std::min(running.schedule.deadline(), end)); signal != 0)
+      return std::string("the server was stopped by ") + (signal == SIGINT ? "SIGINT" : "SIGTERM");
     const Time now = steady_now();
-    if (signal != 0 || now >= end) break;
-    schedule.begin_tick(now);
+    if (now >= end) return "the server has run for its --duration";
+    running.schedule.begin_tick(now);
     server.tick(now);
-    meter.count_tick(steady_now() - now);
-    // Half a tick of slack keeps the timer's jitter from putting a line off by a whole one.
-    const Time slack = Time(std::chrono::milliseconds(500)) / server.world().manifest().tick_rate;
-    if (flags_.status_interval > Time::zero() && now - meter.since() + slack >= flags_.status_interval) {
-      log_.write(LogLevel::info, meter.end_interval(take_reading(server, schedule, now)));
-    }
-  }
+    status.count_tick(steady_now() - now);
+    running.meter.count(now, server.tick_times());
+    if (flags_.status_interval > Time::zero() && now - status.since() + slack >= flags_.status_interval)
+      log_.write(LogLevel::info, status.end_interval(take_reading(server, running.schedule, now)));
+    if (const Error* error = server.recording_error(); error != nullptr && std::exchange(running.records, false))
+      log_.write(LogLevel::error, "the recording has stopped, and the game goes on: " + error->message);
 
-  const std::string reason =
-      signal == 0 ? "the server has run for its --duration"
-                  : std::string("the server was stopped by ") + (signal == SIGINT ? "SIGINT" : "SIGTERM");
+    reloader_.poll(server);
+    admin.after_tick(running);
+    if (auto drained = end_of_drain(running, now)) return *drained;
+    if (auto vacant = agones.after_tick(now, server.stats().clients)) return *vacant;
+  }
+}
+
+void MainLoop::run(Server& server, Admin& admin, Agones& agones) {
+  Running running{server, steady_now(), flags_.record.has_value()};
+  const std::string reason = tick_on(running, admin, agones);
   log_.write(LogLevel::info, "stopping: " + reason);
+  admin.stop_serving();
   server.shut_down(reason);
+  agones.leave();
   const Time give_up = steady_now() + kMostLinger;
   while (server.linger(steady_now()) && steady_now() + kLingerPause < give_up)
     std::this_thread::sleep_for(kLingerPause);
   log_.write(LogLevel::info, "stopped after tick " + std::to_string(server.world().tick() - 1));
+}
+
+void MainLoop::await_end(Server& server, Agones& agones) {
+  agones.await_end([&](Time until) {
+    server.linger(steady_now());  // Tells latecomers why they cannot join.
+    return events_->wait_until(until) != 0;
+  });
 }
 
 }  // namespace tidepool::detail

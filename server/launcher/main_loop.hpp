@@ -3,24 +3,33 @@
 
 #include <memory>
 
-#include "server/launcher/flags.hpp"
-#include "tidepool/server.hpp"
+#include "server/launcher/admin/admin.hpp"
+#include "server/launcher/agones/agones.hpp"
 
 namespace tidepool::detail {
 
 class MainLoop {
  public:
-  /// Catches SIGINT and SIGTERM from now on; one that comes before `run` waits for it. Both must outlive the loop.
-  MainLoop(const Flags& flags, const Log& log);
+  /// Catches SIGINT, SIGTERM and SIGHUP from now on; one that comes before `run` waits for it. All three must outlive
+  /// the loop.
+  MainLoop(const Flags& flags, const Log& log, Reloader& reloader);
   ~MainLoop();
 
-  /// Returns when a signal or the end of the duration has come, and the clients have been told.
-  void run(Server& server);
+  /// Returns when a signal, or the end of the duration, of a drain or of the pod's match, has come, and the clients
+  /// have been told.
+  void run(Server& server, Admin& admin, Agones& agones);
+  /// After `run`, for a server under Agones.
+  void await_end(Server& server, Agones& agones);
 
  private:
   class Events;
+
+  /// Gives the reason to stop.
+  std::string tick_on(Running& running, Admin& admin, Agones& agones);
+
   const Flags& flags_;
   const Log& log_;
+  Reloader& reloader_;
   std::unique_ptr<Events> events_;
 };
 

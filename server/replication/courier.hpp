@@ -10,13 +10,15 @@ namespace tidepool::detail {
 
 class Courier {
  public:
-  Courier(const Mail& mail, std::uint32_t max_players) : mail_(mail), feeds_(max_players) {
+  Courier(const Mail& mail, std::uint32_t max_players) : mail_(mail), feeds_(max_players + 1) {
     pages_.reserve(2 * Room::kEvents);
     recipients_.reserve(2 * std::size_t{max_players});
   }
 
   void add(Feed& feed) { feeds_[feed.player().index()] = &feed; }
   void remove(const Feed& feed);
+  /// It gets every event but those for one player. Null is none.
+  void set_witness(Feed* feed) { feeds_.back() = feed; }
 
   /// Notes the pages that list each event's actor, while those that have ended are still listed.
   void address(Replicas& replicas);
@@ -28,7 +30,7 @@ class Courier {
   void gather_readers(std::size_t& next_page);
 
   const Mail& mail_;
-  std::vector<Feed*> feeds_;        ///< By the player's index, with null for none.
+  std::vector<Feed*> feeds_;        ///< By the player's index, and then the witness. Null for none.
   std::vector<const Page*> pages_;  ///< For each event about an actor: its pages, then null.
   std::vector<Feed*> recipients_;
 };

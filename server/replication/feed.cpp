@@ -256,6 +256,21 @@ void Feed::send(Tick now) {
   reports_.clear();
 }
 
+std::optional<KeyframeWriter> Feed::keyframe(Tick now) const {
+  bool behind = false;
+  for_each_awake([&](std::uint32_t handle) {
+    const Reading& reading = readings_[handle];
+    behind |= reading.page != nullptr ? reading.sent < reading.page->array.key() : reading.farewell_due;
+  });
+  if (behind) return {};
+  KeyframeWriter keyframe(now, flight_.next_sequence());
+  for (std::uint32_t handle = 0; handle < readings_.size(); ++handle) {
+    if (Page* page = readings_[handle].page)
+      keyframe.add(handle, page->array.patch(kNoKey, now, now, shared_.catalog, shared_.scratch));
+  }
+  return keyframe;
+}
+
 void Feed::send_frame(Tick now) {
   const std::uint64_t losses = flight_.losses();
   flight_.resolve(now,

@@ -1,6 +1,7 @@
 // One client's side of replication: the arrays that it reads, what it has of each, and what to send it next.
 #pragma once
 
+#include "common/recording/keyframe.hpp"
 #include "server/replication/frame_writer.hpp"
 #include "server/replication/page.hpp"
 #include "tidepool/settings.hpp"
@@ -35,6 +36,7 @@ class Feed {
 
   [[nodiscard]] PlayerId player() const { return player_; }
   [[nodiscard]] Sequence next_sequence() const { return flight_.next_sequence(); }
+  [[nodiscard]] const Flight& flight() const { return flight_; }
 
   /// Returns the array's handle.
   std::uint32_t subscribe(Page& page, Tick now);
@@ -66,6 +68,8 @@ class Feed {
   void prefetch() const;
   /// Call it once in every tick, after the pages are sealed.
   void send(Tick now);
+  /// After `send`: all that it reads. Nothing if it has left news for later.
+  [[nodiscard]] std::optional<KeyframeWriter> keyframe(Tick now) const;
 
  private:
   /// What was sent in the tick before, and is to be sent once more.

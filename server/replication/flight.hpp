@@ -73,6 +73,8 @@ class Flight {
   [[nodiscard]] Tick known_tick() const { return known_tick_; }
   [[nodiscard]] Tick known_settled() const { return known_settled_; }
   [[nodiscard]] std::uint64_t losses() const { return losses_; }
+  /// Negative until the first ack.
+  [[nodiscard]] float round_trip() const { return round_trip_; }
 
  private:
   struct Packet {

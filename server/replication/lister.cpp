@@ -1,6 +1,12 @@
 #include "server/replication/lister.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+/// No player has this id.
+constexpr PlayerId kNoReader(~std::uint64_t{0});
+
+}  // namespace
 
 void Lister::move(Listing& listing, const KeyedItem& item, Region* region, const Filter& filter, Urgency urgency,
                   Tick now) {
@@ -21,7 +27,7 @@ void Lister::move(Listing& listing, const KeyedItem& item, Region* region, const
 Region* Lister::main_region(const Life& life) {
   switch (audience_.reach) {
     case Audience::Reach::nobody:
-      return nullptr;
+      return pages_.unseen();
     case Audience::Reach::team:
       return &pages_.team(audience_.team);
     case Audience::Reach::nearby:
@@ -53,11 +59,12 @@ Urgency Lister::urgency_of(const Archetype& pool, Urgency otherwise) const {
 void Lister::relist_item(const Life& item, Tick now) {
   const Archetype& list = item.pool->archetype();
   const Life& holder = *item.parent;
-  const Filter filter{.only = list.list.owner_only ? holder.owner : PlayerId(), .list = list.number};
+  const PlayerId owner = holder.owner ? holder.owner : kNoReader;
+  const Filter filter{.only = list.list.owner_only ? owner : PlayerId(), .list = list.number};
   Replica& replica = replicas_.of(item);
   // What has been removed ends where it was, or leaves: its last state is not for a new owner.
   const bool stays = replica.listing.page != nullptr && replica.listing.page->group->filter == filter;
-  const bool wanted = item.active ? !list.list.owner_only || holder.owner : stays;
+  const bool wanted = item.active ? filter.only != kNoReader || pages_.witness() != nullptr : stays;
   Region* region = wanted ? &satellites_.region_of(replicas_.of(holder)) : nullptr;
   move(replica.listing, replica.shared, region, filter, urgency_of(*list.holder, Urgency::normal), now);
 }
@@ -73,7 +80,7 @@ void Lister::relist(const Life& life, Tick now) {
 
   if (archetype.has_secrets()) {
     Replica::Extras& extras = *replica.extras;
-    Region* region = audience_.includes_owner(life) ? &pages_.own(life.owner) : nullptr;
+    Region* region = audience_.includes_owner(life) ? &pages_.own(life.owner) : pages_.unseen();
     move(extras.secret_listing, extras.secret, region, {.only = life.owner}, Urgency::first, now);
   }
   move(replica.listing, replica.shared, main_region(life), audience_.filter, urgency_of(archetype, Urgency::high), now);

@@ -71,6 +71,14 @@ Region& PageTable::cell(std::uint32_t index) {
   return *cells_[index];
 }
 
+void PageTable::dismiss_witness() {
+  for (Store<Page>* store : {&pages_, &small_pages_}) {
+    for (Page& page : store->all())
+      std::erase_if(page.readers, [this](const Page::Reader& reader) { return reader.feed == witness_; });
+  }
+  witness_ = nullptr;
+}
+
 void PageTable::watch(Region& region, Feed& feed, Tick now) {
   region.watchers.push_back(&feed);
   for (const Group* group : region.groups) {
@@ -122,6 +130,7 @@ Page& PageTable::page_with_room(Region& region, const Filter& filter, Urgency ur
   page.open = true;
   home.pages.push_back(&page);
   home.open.push_back(&page);
+  if (witness_ != nullptr) add_reader(page, *witness_, now);
   for (Feed* feed : region.watchers) {
     if (filter.admits(feed->player())) add_reader(page, *feed, now);
   }
@@ -163,7 +172,7 @@ void PageTable::seal(Tick now) {
     }
     Page* page = edited_[i];
     page->array.forget_before(now - history_ticks_);
-    page->array.seal(now, catalog_, scratch_);
+    page->array.seal(now, catalog_, scratch_, page->readers.size() - (witness_ != nullptr ? 1 : 0));
     for (const auto [feed, handle] : page->readers) feed->wake(handle);
     tend(*page, now);
   }

@@ -24,6 +24,14 @@ class PageTable {
   /// Shared with the players that had its index before, so its groups need `Filter::only`.
   [[nodiscard]] Region& own(PlayerId player) { return own_[player.index()]; }
 
+  /// For what no client may see, which is listed only while there is a witness. Null while there is none.
+  [[nodiscard]] Region* unseen() { return witness_ != nullptr ? &unseen_ : nullptr; }
+
+  /// The witness reads every page, and watches no region. It must come before the first page.
+  void admit_witness(Feed& feed) { witness_ = &feed; }
+  void dismiss_witness();
+  [[nodiscard]] const Feed* witness() const { return witness_; }
+
   /// Makes the feed a reader of each page of the region that admits its player, now and until `unwatch`.
   void watch(Region& region, Feed& feed, Tick now);
   /// With no tick the feed is not told, for when it is about to go.
@@ -59,7 +67,9 @@ class PageTable {
   const Catalog& catalog_;
   Grid grid_;
   Tick history_ticks_;
+  Feed* witness_ = nullptr;
   Region everywhere_;
+  Region unseen_;
   std::vector<std::unique_ptr<Region>> cells_;
   std::array<Region, 256> teams_;
   std::vector<Region> own_;

@@ -118,7 +118,8 @@ Change Publisher::apply(KeyedItem& item, Pieces pieces, const Motion& next, Tick
     item.words = words_;
     item.fields_key = now;
   }
-  return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(out.bit_count() - first)};
+  return {static_cast<std::uint32_t>(first), static_cast<std::uint16_t>(out.bit_count() - first),
+          static_cast<std::uint16_t>(item.id.pool_number())};
 }
 
 void Publisher::update_secret(const Life& life, Replica::Extras& extras, Tick now) {

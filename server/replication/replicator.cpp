@@ -47,6 +47,29 @@ void Replicator::close(Feed& feed) {
   std::erase_if(recipients_, [&](const auto& recipient) { return &recipient->feed == &feed; });
 }
 
+Feed& Replicator::open_witness(PacketSink& sink) {
+  ServerSettings boundless = settings_;
+  boundless.budget_bytes_per_second = 0;
+  witness_ = std::make_unique<Feed>(PlayerId(), sink, kMaxDatagramBytes, boundless, shared_);
+  witness_->set_paused(false);
+  pages_.admit_witness(*witness_);
+  courier_.set_witness(witness_.get());
+  return *witness_;
+}
+
+void Replicator::close_witness() {
+  pages_.dismiss_witness();
+  courier_.set_witness(nullptr);
+  witness_.reset();
+}
+
+std::uint64_t Replicator::bytes_of(const Archetype& pool) const {
+  const std::vector<std::uint64_t>& bits = shared_.scratch.pool_bits;
+  std::uint64_t sum = bits[pool.number];
+  for (const Archetype* list : pool.lists) sum += bits[list->number];
+  return sum / 8;
+}
+
 void Replicator::replicate() {
   const Tick now = world_.tick();
   publisher_.publish(world_.changed(), now);
@@ -78,6 +101,7 @@ void Replicator::replicate() {
     if (i + 1 < recipients_.size()) recipients_[i + 1]->feed.prefetch();
     recipients_[i]->feed.send(now);
   }
+  if (witness_) witness_->send(now);
   world_.stats().dropped_events += std::exchange(shared_.stats.dropped_events, 0);
 }
 

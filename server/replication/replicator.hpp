@@ -15,11 +15,16 @@ class Replicator {
   /// Starts to replicate to a player. `sink` must last until `close`.
   Feed& open(PlayerId player, PacketSink& sink, std::size_t max_bytes);
   void close(Feed& feed);
+  /// Starts to replicate everything, with no budget, before the first tick. There is one at most.
+  Feed& open_witness(PacketSink& sink);
+  void close_witness();
 
   /// Commits the world's tick and sends it.
   void replicate();
 
   [[nodiscard]] const FeedStats& stats() const { return shared_.stats; }
+  /// As in `Server::traffic`, for the lives of a pool and the items of their lists.
+  [[nodiscard]] std::uint64_t bytes_of(const Archetype& pool) const;
 
  private:
   struct Recipient {
@@ -42,6 +47,7 @@ class Replicator {
   Courier courier_;
   Feed::Shared shared_;
   std::vector<std::unique_ptr<Recipient>> recipients_;
+  std::unique_ptr<Feed> witness_;
 };
 
 }  // namespace tidepool::detail

@@ -50,7 +50,9 @@ void Satellites::orphan(Replica& holder) {
 void Satellites::settle_watchers(Satellite& satellite, Tick now) {
   wanted_.clear();
   for (const Page* page : satellite.anchors) {
-    for (const Page::Reader& reader : page->readers) wanted_.push_back(reader.feed);
+    for (const Page::Reader& reader : page->readers) {
+      if (reader.feed != pages_.witness()) wanted_.push_back(reader.feed);
+    }
   }
   std::ranges::sort(wanted_);
   wanted_.erase(std::unique(wanted_.begin(), wanted_.end()), wanted_.end());

@@ -1,9 +1,12 @@
 #include "tidepool/server.hpp"
 
 #include "common/base/text.hpp"
+#include "common/base/wording.hpp"
 #include "common/manifest/binding.hpp"
 #include "common/manifest/validate.hpp"
 #include "common/seal/sealed_transport.hpp"
+#include "server/session/recorder.hpp"
+#include "server/session/reload.hpp"
 #include "server/session/sessions.hpp"
 #include "server/systems/systems.hpp"
 
@@ -38,6 +41,24 @@ Result<void> check_settings(const ServerSettings& settings) {
   return {};
 }
 
+Result<void> take_pool_sizes(GameConfig& game) {
+  std::vector<PoolDesc>& pools = game.manifest.pools;
+  for (const PoolSize& given : game.pool_sizes) {
+    const auto pool = std::ranges::find(pools, given.pool, &PoolDesc::name);
+    if (pool == pools.end()) {
+      detail::WordList names;
+      for (const PoolDesc& known : pools) names.emplace_back(known.name);
+      return Error{ErrorCode::unknown_pool, (given.origin.empty() ? "" : given.origin + ": ") +
+                                                "the game has no pool " + detail::quote(given.pool) +
+                                                detail::suggestion(given.pool, names)};
+    }
+    const std::uint32_t max = given.max.value_or(std::max(pool->max_slots(), given.size));
+    pool->size = given.size;
+    if (max != pool->max_slots()) pool->max = max;
+  }
+  return {};
+}
+
 }  // namespace
 
 TransportOptions transport_options(const ServerSettings& settings) {
@@ -59,6 +80,7 @@ Result<GameConfig> resolve(GameConfig config, const Schema& schema) {
 Result<GameConfig> resolve(GameConfig config, Rules& rules) {
   Result<void> sound = check_settings(config.settings);
   if (sound) sound = detail::merge(rules.schema(), config.manifest);
+  if (sound) sound = take_pool_sizes(config);
   if (sound) sound = detail::validate(config.manifest);
   if (sound) sound = detail::resolve_levels(config, rules);
   if (sound) sound = detail::resolve_combat(config);
@@ -70,17 +92,31 @@ Result<GameConfig> resolve(GameConfig config, Rules& rules) {
 }
 
 struct Server::Layers {
-  Layers(std::unique_ptr<detail::Catalog> catalog, const ServerSettings& settings, Rules& rules,
+  Layers(std::unique_ptr<detail::Catalog> catalog, const ServerSettings& settings, Rules& given_rules,
          std::unique_ptr<Transport> given_transport, ServerOptions options)
-      : transport(std::move(given_transport)),
+      : stopwatch(std::move(options.stopwatch)),
+        rules(given_rules),
+        transport(std::move(given_transport)),
         world(std::move(catalog), settings, rules),
         replicator(world, settings),
         sessions(*transport, world, replicator, rules, settings, std::move(options)) {}
 
+  /// The time since the call before.
+  Time lap() {
+    const Time now = stopwatch ? stopwatch() : Time();
+    return now - std::exchange(lap_start, now);
+  }
+
+  std::function<Time()> stopwatch;
+  Time lap_start{};
+  TickTimes times{};
+  Rules& rules;
+  GameConfig game;  ///< As it was last resolved, less its levels.
   std::unique_ptr<Transport> transport;
   detail::WorldState world;
   detail::Replicator replicator;
   detail::Sessions sessions;
+  std::optional<detail::Recorder> recorder;
   bool ticking = false;
 };
 
@@ -97,6 +133,8 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
   if (!game) return game.error();
   auto catalog = detail::Catalog::create(game->manifest);
   if (!catalog) return catalog.error();
+  RecordingSink record = std::exchange(options.record, nullptr);
+  const WallTime started = options.wall_clock ? options.wall_clock() : wall_now();
   auto layers =
       std::make_unique<Layers>(std::move(*catalog), game->settings, rules, std::move(transport), std::move(options));
   detail::install_levels(layers->world, *game);
@@ -106,6 +144,9 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
   detail::install_combat(layers->world, *game, rules.schema());
   detail::install_ai(layers->world, *game, rules);
   layers->sessions.encode_levels();
+  if (record) layers->recorder.emplace(std::move(record), started, layers->world, layers->replicator);
+  layers->game = std::move(*game);
+  layers->game.levels.clear();
   layers->world.start();
   return Server(std::move(layers));
 }
@@ -117,24 +158,54 @@ Server::~Server() = default;
 
 World& Server::world() { return layers_->world.front(); }
 ServerStats Server::stats() const { return layers_->sessions.stats(); }
+std::vector<ConnectionStats> Server::connections() const { return layers_->sessions.connections(); }
+const TickTimes& Server::tick_times() const { return layers_->times; }
+void Server::set_draining(bool draining) { layers_->sessions.set_draining(draining); }
+bool Server::draining() const { return layers_->sessions.draining(); }
+
+const Error* Server::recording_error() const { return layers_->recorder ? layers_->recorder->error() : nullptr; }
+
+Result<Reloaded> Server::reload(GameConfig config) {
+  if (layers_->ticking) detail::fail("Server::reload was called from inside a tick");
+  return detail::reload_game(layers_->world, layers_->rules, layers_->game, std::move(config));
+}
+
+std::vector<PoolBytes> Server::traffic() const {
+  const detail::Catalog& catalog = layers_->world.catalog();
+  const detail::Replicator& replicator = layers_->replicator;
+  std::vector<PoolBytes> all{{"$world", replicator.bytes_of(catalog.pool(detail::kWorldPoolNumber))},
+                             {"$players", replicator.bytes_of(catalog.pool(detail::kPlayerPoolNumber))}};
+  for (const PoolDesc& pool : catalog.manifest().pools)
+    all.push_back({pool.name, replicator.bytes_of(*catalog.find_actor_pool(PoolId(pool.name)))});
+  return all;
+}
 
 void Server::tick(Time now) {
-  auto& [transport, world, replicator, sessions, ticking] = *layers_;
-  if (std::exchange(ticking, true)) detail::fail("Server::tick was called from inside a tick");
-  sessions.receive(now);
-  world.run_tick();
-  detail::record_places(world);
-  sessions.announce();
-  sessions.report_inputs();
-  replicator.replicate();
-  sessions.announce_match();
-  transport->flush();
-  world.finish_tick();
-  ticking = false;
+  Layers& layers = *layers_;
+  if (std::exchange(layers.ticking, true)) detail::fail("Server::tick was called from inside a tick");
+  layers.lap();
+  layers.sessions.receive(now);
+  layers.times.receive = layers.lap();
+  layers.world.run_tick();
+  detail::record_places(layers.world);
+  layers.times.simulate = layers.lap();
+  layers.sessions.announce();
+  layers.sessions.report_inputs();
+  if (layers.recorder) layers.recorder->begin_tick();
+  layers.replicator.replicate();
+  if (layers.recorder) layers.recorder->end_tick();
+  layers.sessions.announce_match();
+  layers.times.replicate = layers.lap();
+  layers.transport->flush();
+  layers.times.send = layers.lap();
+  layers.world.finish_tick();
+  layers.times.simulate += layers.lap();
+  layers.ticking = false;
 }
 
 void Server::shut_down(const std::string& reason) {
   if (layers_->ticking) detail::fail("Server::shut_down was called from inside a tick");
+  if (layers_->recorder) layers_->recorder->stop({DisconnectReason::shutdown, reason});
   layers_->sessions.shut_down(reason);
   layers_->transport->flush();
 }

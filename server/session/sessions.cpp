@@ -1,6 +1,7 @@
 #include "server/session/sessions.hpp"
 
 #include "common/base/text.hpp"
+#include "common/base/ticks.hpp"
 #include "common/seal/sealed_transport.hpp"
 #include "common/transport/limits.hpp"
 #include "server/session/handshake.hpp"
@@ -19,6 +20,8 @@ void Sessions::Session::send_state(ByteView packet) {
   owner.transport_.send(peer, Channel::state, packet);
   owner.stats_.bytes_sent += packet.size();
   ++owner.stats_.state_packets;
+  bytes_sent += packet.size();
+  ++state_packets;
 }
 
 void Sessions::Session::send_events(Tick tick, ByteView records) {
@@ -48,9 +51,32 @@ ServerStats Sessions::stats() const {
   return stats;
 }
 
+std::vector<ConnectionStats> Sessions::connections() const {
+  std::vector<ConnectionStats> all;
+  all.reserve(peers_.size());
+  const double rate = world_.catalog().manifest().tick_rate;
+  for (const Player player : world_.front().players()) {
+    const auto found = peers_.find(player.id());
+    if (found == peers_.end()) continue;
+    const Session& session = sessions_.at(found->second);
+    const Flight& flight = session.feed->flight();
+    all.push_back({.player = session.player,
+                   .address = transport_.address(session.peer),
+                   .age = static_cast<double>(world_.tick() - session.opened) / rate,
+                   .silence = to_seconds(transport_.silence(session.peer)),
+                   .bytes_sent = session.bytes_sent,
+                   .bytes_received = session.bytes_received,
+                   .state_packets = session.state_packets,
+                   .lost_packets = flight.losses()});
+    if (flight.round_trip() >= 0) all.back().round_trip = flight.round_trip() / rate;
+  }
+  return all;
+}
+
 void Sessions::send(PeerId peer, ByteView message) {
   transport_.send(peer, Channel::control, message);
   stats_.bytes_sent += message.size();
+  if (const auto found = sessions_.find(peer); found != sessions_.end()) found->second.bytes_sent += message.size();
 }
 
 void Sessions::tell(Session& session, ByteView message) {
@@ -98,9 +124,12 @@ void Sessions::on_close(PeerId peer, CloseReason reason) {
 }
 
 void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
+  stats_.bytes_received += bytes.size();
   const auto found = sessions_.find(peer);
-  if (found == sessions_.end() || !within_quota(found->second, channel)) return;
+  if (found == sessions_.end()) return;
   Session& session = found->second;
+  session.bytes_received += bytes.size();
+  if (!within_quota(session, channel)) return;
   if (channel == Channel::control) {
     on_control(session, bytes);
   } else if (session.feed != nullptr && !on_packet(session, bytes)) {
@@ -156,10 +185,7 @@ void Sessions::on_ready(Session& session, const Control& message) {
 }
 
 void Sessions::encode_levels() {
-  for (const LevelConfig& level : LevelSystem::of(world_).levels()) {
-    level_messages_[&level] = encode(
-        LevelNews{level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh(), level.geometry != nullptr});
-  }
+  for (const LevelConfig& level : LevelSystem::of(world_).levels()) level_messages_[&level] = encode(news_of(level));
 }
 
 void Sessions::tell_match(Session& session, Tick after) {
@@ -228,6 +254,10 @@ void Sessions::on_hello(Session& session, Hello hello) {
     return;
   }
   const Life* returning = find_returning(*visitor);
+  if (draining_ && returning == nullptr) {
+    drop(session, {DisconnectReason::refused, "the server is draining, and admits no new players"}, true);
+    return;
+  }
   if (auto room = world_.room_for_player(); !room && returning == nullptr) {
     drop(session, {DisconnectReason::server_full, room.error().message}, true);
     return;

@@ -35,7 +35,11 @@ class Sessions : private TransportListener {
   void shut_down(const std::string& reason);
   void linger(Time now);
 
+  void set_draining(bool draining) { draining_ = draining; }
+  [[nodiscard]] bool draining() const { return draining_; }
+
   [[nodiscard]] ServerStats stats() const;
+  [[nodiscard]] std::vector<ConnectionStats> connections() const;
 
  private:
   struct Resumable {
@@ -52,6 +56,7 @@ class Sessions : private TransportListener {
 
     Sessions& owner;
     PeerId peer;
+    std::uint64_t bytes_sent = 0, bytes_received = 0, state_packets = 0;
     Tick opened = owner.world_.tick();
     Quota quota{owner.world_.catalog().manifest()};
     bool has_disagreed = false;  ///< With a checksum.
@@ -131,6 +136,7 @@ class Sessions : private TransportListener {
   std::uint32_t announced_match_ = 1;
   std::unordered_map<const LevelConfig*, Bytes> level_messages_;
   std::optional<Disconnect> shut_;
+  bool draining_ = false;
   ServerStats stats_;
 };
 

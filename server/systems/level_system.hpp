@@ -1,11 +1,17 @@
 // Which level is played, and which comes next.
 #pragma once
 
+#include "common/wire/control.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/level_config.hpp"
 #include "tidepool/levels.hpp"
 
 namespace tidepool::detail {
+
+/// What clients are told of it.
+inline LevelNews news_of(const LevelConfig& level) {
+  return {level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh(), level.geometry != nullptr};
+}
 
 class LevelSystem : public System {
  public:

@@ -12,6 +12,7 @@ Result<void> resolve_level(LevelConfig& level, const GameConfig& game, Rules& ru
   MaybeFlaw flaw = check_name(level.name);
   if (!flaw) flaw = check_asset(level.asset);
   if (flaw) return Error{ErrorCode::bad_declaration, flaw->message};
+  level.digest = digest_of(level);
   Result<void> sound = level.geometry ? Result<void>() : rules.prepare_level(level);
   if (sound && !level.geometry) sound = build_geometry(level, game);
   if (sound && !level.navigator) sound = build_navigator(level, game);
@@ -24,6 +25,23 @@ Result<void> resolve_level(LevelConfig& level, const GameConfig& game, Rules& ru
 }
 
 }  // namespace
+
+std::uint64_t digest_of(const LevelConfig& level) {
+  if (level.digest != 0) return level.digest;
+  const auto text_of = [](const auto& values) {
+    return std::string_view(reinterpret_cast<const char*>(values.data()), values.size() * sizeof values[0]);
+  };
+  const NavigationConfig& walk = level.navigation;
+  const std::array sizes{walk.agent_radius, walk.agent_height, walk.max_climb,
+                         walk.max_slope,    walk.cell_size,    walk.cell_height};
+  const std::array<std::uint32_t, 4> counts{walk.enabled ? 1U : 0U, walk.search_budget, walk.search_limit,
+                                            level.send_mesh ? 1U : 0U};
+  std::uint64_t digest = 0;
+  for (const std::string_view piece : {text_of(level.name), text_of(level.asset), text_of(level.mesh.vertices),
+                                       text_of(level.mesh.triangles), text_of(sizes), text_of(counts)})
+    digest = digest * 31 + std::hash<std::string_view>()(piece);
+  return digest | 1;
+}
 
 Result<void> resolve_levels(GameConfig& game, Rules& rules) {
   if (auto flaw = at_most("levels", game.levels.size(), LevelConfig::kMaxLevels))

@@ -23,6 +23,11 @@ void install_parts(WorldState& world);
 void install_init_states(WorldState& world);
 void install_combat(WorldState& world, const GameConfig& game, const Schema& schema);
 void install_ai(WorldState& world, const GameConfig& game, Rules& rules);
+/// Between ticks, once the world has the game's pools.
+void reload_trees(WorldState& world, const GameConfig& game, Rules& rules);
+void reload_spawners(WorldState& world, const GameConfig& game, std::span<const std::string> changed);
+/// As `LevelConfig::digest`.
+std::uint64_t digest_of(const LevelConfig& level);
 
 /// The pawn as its next step will find it. Lasts until the next call.
 const PawnSnapshot& snapshot_of(const Life& pawn);

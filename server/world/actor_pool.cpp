@@ -9,8 +9,12 @@ constexpr std::size_t kSpareLivesPerTick = 1024;
 
 }  // namespace
 
-void ActorPool::reshape(const SlotPool::Shape& shape) {
-  slots_.reshape(shape);
+void ActorPool::reshape(const SlotPool::Shape& shape, Tick now) {
+  if (slots_.active() == 0) {
+    slots_.reshape(shape);
+  } else {
+    for (slots_.resize(shape, now); slots_.cold() > 0;) slots_.warm_one();
+  }
   if (by_index_.size() < shape.size) by_index_.resize(shape.size);
   if (row_count_ < shape.size) add_rows(shape.size - row_count_);
   // Up to half are holes when a tick begins, and then every slot may wake.

@@ -20,8 +20,8 @@ class ActorPool {
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] const Archetype& archetype() const { return archetype_; }
 
-  /// Warms it. No life may be active.
-  void reshape(const SlotPool::Shape& shape);
+  /// Warms it. The lives that are active must fit the new max.
+  void reshape(const SlotPool::Shape& shape, Tick now);
 
   [[nodiscard]] bool full() const { return slots_.active() >= slots_.shape().max; }
   /// Whether so many lives have ended in this tick that no more may begin.

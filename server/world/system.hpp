@@ -36,7 +36,7 @@ class System {
   virtual void on_possessed(Life& /*player*/, Life* /*was*/, Life* /*now*/) {}
   /// Every actor has been deactivated, and the level is the next. Nothing of this match may reach the next.
   virtual void on_match_end() {}
-  /// Pools were cleared and given new options, or added.
+  /// Pools were added, resized, or cleared and given new options.
   virtual void on_pools_rebuilt() {}
 };
 

@@ -66,7 +66,7 @@ SlotPool::Shape WorldState::shape_of(const Archetype& archetype) const {
   return {size, size, 0};
 }
 
-void WorldState::warm(ActorPool& pool) { pool.reshape(shape_of(pool.archetype())); }
+void WorldState::warm(ActorPool& pool) { pool.reshape(shape_of(pool.archetype()), tick_); }
 
 void WorldState::install(SystemSlot slot, std::unique_ptr<System> system) {
   slots_[static_cast<std::size_t>(slot)] = std::move(system);
@@ -180,18 +180,27 @@ void WorldState::clear(ActorPool& pool) {
 Result<void> WorldState::rebuild_pools(std::span<const PoolDesc> pools) {
   auto next = with_pools(catalog_->manifest(), pools);
   if (!next) return next.error();
-  if (auto sendable = check_sendable(*next); !sendable) return sendable;
-  if (auto allowed = catalog_->check_update(*next); !allowed) return allowed;
-  // Lives end under the options that they had: what stays behind is left where the old socket was.
-  for (const PoolDesc& given : pools) {
-    if (ActorPool* pool = find_pool(PoolId(given.name))) clear(*pool);
+  std::vector<std::string> names;
+  for (const PoolDesc& given : pools) names.push_back(given.name);
+  return change_pools(std::move(*next), names);
+}
+
+Result<void> WorldState::change_pools(Manifest next, std::span<const std::string> cleared) {
+  if (auto sendable = check_sendable(next); !sendable) return sendable;
+  if (auto allowed = catalog_->check_update(next); !allowed) return allowed;
+  std::vector<ActorPool*> changed;
+  for (const PoolDesc& desc : next.pools) {
+    ActorPool* pool = find_pool(PoolId(desc.name));
+    const bool clears = pool != nullptr && std::ranges::count(cleared, desc.name) > 0;
+    // Lives end under the options that they had: what stays behind is left where the old socket was.
+    if (clears) clear(*pool);
+    if (clears || (pool != nullptr && catalog_->desc(pool->archetype()) != desc)) changed.push_back(pool);
   }
-  if (auto updated = catalog_->update(std::move(*next)); !updated) fail(updated.error().message);
+  if (auto updated = catalog_->update(std::move(next)); !updated) fail(updated.error().message);
   add_pools();
-  for (const PoolDesc& given : pools) {
-    ActorPool& rebuilt = *find_pool(PoolId(given.name));
-    warm(rebuilt);
-    for (const Archetype* list : rebuilt.archetype().lists) warm(pool(*list));
+  for (ActorPool* rebuilt : changed) {
+    warm(*rebuilt);
+    for (const Archetype* list : rebuilt->archetype().lists) warm(pool(*list));
   }
   for (System* system : systems_) system->on_pools_rebuilt();
   return {};

@@ -71,6 +71,8 @@ class WorldState {
   Result<TimerId> after(double seconds, Life* life, std::function<void()> callback);
   void clear(ActorPool& pool);
   Result<void> rebuild_pools(std::span<const PoolDesc> pools);
+  /// A pool that is not `cleared` keeps its actors. They must fit its new max, and nothing else about them may change.
+  Result<void> change_pools(Manifest next, std::span<const std::string> cleared);
 
   [[nodiscard]] std::uint32_t match_number() const { return match_number_; }
   /// The match ends when this tick's work is done.

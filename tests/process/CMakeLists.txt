@@ -3,18 +3,16 @@ set_target_properties(tidepool-own-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${
 target_link_libraries(tidepool-own-server PRIVATE tidepool::server)
 
 tidepool_test(process_test
-  SOURCES child.cpp command_line_test.cpp docs_test.cpp loopback_test.cpp resume_test.cpp
-  LIBRARIES tidepool::client nlohmann_json::nlohmann_json
+  SOURCES command_line_test.cpp docs_test.cpp loopback_test.cpp resume_test.cpp
+  LIBRARIES tidepool_test_child tidepool::client nlohmann_json::nlohmann_json
   LABEL process)
 target_compile_definitions(process_test PRIVATE
-  TIDEPOOL_SERVER="$<TARGET_FILE:tidepool-server>"
-  TIDEPOOL_CLIENT="$<TARGET_FILE:tidepool-client>"
   TIDEPOOL_OWN_SERVER="$<TARGET_FILE:tidepool-own-server>"
   TIDEPOOL_DOCS_SERVER="$<TARGET_FILE:tidepool-docs-server>"
   TIDEPOOL_DOCS_CLIENT="$<TARGET_FILE:tidepool-docs-client>"
   TIDEPOOL_ROOT="${PROJECT_SOURCE_DIR}"
   TIDEPOOL_ARENA="${PROJECT_SOURCE_DIR}/server/arena/game")
-add_dependencies(process_test tidepool-server tidepool-client tidepool-own-server tidepool-docs-server tidepool-docs-client)
+add_dependencies(process_test tidepool-own-server tidepool-docs-server tidepool-docs-client)
 
 # The programs' parts that need neither a process nor the wall clock.
 tidepool_test(programs_test

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tests/process/child.hpp"
+#include "tests/support/child.hpp"
 #include "tidepool/version.hpp"
 
 namespace tidepool::testing {

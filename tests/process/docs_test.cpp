@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tests/process/child.hpp"
+#include "tests/support/child.hpp"
 
 namespace tidepool::testing {
 namespace {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "tests/process/child.hpp"
+#include "tests/support/child.hpp"
 
 namespace tidepool::testing {
 namespace {

@@ -1,9 +1,13 @@
-// A user's server, with no game file. Its rules can be made to overrun every tick.
+// A user's server, with no game file. Its rules can be made to overrun every tick, or to freeze until SIGUSR1.
+#include <atomic>
+#include <csignal>
 #include <thread>
 
 #include "tidepool/launcher.hpp"
 
 namespace {
+
+std::atomic<bool> thawed = false;
 
 class OwnRules : public tp::Rules {
  public:
@@ -17,6 +21,8 @@ class OwnRules : public tp::Rules {
   void on_tick(tp::World& world) override {
     if (const auto spark = world.activate(spark_)) spark->set(heat_, 11);
     if (world.manifest().game == "slow") std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    const auto ice = world.pool_stats(tp::PoolId("Ice"));
+    while (ice && ice->active > 0 && !thawed) std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
 
  private:
@@ -27,4 +33,7 @@ class OwnRules : public tp::Rules {
 
 }  // namespace
 
-int main(int argc, char** argv) { return tp::run_server<OwnRules>(argc, argv); }
+int main(int argc, char** argv) {
+  std::signal(SIGUSR1, [](int /*number*/) { thawed = true; });
+  return tp::run_server<OwnRules>(argc, argv);
+}

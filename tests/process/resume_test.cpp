@@ -1,7 +1,7 @@
 // An outage between the SDK and a real server, over UDP.
 #include <gmock/gmock.h>
 
-#include "tests/process/child.hpp"
+#include "tests/support/child.hpp"
 #include "tidepool/client.hpp"
 
 namespace tidepool::testing {

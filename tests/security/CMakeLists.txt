@@ -1,10 +1,7 @@
 tidepool_test(security_test
   SOURCES admission_test.cpp cipher_test.cpp programs_test.cpp sealed_link_test.cpp takeover_test.cpp token_test.cpp
-    venue.cpp wire_test.cpp ../process/child.cpp ../support/allocations.cpp
-  LIBRARIES tidepool_test_support
+    venue.cpp wire_test.cpp ../support/allocations.cpp
+  LIBRARIES tidepool_test_child tidepool_test_support
   LABEL security)
-target_compile_definitions(security_test PRIVATE
-  TIDEPOOL_SERVER="$<TARGET_FILE:tidepool-server>"
-  TIDEPOOL_CLIENT="$<TARGET_FILE:tidepool-client>"
-  TIDEPOOL_CTL="$<TARGET_FILE:tidepool-ctl>")
-add_dependencies(security_test tidepool-server tidepool-client tidepool-ctl)
+target_compile_definitions(security_test PRIVATE TIDEPOOL_CTL="$<TARGET_FILE:tidepool-ctl>")
+add_dependencies(security_test tidepool-ctl)

@@ -9,8 +9,8 @@
 #include "common/seal/key_exchange.hpp"
 #include "common/seal/token.hpp"
 #include "common/transport/udp/plain_udp.hpp"
-#include "tests/process/child.hpp"
 #include "tests/security/venue.hpp"
+#include "tests/support/child.hpp"
 
 namespace tidepool::testing {
 namespace {

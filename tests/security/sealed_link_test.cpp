@@ -1,9 +1,9 @@
 // A sealed transport by itself.
 #include "common/seal/sealed_transport.hpp"
 #include "common/transport/udp/plain_udp.hpp"
-#include "tests/process/child.hpp"
 #include "tests/security/venue.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/child.hpp"
 
 namespace tidepool::testing {
 namespace {

@@ -7,7 +7,7 @@ tidepool_library(tidepool_model
   model/values.cpp
   workload.cpp
   workload_contents.cpp)
-target_include_directories(tidepool_model PUBLIC include)
+target_include_directories(tidepool_model PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(tidepool_model PUBLIC tidepool::server tidepool::client)
 
 tidepool_library(tidepool_audit
@@ -22,7 +22,8 @@ target_link_libraries(tidepool_audit PUBLIC tidepool_model)
 
 tidepool_library(tidepool_soak_reports program/flags.cpp report/json.cpp report/text.cpp report/wording.cpp)
 target_include_directories(tidepool_soak_reports PRIVATE include)
-target_link_libraries(tidepool_soak_reports PRIVATE tidepool::server tidepool::client CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(tidepool_soak_reports PRIVATE tidepool::server tidepool::client)
+tidepool_uses(tidepool_soak_reports CLI11::CLI11 nlohmann_json::nlohmann_json)
 # It runs once, and its libraries are slow to optimise.
 target_compile_options(tidepool_soak_reports PRIVATE -O0)
 
@@ -40,8 +41,10 @@ tidepool_library(tidepool_testing
   run/soak.cpp
   run/trial.cpp)
 add_library(tidepool::testing ALIAS tidepool_testing)
-target_include_directories(tidepool_testing PUBLIC include)
+tidepool_public_headers(tidepool_testing include)
 target_link_libraries(tidepool_testing PUBLIC tidepool::server tidepool::client PRIVATE tidepool_audit tidepool_soak_reports)
 
-tidepool_program(tidepool-soak program/main.cpp)
-target_link_libraries(tidepool-soak PRIVATE tidepool::testing tidepool_arena)
+if(TIDEPOOL_BUILD_APPS)
+  tidepool_program(tidepool-soak program/main.cpp)
+  target_link_libraries(tidepool-soak PRIVATE tidepool::testing tidepool_arena)
+endif()

@@ -27,14 +27,15 @@ const PoolDesc& Workload::any_pool() {
 std::optional<Actor> Workload::any_actor() {
   if (actors_.empty()) return {};
   // Half of the time the newest, so that several things happen to one life in one tick.
-  const ActorId id = random_.chance(0.5) ? actors_.back() : any_of(actors_, random_);
+  const Actor kept = random_.chance(0.5) ? actors_.back() : any_of(actors_, random_);
+  const ActorId id = kept.id();
   const std::optional<Actor> actor = world_.find(id);
-  if (actor ? actor->id() == id : !world_.deactivate(id)) {
-    if (!actor) std::erase(actors_, id);
+  if (actor ? actor->id() == id : !world_.deactivate(id) && !kept.active()) {
+    if (!actor) std::erase_if(actors_, [id](const Actor& one) { return one.id() == id; });
     return actor;
   }
   complain({.check = SoakCheck::references,
-            .what = "the id of a life that has ended reaches another",
+            .what = "the id or a view of a life that has ended reaches another",
             .actor = to_text(id)});
   return {};
 }
@@ -71,7 +72,7 @@ void Workload::activate() {
                                 .owner = any_player()};
   const auto actor = world_.activate(PoolId(pool.name), options);
   if (!actor) return;
-  actors_.push_back(actor->id());
+  actors_.push_back(*actor);
   check_fresh(*actor, pool, options);
 }
 
@@ -110,7 +111,7 @@ void Workload::change_placement(const Actor& actor) {
       actor.set_velocity(random_.chance(0.7) ? any_offset(40) : Vec3{});
       break;
     case 3:
-      if (const auto parent = world_.find(any_of(actors_, random_))) {
+      if (const auto parent = world_.find(any_of(actors_, random_).id())) {
         const std::vector<SocketDesc>& sockets = desc_of(*parent).sockets;
         AttachOptions options{.offset = {any_offset(3), any_rotation()},
                               .keep_world = random_.chance(0.3),

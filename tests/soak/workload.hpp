@@ -66,7 +66,7 @@ class Workload {
   World& world_;
   Random random_;
   Options options_;
-  std::vector<ActorId> actors_;  ///< Some have ended, so that stale ids get their turn.
+  std::vector<Actor> actors_;  ///< Some have ended, so that stale ids and views get their turn.
   std::map<ActorId, Gait> gaits_;
   std::optional<Violation> violation_;
 };

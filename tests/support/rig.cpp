@@ -72,13 +72,13 @@ std::size_t Seat::count(EventKind kind) const {
   return static_cast<std::size_t>(std::ranges::count(heard, kind, &Heard::kind));
 }
 
-Server Rig::start(const Schema& schema, const GameConfig& config) {
+Server Rig::start(const Schema& schema, const GameConfig& config, ServerOptions options) {
   rules.declared = schema;
-  return *Server::create(config, rules, link.listen(transport_options(config.settings)));
+  return *Server::create(config, rules, link.listen(transport_options(config.settings)), std::move(options));
 }
 
-Rig::Rig(const Schema& schema, const GameConfig& config, std::uint64_t seed)
-    : link(seed), server(start(schema, config)) {
+Rig::Rig(const Schema& schema, const GameConfig& config, std::uint64_t seed, ServerOptions options)
+    : link(seed), server(start(schema, config, std::move(options))) {
   link.set_tap([this](PeerId peer, Direction direction, Channel channel, std::span<const std::uint8_t> bytes) {
     if (direction != Direction::to_client || channel != Channel::state) return true;
     const auto seat = std::ranges::find(seats, peer, &Seat::peer);

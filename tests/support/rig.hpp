@@ -55,10 +55,18 @@ struct Seat {
   [[nodiscard]] std::size_t count(EventKind kind) const;
 };
 
+/// Appends to `bytes`, which must outlive it.
+inline RecordingSink record_into(Bytes& bytes) {
+  return [&bytes](std::span<const std::uint8_t> more) {
+    bytes.insert(bytes.end(), more.begin(), more.end());
+    return Result<void>();
+  };
+}
+
 class Rig {
  public:
   /// The game must be sound. `seed` is the link's.
-  explicit Rig(const Schema& schema, const GameConfig& config = {}, std::uint64_t seed = 1);
+  explicit Rig(const Schema& schema, const GameConfig& config = {}, std::uint64_t seed = 1, ServerOptions options = {});
   Rig(const Rig&) = delete;
   Rig& operator=(const Rig&) = delete;
   ~Rig() { link.set_tap({}); }
@@ -99,7 +107,7 @@ class Rig {
   std::function<void()> after_tick;
 
  private:
-  Server start(const Schema& schema, const GameConfig& config);
+  Server start(const Schema& schema, const GameConfig& config, ServerOptions options);
   Time next_tick();
   void tick_server();
   void poll_clients();

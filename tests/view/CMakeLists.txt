@@ -3,11 +3,8 @@ if(NOT TARGET tidepool-view)
 endif()
 
 tidepool_test(view_test
-  SOURCES ../process/child.cpp logic_test.cpp session_test.cpp window_test.cpp
-  LIBRARIES tidepool_view_model tidepool_test_support PkgConfig::TidepoolView
+  SOURCES logic_test.cpp session_test.cpp window_test.cpp
+  LIBRARIES tidepool_test_child tidepool_view_model tidepool_test_support PkgConfig::TidepoolView
   LABEL feel)
-target_compile_definitions(view_test PRIVATE
-  TIDEPOOL_SERVER="$<TARGET_FILE:tidepool-server>"
-  TIDEPOOL_CLIENT="$<TARGET_FILE:tidepool-client>"
-  TIDEPOOL_VIEW="$<TARGET_FILE:tidepool-view>")
-add_dependencies(view_test tidepool-server tidepool-view)
+target_compile_definitions(view_test PRIVATE TIDEPOOL_VIEW="$<TARGET_FILE:tidepool-view>")
+add_dependencies(view_test tidepool-view)

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "client/apps/view/colour.hpp"
-#include "tests/process/child.hpp"
+#include "tests/support/child.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -42,13 +42,21 @@ TEST(ViewWindow, JoinsAGameAndDrawsItsOwnPawnOnTheLevel) {
     stock = { pawns = { pool = "Walker", spawn_points = [{ position = [30, 30, 1] }] }, movement = { speed = 5 } })");
   const std::string picture = folder.path() / "view.png";
   const Child server = start_server({game});
-  Child window = start_view(server.address(), {"--name", "%s%n", "--screenshot", picture});
+  const std::string recording = folder.path() / "view.tprec";
+  Child window = start_view(server.address(), {"--name", "%s%n", "--screenshot", picture, "--record", recording});
   ASSERT_TRUE(window.says("joined \"100%s%n\"")) << window.errors();
   ASSERT_TRUE(window.says("playing as Walker")) << window.errors();
   window.signal(SIGTERM);
   EXPECT_EQ(window.wait(), 0) << window.errors();
   EXPECT_GT(count_in_the_middle(picture, view::kOwnColour), 500);
   EXPECT_GT(count_in_the_middle(picture, view::kFloor), 500);
+
+  const std::string again = folder.path() / "replay.png";
+  Child replay(TIDEPOOL_VIEW,
+               {"--replay", recording, "--seek", "1000", "--size", "800x480", "--duration", "1", "--screenshot", again},
+               {.environment = {"SDL_VIDEODRIVER=dummy"}});
+  EXPECT_EQ(replay.wait(), 0) << replay.errors();
+  EXPECT_GT(count_in_the_middle(again, view::kOwnColour), 500);
 }
 
 TEST(ViewWindow, FailsIfNoServerAnswersWithinItsDuration) {

@@ -17,6 +17,7 @@ tidepool_program(tidepool-view
   options.cpp
   painter.cpp
   renderer.cpp
+  replay_bar.cpp
   tools.cpp
   viewer.cpp
   widgets.cpp

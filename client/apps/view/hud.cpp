@@ -66,7 +66,7 @@ void show_vitals(const Session& session, const ActorView& pawn) {
   const bool has_ammo = ammo != pool->fields.end() && ammo->type == FieldType::integer;
   if (!look.has_health && !has_ammo) return;
 
-  const Panel panel("vitals", {.anchor = {0.5F, 1}, .below = -24});
+  const Panel panel("vitals", {.anchor = {0.5F, 1}, .below = client.replay() != nullptr ? -100.0F : -24.0F});
   if (look.has_health) put_gauge("health", value_as<std::int64_t>(pawn.value("health")), look.full_health, {});
   if (has_ammo) {
     const std::optional<PredictedPawn> predicted = client.predicted_pawn();
@@ -87,6 +87,7 @@ void show_vitals(const Session& session, const ActorView& pawn) {
 void show_keys(const Session& session) {
   std::vector<std::string> hints = key_hints(session.bindings());
   if (!session.client().pawn()) hints = {"no pawn", "WASD move the camera"};
+  if (session.client().replay() != nullptr) hints = {"Space pause", ". step", "J L skip", "- = speed"};
   std::string line;
   for (const std::string& hint : hints) line += hint + "  ·  ";
   line += "wheel zoom  ·  right-click inspect  ·  Tab scores  ·  F1 panels";
@@ -117,7 +118,7 @@ bool show_notice(const Session& session, const std::string& address) {
   if (why != nullptr) {
     put_large("Disconnected", kBad);
     put_wrapped(std::string(to_string(why->reason)) + ": " + why->message);
-    return ImGui::Button("Connect again");
+    return ImGui::Button(client.replay() != nullptr ? "Play again" : "Connect again");
   }
   if (client.state() == ConnectionState::connecting) {
     put_large("Connecting");

@@ -3,6 +3,7 @@
 #include <iostream>
 #include <thread>
 
+#include "client/apps/start_client.hpp"
 #include "client/apps/view/options.hpp"
 #include "client/apps/view/viewer.hpp"
 #include "tidepool/token.hpp"
@@ -16,10 +17,19 @@ void log_line(const std::string& line) { std::cerr << "tidepool-view: " + hide_s
 
 int fail_with(const Error& error) {
   log_line(error.message);
-  return error.code == ErrorCode::invalid_argument ? 2 : 1;
+  return apps::exit_code_of(error);
 }
 
-Result<Client> make_client(const Options& options) { return Client::connect(Schema(), options.client); }
+Result<Client> make_client(const Options& options, bool first) {
+  auto client = apps::start_client(options.client, first ? options.record : std::nullopt, options.replay);
+  if (Replay* replay = client ? client->replay() : nullptr) {
+    replay->set_holds_at_end(true);
+    replay->set_paused(options.paused);
+    (void)replay->set_speed(options.speed);
+    if (options.seek) replay->seek(*options.seek);
+  }
+  return client;
+}
 
 void log_events(const Client& client, const std::string& address, Window& window) {
   for (const Event& event : client.events()) {
@@ -48,6 +58,7 @@ void follow_cut(const Options& options, Time before, Time now, Settings& setting
 /// Tells the server, and gives the exit code.
 int leave(Client& client, const Options& options, bool closed) {
   if (const Disconnect* why = client.disconnect_reason()) return why->reason == DisconnectReason::shutdown ? 0 : 1;
+  if (options.replay) return 0;
   const bool unanswered = client.state() != ConnectionState::joined && !closed;
   const ClientStats stats = client.stats();
   log_line(unanswered ? options.client.address + ": no answer came within --duration"
@@ -63,22 +74,25 @@ int leave(Client& client, const Options& options, bool closed) {
 }
 
 int run_window(const Options& options) {
-  auto first = make_client(options);
+  auto first = make_client(options, true);
   if (!first) return fail_with(first.error());
   auto opened = Window::open(options.width, options.height);
+  if (!opened && options.record) std::remove(options.record->c_str());  // It was made just now, and holds nothing.
   if (!opened) return fail_with(opened.error());
   Window& window = **opened;
-  Viewer viewer(std::move(*first), options.settings, options.client.address);
+  Viewer viewer(std::move(*first), options.settings, options.source());
 
   const Time start = steady_now();
-  bool has_played = false;
+  bool has_played = options.replay.has_value(), recording = options.record.has_value();
   for (Time elapsed = -1ns;;) {
     const Hands hands = window.begin_frame();
     const Time before = std::exchange(elapsed, steady_now() - start);
     follow_cut(options, before, elapsed, viewer.settings());
     const bool again = viewer.frame(hands, start + elapsed);
     Client& client = viewer.session().client();
-    log_events(client, options.client.address, window);
+    log_events(client, options.source(), window);
+    if (const Error* error = client.recording_error(); error != nullptr && std::exchange(recording, false))
+      log_line("the recording has stopped: " + error->message);
     if (client.pawn() && !std::exchange(has_played, true))
       log_line("playing as " + actor_text(client, client.pawn()->id()));
 
@@ -90,7 +104,7 @@ int run_window(const Options& options) {
       return saved ? exit_code : fail_with(saved.error());
     }
     if (!again) continue;
-    auto next = make_client(options);
+    auto next = make_client(options, false);
     if (!next) return fail_with(next.error());
     viewer.restart(std::move(*next));
   }
@@ -102,6 +116,7 @@ int run_window(const Options& options) {
 int main(int argc, char** argv) {
   namespace view = tidepool::view;
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   const auto options = view::read_options(argc, argv);
   if (!options) return view::fail_with(options.error());
   if (options->answer.empty()) return view::run_window(*options);

@@ -78,6 +78,21 @@ void add_window_flags(CLI::App& app, Options& options) {
   add_seconds(app, "--duration", "Close after this many seconds, or when the connection ends", options.duration);
 }
 
+void add_recording_flags(CLI::App& app, Options& options) {
+  app.add_option("--record", options.record, "Record the first connection to a new file")->type_name("FILE");
+  CLI::Option* replay = app.add_option("--replay", options.replay, "Play a recording instead")->type_name("FILE");
+  for (const char* flag : {"--connect", "--record"}) replay->excludes(flag);
+  add_seconds(app, "--seek", "Start the replay this far in", options.seek)->needs(replay);
+  const auto read_speed = [&](const std::string& text) {
+    if (!parse_within(text, Replay::kMinSpeed, Replay::kMaxSpeed, options.speed))
+      refuse_flag("--speed", text, "a number from 0.01 to 1000");
+  };
+  app.add_option_function<std::string>("--speed", read_speed, "Of the replay; default 1")
+      ->type_name("X")
+      ->needs(replay);
+  app.add_flag("--paused", options.paused, "Start the replay paused")->needs(replay);
+}
+
 }  // namespace
 
 Result<Options> read_options(int argc, const char* const* argv) {
@@ -99,7 +114,8 @@ Result<Options> read_options(int argc, const char* const* argv) {
       ->excludes("--token");
   add_window_flags(app, options);
   add_link_flags(app, options);
-  app.footer("Exit codes: 0 fine, 1 no display, not connected, refused or cut off, 2 bad usage.");
+  add_recording_flags(app, options);
+  app.footer("Exit codes: 0 fine, 1 no display, not connected, refused or cut off, 2 bad usage or a bad file.");
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForVersion&) {

@@ -15,6 +15,14 @@ struct Options {
   std::optional<Time> cut_at{};  ///< From the start.
   Time cut_for = std::chrono::seconds(5);
   std::string screenshot{};
+  std::optional<std::string> record{};
+  std::optional<std::string> replay{};
+  std::optional<Time> seek{};
+  double speed = 1;
+  bool paused = false;
+
+  /// Where the game comes from.
+  [[nodiscard]] const std::string& source() const { return replay ? *replay : client.address; }
 };
 
 /// Fails with `invalid_argument`.

@@ -27,16 +27,25 @@ Session::Session(Client client)
       scene_(client_, sprites_),
       showing_(scene_.on_show([this](const SceneObject& object) { sprites_.identify(object); })) {}
 
-void Session::poll(Time now) {
-  now_ = now;
-  figures_.clear();
-  sprites_.set_time(now);
+void Session::take_poll(Time now) {
   client_.poll(now);
+  // What fades goes by the recording's time, so that it stands still in a pause.
+  const Replay* replay = client_.replay();
+  const Time position = replay != nullptr ? replay->position() : now;
+  now_ = replay != nullptr ? now_ + std::max(position - std::exchange(position_, position), Time::zero()) : now;
   for (const Event& event : client_.events()) hear(event);
-  settled_ = client_.state() == ConnectionState::joined && client_.find(client_.player_id()).has_value();
-  drop_old(feed_, now);
-  drop_old(wounds_, now);
-  meters_.update(client_, now);
+}
+
+void Session::poll(Time now) {
+  figures_.clear();
+  sprites_.set_time(client_.replay() != nullptr ? now_ : now);
+  take_poll(now);
+  // Between the two halves of a seek there is nothing to draw.
+  if (client_.replay() != nullptr && client_.replay()->seeking()) take_poll(now);
+  settled_ = client_.state() == ConnectionState::joined && !client_.players().empty();
+  drop_old(feed_, now_);
+  drop_old(wounds_, now_);
+  meters_.update(client_, now_);
 }
 
 void Session::control(const Gesture& gesture) {
@@ -57,7 +66,12 @@ void Session::hear(const Event& event) {
     case EventKind::joined:
     case EventKind::manifest:
       sprites_.learn(*client_.manifest());
-      bindings_ = bind_inputs(*client_.manifest());
+      if (client_.replay() == nullptr) bindings_ = bind_inputs(*client_.manifest());
+      break;
+    case EventKind::sought:
+      feed_.clear();
+      wounds_.clear();
+      settled_ = false;
       break;
     case EventKind::match:
       level_ = LevelMap(*client_.match().mesh);
@@ -71,7 +85,7 @@ void Session::hear(const Event& event) {
       break;
     case EventKind::player_join:
     case EventKind::player_leave:
-      if (settled_ && client_.find(client_.player_id())) {
+      if (settled_ && event.cause != Cause::disconnected && event.cause != Cause::sought) {
         const char* title = event.kind == EventKind::player_join ? "joined" : "left";
         feed_.push_back({now_, title, {{.text = printable(event.player.name())}}});
       }

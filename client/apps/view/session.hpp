@@ -63,6 +63,7 @@ class Session {
   [[nodiscard]] ActorId actor_at(Vec3 place, float reach) const;
 
  private:
+  void take_poll(Time now);
   void hear(const Event& event);
   void hear_game_event(const Event& event);
 
@@ -71,6 +72,7 @@ class Session {
   Scene scene_;
   Subscription showing_;
   Time now_{};
+  Time position_{};       ///< Of a replay.
   bool settled_ = false;  ///< The players who were there before this one have all been heard of.
   std::vector<Figure> figures_;
   LevelMap level_;

@@ -118,7 +118,8 @@ std::vector<Caption> facts_of(const Client& client, const ActorView& actor, cons
                              {"body", pool.parts ? printable(std::string(actor.body_style())) : ""}};
   std::erase_if(facts, [](const Caption& fact) { return fact.text.empty(); });
   for (const FieldDesc& field : pool.fields) {
-    const bool secret = field.owner_only && actor.owner() != client.player_id();
+    const bool knows_all = client.replay() != nullptr && client.replay()->info().whole_world;
+    const bool secret = field.owner_only && !knows_all && actor.owner() != client.player_id();
     facts.push_back({field.name, secret ? "(owner only)" : value_text(client, field, actor.value(field.name))});
   }
   return facts;
@@ -145,14 +146,15 @@ void put_actor(const Client& client, const ActorView& actor, const PoolDesc& poo
 
 void show_tools(Session& session, Settings& settings, EventForms& forms) {
   const Panel panel("tools", {.width = 260, .interactive = true});
-  if (section("Link")) put_link(session);
-  if (section("Simulate, each way")) put_switches(settings);
+  const bool live = session.client().replay() == nullptr;
+  if (live && section("Link")) put_link(session);
+  if (live && section("Simulate, each way")) put_switches(settings);
   ImGui::Checkbox("Free camera", &settings.free_camera);
   ImGui::SameLine();
   ImGui::Checkbox("Server's pawn", &settings.server_pawn);
   const Manifest* manifest = session.client().manifest();
   if (manifest == nullptr) return;
-  if (std::ranges::count(manifest->events, Sender::client, &EventDesc::sender) > 0 && section("Events")) {
+  if (live && std::ranges::count(manifest->events, Sender::client, &EventDesc::sender) > 0 && section("Events")) {
     forms.show(session.client(), settings.inspected);
   }
   if (section("Pools")) put_pools(session);

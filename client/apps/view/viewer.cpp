@@ -2,6 +2,7 @@
 
 #include "client/apps/view/hud.hpp"
 #include "client/apps/view/painter.hpp"
+#include "client/apps/view/replay_bar.hpp"
 
 namespace tidepool::view {
 
@@ -17,7 +18,7 @@ void Viewer::restart(Client client) {
 }
 
 bool Viewer::frame(const Hands& hands, Time now) {
-  const float seconds = std::min(std::chrono::duration<float>(now - session_->now()).count(), 0.25F);
+  const float seconds = std::min(std::chrono::duration<float>(now - std::exchange(last_frame_, now)).count(), 0.25F);
   camera_.resize(hands.size);
   if (std::exchange(simulated_, settings_.faults()) != settings_.faults()) session_->client().simulate(simulated_);
 
@@ -31,6 +32,7 @@ bool Viewer::frame(const Hands& hands, Time now) {
   paint_world(*session_, camera_, settings_, camera_.to_world(hands.pointer));
   show_inspector(*session_, settings_, show_hud(*session_, hands.all_scores));
   if (settings_.panels) show_tools(*session_, settings_, forms_);
+  if (Replay* replay = session_->client().replay()) show_replay_bar(*replay);
   return show_notice(*session_, source_);
 }
 

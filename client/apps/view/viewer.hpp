@@ -31,6 +31,7 @@ class Viewer {
   Camera camera_;
   EventForms forms_;
   Gesture gesture_;
+  Time last_frame_{};
 };
 
 }  // namespace tidepool::view

@@ -11,6 +11,7 @@
 #include "tidepool/events.hpp"
 #include "tidepool/geometry.hpp"
 #include "tidepool/link_faults.hpp"
+#include "tidepool/replay.hpp"
 #include "tidepool/subscription.hpp"
 #include "tidepool/transport.hpp"
 
@@ -58,6 +59,9 @@ struct ClientOptions {
   /// From `issue_token` or `tidepool-ctl token`, for a server that has a key. It needs a sealed transport, as UDP is.
   /// A token that names the player overrides `name`.
   std::string token{};
+
+  /// Records what this client is sent, from its first poll to its end. See `record_to_file`.
+  RecordingSink record{};
 };
 
 struct Match {
@@ -91,6 +95,13 @@ class Client {
   static Result<Client> connect(const Schema& schema, std::unique_ptr<Transport> transport,
                                 const ClientOptions& options = {});
 
+  /// Plays a recording as if it were a server. Nothing can be sent, and of the options only those about the mirror
+  /// count. Fails with `bad_file` or `invalid_argument`.
+  static Result<Client> open_replay(const Schema& schema, const std::string& path, const ClientOptions& options = {});
+  /// The same for a recording in memory, which is copied.
+  static Result<Client> open_replay(const Schema& schema, std::span<const std::uint8_t> recording,
+                                    const ClientOptions& options = {});
+
   Client(Client&& other) noexcept;
   Client& operator=(Client&& other) noexcept;
   /// Tells the server if it can, and calls no callback.
@@ -112,6 +123,12 @@ class Client {
   [[nodiscard]] std::vector<PoolTraffic> traffic() const;
   /// From now on the connection suffers these as well, each way, in the time that is given to `poll`.
   void simulate(const LinkFaults& faults);
+
+  /// Null unless it plays a recording.
+  [[nodiscard]] Replay* replay();
+  [[nodiscard]] const Replay* replay() const;
+  /// Null unless `ClientOptions::record` has failed, which ends the recording and nothing else.
+  [[nodiscard]] const Error* recording_error() const;
 
   /// Null until the client has joined. Its contents change with a `manifest` event.
   [[nodiscard]] const Manifest* manifest() const;

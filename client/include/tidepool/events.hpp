@@ -28,6 +28,7 @@ enum class EventKind : std::uint8_t {
   resumed = 16,           ///< It is `joined` again. What changed meanwhile follows, as ordinary events.
   predicted = 17,         ///< The pawn's own step has activated something.
   prediction_ended = 18,  ///< Once for each `predicted`.
+  sought = 19,  ///< A replay has reached the time that was sought. All that is there follows, as having come into view.
 };
 
 /// Within one poll: removals, then lives that both came and went, then activations (players first, and parents before

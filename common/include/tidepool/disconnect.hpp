@@ -26,9 +26,11 @@ enum class DisconnectReason : std::uint8_t {
   token_required = 14,  ///< The server has a key, and the client brought no token.
   token_invalid = 15,   ///< The token was not made with the server's key, or has been changed.
   token_expired = 16,
-  token_used = 17,    ///< It was good for one join.
-  wrong_server = 18,  ///< The server that answered does not have the token's key. It was not shown the token.
-  replaced = 19,      ///< The same player has joined again, from another client.
+  token_used = 17,     ///< It was good for one join.
+  wrong_server = 18,   ///< The server that answered does not have the token's key. It was not shown the token.
+  replaced = 19,       ///< The same player has joined again, from another client.
+  cut_short = 20,      ///< Of a replay: the recording ends before its session did.
+  bad_recording = 21,  ///< Of a replay: the file is damaged from here on.
 };
 
 /// The enumerator's name.

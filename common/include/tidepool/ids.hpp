@@ -117,6 +117,7 @@ enum class Cause : std::uint8_t {
   missed = 17,        ///< Client only: it went while this client was further behind than the server's history.
   disconnected = 18,  ///< Client only: the connection ended.
   withdrawn = 19,     ///< Of a prediction only: the server made no such actor.
+  sought = 20,        ///< Client only: a replay has gone to another time.
   first_of_game = 32,
 };
 

@@ -146,6 +146,8 @@ class InitStates {
   void retry_all();
 
   [[nodiscard]] bool has(ActorId actor, std::string_view feature) const;
+  /// Their names, in the order of registration. They last as long as this.
+  [[nodiscard]] std::vector<std::string_view> features(ActorId actor) const;
   /// Empty if it has reached none. Lasts as long as the chain.
   [[nodiscard]] std::string_view state(ActorId actor, std::string_view feature) const;
   [[nodiscard]] bool reached(ActorId actor, std::string_view feature, std::string_view state) const;

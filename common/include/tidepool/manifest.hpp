@@ -227,6 +227,9 @@ struct Manifest {
   [[nodiscard]] const PartClass* find_part_class(std::string_view name) const;
 };
 
+/// What a field of the manifest starts with, whether or not its declaration says.
+Value initial_value(const Manifest& manifest, const FieldDesc& field);
+
 /// Fails with `bad_declaration` if a name is not among the manifest's tags.
 Result<TagSet> make_tags(const Manifest& manifest, std::span<const std::string> names);
 Result<TagSet> make_tags(const Manifest& manifest, std::initializer_list<std::string> names);

@@ -165,6 +165,13 @@ class Schema {
          detail::origin_of(where)});
   }
 
+  /// The same for an input that is known only by its name, which the step reads as a `Message`.
+  void movement(std::string_view input, MovementOptions options, detail::StepFunction step,
+                Where where = Where::current()) {
+    declared_.movements.push_back(
+        {detail::input_pool(input), std::move(options), std::move(step), detail::origin_of(where)});
+  }
+
   /// Declares a tag, unless the game file does. On a client, the server must have it.
   void tag(std::string name) { declared_.tags.push_back(std::move(name)); }
 

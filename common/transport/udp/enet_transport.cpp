@@ -1,8 +1,6 @@
 #include "tidepool/enet_transport.hpp"
 
 #include <enet/enet.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
 
 #include <cerrno>
 #include <string>
@@ -23,7 +21,17 @@ Result<ENetAddress> start_and_resolve(std::string_view address) {
   return detail::resolve_address(address);
 }
 
-std::string explain_socket_error(int code) {
+constexpr std::uint32_t kLoopbackHost = 0x7f000001;
+
+#ifdef _WIN32
+using SocketLength = int;
+
+std::string explain_socket_error() { return std::system_category().message(WSAGetLastError()); }
+#else
+using SocketLength = socklen_t;
+
+std::string explain_socket_error() {
+  const int code = errno;
   switch (code) {
     case EADDRINUSE:
       return "the port is in use; stop the program that has it, or choose another";
@@ -35,13 +43,14 @@ std::string explain_socket_error(int code) {
       return std::generic_category().message(code);
   }
 }
+#endif
 
 /// `doing` and `address` are for the error.
 Result<detail::Host> create_host(const ENetAddress* local, std::size_t peers, std::string_view doing,
                                  std::string_view address) {
   detail::Host host(enet_host_create(local, peers, detail::kChannelCount, 0, 0));
   if (host != nullptr) return host;
-  const std::string why = explain_socket_error(errno);
+  const std::string why = explain_socket_error();
   return Error{ErrorCode::network, "cannot " + std::string(doing) + " " + std::string(address) + ": " + why};
 }
 
@@ -50,8 +59,8 @@ std::size_t enlarge_buffers(ENetSocket socket) {
   enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, kUdpBufferBytes);
   enet_socket_set_option(socket, ENET_SOCKOPT_SNDBUF, kUdpBufferBytes);
   int granted = 0;
-  socklen_t size = sizeof granted;
-  if (getsockopt(socket, SOL_SOCKET, SO_RCVBUF, &granted, &size) != 0) return 0;
+  SocketLength size = sizeof granted;
+  if (getsockopt(socket, SOL_SOCKET, SO_RCVBUF, reinterpret_cast<char*>(&granted), &size) != 0) return 0;
 #ifdef __linux__
   granted /= 2;  // Linux reports twice what it grants, to cover its own records.
 #endif
@@ -79,7 +88,7 @@ Result<UdpListener> detail::listen_plain_udp(std::string_view address, const Tra
   }
   const Result<ENetAddress> local = start_and_resolve(address);
   if (!local) return local.error();
-  if (options.loopback_only && ENET_NET_TO_HOST_32(local->host) >> 24 != IN_LOOPBACKNET)
+  if (options.loopback_only && ENET_NET_TO_HOST_32(local->host) >> 24 != kLoopbackHost >> 24)
     return Error{ErrorCode::refused, std::string(address) + " is not a loopback address"};
   Result<detail::Host> host = create_host(&*local, options.max_peers, "listen on", address);
   if (!host) return host.error();
@@ -97,7 +106,7 @@ Result<std::unique_ptr<Transport>> detail::dial_plain_udp(std::string_view addre
                  "the address is \"" + std::string(address) + "\", expected the server's port, from 1 to 65535"};
   }
   // The kernel would deliver to this machine, but ENet would not accept the answer's address.
-  if (server->host == ENET_HOST_ANY) server->host = ENET_HOST_TO_NET_32(INADDR_LOOPBACK);
+  if (server->host == ENET_HOST_ANY) server->host = ENET_HOST_TO_NET_32(kLoopbackHost);
   Result<detail::Host> host = create_host(nullptr, 1, "connect to", address);
   if (!host) return host.error();
 

@@ -1,7 +1,5 @@
 #include "common/transport/udp/udp_transport.hpp"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -36,8 +34,8 @@ constexpr Time kPartingWait = std::chrono::milliseconds(250);
 constexpr std::size_t kWaitingMargin = std::size_t{1} << 20;
 
 bool readable(ENetSocket socket) {
-  pollfd request{socket, POLLIN, 0};
-  return ::poll(&request, 1, 0) > 0;
+  enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
+  return enet_socket_wait(socket, &condition, 0) == 0 && (condition & ENET_SOCKET_WAIT_RECEIVE) != 0;
 }
 
 /// Frees the slot, and tells the listener unless this side closed it or it never opened.

@@ -29,7 +29,7 @@ class Ai {
   /// For the rest of this life. When it next thinks, what is running is stopped and that tree starts afresh, with the
   /// blackboard as it is. An empty name is no tree. Also fails with `invalid_argument` for an unknown name.
   Result<void> set_tree(ActorId actor, std::string_view tree);
-  /// The name of the tree that it will next tick, or nothing. Lasts as long as the world.
+  /// The name of the tree that it will next tick, or nothing. Lasts until the game is reloaded.
   [[nodiscard]] std::string_view tree(ActorId actor) const;
 
   /// While paused, as when stunned, it stands still and ticks no leaf; then it goes on where it was. Waits and

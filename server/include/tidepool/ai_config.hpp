@@ -43,12 +43,14 @@ struct TreeValue {
   TreeValue(const std::vector<Item>& items) : held(List(items.begin(), items.end())) {}
 
   std::variant<bool, double, std::string, List> held;
+  bool operator==(const TreeValue&) const = default;
 };
 
 struct TreeParameter {
   std::string name{};
   TreeValue value{};
   std::string origin{};  ///< Each `origin` is `file:line:column`, for error messages, or empty.
+  bool operator==(const TreeParameter&) const = default;
 };
 
 /// Such as `{.name = "cooldown", .parameters = {{"seconds", 3}}, .children = {{.name = "attack"}}}`.
@@ -59,11 +61,13 @@ struct TreeNode {
   std::vector<TreeParameter> parameters{};
   std::vector<TreeNode> children{};
   std::string origin{};
+  bool operator==(const TreeNode&) const = default;
 };
 
 struct TreeDesc {
   std::string name{};
   TreeNode root{};
+  bool operator==(const TreeDesc&) const = default;
 };
 
 /// The tree that each actor of an AI pool starts with.
@@ -71,6 +75,7 @@ struct PoolTree {
   std::string pool{};
   std::string tree{};
   std::string origin{};
+  bool operator==(const PoolTree&) const = default;
 };
 
 /// How far apart the actors of an AI pool keep. Without one it is the width of the pool's shape, or else 0.8.
@@ -78,6 +83,7 @@ struct PoolSpacing {
   std::string pool{};
   float spacing = 0;  ///< Metres from centre to centre. With zero they pass through all others.
   std::string origin{};
+  bool operator==(const PoolSpacing&) const = default;
 };
 
 /// What is not given is the spawner's.
@@ -88,6 +94,7 @@ struct WaveDesc {
   std::optional<std::uint32_t> max_alive{};
   std::optional<std::uint32_t> total{};
   std::string origin{};
+  bool operator==(const WaveDesc&) const = default;
 };
 
 /// A wave with what it leaves to its spawner filled in.
@@ -131,6 +138,7 @@ struct SpawnerDesc {
 
   /// At least one.
   [[nodiscard]] std::vector<WavePlan> plan_waves() const;
+  bool operator==(const SpawnerDesc&) const = default;
 };
 
 struct AiConfig {

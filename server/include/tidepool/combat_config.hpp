@@ -20,6 +20,7 @@ struct PawnsRule {
     float radius = 0;  ///< It may be anywhere within this many metres, at the same height.
     int team = 0;      ///< Zero is for all.
     std::string level{};  ///< Empty is for every level.
+    bool operator==(const SpawnPoint&) const = default;
   };
 
   std::string pool = "Pawn";
@@ -28,24 +29,28 @@ struct PawnsRule {
   /// Taken at random, and those that nobody stands on first. With none, pawns start anywhere: on top
   /// of the level, or else at height zero.
   std::vector<SpawnPoint> spawn_points{};
+  bool operator==(const PawnsRule&) const = default;
 };
 
 /// Projectiles and `Combat::damage` take health.
 struct DamageRule {
   std::string health = "health";  ///< An int field. The actors of every pool that has it can be hurt.
   bool friendly_fire = false;
+  bool operator==(const DamageRule&) const = default;
 };
 
 /// An actor whose health is taken is deactivated, with `Cause::killed`. Needs `damage`.
 struct DeathRule {
   double delay = 0;      ///< Seconds for which the body lies there first.
   std::string effect{};  ///< An effect pool, or empty.
+  bool operator==(const DeathRule&) const = default;
 };
 
 /// A player whose pawn has gone, for any cause, gets another. Needs `pawns`.
 struct RespawnRule {
   double delay = 3;       ///< Seconds.
   double protection = 0;  ///< Seconds for which that pawn takes no damage.
+  bool operator==(const RespawnRule&) const = default;
 };
 
 /// Players get points for kills. Needs `death`.
@@ -54,6 +59,7 @@ struct ScoreRule {
   int kill = 1;
   int friendly_kill = -1;              ///< For a friend, or itself.
   std::map<std::string, int> pools{};  ///< In place of `kill`, by the victim's pool.
+  bool operator==(const ScoreRule&) const = default;
 };
 
 struct CombatConfig {
@@ -70,6 +76,7 @@ struct CombatConfig {
 
   /// For error messages: where a key such as `stock.score.field` was written. A program leaves it empty.
   std::map<std::string, std::string> origins{};
+  bool operator==(const CombatConfig&) const = default;
 };
 
 }  // namespace tidepool

@@ -15,6 +15,14 @@
 
 namespace tidepool {
 
+/// Overrules the `size` and `max` of a pool, wherever that is declared.
+struct PoolSize {
+  std::string pool{};
+  std::uint32_t size = 0;
+  std::optional<std::uint32_t> max{};  ///< Unset keeps the pool's own, raised to `size` if need be.
+  std::string origin{};                ///< As `file:line`, for error messages.
+};
+
 struct GameConfig {
   Manifest manifest{};
   ServerSettings settings{};
@@ -26,6 +34,7 @@ struct GameConfig {
   std::string rules{};
   /// What was ignored or skipped while loading, each with its file and row.
   std::vector<std::string> warnings{};
+  std::vector<PoolSize> pool_sizes{};
 };
 
 /// Gives a file's bytes, or an error that says why not.

@@ -1,4 +1,4 @@
-// A dedicated server in one call: flags, the game file, the tick timer, logs and signals.
+// A dedicated server in one call: flags, the game file, the tick timer, logs, signals, admin, recording and Agones.
 #pragma once
 
 #include <concepts>
@@ -19,6 +19,7 @@ struct LauncherOptions {
   std::string program{};  ///< For `--help`, `--version` and errors. Empty takes the executable's name.
 
   /// The game to run when no file is given. Without a reader, that game is what the rules' schema declares.
+  /// A reload calls it on another thread.
   FileReader read_embedded{};
   std::string embedded_game = "game.toml";  ///< The path that `read_embedded` is asked for first.
 
@@ -40,7 +41,7 @@ Result<std::unique_ptr<Rules>> rules_of(const GameConfig& /*game*/) {
 }
 
 /// Runs a server until its duration ends or SIGINT or SIGTERM comes, and gives the exit code: 0 (fine), 1 (failed) or
-/// 2 (bad usage or a bad file). It ignores SIGPIPE from then on.
+/// 2 (bad usage or a bad file). SIGHUP reloads. It ignores SIGPIPE and SIGXFSZ from then on.
 int run_server(int argc, const char* const* argv, const LauncherOptions& options);
 
 /// The same, with `R` as the default rules: `int main(int argc, char** argv) { return tp::run_server<R>(argc, argv); }`

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "tidepool/game_config.hpp"
+#include "tidepool/recording.hpp"
 #include "tidepool/rules.hpp"
 #include "tidepool/transport.hpp"
 
@@ -23,6 +24,36 @@ struct ServerStats {
   std::uint64_t checksum_mismatches = 0;  ///< Arrays sent whole again because a client disagreed with their checksum.
   std::uint64_t excess_packets = 0;       ///< From clients, and ignored for being over their rate.
   std::uint64_t crowded_out = 0;          ///< Connections that had not said hello, closed to make room for others.
+  std::uint64_t bytes_received = 0;       ///< Everything that the transport handed over.
+};
+
+/// One player's client. The counts are totals since it connected, and go on through a resume.
+struct ConnectionStats {
+  PlayerId player{};
+  std::string address{};  ///< Empty while the link is down and the client may still resume.
+  double age = 0;         ///< Seconds since it connected.
+  double silence = 0;     ///< Seconds since anything came from it.
+  /// Seconds from a state packet to the tick that reads its ack, smoothed. Unset until there has been one.
+  std::optional<double> round_trip{};
+  std::uint64_t bytes_sent = 0;
+  std::uint64_t bytes_received = 0;
+  std::uint64_t state_packets = 0;
+  std::uint64_t lost_packets = 0;
+};
+
+/// The bytes of activations, changes and removals, each counted once for every client in view of it. Whole arrays for
+/// joins and moving views, repairs, events and headers are in no pool.
+struct PoolBytes {
+  std::string pool{};  ///< `$world`, `$players`, or a name from the manifest. Its lists count with it.
+  std::uint64_t bytes = 0;
+};
+
+/// Where the time of one tick went.
+struct TickTimes {
+  Time receive{};    ///< Reading and opening packets; joins, acks and inputs.
+  Time simulate{};   ///< Rules, AI, projectiles and timers.
+  Time replicate{};  ///< The commit, interest, and making and sealing packets.
+  Time send{};       ///< Putting them on the wire.
 };
 
 struct ServerOptions {
@@ -34,6 +65,19 @@ struct ServerOptions {
   std::function<WallTime()> wall_clock{};
   /// How many used tokens it remembers. Past that it forgets the oldest, and refuses any that is as old as that one.
   std::size_t max_used_tokens = 65'536;
+  /// The clock that `Server::tick_times` are read from, such as `steady_now`. Unset leaves them zero.
+  std::function<Time()> stopwatch{};
+  /// Records the whole world from the first tick, with hidden actors and owner-only fields. See `record_to_file`.
+  RecordingSink record{};
+};
+
+/// What a reload changed, by name. All is empty if the game was the same.
+struct Reloaded {
+  std::vector<std::string> resized_pools{};  ///< Their actors live on.
+  std::vector<std::string> rebuilt_pools{};  ///< Their actors were cleared.
+  std::vector<std::string> added_pools{};
+  std::vector<std::string> spawners{};  ///< Added, changed or removed.
+  bool trees = false;                   ///< Every AI starts its tree afresh.
 };
 
 /// The transport options that suit a game: its timeout, its players, and the protocol's message sizes.
@@ -60,9 +104,25 @@ class Server {
   /// May be changed between ticks too, and then the changes belong to the next one.
   [[nodiscard]] World& world();
   [[nodiscard]] ServerStats stats() const;
+  /// In the order of `World::players`.
+  [[nodiscard]] std::vector<ConnectionStats> connections() const;
+  /// Totals since the start: the world's, the players', and then each pool's in the manifest's order.
+  [[nodiscard]] std::vector<PoolBytes> traffic() const;
+  /// Of the last tick.
+  [[nodiscard]] const TickTimes& tick_times() const;
 
   /// Receives, runs the rules, and sends. Not from inside a callback.
   void tick(Time now);
+
+  /// Between ticks: takes the pools, spawners and trees of the game as loaded again, with clients connected. Fails as
+  /// `create` does, or with `mismatch` if anything else differs or a pool has gone, and then changes nothing.
+  Result<Reloaded> reload(GameConfig config);
+  /// Null unless `ServerOptions::record` has failed, which ends the recording and nothing else.
+  [[nodiscard]] const Error* recording_error() const;
+
+  /// While it is draining, new players are refused. Those who are here play on, and can resume or join again.
+  void set_draining(bool draining);
+  [[nodiscard]] bool draining() const;
 
   /// Removes every player, tells its client why, and admits no more.
   void shut_down(const std::string& reason);

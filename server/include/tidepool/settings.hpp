@@ -38,6 +38,7 @@ struct ServerSettings {
   Tick first_tick = 1;
   std::uint32_t first_generation = 1;
   std::uint16_t first_sequence = 0;
+  bool operator==(const ServerSettings&) const = default;
 };
 
 }  // namespace tidepool

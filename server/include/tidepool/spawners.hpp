@@ -33,7 +33,7 @@ struct SpawnerState {
   bool pool_full = false;  ///< Its last batch was cut short because the pool refused.
 };
 
-/// Each name lasts as long as the world.
+/// Each name lasts until the game is reloaded.
 struct WaveEvent {
   std::string_view spawner{};
   std::uint32_t wave = 0;  ///< From 1.

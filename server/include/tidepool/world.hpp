@@ -59,7 +59,7 @@ class World {
   World(const World&) = delete;
   World& operator=(const World&) = delete;
 
-  /// Lasts until `rebuild_pools`.
+  /// Lasts until `rebuild_pools` or a reload.
   [[nodiscard]] const Manifest& manifest() const;
   /// The tick that is being made: clients will get what is written now as of this tick.
   [[nodiscard]] Tick tick() const;

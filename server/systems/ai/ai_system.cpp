@@ -10,10 +10,49 @@ namespace tidepool::detail {
 
 static_assert(std::is_trivially_destructible_v<Mind>, "its block is given back with no more ado");
 
-AiSystem::AiSystem(WorldState& world, std::vector<Tree> trees, const AiConfig& config)
-    : world_(world), trees_(std::move(trees)), pool_trees_(config.pool_trees), pool_spacings_(config.pool_spacings) {
+AiSystem::AiSystem(WorldState& world, std::vector<Tree> trees, const AiConfig& config) : world_(world) {
+  take_trees(std::move(trees), config);
+}
+
+void AiSystem::take_trees(std::vector<Tree> trees, const AiConfig& config) {
+  trees_ = std::move(trees);
+  pool_trees_ = config.pool_trees;
+  pool_spacings_ = config.pool_spacings;
+  blocks_.clear();
   for (const Tree& tree : trees_) blocks_.emplace_back(tree.fresh.size());
+  for (PoolMinds& minds : pools_) minds.warm_blocks = 0;
   take_pools();
+}
+
+std::vector<Mind*> AiSystem::active_minds() const {
+  std::vector<Mind*> all;
+  for (ActorPool* pool : thinking_) {
+    for (const Actor actor : pool->range<Actor>()) {
+      if (Mind* mind = mind_of(*Internals::life(actor))) all.push_back(mind);
+    }
+  }
+  return all;
+}
+
+void AiSystem::replace_trees(std::vector<Tree> trees, const AiConfig& config) {
+  // A leaf that is stopped may begin or end lives. Those that begin have run nothing.
+  for (Mind* mind : active_minds()) drop_tree(*mind);
+  retire_ended();
+  const std::vector<Tree> former = std::exchange(trees_, {});
+  const std::vector<Mind*> minds = active_minds();
+  std::vector<bool> had_own;
+  had_own.reserve(minds.size());
+  for (const Mind* mind : minds) had_own.push_back(mind->wanted != pools_[mind->id.pool_number()].tree);
+
+  take_trees(std::move(trees), config);
+  for (std::size_t i = 0; i < minds.size(); ++i) {
+    Mind& mind = *minds[i];
+    const PoolMinds& pool = pools_[mind.id.pool_number()];
+    const Tree* own = had_own[i] && mind.wanted != nullptr ? find_tree(mind.wanted->name) : nullptr;
+    if (!had_own[i] || mind.wanted != nullptr) mind.wanted = own != nullptr ? own : pool.tree;
+    mind.changes_tree = true;
+    mind.build = pool.build;
+  }
 }
 
 void AiSystem::take_pools() {
@@ -28,10 +67,11 @@ void AiSystem::take_pools() {
     const auto given = std::ranges::find(pool_trees_, desc.name, &PoolTree::pool);
     minds.tree = given != pool_trees_.end() ? find_tree(given->tree) : nullptr;
     minds.build = physique_of(desc);
+    if (minds.tree != nullptr && desc.size > minds.warm_blocks)
+      blocks_of(*minds.tree).add(desc.size - std::exchange(minds.warm_blocks, desc.size));
     if (desc.size <= minds.warm) continue;
     const std::uint32_t more = desc.size - std::exchange(minds.warm, desc.size);
     minds_.add(more);
-    if (minds.tree != nullptr) blocks_of(*minds.tree).add(more);
     minds.by_row.resize(minds.by_row.size() + more);
   }
   constexpr std::size_t kMostReservedEnds = 16'384;

@@ -22,6 +22,10 @@ class AiSystem : public System {
   [[nodiscard]] const Tree* find_tree(std::string_view name) const;
   [[nodiscard]] Mind* find_mind(ActorId id) const;
 
+  /// Between ticks. Every AI stops what it is doing. One that had its pool's tree gets its pool's new one, and so does
+  /// one whose own tree has gone.
+  void replace_trees(std::vector<Tree> trees, const AiConfig& config);
+
   void after_rules() override;
   void after_timers() override { retire_ended(); }
   void on_activated(Life& actor) override;
@@ -38,10 +42,13 @@ class AiSystem : public System {
     const Tree* tree = nullptr;
     Physique build{};
     std::uint32_t warm = 0;
+    std::uint32_t warm_blocks = 0;  ///< Of its tree.
     std::vector<Mind*> by_row{};
   };
 
+  void take_trees(std::vector<Tree> trees, const AiConfig& config);
   void take_pools();
+  [[nodiscard]] std::vector<Mind*> active_minds() const;
   [[nodiscard]] Physique physique_of(const PoolDesc& pool) const;
   [[nodiscard]] Mind* mind_of(const Life& life) const;
   [[nodiscard]] BlockPool& blocks_of(const Tree& tree) {

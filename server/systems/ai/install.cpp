@@ -35,4 +35,12 @@ void install_ai(WorldState& world, const GameConfig& game, Rules& rules) {
   world.install(SystemSlot::ai, std::make_unique<AiSystem>(world, *compile_trees(game, rules.leaves()), game.ai));
 }
 
+void reload_trees(WorldState& world, const GameConfig& game, Rules& rules) {
+  AiSystem::of(world).replace_trees(*compile_trees(game, rules.leaves()), game.ai);
+}
+
+void reload_spawners(WorldState& world, const GameConfig& game, std::span<const std::string> changed) {
+  SpawnerSystem::of(world).declare(game.ai.spawners, changed);
+}
+
 }  // namespace tidepool::detail

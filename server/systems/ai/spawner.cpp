@@ -6,13 +6,14 @@
 
 namespace tidepool::detail {
 
-Spawner::Spawner(const SpawnerDesc& desc, WorldState& world) : desc_(desc), waves_(desc_.plan_waves()), world_(world) {
+Spawner::Spawner(SpawnerDesc desc, WorldState& world)
+    : desc_(std::move(desc)), waves_(desc_.plan_waves()), world_(world) {
   constexpr std::size_t kUsualRespawns = 64;
   if (desc_.respawn_delay > 0) make_room(respawns_, kUsualRespawns);
   for (const LevelConfig& level : LevelSystem::of(world).levels()) {
-    sites_.emplace_back(desc, Terrain(runs_in(desc, level.name) ? &level : nullptr));
+    sites_.emplace_back(desc_, Terrain(runs_in(desc_, level.name) ? &level : nullptr));
   }
-  if (sites_.empty()) sites_.emplace_back(desc, Terrain(nullptr));
+  if (sites_.empty()) sites_.emplace_back(desc_, Terrain(nullptr));
   begin_match();
 }
 
@@ -25,6 +26,13 @@ void Spawner::begin_match() {
   held_ = false;
   scale_ = 1;
   respawns_.clear();
+}
+
+void Spawner::succeed(const Spawner& former) {
+  alive_ = former.alive_;
+  held_ = former.held_;
+  scale_ = former.scale_;
+  if (former.in_its_level_ && former.desc_.auto_start == desc_.auto_start) set_running(former.running_);
 }
 
 Tick Spawner::ticks(double seconds) const { return seconds > 0 ? world_.to_ticks(seconds) : 0; }

@@ -11,8 +11,9 @@ class WorldState;
 
 class Spawner {
  public:
-  /// The description must outlive it.
-  Spawner(const SpawnerDesc& desc, WorldState& world);
+  Spawner(SpawnerDesc desc, WorldState& world);
+  Spawner(const Spawner&) = delete;
+  Spawner& operator=(const Spawner&) = delete;
 
   [[nodiscard]] const SpawnerDesc& desc() const { return desc_; }
   [[nodiscard]] const std::vector<WavePlan>& waves() const { return waves_; }
@@ -26,6 +27,8 @@ class Spawner {
   void restart();
   /// Makes it as new, in the present level. None of its actors may be active.
   void begin_match();
+  /// For one that is new: takes over the actors of the one that it replaces, and what the rules had told that one.
+  void succeed(const Spawner& former);
 
   /// Each takes that step if it is due, and says whether it was.
   bool clear_wave();
@@ -48,7 +51,7 @@ class Spawner {
   [[nodiscard]] std::optional<std::uint32_t> remaining() const;
   [[nodiscard]] Tick ticks(double seconds) const;
 
-  const SpawnerDesc& desc_;
+  SpawnerDesc desc_;
   std::vector<WavePlan> waves_;
   WorldState& world_;
   std::vector<SpawnSite> sites_;  ///< One for each level, or one for an open field.

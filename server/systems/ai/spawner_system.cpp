@@ -4,15 +4,32 @@
 
 namespace tidepool::detail {
 
-SpawnerSystem::SpawnerSystem(WorldState& world, std::vector<SpawnerDesc> descs)
-    : world_(world), descs_(std::move(descs)), makers_(world.catalog().pool_count()) {
-  spawners_.reserve(descs_.size());
-  for (const SpawnerDesc& desc : descs_) {
-    for (const WavePlan& wave : spawners_.emplace_back(desc, world).waves()) {
-      const Archetype& pool = world.find_pool(PoolId(wave.pool))->archetype();
-      makers_[pool.number].resize(world.catalog().desc(pool).size);
+void SpawnerSystem::declare(const std::vector<SpawnerDesc>& descs, std::span<const std::string> changed) {
+  std::list<Spawner> former = std::exchange(spawners_, {});
+  makers_.resize(world_.catalog().pool_count());
+  for (const SpawnerDesc& desc : descs) {
+    const auto same = std::ranges::find(former, desc.name, [](const Spawner& one) { return one.desc().name; });
+    if (same != former.end() && std::ranges::count(changed, desc.name) == 0) {
+      spawners_.splice(spawners_.end(), former, same);
+      continue;
     }
+    Spawner& made = spawners_.emplace_back(desc, world_);
+    for (const WavePlan& wave : made.waves()) {
+      const Archetype& pool = world_.find_pool(PoolId(wave.pool))->archetype();
+      std::vector<Spawner*>& makers = makers_[pool.number];
+      makers.resize(std::max<std::size_t>(makers.size(), world_.catalog().desc(pool).size));
+    }
+    if (same == former.end()) continue;
+    made.succeed(*same);
+    hand_over(*same, &made);
+    former.erase(same);
   }
+  for (const Spawner& gone : former) hand_over(gone, nullptr);
+}
+
+void SpawnerSystem::hand_over(const Spawner& former, Spawner* next) {
+  if (former.state().alive == 0) return;
+  for (std::vector<Spawner*>& makers : makers_) std::ranges::replace(makers, &former, next);
 }
 
 void SpawnerSystem::on_match_end() {
@@ -31,12 +48,13 @@ void SpawnerSystem::on_deactivated(Life& actor) {
   maker->count_gone(actor.cause);
 }
 
+/// After a reload its actors may be of pools that its waves name no more.
 void SpawnerSystem::despawn(const Spawner& spawner) {
-  for (const WavePlan& wave : spawner.waves()) {
-    for (const Actor actor : world_.front().actors(PoolId(wave.pool))) {
+  for (std::size_t number = 0; number < makers_.size() && spawner.state().alive > 0; ++number) {
+    if (makers_[number].empty()) continue;
+    for (const Actor actor : world_.pool(world_.catalog().pool(number)).range<Actor>()) {
       if (maker_of(*Internals::life(actor)) == &spawner) actor.deactivate(Cause::cleared);
     }
-    if (spawner.state().alive == 0) return;
   }
 }
 

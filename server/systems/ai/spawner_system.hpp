@@ -1,6 +1,8 @@
 // Runs the spawners, and knows which actor is whose.
 #pragma once
 
+#include <list>
+
 #include "server/systems/ai/spawner.hpp"
 #include "server/world/world_state.hpp"
 
@@ -10,11 +12,16 @@ class SpawnerSystem : public System {
  public:
   enum class WaveNews : std::uint8_t { started, cleared };
 
-  SpawnerSystem(WorldState& world, std::vector<SpawnerDesc> descs);
+  SpawnerSystem(WorldState& world, const std::vector<SpawnerDesc>& descs) : world_(world) { declare(descs, {}); }
+  static SpawnerSystem& of(const WorldState& world) { return world.system<SpawnerSystem>(SystemSlot::spawners); }
+
+  /// Between ticks: these are the spawners from now on. One that is there already goes on as it is, unless it is
+  /// `changed`. The actors of one that goes live on.
+  void declare(const std::vector<SpawnerDesc>& descs, std::span<const std::string> changed);
 
   [[nodiscard]] Spawners& front() { return front_; }
   [[nodiscard]] WorldState& world() const { return world_; }
-  [[nodiscard]] std::span<Spawner> all() { return spawners_; }
+  [[nodiscard]] std::list<Spawner>& all() { return spawners_; }
   /// Null if no spawner made it. It must be an active actor.
   [[nodiscard]] Spawner* maker_of(const Life& life) const;
   void despawn(const Spawner& spawner);
@@ -31,14 +38,14 @@ class SpawnerSystem : public System {
   void on_match_end() override;
 
  private:
+  void hand_over(const Spawner& former, Spawner* next);
   void tell(WaveNews news, const Spawner& spawner);
   /// False if the pool refuses.
   bool spawn_one(Spawner& spawner);
 
   WorldState& world_;
   Spawners front_{*this};
-  std::vector<SpawnerDesc> descs_;
-  std::vector<Spawner> spawners_;              ///< Made anew for each match.
+  std::list<Spawner> spawners_;
   std::vector<std::vector<Spawner*>> makers_;  ///< By pool number, then row. Null but for active actors.
   Listeners<WaveEvent> wave_listeners_;
   Listeners<SpawnEvent> spawn_listeners_;

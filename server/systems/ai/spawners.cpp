@@ -21,7 +21,7 @@ Result<void> with_spawner(SpawnerSystem& system, std::string_view name, auto act
 
 }  // namespace
 
-Spawners& World::spawners() { return state_.system<SpawnerSystem>(detail::SystemSlot::spawners).front(); }
+Spawners& World::spawners() { return SpawnerSystem::of(state_).front(); }
 
 std::vector<std::string_view> Spawners::names() const {
   std::vector<std::string_view> names;

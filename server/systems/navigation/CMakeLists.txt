@@ -1,2 +1,2 @@
 target_sources(tidepool_server PRIVATE build.cpp islands.cpp mesh_navigator.cpp tile_builder.cpp tiling.cpp)
-target_link_libraries(tidepool_server PRIVATE tidepool_recast)
+tidepool_uses(tidepool_server tidepool_recast)

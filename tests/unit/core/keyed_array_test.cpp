@@ -58,7 +58,7 @@ class KeyedArrays : public ::testing::Test {
     const auto first = static_cast<std::uint32_t>(scratch.changes.bit_count());
     scratch.changes.write(kFields, kPiecesBits);
     write_fields(scratch.changes, *item.layout, was.data(), item.words.data());
-    array.change(slot, {first, static_cast<std::uint32_t>(scratch.changes.bit_count()) - first});
+    array.change(slot, {first, static_cast<std::uint16_t>(scratch.changes.bit_count() - first)});
   }
 
   void end(KeyedArray::Slot slot) {

@@ -1,4 +1,4 @@
-#include "tests/process/child.hpp"
+#include "tests/support/child.hpp"
 
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -115,7 +115,9 @@ std::string Child::address() const {
 }
 
 Child start_server(Words arguments, const std::string& program) {
-  return {program, std::move(arguments), {.environment = {"TIDEPOOL_LISTEN=127.0.0.1:0", "TIDEPOOL_DURATION=120"}}};
+  return {program,
+          std::move(arguments),
+          {.environment = {"TIDEPOOL_LISTEN=127.0.0.1:0", "TIDEPOOL_ADMIN=127.0.0.1:0", "TIDEPOOL_DURATION=120"}}};
 }
 
 Child start_client(const Child& server, Words arguments) {

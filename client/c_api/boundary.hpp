@@ -1,0 +1,153 @@
+// What every call of the C ABI goes through: handles, pointers, structs that can grow, and errors as numbers.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+
+#include "tidepool.h"
+#include "tidepool/result.hpp"
+#include "tidepool/time.hpp"
+
+namespace tidepool::c_api {
+
+/// Thrown within a call, and caught at its edge.
+struct Failure {
+  tp_result code;
+  std::string message;
+};
+
+[[noreturn]] void reject(const std::string& message, tp_result code = TP_INVALID_ARGUMENT);
+/// Inside a `catch`: keeps the exception's message for `tp_last_error`.
+tp_result report_exception() noexcept;
+const char* last_error() noexcept;
+
+template <class Work>
+tp_result guarded(Work work) noexcept {
+  try {
+    work();
+    return TP_OK;
+  } catch (...) {
+    return report_exception();
+  }
+}
+
+template <class T>
+T unwrap(Result<T> result) {
+  if (!result) reject(result.error().message, static_cast<tp_result>(result.error().code));
+  if constexpr (!std::is_void_v<T>) return *std::move(result);
+}
+
+template <class T>
+T& needed(T* pointer, const char* name) {
+  if (pointer == nullptr) reject(std::string(name) + " is null");
+  return *pointer;
+}
+inline std::string needed_text(const char* text, const char* name) { return &needed(text, name); }
+inline std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
+/// Null is fine if there are none.
+template <class T>
+std::span<const T> array_of(const T* first, std::size_t count, const char* name) {
+  return count > 0 ? std::span(&needed(first, name), count) : std::span<const T>();
+}
+template <class T>
+T& at_index(std::span<T> all, std::size_t index) {
+  if (index >= all.size())
+    reject("index is " + std::to_string(index) + ", and there are " + std::to_string(all.size()));
+  return all[index];
+}
+Time time_of(double seconds, const char* name);
+
+/// The `size` of a struct that can grow, checked.
+std::size_t size_of_struct(const void* given, const char* name);
+
+/// A copy as this build has the struct. What the caller's lacks is zero.
+template <class T>
+T read_struct(const T* given, const char* name) {
+  const std::size_t size = size_of_struct(given, name);
+  const auto* bytes = reinterpret_cast<const unsigned char*>(given);
+  if (std::any_of(bytes + std::min(size, sizeof(T)), bytes + size, [](unsigned char byte) { return byte != 0; }))
+    reject(std::string(name) + " sets a member that this version of the library does not have");
+  T copy{};
+  std::memcpy(&copy, given, std::min(size, sizeof(T)));
+  return copy;
+}
+
+/// As much as the caller's has room for.
+template <class T>
+void write_struct(T* out, T value, const char* name) {
+  value.size = size_of_struct(out, name);
+  std::memset(out, 0, value.size);
+  std::memcpy(out, &value, std::min(value.size, sizeof(T)));
+}
+
+/// While one lives, the user's code is running inside a call on this thread.
+class InCallback {
+ public:
+  InCallback();
+  InCallback(const InCallback&) = delete;
+  InCallback& operator=(const InCallback&) = delete;
+  ~InCallback();
+};
+/// For what would pull the ground from under the call that is further out.
+void refuse_in_callback();
+
+template <class... Arguments>
+auto call_back(auto* function, Arguments... arguments) {
+  const InCallback scope;
+  return function != nullptr ? function(arguments...) : decltype(function(arguments...))();
+}
+
+/// Of any kind, so that one kind's handle is never taken for another's.
+std::uint64_t next_handle();
+
+/// The objects of one kind. It is never destroyed, since an engine may destroy its client from a static destructor.
+template <class T>
+class Registry {
+ public:
+  static Registry& all() {
+    static auto* registry = new Registry;
+    return *registry;
+  }
+
+  std::uint64_t add(std::unique_ptr<T> object) {
+    const std::scoped_lock lock(mutex_);
+    return objects_.emplace(next_handle(), std::move(object)).first->first;
+  }
+  T& find(std::uint64_t handle) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = objects_.find(handle);
+    if (found == objects_.end())
+      reject(std::string("that is no ") + T::kNoun + ", or it has been destroyed", TP_BAD_HANDLE);
+    return *found->second;
+  }
+  /// The object goes once the lock is free, since its end may call the user.
+  void erase(std::uint64_t handle) {
+    std::unique_lock lock(mutex_);
+    const auto taken = objects_.extract(handle);
+    lock.unlock();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<std::uint64_t, std::unique_ptr<T>> objects_;
+};
+
+/// Runs `work` on the object that has the handle.
+template <class T, class Work>
+tp_result with(std::uint64_t handle, Work work) noexcept {
+  return guarded([&] { work(Registry<T>::all().find(handle)); });
+}
+
+template <class T>
+tp_result destroy(std::uint64_t handle) noexcept {
+  return with<T>(handle, [handle](const T& /*object*/) {
+    refuse_in_callback();
+    Registry<T>::all().erase(handle);
+  });
+}
+
+}  // namespace tidepool::c_api

@@ -1,0 +1,82 @@
+// What the player sends, and what is predicted of it.
+#include "client/c_api/objects.hpp"
+#include "common/base/text.hpp"
+
+using namespace tidepool;
+using namespace tidepool::c_api;
+
+namespace {
+
+/// `send` takes the client, the description of the input or event, and a value for each of its members.
+template <class Desc, class Send>
+tp_result send_members(tp_client client, std::vector<Desc> Manifest::*kinds, const char* kind, const tp_member* members,
+                       std::size_t count, Send send) {
+  return with<ClientObject>(client, [&](ClientObject& self) {
+    refuse_in_callback();
+    const std::string name = needed_text(kind, "the name");
+    const std::vector<Desc>& all = self.manifest().*kinds;
+    const auto desc = std::ranges::find(all, name, &Desc::name);
+    if (desc == all.end()) reject("the game has no input or event " + detail::quote(name));
+    std::vector<Value> values;
+    for (const FieldDesc& member : desc->members) values.push_back(initial_value(self.manifest(), member));
+    for (const tp_member& given : array_of(members, count, "members")) {
+      const auto member =
+          std::ranges::find(desc->members, needed_text(given.name, "a member's name"), &FieldDesc::name);
+      if (member == desc->members.end()) reject(detail::quote(name) + " has no member " + detail::quote(given.name));
+      values[static_cast<std::size_t>(member - desc->members.begin())] = from_c(given.value, *member);
+    }
+    unwrap(send(self.client, *desc, std::span<const Value>(values)));
+  });
+}
+
+constexpr auto kSendNow = [](Client& client, const auto& desc, auto values) { return client.send(desc, values); };
+
+PredictedPawn pawn_of(const ClientObject& self) {
+  const std::optional<PredictedPawn> pawn = self.client.predicted_pawn();
+  if (!pawn) reject("no pawn is being predicted", TP_STALE_ID);
+  return *pawn;
+}
+
+}  // namespace
+
+tp_result tp_control(tp_client client, const char* input, const tp_member* members, size_t count) {
+  return send_members(client, &Manifest::inputs, input, members, count,
+                      [](Client& own, const InputDesc& desc, auto values) { return own.control(desc, values); });
+}
+
+tp_result tp_send_input(tp_client client, const char* input, const tp_member* members, size_t count) {
+  return send_members(client, &Manifest::inputs, input, members, count, kSendNow);
+}
+
+tp_result tp_send_event(tp_client client, const char* event, const tp_member* members, size_t count) {
+  return send_members(client, &Manifest::events, event, members, count, kSendNow);
+}
+
+tp_result tp_predicted_pawn_get(tp_client client, tp_predicted_pawn* pawn) {
+  return with<ClientObject>(client, [&](const ClientObject& self) {
+    const PredictedPawn own = pawn_of(self);
+    write_struct(pawn, {0, to_c(own.position), to_c(own.rotation), to_c(own.velocity), to_c(own.grounded)}, "pawn");
+  });
+}
+
+tp_result tp_predicted_field_get(tp_client client, const char* field, tp_value* value) {
+  return with<ClientObject>(client, [&](ClientObject& self) {
+    const std::string name = needed_text(field, "field");
+    needed(value, "value") = found_value(pawn_of(self).value(name), name, self.texts);
+  });
+}
+
+tp_result tp_prediction_count(tp_client client, size_t* count) {
+  return with<ClientObject>(
+      client, [&](const ClientObject& self) { needed(count, "count") = self.client.predictions().size(); });
+}
+
+tp_result tp_prediction_get(tp_client client, size_t index, tp_prediction* prediction) {
+  return with<ClientObject>(client, [&](ClientObject& self) {
+    const Prediction& own = at_index(self.client.predictions(), index);
+    write_struct(
+        prediction,
+        {0, static_cast<uint64_t>(own.id), self.name_of(own.pool), own.actor.bits(), own.age, to_c(own.transform)},
+        "prediction");
+  });
+}

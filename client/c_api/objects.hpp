@@ -1,0 +1,82 @@
+// What the handles of the C ABI stand for.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "client/c_api/values.hpp"
+#include "tidepool/client.hpp"
+
+namespace tidepool::c_api {
+
+struct SchemaObject {
+  static constexpr const char* kNoun = "schema";
+
+  /// With its movement function, if it has one.
+  [[nodiscard]] Schema finished() const;
+
+  Schema schema{};
+  MovementOptions predicted{};
+  std::string input{};
+  tp_step_function step = nullptr;
+  void* user = nullptr;
+};
+
+/// The scenes that use a client or some pools. As its owner's last member, it destroys them before all else.
+struct SceneHandles : std::set<tp_scene> {
+  SceneHandles() = default;
+  SceneHandles(const SceneHandles&) = delete;
+  SceneHandles& operator=(const SceneHandles&) = delete;
+  ~SceneHandles();
+};
+
+class ClientObject {
+ public:
+  static constexpr const char* kNoun = "client";
+
+  ClientObject(Client connected, const tp_client_options& options);
+
+  void poll(Time now);
+
+  /// Each rejects the call if there is none. What the last poll removed is still there.
+  [[nodiscard]] const Manifest& manifest() const;
+  [[nodiscard]] ActorView actor(tp_id id) const;
+  [[nodiscard]] PlayerView player(tp_id id) const;
+  [[nodiscard]] ItemView item(tp_id id) const;
+  /// Each gives nothing instead.
+  [[nodiscard]] std::optional<ActorView> find_actor(tp_id id) const;
+  [[nodiscard]] std::optional<PlayerView> find_player(tp_id id) const;
+
+  /// They last until the next poll. `whose` and `what` name them, so that asking again takes no more memory.
+  template <class Views>
+  std::span<const tp_id> keep_ids(tp_id whose, const std::string& what, const Views& views) {
+    const auto [kept, fresh] = ids_.try_emplace({whose, what});
+    for (auto view = views.begin(); fresh && view != views.end(); ++view) kept->second.push_back(view->id().bits());
+    return kept->second;
+  }
+  [[nodiscard]] const char* name_of(PoolId pool);
+
+  Client client;
+  TextStore texts;
+  /// Empty until they are asked for.
+  std::vector<tp_declaration> declarations;
+
+ private:
+  void note(const Event& event);
+  void log(int level, const std::string& line) const;
+
+  decltype(tp_client_options::log) log_;
+  void* log_user_;
+  bool recording_failed_ = false;
+  bool broken_ = false;  ///< An exception has cut a poll short.
+  std::map<std::pair<tp_id, std::string>, std::vector<tp_id>> ids_;
+  std::unordered_map<tp_id, ActorView> gone_actors_;
+  std::unordered_map<tp_id, PlayerView> gone_players_;
+  std::unordered_map<tp_id, ItemView> items_, gone_items_;
+  Subscription noting_;
+
+ public:
+  SceneHandles scenes;
+};
+
+}  // namespace tidepool::c_api

@@ -1,0 +1,60 @@
+#include "client/c_api/values.hpp"
+
+#include "common/base/text.hpp"
+
+namespace tidepool::c_api {
+namespace {
+
+int holder_of(FieldType type) {
+  constexpr std::array kByType{TP_INTEGER, TP_INTEGER, TP_ID,   TP_REAL,    TP_REAL, TP_VECTOR, TP_INTEGER,
+                               TP_TAGS,    TP_TEXT,    TP_TEXT, TP_INTEGER, TP_ID,   TP_ID};
+  return kByType.at(static_cast<std::size_t>(type));
+}
+
+}  // namespace
+
+tp_value to_c(const Value& value, TextStore& texts) {
+  tp_value out{};
+  std::visit(
+      [&]<class T>(const T& held) {
+        if constexpr (!std::same_as<T, std::monostate>) out.holds = holder_of(detail::kTypeOf<T>);
+        if constexpr (std::same_as<T, bool> || std::same_as<T, std::int64_t>) out.integer = std::int64_t{held};
+        if constexpr (std::same_as<T, std::uint64_t>) out.id = held;
+        if constexpr (std::same_as<T, ActorId> || std::same_as<T, PlayerId>) out.id = held.bits();
+        if constexpr (std::same_as<T, float>) out.real = held;
+        if constexpr (std::same_as<T, Vec3>) out.vector = to_c(held);
+        if constexpr (std::same_as<T, TagSet>) std::ranges::copy(held.words(), std::begin(out.tags));
+        if constexpr (std::same_as<T, std::string>) {
+          out.text = texts.keep(held);
+          out.length = held.size();
+        }
+      },
+      value);
+  return out;
+}
+
+tp_value found_value(const Value& value, const std::string& name, TextStore& texts) {
+  if (value.index() == 0) reject("there is no field or member " + detail::quote(name) + " there");
+  return to_c(value, texts);
+}
+
+Value from_c(const tp_value& value, const FieldDesc& field) {
+  if (const int wanted = holder_of(field.type); value.holds != wanted) {
+    reject(detail::quote(field.name) + " is of type " + std::string(to_string(field.type)) +
+           ", so its value must hold " +
+           std::string(
+               detail::name_of(wanted, {"", "TP_INTEGER", "TP_ID", "TP_REAL", "TP_VECTOR", "TP_TAGS", "TP_TEXT"})));
+  }
+  if (field.type == FieldType::boolean) return value.integer != 0;
+  if (field.type == FieldType::actor) return ActorId(value.id);
+  if (field.type == FieldType::player) return PlayerId(value.id);
+  if (value.holds == TP_INTEGER) return value.integer;
+  if (value.holds == TP_ID) return value.id;
+  if (value.holds == TP_REAL) return value.real;
+  if (value.holds == TP_VECTOR) return from_c(value.vector);
+  if (value.holds == TP_TAGS) return TagSet(std::to_array(value.tags));
+  const std::span text = array_of(value.text, value.length, "a value's text");
+  return std::string(text.begin(), text.end());
+}
+
+}  // namespace tidepool::c_api

@@ -1,0 +1,35 @@
+// The SDK's values as C has them, and back.
+#pragma once
+
+#include <unordered_set>
+
+#include "client/c_api/boundary.hpp"
+#include "tidepool/manifest.hpp"
+
+namespace tidepool::c_api {
+
+/// Keeps the text that has been given out. Asking for the same again takes no more memory.
+class TextStore {
+ public:
+  const char* keep(std::string_view text) { return texts_.emplace(text).first->c_str(); }
+  void clear() { texts_.clear(); }
+
+ private:
+  std::unordered_set<std::string> texts_;
+};
+
+constexpr tp_bool to_c(bool flag) { return flag ? 1 : 0; }
+constexpr tp_vec3 to_c(Vec3 v) { return {v.x, v.y, v.z}; }
+constexpr tp_quat to_c(Quat q) { return {q.x, q.y, q.z, q.w}; }
+constexpr tp_transform to_c(const Transform& t) { return {to_c(t.position), to_c(t.rotation), to_c(t.scale)}; }
+constexpr Vec3 from_c(tp_vec3 v) { return {v.x, v.y, v.z}; }
+constexpr Quat from_c(tp_quat q) { return {q.x, q.y, q.z, q.w}; }
+constexpr Transform from_c(const tp_transform& t) { return {from_c(t.position), from_c(t.rotation), from_c(t.scale)}; }
+
+tp_value to_c(const Value& value, TextStore& texts);
+/// For what was asked for by name. It is rejected if it is empty, since then there is no such field.
+tp_value found_value(const Value& value, const std::string& name, TextStore& texts);
+/// It is rejected unless it holds what that field takes.
+Value from_c(const tp_value& value, const FieldDesc& field);
+
+}  // namespace tidepool::c_api

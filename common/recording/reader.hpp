@@ -1,0 +1,53 @@
+// Finds and reads the chunks of a recording. It is safe on any file, and holds one chunk in memory.
+#pragma once
+
+#include <iosfwd>
+#include <memory>
+
+#include "common/recording/chunk.hpp"
+
+namespace tidepool::detail {
+
+class RecordingReader {
+ public:
+  struct Chunk : ChunkHeader {
+    std::uint64_t offset = 0;  ///< Of its header, in the file.
+  };
+
+  /// Each fails with `bad_file`.
+  static Result<RecordingReader> open(const std::string& path);
+  static Result<RecordingReader> open(ByteView contents);
+
+  RecordingReader(RecordingReader&& other) noexcept;
+  RecordingReader& operator=(RecordingReader&& other) noexcept;
+  ~RecordingReader();
+
+  [[nodiscard]] const RecordingInfo& info() const { return info_; }
+  /// Those that are whole and of a known kind, in the order of the file, which is also that of their times.
+  [[nodiscard]] const std::vector<Chunk>& chunks() const { return chunks_; }
+  /// Where the chunks end, if they end in damage and not just short.
+  [[nodiscard]] const std::optional<Error>& damage() const { return damage_; }
+
+  /// The payload, until the next call. Fails with `bad_file`.
+  Result<ByteView> read(const Chunk& chunk);
+  /// For a chunk whose contents are wrong.
+  [[nodiscard]] Error damaged(std::uint64_t offset) const;
+
+ private:
+  RecordingReader(std::unique_ptr<std::istream> stream, std::string name);
+  static Result<RecordingReader> indexed(RecordingReader reader);
+  [[nodiscard]] bool read_at(std::uint64_t offset, std::span<std::uint8_t> into);
+  Result<void> read_lead();
+  void find_chunks();
+  [[nodiscard]] Error fault(const std::string& what) const { return {ErrorCode::bad_file, name_ + ": " + what}; }
+
+  std::unique_ptr<std::istream> stream_;
+  std::string name_;
+  std::uint64_t size_ = 0;
+  RecordingInfo info_;
+  std::vector<Chunk> chunks_;
+  std::optional<Error> damage_;
+  Bytes payload_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,52 @@
+// Writes what a client gets, or would get, as a recording.
+#pragma once
+
+#include "common/recording/keyframe.hpp"
+#include "common/wire/control.hpp"
+
+namespace tidepool::detail {
+
+/// Once the sink has failed or the recording has stopped, it writes nothing more.
+class RecordingWriter {
+ public:
+  RecordingWriter(RecordingSink sink, bool whole_world, WallTime started);
+
+  /// Around each poll or tick. `now` counts from the start of the recording.
+  void begin_poll(Time now);
+  /// `eventful` keeps the poll though nothing came in it, since a replay must find its events at the same point.
+  void end_poll(bool eventful);
+
+  void add_state(ByteView packet) { add_cue(Cue::Kind::state, packet); }
+  /// Leaves out what is of no use to a replay, and the secret for resuming.
+  void add_control(const Control& message);
+
+  /// Keyframes are spaced in time, and so that they take at most about a fifth of the file.
+  [[nodiscard]] bool keyframe_due() const;
+  /// After `end_poll`.
+  void add_keyframe(const KeyframeWriter& keyframe);
+  void stop(const Disconnect& why);
+
+  /// Null unless the sink has failed.
+  [[nodiscard]] const Error* error() const { return error_ ? &*error_ : nullptr; }
+
+ private:
+  void add_cue(Cue::Kind kind, ByteView bytes);
+  void add_chunk(ChunkKind kind, ByteView payload);
+  void close_play();
+  void flush();
+
+  RecordingSink sink_;
+  std::optional<Error> error_;
+  ControlCodec codec_;
+  Bytes ready_;  ///< Whole chunks, for the sink.
+  Bytes play_;   ///< The payload of the `play` chunk that is open.
+  Time now_{-1};
+  Time last_cue_{};
+  Time flushed_{};
+  bool poll_kept_ = false;
+  Time last_keyframe_{};
+  std::size_t keyframe_bytes_ = 0;
+  std::size_t played_bytes_ = 0;  ///< Since the last keyframe.
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,15 @@
+#include "server/launcher/admin/routes.hpp"
+
+namespace tidepool::detail {
+
+HttpResponse http_json(const Json& json, int status) {
+  return {status, json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"};
+}
+
+HttpResponse http_error(int status, const std::string& message) {
+  return http_json({{"error", hide_secrets(message)}}, status);
+}
+
+HttpResponse not_ticking() { return http_error(503, "the server is not ticking"); }
+
+}  // namespace tidepool::detail

@@ -1,0 +1,35 @@
+// A server as one pod of an Agones fleet. A thread of its own talks to the sidecar, so no tick waits for it.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "server/launcher/agones/vacancy.hpp"
+#include "server/launcher/log.hpp"
+
+namespace tidepool::detail {
+
+/// Does nothing if the options have no port.
+class Agones {
+ public:
+  /// `log` must outlive it.
+  Agones(const AgonesOptions& options, std::uint32_t max_players, const Log& log);
+  ~Agones();
+
+  /// After each tick. Gives the reason to stop, if the match is over.
+  [[nodiscard]] std::optional<std::string> after_tick(Time now, std::uint32_t players);
+  /// When the server stops, for whatever reason: starts to ask Agones to delete the pod.
+  void leave();
+  /// After `leave`. Kubernetes may restart a container that exits first, so this waits for its SIGTERM, for a bounded
+  /// time. `idle` is called in the meantime, with a time to sleep until, and says whether a signal has come.
+  void await_end(const std::function<bool(Time until)>& idle);
+
+ private:
+  class Worker;
+  const Log& log_;
+  Vacancy vacancy_;
+  std::unique_ptr<Worker> worker_;
+  Time left_at_{};
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,43 @@
+// The calls of the Agones sidecar's REST API.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "tidepool/result.hpp"
+
+namespace httplib {
+class Client;
+}  // namespace httplib
+
+namespace tidepool::detail {
+
+/// What matters here of the pod's GameServer resource.
+struct PodStatus {
+  std::string state{};           ///< As Agones names it: "Scheduled", "Ready", "Allocated" and so on.
+  std::string last_allocated{};  ///< Changes with each allocation.
+};
+
+/// Each call blocks, and gives up after a second of silence. It fails with `not_connected` if nothing listens, with
+/// `refused` for an error status, with `bad_message`, or with `network`, and only then may it have taken effect.
+class Sidecar {
+ public:
+  explicit Sidecar(std::uint16_t port);
+  ~Sidecar();
+
+  Result<PodStatus> status();
+  /// For "/ready", "/health", "/allocate" and "/shutdown".
+  Result<void> post(const std::string& path);
+  Result<void> set_players(std::uint32_t count, std::uint32_t capacity);
+
+  /// From any thread: makes the call that is under way fail.
+  void interrupt();
+
+ private:
+  Result<std::string> call(const std::string& method, const std::string& path, const std::string& body);
+
+  std::unique_ptr<httplib::Client> http_;
+};
+
+}  // namespace tidepool::detail

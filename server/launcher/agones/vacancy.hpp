@@ -1,0 +1,24 @@
+// When a pod's match is over for want of players. It has no clock of its own.
+#pragma once
+
+#include <string>
+
+#include "server/launcher/agones/options.hpp"
+
+namespace tidepool::detail {
+
+class Vacancy {
+ public:
+  explicit Vacancy(const AgonesOptions& options) : options_(options) {}
+
+  /// Gives the reason to stop, if there is one. `allocations` is how many times the pod has been allocated so far.
+  [[nodiscard]] std::optional<std::string> judge(Time now, std::uint32_t players, std::uint32_t allocations);
+
+ private:
+  AgonesOptions options_;
+  std::uint32_t allocations_ = 0;
+  std::optional<Time> allocated_at_;
+  std::optional<Time> occupied_at_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,44 @@
+#include "server/launcher/reloader.hpp"
+
+#include "common/base/text.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+std::string summary_of(const Reloaded& changes) {
+  std::string line;
+  const auto add = [&](const std::string& what, const std::vector<std::string>& names) {
+    for (const std::string& name : names) line += (&name == names.data() ? "; " + what + " " : ", ") + quote(name);
+  };
+  add("resized", changes.resized_pools);
+  add("cleared and rebuilt", changes.rebuilt_pools);
+  add("added", changes.added_pools);
+  add("spawners", changes.spawners);
+  if (changes.trees) line += "; trees";
+  return line.empty() ? "nothing has changed" : line.substr(2);
+}
+
+}  // namespace
+
+Result<Reloaded> Reloader::apply(Server& server, Result<GameConfig> game) const {
+  if (game) {
+    for (const std::string& warning : game->warnings) log_.write(LogLevel::warning, warning);
+  }
+  auto changes = game ? server.reload(std::move(*game)) : game.error();
+  if (changes) {
+    log_.write(LogLevel::info, "reloaded: " + summary_of(*changes));
+  } else {
+    log_.write(LogLevel::error, "the reload was refused, and the game goes on as it was: " + changes.error().message);
+  }
+  return changes;
+}
+
+void Reloader::poll(Server& server) {
+  if (loading_.valid() && loading_.wait_for(Time::zero()) == std::future_status::ready)
+    (void)apply(server, loading_.get());
+  // A signal that comes during a load waits for it, since the files may have changed again.
+  if (!loading_.valid() && std::exchange(asked_, false))
+    loading_ = std::async(std::launch::async, [this] { return load(); });
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,141 @@
+#include "server/session/reload.hpp"
+
+#include "common/base/text.hpp"
+#include "server/systems/level_system.hpp"
+#include "server/systems/systems.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+Error needs_restart(const std::string& what) {
+  return {ErrorCode::mismatch, what + " cannot change while the game runs: restart the server for that"};
+}
+
+void drop_origins(TreeNode& node) {
+  node.origin.clear();
+  for (TreeParameter& parameter : node.parameters) parameter.origin.clear();
+  for (TreeNode& child : node.children) drop_origins(child);
+}
+
+/// What has only moved to another line is the same.
+AiConfig without_origins(AiConfig ai) {
+  for (TreeDesc& tree : ai.trees) drop_origins(tree.root);
+  for (PoolTree& given : ai.pool_trees) given.origin.clear();
+  for (PoolSpacing& given : ai.pool_spacings) given.origin.clear();
+  for (SpawnerDesc& spawner : ai.spawners) {
+    spawner.origin = spawner.pool_origin = {};
+    for (WaveDesc& wave : spawner.waves) wave.origin.clear();
+  }
+  return ai;
+}
+
+CombatConfig without_origins(CombatConfig combat) {
+  combat.origins.clear();
+  // A table's rows may have been sorted.
+  std::ranges::sort(combat.projectiles, {}, &ProjectileConfig::pool);
+  return combat;
+}
+
+/// Gives `next` the levels that are built already, so that resolving it takes no time.
+Result<void> keep_levels(std::span<const LevelConfig> running, GameConfig& next) {
+  if (next.levels.size() != running.size()) return needs_restart("the number of levels");
+  for (std::size_t i = 0; i < running.size(); ++i) {
+    if (digest_of(next.levels[i]) != running[i].digest) return needs_restart("level " + quote(running[i].name));
+  }
+  next.levels.assign(running.begin(), running.end());
+  return {};
+}
+
+/// But for what the catalog refuses.
+Result<void> check_the_rest(const GameConfig& was, const GameConfig& now) {
+  if (was.rules != now.rules) return needs_restart("the name of the rules");
+  if (was.settings != now.settings) return needs_restart("the server's settings");
+  if (was.manifest.game != now.manifest.game || was.manifest.build != now.manifest.build)
+    return needs_restart("the game's name or build");
+  if (was.manifest.view_radius != now.manifest.view_radius) return needs_restart("view_radius");
+  if (was.manifest.body != now.manifest.body) return needs_restart("the body rules");
+  for (const PoolDesc& pool : was.manifest.pools) {
+    if (now.manifest.find_pool(pool.name) != nullptr) continue;
+    return Error{ErrorCode::mismatch, "pool " + quote(pool.name) +
+                                          " cannot be removed or renamed while the game runs: put it back, or restart"};
+  }
+  if (without_origins(was.combat) != without_origins(now.combat)) return needs_restart("projectiles and stock rules");
+  return {};
+}
+
+bool same_pool(const PoolDesc& one, const PoolDesc& other) {
+  return static_cast<const PoolOptions&>(one) == static_cast<const PoolOptions&>(other) && one.fields == other.fields &&
+         one.lists == other.lists;
+}
+
+/// Whether the two differ only in what is no part of an active actor.
+bool is_resize(PoolDesc was, const PoolDesc& now) {
+  was.size = now.size;
+  was.max = now.max;
+  was.lifespan = now.lifespan;
+  was.overflow_linger = now.overflow_linger;
+  was.when_full = now.when_full;
+  return same_pool(was, now);
+}
+
+/// The world's manifest with the pools that differ between the two games. Its pools keep their places, and those that
+/// the rules have rebuilt keep that unless the files have changed them too.
+Manifest plan_pools(const WorldState& world, const Manifest& was, Manifest now, Reloaded& changes) {
+  const Manifest& live = world.catalog().manifest();
+  std::vector<PoolDesc> pools = live.pools;
+  for (PoolDesc& pool : now.pools) {
+    const PoolDesc* before = was.find_pool(pool.name);
+    if (before != nullptr && same_pool(*before, pool)) continue;
+    const auto present = std::ranges::find(pools, pool.name, &PoolDesc::name);
+    if (present == pools.end()) {
+      changes.added_pools.push_back(pool.name);
+      pools.push_back(std::move(pool));
+      continue;
+    }
+    const bool fits = world.find_pool(PoolId(pool.name))->stats().active <= pool.max_slots();
+    (fits && is_resize(*present, pool) ? changes.resized_pools : changes.rebuilt_pools).push_back(pool.name);
+    *present = std::move(pool);
+  }
+  now.pools = std::move(pools);
+  now.number = live.number + 1;
+  return now;
+}
+
+void compare_ai(const AiConfig& was, const AiConfig& now, Reloaded& changes) {
+  const auto same = [](const auto& one, const auto& other) { return std::ranges::is_permutation(one, other); };
+  changes.trees = !same(was.trees, now.trees) || !same(was.pool_trees, now.pool_trees) ||
+                  !same(was.pool_spacings, now.pool_spacings);
+  for (const SpawnerDesc& spawner : now.spawners) {
+    if (std::ranges::count(was.spawners, spawner) == 0) changes.spawners.push_back(spawner.name);
+  }
+  for (const SpawnerDesc& spawner : was.spawners) {
+    if (std::ranges::count(now.spawners, spawner.name, &SpawnerDesc::name) == 0)
+      changes.spawners.push_back(spawner.name);
+  }
+}
+
+}  // namespace
+
+Result<Reloaded> reload_game(WorldState& world, Rules& rules, GameConfig& running, GameConfig next) {
+  if (auto kept = keep_levels(LevelSystem::of(world).levels(), next); !kept) return kept.error();
+  auto game = resolve(std::move(next), rules);
+  if (!game) return game.error();
+  if (auto same = check_the_rest(running, *game); !same) return same.error();
+
+  Reloaded changes;
+  Manifest manifest = plan_pools(world, running.manifest, game->manifest, changes);
+  const bool pools_change =
+      changes.added_pools.size() + changes.resized_pools.size() + changes.rebuilt_pools.size() > 0;
+  const Result<void> taken = pools_change ? world.change_pools(std::move(manifest), changes.rebuilt_pools)
+                                          : world.catalog().check_update(manifest);
+  if (!taken) return taken.error();
+
+  compare_ai(without_origins(running.ai), without_origins(game->ai), changes);
+  if (changes.trees) reload_trees(world, *game, rules);
+  reload_spawners(world, *game, changes.spawners);
+  running = std::move(*game);
+  running.levels.clear();
+  return changes;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,15 @@
+tidepool_test(playtest_test
+  SOURCES access_test.cpp journal.cpp recording_file_test.cpp reload_test.cpp replay_test.cpp session.cpp
+    world_recording_test.cpp
+  LIBRARIES tidepool_test_support tidepool_testing
+  LABEL playtest)
+
+tidepool_test(playtest_programs_test
+  SOURCES admin_test.cpp admin_guard_test.cpp agones/envoy_test.cpp agones/mock_sidecar.cpp agones/pod_test.cpp
+    agones/vacancy_test.cpp operator.cpp programs_test.cpp
+  LIBRARIES tidepool_test_child tidepool::server PkgConfig::Httplib nlohmann_json::nlohmann_json
+  LABEL playtest)
+target_compile_definitions(playtest_programs_test PRIVATE
+  TIDEPOOL_CTL="$<TARGET_FILE:tidepool-ctl>"
+  TIDEPOOL_OWN_SERVER="$<TARGET_FILE:tidepool-own-server>")
+add_dependencies(playtest_programs_test tidepool-ctl tidepool-own-server)
