@@ -18,6 +18,7 @@ command_soak() {
   soak_run arena --sim --seeds 2000 || failed+=(arena)
   soak_run siege examples/siege/game.toml --sim --seeds 200 || failed+=(siege)
   soak_run real tests/soak/games/bare.toml --clients 200 --duration 1200 || failed+=(real)
+  command_fuzz 600 || failed+=(fuzz)
   if ((${#failed[@]})); then
     say "failed: ${failed[*]}; the reports are in build/soak"
     return 1

@@ -251,6 +251,7 @@ class Binder {
 }  // namespace
 
 std::string origin_of(const std::source_location& where) {
+  if (where.line() == 0) return {};
   const std::string_view path = where.file_name();
   return std::string(path.substr(path.find_last_of("/\\") + 1)) + ":" + std::to_string(where.line());
 }

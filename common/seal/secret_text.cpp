@@ -81,7 +81,9 @@ Result<std::vector<std::uint8_t>> read_secret_text(SecretKind kind, std::string_
 
   std::vector<std::uint8_t> bytes(most + sizeof(TextCheck));
   std::size_t size = 0;
+  // libsodium 1.0.18 reads every byte above 127 as a digit.
   const bool decoded =
+      text.find_first_not_of(kBase64Digits) == std::string_view::npos &&
       sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size, nullptr, kBase64) == 0;
   if (decoded && size >= least + sizeof(TextCheck)) {
     size -= sizeof(TextCheck);

@@ -5,7 +5,7 @@ target_compile_options(tidepool-dash-server PRIVATE -O0)
 
 tidepool_test(c_api_test
   SOURCES boundary_test.cpp local_test.cpp play_test.cpp
-  LIBRARIES tidepool_test_child tidepool::c
+  LIBRARIES tidepool_test_child tidepool::c tidepool::client
   LABEL c_api)
 target_compile_definitions(c_api_test PRIVATE TIDEPOOL_DASH_SERVER="$<TARGET_FILE:tidepool-dash-server>")
 add_dependencies(c_api_test tidepool-dash-server)

@@ -1,5 +1,5 @@
 # Here the examples are only compiled and linted as the project's own code is. ./check builds and runs them as users do.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples/bin)
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/examples)
 foreach(example minimal-client roundup-server roundup-client roundup-soak)
   tidepool_target(${example})

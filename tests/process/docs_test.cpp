@@ -16,6 +16,11 @@ TEST(Docs, PrintTheirProgramsAsTheyAre) {
   for (const char* name : {"game.hpp", "server.cpp", "client.cpp", "lists.cpp", "outfit.cpp", "dash.cpp", "soak.cpp"}) {
     EXPECT_THAT(pages, HasSubstr("```cpp\n" + read_file(root / "tests/docs" / name) + "```")) << name;
   }
+  for (const auto& file : std::filesystem::directory_iterator(root / "examples/roundup")) {
+    if (file.is_regular_file()) {
+      EXPECT_THAT(pages, HasSubstr("\n" + read_file(file.path()) + "```")) << file.path();
+    }
+  }
 }
 
 TEST(Docs, TheirClientPlaysOnTheirServer) {

@@ -79,6 +79,9 @@ TEST(Tokens, ASlipInCopyingIsFoundAndTheErrorHoldsNoSecret) {
   }
   const auto flaw = [](const std::string& text) { return check_token_text(text).error().message; };
   EXPECT_THAT(flaw(kStoredToken.substr(0, 100)), HasSubstr("damaged or cut short"));
+  std::string respelled = kStoredKey;
+  respelled.at(respelled.find('_')) = '\xDF';
+  EXPECT_FALSE(ServerKey::parse(respelled));
   EXPECT_THAT(flaw(" \n"), HasSubstr("is empty"));
   EXPECT_THAT(flaw(kStoredKey), HasSubstr("is a key instead"));
   EXPECT_THAT(flaw("tidepool-token-2.abc"), HasSubstr("version that this build cannot read"));

@@ -1,0 +1,29 @@
+# The dedicated server, with its bots and tidepool-ctl. From the root: docker build -f docker/Dockerfile -t tidepool .
+# BASE is any image of Debian 12.
+ARG BASE=debian:bookworm-slim
+
+FROM ${BASE} AS build
+RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+      g++ cmake ninja-build pkg-config dpkg-dev file libenet-dev capnproto libcapnp-dev libasio-dev libspdlog-dev \
+      libcli11-dev libtomlplusplus-dev nlohmann-json3-dev librecast-dev libtinyobjloader-dev libsodium-dev \
+      libcpp-httplib-dev prometheus-cpp-dev
+COPY . /source
+RUN cmake -S /source -B /build -G Ninja -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" -DCMAKE_UNITY_BUILD=ON \
+      -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 -DTIDEPOOL_BUILD_TESTS=OFF -DTIDEPOOL_BUILD_VIEW=OFF \
+ && cmake --build /build --parallel "$(nproc)" --target tidepool-server tidepool-client tidepool-ctl \
+ && cpack --config /build/CPackConfig.cmake -D CPACK_COMPONENTS_ALL=programs -B /packages
+
+FROM ${BASE}
+# The package names the libraries that the programs need.
+RUN --mount=type=bind,from=build,source=/packages,target=/packages \
+    apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /packages/*.deb \
+ && apt-get clean && rm -rf /var/lib/apt/lists/* \
+ && install -d -o 65534 -g 65534 /game /recordings /secrets
+COPY docker/make-secrets /usr/bin/tidepool-make-secrets
+# Prometheus runs as this user too, and so can read the admin token.
+USER 65534:65534
+WORKDIR /game
+ENV TIDEPOOL_LISTEN=0.0.0.0:7777 TIDEPOOL_ADMIN=0.0.0.0:7780
+EXPOSE 7777/udp 7780/tcp
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["tidepool-ctl", "health"]
+ENTRYPOINT ["tidepool-server"]

@@ -1,0 +1,12 @@
+# Finds a place for one player: in a match that has room, or else on a fresh server.
+apiVersion: allocation.agones.dev/v1
+kind: GameServerAllocation
+spec:
+  scheduling: Packed
+  selectors:
+    - matchLabels: {agones.dev/fleet: tidepool}
+      gameServerState: Allocated
+      counters:
+        players: {minAvailable: 1}
+    - matchLabels: {agones.dev/fleet: tidepool}
+      gameServerState: Ready
