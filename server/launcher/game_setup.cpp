@@ -11,12 +11,9 @@ Result<GameConfig> LauncherOptions::load(const std::optional<std::string>& path)
   return GameConfig{};
 }
 
-Result<std::unique_ptr<Rules>> LauncherOptions::make_rules(const GameConfig& game) const {
-  if (game.rules.empty() || named_rules.empty()) {
-    if (default_rules) return default_rules(game);
-    return std::make_unique<Rules>();
-  }
-  if (const auto found = named_rules.find(game.rules); found != named_rules.end()) return found->second(game);
+Result<RulesFactory> LauncherOptions::rules_for(const GameConfig& game) const {
+  if (game.rules.empty() || named_rules.empty()) return default_rules;
+  if (const auto found = named_rules.find(game.rules); found != named_rules.end()) return found->second;
   std::string known;
   for (const auto& [name, factory] : named_rules) known += detail::quote(name) + ", ";
   return Error{ErrorCode::bad_file, "rules is " + detail::quote(game.rules) + ", expected " + known + "or no such key"};
@@ -48,7 +45,9 @@ Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options
     const bool unplaced = flags.game && !error.message.starts_with(*flags.game + ":");
     return unplaced ? Error{error.code, *flags.game + ": " + error.message} : error;
   };
-  auto rules = options.make_rules(*game);
+  const auto factory = options.rules_for(*game);
+  if (!factory) return in_file(factory.error());
+  auto rules = *factory ? (*factory)(*game) : std::make_unique<Rules>();
   if (!rules) return in_file(rules.error());
   if (!*rules) fail("a RulesFactory gave null, expected rules or an error");
   auto resolved = resolve(*game, **rules);

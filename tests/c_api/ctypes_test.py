@@ -75,7 +75,8 @@ class FromPython(unittest.TestCase):
         self.assertEqual(sorted(listing.split()), sorted(declared))
 
     def test_it_joins_reads_actors_and_sends_input(self) -> None:
-        self.call("tp_client_create", c.byref(Options(c.sizeof(Options), self.start_server(), b"py")), c.byref(self.client))
+        options = Options(c.sizeof(Options), self.start_server(), b"py")
+        self.call("tp_client_create", c.byref(options), c.byref(self.client))
         self.poll_until(lambda: bool(self.read("tp_client_get_status", Status).pawn))
         status = self.read("tp_client_get_status", Status)
         pawn = Id(status.pawn)

@@ -30,8 +30,8 @@ struct LauncherOptions {
 
   /// The game in that file, or else the one to run when no file is given. Fails as `load_game` does.
   [[nodiscard]] Result<GameConfig> load(const std::optional<std::string>& path) const;
-  /// The rules for that game. Fails as their factory does, or with `bad_file` for a name that is not known.
-  [[nodiscard]] Result<std::unique_ptr<Rules>> make_rules(const GameConfig& game) const;
+  /// What makes that game's rules, or an empty one if it has none. Fails with `bad_file` for a name that is not known.
+  [[nodiscard]] Result<RulesFactory> rules_for(const GameConfig& game) const;
 };
 
 /// Makes an `R` for any game.

@@ -43,7 +43,9 @@ bool run_recording(Data input) {
 std::vector<Bytes> recording_seeds() {
   std::vector<Bytes> seeds{{0}, {2}};
   const Game& game = Game::get();
-  testing::Rig rig(game.schema, game.config, 1, {.record = testing::record_into(seeds[1])});
+  GameConfig config = game.config;
+  config.settings.timeout = 10;  // Over the stalls below, which bring keyframes about.
+  testing::Rig rig(game.schema, config, 1, {.record = testing::record_into(seeds[1])});
   Random random(1);
   rig.rules.ticking = [&] { game.stir(rig.world(), random); };
   rig.dial({}, {.record = testing::record_into(seeds[0])});

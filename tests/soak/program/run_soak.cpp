@@ -27,8 +27,9 @@ Result<SoakReport> soak_by_flags(SoakFlags flags, const std::string& program, co
       if (!quiet || text.starts_with("violation")) std::cerr << std::string(text) + "\n";
     };
   }
-  return soak(
-      *game, [&](const GameConfig& config) { return launcher.make_rules(config); }, flags.options);
+  const auto rules = launcher.rules_for(*game);
+  if (!rules) return rules.error();
+  return soak(*game, *rules, flags.options);
 }
 
 }  // namespace

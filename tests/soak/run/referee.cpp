@@ -1,7 +1,5 @@
 #include "tests/soak/run/referee.hpp"
 
-#include <typeinfo>
-
 #include "tidepool/ai.hpp"
 #include "tidepool/levels.hpp"
 #include "tidepool/spawners.hpp"
@@ -20,7 +18,8 @@ void stop_actor(World& world, const Actor& actor) {
 
 Referee::Referee(std::unique_ptr<Rules> rules, const SoakOptions& options, const Plan& plan,
                  const ServerSettings& settings, Findings& findings)
-    : rules_(std::move(rules)),
+    : has_rules_(rules != nullptr),
+      rules_(rules ? std::move(rules) : std::make_unique<Rules>()),
       options_(options),
       plan_(plan),
       settings_(settings),
@@ -34,7 +33,7 @@ void Referee::on_start(World& world) {
   if (own_) {
     Workload::Options work = plan_.workload;
     // C++ rules may count on being alone with their actors.
-    if (const Rules& rules = *rules_; typeid(rules) != typeid(Rules)) work.prefix = kOwnPrefix;
+    if (has_rules_) work.prefix = kOwnPrefix;
     Random seeds(~settings_.seed);
     workload_.emplace(world, seeds.next(), work);
     ledger_.emplace(world, own_->ledger, seeds.next());

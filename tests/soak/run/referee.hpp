@@ -9,7 +9,7 @@ namespace tidepool::testing {
 
 class Referee final : public Rules {
  public:
-  /// All but `rules` must outlive it.
+  /// `rules` may be null. The others must outlive it.
   Referee(std::unique_ptr<Rules> rules, const SoakOptions& options, const Plan& plan, const ServerSettings& settings,
           Findings& findings);
 
@@ -48,6 +48,7 @@ class Referee final : public Rules {
   void complain(const Player& player, Violation violation);
   void hold(World& world);
 
+  bool has_rules_;
   std::unique_ptr<Rules> rules_;
   const SoakOptions& options_;
   const Plan& plan_;

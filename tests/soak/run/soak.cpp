@@ -37,8 +37,9 @@ std::string command_for(const SoakOptions& options, std::uint64_t seed) {
          (options.workload ? "" : " --no-workload");
 }
 
+/// Null for a game that has none.
 Result<std::unique_ptr<Rules>> new_rules(const RulesFactory& factory, const GameConfig& game) {
-  if (!factory) return std::make_unique<Rules>();
+  if (!factory) return std::unique_ptr<Rules>();
   auto rules = factory(game);
   if (rules && !*rules)
     return Error{ErrorCode::invalid_argument, "a RulesFactory gave null, expected rules or an error"};
@@ -49,7 +50,8 @@ Result<std::unique_ptr<Rules>> new_rules(const RulesFactory& factory, const Game
 Result<GameConfig> prepared_game(GameConfig game, const RulesFactory& factory) {
   auto rules = new_rules(factory, game);
   if (!rules) return rules.error();
-  auto resolved = resolve(game, **rules);
+  Rules none;
+  auto resolved = resolve(game, *rules ? **rules : none);
   if (!resolved) return resolved.error();
   game.levels = std::move(resolved->levels);
   return game;
