@@ -95,7 +95,7 @@ class LifeTable : public ArrayObserver {
   MirrorLife& record_of(ActorId id);
   void take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces);
   void take_words(MirrorLife& life, const Layout& layout, const std::vector<Word>& words);
-  void keep_former_words(MirrorLife& life, const Item& item, Tick tick);
+  static void keep_former_words(MirrorLife& life, const Item& item, Tick tick);
   void note_ownership(MirrorLife& life, const Item& item, Tick tick);
   void end_unheard(MirrorLife& life, Tick tick, Cause cause);
   static void note_arrival(MirrorLife& life, Tick tick, bool spawned);

@@ -58,7 +58,7 @@ bool InputPacer::next() {
   unspent_ -= spent;
   spend(spent);
   const double phase = phase_;
-  if (phase < 1 - kPhaseAllowance && !(press_waits_ && phase >= 0)) {
+  if (phase < 1 - kPhaseAllowance && (!press_waits_ || phase < 0)) {
     compose(phase);
     return false;
   }

@@ -1,5 +1,6 @@
 #include "client/replay/playback.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "common/base/text.hpp"
@@ -53,7 +54,7 @@ void Replay::set_holds_at_end(bool holds) { playback_.holds_at_end_ = holds; }
 bool Replay::at_end() const { return playback_.at_end_ && !seeking(); }
 
 Result<void> Replay::set_speed(double speed) {
-  if (!(speed >= kMinSpeed && speed <= kMaxSpeed)) {
+  if (std::isnan(speed) || speed < kMinSpeed || speed > kMaxSpeed) {
     return Error{ErrorCode::invalid_argument, "speed is " + detail::number(speed) + ", expected a number from " +
                                                   detail::number(kMinSpeed) + " to " + detail::number(kMaxSpeed)};
   }

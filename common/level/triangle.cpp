@@ -70,11 +70,13 @@ TriangleGap gap_to_line(const LevelTriangle& triangle, WideVec centre, double ha
     const WideVec start = wide_difference(widened(triangle.corners[i]), centre);
     const WideVec edge = wide_difference(triangle.corners[(i + 1) % 3], triangle.corners[i]);
     // The nearest to the endless line, unless that is beyond an end.
-    WideVec near = wide_sum(start, edge, nearest_share({start.x, start.y, 0}, {edge.x, edge.y, 0}));
-    if (std::abs(near.z) > half_line) {
-      near = wide_sum(start, edge, nearest_share({start.x, start.y, start.z - std::copysign(half_line, near.z)}, edge));
+    WideVec closest = wide_sum(start, edge, nearest_share({start.x, start.y, 0}, {edge.x, edge.y, 0}));
+    if (std::abs(closest.z) > half_line) {
+      closest =
+          wide_sum(start, edge, nearest_share({start.x, start.y, start.z - std::copysign(half_line, closest.z)}, edge));
     }
-    gap.offer(wide_sum(centre, near, 1), {-near.x, -near.y, std::clamp(near.z, -half_line, half_line) - near.z});
+    gap.offer(wide_sum(centre, closest, 1),
+              {-closest.x, -closest.y, std::clamp(closest.z, -half_line, half_line) - closest.z});
   }
   return gap;
 }

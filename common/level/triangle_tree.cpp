@@ -149,11 +149,11 @@ std::optional<TriangleTouch> TriangleTree::first_touch(const Passage& passage) c
     const auto [node, share] = stack[--waiting];
     if (share > best.first) continue;
     if (node->count == 0) {
-      Waiting near{&nodes_[node->first], entry(nodes_[node->first].box)};
-      Waiting far{near.node + 1, entry(near.node[1].box)};
-      if (far.share < near.share) std::swap(near, far);
-      if (far.share <= best.first) stack[waiting++] = far;
-      stack[waiting++] = near;
+      Waiting nearer{&nodes_[node->first], entry(nodes_[node->first].box)};
+      Waiting farther{nearer.node + 1, entry(nearer.node[1].box)};
+      if (farther.share < nearer.share) std::swap(nearer, farther);
+      if (farther.share <= best.first) stack[waiting++] = farther;
+      stack[waiting++] = nearer;
       continue;
     }
     for (const Entry& one : std::span(entries_).subspan(node->first, node->count)) {

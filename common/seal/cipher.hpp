@@ -33,7 +33,7 @@ constexpr std::size_t seal_overhead(Channel channel) {
 /// It cannot be copied, since a copy would use its nonces again.
 class Cipher {
  public:
-  explicit Cipher(const SessionKeys& keys) : keys_(keys) {}
+  explicit Cipher(SessionKeys keys) : keys_(std::move(keys)) {}
   Cipher(const Cipher&) = delete;
   Cipher& operator=(const Cipher&) = delete;
   ~Cipher() = default;

@@ -26,11 +26,11 @@ void write_input(BitWriter& out, const Archetype& shape, const NumberedInput& in
   out.flag(input.viewed > 0);
   if (input.viewed > 0) {
     // Within a short way of a tick before the newer one, as nearly all are, it takes 8 bits or so.
-    const std::int64_t off = newer != nullptr ? view_units(*newer) - view_units(input) - kViewUnit : INT32_MAX;
-    const bool near = std::abs(off) < 4 * kViewUnit && newer->viewed > 0;
-    out.flag(near);
-    if (near) out.signed_golomb(off, 3);
-    if (!near)
+    const std::int64_t off = newer != nullptr ? view_units(*newer) - view_units(input) - kViewUnit : 0;
+    const bool nearby = newer != nullptr && newer->viewed > 0 && std::abs(off) < 4 * kViewUnit;
+    out.flag(nearby);
+    if (nearby) out.signed_golomb(off, 3);
+    if (!nearby)
       out.write(static_cast<std::uint64_t>(view_units(input)) & low_bits(16 + kViewFractionBits),
                 16 + kViewFractionBits);
   }

@@ -271,6 +271,16 @@ std::optional<KeyframeWriter> Feed::keyframe(Tick now) const {
   return keyframe;
 }
 
+void Feed::order_due(Tick now, bool tight) {
+  if (tight) {
+    rank_due();
+  } else if (flight_.lossy(now)) {
+    // A link that is slower than the budget drops the end of each frame, so the oldest news must not always be there.
+    std::ranges::sort(shared_.due, {},
+                      [this](std::uint32_t handle) { return std::pair(readings_[handle].owed, handle); });
+  }
+}
+
 void Feed::send_frame(Tick now) {
   const std::uint64_t losses = flight_.losses();
   flight_.resolve(now,
@@ -296,13 +306,7 @@ void Feed::send_frame(Tick now) {
   // Ticks from before the client joined are nothing to be complete through.
   const Tick settled = found.settled >= joined_ ? found.settled : 0;
   const bool tight = static_cast<double>(found.bytes) > allowance_;
-  if (tight) {
-    rank_due();
-  } else if (flight_.lossy(now)) {
-    // A link that is slower than the budget drops the end of each frame, so the oldest news must not always be there.
-    std::ranges::sort(shared_.due, {},
-                      [this](std::uint32_t handle) { return std::pair(readings_[handle].owed, handle); });
-  }
+  order_due(now, tight);
   const bool full_tick = flight_.known_tick() == 0 || now - flight_.known_tick() >= kShortTickReach;
   const bool twice = flight_.lossy(now) && !tight;
   FrameWriter frame(flight_, sink_, max_bytes_, {.tick = now, .settled = settled, .full_tick = full_tick});

@@ -118,6 +118,7 @@ class Feed {
   Survey survey(Tick now);
   void survey_reading(std::uint32_t handle, Survey& found);
   void rank_due();
+  void order_due(Tick now, bool tight);
   void send_reliable(Tick now);
   void write_events(FrameWriter& frame);
   void write_loose(FrameWriter& frame, Tick now, bool tight);

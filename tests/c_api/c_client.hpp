@@ -43,7 +43,7 @@ class CClient {
   ~CClient() { tp_client_destroy(handle); }
 
   /// Calls `hear` for each event, with its index.
-  void poll() {
+  void poll() const {
     std::size_t count = 0;
     EXPECT_OK(tp_client_poll(handle, tp_now(), &count));
     for (std::size_t index = 0; index < count && hear; ++index) {
@@ -53,7 +53,7 @@ class CClient {
     }
   }
   /// Polls before each try.
-  [[nodiscard]] bool until(const std::function<bool()>& done) {
+  [[nodiscard]] bool until(const std::function<bool()>& done) const {
     return eventually([&] {
       poll();
       return done();

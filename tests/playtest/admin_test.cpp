@@ -51,7 +51,7 @@ TEST_F(AdminOfADepot, SpawnsListsAndInspects) {
   const std::string metrics = op.get("/metrics").body;
   for (const char* line : {"pool_active{pool=\"Crate\"} 8\n", "pool_high_water{pool=\"Crate\"} 8\n",
                            "pool_overflows_total{pool=\"Crate\"} 6\n", "pool_refusals_total{pool=\"Crate\"} 1\n",
-                           R"(info{game="De\"pot\\")", "tick_phase_seconds_bucket{phase=\"send\",le=\"+Inf\"} "})
+                           R"(info{game="De\"pot\\")", R"(tick_phase_seconds_bucket{phase="send",le="+Inf"} )"})
     EXPECT_THAT(metrics, HasSubstr(std::string("\ntidepool_") + line));
 }
 

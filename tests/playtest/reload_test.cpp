@@ -201,7 +201,7 @@ TEST(WrittenTable, ReadsBackWholeAndHasNoFormula) {
       {{.kind = PoolKind::effect, .max = 1}, "@home"}};
   const std::string text = detail::write_pool_table(pools);
   for (const char* start : {"\"=", "\"+", "\"@"}) EXPECT_EQ(text.find(std::string("\n") + start), std::string::npos);
-  const auto game = load_game("t.csv", [&](const std::string& /*path*/) { return text; });
+  const auto game = load_game("t.csv", [&](const std::string& /*path*/) { return std::string(text); });
   ASSERT_TRUE(game) << game.error().message;
   EXPECT_THAT(game->warnings, IsEmpty());
   ASSERT_EQ(game->manifest.pools.size(), pools.size());

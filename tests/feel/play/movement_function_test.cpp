@@ -2,6 +2,7 @@
 #include <set>
 
 #include "tests/feel/play/shooting_range.hpp"
+#include "tidepool/levels.hpp"
 
 namespace tidepool::testing {
 namespace {

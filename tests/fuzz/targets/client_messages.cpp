@@ -36,6 +36,13 @@ struct Puppet : TransportListener {
     if (const auto* welcome = std::get_if<detail::Welcome>(&*message)) secret = welcome->secret;
   }
 
+  void say(Cue& cue, const Bytes& true_secret) {
+    const Channel channel = cue.kind == Cue::Kind::state ? Channel::state : Channel::control;
+    if (const Bytes stand_in = stand_in_secret(); channel == Channel::control && !true_secret.empty())
+      swap_secret(cue.bytes, &stand_in, true_secret);
+    ends.back().transport->send(ends.back().peer, channel, cue.bytes);
+  }
+
   std::vector<MemoryLink::ClientEnd> ends;  ///< Only the last is polled, so the others fall silent.
   detail::ControlCodec codec;
   Bytes secret;
@@ -69,10 +76,7 @@ bool run_client_messages(Data input) {
       puppet.ends.push_back(rig.link.dial());
       step(2);
     }
-    const Channel channel = cue.kind == Cue::Kind::state ? Channel::state : Channel::control;
-    if (const Bytes stand_in = stand_in_secret(); channel == Channel::control && !puppets[0].secret.empty())
-      swap_secret(cue.bytes, &stand_in, puppets[0].secret);
-    if (cue.kind != Cue::Kind::cut) puppet.ends.back().transport->send(puppet.ends.back().peer, channel, cue.bytes);
+    if (cue.kind != Cue::Kind::cut) puppet.say(cue, puppets[0].secret);
     step(cue.ticks);
     if (ticks >= kMostScriptTicks) break;
   }
