@@ -57,6 +57,10 @@ class Venue : public ::testing::Test {
   };
 
   Venue();
+  /// A client says goodbye as it is destroyed, and by then what a test's meddling refers to is gone.
+  ~Venue() override {
+    for (Guest& guest : guests) guest.meddling = {};
+  }
 
   /// With `options` and `config` as they are now, in place of any server before.
   void start();
