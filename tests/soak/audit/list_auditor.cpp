@@ -35,8 +35,9 @@ void ListAuditor::check_item(const Event& event, const ItemView& item, const Bio
     return;
   }
   // The model cannot see a change in the tick of an item's removal. The soak's own lists have none, but in a match's
-  // last.
-  if (removed && (!list.name.starts_with(kOwnPrefix) || model.match_ended_at(truth->last + 1))) return;
+  // last. A client that waits for the render time may add an item of which it knows only that last value.
+  const bool may_be_last = removed || (docket_.told_through <= truth->last && truth->last < docket_.newest());
+  if (may_be_last && (!list.name.starts_with(kOwnPrefix) || model.match_ended_at(truth->last + 1))) return;
   ++(list.owner_only ? docket_.findings.counts.secret_items : docket_.findings.counts.items);
 
   // What it holds must have been the item's value at a tick at which this client was entitled to it.
