@@ -9,7 +9,7 @@ fuzz_one() {
   if [[ -d $root/tests/fuzz/kept/$target ]]; then kept=("$root/tests/fuzz/kept/$target"); fi
   say "fuzzing $target for $2 s"
   TIDEPOOL_FUZZ_TARGET=$target TIDEPOOL_FUZZ_SEEDS=$work/corpus UBSAN_OPTIONS=print_stacktrace=1 \
-    ASAN_OPTIONS=allow_addr2line=1 "$root/build-fuzz/bin/tidepool-fuzz" \
+    "$root/build-fuzz/bin/tidepool-fuzz" \
     -max_total_time="$2" -timeout=10 -max_len=16384 -rss_limit_mb=2048 -malloc_limit_mb=256 -print_funcs=0 \
     -artifact_prefix="$work/" "$work/corpus" "${kept[@]}" >"$work/log" 2>&1 || status=$?
   if ((status == 0)); then
@@ -29,7 +29,7 @@ command_fuzz() {
   for target in "${targets[@]}"; do
     [[ -f $root/tests/fuzz/targets/$target.cpp ]] || bad_usage "there is no target \"$target\" in tests/fuzz/targets"
   done
-  need clang-16 libclang-rt-16-dev
+  need clang-16 libclang-rt-16-dev llvm-16
   build fuzz tidepool-fuzz
   for target in "${targets[@]}"; do fuzz_one "$target" "$seconds" || failed+=("$target"); done
   if ((${#failed[@]})); then

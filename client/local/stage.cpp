@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "common/base/ticks.hpp"
+
 namespace tidepool::detail {
 namespace {
 
@@ -192,7 +194,7 @@ void Stage::move_tree(SceneNode& node, Time now) {
   if (!node.shown) return;
   if (node.kind == NodeKind::local_effect) {
     if (!node.ends && node.lifespan > 0) {
-      node.ends = now + std::chrono::round<Time>(std::chrono::duration<double>(node.lifespan));
+      node.ends = now + to_time(node.lifespan);
     }
     if (node.ends.value_or(Time::max()) <= now || pools_.find(node.use) == 0) end(node.key);
   }

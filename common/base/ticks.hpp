@@ -2,13 +2,20 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "tidepool/manifest.hpp"
 
 namespace tidepool::detail {
 
 inline double to_seconds(Time time) { return std::chrono::duration<double>(time).count(); }
-inline Time to_time(double seconds) { return std::chrono::round<Time>(std::chrono::duration<double>(seconds)); }
+
+/// Safe on any number, since a server's ticks can make it any: it stops at some 140 years, so that a sum of two fits.
+inline Time to_time(double seconds) {
+  constexpr double kLongest = 4.5e9;
+  if (std::isnan(seconds)) return {};
+  return std::chrono::round<Time>(std::chrono::duration<double>(std::clamp(seconds, -kLongest, kLongest)));
+}
 
 /// Rounded up, and at least one.
 inline Tick whole_ticks(double seconds, int tick_rate) {
