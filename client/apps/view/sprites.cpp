@@ -147,7 +147,8 @@ void Sprites::attach(EngineObject object, EngineObject parent, std::string_view 
 }
 
 void Sprites::play(EngineObject effect, double age) {
-  sprite(effect).began = now_ - std::chrono::round<Time>(std::chrono::duration<double>(std::clamp(age, 0.0, limits::kMaxSeconds)));
+  sprite(effect).began =
+      now_ - std::chrono::round<Time>(std::chrono::duration<double>(std::clamp(age, 0.0, limits::kMaxSeconds)));
 }
 
 }  // namespace tidepool::view
