@@ -39,6 +39,11 @@ bool within_window(const ENetPeer& peer, enet_uint16 sequence) {
 }
 
 bool may_pass(const ENetPeer& peer, const EnetCommand& command) {
+  // Until it is answered, ENet would take what was meant for the last socket that had this port.
+  if (peer.state == ENET_PEER_STATE_CONNECTING) {
+    return command.number == ENET_PROTOCOL_COMMAND_VERIFY_CONNECT &&
+           command.fields.verifyConnect.connectID == peer.connectID;
+  }
   const ENetProtocolCommandHeader header = command.fields.header;
   const ENetProtocolSendFragment fragment = command.fields.sendFragment;
   switch (command.number) {

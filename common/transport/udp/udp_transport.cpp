@@ -151,6 +151,15 @@ int ENET_CALLBACK UdpTransport::intercept(ENetHost* host, ENetEvent* /*event*/) 
 }
 
 bool UdpTransport::let_in(const ENetAddress& from, enet_uint32 connect_id) {
+  // A goodbye to the last socket that had this port would reach the new one.
+  for (PeerSlot& slot : slots_) {
+    const ENetPeer& peer = *slot.peer;
+    if (slot.phase != SlotPhase::closing || peer.address.host != from.host || peer.address.port != from.port ||
+        peer.connectID == connect_id)
+      continue;
+    enet_peer_reset(slot.peer);
+    slot.phase = SlotPhase::free;
+  }
   if (options_.max_pending_per_address == 0 || host_->duplicatePeers == 0) return true;
   const auto [let_in, slot] = answer_door(slots_, from, connect_id, options_.max_pending_per_address, steady_now());
   if (slot == nullptr) return let_in;

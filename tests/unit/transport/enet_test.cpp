@@ -70,6 +70,35 @@ TEST(Udp, ResolvesANameToAnAddressThatTakesNoLookup) {
   EXPECT_EQ(resolve_udp("localhost").error().code, ErrorCode::invalid_argument);
 }
 
+TEST(Udp, ADialIgnoresWhatWasMeantForTheLastUserOfItsPort) {
+  UdpRig rig;
+  const Socket server;
+  rig.port = server.port();
+  const End& client = rig.dial({});
+  std::optional<Socket::Datagram> call;
+  ASSERT_TRUE(rig.run_until([&] { return call || (call = server.receive()); }));
+  for (const ENetProtocolCommand command : {ENET_PROTOCOL_COMMAND_DISCONNECT, ENET_PROTOCOL_COMMAND_VERIFY_CONNECT}) {
+    Bytes stale{0, 0, static_cast<std::uint8_t>(command)};
+    stale.resize(2 + enet_protocol_command_size(stale[2]));
+    server.send({call->port, stale});
+    rig.run_for(50ms);
+    ASSERT_TRUE(client.closed.empty()) << command;
+  }
+}
+
+TEST(Udp, AGoodbyeEndsWhenAnotherDialsFromThatPort) {
+  UdpRig rig;
+  End& server = rig.listen({});
+  const Relay relay(rig);
+  End& first = rig.connect();
+  first.stalled = true;
+  server.send(Channel::control, numbered(1));
+  server.transport->close(server.peer());
+  const End& second = rig.dial({});
+  ASSERT_TRUE(rig.run_until([&] { return !second.opened.empty(); }));
+  EXPECT_FALSE(server.transport->closing());
+}
+
 TEST(Udp, CapsThePeersFromOneAddress) {
   UdpRig rig;
   rig.listen({.max_peers_per_address = 1});
