@@ -59,8 +59,8 @@ lint_javascript() {
 lint_cpp() {
   # A build of its own, in which each source has a compile command.
   cmake --preset release -B build/lint -DCMAKE_UNITY_BUILD=OFF -DTIDEPOOL_BUILD_VIEW=ON \
-    --log-level=WARNING >/dev/null || return
-  ninja -C build/lint tidepool_proto || return
+    -DCMAKE_PROJECT_tidepool_INCLUDE="$root/.ci/tidy_scope.cmake" --log-level=WARNING >/dev/null || return
+  ninja -C build/lint tidepool_proto tidy_scope || return
   .ci/tidy build/lint "${cpp_units[@]}"
 }
 
@@ -83,7 +83,8 @@ command_lint() {
   local path paths=()
   for path in "$@"; do paths+=("$(realpath -m -- "$path")"); done
   cd "$root" || return
-  need git clang-format-16 clang-tidy-16 shellcheck python3 flake8 mypy "${build_packages[@]}" "${view_packages[@]}"
+  need git clang-format-16 clang-tidy-16 libclang-16-dev llvm-16-dev shellcheck python3 flake8 mypy \
+    "${build_packages[@]}" "${view_packages[@]}"
   find_sources
   (($# == 0)) || choose_units "${paths[@]}"
   ((${#js_packages[@]} == 0)) || need_node
