@@ -2,9 +2,13 @@ add_subdirectory(config)
 
 tidepool_library(tidepool_server
   replication/audience.cpp
+  replication/congestion.cpp
   replication/courier.cpp
   replication/feed.cpp
+  replication/feed_calm.cpp
+  replication/feed_frame.cpp
   replication/feed_mail.cpp
+  replication/feed_priority.cpp
   replication/flight.cpp
   replication/frame_writer.cpp
   replication/grid.cpp

@@ -6,13 +6,6 @@
 
 namespace tidepool::detail {
 
-template <class T>
-void make_room(Ring<T>& ring, std::size_t count) {
-  const std::size_t size = ring.size();
-  while (ring.size() < count) ring.extend();
-  while (ring.size() > size) ring.pop_back();
-}
-
 /// Gives the store `count` spare objects, each of which `prepare` has seen.
 template <class T, class Prepare>
 void make_room(Store<T>& store, std::size_t count, Prepare prepare) {

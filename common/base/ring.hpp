@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -23,6 +24,9 @@ class Ring {
   T& back() { return (*this)[size_ - 1]; }
   const T& back() const { return (*this)[size_ - 1]; }
 
+  /// It still goes round only as much memory as it has needed, which stays in the cache.
+  void reserve(std::size_t count) { items_.reserve(std::bit_ceil(count)); }
+
   /// Gives the new last place as its previous user left it, so that what that one allocated can be used again.
   T& extend() {
     if (size_ == capacity_) [[unlikely]] {
@@ -31,9 +35,9 @@ class Ring {
     return (*this)[size_++];
   }
   void push_back(T item) { extend() = std::move(item); }
-  void pop_front() {
-    head_ = (head_ + 1) & mask_;
-    --size_;
+  void pop_front(std::size_t count = 1) {
+    head_ = (head_ + count) & mask_;
+    size_ -= count;
   }
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
@@ -47,10 +51,9 @@ class Ring {
   }
 
  private:
-  void grow() {
-    std::vector<T> larger(std::max<std::size_t>(2 * capacity_, 2));
-    for (std::size_t i = 0; i < size_; ++i) larger[i] = std::move((*this)[i]);
-    items_ = std::move(larger);
+  [[gnu::noinline]] void grow() {
+    std::rotate(items_.begin(), items_.begin() + static_cast<std::ptrdiff_t>(head_), items_.end());
+    items_.resize(std::max<std::size_t>(2 * capacity_, 2));
     capacity_ = items_.size();
     mask_ = capacity_ - 1;
     head_ = 0;

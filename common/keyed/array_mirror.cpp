@@ -55,7 +55,7 @@ void ArrayMirror::read_change(BitReader& in, Entry& entry, Pieces pieces, Tick k
     in.reject();
     return;
   }
-  if ((pieces & kPosition) != 0) Space::read_position_change(in, item.motion.position, key);
+  if ((pieces & kPosition) != 0) catalog_.space().read_position_change(in, item.motion.position, key);
   if ((pieces & kRotation) != 0) catalog_.space().read_rotation_change(in, item.motion.rotation, key);
   if ((pieces & kFields) != 0) read_fields(in, *item.layout, item.words.data());
   if (in.ok() && pieces != 0) observer_.on_changed(*entry.attachment, item, key - 1, key, pieces);
@@ -81,7 +81,7 @@ void ArrayMirror::read_step_op(BitReader& in, Entry& entry, Tick key) {
       unlist(entry, key - 1, key, true);
       break;
     case StepOp::end:
-      read_change(in, entry, static_cast<Pieces>(in.read(kPiecesBits)), key);
+      read_change(in, entry, read_pieces(in), key);
       if (!in.ok()) return;
       observer_.on_ended(entry.item, key, cause, false);
       unlist(entry, key, key, true);
@@ -101,7 +101,7 @@ ArrayMirror::Outcome ArrayMirror::apply_step(ByteView block, Tick key) {
   counted_ = in.bits_read();
   std::size_t next = 0;
   while (Entry* entry = read_slot(in, next)) {
-    if (const auto pieces = static_cast<Pieces>(in.read(kPiecesBits)); pieces != 0) {
+    if (const Pieces pieces = read_pieces(in); pieces != 0) {
       read_change(in, *entry, pieces, key);
     } else {
       read_step_op(in, *entry, key);

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "common/base/reserve.hpp"
-#include "common/wire/bits.hpp"
+#include "common/base/ring.hpp"
+#include "common/wire/bytes.hpp"
 
 namespace tidepool::detail {
 
@@ -15,33 +15,35 @@ class ByteLog {
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   /// The bytes of the entries from `first` on.
   [[nodiscard]] std::size_t byte_count(std::size_t first = 0) const {
-    return first < size() ? dropped_ + bytes_.size() - entries_[first].offset : 0;
+    return first < size() ? dropped_ + used_ - entries_[first].offset : 0;
   }
 
   [[nodiscard]] const Header& header(std::size_t index) const { return entries_[index].header; }
-  /// Lasts until the next `push_back`.
+  /// Lasts until the next `push_back`. `kCopySlack` more bytes may be read after it.
   [[nodiscard]] ByteView bytes(std::size_t index) const {
     return {bytes_.data() + (entries_[index].offset - dropped_), entries_[index].size};
   }
 
   /// For this many entries and bytes at a time. As many bytes again may lie dead before them.
   void reserve(std::size_t entries, std::size_t bytes) {
-    make_room(entries_, entries);
-    bytes_.reserve(2 * bytes);
+    entries_.reserve(entries);
+    bytes_.reserve(2 * bytes + kCopySlack);
   }
   void push_back(const Header& header, ByteView bytes) {
     // Moving the live bytes down only when they are the smaller half keeps the cost of a push constant.
-    if (const std::size_t dead = bytes_.size() - byte_count(); dead > byte_count()) {
-      bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(dead));
-      dropped_ += dead;
+    if (const std::size_t live = byte_count(); used_ - live > live) {
+      std::memcpy(bytes_.data(), bytes_.data() + (used_ - live), live);
+      dropped_ += std::exchange(used_, live) - live;
     }
-    entries_.push_back({header, dropped_ + bytes_.size(), bytes.size()});
-    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    if (used_ + bytes.size() + kCopySlack > bytes_.size()) bytes_.resize(used_ + bytes.size() + kCopySlack);
+    entries_.push_back({header, dropped_ + used_, bytes.size()});
+    std::ranges::copy(bytes, bytes_.data() + used_);
+    used_ += bytes.size();
   }
   void prefetch_ends() const {
     entries_.prefetch(0, 1);
     entries_.prefetch(entries_.size(), 1);
-    prefetch(bytes_.data() + bytes_.size());
+    prefetch(bytes_.data() + used_);
   }
   void pop_front() { entries_.pop_front(); }
   void clear() { entries_.clear(); }
@@ -55,6 +57,7 @@ class ByteLog {
 
   Ring<Entry> entries_;
   std::vector<std::uint8_t> bytes_;
+  std::size_t used_ = 0;
   std::size_t dropped_ = 0;
 };
 

@@ -25,7 +25,19 @@ struct Item {
 /// Which of an item's three pieces a change carries.
 using Pieces = std::uint8_t;
 inline constexpr Pieces kPosition = 1, kRotation = 2, kFields = 4, kAllPieces = 7;
-inline constexpr int kPiecesBits = 3;
+
+/// Two bits for motion alone, three for nothing, and five with fields.
+inline void write_pieces(BitWriter& out, Pieces pieces) {
+  if (pieces >= kFields) {
+    out.write(0b100U | (pieces & 3U) << 3, 5);
+  } else {
+    out.write(pieces, pieces != 0 ? 2 : 3);
+  }
+}
+inline Pieces read_pieces(BitReader& in) {
+  const std::uint64_t motion = in.read(2);
+  return static_cast<Pieces>(motion == 0 && in.flag() ? kFields | in.read(2) : motion);
+}
 
 /// The columns of `now` that differ from `base`, for a reader that starts from `base`.
 void write_fields(BitWriter& out, const Layout& layout, const Word* base, const Word* now);

@@ -15,7 +15,14 @@ constexpr std::size_t kStepAllowanceBytes = 48;
 constexpr int kFewestCheckedItems = 4;
 
 void write_op(BitWriter& out, StepOp op) {
-  out.write(static_cast<std::uint64_t>(op) << kPiecesBits, kPiecesBits + kOpBits);
+  write_pieces(out, 0);
+  out.write(static_cast<std::uint64_t>(op), kOpBits);
+}
+
+[[gnu::flatten]] void write_plain_entry(BitWriter& writer, std::size_t gap, const BitWriter& changes, Change change) {
+  BitRun out(writer);
+  out.golomb(gap);
+  out.append(changes, change.first_bit, change.bit_count);
 }
 
 void begin_gone(BitWriter& out, Tick age) {
@@ -93,10 +100,33 @@ void KeyedArray::write_step_entry(std::size_t slot, Tick now, const Catalog& cat
   if (added) {
     write_item(out, catalog, *items_[slot], now);
   } else if ((changed_ & bit(slot)) != 0) {
-    out.append(scratch.changes, changes_[slot].first_bit, changes_[slot].bit_count);
+    BitRun(out).append(scratch.changes, changes_[slot].first_bit, changes_[slot].bit_count);
   } else {
-    out.write(0, kPiecesBits);
+    write_pieces(out, 0);
   }
+}
+
+std::size_t KeyedArray::write_step_entries(Tick now, const Catalog& catalog, Scratch& scratch,
+                                           std::size_t readers) const {
+  BitWriter& out = scratch.block;
+  const std::uint64_t with_ops = added_ | left_ | ended_;
+  for_each_bit(left_ | ended_, [this](std::size_t slot) { prefetch(items_[slot]->words.data()); });
+  std::size_t next = 0;
+  for (std::uint64_t rest = staged_; rest != 0; rest &= rest - 1) {
+    const auto slot = static_cast<std::size_t>(std::countr_zero(rest));
+    const std::size_t first_bit = out.bit_count();
+    const Change change = changes_[slot];
+    const std::size_t gap = slot - std::exchange(next, slot + 1);
+    if ((with_ops & bit(slot)) == 0) [[likely]] {
+      write_plain_entry(out, gap, scratch.changes, change);
+    } else {
+      out.golomb(gap);
+      write_step_entry(slot, now, catalog, scratch);
+    }
+    const std::size_t pool = (changed_ & bit(slot)) != 0 ? change.pool_number : items_[slot]->id.pool_number();
+    scratch.pool_bits[pool] += (out.bit_count() - first_bit) * readers;
+  }
+  return next;
 }
 
 void KeyedArray::vacate(std::size_t slot, Tick now, const Catalog& catalog, BitWriter& out) {
@@ -140,16 +170,7 @@ void KeyedArray::seal(Tick now, const Catalog& catalog, Scratch& scratch, std::s
     BitWriter& out = scratch.block;
     out.clear();
     out.golomb(static_cast<std::uint64_t>(now - key() - 1));
-    std::size_t next = 0;
-    for_each_bit(staged_, [&](std::size_t slot) {
-      const std::size_t first_bit = out.bit_count();
-      out.golomb(slot - next);
-      next = slot + 1;
-      write_step_entry(slot, now, catalog, scratch);
-      const std::size_t pool =
-          (changed_ & bit(slot)) != 0 ? changes_[slot].pool_number : items_[slot]->id.pool_number();
-      scratch.pool_bits[pool] += (out.bit_count() - first_bit) * readers;
-    });
+    const std::size_t next = write_step_entries(now, catalog, scratch, readers);
     unchecked_bytes_ += out.bytes().size();
     if (const std::uint64_t staying = used_ & ~(left_ | ended_); earns_checksum(unchecked_bytes_, staying, scratch)) {
       write_checksum(out, next, staying, now);
@@ -175,13 +196,16 @@ KeyedArray::Step KeyedArray::step(std::size_t index) const {
   return {steps_.header(index).base, steps_.header(index).key, steps_.bytes(index)};
 }
 
+std::size_t KeyedArray::step_bytes(std::size_t first) const {
+  return steps_.byte_count(first) + 3 * (steps_.size() - first);
+}
+
 std::size_t KeyedArray::first_step_after(Tick key) const {
   const std::size_t count = steps_.size();
   std::size_t first = count;
   while (first > 0 && steps_.header(first - 1).key > key) --first;
   if (first == count || steps_.header(first).base > key) return count;
-  const std::size_t bytes = steps_.byte_count(first) + 3 * (count - first);
-  return first + 1 == count || bytes <= usual_bytes_ + kStepAllowanceBytes ? first : count;
+  return first + 1 == count || step_bytes(first) <= usual_bytes_ + kStepAllowanceBytes ? first : count;
 }
 
 void KeyedArray::write_gone(BitWriter& out, Tick key, Tick entered, Tick now, Tick through) const {

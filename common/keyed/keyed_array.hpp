@@ -85,6 +85,7 @@ class KeyedArray {
 
   [[nodiscard]] Tick key() const { return latest_.key; }
   [[nodiscard]] bool moving() const { return moving_ > 0; }
+  [[nodiscard]] std::size_t moving_count() const { return static_cast<std::size_t>(moving_); }
   [[nodiscard]] bool empty() const { return used_ == 0; }
   [[nodiscard]] bool remembers() const { return !gone_.empty(); }
   [[nodiscard]] std::uint32_t usual_bytes() const { return usual_bytes_; }
@@ -93,6 +94,8 @@ class KeyedArray {
   [[nodiscard]] const Step& latest_step() const { return latest_; }
   [[nodiscard]] std::size_t step_count() const { return steps_.size(); }
   [[nodiscard]] Step step(std::size_t index) const;
+  /// About what the steps from `first` on take in a packet.
+  [[nodiscard]] std::size_t step_bytes(std::size_t first) const;
   /// The first of the steps that bring a reader from `key` to the present. It is `step_count()` if some are gone, or
   /// if a patch would be smaller.
   [[nodiscard]] std::size_t first_step_after(Tick key) const;
@@ -126,6 +129,8 @@ class KeyedArray {
   static std::uint64_t bit(std::size_t slot) { return std::uint64_t{1} << slot; }
   [[nodiscard]] bool foreseen(std::size_t slot, Tick now) const;
   void write_step_entry(std::size_t slot, Tick now, const Catalog& catalog, Scratch& scratch) const;
+  /// Gives the slot after the last.
+  std::size_t write_step_entries(Tick now, const Catalog& catalog, Scratch& scratch, std::size_t readers) const;
   void vacate(std::size_t slot, Tick now, const Catalog& catalog, BitWriter& out);
   /// Whether so many bytes have paid for a checksum of those slots.
   [[nodiscard]] static bool earns_checksum(std::size_t bytes, std::uint64_t slots, const Scratch& scratch);

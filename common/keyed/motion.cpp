@@ -1,7 +1,5 @@
 #include "common/keyed/motion.hpp"
 
-#include <numbers>
-
 namespace tidepool::detail {
 namespace {
 
@@ -14,26 +12,9 @@ Bounds offset_bounds_of(const Manifest& manifest) {
   return {{-reach, -reach, -reach}, {reach, reach, reach}};
 }
 
-/// The angle of (x, y), less any half turns, to within 1e-6. It is several times faster than std::atan2, and every
-/// actor that turns needs one in every tick.
-double half_turn_angle(double y, double x) {
-  constexpr double kTanOfSixteenth = 0.41421356237;
-  double base = kTurn / 8;
-  double ratio = 0;
-  if (std::abs(y) <= kTanOfSixteenth * std::abs(x)) {
-    base = 0;
-    ratio = y / x;
-  } else if (std::abs(x) <= kTanOfSixteenth * std::abs(y)) {
-    base = kTurn / 4;
-    ratio = -x / y;
-  } else if (x * y > 0) {
-    ratio = (y - x) / (y + x);
-  } else {
-    base = -base;
-    ratio = (x + y) / (x - y);
-  }
-  const double s = ratio * ratio;
-  return base + ratio * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7 - s * (1.0 / 9 - s * (1.0 / 11))))));
+double angle_of(double y, double x) {
+  const double acute = acute_angle(y, x);
+  return std::copysign(x < 0 ? kTurn / 2 - acute : acute, y);
 }
 
 }  // namespace
@@ -49,20 +30,22 @@ Space::Space(const Manifest& manifest)
   const Fine3 low = to_fine(manifest.bounds.min);
   const Fine3 high = to_fine(manifest.bounds.max);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    lowest_step_[axis] = low[axis] >> kFineBits;
-    axis_bits_[axis] = bits_for(static_cast<std::uint64_t>((high[axis] >> kFineBits) + 1 - lowest_step_[axis]));
+    places_.lowest[axis] = low[axis] >> kFineBits;
+    places_.bits[axis] = bits_for(static_cast<std::uint64_t>((high[axis] >> kFineBits) + 1 - places_.lowest[axis]));
+    angles_.lowest[axis] = -(std::int64_t{1} << (turn_bits_ - 1));
+    angles_.bits[axis] = turn_bits_;
   }
 }
 
-Fine3 Space::to_fine(Quat rotation) const {
+Fine3 Space::tilted_to_fine(Quat rotation) const {
   const auto fine = [this](double angle) { return static_cast<std::int64_t>(angle * fine_per_radian_); };
-  if (rotation.x == 0 && rotation.y == 0) return {fine(2 * half_turn_angle(rotation.z, rotation.w)), 0, 0};
+  const auto size = [](double a, double b) { return std::sqrt(a * a + b * b); };
   // From the half sum and half difference of yaw and roll, which stay right where pitch is a quarter turn: there one
   // of the two is noise, but has no effect on the rotation.
   const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
-  const double half_sum = std::atan2(z + x, w - y);
-  const double half_difference = std::atan2(z - x, w + y);
-  const double pitch = 2 * std::atan2(std::hypot(z - x, w + y), std::hypot(z + x, w - y)) - kTurn / 4;
+  const double half_sum = angle_of(z + x, w - y);
+  const double half_difference = angle_of(z - x, w + y);
+  const double pitch = 2 * acute_angle(size(z - x, w + y), size(z + x, w - y)) - kTurn / 4;
   return {fine(half_sum + half_difference), fine(pitch), fine(half_sum - half_difference)};
 }
 

@@ -10,7 +10,8 @@ namespace tidepool::detail {
 
 class FaultyTransport final : public Transport, private TransportListener {
  public:
-  explicit FaultyTransport(std::unique_ptr<Transport> real) : real_(std::move(real)) {}
+  explicit FaultyTransport(std::unique_ptr<Transport> real, std::uint64_t seed = 1)
+      : real_(std::move(real)), in_{Lane(seed)}, out_{Lane(seed + 1)} {}
   FaultyTransport(const FaultyTransport&) = delete;
   FaultyTransport& operator=(const FaultyTransport&) = delete;
   /// Sends at once what it still holds, which may be a goodbye.
@@ -48,8 +49,7 @@ class FaultyTransport final : public Transport, private TransportListener {
 
   std::unique_ptr<Transport> real_;
   TransportListener* listener_ = nullptr;
-  Way in_{Lane(1)};
-  Way out_{Lane(2)};
+  Way in_, out_;
   Time now_{};
   Time up_until_{};
   bool faulty_ = false;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace tidepool::detail {
@@ -26,6 +27,10 @@ constexpr std::int64_t unzigzag(std::uint64_t code) {
   return static_cast<std::int64_t>(code >> 1) ^ -static_cast<std::int64_t>(code & 1);
 }
 
+constexpr int golomb_bits(std::uint64_t value, int order) {
+  return 2 * bits_for(value + (std::uint64_t{1} << order)) - 1 - order;
+}
+
 /// The place of each bit that is set, lowest first.
 template <class Visit>
 void for_each_bit(std::uint64_t mask, Visit visit) {
@@ -35,7 +40,9 @@ void for_each_bit(std::uint64_t mask, Visit visit) {
 /// The most bits that one load or store of 64 bits moves at any bit offset.
 inline constexpr int kWindowBits = 56;
 
-class BitWriter {
+/// The codes, for whatever has `put(value, count)` of up to `kWindowBits`.
+template <class Sink>
+class BitCodes {
  public:
   /// `value` must fit in `count` bits, 0 to 64.
   void write(std::uint64_t value, int count) {
@@ -51,10 +58,10 @@ class BitWriter {
   /// Exp-Golomb: 2 * log2(value) bits or so, and `order + 1` for the smallest. `value` must be under 2^55.
   void golomb(std::uint64_t value, int order = 0) {
     const std::uint64_t biased = value + (std::uint64_t{1} << order);
-    const int tail = bits_for(biased) - 1;
+    const int tail = bits_for(biased | 1) - 1;
     const int zeros = tail - order;
     if (zeros + 1 + tail <= kWindowBits) {
-      put(((biased & low_bits(tail)) << 1 | 1) << zeros, zeros + 1 + tail);
+      put(((biased ^ std::uint64_t{1} << tail) << 1 | 1) << zeros, zeros + 1 + tail);
     } else {
       write(std::uint64_t{1} << zeros, zeros + 1);
       write(biased & low_bits(tail), tail);
@@ -69,22 +76,27 @@ class BitWriter {
     if (length > 1) write(value & low_bits(length - 1), length - 1);
   }
 
-  /// Copies `count` bits of another writer, starting at its bit `from`.
-  void append(const BitWriter& source, std::size_t from, std::size_t count) {
-    while (count > 0) {
-      const int chunk = static_cast<int>(std::min<std::size_t>(count, kWindowBits));
-      std::uint64_t window = 0;
-      std::memcpy(&window, source.bytes_.data() + from / 8, sizeof window);
-      put(window >> from % 8 & low_bits(chunk), chunk);
-      from += static_cast<std::size_t>(chunk);
-      count -= static_cast<std::size_t>(chunk);
-    }
+ private:
+  void put(std::uint64_t value, int count) { static_cast<Sink*>(this)->put(value, count); }
+};
+
+class BitWriter : public BitCodes<BitWriter> {
+ public:
+  /// Up to `kWindowBits` of what has been written, from bit `from`.
+  [[nodiscard]] std::uint64_t window(std::size_t from, int count) const {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytes_.data() + from / 8, sizeof bits);
+    return bits >> from % 8 & ((std::uint64_t{1} << count) - 1);
   }
 
   /// Copies the first `count` bits of `source`.
   void append(ByteView source, std::size_t count) {
-    for (std::size_t i = 0; i < count; i += 8)
-      put(source[i / 8], static_cast<int>(std::min<std::size_t>(count - i, 8)));
+    for (std::size_t done = 0; done < count; done += kWindowBits) {
+      const auto chunk = static_cast<int>(std::min<std::size_t>(count - done, kWindowBits));
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, source.data() + done / 8, static_cast<std::size_t>(chunk + 7) / 8);
+      put(bits & low_bits(chunk), chunk);
+    }
   }
 
   void clear() {
@@ -96,11 +108,14 @@ class BitWriter {
   [[nodiscard]] ByteView bytes() const { return {bytes_.data(), (size_ + 7) / 8}; }
 
  private:
+  friend BitCodes;
+
+  [[gnu::noinline]] void grow() { bytes_.resize(size_ / 4 + 64); }
   void put(std::uint64_t value, int count) {
     const std::size_t at = size_ / 8;
-    // Room for this store, and for `append` to load a whole window from the last bit.
+    // Room for this store, and for `window` to load a whole one from the last bit.
     if (at + 16 > bytes_.size()) [[unlikely]] {
-      bytes_.resize(2 * at + 64);
+      grow();
     }
     const int used = static_cast<int>(size_ % 8);
     const std::uint64_t window = partial_ | value << used;
@@ -112,6 +127,36 @@ class BitWriter {
   std::vector<std::uint8_t> bytes_;
   std::size_t size_ = 0;
   std::uint64_t partial_ = 0;  ///< The bits of the last, unfinished byte.
+};
+
+/// Gathers short codes in a register, and hands them to a writer when it is full or ends. It is several times faster
+/// than the writer, where it is inlined. Nothing else may write meanwhile.
+class BitRun : public BitCodes<BitRun> {
+ public:
+  explicit BitRun(BitWriter& out) : out_(out) {}
+  BitRun(const BitRun&) = delete;
+  BitRun& operator=(const BitRun&) = delete;
+  ~BitRun() { out_.write(bits_, count_); }
+
+  /// Copies `count` bits of another writer, starting at its bit `from`.
+  void append(const BitWriter& source, std::size_t from, std::size_t count) {
+    for (; count > kWindowBits; from += kWindowBits, count -= kWindowBits) put(source.window(from, kWindowBits), kWindowBits);
+    put(source.window(from, static_cast<int>(count)), static_cast<int>(count));
+  }
+
+ private:
+  friend BitCodes;
+
+  [[gnu::noinline]] static void spill(BitWriter& out, std::uint64_t bits, int count) { out.write(bits, count); }
+  void put(std::uint64_t value, int count) {
+    if (count_ + count > kWindowBits) spill(out_, std::exchange(bits_, 0), std::exchange(count_, 0));
+    bits_ |= value << count_;
+    count_ += count;
+  }
+
+  BitWriter& out_;
+  std::uint64_t bits_ = 0;
+  int count_ = 0;
 };
 
 /// Safe on any bytes: past the end, or after `reject`, it reads zeros and `ok` is false.

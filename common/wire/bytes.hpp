@@ -8,6 +8,9 @@
 
 namespace tidepool::detail {
 
+/// A copy in pieces of this size is faster than an exact one.
+inline constexpr std::size_t kCopySlack = 64;
+
 /// Writes into memory that the caller knows to be large enough.
 class ByteWriter {
  public:
@@ -26,6 +29,15 @@ class ByteWriter {
   }
   void raw(ByteView bytes) {
     if (!bytes.empty()) std::memcpy(at_, bytes.data(), bytes.size());
+    at_ += bytes.size();
+  }
+  /// It reads and writes up to `kCopySlack` bytes too many, which must exist on both sides.
+  void raw_with_slack(ByteView bytes) {
+    std::size_t done = 0;
+    do {
+      std::memcpy(at_ + done, bytes.data() + done, kCopySlack);
+      done += kCopySlack;
+    } while (done < bytes.size());
     at_ += bytes.size();
   }
   void counted(ByteView bytes) {

@@ -114,6 +114,9 @@ std::string check_report(const GameConfig& game) {
                      {"lists", describe(manifest.world_lists, manifest)}};
   report["server"] = {{"max_players", settings.max_players},
                       {"budget_bytes_per_second", settings.budget_bytes_per_second},
+                      {"congestion_control", settings.congestion_control},
+                      {"far_distance", brief(settings.far_distance)},
+                      {"far_interval", brief(settings.far_interval)},
                       {"history", brief(settings.history)},
                       {"timeout", brief(settings.timeout)},
                       {"resume_grace", brief(settings.resume_grace.value_or(settings.timeout))},

@@ -94,12 +94,16 @@ std::uint32_t read_budget(const Setting& budget) {
 }
 
 void read_server(const Setting& section, Loading& loading) {
-  section.allow({"max_players", "budget_bytes_per_second", "history", "timeout", "resume_grace", "max_rewind",
+  section.allow({"max_players", "budget_bytes_per_second", "congestion_control", "far_distance", "far_interval", "history", "timeout", "resume_grace", "max_rewind",
                  "checksum_spacing", "max_pending_per_address", "seed"});
   ServerSettings& settings = loading.game.settings;
   if (const auto* players = section.find("max_players")) settings.max_players = players->count(1, limits::kMaxPlayers);
   if (const auto* budget = section.find("budget_bytes_per_second"))
     settings.budget_bytes_per_second = read_budget(*budget);
+  if (const auto* control = section.find("congestion_control")) settings.congestion_control = control->flag();
+  if (const auto* distance = section.find("far_distance"))
+    settings.far_distance = static_cast<float>(distance->real(0, 1e9));
+  if (const auto* interval = section.find("far_interval")) settings.far_interval = interval->real(0, 2);
   if (const auto* history = section.find("history")) settings.history = history->real(0.5, 60);
   if (const auto* timeout = section.find("timeout")) settings.timeout = timeout->real(1, 3600);
   if (const auto* grace = section.find("resume_grace")) settings.resume_grace = grace->real(0, 3600);

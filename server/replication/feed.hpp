@@ -1,6 +1,8 @@
 // One client's side of replication: the arrays that it reads, what it has of each, and what to send it next.
 #pragma once
 
+#include <functional>
+
 #include "common/recording/keyframe.hpp"
 #include "server/replication/frame_writer.hpp"
 #include "server/replication/page.hpp"
@@ -15,12 +17,20 @@ struct FeedStats {
   std::uint64_t dropped_events = 0;
 };
 
+/// What matters most to a player.
+struct Focus {
+  Vec3 eye{};
+  const Page* pawn_page = nullptr;  ///< Lists its pawn, or the actor that it looks from.
+};
+
 class Feed {
  public:
   /// What the feeds of one server share.
   struct Shared {
     const Catalog& catalog;
     Scratch& scratch;
+    std::function<Focus(PlayerId)> focus_of;
+    float view_reach = 0;  ///< Metres: the furthest that a cell in view can be.
     FeedStats stats{};
     std::vector<std::uint32_t> due{};
     Bytes farewells{};  ///< Where a feed closes up its own.
@@ -37,12 +47,14 @@ class Feed {
   [[nodiscard]] PlayerId player() const { return player_; }
   [[nodiscard]] Sequence next_sequence() const { return flight_.next_sequence(); }
   [[nodiscard]] const Flight& flight() const { return flight_; }
+  /// Bytes a second. Unset if there is no limit.
+  [[nodiscard]] std::optional<double> budget() const;
 
   /// Returns the array's handle.
   std::uint32_t subscribe(Page& page, Tick now);
   /// The page must be sealed.
   void unsubscribe(std::uint32_t handle, Tick now);
-  /// The array has changed in this tick.
+  /// The array has changed in this tick. There is no need if it changed in the tick before, or has lines that moved.
   void wake(std::uint32_t handle) { awake_[handle / 64] |= std::uint64_t{1} << handle % 64; }
 
   /// An event for this tick's `send`. Its bytes must last until then.
@@ -65,6 +77,7 @@ class Feed {
   /// A client that is in no level gets no event about an actor.
   void set_blind(bool blind) { blind_ = blind; }
   [[nodiscard]] bool blind() const { return blind_; }
+  void prefetch_for_ack() const;
   void prefetch() const;
   /// Call it once in every tick, after the pages are sealed.
   void send(Tick now);
@@ -72,12 +85,15 @@ class Feed {
   [[nodiscard]] std::optional<KeyframeWriter> keyframe(Tick now) const;
 
  private:
+  static constexpr Sequence kNotCalm = std::numeric_limits<Sequence>::max();
+  static constexpr std::size_t kUsualRecordOverhead = 3;
+
   /// What was sent in the tick before, and is to be sent once more.
   enum class Repeat : std::uint8_t { nothing, step, patch };
 
   /// One stay of one array in the view. A handle is not used again until the client has acknowledged the farewell, so
   /// acks and blocks from one stay can never be taken for another's.
-  struct alignas(kCacheLine) Reading {
+  struct Reading {
     Page* page = nullptr;  ///< Null once it has left the view.
     Tick acked = kNoKey;   ///< The client has applied this much.
     Tick sent = kNoKey;    ///< It will have this much if everything in flight arrives.
@@ -85,11 +101,12 @@ class Feed {
     Sequence last_sent = 0;
     Sequence repaired = 0;  ///< Trouble with packets before this one has been dealt with.
     Tick entered = 0;
-    std::uint32_t waited = 0;  ///< Ticks for which the budget has held it back.
+    Tick confirmed = 0;  ///< When the client was last told that it has not changed.
+    std::uint32_t waited = 0;  ///< Ticks for which it has been held back.
     Repeat repeat = Repeat::nothing;
-    bool announced = false;  ///< The client may know the handle.
     bool farewell_due = false;
     bool restarting = false;  ///< Until it is acknowledged whole, acks of packets before `repaired` do not count.
+    bool distant = false;     ///< It has been held back for the lower rate of far cells.
   };
 
   struct Farewell {
@@ -102,6 +119,7 @@ class Feed {
     Tick settled;
     std::size_t bytes = 0;  ///< A guess at what is due.
     bool lively = false;
+    bool holding = false;  ///< News of far cells waits, and is not due.
   };
 
   template <class Visit>
@@ -111,43 +129,82 @@ class Feed {
     }
   }
   void let_sleep(std::uint32_t handle) { awake_[handle / 64] &= ~(std::uint64_t{1} << handle % 64); }
+
+  // In feed.cpp: stays, and what acks and losses do to them.
   void keep_farewell(std::uint32_t handle, Tick now, ByteView block);
   void free_handle(std::uint32_t handle);
-  void settle(const Cargo& cargo, Sequence sequence, bool arrived);
+  void resolve(Tick now);
+  void settle(const Cargo& cargo, Tick key, bool arrived);
   void repair(Reading& reading, Sequence cause);
+
+  // In feed_calm.cpp.
+  Survey survey_calmly(Tick now);
+  void write_calmly(FrameWriter& frame, Tick now);
+  /// Brings the keys of one reading, or of all, up to date.
+  void reckon_keys(std::optional<std::uint32_t> only, Tick now);
+  void end_calm(Tick now);
+  /// After each tick's frame, or its lack. `clean` says that all news has gone out, once.
+  void note_frame(bool clean);
+
+  // In feed_frame.cpp.
   Survey survey(Tick now);
-  void survey_reading(std::uint32_t handle, Survey& found);
-  void rank_due();
+  void survey_reading(std::uint32_t handle, Survey& found, Tick now);
+  void send_frame(Tick now);
+  [[nodiscard]] bool fits(const FrameWriter& frame) const {
+    return static_cast<double>(frame.byte_count()) < allowance_ + kMaxHeaderBytes && flight_.has_room();
+  }
+  /// Both leave in `due` what they do not write.
+  void write_own(FrameWriter& frame, Tick now);
+  void write_due(FrameWriter& frame, Tick now, bool twice);
+  /// For all that is due. True if the client then lacks news.
+  bool defer_due();
+  void write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, bool twice);
+  void write_catch_up(FrameWriter& frame, std::uint32_t handle, Tick now, bool twice);
+  void write_step(FrameWriter& frame, std::uint32_t handle, const KeyedArray::Step& step, Tick now, Cargo::Kind kind);
+
+  // In feed_priority.cpp.
+  [[nodiscard]] bool is_own(std::uint32_t handle) const;
+  [[nodiscard]] float distance_to(const Page& page) const;
   void order_due(Tick now, bool tight);
+  /// Whether the array's news is to wait for the next tick of far cells.
+  [[nodiscard]] bool waits_for_distance(const Reading& reading, Tick now) const;
+
+  // In feed_mail.cpp.
   void send_reliable(Tick now);
   void write_events(FrameWriter& frame);
   void write_loose(FrameWriter& frame, Tick now, bool tight);
-  void send_frame(Tick now);
-  void write_reading(FrameWriter& frame, std::uint32_t handle, Tick now, bool twice);
-  void write_step(FrameWriter& frame, std::uint32_t handle, const KeyedArray::Step& step, Tick now, Cargo::Kind kind);
 
   PlayerId player_;
+  bool blind_ = false;
   PacketSink& sink_;
   std::size_t max_bytes_;
   Shared& shared_;
-  std::vector<Reading> readings_;
+  /// By handle: the array, from when the client may know the handle until it leaves the view.
+  std::vector<const KeyedArray*> followed_;
   /// A bit for each handle that has unacknowledged news or moving lines. The others cost nothing.
   std::vector<std::uint64_t> awake_;
-  std::vector<std::uint32_t> free_handles_;
-  std::vector<Farewell> farewells_;  ///< By handle, for those that have left the view.
-  double bytes_per_tick_;
   double allowance_ = 0;
+  double own_allowance_ = 0;  ///< The part of it that the player's own arrays have first call on.
   Tick joined_ = 0;
   Tick lively_until_ = 0;
+  Sequence calm_from_ = kNotCalm;  ///< This packet and the later ones hold only news that went out at once.
+  std::uint32_t parting_ = 0;      ///< Handles whose farewell is not yet acknowledged.
+  std::uint32_t most_in_view_ = 0;
+  std::uint32_t far_ticks_;  ///< One, unless far cells have a lower rate.
+  bool calm_ = false;        ///< The keys of followed arrays are not kept: see feed_calm.cpp.
+  bool behind_ = false;      ///< The last frame left news for later.
   bool paused_ = true;
   bool lost_fragment_ = false;
-  bool blind_ = false;
   bool has_mail_ = false;
   std::optional<std::uint8_t> ping_;
   Flight flight_;
+
+  std::vector<Reading> readings_;
+  std::vector<std::uint32_t> free_handles_;
+  std::vector<Farewell> farewells_;  ///< By handle, for those that have left the view.
   Bytes farewell_bytes_;
-  std::size_t parting_ = 0;  ///< Handles whose farewell is not yet acknowledged.
-  std::size_t most_in_view_ = 0;
+  float far_distance_;
+  Focus focus_;    ///< Of this tick, if the budget is short or far cells have a lower rate.
   Bytes reports_;  ///< Each after its length.
   Tick reported_ = 0;
   Bytes reliable_;

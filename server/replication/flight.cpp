@@ -1,40 +1,52 @@
 #include "server/replication/flight.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace tidepool::detail {
 namespace {
 
-/// Blocks are sent twice for this long after a loss.
-constexpr int kLossySeconds = 5;
+/// Each run of losses has blocks sent twice for so much longer, up to a limit.
+constexpr Tick kLossySeconds = 5, kMostLossySeconds = 30;
 
 std::size_t window_place(Sequence sequence) { return static_cast<std::size_t>(sequence & (kPacketWindow - 1)); }
 
 }  // namespace
 
-void Flight::launch(Tick now, Tick settled) {
-  sent_at_[window_place(next_sequence())] = static_cast<std::uint16_t>(now);
-  packets_.push_back({now, settled, loaded_});
-  loaded_ = 0;
+void Flight::launch(Tick now, Tick settled, std::size_t bytes) {
+  packets_.push_back({now, settled, std::exchange(loaded_, 0), static_cast<std::uint16_t>(bytes),
+                      std::exchange(loaded_farewell_, false)});
   if (unanswered_since_ == 0) unanswered_since_ = now;
+}
+
+void Flight::take_range(Ack::Range range) {
+  const Sequence oldest_unheard = std::max(newest_acked_ + 1, next_sequence() - kPacketWindow);
+  for (Sequence sequence = std::max(range.first, oldest_unheard); sequence < std::min(range.last + 1, first_); ++sequence)
+    congestion_.count_arrival(given_up_[window_place(sequence)].bytes);
+  for (Sequence sequence = std::max(range.first, first_); sequence <= range.last; ++sequence) {
+    Packet& packet = packets_[static_cast<std::size_t>(sequence - first_)];
+    if (std::exchange(packet.acked, true)) continue;
+    congestion_.count_arrival(packet.bytes);
+    known_tick_ = std::max(known_tick_, packet.sent);
+    known_settled_ = std::max(known_settled_, packet.settled);
+  }
 }
 
 void Flight::on_ack(const Ack& ack, Tick now) {
   if (ack.count == 0 || ack.ranges[0].last >= next_sequence()) return;
-  if (const Sequence newest = ack.ranges[0].last; newest > newest_acked_ && newest >= next_sequence() - kPacketWindow) {
-    newest_acked_ = newest;
-    // The first ack after an outage may have waited through all of it.
-    if (!stalled(now)) sample_round_trip(static_cast<std::uint16_t>(now - sent_at_[window_place(newest)]));
-    unanswered_since_ = 0;
+  for (std::size_t i = 0; i < ack.count && ack.ranges[i].last >= std::min(first_, newest_acked_ + 1); ++i)
+    take_range(ack.ranges[i]);
+  const Sequence newest = ack.ranges[0].last;
+  if (newest <= newest_acked_ || newest < next_sequence() - kPacketWindow) return;
+  newest_acked_ = newest;
+  // The first ack after an outage may have waited through all of it.
+  if (!stalled(now)) {
+    const Tick trip = newest >= first_ ? now - packets_[static_cast<std::size_t>(newest - first_)].sent
+                                       : static_cast<std::uint16_t>(now - given_up_[window_place(newest)].sent);
+    sample_round_trip(static_cast<float>(trip));
+    congestion_.hear(newest, trip, now, next_sequence());
   }
-  for (std::size_t i = 0; i < ack.count && ack.ranges[i].last >= first_; ++i) {
-    for (Sequence sequence = std::max(ack.ranges[i].first, first_); sequence <= ack.ranges[i].last; ++sequence) {
-      Packet& packet = packets_[static_cast<std::size_t>(sequence - first_)];
-      packet.acked = true;
-      known_tick_ = std::max(known_tick_, packet.sent);
-      known_settled_ = std::max(known_settled_, packet.settled);
-    }
-  }
+  unanswered_since_ = 0;
 }
 
 /// With the gains of TCP's estimator.
@@ -59,14 +71,11 @@ bool Flight::overdue(Tick now) const {
   return newest_acked_ > first_ ? waited >= round_trip_ + 2 * variation_ : waited > timeout();
 }
 
-bool Flight::stalled(Tick now) const {
-  const auto silence = static_cast<float>(now - unanswered_since_);
-  return unanswered_since_ != 0 && silence > std::max(static_cast<float>(tick_rate_), 2 * timeout());
-}
-
-void Flight::note_loss(Tick now) {
+void Flight::give_up(Tick now) {
+  given_up_[window_place(first_)] = {static_cast<std::uint16_t>(packets_.front().sent), packets_.front().bytes};
   ++losses_;
-  lossy_until_ = now + Tick{kLossySeconds} * tick_rate_;
+  const Tick from = last_arrived_ ? std::max(lossy_until_, now) : now;
+  lossy_until_ = std::clamp(from + kLossySeconds * tick_rate_, lossy_until_, now + kMostLossySeconds * tick_rate_);
 }
 
 }  // namespace tidepool::detail

@@ -17,7 +17,7 @@ void FrameWriter::begin_packet() {
 
 void FrameWriter::send_packet() {
   sink_.send_state(out_.written());
-  flight_.launch(header_.tick, header_.settled);
+  flight_.launch(header_.tick, header_.settled, out_.size());
   sent_bytes_ += out_.size();
 }
 
@@ -42,7 +42,7 @@ Sequence FrameWriter::add_across(const Record& record, const Cargo& cargo) {
                         .index = index,
                         .count = count,
                         .bytes = rest.first(std::min(piece, rest.size()))});
-    flight_.load({.handle = cargo.handle, .kind = Cargo::Kind::fragment});
+    flight_.load(Cargo::of(cargo.handle, Cargo::Kind::fragment));
   }
   flight_.load(cargo);
   return flight_.next_sequence();

@@ -1,6 +1,7 @@
 // Packs one tick's records for one client into datagrams.
 #pragma once
 
+#include "common/keyed/keyed_array.hpp"
 #include "server/replication/flight.hpp"
 
 namespace tidepool::detail {
@@ -30,7 +31,16 @@ class FrameWriter {
     flight_.load(cargo);
     return flight_.next_sequence();
   }
-  /// Nobody asks whether it arrived.
+  /// The same for a step of this tick, and faster. False, with nothing done, unless it fits this packet.
+  bool add_step(std::uint32_t handle, const KeyedArray::Step& step) {
+    if (room() < step.bytes.size() + kMaxRecordOverhead) return false;
+    out_.varint(std::uint64_t{handle} << 2 | record_tag::kFreshStep);
+    out_.varint(step.bytes.size());
+    out_.raw_with_slack(step.bytes);
+    flight_.load(Cargo::of(handle, Cargo::Kind::block, step.base));
+    return true;
+  }
+  /// Nobody asks whether it arrived. It must fit a packet.
   void add_loose(const Record& record);
   /// Sends the last packet, which may be a header alone.
   void finish(bool behind);
@@ -49,7 +59,7 @@ class FrameWriter {
   PacketHeader header_;
   std::size_t header_bytes_ = 0;
   std::size_t sent_bytes_ = 0;
-  std::array<std::uint8_t, kMaxDatagramBytes> buffer_;
+  std::array<std::uint8_t, kMaxDatagramBytes + kCopySlack> buffer_;
   ByteWriter out_{buffer_.data()};
 };
 

@@ -1,6 +1,7 @@
 #include "server/replication/grid.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tidepool::detail {
 namespace {
@@ -15,7 +16,9 @@ constexpr float kViewSlack = 1.0F / 8;
 
 Grid::Grid(const Manifest& manifest, float cell_size) : origin_(manifest.bounds.min), radius_(manifest.view_radius) {
   const Vec3 extent = manifest.bounds.max - manifest.bounds.min;
-  if (radius_ == 0 || radius_ >= std::hypot(extent.x, extent.y)) return;
+  sees_all_ = radius_ == 0 || radius_ >= std::hypot(extent.x, extent.y);
+  if (sees_all_) radius_ = std::hypot(extent.x, extent.y);
+  if (sees_all_ && cell_size == 0) return;
   const float side = std::max(extent.x, extent.y);
   size_ = std::max(
       {std::min(cell_size > 0 ? cell_size : radius_ / 2, side), radius_ / kMostCellsARadius, side / kMostCellsASide});
@@ -31,11 +34,20 @@ std::uint32_t Grid::index_of(float offset, std::uint32_t count) const {
 Grid::Home Grid::home_of(Vec3 position) const {
   const std::uint32_t column = index_of(position.x - origin_.x, columns_);
   const std::uint32_t row = index_of(position.y - origin_.y, rows_);
-  return {row * columns_ + column, centre_of(origin_.x, column), centre_of(origin_.y, row)};
+  return {centre_of(origin_.x, column), centre_of(origin_.y, row)};
+}
+
+std::uint32_t Grid::cell_of(const Home& home) const {
+  return index_of(home.centre_y - origin_.y, rows_) * columns_ + index_of(home.centre_x - origin_.x, columns_);
 }
 
 float Grid::cells_in_view(Vec3 eye, const std::vector<std::uint32_t>& watched,
                           std::vector<std::uint32_t>& cells) const {
+  if (sees_all_) {
+    cells.resize(cell_count());
+    std::iota(cells.begin(), cells.end(), 0);
+    return std::numeric_limits<float>::infinity();
+  }
   const float keep = radius_ + size_ * kViewSlack;
   const float span = keep + size_ * kActorSlack;
   const Vec3 offset = eye - origin_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "tidepool/manifest.hpp"
@@ -10,20 +11,26 @@ namespace tidepool::detail {
 
 class Grid {
  public:
-  /// A cell, and how far an actor may go before it belongs to another.
+  /// The cell that an actor belongs to, until it goes too far from it.
   struct Home {
-    std::uint32_t cell = 0;
     float centre_x = 0, centre_y = 0;
   };
 
   /// `cell_size` is a wish: cells grow if the world would have over 1024 of them a side, or the view over 16 a radius.
   Grid(const Manifest& manifest, float cell_size);
 
-  /// Zero if every distance is in view, so that cells would only cost bytes.
+  /// Zero if every distance is in view, so that cells would only cost bytes, unless a size was asked for.
   [[nodiscard]] std::size_t cell_count() const { return std::size_t{columns_} * rows_; }
 
+  /// The view radius, or the world's diagonal if that is less or every distance is in view.
+  [[nodiscard]] float radius() const { return radius_; }
+  [[nodiscard]] Vec3 centre_of(std::uint32_t cell) const {
+    return {centre_of(origin_.x, cell % columns_), centre_of(origin_.y, cell / columns_), 0};
+  }
+
   [[nodiscard]] Home home_of(Vec3 position) const;
-  /// An actor may stray a little past its cell's edge, so that one that dithers there does not keep changing arrays.
+  [[nodiscard]] std::uint32_t cell_of(const Home& home) const;
+  /// With no cells it is always true. An actor may stray a little past its cell's edge, so that one that dithers there does not keep changing arrays.
   [[nodiscard]] bool holds(const Home& home, Vec3 position) const {
     return std::abs(position.x - home.centre_x) <= reach_ && std::abs(position.y - home.centre_y) <= reach_;
   }
@@ -40,8 +47,9 @@ class Grid {
 
   Vec3 origin_;
   float radius_;
+  bool sees_all_;
   float size_ = 0;
-  float reach_ = 0;
+  float reach_ = std::numeric_limits<float>::infinity();
   std::uint32_t columns_ = 0, rows_ = 0;
 };
 

@@ -10,81 +10,94 @@ constexpr std::uint8_t kNoisy = 3, kMaxMisses = 6;
 /// No curve is trusted to go on for more ticks than this.
 constexpr float kLongestCurve = 24;
 
-float largest(const std::array<float, 3>& v) { return std::max({std::abs(v[0]), std::abs(v[1]), std::abs(v[2])}); }
-
-template <class Make>
-std::array<float, 3> each_axis(Make make) {
-  return {static_cast<float>(make(0U)), static_cast<float>(make(1U)), static_cast<float>(make(2U))};
+template <class Lanes, class T>
+Lanes lanes_of(const std::array<T, 3>& v) {
+  return Lanes{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2]), 0};
 }
 
 }  // namespace
 
-Line LineFitter::begin(const Fine3& truth, const Fine3& rate, Tick now, const Limits& limits) {
-  truth_ = truth;
-  speed_ = each_axis([&](std::size_t axis) { return rate[axis]; });
-  tick_ = static_cast<std::uint16_t>(now);
-  misses_ = 0;
-  return place(truth, {.rate = speed_, .grain = 3}, now, limits);
+float LineFitter::largest(Float4 v) {
+  const Float4 size = v > -v ? v : -v;
+  return std::max(std::max(size[0], size[1]), size[2]);
 }
 
-LineFitter::Guess LineFitter::guess(const Line& line, const Sample& sample, Tick now, const Limits& limits) const {
-  const bool followed = static_cast<std::uint16_t>(now - 1) == tick_;
-  const Float3 speed = each_axis([&](std::size_t axis) { return sample.speed[axis]; });
-  const Float3 rate = each_axis([&](std::size_t axis) { return line.rate[axis]; });
-  const Float3 push = each_axis([&](std::size_t axis) { return speed[axis] - (followed ? speed_[axis] : 0); });
-  if (largest(push) > static_cast<float>(limits.jump)) return {.rate = rate, .grain = 3};
+Line LineFitter::begin(Gait& gait, const Fine3& truth, const Fine3& rate, Tick now, const LineLimits& limits) {
+  const auto low = [&](std::size_t axis) { return static_cast<std::int32_t>(rate[axis]); };
+  gait.note(truth, {low(0), low(1), low(2)}, now);
+  misses_ = 0;
+  return place(truth, {.rate = lanes_of<Float4>(rate), .grain = 3}, now, limits);
+}
 
-  if (misses_ >= kNoisy && largest(push) > kOneStep) {
-    const Float3 off = each_axis([&](std::size_t axis) { return speed[axis] - rate[axis]; });
-    if (largest(off) < largest(push) + kOneStep) return {.rate = rate, .grain = 3};
-    return {.rate = each_axis([&](std::size_t axis) { return rate[axis] + off[axis] * 0.75F; })};
-  }
+/// A new rate costs more than it saves, unless the old one is `off` by much more than the speed changes in a tick.
+bool LineFitter::is_noise(Float4 off, Float4 push, const LineLimits& limits) const {
+  const float shove = largest(push);
+  return shove > static_cast<float>(limits.jump) ||
+         (misses_ >= kNoisy && shove > 1.5F * kOneStep && largest(off) < 2.5F * shove + kOneStep);
+}
+
+LineFitter::Guess LineFitter::guess(const Line& line, const Fine3& truth, Float4 speed, Float4 push, Tick now,
+                                    const LineLimits& limits) const {
+  if (misses_ >= kNoisy && largest(push) > 1.5F * kOneStep) return {.rate = speed};
   // What starts from rest, as a projectile does, often goes straight for long.
   if (!line.moving()) return {.rate = speed, .grain = largest(speed) > 32 * kOneStep ? 2U : 1U};
 
   const auto age = static_cast<float>(now - line.since);
-  if (age < 2) return {.rate = speed, .grain = 1};
-  const Float3 mean = each_axis(
-      [&](std::size_t axis) { return rate[axis] + static_cast<float>(sample.error[axis] - first_error_[axis]) / age; });
-  const Float3 gained = each_axis([&](std::size_t axis) { return speed[axis] - mean[axis]; });
+  if (age < 2) return {.rate = speed};
+  const auto drift = [&](std::size_t axis) {
+    return wrap_signed(truth[axis] - line.at(axis, now), limits.wrap_bits) - first_error_[axis];
+  };
+  const Float4 mean = lanes_of<Float4>(line.rate) + lanes_of<Float4>(Fine3{drift(0), drift(1), drift(2)}) / age;
+  const Float4 gained = speed - mean;
   if (age >= 8 && largest(gained) < kOneStep / 32) return {.rate = mean, .grain = age >= 48 ? 3U : 2U};
 
   // On a smooth curve, the whole line's gain in speed agrees with the last tick's.
-  const Float3 bend = each_axis([&](std::size_t axis) { return 2 * gained[axis] / (age - 1); });
-  const float doubt = largest(each_axis([&](std::size_t axis) { return push[axis] - bend[axis]; }));
-  if (doubt > largest(push) / 2 + kOneStep / 64) return {.rate = speed, .grain = 1};
+  const Float4 bend = 2 * gained / (age - 1);
+  if (largest(push - bend) > largest(push) / 2 + kOneStep / 64) return {.rate = speed, .grain = age < 8 ? 0U : 1U};
   // The longest chord that stays within the tolerance has the speed of the curve at its middle.
-  const Float3& steady = age >= 8 ? bend : push;
+  const Float4 steady = age >= 8 ? bend : push;
   const float ticks =
       std::min(3 * std::sqrt(static_cast<float>(limits.tolerance) / (largest(steady) + 1)), kLongestCurve);
-  return {.rate = each_axis([&](std::size_t axis) { return speed[axis] + steady[axis] * (ticks + 1) / 2; }),
+  return {.rate = speed + steady * ((ticks + 1) / 2),
           .bend = steady,
-          .grain = ticks < 5    ? 0U
-                   : ticks < 16 ? 1U
-                                : 2U};
+          .grain = (ticks >= 5 ? 1U : 0U) + (ticks >= 16 ? 1U : 0U)};
 }
 
-Line LineFitter::place(const Fine3& truth, const Guess& guess, Tick now, const Limits& limits) {
-  Line line;
-  const int grain = kRateGrains[guess.grain];
-  const float most_bend = largest(guess.bend);
+Line LineFitter::start_at(Line line, const Fine3& truth, const Fine3& offset, Tick now, const LineLimits& limits) {
+#pragma GCC unroll 3
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const float share = most_bend > 0 ? guess.bend[axis] / most_bend : 0;
-    const auto offset = static_cast<std::int64_t>(share * (static_cast<float>(limits.tolerance - 1) - kOneStep / 2));
-    const std::int64_t start = round_shift(truth[axis] - offset, kFineBits);
+    const std::int64_t start = round_shift(truth[axis] - offset[axis], kFineBits);
     first_error_[axis] = static_cast<std::int16_t>(truth[axis] - start * kStep);
     line.start[axis] = static_cast<std::int32_t>(wrap_signed(start, limits.wrap_bits - kFineBits));
-    const auto rate = static_cast<std::int64_t>(std::clamp(guess.rate[axis], -kMaxRate, kMaxRate));
-    line.rate[axis] = static_cast<std::int32_t>(round_shift(rate, grain) << grain);
   }
   line.since = line.moving() ? now : 0;
   return line;
 }
 
-Line LineFitter::fit(const Line& line, const Fine3& truth, const Sample& sample, Tick now, const Limits& limits) {
+Line LineFitter::place(const Fine3& truth, const Guess& guess, Tick now, const LineLimits& limits) {
+  const Float4 capped = guess.rate < kMaxRate ? guess.rate : kMaxRate;
+  const Float4 rate = capped > -kMaxRate ? capped : -kMaxRate;
+  const std::int32_t grain = 1 << kRateGrains[guess.grain];
+  // One more than the largest, so that no bend gives no offset.
+  const Float4 outward =
+      guess.bend * ((static_cast<float>(limits.tolerance - 1) - kOneStep / 2) / (largest(guess.bend) + 1));
+  const auto rounded = [&](int axis) { return (static_cast<std::int32_t>(rate[axis]) + grain / 2) & -grain; };
+  const auto offset = [&](int axis) { return static_cast<std::int64_t>(outward[axis]); };
+  return start_at({.rate = {rounded(0), rounded(1), rounded(2)}}, truth, {offset(0), offset(1), offset(2)}, now, limits);
+}
+
+[[gnu::flatten]] Line LineFitter::fit(Gait& gait, const Line& line, const Fine3& truth, Tick now,
+                                      const LineLimits& limits) {
   const bool missed = line.moving() && now - line.since == 1;
-  misses_ = static_cast<std::uint8_t>(missed ? std::min<int>(misses_ + 1, kMaxMisses) : std::max(misses_ - 1, 0));
-  return place(truth, sample.speed == Fine3{} ? Guess{} : guess(line, sample, now, limits), now, limits);
+  misses_ = static_cast<std::uint8_t>(std::clamp<int>(misses_ + (missed ? 1 : -1), 0, kMaxMisses));
+  const Gait::Steps3 steps{gait.speed_to(truth, 0, limits), gait.speed_to(truth, 1, limits),
+                           gait.speed_to(truth, 2, limits)};
+  const auto speed = lanes_of<Float4>(steps);
+  const Float4 push = static_cast<std::uint32_t>(now - 1) == gait.tick_ ? speed - lanes_of<Float4>(gait.speed_) : speed;
+  gait.note(truth, steps, now);
+  if ((steps[0] | steps[1] | steps[2]) == 0) return start_at({}, truth, {}, now, limits);
+  if (is_noise(speed - lanes_of<Float4>(line.rate), push, limits)) return start_at(line, truth, {}, now, limits);
+  return place(truth, guess(line, truth, speed, push, now, limits), now, limits);
 }
 
 }  // namespace tidepool::detail

@@ -31,7 +31,7 @@ Region* Lister::main_region(const Life& life) {
     case Audience::Reach::team:
       return &pages_.team(audience_.team);
     case Audience::Reach::nearby:
-      if (pages_.grid().cell_count() > 0) return &pages_.cell(replicas_.of(root_of(life)).home.cell);
+      if (pages_.grid().cell_count() > 0) return &pages_.cell(pages_.grid().cell_of(replicas_.of(root_of(life)).home));
       break;
     case Audience::Reach::everybody:
       break;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "common/keyed/keyed_array.hpp"
 
@@ -22,11 +23,13 @@ struct alignas(kCacheLine) Page {
   };
 
   Urgency urgency = Urgency::normal;
+  bool was_moving = false;  ///< When it was last sealed.
   Group* group = nullptr;
   std::vector<Reader> readers{};
   bool open = false;      ///< It is among its group's pages that may have room.
   bool sweeping = false;  ///< It is queued to have its memory of gone items trimmed.
   KeyedArray array{};
+  std::optional<Vec3> centre{};  ///< Its region's.
   std::vector<Satellite*> satellites{};  ///< Of the lives that it lists.
 };
 
@@ -55,6 +58,7 @@ struct Group {
 struct Region {
   std::vector<Group*> groups{};
   std::vector<Feed*> watchers{};
+  std::optional<Vec3> centre{};  ///< Of a cell.
 
   void reserve(std::size_t readers) {
     constexpr std::size_t kUsualGroups = 4;

@@ -59,7 +59,7 @@ void PageTable::reserve(const Room& room) {
     spare.open.reserve(kUsualGroupPages);
   });
   edited_.reserve(large + small);
-  make_room(sweeps_, large + small);
+  sweeps_.reserve(large + small);
   stirred_.reserve(2 * room.holders);
   constexpr std::size_t kUsualChangeBytes = 8, kLargestUsualBlock = 8192;
   grow_writer(scratch_.changes, room.lives * kUsualChangeBytes);
@@ -67,7 +67,7 @@ void PageTable::reserve(const Room& room) {
 }
 
 Region& PageTable::cell(std::uint32_t index) {
-  if (!cells_[index]) cells_[index] = std::make_unique<Region>();
+  if (!cells_[index]) cells_[index] = std::make_unique<Region>(Region{.centre = grid_.centre_of(index)});
   return *cells_[index];
 }
 
@@ -126,6 +126,8 @@ Page& PageTable::page_with_room(Region& region, const Filter& filter, Urgency ur
   Page& page = store_for(filter).take();
   page.array.reset(now);
   page.urgency = urgency;
+  page.was_moving = false;
+  page.centre = region.centre;
   page.group = &home;
   page.open = true;
   home.pages.push_back(&page);
@@ -168,12 +170,14 @@ void PageTable::seal(Tick now) {
     if (i + 1 < edited_.size()) {
       const Page& next = *edited_[i + 1];
       next.array.prefetch_for_seal();
-      prefetch(next.readers.data(), std::min(next.readers.size() * sizeof(Page::Reader), kBusyPageBytes));
     }
     Page* page = edited_[i];
+    const bool awake = std::exchange(page->was_moving, page->array.moving()) || page->array.key() == now - 1;
     page->array.forget_before(now - history_ticks_);
     page->array.seal(now, catalog_, scratch_, page->readers.size() - (witness_ != nullptr ? 1 : 0));
-    for (const auto [feed, handle] : page->readers) feed->wake(handle);
+    if (!awake) {
+      for (const auto [feed, handle] : page->readers) feed->wake(handle);
+    }
     tend(*page, now);
   }
   edited_.clear();

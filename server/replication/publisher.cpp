@@ -16,6 +16,16 @@ bool has_new_audience(const Life& life) {
   return false;
 }
 
+/// A velocity tells what the next tick will bring. One that is set anew in every tick tells no more than the path.
+/// A teleport tells nothing.
+bool position_starts_anew(const Life& life, const Line& line) {
+  return ((life.dirty & dirt::kVelocity) != 0 && !line.moving()) || (life.dirty & dirt::kJumped) != 0;
+}
+
+bool is_level(const Fine3& truth, const Line& line) {
+  return (truth[1] | truth[2] | line.start[1] | line.start[2] | line.rate[1] | line.rate[2]) == 0;
+}
+
 }  // namespace
 
 Publisher::Publisher(const Catalog& catalog, PageTable& pages, Satellites& satellites)
@@ -35,7 +45,7 @@ void Publisher::reserve(const Room& room) {
 void Publisher::reserve(const Archetype& pool, std::size_t rows) {
   words_.reserve(pool.initial.size());
   for (std::size_t row = 0; row < rows; ++row) {
-    Replica& replica = replicas_.at(pool.number, row);
+    Replica& replica = replicas_.make(pool.number, row);
     replica.shared.words.reserve(pool.layout(Part::shared).initial.size());
     if (pool.has_secrets()) replica.need_extras().secret.words.reserve(pool.layout(Part::secret).initial.size());
   }
@@ -68,43 +78,57 @@ void Publisher::begin(const Life& life, Replica& replica, Tick now) {
   if (archetype.has_secrets()) begin_item(replica.need_extras().secret, Part::secret);
   if (!archetype.is_actor()) return;
   replica.shared.motion = {
-      replica.position.begin(space_.to_fine(life.local.position), declared_rate(life), now, position_limits_),
-      replica.rotation.begin(space_.to_fine(life.local.rotation), {}, now, yaw_limits_)};
+      replica.position.begin(replica.position_gait, space_.to_fine(life.local.position), declared_rate(life), now, position_limits_),
+      replica.rotation.begin(replica.rotation_gait, space_.to_fine(life.local.rotation), {}, now, yaw_limits_)};
   if (pages_.grid().cell_count() > 0) replica.home = pages_.grid().home_of(life.local.position);
 }
 
-bool Publisher::follow_position(const Life& life, Replica& replica, Tick now, Line& next) const {
-  const Line& line = replica.shared.motion.position;
-  if ((life.dirty & (dirt::kMoved | dirt::kVelocity)) == 0 && !line.moving()) return false;
-  const Fine3 truth = space_.to_fine(life.local.position);
-  // A velocity tells what the next tick will bring. One that is set anew in every tick tells no more than the path.
-  // A teleport tells nothing.
-  if (((life.dirty & dirt::kVelocity) != 0 && !line.moving()) || (life.dirty & dirt::kJumped) != 0) {
-    next = replica.position.begin(truth, declared_rate(life), now, position_limits_);
-    return next != line;
-  }
-  return replica.position.follow(line, truth, now, position_limits_, next);
+bool Publisher::rotation_holds(const Life& life, Replica& replica, Tick now) const {
+  const Line& line = replica.shared.motion.rotation;
+  if ((life.dirty & dirt::kTurned) == 0) return !line.moving();
+  if ((life.dirty & dirt::kJumped) != 0) return false;
+  const Fine3 truth = space_.to_fine(life.local.rotation);
+  return is_level(truth, line) ? replica.rotation_gait.keeps_to<1>(line, truth, now, yaw_limits_)
+                               : replica.rotation_gait.keeps_to(line, truth, now, tilt_limits_);
 }
 
-bool Publisher::follow_rotation(const Life& life, Replica& replica, Tick now, Line& next) const {
-  const Line& line = replica.shared.motion.rotation;
-  const bool turned = (life.dirty & dirt::kTurned) != 0;
-  if (!turned && !line.moving()) return false;
-  const Fine3 truth = turned ? space_.to_fine(life.local.rotation) : replica.rotation.truth();
-  if ((life.dirty & dirt::kJumped) != 0) {
-    next = replica.rotation.begin(truth, {}, now, yaw_limits_);
+Pieces Publisher::follow(const Life& life, Replica& replica, Tick now) const {
+  const Line& line = replica.shared.motion.position;
+  const bool holds = ((life.dirty & (dirt::kMoved | dirt::kVelocity)) == 0 && !line.moving()) ||
+                     (!position_starts_anew(life, line) &&
+                      replica.position_gait.keeps_to(line, space_.to_fine(life.local.position), now,
+                                                     {.tolerance = position_limits_.tolerance}));
+  return (holds ? 0 : kPosition) | (rotation_holds(life, replica, now) ? 0 : kRotation);
+}
+
+bool Publisher::fit_position(const Life& life, Replica& replica, Tick now, Line& next) const {
+  const Line& line = replica.shared.motion.position;
+  const Fine3 truth = space_.to_fine(life.local.position);
+  if (position_starts_anew(life, line)) {
+    next = replica.position.begin(replica.position_gait, truth, declared_rate(life), now, position_limits_);
     return next != line;
   }
-  const bool level = (truth[1] | truth[2] | line.start[1] | line.start[2] | line.rate[1] | line.rate[2]) == 0;
-  return replica.rotation.follow(line, truth, now, level ? yaw_limits_ : tilt_limits_, next);
+  next = replica.position.fit(replica.position_gait, line, truth, now, position_limits_);
+  return true;
+}
+
+bool Publisher::fit_rotation(const Life& life, Replica& replica, Tick now, Line& next) const {
+  const Line& line = replica.shared.motion.rotation;
+  const Fine3 truth = space_.to_fine(life.local.rotation);
+  if ((life.dirty & dirt::kJumped) != 0) {
+    next = replica.rotation.begin(replica.rotation_gait, truth, {}, now, yaw_limits_);
+    return next != line;
+  }
+  next = replica.rotation.fit(replica.rotation_gait, line, truth, now, is_level(truth, line) ? yaw_limits_ : tilt_limits_);
+  return true;
 }
 
 Change Publisher::apply(KeyedItem& item, Pieces pieces, const Motion& next, Tick now) {
   BitWriter& out = pages_.scratch().changes;
   const std::size_t first = out.bit_count();
-  out.write(pieces, kPiecesBits);
+  write_pieces(out, pieces);
   if ((pieces & kPosition) != 0) {
-    Space::write_position_change(out, item.motion.position, next.position, now);
+    space_.write_position_change(out, item.motion.position, next.position, now);
     item.motion.position = next.position;
     item.motion_key = now;
   }
@@ -128,12 +152,12 @@ void Publisher::update_secret(const Life& life, Replica::Extras& extras, Tick no
   if (Page* page = extras.secret_listing.page) pages_.edit(*page).change(extras.secret_listing.slot, change);
 }
 
-[[gnu::flatten]] void Publisher::update(const Life& life, Replica& replica, Tick now) {
+void Publisher::update(const Life& life, Replica& replica, Pieces strayed, Tick now) {
   KeyedItem& item = replica.shared;
   Motion next;
   Pieces pieces = 0;
-  if (follow_position(life, replica, now, next.position)) pieces |= kPosition;
-  if (follow_rotation(life, replica, now, next.rotation)) pieces |= kRotation;
+  if ((strayed & kPosition) != 0 && fit_position(life, replica, now, next.position)) pieces |= kPosition;
+  if ((strayed & kRotation) != 0 && fit_rotation(life, replica, now, next.rotation)) pieces |= kRotation;
   if ((life.dirty & dirt::kFields) != 0) {
     if (item.layout->archetype->has_secrets()) update_secret(life, *replica.extras, now);
     if (snap(life, item)) pieces |= kFields;
@@ -141,7 +165,6 @@ void Publisher::update_secret(const Life& life, Replica::Extras& extras, Tick no
   if (pieces == 0) return;
 
   const bool was_moving = item.motion.moving();
-  if (replica.listing.page != nullptr) replica.listing.page->array.prefetch_for_change(replica.listing.slot);
   const Change change = apply(item, pieces, next, now);
   const int now_moving = static_cast<int>(item.motion.moving()) - static_cast<int>(was_moving);
   replica.for_each_listing([&](const Listing& listing) {
@@ -153,33 +176,26 @@ void Publisher::update_secret(const Life& life, Replica::Extras& extras, Tick no
 
 bool Publisher::rehome(const Life& life, Replica& replica) const {
   const Grid& grid = pages_.grid();
-  if (grid.cell_count() == 0 || life.parent != nullptr || grid.holds(replica.home, life.local.position)) return false;
+  if (life.parent != nullptr || grid.holds(replica.home, life.local.position)) return false;
   // A life ends in the array that it was in, so that those who saw it learn why it went.
   if (!life.active && replica.listing.page != nullptr && (life.dirty & dirt::kAudience) == 0) return false;
   replica.home = grid.home_of(life.local.position);
   return true;
 }
 
-/// Each stage needs what the one before it fetched.
-void Publisher::look_ahead(std::span<Life* const> next) {
-  if (next.size() > 2 * kLookAhead) prefetch(next[2 * kLookAhead]);
-  if (next.size() > kLookAhead) prefetch(&replicas_.of(*next[kLookAhead]), Replica::kBusyBytes);
-}
-
-void Publisher::publish(std::span<Life* const> changed, Tick now) {
-  was_moving_.swap(moving_);
-  moving_.clear();
-  std::size_t still_written = 0;
-  for (std::size_t i = 0; i < changed.size(); ++i) {
-    look_ahead(changed.subspan(i));
-    const Life* life = changed[i];
-    Replica& replica = replicas_.of(*life);
-    if ((life->dirty & dirt::kBorn) != 0) {
+[[gnu::noinline]] void Publisher::commit(std::span<const Pending> batch, Tick now) {
+  for (const auto& [life, replica, strayed] : batch) {
+    if (replica == nullptr) continue;
+    if (const auto [page, slot] = replica->listing; page != nullptr) page->array.prefetch_for_change(slot);
+    if ((life->dirty & dirt::kFields) != 0) prefetch(replica->shared.words.data());
+  }
+  for (const auto& [life, known, strayed] : batch) {
+    Replica& replica = known != nullptr ? *known : replicas_.make(life->id.pool_number(), life->row);
+    if (known == nullptr) {
       begin(*life, replica, now);
       to_relist_.push_back(life);
     } else {
-      still_written += replica.shared.motion.moving() ? 1U : 0U;
-      update(*life, replica, now);
+      update(*life, replica, strayed, now);
       if (rehome(*life, replica) || has_new_audience(*life)) to_relist_.push_back(life);
     }
     if (!life->active) {
@@ -188,10 +204,55 @@ void Publisher::publish(std::span<Life* const> changed, Tick now) {
       moving_.push_back(life);
     }
   }
+}
+
+Replica* Publisher::fetch(const Life& life) {
+  if ((life.dirty & dirt::kBorn) != 0) return nullptr;
+  Replica& replica = replicas_.of(life);
+  prefetch(&replica, Replica::kBusyBytes);
+  return &replica;
+}
+
+/// Memory is asked for well before it is needed: a life, then its lines, and then the rest if they do not hold.
+[[gnu::flatten]] std::size_t Publisher::sift(std::span<Life* const> changed, Tick now) {
+  std::array<Replica*, kLookAhead> fetched{};
+  for (std::size_t i = 0; i < std::min(kLookAhead, changed.size()); ++i) fetched[i] = fetch(*changed[i]);
+  std::array<Pending, kBatch> batch;
+  std::size_t pending = 0, were_moving = 0;
+  for (std::size_t i = 0; i < changed.size(); ++i) {
+    const Life& life = *changed[i];
+    Replica* replica = fetched[i % kLookAhead];
+    if (i + 2 * kLookAhead < changed.size()) prefetch(changed[i + 2 * kLookAhead]);
+    if (i + kLookAhead < changed.size()) fetched[i % kLookAhead] = fetch(*changed[i + kLookAhead]);
+    Pieces strayed = 0;
+    if (replica != nullptr) [[likely]] {
+      const bool moving = replica->shared.motion.moving();
+      were_moving += moving ? 1 : 0;
+      strayed = follow(life, *replica, now);
+      if ((strayed | (life.dirty & ~(dirt::kMoved | dirt::kTurned))) == 0 &&
+          pages_.grid().holds(replica->home, life.local.position)) {
+        if (moving) moving_.push_back(&life);
+        continue;
+      }
+      prefetch(&replica->shared.id, sizeof(Replica) - Replica::kBusyBytes);
+    }
+    batch[pending++] = {&life, replica, strayed};
+    if (pending == kBatch) commit(std::span(batch).first(std::exchange(pending, 0)), now);
+  }
+  commit(std::span(batch).first(pending), now);
+  return were_moving;
+}
+
+void Publisher::publish(std::span<Life* const> changed, Tick now) {
+  was_moving_.swap(moving_);
+  moving_.clear();
+  const std::size_t still_written = sift(changed, now);
   // What was moving and was not written to has stopped, and its lines must.
   if (still_written == was_moving_.size()) was_moving_.clear();
   for (const Life* life : was_moving_) {
-    if (life->dirty == 0) update(*life, replicas_.of(*life), now);
+    if (life->dirty != 0) continue;
+    Replica& replica = replicas_.of(*life);
+    update(*life, replica, follow(*life, replica, now), now);
   }
 
   for (const Life* life : to_relist_) lister_.relist(*life, now);

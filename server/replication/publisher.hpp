@@ -19,12 +19,28 @@ class Publisher {
   void end_lives();
 
  private:
-  void look_ahead(std::span<Life* const> next);
+  /// A life that needs more than a look at its lines.
+  struct Pending {
+    const Life* life = nullptr;
+    Replica* replica = nullptr;
+    Pieces strayed = 0;  ///< The lines that do not hold.
+  };
+  static constexpr std::size_t kBatch = 16;
+
+  /// Null for a life that has just begun, whose replica may not exist yet.
+  Replica* fetch(const Life& life);
+  /// Notes the motion on those of its lines that hold, and gives the others.
+  Pieces follow(const Life& life, Replica& replica, Tick now) const;
+  bool rotation_holds(const Life& life, Replica& replica, Tick now) const;
+  /// Gives how many of them had lines that moved.
+  std::size_t sift(std::span<Life* const> changed, Tick now);
+  void commit(std::span<const Pending> batch, Tick now);
   void begin(const Life& life, Replica& replica, Tick now);
-  void update(const Life& life, Replica& replica, Tick now);
+  void update(const Life& life, Replica& replica, Pieces strayed, Tick now);
   void update_secret(const Life& life, Replica::Extras& extras, Tick now);
-  bool follow_position(const Life& life, Replica& replica, Tick now, Line& next) const;
-  bool follow_rotation(const Life& life, Replica& replica, Tick now, Line& next) const;
+  /// Each is true if `next` differs from the line before.
+  bool fit_position(const Life& life, Replica& replica, Tick now, Line& next) const;
+  bool fit_rotation(const Life& life, Replica& replica, Tick now, Line& next) const;
   /// Leaves the life's words of that item in `words_`, as clients would read them. True if they differ from the item's.
   bool snap(const Life& life, const KeyedItem& item);
   /// Encodes the difference and makes it the item's state.
@@ -38,7 +54,7 @@ class Publisher {
   PageTable& pages_;
   Replicas replicas_;
   Lister lister_;
-  LineFitter::Limits position_limits_, yaw_limits_, tilt_limits_;
+  LineLimits position_limits_, yaw_limits_, tilt_limits_;
   std::vector<const Life*> moving_, was_moving_, to_relist_, ended_;
   std::vector<Word> words_;
 };

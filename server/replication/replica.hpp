@@ -13,7 +13,7 @@ struct Listing {
   KeyedArray::Slot slot = 0;
 };
 
-struct alignas(kCacheLine) Replica {
+struct alignas(2 * kCacheLine) Replica {
   /// What few lives have.
   struct Extras {
     std::vector<Listing> shown{};  ///< In the own arrays of single players.
@@ -21,21 +21,19 @@ struct alignas(kCacheLine) Replica {
     Listing secret_listing{};
   };
 
-  /// How much, from the start, following an actor that moves touches.
-  static constexpr std::size_t kBusyBytes = 3 * kCacheLine;
+  /// How much, from the start, following an actor that keeps to its lines touches. The lines begin `shared`.
+  static constexpr std::size_t kBusyBytes = 2 * kCacheLine;
 
+  Gait position_gait{}, rotation_gait{};
   Grid::Home home{};
-  bool has_extras = false;
-  LineFitter position{};
-  LineFitter rotation{};
-  Listing listing{};  ///< In the array that most of its audience reads, if there is one.
   KeyedItem shared{};
+  LineFitter position{}, rotation{};
+  Listing listing{};  ///< In the array that most of its audience reads, if there is one.
   std::unique_ptr<Extras> extras{};
   Satellite* satellite = nullptr;  ///< From the first item in one of its lists.
 
   Extras& need_extras() {
     if (!extras) extras = std::make_unique<Extras>();
-    has_extras = true;
     return *extras;
   }
 
@@ -43,7 +41,7 @@ struct alignas(kCacheLine) Replica {
   template <class Visit>
   void for_each_listing(Visit visit) {
     if (listing.page != nullptr) visit(listing);
-    if (!has_extras) return;
+    if (!extras) return;
     for (Listing& own : extras->shown) visit(own);
   }
 };
@@ -51,8 +49,9 @@ struct alignas(kCacheLine) Replica {
 /// A replica for each row that has been used, at a fixed address.
 class Replicas {
  public:
-  Replica& of(const Life& life) { return at(life.id.pool_number(), life.row); }
-  Replica& at(std::size_t pool, std::size_t row) {
+  /// Its row must have been made.
+  Replica& of(const Life& life) { return (*pools_[life.id.pool_number()][life.row / kChunk])[life.row % kChunk]; }
+  Replica& make(std::size_t pool, std::size_t row) {
     if (pool >= pools_.size()) pools_.resize(pool + 1);
     auto& chunks = pools_[pool];
     const std::size_t chunk = row / kChunk;

@@ -6,6 +6,7 @@ namespace tidepool::detail {
 namespace {
 
 constexpr Tick kTicksBetweenSorts = 64;
+constexpr std::size_t kFeedsAhead = 4;
 
 }  // namespace
 
@@ -15,7 +16,8 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings)
       pages_(world.catalog(), settings),
       publisher_(world.catalog(), pages_, satellites_),
       courier_(world.mail(), settings.max_players),
-      shared_{world.catalog(), pages_.scratch()} {
+      shared_{world.catalog(), pages_.scratch(), [this](PlayerId player) { return focus_of(player); },
+              pages_.grid().radius()} {
   Room room{.readers = std::min<std::size_t>(settings.max_players, Room::kMostReaders)};
   for (std::size_t number = 0; number < world.catalog().pool_count(); ++number) {
     const Archetype& pool = world.catalog().pool(number);
@@ -50,6 +52,8 @@ void Replicator::close(Feed& feed) {
 Feed& Replicator::open_witness(PacketSink& sink) {
   ServerSettings boundless = settings_;
   boundless.budget_bytes_per_second = 0;
+  boundless.congestion_control = false;
+  boundless.far_distance = 0;
   witness_ = std::make_unique<Feed>(PlayerId(), sink, kMaxDatagramBytes, boundless, shared_);
   witness_->set_paused(false);
   pages_.admit_witness(*witness_);
@@ -70,6 +74,45 @@ std::uint64_t Replicator::bytes_of(const Archetype& pool) const {
   return sum / 8;
 }
 
+Focus Replicator::focus_of(PlayerId id) {
+  const Life* player = world_.find_player(id);
+  if (player == nullptr) return {};
+  const Life* pawn = world_.find_actor(ActorId(player->words[kPawnWord]));
+  if (pawn == nullptr) pawn = world_.find_actor(player->player->follows);
+  return {player->player->viewpoint, pawn != nullptr ? publisher_.replicas().of(*pawn).listing.page : nullptr};
+}
+
+void Replicator::prefetch_feeds() const {
+  for (std::size_t i = 0; i < recipients_.size() + kFeedsAhead; ++i) {
+    if (i < recipients_.size()) prefetch(&recipients_[i]->feed, Feed::kBusyBytes);
+    if (i >= kFeedsAhead) recipients_[i - kFeedsAhead]->feed.prefetch_for_ack();
+  }
+}
+
+void Replicator::look_around(Tick now) {
+  for (std::size_t i = 0; i < recipients_.size(); ++i) {
+    if (i + 2 * kFeedsAhead < recipients_.size()) {
+      prefetch(recipients_[i + 2 * kFeedsAhead].get(), 2 * kCacheLine);
+      prefetch(&recipients_[i + 2 * kFeedsAhead]->viewer);
+    }
+    if (i + kFeedsAhead < recipients_.size()) {
+      prefetch(recipients_[i + kFeedsAhead]->player, sizeof(Life));
+      prefetch(recipients_[i + kFeedsAhead]->state, 2 * kCacheLine);
+    }
+    Recipient& recipient = *recipients_[i];
+    Life& player = *recipient.player;
+    if (!player.active || player.id.bits() != recipient.feed.player().bits()) continue;
+    // In the tick in which a match ends, those who were in it still look on.
+    const bool looks = std::exchange(recipient.was_in_match, player.player->entered) || player.player->entered;
+    if (looks) {
+      recipient.viewer.look(update_viewpoint(player), player.own_team, now);
+    } else {
+      recipient.viewer.close_eyes(now);
+    }
+    recipient.feed.set_blind(!looks);
+  }
+}
+
 void Replicator::replicate() {
   const Tick now = world_.tick();
   publisher_.publish(world_.changed(), now);
@@ -82,22 +125,11 @@ void Replicator::replicate() {
       return std::pair(recipient->viewer.whereabouts(), recipient->feed.player());
     });
   }
-  for (const auto& recipient : recipients_) {
-    Life* player = world_.find_player(recipient->player);
-    if (player == nullptr) continue;
-    // In the tick in which a match ends, those who were in it still look on.
-    const bool looks = std::exchange(recipient->was_in_match, player->player->entered) || player->player->entered;
-    if (looks) {
-      recipient->viewer.look(update_viewpoint(*player), player->own_team, now);
-    } else {
-      recipient->viewer.close_eyes(now);
-    }
-    recipient->feed.set_blind(!looks);
-  }
+  look_around(now);
   satellites_.settle(now);
   courier_.deliver(now);
   for (std::size_t i = 0; i < recipients_.size(); ++i) {
-    if (i + 2 < recipients_.size()) prefetch(recipients_[i + 2].get(), Feed::kBusyBytes);
+    if (i + 2 < recipients_.size()) prefetch(&recipients_[i + 2]->feed, Feed::kBusyBytes);
     if (i + 1 < recipients_.size()) recipients_[i + 1]->feed.prefetch();
     recipients_[i]->feed.send(now);
   }

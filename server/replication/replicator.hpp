@@ -19,6 +19,8 @@ class Replicator {
   Feed& open_witness(PacketSink& sink);
   void close_witness();
 
+  /// Before a tick's acks come, each of which would otherwise wait for memory alone.
+  void prefetch_feeds() const;
   /// Commits the world's tick and sends it.
   void replicate();
 
@@ -29,15 +31,20 @@ class Replicator {
  private:
   struct Recipient {
     Recipient(PlayerId id, PacketSink& sink, std::size_t max_bytes, Replicator& owner)
-        : feed(id, sink, max_bytes, owner.settings_, owner.shared_),
-          player(id),
+        : player(owner.world_.find_player(id)),
+          state(player->player.get()),
+          feed(id, sink, max_bytes, owner.settings_, owner.shared_),
           viewer(owner.pages_, feed, owner.world_.tick()) {}
 
-    Feed feed;
-    PlayerId player;  ///< The feed's, beside the viewer that needs it.
+    Life* player;  ///< Until its id is no longer the feed's.
+    const PlayerState* state;
     bool was_in_match = false;
+    Feed feed;
     Viewer viewer;
   };
+
+  Focus focus_of(PlayerId id);
+  void look_around(Tick now);
 
   WorldState& world_;
   ServerSettings settings_;

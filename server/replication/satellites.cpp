@@ -11,7 +11,7 @@ void Satellites::reserve(const Room& room) {
     satellite.region.reserve(room.readers);
     satellite.anchors.reserve(2);
   });
-  make_room(orphans_, count);
+  orphans_.reserve(count);
   wanted_.reserve(2 * room.readers);
   difference_.reserve(room.readers);
 }

@@ -23,6 +23,8 @@ Result<void> check_settings(const ServerSettings& settings) {
            Limit{"max_players", static_cast<double>(settings.max_players), 1, limits::kMaxPlayers},
            Limit{"budget_bytes_per_second", budget == 0 ? 1000 : budget, 1000, 0xffffffff},
            Limit{"cell_size", settings.cell_size, 0, 1e9},
+           Limit{"far_distance", settings.far_distance, 0, 1e9},
+           Limit{"far_interval", settings.far_interval, 0, 2},
            Limit{"history", settings.history, 0.5, 60},
            Limit{"timeout", settings.timeout, 1, 3600},
            Limit{"resume_grace", settings.resume_grace.value_or(0), 0, 3600},
@@ -184,6 +186,7 @@ void Server::tick(Time now) {
   Layers& layers = *layers_;
   if (std::exchange(layers.ticking, true)) detail::fail("Server::tick was called from inside a tick");
   layers.lap();
+  layers.replicator.prefetch_feeds();
   layers.sessions.receive(now);
   layers.times.receive = layers.lap();
   layers.world.run_tick();

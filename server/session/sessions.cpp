@@ -67,7 +67,8 @@ std::vector<ConnectionStats> Sessions::connections() const {
                    .bytes_sent = session.bytes_sent,
                    .bytes_received = session.bytes_received,
                    .state_packets = session.state_packets,
-                   .lost_packets = flight.losses()});
+                   .lost_packets = flight.losses(),
+                   .budget = session.feed->budget()});
     if (flight.round_trip() >= 0) all.back().round_trip = flight.round_trip() / rate;
   }
   return all;

@@ -70,11 +70,7 @@ Result<TimerId> Actor::after(double seconds, std::function<void(Actor)> callback
 Transform Actor::transform() const { return detail::world_transform(or_blank(readable())); }
 
 void Actor::set_transform(const Transform& transform) const {
-  Life* life = writable();
-  if (life == nullptr) return;
-  const Vec3 was = life->local.position;
-  detail::set_world_transform(*life, transform);
-  detail::note_move(*life, life->local.position - was);
+  if (Life* life = writable()) detail::place(*life, transform);
 }
 
 void Actor::set_position(Vec3 position) const {

@@ -26,7 +26,8 @@ Vec3 clamp(Vec3 v, const Bounds& to) {
 void count_clamped(const Life& life) { ++world_of(life).stats().clamped_writes; }
 
 void move_to(Life& life, Vec3 position) {
-  if (std::exchange(life.local.position, position) == position) return;
+  if (life.local.position == position) return;
+  life.local.position = position;
   world_of(life).mark(life, dirt::kMoved);
   world_of(life).displace(life);
 }
@@ -46,6 +47,10 @@ void move_to(Life& life, Vec3 position) {
   const Life& parent = *life.parent;
   return compose(world_transform(parent),
                  world_of(life).catalog().socket_offset(parent.pool->archetype(), life.words[kSocketWord]));
+}
+
+[[gnu::noinline]] void set_attached_transform(Life& life, const Transform& transform) {
+  set_world_transform(life, transform);
 }
 
 int height_of(const Life& life) {
@@ -80,12 +85,16 @@ Transform to_local(const Life& life, const Transform& world) {
   return life.parent == nullptr ? world : relative_to(socket_transform(life), world);
 }
 
-[[gnu::flatten]] void set_world_transform(Life& life, const Transform& transform) {
-  if (life.parent == nullptr) {
+void set_world_transform(Life& life, const Transform& transform) { set_local(life, to_local(life, transform)); }
+
+[[gnu::flatten]] void place(Life& life, const Transform& transform) {
+  const Vec3 was = life.local.position;
+  if (life.parent == nullptr) [[likely]] {
     set_local(life, transform);
   } else {
-    set_local(life, to_local(life, transform));
+    set_attached_transform(life, transform);
   }
+  note_move(life, life.local.position - was);
 }
 
 void set_local(Life& life, const Transform& transform) {
@@ -113,7 +122,8 @@ void set_local_rotation(Life& life, Quat rotation) {
     const float shrink = 1 / std::sqrt(square);
     rotation = {x * shrink, y * shrink, z * shrink, w * shrink};
   }
-  if (std::exchange(life.local.rotation, rotation) == rotation) return;
+  if (life.local.rotation == rotation) return;
+  life.local.rotation = rotation;
   world_of(life).mark(life, dirt::kTurned);
   world_of(life).displace(life);
 }
@@ -129,7 +139,7 @@ void set_velocity(Life& life, Vec3 velocity) {
   world_of(life).keep_moving(life);
 }
 
-void note_jump(Life& life) {
+[[gnu::noinline]] void note_jump(Life& life) {
   if ((life.dirty & (dirt::kBorn | dirt::kJumped)) != 0) return;
   write_word(life, kJumpsWord, (life.words[kJumpsWord] + 1) % kJumpCycle);
   world_of(life).mark(life, dirt::kJumped);

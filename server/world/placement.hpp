@@ -9,6 +9,8 @@ namespace tidepool::detail {
 /// A transform in the world, as the actor would have to store it.
 [[nodiscard]] Transform to_local(const Life& life, const Transform& world);
 void set_world_transform(Life& life, const Transform& transform);
+/// The same for a move by the game, which may be a teleport.
+void place(Life& life, const Transform& transform);
 
 /// Each keeps the value finite and within bounds, and counts it if it was not.
 void set_local(Life& life, const Transform& transform);

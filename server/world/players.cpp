@@ -55,12 +55,13 @@ void set_team(Life& player, Team team) {
 
 Vec3 update_viewpoint(Life& player) {
   PlayerState& state = *player.player;
-  if (state.follows && world_of(player).find_actor(state.follows) == nullptr) {
+  const Life* actor = state.follows ? world_of(player).find_actor(state.follows) : nullptr;
+  if (state.follows && actor == nullptr) {
     state.follows = {};
     state.follows_pawn = true;
   }
-  const ActorId followed = state.follows_pawn ? ActorId(player.words[kPawnWord]) : state.follows;
-  if (const Life* actor = world_of(player).find_actor(followed)) state.viewpoint = world_transform(*actor).position;
+  if (state.follows_pawn) actor = world_of(player).find_actor(ActorId(player.words[kPawnWord]));
+  if (actor != nullptr) state.viewpoint = world_transform(*actor).position;
   return state.viewpoint;
 }
 

@@ -52,7 +52,7 @@ void WorldState::add_pools() {
   changed_before_.reserve(lives);
   movers_.reserve(lives);
   discarded_.reserve(lives);
-  make_room(notices_, lives);
+  notices_.reserve(lives);
   stock_timers(timers_, lives, tick_ + 1);
 }
 
@@ -306,10 +306,10 @@ void WorldState::run_stage(void (System::*stage)()) {
 
 void WorldState::run_tick() {
   if (match_due_) start_match();
-  // What changed in the last tick will mostly change again, and fetching it all at once is far faster than one by one.
-  for (const Life* life : changed_before_) preload(life);
-  for (const Player player : front_.players()) {
-    for (InputQueue& queue : find_player(player.id())->player->inputs) queue.take(tick_);
+  if (catalog_->input_count() > 0) {
+    for (const Player player : front_.players()) {
+      for (InputQueue& queue : find_player(player.id())->player->inputs) queue.take(tick_);
+    }
   }
   move_movers();
   run_posted();
@@ -334,7 +334,11 @@ void WorldState::run_tick() {
 
 void WorldState::finish_tick() {
   mail_.clear_letters();
-  for (Life* life : changed_) life->dirty = 0;
+  // Backwards, since the last ones are still in the cache.
+  for (std::size_t i = changed_.size(); i-- > 0;) {
+    if (i >= kChangesAhead) prefetch(changed_[i - kChangesAhead]);
+    changed_[i]->dirty = 0;
+  }
   changed_before_.swap(changed_);
   changed_.clear();
   for (const auto& pool : pools_) pool->finish_tick(tick_, discarded_);

@@ -86,7 +86,12 @@ class WorldState {
   void remove_player(Life& player, Disconnect why);
 
   void mark(Life& life, Dirt what) {
-    if (life.dirty == 0) changed_.push_back(&life);
+    if (life.dirty == 0) {
+      // Games change much the same lives in much the same order in every tick, so the next ones can be fetched early.
+      if (const std::size_t soon = changed_.size() + kChangesAhead; soon < changed_before_.size())
+        prefetch(changed_before_[soon]);
+      changed_.push_back(&life);
+    }
     life.dirty |= what;
   }
   /// Has the world move it by its velocity, for as long as it has one.
@@ -116,6 +121,8 @@ class WorldState {
   void finish_tick();
 
  private:
+  static constexpr std::size_t kChangesAhead = 24;
+
   enum class News : std::uint8_t { activated, deactivated, joined, entered, leaving, event };
   struct Notice {
     News news = News::activated;

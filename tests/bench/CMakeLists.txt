@@ -1,11 +1,15 @@
 add_subdirectory(systems)
 add_subdirectory(yardstick)
 
-tidepool_library(tidepool_replay freshness.cpp replay.cpp staged_transport.cpp trace_game.cpp trace_stream.cpp)
-target_link_libraries(tidepool_replay PUBLIC tidepool::server tidepool::client)
+tidepool_library(tidepool_replay
+  bare_enet.cpp freshness.cpp gallery.cpp motions.cpp replay.cpp staged_transport.cpp timing.cpp trace_game.cpp
+  trace_run.cpp trace_stream.cpp udp_clients.cpp udp_replay.cpp)
+target_link_libraries(tidepool_replay PUBLIC tidepool::server tidepool::client PRIVATE tidepool_enet)
 
 tidepool_program(tidepool-bench main.cpp)
 target_link_libraries(tidepool-bench PRIVATE tidepool_replay CLI11::CLI11)
+# It only reads flags.
+target_compile_options(tidepool-bench PRIVATE -O0)
 
 tidepool_test(replay_test SOURCES replay_test.cpp LIBRARIES tidepool_replay LABEL bench)
 target_compile_definitions(replay_test PRIVATE TIDEPOOL_MAKE_TRACE="$<TARGET_FILE:tidepool-make-trace>")

@@ -6,16 +6,17 @@
 namespace tidepool::bench {
 
 void Freshness::advance(const Records& records) {
+  ++ticks_;
   for (const yardstick::Record& record : records) {
-    const auto [found, fresh] = places_.try_emplace(rules_.actor_of(record.id), alive_.size());
+    const auto [found, fresh] = places_.try_emplace(actors_[record.id], alive_.size());
     if (fresh) alive_.emplace_back();
     const std::size_t place = found->second;
     alive_[place] = record;
     if (record.op != yardstick::kDeactivate) continue;
     alive_[place] = alive_.back();
-    places_[rules_.actor_of(alive_[place].id)] = place;
+    places_[actors_[alive_[place].id]] = place;
     alive_.pop_back();
-    places_.erase(rules_.actor_of(record.id));
+    places_.erase(actors_[record.id]);
   }
 }
 
@@ -30,22 +31,30 @@ bool Freshness::matches(const ActorView& actor, const yardstick::Record& truth) 
   return error <= 0.01 && yaw_error <= 1 && actor.get(game_.health[truth.kind]) == static_cast<int>(truth.health);
 }
 
+void Freshness::count_miss(std::uint32_t eye, ActorId actor, Tick confirmed) {
+  ++misses_;
+  Miss& run = runs_[eye][actor];
+  if (run.last != ticks_ - 1 || run.confirmed != confirmed) run = {confirmed, ticks_};
+  run.last = ticks_;
+  stalest_ = std::max(stalest_, run.last - run.first + 1);
+}
+
 void Freshness::check(const Client& client, std::uint32_t eye) {
-  const auto eye_place = places_.find(rules_.actor_of(eye));
+  const auto eye_place = places_.find(actors_[eye]);
   if (eye_place == places_.end()) return;
   const yardstick::Record& from = alive_[eye_place->second];
   for (const yardstick::Record& truth : alive_) {
     const float dx = truth.x - from.x, dy = truth.y - from.y;
     if (radius_ > 0 && dx * dx + dy * dy > radius_ * radius_) continue;
-    const std::optional<ActorView> actor = client.find(rules_.actor_of(truth.id));
+    const std::optional<ActorView> actor = client.find(actors_[truth.id]);
     ++samples_;
-    if (!actor || !matches(*actor, truth)) ++misses_;
+    if (!actor || !matches(*actor, truth)) count_miss(eye, actors_[truth.id], actor ? actor->confirmed_tick() : 0);
   }
   for (const PoolId pool : game_.pools) {
     for (const ActorView& actor : client.actors(pool)) {
       if (places_.contains(actor.id())) continue;
       ++samples_;
-      ++misses_;
+      count_miss(eye, actor.id(), actor.confirmed_tick());
     }
   }
 }

@@ -29,7 +29,8 @@ class TraceRules : public Rules {
 
   /// For the next tick. They must last until it has run.
   void play(std::span<const yardstick::Record> records) { records_ = records; }
-  [[nodiscard]] ActorId actor_of(std::uint32_t trace_id) const { return actors_[trace_id]; }
+  /// By trace id.
+  [[nodiscard]] const std::vector<ActorId>& actors() const { return actors_; }
 
  private:
   void apply(World& world, const yardstick::Record& record);

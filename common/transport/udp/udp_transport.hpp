@@ -26,6 +26,8 @@ class UdpTransport final : public Transport {
   /// Makes this a client's transport, which accepts no connections. Call it once, before `poll`.
   void dial(const ENetAddress& server);
 
+  [[nodiscard]] const ENetHost& host() const { return *host_; }
+
   void poll(Time now, TransportListener& listener) override;
   void send(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override;
   void flush() override;

@@ -39,6 +39,8 @@ struct ConnectionStats {
   std::uint64_t bytes_received = 0;
   std::uint64_t state_packets = 0;
   std::uint64_t lost_packets = 0;
+  /// Bytes a second: the budget, or what the link has been found to carry. Unset if there is no limit.
+  std::optional<double> budget{};
 };
 
 /// The bytes of activations, changes and removals, each counted once for every client in view of it. Whole arrays for

@@ -13,8 +13,15 @@ struct ServerSettings {
   std::uint32_t max_players = 64;
   /// State bytes a second for each client, at least 1000. Zero lifts the budget.
   std::uint32_t budget_bytes_per_second = 256'000;
-  /// The side of an interest cell, in metres. Zero means half the view radius.
+  /// Whether a client's budget falls to what its link carries, and rises again with it.
+  bool congestion_control = true;
+  /// The side of an interest cell, in metres. Zero means half the view radius, or no cells if all see everything.
   float cell_size = 0;
+  /// Metres. A cell whose centre is further from a player is sent only each `far_interval`, where that saves bytes.
+  /// Zero is never.
+  float far_distance = 0;
+  /// Seconds, up to 2.
+  double far_interval = 0.25;
   /// Seconds, from 0.5 to 60, for which a removal's cause and last state wait for a client that is behind.
   double history = 3;
   /// Seconds of silence, from 1 to 3600, after which a client is dropped.

@@ -56,6 +56,7 @@ Json describe_client(const ClientSnapshot& client) {
           {"address", client.address.empty() ? Json() : Json(client.address)},
           {"age", client.age},
           {"silence", client.silence},
+          {"budget", client.budget ? Json(std::llround(*client.budget)) : Json()},
           {"round_trip", client.round_trip ? Json(*client.round_trip) : Json()},
           {"bytes_sent", client.bytes_sent},
           {"bytes_received", client.bytes_received},

@@ -77,7 +77,7 @@ void AiSystem::take_pools() {
   constexpr std::size_t kMostReservedEnds = 16'384;
   std::size_t warm = 0;
   for (const PoolMinds& minds : pools_) warm += minds.warm;
-  make_room(ended_, std::min(warm, kMostReservedEnds));
+  ended_.reserve(std::min(warm, kMostReservedEnds));
   steering_.reserve(std::min(warm, kMostReservedEnds));
 }
 

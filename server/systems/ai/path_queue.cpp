@@ -26,7 +26,7 @@ void PathQueue::ask(const Terrain& terrain, Mind& mind, Vec3 goal) {
   }
 }
 
-void PathQueue::reserve(std::size_t count) { make_room(waiting_, count); }
+void PathQueue::reserve(std::size_t count) { waiting_.reserve(count); }
 
 void PathQueue::clear() {
   waiting_.clear();

@@ -9,7 +9,7 @@ namespace tidepool::detail {
 Spawner::Spawner(SpawnerDesc desc, WorldState& world)
     : desc_(std::move(desc)), waves_(desc_.plan_waves()), world_(world) {
   constexpr std::size_t kUsualRespawns = 64;
-  if (desc_.respawn_delay > 0) make_room(respawns_, kUsualRespawns);
+  if (desc_.respawn_delay > 0) respawns_.reserve(kUsualRespawns);
   for (const LevelConfig& level : LevelSystem::of(world).levels()) {
     sites_.emplace_back(desc_, Terrain(runs_in(desc_, level.name) ? &level : nullptr));
   }

@@ -23,7 +23,7 @@ class CombatNews {
 
   CombatNews() {
     constexpr std::size_t kUsualNews = 256;
-    make_room(queue_, kUsualNews);
+    queue_.reserve(kUsualNews);
   }
 
   template <class Kind>

@@ -2,13 +2,10 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
+
+#include "tests/bench/timing.hpp"
 
 namespace tidepool::bench {
-
-/// The processor time of this thread, in seconds.
-double thread_seconds();
-double median(std::vector<double> samples);
 
 /// Prints one measurement.
 void report(std::string_view what, double value, std::string_view unit);

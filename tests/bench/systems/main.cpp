@@ -1,7 +1,6 @@
 // Benchmarks of the gameplay systems. Usage: tidepool-bench-systems [NAME...]
 #include <algorithm>
 #include <array>
-#include <ctime>
 #include <iomanip>
 #include <iostream>
 #include <span>
@@ -57,18 +56,6 @@ int run(const std::vector<std::string_view>& names) {
 }
 
 }  // namespace
-
-double thread_seconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
-}
-
-double median(std::vector<double> samples) {
-  const auto middle = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() / 2);
-  std::ranges::nth_element(samples, middle);
-  return *middle;
-}
 
 void report(std::string_view what, double value, std::string_view unit) {
   print_figure(what, value, unit);

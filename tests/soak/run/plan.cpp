@@ -27,6 +27,10 @@ void choose_view(GameConfig& game, Random& random) {
 void choose_tight_limits(ServerSettings& settings, Random& random) {
   settings.history = random.between(0.5F, 3);
   settings.budget_bytes_per_second = random.chance(0.4) ? 0 : 1000 + random.below(15'000);
+  if (settings.budget_bytes_per_second != 0 && random.chance(0.3)) {
+    settings.far_distance = random.between(1, 30);
+    settings.far_interval = random.between(0.1F, 0.5F);
+  }
   settings.timeout = random.between(3, 8);
   if (random.chance(0.5)) settings.resume_grace = random.chance(0.2) ? 0 : random.between(1, 10);
 }
@@ -44,6 +48,8 @@ Plan::Plan(std::uint64_t seed, const SoakOptions& options, GameConfig& game, Ran
   if (strict) {
     settings.history = 60;
     settings.budget_bytes_per_second = 0;
+    settings.congestion_control = false;
+    settings.far_distance = 0;
     settings.timeout = 30;
     settings.resume_grace.reset();
   } else if (simulated) {

@@ -14,19 +14,21 @@ struct Followed {
 
 Followed follow(const Manifest& manifest, int ticks, const std::function<Vec3(float)>& path) {
   const Space space(manifest);
-  const LineFitter::Limits limits{space.position_tolerance(), 300 * kStep};
+  const LineLimits limits{space.position_tolerance(), 300 * kStep};
   LineFitter fitter;
-  Line line = fitter.begin(space.to_fine(path(0)), {}, 1, limits);
+  Gait gait;
+  Line line = fitter.begin(gait, space.to_fine(path(0)), {}, 1, limits);
   Line mirrored = line;
   Followed result;
   for (Tick tick = 2; tick <= ticks; ++tick) {
     const Vec3 truth = path(static_cast<float>(tick - 1));
-    if (Line next; fitter.follow(line, space.to_fine(truth), tick, limits, next)) {
+    if (!gait.keeps_to(line, space.to_fine(truth), tick, limits)) {
+      const Line next = fitter.fit(gait, line, space.to_fine(truth), tick, limits);
       BitWriter out;
-      Space::write_position_change(out, line, next, tick);
+      space.write_position_change(out, line, next, tick);
       space.write_motion(out, {.position = next}, tick + 5);
       BitReader in(out.bytes());
-      Space::read_position_change(in, mirrored, tick);
+      space.read_position_change(in, mirrored, tick);
       EXPECT_EQ(mirrored, next);
       EXPECT_EQ(space.read_motion(in, tick + 5).position, next);
       line = next;
@@ -77,7 +79,8 @@ TEST(Lines, AnyRotationSurvivesAsThreeAngles) {
     const std::array pitches = {0.0F, random.between(-kPi, kPi), kPi / 2, -kPi / 2 + random.between(0, 1e-3F)};
     const float pitch = pitches[static_cast<std::size_t>(i % 4)];
     const Quat rotation = Quat::from_euler(yaw, pitch, pitch == 0 ? 0 : random.between(-kPi, kPi));
-    const Line line = LineFitter().begin(space.to_fine(rotation), {}, 1, {kStep, kStep, space.turn_bits() + kFineBits});
+    Gait gait;
+    const Line line = LineFitter().begin(gait, space.to_fine(rotation), {}, 1, {kStep, kStep, space.turn_bits() + kFineBits});
     ASSERT_LE(angle_between(space.rotation_at(line, 1), rotation), manifest.rotation_precision) << i;
   }
 }

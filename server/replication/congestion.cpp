@@ -1,0 +1,116 @@
+#include "server/replication/congestion.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace tidepool::detail {
+namespace {
+
+constexpr double kRoundSeconds = 0.25;
+constexpr Sequence kRoundPackets = 4;
+/// A round as long as this has been idle for most of its time, and measures no link.
+constexpr double kIdleRoundSeconds = 8;
+
+constexpr double kAllowedQueueSeconds = 0.075;
+/// A queue is drained in about this long, at between a quarter and three quarters of the link's rate.
+constexpr double kDrainSeconds = 0.75;
+constexpr double kAllowedLoss = 0.1;
+/// Of the rate that arrived when the link was full: where the rate goes on from.
+constexpr double kSafeShare = 0.9;
+constexpr double kFirstGrowth = 0.02;
+constexpr double kLeastBytesPerSecond = 1000;
+
+}  // namespace
+
+void Congestion::begin_round(Sequence newest, Tick round_trip, Tick now) {
+  round_ = {.earliest_end = now + static_cast<Tick>(std::ceil(kRoundSeconds * tick_rate_)), .least_trip = round_trip};
+  round_began_ = now;
+  round_after_ = newest;
+}
+
+void Congestion::end_round(Sequence newest, Tick round_trip, Tick now, Sequence next) {
+  base_trip_ = std::min(base_trip_, round_.least_trip);
+  if (newest < first_after_cut_) return;
+  const auto ticks = static_cast<double>(now - round_began_);
+  if (round_began_ == 0 || ticks > kIdleRoundSeconds * tick_rate_) {
+    begin_round(newest, round_trip, now);
+    return;
+  }
+  if (newest - round_after_ < kRoundPackets) return;
+
+  const auto sent = static_cast<double>(newest - round_after_);
+  const double delivered = round_.bytes / ticks;
+  // On a slow link a packet waits for the one before it, though no queue stands.
+  const double queue = (static_cast<double>(round_.least_trip - base_trip_) - ticks / sent) / tick_rate_;
+  if (judge_delay(delivered, queue) || judge_loss(delivered, {sent, std::max(sent - round_.arrived, 0.0)})) {
+    first_after_cut_ = next;
+    round_began_ = 0;
+    last_losses_ = {};
+    return;
+  }
+  grow();
+  begin_round(newest, round_trip, now);
+}
+
+bool Congestion::judge_delay(double delivered, double queue) {
+  if (queue <= kAllowedQueueSeconds) return false;
+  // A queue of ours shrinks after a cut, and meanwhile more arrives than is sent.
+  const bool in_vain = cut_ == Cut::for_delay && queue > trouble_at_cut_ - kAllowedQueueSeconds / 2 &&
+                       delivered < 1.25 * rate_;
+  if (in_vain && cut_in_vain_) {
+    base_trip_ = round_.least_trip;
+    undo_cut();
+    return false;
+  }
+  cut_in_vain_ = in_vain;
+  trouble_at_cut_ = queue;
+  if (in_vain && delivered > 0.75 * rate_) return true;
+  capacity_ = delivered;
+  cut(Cut::for_delay, delivered * std::clamp(1 - queue / kDrainSeconds, 0.25, 0.75));
+  return true;
+}
+
+bool Congestion::judge_loss(double delivered, Losses losses) {
+  const Losses before = std::exchange(last_losses_, losses);
+  if (cut_ == Cut::for_loss && losses.share() > trouble_at_cut_ / 2) {
+    base_loss_ = trouble_at_cut_;
+    undo_cut();
+    return false;
+  }
+  // In two rounds, since an outage falls in one; and by more than chance.
+  const Losses both{before.sent + losses.sent, before.lost + losses.lost};
+  const double usual = both.sent * (base_loss_ + kAllowedLoss / 2);
+  if (std::min(before.share(), losses.share()) <= base_loss_ + kAllowedLoss || both.lost < usual + 3 * std::sqrt(usual)) {
+    base_loss_ -= std::max(base_loss_ - both.share(), 0.0) / 16;
+    return false;
+  }
+  trouble_at_cut_ = both.share();
+  capacity_ = delivered;
+  cut(Cut::for_loss, delivered * 0.75);
+  return true;
+}
+
+void Congestion::cut(Cut why, double rate) {
+  if (std::exchange(cut_, why) == Cut::none) rate_before_cut_ = rate_;
+  rate_ = std::min(rate_, std::max(rate, kLeastBytesPerSecond / tick_rate_));
+}
+
+/// The trouble is the link's own, and sending less would only lose more.
+void Congestion::undo_cut() {
+  rate_ = rate_before_cut_;
+  cut_ = Cut::none;
+  cut_in_vain_ = false;
+}
+
+void Congestion::grow() {
+  cut_in_vain_ = false;
+  if (std::exchange(cut_, Cut::none) != Cut::none) {
+    rate_ = std::min(std::max(rate_, kSafeShare * capacity_), ceiling_);
+    growth_ = kFirstGrowth;
+    return;
+  }
+  rate_ = std::min(rate_ * (1 + growth_), ceiling_);
+  growth_ = std::min(1.5 * growth_, 1.0);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,72 @@
+// The rate that one client's link can carry, judged from its acks. docs/protocol.md has the rules.
+#pragma once
+
+#include "common/wire/state_packet.hpp"
+
+namespace tidepool::detail {
+
+class Congestion {
+ public:
+  /// In bytes a tick. It starts at `ceiling`, and stays there unless it `follows` the link.
+  Congestion(double ceiling, int tick_rate, bool follows)
+      : rate_(ceiling), tick_rate_(tick_rate), follows_(follows), ceiling_(ceiling) {}
+
+  /// In bytes a tick.
+  [[nodiscard]] double rate() const { return rate_; }
+
+  /// For the first ack of each packet.
+  void count_arrival(std::size_t bytes) {
+    round_.bytes += static_cast<std::uint32_t>(bytes);
+    ++round_.arrived;
+  }
+  /// After the arrivals of an ack whose `newest` is newer than any before. `next` is the next packet to be sent.
+  void hear(Sequence newest, Tick round_trip, Tick now, Sequence next) {
+    round_.least_trip = std::min(round_.least_trip, round_trip);
+    if (now >= round_.earliest_end && follows_) end_round(newest, round_trip, now, next);
+  }
+
+ private:
+  struct Round {
+    Tick earliest_end = 0;
+    Tick least_trip = kMaxTick;
+    std::uint32_t bytes = 0;
+    std::uint32_t arrived = 0;
+  };
+  struct Losses {
+    double sent = 0;
+    double lost = 0;
+
+    [[nodiscard]] double share() const { return sent > 0 ? lost / sent : 0; }
+  };
+  enum class Cut : std::uint8_t { none, for_delay, for_loss };
+
+  void end_round(Sequence newest, Tick round_trip, Tick now, Sequence next);
+  void begin_round(Sequence newest, Tick round_trip, Tick now);
+  /// Each is true if it has cut the rate. `delivered` is in bytes a tick, and `queue` in seconds.
+  bool judge_delay(double delivered, double queue);
+  bool judge_loss(double delivered, Losses losses);
+  void cut(Cut why, double rate);
+  void undo_cut();
+  void grow();
+
+  double rate_;
+  Round round_;
+  int tick_rate_;
+  bool follows_;
+
+  double ceiling_;
+  Tick round_began_ = 0;  ///< Zero between rounds.
+  Sequence round_after_ = 0;
+  Sequence first_after_cut_ = 0;  ///< Packets before this one say nothing of the present rate.
+  Tick base_trip_ = kMaxTick;     ///< With no queue of ours.
+  double base_loss_ = 0;          ///< The share that the link loses at any rate.
+  Losses last_losses_;
+  Cut cut_ = Cut::none;  ///< After the round before.
+  double rate_before_cut_ = 0;
+  double trouble_at_cut_ = 0;  ///< The queue, or the share lost.
+  double capacity_ = 0;        ///< What arrived while the link was full.
+  bool cut_in_vain_ = false;
+  double growth_ = 0;
+};
+
+}  // namespace tidepool::detail

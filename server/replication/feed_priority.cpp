@@ -1,0 +1,56 @@
+// Which of a feed's arrays go first when not all can, and which wait for being far away.
+#include "server/replication/feed.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// An array at the edge of the view counts this much less than one at the eye.
+constexpr float kFarthestDivisor = 4;
+/// About what a patch takes for an actor that has moved.
+constexpr std::size_t kUsualUpdateBytes = 15;
+
+}  // namespace
+
+bool Feed::is_own(std::uint32_t handle) const {
+  const Page* page = readings_[handle].page;
+  return page != nullptr && (page == focus_.pawn_page || page->urgency == Urgency::first);
+}
+
+float Feed::distance_to(const Page& page) const {
+  return page.centre ? length(Vec3{page.centre->x - focus_.eye.x, page.centre->y - focus_.eye.y, 0}) : 0;
+}
+
+void Feed::order_due(Tick now, bool tight) {
+  if (tight) {
+    // Each class of urgency counts four times the one below. Waiting counts without limit, so nothing waits for ever.
+    std::ranges::sort(shared_.due, {}, [this](std::uint32_t handle) {
+      const Reading& reading = readings_[handle];
+      const Page* page = reading.page;
+      int urgency = static_cast<int>(page != nullptr ? page->urgency : Urgency::first);
+      float remoteness = page != nullptr && page->centre ? std::min(distance_to(*page) / shared_.view_reach, 1.0F) : 0;
+      if (page != nullptr && page == focus_.pawn_page) {
+        urgency = static_cast<int>(Urgency::first) + 1;
+        remoteness = 0;
+      }
+      const auto weight = static_cast<float>(1 << 2 * urgency) / (1 + (kFarthestDivisor - 1) * remoteness);
+      return std::pair(-weight * (static_cast<float>(reading.waited) + 1), handle);
+    });
+  } else if (flight_.lossy(now)) {
+    // A link that is slower than the budget drops the end of each frame, so the oldest news must not always be there.
+    std::ranges::sort(shared_.due, {},
+                      [this](std::uint32_t handle) { return std::pair(readings_[handle].owed, handle); });
+  }
+}
+
+bool Feed::waits_for_distance(const Reading& reading, Tick now) const {
+  // All of a client's far cells go in one tick, which makes it complete. Clients take turns.
+  if (far_ticks_ == 1 || (now + player_.index()) % far_ticks_ == 0) return false;
+  const Page& page = *reading.page;
+  if (reading.sent == kNoKey || &page == focus_.pawn_page || distance_to(page) <= far_distance_) return false;
+  if (reading.distant) return true;
+  // Where few lines change, the steps are smaller than a patch would be, and waiting would only make them late.
+  const std::size_t step_bytes = page.array.latest_step().bytes.size();
+  return reading.waited == 0 && step_bytes * far_ticks_ > page.array.moving_count() * kUsualUpdateBytes;
+}
+
+}  // namespace tidepool::detail

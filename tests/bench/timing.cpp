@@ -1,0 +1,21 @@
+#include "tests/bench/timing.hpp"
+
+#include <algorithm>
+#include <ctime>
+
+namespace tidepool::bench {
+
+double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+double quantile(std::vector<double> samples, double share) {
+  const auto place = std::min(static_cast<std::size_t>(share * static_cast<double>(samples.size())), samples.size() - 1);
+  const auto found = samples.begin() + static_cast<std::ptrdiff_t>(place);
+  std::ranges::nth_element(samples, found);
+  return *found;
+}
+
+}  // namespace tidepool::bench

@@ -1,0 +1,24 @@
+// Processor time, and what is typical of many samples of it.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+namespace tidepool::bench {
+
+/// The processor time of this thread, in seconds.
+double thread_seconds();
+
+/// The processor time that `work` takes on this thread, in microseconds.
+template <class Work>
+double cpu_us(Work work) {
+  const double start = thread_seconds();
+  work();
+  return (thread_seconds() - start) * 1e6;
+}
+
+/// The sample that `share` of them are below. There must be one.
+double quantile(std::vector<double> samples, double share);
+inline double median(std::vector<double> samples) { return quantile(std::move(samples), 0.5); }
+
+}  // namespace tidepool::bench

@@ -1,0 +1,132 @@
+// A run over sealed ENet on loopback, with bare ENet moving the same packets after each tick.
+#include <sys/resource.h>
+
+#include "common/transport/udp/plain_udp.hpp"
+#include "tests/bench/timing.hpp"
+#include "tests/bench/udp_clients.hpp"
+#include "tidepool/sealing.hpp"
+
+namespace tidepool::bench {
+namespace {
+
+constexpr std::size_t kUdpAndIpBytes = 28;
+
+/// Under the seal: notes the size of each packet that passes.
+class Tally final : public Transport, private TransportListener {
+ public:
+  explicit Tally(std::unique_ptr<Transport> udp) : udp_(std::move(udp)) {}
+
+  std::vector<PacketShape> sent, received;
+
+  [[nodiscard]] const ENetHost& host() const { return static_cast<const detail::UdpTransport&>(*udp_).host(); }
+
+  void poll(Time now, TransportListener& listener) override {
+    listener_ = &listener;
+    udp_->poll(now, *this);
+  }
+  void send(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override {
+    sent.push_back(shape_of(peer, bytes));
+    udp_->send(peer, channel, bytes);
+  }
+  void flush() override { udp_->flush(); }
+  void close(PeerId peer) override { udp_->close(peer); }
+  [[nodiscard]] bool closing() const override { return udp_->closing(); }
+  [[nodiscard]] std::size_t max_datagram(PeerId peer) const override { return udp_->max_datagram(peer); }
+  [[nodiscard]] std::string address(PeerId peer) const override { return udp_->address(peer); }
+
+ private:
+  /// The low bits of an id are its peer's place in the host.
+  static PacketShape shape_of(PeerId peer, std::span<const std::uint8_t> bytes) {
+    return {static_cast<std::uint32_t>(peer & ENET_PROTOCOL_MAXIMUM_PEER_ID), static_cast<std::uint32_t>(bytes.size())};
+  }
+  void on_open(PeerId peer) override { listener_->on_open(peer); }
+  void on_message(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override {
+    received.push_back(shape_of(peer, bytes));
+    listener_->on_message(peer, channel, bytes);
+  }
+  void on_close(PeerId peer, CloseReason reason) override { listener_->on_close(peer, reason); }
+
+  std::unique_ptr<Transport> udp_;
+  TransportListener* listener_ = nullptr;
+};
+
+class UdpRun : public TraceRun {
+ public:
+  using TraceRun::TraceRun;
+
+ private:
+  Result<std::unique_ptr<Transport>> listen(const TransportOptions& limits) override {
+    TransportOptions patient = limits;
+    patient.connect_timeout = std::chrono::minutes(1);
+    auto udp = detail::listen_plain_udp("127.0.0.1:0", patient);
+    if (!udp) return udp.error();
+    auto bare = BareServer::listen(header.clients);
+    if (!bare) return bare.error();
+    bare_ = std::move(*bare);
+    port_ = udp->port;
+    auto tally = std::make_unique<Tally>(std::move(udp->transport));
+    tally_ = tally.get();
+    return seal_listener(std::move(tally));
+  }
+
+  double tick(Server& server, Time now, Phase phase) override {
+    tally_->sent.clear();
+    tally_->received.clear();
+    const ENetHost& host = tally_->host();
+    const enet_uint32 bytes = host.totalSentData, datagrams = host.totalSentPackets;
+    set_enet_clock(now);
+    const double spent = cpu_us([&] { server.tick(now); });
+    if (phase != Phase::measured) return spent;
+    ticks_us_.push_back(spent);
+    wire_bytes_ += (host.totalSentData - bytes) + kUdpAndIpBytes * (host.totalSentPackets - datagrams);
+    return spent;
+  }
+
+  Result<bool> show(Time now, Records records, Phase phase) override {
+    std::vector<UdpClients::Named> born;
+    for (const yardstick::Record& record : records) {
+      if (record.op == yardstick::kActivate) born.push_back({record.id, rules.actors()[record.id]});
+    }
+    const bool joining = phase == Phase::joining;
+    if (joining) tally_->sent = tally_->received = {};
+    const auto answer =
+        clients_.play({now, port_, bare_.port(), joining, phase == Phase::measured}, born, tally_->received);
+    if (!answer) return answer.error();
+    set_enet_clock(now);
+    std::size_t read = 0;
+    const double spent = cpu_us([&] { read = bare_.tick(tally_->sent); });
+    if (read != tally_->received.size())
+      return Error{ErrorCode::network, "loopback lost packets; raise net.core.rmem_max to 4194304"};
+    if (phase == Phase::measured) floors_us_.push_back(spent);
+    return answer->seated && bare_.connected() == header.clients;
+  }
+
+  Result<void> finish(Figures& figures) override {
+    const auto answer = clients_.play({.last = true}, {}, {});
+    if (!answer) return answer.error();
+    static_cast<MirrorFigures&>(figures) = answer->figures;
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    figures.udp = {median(ticks_us_), quantile(ticks_us_, 0.99),
+                   static_cast<double>(wire_bytes_) / static_cast<double>(ticks_us_.size()) / header.clients,
+                   static_cast<double>(usage.ru_maxrss) / 1024, median(floors_us_)};
+    return {};
+  }
+
+  UdpClients clients_{options};
+  BareServer bare_;
+  Tally* tally_ = nullptr;
+  std::uint16_t port_ = 0;
+  std::vector<double> ticks_us_, floors_us_;
+  std::uint64_t wire_bytes_ = 0;
+};
+
+}  // namespace
+
+Result<Figures> replay_udp(const ReplayOptions& options) {
+  auto trace = TraceStream::open(options.trace);
+  if (!trace) return trace.error();
+  return UdpRun(std::move(*trace), options).run();
+}
+
+}  // namespace tidepool::bench
