@@ -68,7 +68,7 @@ void ArrayMirror::read_step_op(BitReader& in, Entry& entry, Tick key) {
   if (brings_item && entry.attachment != nullptr) {
     if (const Tick expiry = entry.item.expiry(); expiry != 0 && expiry < key) unlist(entry, expiry - 1, expiry, true);
   }
-  if (brings_item != (entry.attachment == nullptr) || (brings_item && !read_item(in, catalog_, entry.item, key))) {
+  if (brings_item != (entry.attachment == nullptr) || (brings_item && !read_item(in, catalog_, entry.item, key, before_))) {
     in.reject();
     return;
   }
@@ -99,6 +99,7 @@ ArrayMirror::Outcome ArrayMirror::apply_step(ByteView block, Tick key) {
   if (!in.ok()) return Outcome::malformed;
   if (key_ == kNoKey || base > key_) return Outcome::early;
   counted_ = in.bits_read();
+  before_ = {};
   std::size_t next = 0;
   while (Entry* entry = read_slot(in, next)) {
     if (const Pieces pieces = read_pieces(in); pieces != 0) {
@@ -119,7 +120,8 @@ void ArrayMirror::read_gone(BitReader& in, Tick key) {
   const Cause cause = ended ? read_cause(in) : Cause::released;
   const bool born_here = ended && in.flag();
   if (ended) {
-    read_item(in, catalog_, incoming_, tick);
+    Precedent none;
+    read_item(in, catalog_, incoming_, tick, none);
   } else {
     incoming_.layout = read_identity(in, catalog_, incoming_.id);
   }
@@ -163,7 +165,7 @@ void ArrayMirror::read_patch_entry(BitReader& in, Entry& entry, PatchOp op, Tick
     displace(entry, key);
   } else if (op == PatchOp::whole) {
     const bool born_here = in.flag();
-    if (!read_item(in, catalog_, incoming_, key)) return;
+    if (!read_item(in, catalog_, incoming_, key, before_)) return;
     const bool same =
         entry.attachment != nullptr && entry.item.id == incoming_.id && entry.item.layout == incoming_.layout;
     if (!same) displace(entry, key);
@@ -191,6 +193,7 @@ ArrayMirror::Outcome ArrayMirror::apply_patch(ByteView block, Tick key) {
   const bool whole = base == kNoKey;
   while (in.flag()) read_gone(in, key);
 
+  before_ = {};
   std::uint64_t named = 0;
   std::size_t next = 0;
   while (Entry* entry = read_slot(in, next)) {
@@ -227,13 +230,14 @@ void ArrayMirror::write_whole(BitWriter& out, Tick tick) const {
   out.golomb(static_cast<std::uint64_t>(tick - entered_));
   out.golomb(0);    // Nothing has been forgotten,
   out.flag(false);  // and nothing has gone.
+  Precedent before;
   std::size_t next = 0;
   for (std::size_t slot = 0; slot < entries_.size(); ++slot) {
     const Entry& entry = entries_[slot];
     if (entry.attachment == nullptr || (entry.item.expiry() != 0 && entry.item.expiry() <= tick)) continue;
     out.golomb(slot - std::exchange(next, slot + 1));
     out.flag(false);
-    write_item(out, catalog_, entry.item, tick);
+    write_item(out, catalog_, entry.item, tick, before);
   }
 }
 

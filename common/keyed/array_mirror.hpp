@@ -87,6 +87,7 @@ class ArrayMirror {
   ArrayObserver& observer_;
   std::vector<Entry> entries_;
   Item incoming_;
+  Precedent before_;  ///< Within one block.
   std::size_t counted_ = 0;
   Tick key_ = kNoKey;
   Tick entered_ = 0;

@@ -12,6 +12,21 @@ std::span<const Column> group_at(const Layout& layout, std::size_t first) {
   return std::span(layout.columns).subspan(first, std::min(size, layout.columns.size() - first));
 }
 
+void write_life(BitWriter& out, ActorId id) {
+  out.sized(id.index(), 4);
+  out.sized(id.generation() - 1);
+}
+
+ActorId read_life(BitReader& in, const Archetype& pool) {
+  const std::uint64_t index = in.at_most(in.sized(4), low_bits(ActorId::kIndexBits));
+  const std::uint64_t generation = in.at_most(in.sized(), ActorId::kMaxGeneration - 1) + 1;
+  return {pool.number, static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(generation)};
+}
+
+const Start* place_of(const Precedent& before) {
+  return before.layout != nullptr && before.layout->has_motion ? &before.place : nullptr;
+}
+
 }  // namespace
 
 void write_fields(BitWriter& out, const Layout& layout, const Word* base, const Word* now) {
@@ -47,16 +62,13 @@ void read_fields(BitReader& in, const Layout& layout, Word* words) {
 
 void write_identity(BitWriter& out, ActorId id, const Layout& layout) {
   out.golomb(id.pool_number(), 3);
-  out.sized(id.index(), 4);
-  out.sized(id.generation() - 1);
+  write_life(out, id);
   if (layout.archetype->has_secrets()) out.flag(layout.part == Part::secret);
 }
 
 const Layout* read_identity(BitReader& in, const Catalog& catalog, ActorId& id) {
   const Archetype& pool = catalog.pool(in.at_most(in.golomb(3), catalog.pool_count() - 1));
-  const std::uint64_t index = in.at_most(in.sized(4), low_bits(ActorId::kIndexBits));
-  const std::uint64_t generation = in.at_most(in.sized(), ActorId::kMaxGeneration - 1) + 1;
-  id = {pool.number, static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(generation)};
+  id = read_life(in, pool);
   const Part part = pool.has_secrets() && in.flag() ? Part::secret : Part::shared;
   return in.ok() ? &pool.layout(part) : nullptr;
 }
@@ -70,19 +82,35 @@ void read_all_fields(BitReader& in, Item& item) {
   read_fields(in, *item.layout, item.words.data());
 }
 
-void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now) {
-  write_identity(out, item.id, *item.layout);
-  out.sized(static_cast<std::uint64_t>(now - item.born), 0);
-  if (item.layout->has_motion) catalog.space().write_motion(out, item.motion, now);
+void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now, Precedent& before) {
+  const bool first = before.layout == nullptr;
+  if (!first) out.flag(item.layout == before.layout);
+  if (item.layout == before.layout) {
+    write_life(out, item.id);
+  } else {
+    write_identity(out, item.id, *item.layout);
+  }
+  if (!first) out.flag(item.born == before.born);
+  if (first || item.born != before.born) out.sized(static_cast<std::uint64_t>(now - item.born), 0);
+  if (item.layout->has_motion) catalog.space().write_motion(out, item.motion, now, place_of(before));
   write_all_fields(out, item);
+  before = {item.layout, item.born, item.motion.position.start};
 }
 
-bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now) {
-  item.layout = read_identity(in, catalog, item.id);
+bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now, Precedent& before) {
+  const bool first = before.layout == nullptr;
+  if (!first && in.flag()) {
+    item.layout = before.layout;
+    item.id = read_life(in, *item.layout->archetype);
+  } else {
+    item.layout = read_identity(in, catalog, item.id);
+  }
   if (item.layout == nullptr) return false;
-  item.born = now - static_cast<Tick>(in.at_most(in.sized(0), static_cast<std::uint64_t>(now)));
-  item.motion = item.layout->has_motion ? catalog.space().read_motion(in, now) : Motion{};
+  item.born = !first && in.flag() ? before.born
+                                  : now - static_cast<Tick>(in.at_most(in.sized(0), static_cast<std::uint64_t>(now)));
+  item.motion = item.layout->has_motion ? catalog.space().read_motion(in, now, place_of(before)) : Motion{};
   read_all_fields(in, item);
+  before = {item.layout, item.born, item.motion.position.start};
   return in.ok();
 }
 

@@ -51,8 +51,15 @@ const Layout* read_identity(BitReader& in, const Catalog& catalog, ActorId& id);
 void write_all_fields(BitWriter& out, const Item& item);
 void read_all_fields(BitReader& in, Item& item);
 
-/// Everything, for a reader that has nothing. Reading gives false if the input is wrong.
-void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now);
-bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now);
+/// What the last whole item of a block was like, since the next is often much the same. Empty before the first.
+struct Precedent {
+  const Layout* layout = nullptr;
+  Tick born = 0;
+  Start place{};
+};
+
+/// Everything, for a reader that has nothing. The item becomes the precedent. Reading gives false if the input is wrong.
+void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now, Precedent& before);
+bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now, Precedent& before);
 
 }  // namespace tidepool::detail

@@ -98,7 +98,7 @@ void KeyedArray::write_step_entry(std::size_t slot, Tick now, const Catalog& cat
     write_op(out, StepOp::add);
   }
   if (added) {
-    write_item(out, catalog, *items_[slot], now);
+    write_item(out, catalog, *items_[slot], now, scratch.before);
   } else if ((changed_ & bit(slot)) != 0) {
     BitRun(out).append(scratch.changes, changes_[slot].first_bit, changes_[slot].bit_count);
   } else {
@@ -109,6 +109,7 @@ void KeyedArray::write_step_entry(std::size_t slot, Tick now, const Catalog& cat
 std::size_t KeyedArray::write_step_entries(Tick now, const Catalog& catalog, Scratch& scratch,
                                            std::size_t readers) const {
   BitWriter& out = scratch.block;
+  scratch.before = {};
   const std::uint64_t with_ops = added_ | left_ | ended_;
   for_each_bit(left_ | ended_, [this](std::size_t slot) { prefetch(items_[slot]->words.data()); });
   std::size_t next = 0;
@@ -137,7 +138,8 @@ void KeyedArray::vacate(std::size_t slot, Tick now, const Catalog& catalog, BitW
   if (ended) {
     out.golomb(static_cast<std::uint64_t>(causes_[slot]), 1);
     out.flag(slot_keys_[slot] == item.born);
-    write_item(out, catalog, item, now);
+    Precedent none;
+    write_item(out, catalog, item, now, none);
   } else {
     write_identity(out, item.id, *item.layout);
   }
@@ -243,7 +245,8 @@ ByteView KeyedArray::farewell(Tick key, Tick entered, Tick now, Scratch& scratch
   return out.bytes();
 }
 
-void KeyedArray::write_patch_entry(BitWriter& out, std::size_t slot, Tick key, Tick now, const Catalog& catalog) const {
+void KeyedArray::write_patch_entry(std::size_t slot, Tick key, Tick now, const Catalog& catalog, Scratch& scratch) const {
+  BitWriter& out = scratch.block;
   const auto write = [&](PatchOp op) {
     if (key != kNoKey) out.write(static_cast<std::uint64_t>(op), kOpBits);
   };
@@ -255,7 +258,7 @@ void KeyedArray::write_patch_entry(BitWriter& out, std::size_t slot, Tick key, T
   if (slot_keys_[slot] > key) {
     write(PatchOp::whole);
     out.flag(slot_keys_[slot] == item.born);
-    write_item(out, catalog, item, now);
+    write_item(out, catalog, item, now, scratch.before);
     return;
   }
   write(PatchOp::update);
@@ -279,6 +282,7 @@ ByteView KeyedArray::patch(Tick key, Tick entered, Tick now, const Catalog& cata
   if (key == kNoKey) for_each_bit(used_, [this](std::size_t slot) { prefetch(items_[slot]->words.data()); });
   write_gone(out, key, entered, now, now);
   out.flag(false);
+  scratch.before = {};
   std::size_t next = 0;
   for (std::size_t slot = 0; slot < kArraySlots; ++slot) {
     const KeyedItem* item = (used_ & bit(slot)) != 0 ? items_[slot] : nullptr;
@@ -287,7 +291,7 @@ ByteView KeyedArray::patch(Tick key, Tick entered, Tick now, const Catalog& cata
     if (!news) continue;
     out.golomb(slot - next);
     next = slot + 1;
-    write_patch_entry(out, slot, key, now, catalog);
+    write_patch_entry(slot, key, now, catalog, scratch);
   }
   // A reader that is always behind its budget gets no steps. A patch may well pay alone: it has touched every item.
   if (key != kNoKey && earns_checksum(out.bytes().size(), 0, scratch)) write_checksum(out, next, used_, now);

@@ -24,6 +24,7 @@ struct KeyedItem : Item {
 struct Scratch {
   BitWriter changes{};  ///< Every item's change, encoded once however many arrays list it.
   BitWriter block{};
+  Precedent before{};  ///< Within `block`.
   std::uint32_t checksum_spacing = 0;  ///< As in `ServerSettings`.
   /// By pool number: the bits of its entries in all steps so far, each counted once for every reader.
   std::vector<std::uint64_t> pool_bits = std::vector<std::uint64_t>(std::size_t{1} << ActorId::kPoolBits);
@@ -136,7 +137,7 @@ class KeyedArray {
   [[nodiscard]] static bool earns_checksum(std::size_t bytes, std::uint64_t slots, const Scratch& scratch);
   void write_checksum(BitWriter& out, std::size_t next, std::uint64_t slots, Tick now) const;
   void write_gone(BitWriter& out, Tick key, Tick entered, Tick now, Tick through) const;
-  void write_patch_entry(BitWriter& out, std::size_t slot, Tick key, Tick now, const Catalog& catalog) const;
+  void write_patch_entry(std::size_t slot, Tick key, Tick now, const Catalog& catalog, Scratch& scratch) const;
 
   // What every change touches comes first.
   Step latest_;

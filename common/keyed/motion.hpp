@@ -35,9 +35,12 @@ inline double acute_angle(double y, double x) {
   return std::numbers::pi / 4 + t * (low + high * s4);
 }
 
+/// Three values in steps.
+using Start = std::array<std::int32_t, 3>;
+
 struct Line {
   Tick since = 0;  ///< Zero while still, so that equal lines have equal bits.
-  std::array<std::int32_t, 3> start{};
+  Start start{};
   std::array<std::int32_t, 3> rate{};  ///< For each tick.
 
   [[nodiscard]] bool moving() const { return (rate[0] | rate[1] | rate[2]) != 0; }
@@ -108,9 +111,10 @@ class Space {
   /// Where the offset of an attached actor may lie.
   [[nodiscard]] const Bounds& offset_bounds() const { return offset_bounds_; }
 
-  /// A line by itself. `now` is any tick that both sides know and that is not before the line's start.
-  void write_motion(BitWriter& out, const Motion& motion, Tick now) const;
-  Motion read_motion(BitReader& in, Tick now) const;
+  /// Lines by themselves. `now` is any tick that both sides know and that is not before their start, and `beside` a
+  /// place that both know and that may well be near.
+  void write_motion(BitWriter& out, const Motion& motion, Tick now, const Start* beside = nullptr) const;
+  Motion read_motion(BitReader& in, Tick now, const Start* beside = nullptr) const;
 
   /// A line that starts at `now`, as its difference from the one before it.
   void write_position_change(BitWriter& out, const Line& was, const Line& next, Tick now) const;

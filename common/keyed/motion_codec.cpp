@@ -24,6 +24,9 @@ struct Orders {
 };
 constexpr Orders kAcross = {1, 2, {2, 4}}, kHeight = {0, 0, {0, 1}}, kYaw = {3, 4, {4, 5}}, kLean = {2, 2, {2, 4}};
 
+/// The same for the way to a neighbour, which is usually in the same cell and on much the same height.
+constexpr std::array<int, 3> kNeighbourOrders = {11, 11, 4};
+
 constexpr std::uint64_t kMaxAge = std::uint64_t{1} << 48;
 
 std::size_t grain_of(const Line& line) {
@@ -156,6 +159,24 @@ void read_change(BitReader& in, Line& line, Tick now, const Range3& range) {
   line = next;
 }
 
+void write_place(BitRun& out, const Range3& places, std::size_t axis, std::int32_t start, const Start* beside) {
+  if (beside != nullptr) {
+    const std::uint64_t way = zigzag(std::int64_t{start} - (*beside)[axis]);
+    const bool close = golomb_bits(way, kNeighbourOrders[axis]) < places.bits[axis];
+    out.flag(close);
+    if (close) {
+      out.golomb(way, kNeighbourOrders[axis]);
+      return;
+    }
+  }
+  places.write(out, axis, start);
+}
+
+std::int32_t read_place(BitReader& in, const Range3& places, std::size_t axis, const Start* beside) {
+  if (beside != nullptr && in.flag()) return narrow((*beside)[axis], in.signed_golomb(kNeighbourOrders[axis]));
+  return narrow(places.read(in, axis), 0);
+}
+
 void write_rates(BitRun& out, const Line& line, Tick now, std::size_t axes) {
   out.flag(line.moving());
   if (!line.moving()) return;
@@ -174,7 +195,7 @@ void read_rates(BitReader& in, Line& line, Tick now, std::size_t axes) {
 
 }  // namespace
 
-[[gnu::flatten]] void Space::write_motion(BitWriter& writer, const Motion& motion, Tick now) const {
+[[gnu::flatten]] void Space::write_motion(BitWriter& writer, const Motion& motion, Tick now, const Start* beside) const {
   BitRun out(writer);
   const auto& [position, rotation] = motion;
   // The offset of an attached actor need not lie within the bounds.
@@ -183,7 +204,7 @@ void read_rates(BitReader& in, Line& line, Tick now, std::size_t axes) {
   out.flag(inside);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (inside) {
-      places_.write(out, axis, position.start[axis]);
+      write_place(out, places_, axis, position.start[axis], beside);
     } else {
       out.sized(zigzag(position.start[axis]), 3);
     }
@@ -196,11 +217,11 @@ void read_rates(BitReader& in, Line& line, Tick now, std::size_t axes) {
   write_rates(out, rotation, now, axes);
 }
 
-Motion Space::read_motion(BitReader& in, Tick now) const {
+Motion Space::read_motion(BitReader& in, Tick now, const Start* beside) const {
   Motion motion;
   const bool inside = in.flag();
   for (std::size_t axis = 0; axis < 3; ++axis)
-    motion.position.start[axis] = narrow(inside ? places_.read(in, axis) : unzigzag(in.sized(3)), 0);
+    motion.position.start[axis] = inside ? read_place(in, places_, axis, beside) : narrow(unzigzag(in.sized(3)), 0);
   read_rates(in, motion.position, now, 3);
 
   const std::size_t axes = in.flag() ? 3 : 1;

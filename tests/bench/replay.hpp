@@ -17,6 +17,7 @@ struct ReplayOptions {
   /// Bytes a second for each client. Zero lifts the budget, and unset takes the server's default.
   std::optional<std::uint32_t> budget = 0;
   std::optional<float> position_precision{};
+  std::uint32_t pool_size = 1024;  ///< The slots that each pool is warmed with.
   std::uint64_t link_rate = 0;  ///< Bytes a second that each link carries. Zero is unlimited.
   double link_queue_ms = 250;
   bool congestion_control = true;

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "tests/bench/fastarray_run.hpp"
+#include "tests/bench/motions.hpp"
 #include "tests/bench/trace_stream.hpp"
 
 namespace tidepool::bench {
@@ -64,6 +66,24 @@ TEST_F(Yardstick, NoticesAnActorThatIsHeldAfterItsDeactivation) {
   write_trace(true);
   EXPECT_EQ(replay({.trace = trace})->fresh_share, 1);
   EXPECT_LT(replay({.trace = trace, .loss = 0.3})->fresh_share, 1);
+}
+
+TEST_F(Yardstick, FindsTheSameMirrorOverUdpWithTheSealAndHeadersOnTop) {
+  write_trace();
+  const auto figures = replay_udp({.trace = trace});
+  ASSERT_TRUE(figures) << figures.error().message;
+  EXPECT_EQ(figures->fresh_share, 1);
+  EXPECT_NEAR(figures->bytes_per_client_tick, replay({.trace = trace})->bytes_per_client_tick, 2);
+  EXPECT_GE(figures->udp->wire_bytes_per_client_tick, figures->bytes_per_client_tick + 19 + 28);
+}
+
+TEST_F(Yardstick, AnyMotionIsMirroredInFewerBytesThanTheFastArrays) {
+  for (const std::string& motion : motion_names()) {
+    ASSERT_TRUE(bench::write_trace({.motion = motion, .clients = 1, .movers = 200, .ticks = 120}, trace));
+    const Figures figures = *replay({.trace = trace});
+    EXPECT_EQ(figures.fresh_share, 1) << motion;
+    EXPECT_LT(figures.bytes_per_client_tick, fastarray_bytes(trace)) << motion;
+  }
 }
 
 TEST_F(Yardstick, RefusesATraceThatIsCutShort) {

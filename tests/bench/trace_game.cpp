@@ -2,11 +2,11 @@
 
 namespace tidepool::bench {
 
-TraceSchema::TraceSchema() {
+TraceSchema::TraceSchema(std::uint32_t pool_size) {
   const std::array names = {"Player", "Enemy", "Bullet", "Effect"};
   for (std::size_t kind = 0; kind < names.size(); ++kind) {
     // How many there will be is not known without reading ahead, so the pools overflow as needed.
-    pools[kind] = schema.pool(names[kind], {.size = 1024, .max = limits::kMaxPoolSlots});
+    pools[kind] = schema.pool(names[kind], {.size = pool_size, .max = limits::kMaxPoolSlots});
     health[kind] = schema.field<int>(pools[kind], "health", {.max = 100});
   }
 }

@@ -10,7 +10,7 @@ namespace tidepool::bench {
 
 /// One pool for each kind of actor.
 struct TraceSchema {
-  TraceSchema();
+  explicit TraceSchema(std::uint32_t pool_size);
 
   Schema schema;
   std::array<PoolId, 4> pools;

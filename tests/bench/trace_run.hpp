@@ -34,7 +34,7 @@ class TraceRun {
 
   const yardstick::Header header;
   const ReplayOptions options;
-  const TraceSchema game;
+  const TraceSchema game{options.pool_size};
   TraceRules rules{game, header};
 
  private:

@@ -36,7 +36,7 @@ bool take_all(int socket, std::vector<T>& items) {
 class Follower {
  public:
   Follower(TraceStream trace, const ReplayOptions& options)
-      : trace_(std::move(trace)), faults_(faults_of(options)), seed_(options.seed) {}
+      : trace_(std::move(trace)), faults_(faults_of(options)), seed_(options.seed), game_(options.pool_size) {}
 
   Result<UdpClients::Answer> play(const UdpClients::Turn& turn, std::span<const UdpClients::Named> born,
                                   std::span<const PacketShape> answers) {

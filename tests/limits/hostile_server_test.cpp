@@ -66,7 +66,8 @@ TEST_F(HostileServer, CannotListOneActorInArraysWithoutEnd) {
   whole.flag(false);
   whole.golomb(detail::kArraySlots - 1);
   whole.flag(false);
-  detail::write_item(whole, *catalog, {{}, {pool.number, 0, 1}, &layout, 1, layout.initial}, 1000);
+  detail::Precedent none;
+  detail::write_item(whole, *catalog, {{}, {pool.number, 0, 1}, &layout, 1, layout.initial}, 1000, none);
 
   const std::ptrdiff_t before = heap_bytes();
   for (std::uint32_t handle = 100; handle < 10'000; ++handle)

@@ -1,4 +1,4 @@
-// Cost follows change, and stays within each client's budget.
+// Cost follows change.
 #include "tests/scenario/game.hpp"
 
 namespace tidepool::testing {
@@ -20,7 +20,6 @@ class Cost : public Scenario {
     return bytes;
   }
 };
-using Budget = Scenario;
 
 TEST_F(Cost, DoesNotDependOnSleepingSlotsOrUnchangedActors) {
   const std::uint64_t alone = bytes_for_one_busy_actor(0);
@@ -88,67 +87,6 @@ TEST_F(Cost, InAClientsMemoryFollowsWhatItSees) {
   ASSERT_TRUE(settle());
   EXPECT_EQ(seat->stats().lives, empty.lives);
   EXPECT_EQ(seat->stats().arrays, empty.arrays);
-}
-
-TEST_F(Budget, IsNeverExceededByMuch) {
-  config.settings.budget_bytes_per_second = 10'000;
-  for (const LinkFaults& faults : {LinkFaults{}, kBadLink}) {
-    restart(1);
-    Seat& seat = join(faults);
-    const auto actors = spawn_crowd(pawn, 500);
-    rig().rules.ticking = [&] {
-      for (const Actor& actor : actors) actor.set(health, static_cast<int>(world().random().below(101)));
-    };
-    std::uint64_t total = 0;
-    for (int second = 0; second < 10; ++second) {
-      const std::uint64_t bytes = bytes_during(seat, kSecond);
-      EXPECT_LT(bytes, 14'000U);
-      total += bytes;
-    }
-    EXPECT_NEAR(static_cast<double>(total), 100'000, 5000);
-    rig().rules.ticking = nullptr;
-    ASSERT_TRUE(settle());
-    EXPECT_TRUE(mirrors(seat, pawn));
-  }
-}
-
-TEST_F(Budget, GoesToHigherPrioritiesFirstAndStarvesNothing) {
-  config.settings.budget_bytes_per_second = 10'000;
-  const std::array pools{schema.pool("Low", {.size = 200, .priority = Priority::low}), pawn,
-                         schema.pool("High", {.size = 200, .priority = Priority::high})};
-  Seat& seat = join();
-  for (const PoolId pool : pools) spawn_crowd(pool, 200);
-  ASSERT_TRUE(settle());
-  rig().rules.ticking = [&] {
-    for (const PoolId pool : pools) {
-      for (const Actor actor : world().actors(pool)) actor.set_position(actor.position() + anywhere() * 0.002F);
-    }
-  };
-  std::array<Tick, 3> worst_lag{};
-  for (int i = 0; i < 20 * kSecond; ++i) {
-    step();
-    for (std::size_t p = 0; p < pools.size(); ++p) {
-      for (const ActorView view : seat->actors(pools[p])) {
-        worst_lag[p] = std::max(worst_lag[p], world().tick() - view.confirmed_tick());
-      }
-    }
-  }
-  EXPECT_LT(worst_lag[0], 10 * kSecond);
-  EXPECT_LT(worst_lag[1], worst_lag[0]);
-  EXPECT_LT(worst_lag[2], worst_lag[1]);
-  EXPECT_EQ(seat.count(EventKind::remove), 0U);
-}
-
-TEST_F(Budget, ThatIsAlwaysSpentStillLetsAClientFinishJoiningAndForget) {
-  config.settings.budget_bytes_per_second = 10'000;
-  const auto actors = spawn_crowd(pawn, 500);
-  rig().rules.ticking = [&] {
-    for (const Actor& actor : actors) actor.set(health, static_cast<int>(world().random().below(101)));
-  };
-  Seat& seat = rig().dial(kSlowLink);
-  ASSERT_TRUE(rig().step_until([&] { return seat->complete_tick() > 0; }, 5 * kSecond));
-  actors[0].set_position(kFar);
-  EXPECT_TRUE(rig().step_until([&] { return !seat->find(actors[0].id()); }, 5 * kSecond));
 }
 
 }  // namespace

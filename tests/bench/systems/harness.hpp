@@ -14,9 +14,13 @@ void report_at_most(std::string_view what, double value, std::string_view unit, 
 
 void bench_activation();
 void bench_arena_allocations();
+void bench_far_cells();
 void bench_level_rays();
 void bench_list_change();
+void bench_motions();
+void bench_narrow_link();
 void bench_rewind();
+void bench_scaling();
 void bench_sealing();
 void bench_sleeping_ai();
 void bench_thinking_ai();

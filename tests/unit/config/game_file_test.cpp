@@ -68,7 +68,14 @@ TEST(GameFile, AValueOfTheWrongTypeSaysWhatWouldBeRight) {
             "game.toml:1:1: tables is a table, expected [[tables]], with double brackets, above each file");
 }
 
+TEST(GameFile, GivesHowTheBudgetIsSpent) {
+  const auto game = load_toml("[server]\ncongestion_control = false\nfar_distance = 60\nfar_interval = 0.5");
+  ASSERT_TRUE(game) << error_of(game);
+  EXPECT_EQ(game->settings, (ServerSettings{.congestion_control = false, .far_distance = 60, .far_interval = 0.5}));
+}
+
 TEST(GameFile, ServerSettingsAreHeldToTheirRanges) {
+  EXPECT_EQ(toml_error("server.far_interval = 3"), "game.toml:1:23: far_interval is 3, expected a number from 0 to 2");
   EXPECT_EQ(toml_error("server.max_players = 0"),
             "game.toml:1:22: max_players is 0, expected a whole number from 1 to 4000");
   EXPECT_EQ(toml_error("server.budget_bytes_per_second = 999"),

@@ -49,7 +49,7 @@ TEST(Bits, AnyRunCanBeCopied) {
     const std::uint32_t count = random.below(513 - from);
     BitWriter copy;
     copy.write(0, round % 8);
-    copy.append(source, from, count);
+    BitRun(copy).append(source, from, count);
     BitReader original(source.bytes());
     BitReader copied(copy.bytes());
     for (std::uint32_t i = 0; i < from; ++i) original.flag();

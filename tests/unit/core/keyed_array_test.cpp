@@ -56,7 +56,7 @@ class KeyedArrays : public ::testing::Test {
     item.words.back() = health;
     item.fields_key = now;
     const auto first = static_cast<std::uint32_t>(scratch.changes.bit_count());
-    scratch.changes.write(kFields, kPiecesBits);
+    write_pieces(scratch.changes, kFields);
     write_fields(scratch.changes, *item.layout, was.data(), item.words.data());
     array.change(slot, {first, static_cast<std::uint16_t>(scratch.changes.bit_count() - first)});
   }

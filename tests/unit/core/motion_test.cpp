@@ -27,10 +27,12 @@ Followed follow(const Manifest& manifest, int ticks, const std::function<Vec3(fl
       BitWriter out;
       space.write_position_change(out, line, next, tick);
       space.write_motion(out, {.position = next}, tick + 5);
+      space.write_motion(out, {.position = next}, tick, &line.start);
       BitReader in(out.bytes());
       space.read_position_change(in, mirrored, tick);
       EXPECT_EQ(mirrored, next);
       EXPECT_EQ(space.read_motion(in, tick + 5).position, next);
+      EXPECT_EQ(space.read_motion(in, tick, &line.start).position, next);
       line = next;
       ++result.lines;
     }
@@ -67,6 +69,41 @@ TEST(Lines, KeepThePrecisionThroughNoiseAndJumpsAtTheLargestBounds) {
     return at;
   });
   EXPECT_LE(run.worst_error, 0.01F);
+}
+
+/// Still, or with a rate of any grain; with a start that is near zero or anywhere; and on one axis or all three.
+Line any_line(Random& random, const Line& was, std::int32_t reach, Tick now) {
+  const auto within = [&](std::int32_t most) {
+    return static_cast<std::int32_t>(random.below(2 * static_cast<std::uint32_t>(most))) - most;
+  };
+  const int grain = kRateGrains.at(random.below(4));
+  const std::int32_t start_reach = random.chance(0.5) ? reach : 4;
+  const std::uint32_t kind = random.below(3);
+  Line line{.rate = kind == 0 ? was.rate : Line().rate};
+  for (std::size_t axis = 0, axes = random.chance(0.5) ? 1 : 3; axis < axes; ++axis) {
+    line.start.at(axis) = within(start_reach);
+    if (kind == 1) line.rate.at(axis) = within(100) * (1 << grain);
+  }
+  line.since = line.moving() ? now : 0;
+  return line;
+}
+
+TEST(Lines, AnyLineCanFollowAnyOther) {
+  const Space space({});
+  Random random(5);
+  Motion sent, mirrored;
+  for (Tick now = 1; now < 100'000; now += 1 + random.below(9)) {
+    const Motion next{any_line(random, sent.position, 200'000, now),
+                      any_line(random, sent.rotation, 1 << (space.turn_bits() - 1), now)};
+    BitWriter out;
+    space.write_position_change(out, sent.position, next.position, now);
+    space.write_rotation_change(out, sent.rotation, next.rotation, now);
+    BitReader in(out.bytes());
+    space.read_position_change(in, mirrored.position, now);
+    space.read_rotation_change(in, mirrored.rotation, now);
+    ASSERT_TRUE(mirrored == next && in.ok() && in.done()) << now;
+    sent = next;
+  }
 }
 
 TEST(Lines, AnyRotationSurvivesAsThreeAngles) {

@@ -39,6 +39,7 @@ interface GameClient {
   address: string | null;
   age: number;
   silence: number;
+  budget: number | null;
   round_trip: number | null;
   bytes_sent: number;
   state_packets: number;
