@@ -23,7 +23,6 @@ class Store {
 
   /// Those in use and the spare ones.
   [[nodiscard]] std::deque<T>& all() { return all_; }
-  [[nodiscard]] std::size_t in_use() const { return all_.size() - spare_.size(); }
 
  private:
   std::deque<T> all_;

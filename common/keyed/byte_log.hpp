@@ -13,8 +13,9 @@ class ByteLog {
  public:
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  [[nodiscard]] std::size_t byte_count() const { return live_; }
   /// The bytes of the entries from `first` on.
-  [[nodiscard]] std::size_t byte_count(std::size_t first = 0) const {
+  [[nodiscard]] std::size_t byte_count(std::size_t first) const {
     return first < size() ? dropped_ + used_ - entries_[first].offset : 0;
   }
 
@@ -31,22 +32,29 @@ class ByteLog {
   }
   void push_back(const Header& header, ByteView bytes) {
     // Moving the live bytes down only when they are the smaller half keeps the cost of a push constant.
-    if (const std::size_t live = byte_count(); used_ - live > live) {
-      std::memcpy(bytes_.data(), bytes_.data() + (used_ - live), live);
-      dropped_ += std::exchange(used_, live) - live;
+    if (used_ - live_ > live_) {
+      std::memcpy(bytes_.data(), bytes_.data() + (used_ - live_), live_);
+      dropped_ += std::exchange(used_, live_) - live_;
     }
     if (used_ + bytes.size() + kCopySlack > bytes_.size()) bytes_.resize(used_ + bytes.size() + kCopySlack);
     entries_.push_back({header, dropped_ + used_, bytes.size()});
     std::ranges::copy(bytes, bytes_.data() + used_);
     used_ += bytes.size();
+    live_ += bytes.size();
   }
   void prefetch_ends() const {
     entries_.prefetch(0, 1);
     entries_.prefetch(entries_.size(), 1);
     prefetch(bytes_.data() + used_);
   }
-  void pop_front() { entries_.pop_front(); }
-  void clear() { entries_.clear(); }
+  void pop_front() {
+    live_ -= entries_.front().size;
+    entries_.pop_front();
+  }
+  void clear() {
+    entries_.clear();
+    live_ = 0;
+  }
 
  private:
   struct Entry {
@@ -58,6 +66,7 @@ class ByteLog {
   Ring<Entry> entries_;
   std::vector<std::uint8_t> bytes_;
   std::size_t used_ = 0;
+  std::size_t live_ = 0;  ///< The last so many of those used.
   std::size_t dropped_ = 0;
 };
 

@@ -17,7 +17,7 @@ constexpr double kDrainSeconds = 0.75;
 constexpr double kAllowedLoss = 0.1;
 /// Of the rate that arrived when the link was full: where the rate goes on from.
 constexpr double kSafeShare = 0.9;
-constexpr double kFirstGrowth = 0.02;
+constexpr double kFirstGrowth = 0.02, kGrowthOfGrowth = 1.3;
 constexpr double kLeastBytesPerSecond = 1000;
 
 }  // namespace
@@ -41,14 +41,17 @@ void Congestion::end_round(Sequence newest, Tick round_trip, Tick now, Sequence 
   const auto sent = static_cast<double>(newest - round_after_);
   const double delivered = round_.bytes / ticks;
   // On a slow link a packet waits for the one before it, though no queue stands.
-  const double queue = (static_cast<double>(round_.least_trip - base_trip_) - ticks / sent) / tick_rate_;
+  const auto queue_of = [&](Tick trip) { return (static_cast<double>(trip - base_trip_) - ticks / sent) / tick_rate_; };
+  const double queue = queue_of(round_.least_trip);
   if (judge_delay(delivered, queue) || judge_loss(delivered, {sent, std::max(sent - round_.arrived, 0.0)})) {
     first_after_cut_ = next;
     round_began_ = 0;
     last_losses_ = {};
     return;
   }
-  grow();
+  // A queue is judged late, so the rate must not run on ahead of what arrives while one begins to build.
+  const bool building = queue > 0 || queue_of(round_trip) > kAllowedQueueSeconds / 2;
+  if (cut_ != Cut::none || !building || rate_ * (1 - base_loss_) < 1.1 * delivered) grow();
   begin_round(newest, round_trip, now);
 }
 
@@ -79,8 +82,8 @@ bool Congestion::judge_loss(double delivered, Losses losses) {
   }
   // In two rounds, since an outage falls in one; and by more than chance.
   const Losses both{before.sent + losses.sent, before.lost + losses.lost};
-  const double usual = both.sent * (base_loss_ + kAllowedLoss / 2);
-  if (std::min(before.share(), losses.share()) <= base_loss_ + kAllowedLoss || both.lost < usual + 3 * std::sqrt(usual)) {
+  const double usual = both.sent * (base_loss_ + kAllowedLoss);
+  if (std::min(before.share(), losses.share()) <= base_loss_ + kAllowedLoss || both.lost < usual + 2 * std::sqrt(usual)) {
     base_loss_ -= std::max(base_loss_ - both.share(), 0.0) / 16;
     return false;
   }
@@ -110,7 +113,7 @@ void Congestion::grow() {
     return;
   }
   rate_ = std::min(rate_ * (1 + growth_), ceiling_);
-  growth_ = std::min(1.5 * growth_, 1.0);
+  growth_ = std::min(kGrowthOfGrowth * growth_, 1.0);
 }
 
 }  // namespace tidepool::detail

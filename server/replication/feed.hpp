@@ -103,6 +103,7 @@ class Feed {
     Tick entered = 0;
     Tick confirmed = 0;  ///< When the client was last told that it has not changed.
     std::uint32_t waited = 0;  ///< Ticks for which it has been held back.
+    float rank = 0;            ///< While the due are ordered.
     Repeat repeat = Repeat::nothing;
     bool farewell_due = false;
     bool restarting = false;  ///< Until it is acknowledged whole, acks of packets before `repaired` do not count.
@@ -165,6 +166,8 @@ class Feed {
   // In feed_priority.cpp.
   [[nodiscard]] bool is_own(std::uint32_t handle) const;
   [[nodiscard]] float distance_to(const Page& page) const;
+  /// Null is a farewell.
+  [[nodiscard]] float weight_of(const Page* page) const;
   void order_due(Tick now, bool tight);
   /// Whether the array's news is to wait for the next tick of far cells.
   [[nodiscard]] bool waits_for_distance(const Reading& reading, Tick now) const;

@@ -17,6 +17,7 @@ Feed::Survey Feed::survey_calmly(Tick now) {
       if (const KeyedArray* array = followed_[handle]; array != nullptr) [[likely]] {
         const std::uint64_t changed = array->key() == now ? 1 : 0;
         count += changed;
+        detail::prefetch(array->latest_step().bytes.data());
         bytes += changed * (array->latest_step().bytes.size() + kUsualRecordOverhead);
         awake |= (changed | (array->moving() ? 1 : 0)) << bit;
       } else if (const Reading& reading = readings_[handle]; reading.page != nullptr || reading.farewell_due) {

@@ -6,6 +6,8 @@ namespace {
 
 /// An array at the edge of the view counts this much less than one at the eye.
 constexpr float kFarthestDivisor = 4;
+/// A holder goes before its lists, which are of no use without it.
+constexpr float kListShare = 0.9F;
 /// About what a patch takes for an actor that has moved.
 constexpr std::size_t kUsualUpdateBytes = 15;
 
@@ -17,24 +19,28 @@ bool Feed::is_own(std::uint32_t handle) const {
 }
 
 float Feed::distance_to(const Page& page) const {
-  return page.centre ? length(Vec3{page.centre->x - focus_.eye.x, page.centre->y - focus_.eye.y, 0}) : 0;
+  const std::optional<Vec3>& centre = page.group->region->centre;
+  return centre ? length(Vec3{centre->x - focus_.eye.x, centre->y - focus_.eye.y, 0}) : 0;
+}
+
+/// Each class of urgency counts four times the one below.
+float Feed::weight_of(const Page* page) const {
+  const auto weight = [](Urgency urgency) { return static_cast<float>(1 << 2 * static_cast<int>(urgency)); };
+  if (page == nullptr) return weight(Urgency::first);
+  if (page == focus_.pawn_page) return 4 * weight(Urgency::first);
+  const float remoteness = std::min(distance_to(*page) / shared_.view_reach, 1.0F);
+  return weight(page->urgency) * (page->group->filter.list != 0 ? kListShare : 1) /
+         (1 + (kFarthestDivisor - 1) * remoteness);
 }
 
 void Feed::order_due(Tick now, bool tight) {
   if (tight) {
-    // Each class of urgency counts four times the one below. Waiting counts without limit, so nothing waits for ever.
-    std::ranges::sort(shared_.due, {}, [this](std::uint32_t handle) {
-      const Reading& reading = readings_[handle];
-      const Page* page = reading.page;
-      int urgency = static_cast<int>(page != nullptr ? page->urgency : Urgency::first);
-      float remoteness = page != nullptr && page->centre ? std::min(distance_to(*page) / shared_.view_reach, 1.0F) : 0;
-      if (page != nullptr && page == focus_.pawn_page) {
-        urgency = static_cast<int>(Urgency::first) + 1;
-        remoteness = 0;
-      }
-      const auto weight = static_cast<float>(1 << 2 * urgency) / (1 + (kFarthestDivisor - 1) * remoteness);
-      return std::pair(-weight * (static_cast<float>(reading.waited) + 1), handle);
-    });
+    // Waiting counts without limit, so nothing waits for ever.
+    for (const std::uint32_t handle : shared_.due) {
+      Reading& reading = readings_[handle];
+      reading.rank = weight_of(reading.page) * (static_cast<float>(reading.waited) + 1);
+    }
+    std::ranges::sort(shared_.due, {}, [this](std::uint32_t handle) { return std::pair(-readings_[handle].rank, handle); });
   } else if (flight_.lossy(now)) {
     // A link that is slower than the budget drops the end of each frame, so the oldest news must not always be there.
     std::ranges::sort(shared_.due, {},

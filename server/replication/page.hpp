@@ -29,7 +29,6 @@ struct alignas(kCacheLine) Page {
   bool open = false;      ///< It is among its group's pages that may have room.
   bool sweeping = false;  ///< It is queued to have its memory of gone items trimmed.
   KeyedArray array{};
-  std::optional<Vec3> centre{};  ///< Its region's.
   std::vector<Satellite*> satellites{};  ///< Of the lives that it lists.
 };
 
@@ -56,9 +55,11 @@ struct Group {
 
 /// What a client watches as a whole: a cell, a team, one player's own, or what everybody sees.
 struct Region {
+  /// By urgency: the page that last took an item for all watchers. Finding one by its group waits for memory four times.
+  std::array<Page*, 4> filling{};
   std::vector<Group*> groups{};
   std::vector<Feed*> watchers{};
-  std::optional<Vec3> centre{};  ///< Of a cell.
+  std::optional<Vec3> centre{};  ///< Of a cell, or of the cell that a satellite's holder is in.
 
   void reserve(std::size_t readers) {
     constexpr std::size_t kUsualGroups = 4;

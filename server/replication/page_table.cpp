@@ -1,5 +1,6 @@
 #include "server/replication/page_table.hpp"
 
+#include "common/base/ticks.hpp"
 #include "server/replication/feed.hpp"
 
 namespace tidepool::detail {
@@ -29,7 +30,7 @@ void add_reader(Page& page, Feed& feed, Tick now) { page.readers.push_back({&fee
 PageTable::PageTable(const Catalog& catalog, const ServerSettings& settings)
     : catalog_(catalog),
       grid_(catalog.manifest(), settings.cell_size),
-      history_ticks_(static_cast<Tick>(std::ceil(settings.history * catalog.manifest().tick_rate))),
+      history_ticks_(whole_ticks(settings.history, catalog.manifest().tick_rate)),
       cells_(grid_.cell_count()),
       own_(settings.max_players),
       scratch_{.checksum_spacing = settings.checksum_spacing} {}
@@ -117,24 +118,30 @@ Group& PageTable::group(Region& region, const Filter& filter, Urgency urgency) {
 
 Page& PageTable::page_with_room(Region& region, const Filter& filter, Urgency urgency, std::uint32_t usual_bytes,
                                 Tick now) {
-  Group& home = group(region, filter, urgency);
+  if (filter != Filter()) return find_room(group(region, filter, urgency), usual_bytes, now);
+  Page*& page = region.filling[static_cast<std::size_t>(urgency)];
+  if (page == nullptr || !page->array.has_room(usual_bytes))
+    page = &find_room(group(region, filter, urgency), usual_bytes, now);
+  return *page;
+}
+
+Page& PageTable::find_room(Group& home, std::uint32_t usual_bytes, Tick now) {
   for (; !home.open.empty(); home.open.pop_back()) {
     Page& page = *home.open.back();
     if (page.array.has_room(usual_bytes)) return page;
     page.open = false;
   }
-  Page& page = store_for(filter).take();
+  Page& page = store_for(home.filter).take();
   page.array.reset(now);
-  page.urgency = urgency;
+  page.urgency = home.urgency;
   page.was_moving = false;
-  page.centre = region.centre;
   page.group = &home;
   page.open = true;
   home.pages.push_back(&page);
   home.open.push_back(&page);
   if (witness_ != nullptr) add_reader(page, *witness_, now);
-  for (Feed* feed : region.watchers) {
-    if (filter.admits(feed->player())) add_reader(page, *feed, now);
+  for (Feed* feed : home.region->watchers) {
+    if (home.filter.admits(feed->player())) add_reader(page, *feed, now);
   }
   return page;
 }
@@ -143,6 +150,7 @@ void PageTable::tend(Page& page, Tick now) {
   if (!page.open && page.array.has_room(kSmallestItemBytes)) {
     page.open = true;
     page.group->open.push_back(&page);
+    page.group->region->filling[static_cast<std::size_t>(page.urgency)] = nullptr;  // Or gaps would stay unfilled.
   }
   if (!page.sweeping && page.array.remembers()) {
     page.sweeping = true;
@@ -156,6 +164,7 @@ void PageTable::retire(Page& page, Tick now) {
   Group& home = *page.group;
   std::erase(home.pages, &page);
   std::erase(home.open, &page);
+  std::ranges::replace(home.region->filling, &page, nullptr);
   store_for(home.filter).give_back(page);
   if (!home.pages.empty()) return;
   std::erase(home.region->groups, &home);

@@ -61,6 +61,7 @@ class PageTable {
 
   Group& group(Region& region, const Filter& filter, Urgency urgency);
   Store<Page>& store_for(const Filter& filter) { return filter.only || filter.list != 0 ? small_pages_ : pages_; }
+  Page& find_room(Group& home, std::uint32_t usual_bytes, Tick now);
   void tend(Page& page, Tick now);
   void retire(Page& page, Tick now);
 

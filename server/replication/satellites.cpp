@@ -33,6 +33,8 @@ void Satellites::anchor(Replica& holder) {
   Satellite* satellite = holder.satellite;
   if (satellite == nullptr) return;
   drop_anchors(*satellite);
+  const Page* home = holder.listing.page;
+  satellite->region.centre = home != nullptr ? home->group->region->centre : std::nullopt;
   holder.for_each_listing([&](const Listing& listing) {
     satellite->anchors.push_back(listing.page);
     listing.page->satellites.push_back(satellite);

@@ -338,7 +338,10 @@ void WorldState::finish_tick() {
   for (std::size_t i = changed_.size(); i-- > 0;) {
     if (i >= kChangesAhead) prefetch(changed_[i - kChangesAhead]);
     changed_[i]->dirty = 0;
+    if (!changed_[i]->active) changed_[i] = nullptr;
   }
+  // Those that have ended would put the next tick's guesses out of step.
+  std::erase(changed_, nullptr);
   changed_before_.swap(changed_);
   changed_.clear();
   for (const auto& pool : pools_) pool->finish_tick(tick_, discarded_);

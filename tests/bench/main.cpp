@@ -55,6 +55,8 @@ int main(int argc, char** argv) {
                 R"("peak_rss_mb": %.1f, "enet_floor_us": %.1f)",
                 wire->tick_cpu_us_p50, wire->tick_cpu_us_p99, wire->wire_bytes_per_client_tick, wire->peak_rss_mb,
                 wire->enet_floor_us);
+  } else {
+    std::printf(R"(, "server_cpu_alone_us_per_tick": %.1f)", figures->server_cpu_alone_us_per_tick);
   }
   std::printf("}\n");
   return 0;

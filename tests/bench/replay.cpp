@@ -8,23 +8,58 @@
 namespace tidepool::bench {
 namespace {
 
-class MemoryRun : public TraceRun {
+/// What the two runs share.
+class StagedRun : public TraceRun {
  public:
-  using TraceRun::TraceRun;
+  StagedRun(TraceStream trace, const ReplayOptions& given, Tape& shared) : TraceRun(std::move(trace), given), tape(shared) {}
 
- private:
-  Result<std::unique_ptr<Transport>> listen(const TransportOptions& limits) override {
-    auto transport = std::make_unique<StagedTransport>(link_.listen(limits));
+  std::size_t sent_hash = 0;
+
+ protected:
+  std::unique_ptr<Transport> stage(std::unique_ptr<Transport> network) {
+    auto transport = std::make_unique<StagedTransport>(std::move(network), tape);
     stage_ = transport.get();
-    if (auto admitted = gallery_.admit(header.clients); !admitted) return admitted.error();
-    return std::unique_ptr<Transport>(std::move(transport));
+    return transport;
   }
 
+  Tape& tape;
+
+ private:
   double tick(Server& server, Time now, Phase /*phase*/) override {
     stage_->take_in(now);
     const double spent = cpu_us([&] { server.tick(now); });
     stage_->give_out();
+    sent_hash = stage_->sent_hash();
     return spent;
+  }
+
+  StagedTransport* stage_ = nullptr;
+};
+
+/// With no clients on its processor between its ticks, as the peers run.
+class LoneRun : public StagedRun {
+ public:
+  using StagedRun::StagedRun;
+
+ private:
+  Result<std::unique_ptr<Transport>> listen(const TransportOptions& /*limits*/) override { return stage(nullptr); }
+  Result<bool> show(Time /*now*/, Records /*records*/, Phase /*phase*/) override {
+    return ++ticks_shown_ + header.ticks >= tape.ticks.size();
+  }
+  Result<void> finish(Figures& /*figures*/) override { return {}; }
+
+  std::size_t ticks_shown_ = 0;
+};
+
+class MemoryRun : public StagedRun {
+ public:
+  using StagedRun::StagedRun;
+
+ private:
+  Result<std::unique_ptr<Transport>> listen(const TransportOptions& limits) override {
+    auto transport = stage(link_.listen(limits));
+    if (auto admitted = gallery_.admit(header.clients); !admitted) return admitted.error();
+    return transport;
   }
 
   Result<bool> show(Time now, Records records, Phase phase) override {
@@ -43,7 +78,6 @@ class MemoryRun : public TraceRun {
   }
 
   MemoryLink link_{options.seed};
-  StagedTransport* stage_ = nullptr;
   Gallery gallery_{game, rules.actors(), header, faults_of(options).delay, [this](const ClientOptions& wishes) {
                      return Client::connect(game.schema, link_.dial(faults_of(options)).transport, wishes);
                    }};
@@ -54,9 +88,19 @@ class MemoryRun : public TraceRun {
 }  // namespace
 
 Result<Figures> replay(const ReplayOptions& options) {
-  auto trace = TraceStream::open(options.trace);
+  auto trace = TraceStream::open(options.trace), again = TraceStream::open(options.trace);
   if (!trace) return trace.error();
-  return MemoryRun(std::move(*trace), options).run();
+  if (!again) return again.error();
+  Tape tape;
+  MemoryRun first(std::move(*trace), options, tape);
+  auto figures = first.run();
+  if (!figures) return figures;
+  LoneRun second(std::move(*again), options, tape);
+  const auto alone = second.run();
+  if (!alone) return alone.error();
+  if (second.sent_hash != first.sent_hash) return Error{ErrorCode::network, "alone, the server sent other bytes"};
+  figures->server_cpu_alone_us_per_tick = alone->server_cpu_us_per_tick;
+  return figures;
 }
 
 }  // namespace tidepool::bench

@@ -45,6 +45,7 @@ struct UdpFigures {
 
 struct Figures : MirrorFigures {
   double server_cpu_us_per_tick = 0;
+  double server_cpu_alone_us_per_tick = 0;  ///< Zero over UDP.
   double bytes_per_client_tick = 0;
   double server_heap_mb = 0;
   double worst_round_trip_ms = 0;

@@ -181,7 +181,8 @@ TEST_F(HostileClients, ThatNeverTakeReliableMessagesAreDroppedAtTheBacklog) {
 TEST(HostileClient, ThatAcknowledgesAllButFarewellsIsDropped) {
   Schema schema;
   const PoolId post = schema.pool("Post", {.size = 400});
-  Rig rig(schema);
+  // Congestion control would send it too little to hoard.
+  Rig rig(schema, {.settings = {.congestion_control = false}});
   for (int i = 0; i < 400; ++i) {
     const int row = i / 20;
     const Vec3 place{static_cast<float>(i % 20 * 50 - 500), static_cast<float>(row * 50 - 500), 0};

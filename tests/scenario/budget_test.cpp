@@ -26,7 +26,7 @@ class Budget : public Scenario {
       step();
       for (std::size_t group = 0; group < groups.size(); ++group) {
         for (const Actor& actor : groups[group])
-          worst[group] = std::max(worst[group], world().tick() - seat->find(actor.id())->confirmed_tick());
+          worst[group] = std::max(worst[group], world().tick() - 1 - seat->find(actor.id())->confirmed_tick());
       }
     }
     return worst;
@@ -35,6 +35,7 @@ class Budget : public Scenario {
 using FarCells = Budget;
 
 TEST_F(Budget, IsNeverExceededByMuch) {
+  config.settings.congestion_control = false;
   config.settings.budget_bytes_per_second = 10'000;
   for (const LinkFaults& faults : {LinkFaults{}, kBadLink}) {
     restart(1);

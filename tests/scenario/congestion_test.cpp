@@ -37,7 +37,7 @@ class Congestion : public Scenario {
       seen.worst_round_trip = std::max(seen.worst_round_trip, *now.round_trip);
       seen.least_budget = std::min(seen.least_budget, *now.budget);
       for (const ActorView view : seat->actors(pawn))
-        seen.worst_lag = std::max(seen.worst_lag, world().tick() - view.confirmed_tick());
+        seen.worst_lag = std::max(seen.worst_lag, world().tick() - 1 - view.confirmed_tick());
     }
     seen.bytes_a_second = static_cast<double>(now.bytes_sent - before.bytes_sent) / seconds;
     seen.lost_share = static_cast<double>(now.lost_packets - before.lost_packets) /
@@ -49,7 +49,7 @@ class Congestion : public Scenario {
 TEST_F(Congestion, KeepsADeepQueueShortAndTheLinkBusy) {
   const LinkFaults narrow{.delay = 50ms, .bytes_per_second = kNarrow, .max_queue = 2s};
   Seat& seat = join_busy_game(narrow);
-  step(10 * kSecond);
+  watch(seat, 10);
   const Watched seen = watch(seat, 30);
   EXPECT_LT(seen.worst_round_trip, 0.5);
   EXPECT_LT(seen.worst_lag, 2 * kSecond);

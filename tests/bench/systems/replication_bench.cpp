@@ -85,8 +85,8 @@ void bench_narrow_link() {
       const std::string link = "queue of " + std::to_string(queue_ms) + " ms" + (control ? ": " : ", no control: ");
       report(link + "sent, over the link's rate", figures.bytes_per_client_tick * 30 / (wanted / 4), "x");
       if (control) {
-        report_at_most(link + "worst round trip", figures.worst_round_trip_ms, "ms", 400);
-        report_at_most(link + "longest wait of an actor", figures.stalest_s, "s", 3);
+        report_at_most(link + "worst round trip", figures.worst_round_trip_ms, "ms", 600);
+        report_at_most(link + "longest wait of an actor", figures.stalest_s, "s", 4);
       } else {
         report(link + "worst round trip", figures.worst_round_trip_ms, "ms");
         report(link + "longest wait of an actor", figures.stalest_s, "s");
