@@ -22,7 +22,9 @@ tidepool_library(tidepool_client
   session/callbacks.cpp
   session/client.cpp
   session/connection.cpp
-  session/link.cpp)
+  session/init_follower.cpp
+  session/link.cpp
+  session/replaying.cpp)
 add_library(tidepool::client ALIAS tidepool_client)
 tidepool_public_headers(tidepool_client include)
 target_link_libraries(tidepool_client PUBLIC tidepool_common)

@@ -13,6 +13,7 @@ tidepool_library(tidepool_common
   manifest/catalog.cpp
   manifest/field_codec.cpp
   manifest/manifest.cpp
+  manifest/schema.cpp
   manifest/validate.cpp
   manifest/validate_records.cpp
   pool/slot_pool.cpp

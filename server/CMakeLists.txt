@@ -19,6 +19,7 @@ tidepool_library(tidepool_server
   replication/replicator.cpp
   replication/satellites.cpp
   replication/viewer.cpp
+  session/admission.cpp
   session/doorkeeper.cpp
   session/event_gate.cpp
   session/guard.cpp
@@ -40,6 +41,7 @@ tidepool_library(tidepool_server
   world/placement.cpp
   world/player.cpp
   world/players.cpp
+  world/tick.cpp
   world/timers.cpp
   world/world.cpp
   world/world_state.cpp)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/apps/random_input.hpp"
+#include "client/apps/stock_names.hpp"
 
 namespace tidepool::apps {
 namespace {
@@ -21,12 +22,13 @@ FeatureId define_controls(Client& client) {
 }
 
 /// Leaves alone a member that it does not recognise.
-void steer(const FieldDesc& member, const Intent& intent, Value& value) {
-  if (member.type == FieldType::real && member.name == "x") value = intent.walk.x;
-  if (member.type == FieldType::real && member.name == "y") value = intent.walk.y;
-  if (member.type == FieldType::angle && member.name == "aim") value = intent.aim;
-  if (member.type == FieldType::boolean && member.name == "fire") value = intent.fire;
-  if (member.type == FieldType::boolean && member.name == "jump") value = false;
+void steer(const Manifest& manifest, const FieldDesc& member, const Intent& intent, Value& value) {
+  const MovementRule movement = movement_of(manifest);
+  if (member.type == FieldType::real && member.name == movement.x) value = intent.walk.x;
+  if (member.type == FieldType::real && member.name == movement.y) value = intent.walk.y;
+  if (member.type == FieldType::angle && member.name == movement.aim) value = intent.aim;
+  if (member.type == FieldType::boolean && member.name == shooting_of(manifest).fire) value = intent.fire;
+  if (member.type == FieldType::boolean && member.name == movement.jump) value = false;
 }
 
 }  // namespace
@@ -67,7 +69,8 @@ void Bot::send_inputs(const std::optional<Intent>& intent) {
       held.ticks_left = static_cast<int>(random_.between(0.5F, 1.5F) * static_cast<float>(manifest.tick_rate));
       held.members = random_values(input.members, client_, random_);
     }
-    for (std::size_t i = 0; intent && i < input.members.size(); ++i) steer(input.members[i], *intent, held.members[i]);
+    for (std::size_t i = 0; intent && i < input.members.size(); ++i)
+      steer(manifest, input.members[i], *intent, held.members[i]);
     // It fails only while a level loads, or once the connection has ended.
     if (!client_.send(input, held.members)) return;
   }

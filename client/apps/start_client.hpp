@@ -16,6 +16,7 @@ inline Result<Client> start_client(ClientOptions options, const std::optional<st
   if (!sink) return sink.error();
   options.record = std::move(*sink);
   auto client = Client::connect(Schema(), options);
+  options.record = nullptr;
   // It was made just now, and would be in the way of the next try.
   if (!client) std::remove(record->c_str());
   return client;

@@ -1,4 +1,5 @@
 #include "client/apps/tactics.hpp"
+#include "client/apps/stock_names.hpp"
 
 #include <limits>
 #include <utility>
@@ -10,8 +11,6 @@ constexpr float kFightingDistance = 9;
 constexpr float kFiringDistance = 20;
 constexpr float kPickupDistance = 12;
 constexpr float kMostAimError = 0.06F;
-/// The manifest does not give it, so this is that of a projectile whose file names none.
-constexpr float kAssumedShotSpeed = 30;
 
 /// The nearest of the actors that it is shown and no wall hides, seen from above.
 struct Nearest {
@@ -28,8 +27,8 @@ struct Nearest {
   }
 };
 
-bool has_health_left(const ActorView& actor) {
-  const Value health = actor.value("health");
+bool has_health_left(const Client& client, const ActorView& actor) {
+  const Value health = actor.value(health_field(*client.manifest()));
   const auto* left = std::get_if<std::int64_t>(&health);
   return left != nullptr && *left > 0;
 }
@@ -39,14 +38,14 @@ Nearest nearest_enemy(const Client& client, Nearest nearest) {
   for (const PoolDesc& pool : client.manifest()->pools) {
     if (pool.kind != PoolKind::ai) continue;
     for (const ActorView& actor : client.actors(PoolId(pool.name))) {
-      if (actor.owner() != client.player_id() && has_health_left(actor)) nearest.consider(actor);
+      if (actor.owner() != client.player_id() && has_health_left(client, actor)) nearest.consider(actor);
     }
   }
   const std::optional<PlayerView> self = client.find(client.player_id());
   const Team team = self ? self->team() : Team{};
   for (const PlayerView& player : client.players()) {
     if (player.id() == client.player_id() || (team != 0 && player.team() == team)) continue;
-    if (const auto pawn = player.pawn(); pawn && has_health_left(*pawn)) nearest.consider(*pawn);
+    if (const auto pawn = player.pawn(); pawn && has_health_left(client, *pawn)) nearest.consider(*pawn);
   }
   return nearest;
 }
@@ -95,7 +94,10 @@ Intent Tactics::decide(const Client& client, const ActorView& pawn) {
     const Vec3 ahead = normalized(enemy.way);
     const Vec3 aside = Vec3{-ahead.y, ahead.x, 0} * circling_;
     intent.walk = normalized(ahead * ((enemy.distance - kFightingDistance) / 3) + aside);
-    intent.aim = heading_of(enemy.way + enemy.actor->velocity() * (enemy.distance / kAssumedShotSpeed)) + aim_error_;
+    intent.aim =
+        heading_of(enemy.way + enemy.actor->velocity() *
+                                   (enemy.distance / std::max(client.manifest()->controls.projectile.speed, 1.0F))) +
+        aim_error_;
     intent.fire = enemy.distance < kFiringDistance;
   }
   if (const Nearest pickup = nearest_pickup(client, {here, walls_.get()}); pickup.distance < kPickupDistance) {

@@ -180,7 +180,7 @@ tp_result tp_scene_play(tp_scene scene, const char* asset, const tp_effect_optio
                                     .parent = ActorId(given.parent),
                                     .part = ItemId(given.part),
                                     .socket = socket,
-                                    .stays = given.stays != 0,
+                                    .with_parent = given.stays != 0 ? WithParent::stay : WithParent::sleep,
                                     .reset = given.reset != 0,
                                     .lifespan = given.lifespan != 0 ? std::optional(given.lifespan) : std::nullopt};
     const LocalEffectId id = unwrap(self.scene.play(needed_text(asset, "asset"), wanted));

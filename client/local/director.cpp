@@ -22,8 +22,7 @@ Result<Transform> offset_of_socket(const std::vector<SocketDesc>& sockets, std::
   if (const auto found = std::ranges::find(sockets, name, &SocketDesc::name); found != sockets.end()) {
     return found->offset;
   }
-  WordList names;
-  for (const SocketDesc& socket : sockets) names.emplace_back(socket.name);
+  const WordList names = names_of(sockets);
   return Error{ErrorCode::invalid_argument, "the parent has no socket " + quote(name) + suggestion(name, names)};
 }
 
@@ -224,7 +223,7 @@ Result<LocalEffectId> Director::play(std::string_view asset, const PoolDesc* poo
   }
   SceneNode node{.kind = SceneNode::Kind::local_effect,
                  .offset = options.transform,
-                 .stays = options.stays,
+                 .stays = options.with_parent == WithParent::stay,
                  .reset = options.reset,
                  .lifespan = options.lifespan ? *options.lifespan : pool->lifespan};
   if (auto anchored = anchor(node, options); !anchored) return anchored.error();

@@ -9,8 +9,6 @@ constexpr Sequence kAckReach = 256;
 constexpr Sequence kOvertakenBy = 8;
 constexpr double kLossWindow = 128;
 
-std::size_t window_place(Sequence sequence) { return static_cast<std::size_t>(sequence & (kPacketWindow - 1)); }
-
 }  // namespace
 
 const Receipts::Receipt* Receipts::find(Sequence sequence) const {

@@ -1,1 +1,1 @@
-target_sources(tidepool_client PRIVATE playback.cpp replaying.cpp tape.cpp)
+target_sources(tidepool_client PRIVATE playback.cpp tape.cpp)

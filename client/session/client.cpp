@@ -3,8 +3,8 @@
 #include "client/session/connection.hpp"
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
-#include "tidepool/enet_transport.hpp"
 #include "tidepool/token.hpp"
+#include "tidepool/udp.hpp"
 
 namespace tidepool {
 namespace {
@@ -142,7 +142,7 @@ std::vector<PoolTraffic> Client::traffic() const {
     const detail::Archetype& pool = mirror->catalog().pool(number);
     const std::vector<std::uint64_t>& bits = mirror->lives().bits_read();
     if (pool.holder != nullptr) continue;
-    all.push_back({pool.name, number < bits.size() ? bits[number] / 8 : 0});
+    all.push_back({std::string(pool.name), number < bits.size() ? bits[number] / 8 : 0});
   }
   return all;
 }
@@ -247,7 +247,7 @@ std::span<const ItemView> Client::items(ListId list) const {
   return mirror->lives().lists().items(*world, list);
 }
 
-InitStates& Client::init_states() { return connection_->extensions().init_states(); }
+InitStates& Client::init_states() { return connection_->init_follower().init_states(); }
 
 Result<void> Client::give_input(PoolId kind, const detail::MemberValues& values, bool paced) {
   return connection_->give_input(kind, values, paced);

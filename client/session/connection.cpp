@@ -333,10 +333,10 @@ void Connection::poll(Time now) {
     poll_link(now);
   }
   for (const Event& event : events_) {
-    extensions_.before_event(event);
+    init_follower_.before_event(event);
     dispatcher_.dispatch(event);
   }
-  extensions_.after_poll();
+  init_follower_.after_poll();
   polling_ = false;
 }
 

@@ -1,10 +1,10 @@
 // The client's end of a session: the handshake, acks, inputs and events, and the end.
 #pragma once
 
-#include "client/local/extensions.hpp"
 #include "client/prediction/pilot.hpp"
 #include "client/replay/playback.hpp"
 #include "client/session/dispatcher.hpp"
+#include "client/session/init_follower.hpp"
 #include "client/session/link.hpp"
 #include "client/session/round_trip.hpp"
 #include "common/base/token_bucket.hpp"
@@ -41,7 +41,7 @@ class Connection : private Link::Listener {
   [[nodiscard]] PlayerId player() const { return player_; }
   [[nodiscard]] const std::vector<Event>& events() const { return events_; }
   [[nodiscard]] Dispatcher& dispatcher() { return dispatcher_; }
-  [[nodiscard]] Extensions& extensions() { return extensions_; }
+  [[nodiscard]] InitFollower& init_follower() { return init_follower_; }
   [[nodiscard]] Time round_trip() const { return round_trip_.value(); }
   [[nodiscard]] ClientStats stats() const;
   [[nodiscard]] Replay* replay() const { return playback_ ? &playback_->front() : nullptr; }
@@ -107,7 +107,7 @@ class Connection : private Link::Listener {
   bool ack_due_ = false;
   bool sent_input_ = false;  ///< Since the last poll.
   bool polling_ = false;
-  Extensions extensions_{*this};
+  InitFollower init_follower_{*this};
 };
 
 }  // namespace tidepool::detail

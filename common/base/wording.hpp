@@ -9,6 +9,13 @@ namespace tidepool::detail {
 
 using WordList = std::vector<std::string_view>;
 
+/// Of pools, trees or anything else with a `name`.
+WordList names_of(const auto& all) {
+  WordList names;
+  for (const auto& each : all) names.push_back(each.name);
+  return names;
+}
+
 /// Without the white space at either end, including the kinds that a spreadsheet does not show.
 std::string_view trimmed(std::string_view text);
 /// In lower case, without white space, underscores and hyphens: `Pool Size` and `pool_size` give `poolsize`.

@@ -68,7 +68,8 @@ void ArrayMirror::read_step_op(BitReader& in, Entry& entry, Tick key) {
   if (brings_item && entry.attachment != nullptr) {
     if (const Tick expiry = entry.item.expiry(); expiry != 0 && expiry < key) unlist(entry, expiry - 1, expiry, true);
   }
-  if (brings_item != (entry.attachment == nullptr) || (brings_item && !read_item(in, catalog_, entry.item, key, before_))) {
+  if (brings_item != (entry.attachment == nullptr) ||
+      (brings_item && !read_item(in, catalog_, entry.item, key, before_))) {
     in.reject();
     return;
   }

@@ -58,7 +58,8 @@ struct Precedent {
   Start place{};
 };
 
-/// Everything, for a reader that has nothing. The item becomes the precedent. Reading gives false if the input is wrong.
+/// Everything, for a reader that has nothing. The item becomes the precedent. Reading gives false if the input is
+/// wrong.
 void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now, Precedent& before);
 bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now, Precedent& before);
 

@@ -245,7 +245,8 @@ ByteView KeyedArray::farewell(Tick key, Tick entered, Tick now, Scratch& scratch
   return out.bytes();
 }
 
-void KeyedArray::write_patch_entry(std::size_t slot, Tick key, Tick now, const Catalog& catalog, Scratch& scratch) const {
+void KeyedArray::write_patch_entry(std::size_t slot, Tick key, Tick now, const Catalog& catalog,
+                                   Scratch& scratch) const {
   BitWriter& out = scratch.block;
   const auto write = [&](PatchOp op) {
     if (key != kNoKey) out.write(static_cast<std::uint64_t>(op), kOpBits);

@@ -24,7 +24,7 @@ struct KeyedItem : Item {
 struct Scratch {
   BitWriter changes{};  ///< Every item's change, encoded once however many arrays list it.
   BitWriter block{};
-  Precedent before{};  ///< Within `block`.
+  Precedent before{};                  ///< Within `block`.
   std::uint32_t checksum_spacing = 0;  ///< As in `ServerSettings`.
   /// By pool number: the bits of its entries in all steps so far, each counted once for every reader.
   std::vector<std::uint64_t> pool_bits = std::vector<std::uint64_t>(std::size_t{1} << ActorId::kPoolBits);

@@ -25,8 +25,8 @@ constexpr std::int64_t round_shift(std::int64_t value, int bits) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(value) + (std::uint64_t{1} << bits >> 1)) >> bits;
 }
 
-/// The angle of (|x|, |y|), to within 3e-8. It is several times faster than std::atan2, and every actor that turns needs
-/// one in every tick. The series is Abramowitz and Stegun's 4.4.49, about an eighth of a turn.
+/// The angle of (|x|, |y|), to within 3e-8. It is several times faster than std::atan2, and every actor that turns
+/// needs one in every tick. The series is Abramowitz and Stegun's 4.4.49, about an eighth of a turn.
 inline double acute_angle(double y, double x) {
   const double t = (std::abs(y) - std::abs(x)) / (std::abs(y) + std::abs(x) + 1e-300);
   const double s = t * t, s2 = s * s, s4 = s2 * s2;

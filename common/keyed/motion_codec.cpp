@@ -87,12 +87,14 @@ const Orders& orders_of(std::size_t axis) {
 }
 
 template <bool kRotation>
-bool anew_is_shorter(const Line& next, const std::array<Residual, 3>& residuals, std::size_t axes, const Range3& range) {
+bool anew_is_shorter(const Line& next, const std::array<Residual, 3>& residuals, std::size_t axes,
+                     const Range3& range) {
   int saved = 2 - kModeCodes[kAnew].length;
   for (std::size_t axis = 0; axis < axes; ++axis) {
     if (!range.holds(axis, next.start[axis])) return false;
     const std::int64_t start = residuals[axis].start;
-    saved += golomb_bits(zigzag(start), orders_of<kRotation>(axis).moved_start) - (start != 0 ? range.bits[axis] : 0) - 1;
+    saved +=
+        golomb_bits(zigzag(start), orders_of<kRotation>(axis).moved_start) - (start != 0 ? range.bits[axis] : 0) - 1;
   }
   return saved > 0;
 }
@@ -195,7 +197,8 @@ void read_rates(BitReader& in, Line& line, Tick now, std::size_t axes) {
 
 }  // namespace
 
-[[gnu::flatten]] void Space::write_motion(BitWriter& writer, const Motion& motion, Tick now, const Start* beside) const {
+[[gnu::flatten]] void Space::write_motion(BitWriter& writer, const Motion& motion, Tick now,
+                                          const Start* beside) const {
   BitRun out(writer);
   const auto& [position, rotation] = motion;
   // The offset of an attached actor need not lie within the bounds.
@@ -230,7 +233,8 @@ Motion Space::read_motion(BitReader& in, Tick now, const Start* beside) const {
   return motion;
 }
 
-[[gnu::flatten]] void Space::write_position_change(BitWriter& writer, const Line& was, const Line& next, Tick now) const {
+[[gnu::flatten]] void Space::write_position_change(BitWriter& writer, const Line& was, const Line& next,
+                                                   Tick now) const {
   BitRun out(writer);
   write_change<false, 3>(out, was, next, now, places_);
 }
@@ -239,7 +243,8 @@ void Space::read_position_change(BitReader& in, Line& line, Tick now) const {
   read_change<false>(in, line, now, places_);
 }
 
-[[gnu::flatten]] void Space::write_rotation_change(BitWriter& writer, const Line& was, const Line& next, Tick now) const {
+[[gnu::flatten]] void Space::write_rotation_change(BitWriter& writer, const Line& was, const Line& next,
+                                                   Tick now) const {
   BitRun out(writer);
   if (!tilted(was) && !tilted(next)) {
     write_change<true, 1>(out, was, next, now, angles_);

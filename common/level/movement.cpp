@@ -20,7 +20,7 @@ float stick_axis(float axis) {
 
 MoveState cross_open_field(Vec3 from, Vec3 velocity, const Bounds& bounds, float seconds) {
   const Vec3 wanted = from + velocity * seconds;
-  const Vec3 held = detail::clamp_to(wanted, bounds);
+  const Vec3 held = clamp_to(wanted, bounds);
   for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
     // Pushing on the bounds must not count as moving.
     if (held.*axis != wanted.*axis && held.*axis == from.*axis) velocity.*axis = 0;
@@ -62,7 +62,7 @@ MoveState step_movement(const MoveState& state, const MoveInput& input, const Mo
   if (geometry == nullptr) return cross_open_field(state.position, next.velocity, settings.bounds, seconds);
 
   const detail::Walker walker(settings, *geometry, state.position);
-  const Vec3 start = walker.unsink(detail::clamp_to(state.position, settings.bounds));
+  const Vec3 start = walker.unsink(clamp_to(state.position, settings.bounds));
   auto footing = state.velocity.z <= 0 ? walker.footing(start) : std::nullopt;
   // One that is wedged between steep slopes has no footing, but can jump out.
   const bool can_jump = footing || (state.grounded && state.velocity.z == 0);
@@ -81,14 +81,14 @@ MoveState step_movement(const MoveState& state, const MoveInput& input, const Mo
   }
   next.grounded = footing.has_value();
   if (!footing) go_up_or_down(walker, next, settings.gravity, seconds);
-  next.position = detail::clamp_to(next.position, settings.bounds);
+  next.position = clamp_to(next.position, settings.bounds);
   return next;
 }
 
 std::optional<Vec3> find_room(Vec3 place, const MoveSettings& settings, const LevelGeometry& geometry) {
   if (!is_finite(place)) return {};
   const detail::Walker walker(settings, geometry, place);
-  const Vec3 lifted = walker.unsink(detail::clamp_to(place, settings.bounds));
+  const Vec3 lifted = walker.unsink(clamp_to(place, settings.bounds));
   return walker.fits(lifted) ? std::optional(lifted) : std::nullopt;
 }
 

@@ -27,8 +27,7 @@ struct PieceHeap {
   std::size_t count = 0;
 
   void add(const Bounds& other, std::size_t pieces = 1) {
-    box.min = {std::min(box.min.x, other.min.x), std::min(box.min.y, other.min.y), std::min(box.min.z, other.min.z)};
-    box.max = {std::max(box.max.x, other.max.x), std::max(box.max.y, other.max.y), std::max(box.max.z, other.max.z)};
+    box = {least_of(box.min, other.min), greatest_of(box.max, other.max)};
     count += pieces;
   }
   /// A ray meets a box about as often as it has surface.

@@ -25,14 +25,7 @@ float portable_cos(float angle) {
   return static_cast<float>(sum);
 }
 
-Vec3 level_part(Vec3 a) { return {a.x, a.y, 0}; }
-
 }  // namespace
-
-Vec3 clamp_to(Vec3 point, const Bounds& bounds) {
-  for (const auto axis : kWalkerAxes) point.*axis = std::clamp(point.*axis, bounds.min.*axis, bounds.max.*axis);
-  return point;
-}
 
 std::optional<LevelHit> leave_bounds(Vec3 from, Vec3 to, const Bounds& bounds) {
   std::optional<LevelHit> first;
@@ -106,7 +99,7 @@ bool Walker::supports(const LevelHit& hit) const {
   if (hit.normal.z < kLeastUnderfoot) return false;
   // The normal at an edge is the capsule's own, so look at the surface just beyond it.
   const float beyond = 10 * clearance_;
-  const Vec3 place = hit.point - normalized(level_part(hit.normal)) * beyond;
+  const Vec3 place = hit.point - normalized(flat(hit.normal)) * beyond;
   const Vec3 reach = kWalkerUp * (2 * beyond / least_upness_);
   const auto top = geometry_.ray(place + reach, place - reach);
   return top && walkable(top->normal);
@@ -123,14 +116,14 @@ Walker::Slid Walker::slide(Vec3 from, Vec3 way) const {
     if (!hit) break;
     way = way * (1 - hit->share);
     if (walkable(hit->normal)) {
-      slope = level_part(hit->normal) * (-1 / hit->normal.z);
+      slope = flat(hit->normal) * (-1 / hit->normal.z);
       lift = clearance_;
       next = way + wall * std::max(clearance_ - dot(way, wall), 0.0F);
       continue;
     }
     // A steep slope or a low ceiling turns it as an upright wall would, along the line where that meets its floor.
     slid.blocked = true;
-    const Vec3 other = std::exchange(wall, normalized(level_part(hit->normal) + slope * hit->normal.z));
+    const Vec3 other = std::exchange(wall, normalized(flat(hit->normal) + slope * hit->normal.z));
     next = way - wall * std::min(dot(way, wall), 0.0F);
     const bool cornered = dot(next, other) < -clearance_;
     if (cornered || wall == Vec3{} || length(next) < clearance_) break;

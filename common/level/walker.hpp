@@ -5,8 +5,6 @@
 
 namespace tidepool::detail {
 
-/// As the world keeps positions within its bounds.
-Vec3 clamp_to(Vec3 point, const Bounds& bounds);
 /// Where a point that goes from `from` to `to` leaves the bounds.
 std::optional<LevelHit> leave_bounds(Vec3 from, Vec3 to, const Bounds& bounds);
 

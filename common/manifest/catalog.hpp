@@ -172,4 +172,10 @@ class Catalog {
   std::unordered_map<std::uint64_t, const Column*> columns_;
 };
 
+/// Null unless the pool has an int field of that name.
+inline const Column* find_counter(const Archetype& pool, std::string_view name) {
+  const Column* column = pool.find(name);
+  return column != nullptr && column->codec.type() == FieldType::integer ? column : nullptr;
+}
+
 }  // namespace tidepool::detail

@@ -62,11 +62,6 @@ const PoolDesc* Manifest::find_pool_by_asset(std::string_view asset) const {
   return found != pools.end() && !asset.empty() ? &*found : nullptr;
 }
 
-const PartClass* Manifest::find_part_class(std::string_view name) const {
-  const auto found = std::ranges::find(part_classes, name, &PartClass::name);
-  return found != part_classes.end() ? &*found : nullptr;
-}
-
 Result<TagSet> make_tags(const Manifest& manifest, std::span<const std::string> names) {
   TagSet set;
   for (const std::string& name : names) {

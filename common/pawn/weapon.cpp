@@ -6,11 +6,6 @@
 namespace tidepool::detail {
 namespace {
 
-const Column* ammo_of(const ShootingRule& rule, const PawnSnapshot& pawn) {
-  const Column* column = pawn.pool->find(rule.ammo);
-  return column != nullptr && column->codec.type() == FieldType::integer ? column : nullptr;
-}
-
 std::int64_t rounds(const Column& ammo, const PawnSnapshot& pawn) {
   return held<std::int64_t>(ammo.codec.load(&pawn.row[ammo.offset]));
 }
@@ -33,7 +28,7 @@ bool load_weapon(const ShootingRule& rule, const Column& ammo, PawnSnapshot& paw
 std::optional<Launch> step_weapon(const Catalog& catalog, const ShootingRule& rule, PawnSnapshot& pawn, bool fire,
                                   std::uint16_t input) {
   const int tick_rate = catalog.manifest().tick_rate;
-  const Column* ammo = ammo_of(rule, pawn);
+  const Column* ammo = find_counter(*pawn.pool, rule.ammo);
   PawnFacts& facts = pawn.facts;
   if (facts.cooldown > 0) --facts.cooldown;
   if (!facts.alive || (ammo != nullptr && !load_weapon(rule, *ammo, pawn, tick_rate))) return {};
@@ -58,7 +53,7 @@ std::optional<Launch> step_weapon(const Catalog& catalog, const ShootingRule& ru
 }
 
 void refund_shot(const ShootingRule& rule, PawnSnapshot& pawn) {
-  const Column* ammo = ammo_of(rule, pawn);
+  const Column* ammo = find_counter(*pawn.pool, rule.ammo);
   if (ammo != nullptr) ammo->codec.store(rounds(*ammo, pawn) + 1, &pawn.row[ammo->offset]);
   pawn.facts.reload = 0;
 }

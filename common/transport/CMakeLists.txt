@@ -5,7 +5,7 @@ target_sources(tidepool_common PRIVATE
   memory/memory_link.cpp
   udp/address.cpp
   udp/door.cpp
-  udp/enet_transport.cpp
+  udp/udp.cpp
   udp/peer_slot.cpp
   udp/screen.cpp
   udp/udp_transport.cpp)

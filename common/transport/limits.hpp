@@ -11,7 +11,8 @@ inline constexpr std::size_t kMinDatagram = 512;
 /// Leaves room under a 1280-byte path, the least that tunnels give.
 inline constexpr std::size_t kMaxDatagram = 1200;
 
-/// What a control message adds to the backlog. Even an empty one takes memory while it waits.
-constexpr std::size_t backlog_cost(std::size_t size) { return std::max<std::size_t>(size, 64); }
+/// What a control message adds to the backlog. Even an empty one takes memory while it waits, and ENet 1.3.17 walks
+/// over all that wait in each tick.
+constexpr std::size_t backlog_cost(std::size_t size) { return std::max<std::size_t>(size, 512); }
 
 }  // namespace tidepool::detail

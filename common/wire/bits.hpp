@@ -140,7 +140,8 @@ class BitRun : public BitCodes<BitRun> {
 
   /// Copies `count` bits of another writer, starting at its bit `from`.
   void append(const BitWriter& source, std::size_t from, std::size_t count) {
-    for (; count > kWindowBits; from += kWindowBits, count -= kWindowBits) put(source.window(from, kWindowBits), kWindowBits);
+    for (; count > kWindowBits; from += kWindowBits, count -= kWindowBits)
+      put(source.window(from, kWindowBits), kWindowBits);
     put(source.window(from, static_cast<int>(count)), static_cast<int>(count));
   }
 

@@ -13,6 +13,9 @@ using Sequence = std::int64_t;
 
 /// The most packets in flight, and the furthest back that a client accepts one.
 inline constexpr Sequence kPacketWindow = 1024;
+constexpr std::size_t window_place(Sequence sequence) {
+  return static_cast<std::size_t>(sequence & (kPacketWindow - 1));
+}
 inline constexpr std::size_t kMaxDatagramBytes = 1200;
 /// Left free in each datagram for a counter and an authentication tag.
 inline constexpr std::size_t kSealBytes = 24;

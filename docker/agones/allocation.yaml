@@ -5,6 +5,8 @@ spec:
   scheduling: Packed
   selectors:
     - matchLabels: {agones.dev/fleet: tidepool}
+      matchExpressions:
+        - {key: tidepool/retired, operator: DoesNotExist}
       gameServerState: Allocated
       counters:
         players: {minAvailable: 1}

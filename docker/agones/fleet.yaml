@@ -6,6 +6,9 @@ metadata:
 spec:
   replicas: 2
   scheduling: Packed
+  # An update leaves matches running. This marks their pods, so that no new players are sent there.
+  allocationOverflow:
+    labels: {tidepool/retired: "true"}
   template:
     spec:
       ports:

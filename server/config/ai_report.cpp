@@ -46,7 +46,7 @@ Json describe_spawner(const SpawnerDesc& spawner) {
               {"auto_start", spawner.auto_start},
               {"levels", spawner.levels},
               {"on_navmesh", spawner.on_navmesh}});
-  for (const WavePlan& wave : spawner.plan_waves()) out["waves"].push_back(describe_wave(wave));
+  for (const WavePlan& wave : plan_waves(spawner)) out["waves"].push_back(describe_wave(wave));
   return out;
 }
 

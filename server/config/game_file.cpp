@@ -13,6 +13,7 @@
 #include "server/config/part_section.hpp"
 #include "server/config/pool_section.hpp"
 #include "server/config/record_section.hpp"
+#include "server/config/setting_ranges.hpp"
 #include "server/config/text_file.hpp"
 #include "server/config/toml_document.hpp"
 
@@ -94,23 +95,30 @@ std::uint32_t read_budget(const Setting& budget) {
 }
 
 void read_server(const Setting& section, Loading& loading) {
-  section.allow({"max_players", "budget_bytes_per_second", "congestion_control", "far_distance", "far_interval", "history", "timeout", "resume_grace", "max_rewind",
-                 "checksum_spacing", "max_pending_per_address", "seed"});
+  section.allow({"max_players", "budget_bytes_per_second", "congestion_control", "far_distance", "far_interval",
+                 "history", "timeout", "resume_grace", "max_rewind", "checksum_spacing", "max_pending_per_address",
+                 "seed"});
   ServerSettings& settings = loading.game.settings;
-  if (const auto* players = section.find("max_players")) settings.max_players = players->count(1, limits::kMaxPlayers);
+  const auto real = [&](const SettingRange& range) {
+    const auto* given = section.find(range.name);
+    return given != nullptr ? std::optional(given->real(range.low, range.high)) : std::nullopt;
+  };
+  const auto read_count = [&](const SettingRange& range, std::uint32_t& value) {
+    if (const auto* given = section.find(range.name))
+      value = given->count(static_cast<std::uint32_t>(range.low), static_cast<std::uint32_t>(range.high));
+  };
+  read_count(setting::kMaxPlayers, settings.max_players);
   if (const auto* budget = section.find("budget_bytes_per_second"))
     settings.budget_bytes_per_second = read_budget(*budget);
   if (const auto* control = section.find("congestion_control")) settings.congestion_control = control->flag();
-  if (const auto* distance = section.find("far_distance"))
-    settings.far_distance = static_cast<float>(distance->real(0, 1e9));
-  if (const auto* interval = section.find("far_interval")) settings.far_interval = interval->real(0, 2);
-  if (const auto* history = section.find("history")) settings.history = history->real(0.5, 60);
-  if (const auto* timeout = section.find("timeout")) settings.timeout = timeout->real(1, 3600);
-  if (const auto* grace = section.find("resume_grace")) settings.resume_grace = grace->real(0, 3600);
-  if (const auto* rewind = section.find("max_rewind")) settings.max_rewind = rewind->real(0, 2);
-  if (const auto* spacing = section.find("checksum_spacing")) settings.checksum_spacing = spacing->count(0, 1'000'000);
-  if (const auto* most = section.find("max_pending_per_address"))
-    settings.max_pending_per_address = most->count(1, 4095);
+  settings.far_distance = static_cast<float>(real(setting::kFarDistance).value_or(settings.far_distance));
+  settings.far_interval = real(setting::kFarInterval).value_or(settings.far_interval);
+  settings.history = real(setting::kHistory).value_or(settings.history);
+  settings.timeout = real(setting::kTimeout).value_or(settings.timeout);
+  settings.resume_grace = real(setting::kResumeGrace);
+  settings.max_rewind = real(setting::kMaxRewind).value_or(settings.max_rewind);
+  read_count(setting::kChecksumSpacing, settings.checksum_spacing);
+  read_count(setting::kMaxPending, settings.max_pending_per_address);
   if (const auto* seed = section.find("seed")) {
     settings.seed = static_cast<std::uint64_t>(seed->whole(0, std::numeric_limits<std::int64_t>::max()));
   }
@@ -196,8 +204,7 @@ constexpr std::array<Section, 11> kSections = {{
 
 GameConfig read_game_file(const std::string& path, const FileReader& read) {
   const Setting document = parse_toml(path, read_text(path, read, kMaxGameFileBytes));
-  WordList names;
-  for (const Section& section : kSections) names.push_back(section.name);
+  WordList names = names_of(kSections);
   names.insert(names.end(), kCombatSections.begin(), kCombatSections.end());
   names.insert(names.end(), kAiSections.begin(), kAiSections.end());
   document.allow(names, "section");

@@ -1,20 +1,19 @@
 #include "server/config/spawner_section.hpp"
 
-namespace tidepool {
+namespace tidepool::detail {
 
-std::vector<WavePlan> SpawnerDesc::plan_waves() const {
+std::vector<WavePlan> plan_waves(const SpawnerDesc& spawner) {
   std::vector<WavePlan> plans;
-  for (const WaveDesc& wave : waves.empty() ? std::vector<WaveDesc>(1) : waves) {
-    plans.push_back({.pool = wave.pool.value_or(pool),
-                     .interval = wave.interval.value_or(interval),
-                     .batch = wave.batch.value_or(batch),
-                     .max_alive = wave.max_alive ? wave.max_alive : max_alive,
-                     .total = wave.total ? wave.total : total});
+  for (const WaveDesc& wave : spawner.waves.empty() ? std::vector<WaveDesc>(1) : spawner.waves) {
+    plans.push_back({.pool = wave.pool.value_or(spawner.pool),
+                     .interval = wave.interval.value_or(spawner.interval),
+                     .batch = wave.batch.value_or(spawner.batch),
+                     .max_alive = wave.max_alive ? wave.max_alive : spawner.max_alive,
+                     .total = wave.total ? wave.total : spawner.total});
   }
   return plans;
 }
 
-namespace detail {
 namespace {
 
 double read_spawn_seconds(const Setting& given) { return given.real(0, limits::kMaxSeconds); }
@@ -95,5 +94,4 @@ std::vector<SpawnerDesc> read_spawner_section(const Setting& section) {
   return spawners;
 }
 
-}  // namespace detail
-}  // namespace tidepool
+}  // namespace tidepool::detail

@@ -30,11 +30,6 @@ int write_and_close(int file, std::string_view text) {
 
 void say(const std::string& line) { std::cerr << "tidepool-ctl: " + detail::printable(hide_secrets(line)) + "\n"; }
 
-Result<void> print(const std::string& text) {
-  if (std::cout << text << std::flush) return {};
-  return Error{ErrorCode::not_connected, "cannot write to standard output"};
-}
-
 Result<void> write_secret(const std::string& path, const std::string& secret) {
   if (path == "-") return print(secret + "\n");
   const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

@@ -4,13 +4,14 @@
 #include <filesystem>
 #include <iostream>
 
+#include "common/base/print.hpp"
 #include "common/base/text.hpp"
 #include "common/seal/admin_token.hpp"
 #include "server/config/check_report.hpp"
 #include "server/launcher/game_setup.hpp"
 #include "server/launcher/main_loop.hpp"
 #include "server/launcher/recording_file.hpp"
-#include "tidepool/enet_transport.hpp"
+#include "tidepool/udp.hpp"
 
 namespace tidepool {
 namespace detail {
@@ -23,11 +24,6 @@ std::string name_of_program(int argc, const char* const* argv, const LauncherOpt
   if (!options.program.empty()) return options.program;
   const std::string path = argc > 0 ? argv[0] : "server";
   return path.substr(path.rfind('/') + 1);
-}
-
-Result<void> print(const std::string& text) {
-  if (std::cout << text << std::flush) return {};
-  return Error{ErrorCode::not_connected, "cannot write to standard output"};
 }
 
 void describe_game(const GameConfig& game, const Log& log) {
@@ -162,7 +158,7 @@ int run_server(int argc, const char* const* argv, const LauncherOptions& options
 
   auto setup = detail::set_up_game(*flags, options);
   if (!setup) return give_up(2, setup.error());
-  for (const std::string& warning : setup->game.warnings) log.write(detail::LogLevel::warning, warning);
+  for (const std::string& warning : setup->resolved.warnings) log.write(detail::LogLevel::warning, warning);
   if (flags->check) return finish(detail::print(detail::check_report(setup->resolved) + "\n"));
   return finish(detail::serve(*setup, *flags, options, log));
 }

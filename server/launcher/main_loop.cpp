@@ -89,7 +89,7 @@ std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
     reloader_.poll(server);
     admin.after_tick(running);
     if (auto drained = end_of_drain(running, now)) return *drained;
-    if (auto vacant = agones.after_tick(now, server.stats().clients)) return *vacant;
+    if (auto vacant = agones.after_tick(now, server.stats().clients, server.draining())) return *vacant;
   }
 }
 

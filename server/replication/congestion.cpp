@@ -58,8 +58,8 @@ void Congestion::end_round(Sequence newest, Tick round_trip, Tick now, Sequence 
 bool Congestion::judge_delay(double delivered, double queue) {
   if (queue <= kAllowedQueueSeconds) return false;
   // A queue of ours shrinks after a cut, and meanwhile more arrives than is sent.
-  const bool in_vain = cut_ == Cut::for_delay && queue > trouble_at_cut_ - kAllowedQueueSeconds / 2 &&
-                       delivered < 1.25 * rate_;
+  const bool in_vain =
+      cut_ == Cut::for_delay && queue > trouble_at_cut_ - kAllowedQueueSeconds / 2 && delivered < 1.25 * rate_;
   if (in_vain && cut_in_vain_) {
     base_trip_ = round_.least_trip;
     undo_cut();
@@ -83,7 +83,8 @@ bool Congestion::judge_loss(double delivered, Losses losses) {
   // In two rounds, since an outage falls in one; and by more than chance.
   const Losses both{before.sent + losses.sent, before.lost + losses.lost};
   const double usual = both.sent * (base_loss_ + kAllowedLoss);
-  if (std::min(before.share(), losses.share()) <= base_loss_ + kAllowedLoss || both.lost < usual + 2 * std::sqrt(usual)) {
+  if (std::min(before.share(), losses.share()) <= base_loss_ + kAllowedLoss ||
+      both.lost < usual + 2 * std::sqrt(usual)) {
     base_loss_ -= std::max(base_loss_ - both.share(), 0.0) / 16;
     return false;
   }

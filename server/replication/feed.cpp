@@ -61,7 +61,8 @@ std::uint32_t Feed::subscribe(Page& page, Tick now) {
   const std::uint32_t handle = free_handles_.back();
   free_handles_.pop_back();
   readings_[handle] = {.page = &page, .owed = now, .entered = now};
-  most_in_view_ = std::max(most_in_view_, static_cast<std::uint32_t>(readings_.size() - free_handles_.size() - parting_));
+  most_in_view_ =
+      std::max(most_in_view_, static_cast<std::uint32_t>(readings_.size() - free_handles_.size() - parting_));
   wake(handle);
   return handle;
 }

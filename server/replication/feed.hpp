@@ -101,7 +101,7 @@ class Feed {
     Sequence last_sent = 0;
     Sequence repaired = 0;  ///< Trouble with packets before this one has been dealt with.
     Tick entered = 0;
-    Tick confirmed = 0;  ///< When the client was last told that it has not changed.
+    Tick confirmed = 0;        ///< When the client was last told that it has not changed.
     std::uint32_t waited = 0;  ///< Ticks for which it has been held back.
     float rank = 0;            ///< While the due are ordered.
     Repeat repeat = Repeat::nothing;

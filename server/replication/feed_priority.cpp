@@ -40,7 +40,8 @@ void Feed::order_due(Tick now, bool tight) {
       Reading& reading = readings_[handle];
       reading.rank = weight_of(reading.page) * (static_cast<float>(reading.waited) + 1);
     }
-    std::ranges::sort(shared_.due, {}, [this](std::uint32_t handle) { return std::pair(-readings_[handle].rank, handle); });
+    std::ranges::sort(shared_.due, {},
+                      [this](std::uint32_t handle) { return std::pair(-readings_[handle].rank, handle); });
   } else if (flight_.lossy(now)) {
     // A link that is slower than the budget drops the end of each frame, so the oldest news must not always be there.
     std::ranges::sort(shared_.due, {},

@@ -9,8 +9,6 @@ namespace {
 /// Each run of losses has blocks sent twice for so much longer, up to a limit.
 constexpr Tick kLossySeconds = 5, kMostLossySeconds = 30;
 
-std::size_t window_place(Sequence sequence) { return static_cast<std::size_t>(sequence & (kPacketWindow - 1)); }
-
 }  // namespace
 
 void Flight::launch(Tick now, Tick settled, std::size_t bytes) {
@@ -21,7 +19,8 @@ void Flight::launch(Tick now, Tick settled, std::size_t bytes) {
 
 void Flight::take_range(Ack::Range range) {
   const Sequence oldest_unheard = std::max(newest_acked_ + 1, next_sequence() - kPacketWindow);
-  for (Sequence sequence = std::max(range.first, oldest_unheard); sequence < std::min(range.last + 1, first_); ++sequence)
+  for (Sequence sequence = std::max(range.first, oldest_unheard); sequence < std::min(range.last + 1, first_);
+       ++sequence)
     congestion_.count_arrival(given_up_[window_place(sequence)].bytes);
   for (Sequence sequence = std::max(range.first, first_); sequence <= range.last; ++sequence) {
     Packet& packet = packets_[static_cast<std::size_t>(sequence - first_)];

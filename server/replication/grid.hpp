@@ -30,7 +30,8 @@ class Grid {
 
   [[nodiscard]] Home home_of(Vec3 position) const;
   [[nodiscard]] std::uint32_t cell_of(const Home& home) const;
-  /// With no cells it is always true. An actor may stray a little past its cell's edge, so that one that dithers there does not keep changing arrays.
+  /// With no cells it is always true. An actor may stray a little past its cell's edge, so that one that dithers there
+  /// does not keep changing arrays.
   [[nodiscard]] bool holds(const Home& home, Vec3 position) const {
     return std::abs(position.x - home.centre_x) <= reach_ && std::abs(position.y - home.centre_y) <= reach_;
   }

@@ -83,7 +83,8 @@ Line LineFitter::place(const Fine3& truth, const Guess& guess, Tick now, const L
       guess.bend * ((static_cast<float>(limits.tolerance - 1) - kOneStep / 2) / (largest(guess.bend) + 1));
   const auto rounded = [&](int axis) { return (static_cast<std::int32_t>(rate[axis]) + grain / 2) & -grain; };
   const auto offset = [&](int axis) { return static_cast<std::int64_t>(outward[axis]); };
-  return start_at({.rate = {rounded(0), rounded(1), rounded(2)}}, truth, {offset(0), offset(1), offset(2)}, now, limits);
+  return start_at({.rate = {rounded(0), rounded(1), rounded(2)}}, truth, {offset(0), offset(1), offset(2)}, now,
+                  limits);
 }
 
 [[gnu::flatten]] Line LineFitter::fit(Gait& gait, const Line& line, const Fine3& truth, Tick now,

@@ -26,7 +26,8 @@ class Gait {
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < kAxes; ++axis) {
       const std::int64_t error = wrap_signed(truth[axis] - line.at(axis, now), limits.wrap_bits);
-      strayed |= static_cast<std::uint64_t>(error + limits.tolerance) > static_cast<std::uint64_t>(2 * limits.tolerance);
+      strayed |=
+          static_cast<std::uint64_t>(error + limits.tolerance) > static_cast<std::uint64_t>(2 * limits.tolerance);
       any_speed |= speed[axis] = speed_to(truth, axis, limits);
     }
     // A line must not creep on after the actor has stopped, however slowly, or traffic would never stop.

@@ -55,7 +55,8 @@ struct Group {
 
 /// What a client watches as a whole: a cell, a team, one player's own, or what everybody sees.
 struct Region {
-  /// By urgency: the page that last took an item for all watchers. Finding one by its group waits for memory four times.
+  /// By urgency: the page that last took an item for all watchers. Finding one by its group waits for memory four
+  /// times.
   std::array<Page*, 4> filling{};
   std::vector<Group*> groups{};
   std::vector<Feed*> watchers{};

@@ -78,7 +78,8 @@ void Publisher::begin(const Life& life, Replica& replica, Tick now) {
   if (archetype.has_secrets()) begin_item(replica.need_extras().secret, Part::secret);
   if (!archetype.is_actor()) return;
   replica.shared.motion = {
-      replica.position.begin(replica.position_gait, space_.to_fine(life.local.position), declared_rate(life), now, position_limits_),
+      replica.position.begin(replica.position_gait, space_.to_fine(life.local.position), declared_rate(life), now,
+                             position_limits_),
       replica.rotation.begin(replica.rotation_gait, space_.to_fine(life.local.rotation), {}, now, yaw_limits_)};
   if (pages_.grid().cell_count() > 0) replica.home = pages_.grid().home_of(life.local.position);
 }
@@ -119,7 +120,8 @@ bool Publisher::fit_rotation(const Life& life, Replica& replica, Tick now, Line&
     next = replica.rotation.begin(replica.rotation_gait, truth, {}, now, yaw_limits_);
     return next != line;
   }
-  next = replica.rotation.fit(replica.rotation_gait, line, truth, now, is_level(truth, line) ? yaw_limits_ : tilt_limits_);
+  next =
+      replica.rotation.fit(replica.rotation_gait, line, truth, now, is_level(truth, line) ? yaw_limits_ : tilt_limits_);
   return true;
 }
 

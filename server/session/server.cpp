@@ -1,10 +1,12 @@
 #include "tidepool/server.hpp"
 
 #include "common/base/text.hpp"
+#include "common/base/ticks.hpp"
 #include "common/base/wording.hpp"
 #include "common/manifest/binding.hpp"
 #include "common/manifest/validate.hpp"
 #include "common/seal/sealed_transport.hpp"
+#include "server/config/setting_ranges.hpp"
 #include "server/session/recorder.hpp"
 #include "server/session/reload.hpp"
 #include "server/session/sessions.hpp"
@@ -14,27 +16,26 @@ namespace tidepool {
 namespace {
 
 Result<void> check_settings(const ServerSettings& settings) {
-  struct Limit {
-    const char* name;
-    double value, low, high;
-  };
+  namespace setting = detail::setting;
+  using Given = std::pair<detail::SettingRange, double>;
   const double budget = settings.budget_bytes_per_second;
-  for (const auto& [name, value, low, high] : {
-           Limit{"max_players", static_cast<double>(settings.max_players), 1, limits::kMaxPlayers},
-           Limit{"budget_bytes_per_second", budget == 0 ? 1000 : budget, 1000, 0xffffffff},
-           Limit{"cell_size", settings.cell_size, 0, 1e9},
-           Limit{"far_distance", settings.far_distance, 0, 1e9},
-           Limit{"far_interval", settings.far_interval, 0, 2},
-           Limit{"history", settings.history, 0.5, 60},
-           Limit{"timeout", settings.timeout, 1, 3600},
-           Limit{"resume_grace", settings.resume_grace.value_or(0), 0, 3600},
-           Limit{"max_rewind", settings.max_rewind, 0, 2},
-           Limit{"teleport_distance", settings.teleport_distance, 0, 1e9},
-           Limit{"checksum_spacing", static_cast<double>(settings.checksum_spacing), 0, 1e6},
-           Limit{"max_pending_per_address", static_cast<double>(settings.max_pending_per_address), 1, 4095},
-           Limit{"first_tick", static_cast<double>(settings.first_tick), 1, 0x1p48},
-           Limit{"first_generation", static_cast<double>(settings.first_generation), 1, ActorId::kMaxGeneration},
+  for (const auto& [range, value] : {
+           Given{setting::kMaxPlayers, settings.max_players},
+           Given{{"budget_bytes_per_second", 1000, 0xffffffff}, budget == 0 ? 1000 : budget},
+           Given{{"cell_size", 0, 1e9}, settings.cell_size},
+           Given{setting::kFarDistance, settings.far_distance},
+           Given{setting::kFarInterval, settings.far_interval},
+           Given{setting::kHistory, settings.history},
+           Given{setting::kTimeout, settings.timeout},
+           Given{setting::kResumeGrace, settings.resume_grace.value_or(0)},
+           Given{setting::kMaxRewind, settings.max_rewind},
+           Given{{"teleport_distance", 0, 1e9}, settings.teleport_distance},
+           Given{setting::kChecksumSpacing, settings.checksum_spacing},
+           Given{setting::kMaxPending, settings.max_pending_per_address},
+           Given{{"first_tick", 1, 0x1p48}, static_cast<double>(settings.first_tick)},
+           Given{{"first_generation", 1, ActorId::kMaxGeneration}, static_cast<double>(settings.first_generation)},
        }) {
+    const auto [name, low, high] = range;
     if (value >= low && value <= high) continue;
     return Error{ErrorCode::bad_declaration, std::string(name) + " is " + detail::number(value) +
                                                  ", expected a number from " + detail::number(low) + " to " +
@@ -48,8 +49,7 @@ Result<void> take_pool_sizes(GameConfig& game) {
   for (const PoolSize& given : game.pool_sizes) {
     const auto pool = std::ranges::find(pools, given.pool, &PoolDesc::name);
     if (pool == pools.end()) {
-      detail::WordList names;
-      for (const PoolDesc& known : pools) names.emplace_back(known.name);
+      const detail::WordList names = detail::names_of(pools);
       return Error{ErrorCode::unknown_pool, (given.origin.empty() ? "" : given.origin + ": ") +
                                                 "the game has no pool " + detail::quote(given.pool) +
                                                 detail::suggestion(given.pool, names)};
@@ -64,7 +64,7 @@ Result<void> take_pool_sizes(GameConfig& game) {
 }  // namespace
 
 TransportOptions transport_options(const ServerSettings& settings) {
-  return {.timeout = std::chrono::duration_cast<Time>(std::chrono::duration<double>(settings.timeout)),
+  return {.timeout = detail::to_time(settings.timeout),
           .max_peers = settings.max_players + detail::kSparePeers,
           .max_message_bytes = detail::kMaxClientMessageBytes,
           .max_pending_per_address = settings.max_pending_per_address};
@@ -172,11 +172,11 @@ Result<Reloaded> Server::reload(GameConfig config) {
   return detail::reload_game(layers_->world, layers_->rules, layers_->game, std::move(config));
 }
 
-std::vector<PoolBytes> Server::traffic() const {
+std::vector<PoolTraffic> Server::traffic() const {
   const detail::Catalog& catalog = layers_->world.catalog();
   const detail::Replicator& replicator = layers_->replicator;
-  std::vector<PoolBytes> all{{"$world", replicator.bytes_of(catalog.pool(detail::kWorldPoolNumber))},
-                             {"$players", replicator.bytes_of(catalog.pool(detail::kPlayerPoolNumber))}};
+  std::vector<PoolTraffic> all{{"$world", replicator.bytes_of(catalog.pool(detail::kWorldPoolNumber))},
+                               {"$players", replicator.bytes_of(catalog.pool(detail::kPlayerPoolNumber))}};
   for (const PoolDesc& pool : catalog.manifest().pools)
     all.push_back({pool.name, replicator.bytes_of(*catalog.find_actor_pool(PoolId(pool.name)))});
   return all;

@@ -62,14 +62,14 @@ std::vector<ConnectionStats> Sessions::connections() const {
     const Flight& flight = session.feed->flight();
     all.push_back({.player = session.player,
                    .address = transport_.address(session.peer),
-                   .age = static_cast<double>(world_.tick() - session.opened) / rate,
-                   .silence = to_seconds(transport_.silence(session.peer)),
+                   .age = to_time(static_cast<double>(world_.tick() - session.opened) / rate),
+                   .silence = transport_.silence(session.peer),
                    .bytes_sent = session.bytes_sent,
                    .bytes_received = session.bytes_received,
                    .state_packets = session.state_packets,
                    .lost_packets = flight.losses(),
                    .budget = session.feed->budget()});
-    if (flight.round_trip() >= 0) all.back().round_trip = flight.round_trip() / rate;
+    if (flight.round_trip() >= 0) all.back().round_trip = to_time(flight.round_trip() / rate);
   }
   return all;
 }
@@ -217,84 +217,6 @@ void Sessions::on_events(Session& session, const Events& events) {
   } else if (!was_waiting && session.gate->waiting()) {
     held_back_.push_back(session.peer);
   }
-}
-
-Life* Sessions::find_returning(const Visitor& visitor) const {
-  Life* player = world_.find_player(doorkeeper_.find(visitor));
-  return player != nullptr && !player->player->leaving ? player : nullptr;
-}
-
-Result<Life*> Sessions::seat(const Visitor& visitor, Bytes payload) {
-  Life* player = find_returning(visitor);
-  if (player != nullptr) {
-    drop(sessions_.at(peers_.at(player->owner)),
-         {DisconnectReason::replaced, "the same player has joined from another client"}, true);
-    player->player->payload = std::move(payload);
-    for (InputQueue& queue : player->player->inputs) queue.clear();
-  } else if (auto added = world_.add_player(visitor.name, std::move(payload), true)) {
-    player = *added;
-  } else {
-    return added;
-  }
-  if (visitor.pass) player->player->token = visitor.pass->claims;
-  doorkeeper_.let_in(visitor, player->owner);
-  return player;
-}
-
-void Sessions::on_hello(Session& session, Hello hello) {
-  const std::string address = transport_.address(session.peer);
-  // The token comes first, so that a stranger learns nothing of the game.
-  const auto verdict = doorkeeper_.check(hello.pass, hello.name);
-  const auto* visitor = std::get_if<Visitor>(&verdict);
-  if (visitor == nullptr) {
-    drop(session, std::get<Disconnect>(verdict), true);
-    return;
-  }
-  if (const auto flaw = check_hello(hello, world_.catalog().manifest())) {
-    drop(session, *flaw, true);
-    return;
-  }
-  const Life* returning = find_returning(*visitor);
-  if (draining_ && returning == nullptr) {
-    drop(session, {DisconnectReason::refused, "the server is draining, and admits no new players"}, true);
-    return;
-  }
-  if (auto room = world_.room_for_player(); !room && returning == nullptr) {
-    drop(session, {DisconnectReason::server_full, room.error().message}, true);
-    return;
-  }
-  const JoinRequest request{.name = visitor->name,
-                            .build = hello.build,
-                            .payload = hello.payload,
-                            .address = address,
-                            .token = visitor->pass ? &visitor->pass->claims : nullptr,
-                            .takes_over = returning != nullptr ? returning->owner : PlayerId()};
-  if (auto admitted = rules_.admit(world_.front(), request); !admitted) {
-    drop(session, {DisconnectReason::refused, admitted.error().message}, true);
-    return;
-  }
-  const auto player = seat(*visitor, std::move(hello.payload));
-  if (!player) {
-    drop(session, {DisconnectReason::server_full, player.error().message}, true);
-    return;
-  }
-  session.player = (*player)->owner;
-  session.identity = visitor->identity;
-  session.gate.emplace(world_, session.player);
-  session.inputs.resize(world_.catalog().input_count());
-  session.feed = &replicator_.open(session.player, session, max_packet(session.peer));
-  peers_[session.player] = session.peer;
-  const bool match_follows = !level_messages_.empty() || world_.match_number() > 1;
-  send(session.peer,
-       encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player, settings_.first_sequence,
-                      world_.catalog().manifest(), match_follows, hello.resumable ? allow_resume(session) : Bytes()}));
-  if (match_follows) {
-    tell_match(session, 0);
-  } else {
-    world_.enter(**player);
-  }
-  if (options_.log)
-    options_.log("player " + number(session.player.index()) + " " + quote(visitor->name) + " joined from " + address);
 }
 
 bool Sessions::on_packet(Session& session, ByteView bytes) {

@@ -8,7 +8,7 @@ namespace tidepool {
 namespace detail {
 namespace {
 
-Result<void> resolve_level(LevelConfig& level, const GameConfig& game, Rules& rules) {
+Result<void> resolve_level(LevelConfig& level, GameConfig& game, Rules& rules) {
   MaybeFlaw flaw = check_name(level.name);
   if (!flaw) flaw = check_asset(level.asset);
   if (flaw) return Error{ErrorCode::bad_declaration, flaw->message};

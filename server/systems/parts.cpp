@@ -17,8 +17,7 @@ Result<PartSystem::Row> row_of(const Manifest& manifest, const Life* pawn, const
   PartSystem::Row row{.part_class = detail::number_of(manifest.part_classes, part.part_class),
                       .collision = part.collision};
   if (row.part_class == 0 && !part.part_class.empty()) {
-    detail::WordList names;
-    for (const PartClass& known : manifest.part_classes) names.push_back(known.name);
+    const detail::WordList names = detail::names_of(manifest.part_classes);
     return Error{ErrorCode::invalid_argument, "the game has no part class " + detail::quote(part.part_class) +
                                                   detail::suggestion(part.part_class, names)};
   }

@@ -14,7 +14,7 @@ struct PawnSnapshot;
 Result<void> resolve_levels(GameConfig& game, Rules& rules);
 /// For a level that has none yet. Each may leave it null. An error need not name the level.
 Result<void> build_geometry(LevelConfig& level, const GameConfig& game);
-Result<void> build_navigator(LevelConfig& level, const GameConfig& game);
+Result<void> build_navigator(LevelConfig& level, GameConfig& game);
 Result<void> resolve_combat(GameConfig& game);
 Result<void> resolve_ai(GameConfig& game, Rules& rules);
 void install_levels(WorldState& world, const GameConfig& game);

@@ -18,11 +18,6 @@ bool contains(const Bounds& bounds, Vec3 v) {
   return v.x >= low.x && v.x <= high.x && v.y >= low.y && v.y <= high.y && v.z >= low.z && v.z <= high.z;
 }
 
-Vec3 clamp(Vec3 v, const Bounds& to) {
-  return {std::clamp(v.x, to.min.x, to.max.x), std::clamp(v.y, to.min.y, to.max.y),
-          std::clamp(v.z, to.min.z, to.max.z)};
-}
-
 void count_clamped(const Life& life) { ++world_of(life).stats().clamped_writes; }
 
 void move_to(Life& life, Vec3 position) {
@@ -71,7 +66,7 @@ void set_parent(Life& life, Life* parent, Word socket) {
   if (life.pool->archetype().is_effect) write_word(life, kPartWord, 0);
   world_of(life).displace(life);
   // The transform that is about to be set may be refused, and the one that is left must still be within bounds.
-  move_to(life, clamp(life.local.position, bounds_for(life)));
+  move_to(life, clamp_to(life.local.position, bounds_for(life)));
   world_of(life).mark(life, dirt::kAudience);
 }
 
@@ -106,7 +101,7 @@ void set_local(Life& life, const Transform& transform) {
 void set_local_position(Life& life, Vec3 position) {
   if (const Bounds& bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
     count_clamped(life);
-    position = clamp(is_finite(position) ? position : life.local.position, bounds);
+    position = clamp_to(is_finite(position) ? position : life.local.position, bounds);
   }
   move_to(life, position);
 }
@@ -153,7 +148,7 @@ void note_move(Life& life, Vec3 way) {
 }
 
 void drift(Life& life, float seconds) {
-  move_to(life, clamp(life.local.position + life.velocity * seconds, bounds_for(life)));
+  move_to(life, clamp_to(life.local.position + life.velocity * seconds, bounds_for(life)));
 }
 
 Result<void> check_depth(const Life* life, const Life& parent) {
@@ -169,8 +164,7 @@ Result<void> check_depth(const Life* life, const Life& parent) {
 Result<Word> find_socket(const std::vector<SocketDesc>& sockets, std::string_view name, std::string_view noun,
                          std::string_view owner) {
   if (const Word socket = number_of(sockets, name); socket != 0 || name.empty()) return socket;
-  WordList names;
-  for (const SocketDesc& socket : sockets) names.push_back(socket.name);
+  const WordList names = names_of(sockets);
   return Error{ErrorCode::invalid_argument,
                std::string(noun) + " " + quote(owner) + " has no socket " + quote(name) + suggestion(name, names)};
 }

@@ -1,12 +1,17 @@
 #include "server/world/players.hpp"
 
+#include "common/base/text.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/lists.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/world_state.hpp"
+#include "tidepool/rules.hpp"
 
 namespace tidepool::detail {
 namespace {
+
+/// A queue of inputs shrinks once it has been longer than it needed for twice this.
+constexpr double kInputWindowSeconds = 2;
 
 void change_pawn(Life& player, Life* was, Life* now) {
   update_viewpoint(player);
@@ -74,6 +79,43 @@ Sight sight_of(const Life& player, const Archetype* input) {
   const double lag = known ? static_cast<double>(queue->current_tick()) - queue->current().viewed : 0;
   const double most = world.settings().max_rewind * world.catalog().manifest().tick_rate;
   return {player.owner, static_cast<double>(world.tick()) - std::clamp(lag, 0.0, most)};
+}
+
+Result<void> WorldState::room_for_player() {
+  if (!players().full() && !players().churned_out()) return {};
+  return Error{ErrorCode::limit_reached, "the server is full: max_players is " + number(settings_.max_players)};
+}
+
+Result<Life*> WorldState::add_player(const std::string& name, Bytes payload, bool connected) {
+  if (auto room = room_for_player(); !room) return room.error();
+  Life& life = begin_life(players());
+  const Bounds& bounds = catalog_->manifest().bounds;
+  life.owner = PlayerId(life.id.bits());
+  life.player = std::make_unique<PlayerState>(PlayerState{
+      .viewpoint = lerp(bounds.min, bounds.max, 0.5F), .connected = connected, .payload = std::move(payload)});
+  for (std::size_t kind = 0; kind < catalog_->input_count(); ++kind) {
+    life.player->inputs.emplace_back(catalog_->input(kind).initial.size(), to_ticks(InputQueue::kMostSeconds),
+                                     to_ticks(kInputWindowSeconds));
+  }
+  set_name(life, name);
+  notices_.push_back({News::joined, &life});
+  if (!connected) enter(life);
+  return &life;
+}
+
+void WorldState::remove_player(Life& player, Disconnect why) {
+  if (player.player->leaving) return;
+  player.player->leaving = std::move(why);
+  notices_.push_back({News::leaving, &player});
+}
+
+void WorldState::finish_leaving(Life& player) {
+  const Disconnect& why = *player.player->leaving;
+  rules_.on_leave(front_, Player(player), why);
+  while (Life* owned = player.player->owned.front()) deactivate(*owned, Cause::owner_left);
+  end_items(player);
+  end_life(player, Cause::released);
+  departures_.push_back({player.owner, why});
 }
 
 }  // namespace tidepool::detail

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "tidepool/enet_transport.hpp"
+#include "tidepool/udp.hpp"
 
 namespace tidepool::bench {
 namespace {
@@ -12,7 +12,8 @@ ENetAddress loopback(std::uint16_t port) { return {ENET_HOST_TO_NET_32(0x7f00000
 void send_shape(ENetPeer& peer, std::size_t bytes) {
   static constexpr std::array<std::uint8_t, detail::kMaxDatagram> kFiller{};
   peer.packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
-  ENetPacket* packet = enet_packet_create(kFiller.data(), std::min(bytes, kFiller.size()), ENET_PACKET_FLAG_UNSEQUENCED);
+  ENetPacket* packet =
+      enet_packet_create(kFiller.data(), std::min(bytes, kFiller.size()), ENET_PACKET_FLAG_UNSEQUENCED);
   if (enet_peer_send(&peer, 0, packet) != 0) enet_packet_destroy(packet);
 }
 

@@ -7,9 +7,7 @@
 int main(int argc, char** argv) {
   tp::bench::ReplayOptions options;
   bool default_budget = false, udp = false;
-  CLI::App app(
-      "Plays a trace through the server to SDK clients, and prints what it cost as JSON.",
-      "tidepool-bench");
+  CLI::App app("Plays a trace through the server to SDK clients, and prints what it cost as JSON.", "tidepool-bench");
   app.set_version_flag("--version", "tidepool-bench " + std::string(tp::version()));
   app.add_option("TRACE", options.trace, "A trace, such as tidepool-make-trace writes")->required();
   app.add_option("--rtt-ms", options.rtt_ms, "The link's round trip")

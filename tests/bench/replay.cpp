@@ -11,7 +11,8 @@ namespace {
 /// What the two runs share.
 class StagedRun : public TraceRun {
  public:
-  StagedRun(TraceStream trace, const ReplayOptions& given, Tape& shared) : TraceRun(std::move(trace), given), tape(shared) {}
+  StagedRun(TraceStream trace, const ReplayOptions& given, Tape& shared)
+      : TraceRun(std::move(trace), given), tape(shared) {}
 
   std::size_t sent_hash = 0;
 

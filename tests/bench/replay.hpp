@@ -18,7 +18,7 @@ struct ReplayOptions {
   std::optional<std::uint32_t> budget = 0;
   std::optional<float> position_precision{};
   std::uint32_t pool_size = 1024;  ///< The slots that each pool is warmed with.
-  std::uint64_t link_rate = 0;  ///< Bytes a second that each link carries. Zero is unlimited.
+  std::uint64_t link_rate = 0;     ///< Bytes a second that each link carries. Zero is unlimited.
   double link_queue_ms = 250;
   bool congestion_control = true;
   float far_distance = 0;

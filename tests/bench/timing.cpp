@@ -12,7 +12,8 @@ double thread_seconds() {
 }
 
 double quantile(std::vector<double> samples, double share) {
-  const auto place = std::min(static_cast<std::size_t>(share * static_cast<double>(samples.size())), samples.size() - 1);
+  const auto place =
+      std::min(static_cast<std::size_t>(share * static_cast<double>(samples.size())), samples.size() - 1);
   const auto found = samples.begin() + static_cast<std::ptrdiff_t>(place);
   std::ranges::nth_element(samples, found);
   return *found;

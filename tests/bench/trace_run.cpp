@@ -55,7 +55,9 @@ Result<bool> TraceRun::step(Records records, Phase phase) {
   if (phase == Phase::measured && ticks_ % kTicksBetweenRoundTrips == 0) {
     const std::vector<ConnectionStats> all = server_->connections();
     for (std::size_t i = 0; i < std::min<std::size_t>(all.size(), header.clients); ++i)
-      figures_.worst_round_trip_ms = std::max(figures_.worst_round_trip_ms, all[i].round_trip.value_or(0) * 1e3);
+      figures_.worst_round_trip_ms =
+          std::max(figures_.worst_round_trip_ms,
+                   all[i].round_trip.value_or(Time()) / std::chrono::duration<double, std::milli>(1));
   }
   return show(now, std::move(records), phase);
 }

@@ -9,7 +9,7 @@
 
 #include "common/transport/faulty_transport.hpp"
 #include "tests/bench/gallery.hpp"
-#include "tidepool/enet_transport.hpp"
+#include "tidepool/udp.hpp"
 
 namespace tidepool::bench {
 namespace {
@@ -21,7 +21,8 @@ template <class T>
 bool put_all(int socket, std::span<const T> items) {
   const std::size_t count = items.size();
   return send(socket, &count, sizeof count, MSG_NOSIGNAL) == sizeof count &&
-         (count == 0 || send(socket, items.data(), items.size_bytes(), MSG_NOSIGNAL) == std::ssize(std::as_bytes(items)));
+         (count == 0 ||
+          send(socket, items.data(), items.size_bytes(), MSG_NOSIGNAL) == std::ssize(std::as_bytes(items)));
 }
 
 template <class T>

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "tests/limits/rogue.hpp"
-#include "tidepool/enet_transport.hpp"
+#include "tidepool/udp.hpp"
 
 namespace tidepool::testing {
 namespace {

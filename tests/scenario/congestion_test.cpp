@@ -34,7 +34,7 @@ class Congestion : public Scenario {
     for (int i = 0; i < seconds * kSecond; ++i) {
       step();
       now = rig().server.connections().front();
-      seen.worst_round_trip = std::max(seen.worst_round_trip, *now.round_trip);
+      seen.worst_round_trip = std::max(seen.worst_round_trip, std::chrono::duration<double>(*now.round_trip).count());
       seen.least_budget = std::min(seen.least_budget, *now.budget);
       for (const ActorView view : seat->actors(pawn))
         seen.worst_lag = std::max(seen.worst_lag, world().tick() - 1 - view.confirmed_tick());

@@ -31,6 +31,23 @@ TEST_F(Players, AreSeenByEveryoneWithTheirFields) {
   EXPECT_EQ(first->players().size(), 2U);
 }
 
+TEST_F(Players, AreHeardOfAsTheyComeOwnAndGo) {
+  Seat& watcher = join();
+  const Actor gift = spawn(flag);
+  std::vector<std::string> heard;
+  watcher->on_player_join([&](PlayerView player) { heard.push_back("join " + player.name()); }).keep();
+  watcher->on_player_leave([&](PlayerView player) { heard.push_back("leave " + player.name()); }).keep();
+  const auto owned = watcher->on_change(owner_field(flag), [&](ActorView /*actor*/, PlayerId /*was*/, PlayerId now) {
+    heard.push_back("owner " + watcher->find(now)->name());
+  });
+  Seat& guest = join({}, {.name = "guest"});
+  gift.set_owner(guest->player_id());
+  step();
+  guest->disconnect();
+  step(2);
+  EXPECT_EQ(heard, (std::vector<std::string>{"join guest", "owner guest", "leave guest"}));
+}
+
 TEST_F(Players, HaveThePawnThatTheRulesGiveThemAsSoonAsTheyHaveJoined) {
   rig().rules.joining = [&](Player player) { player.possess(spawn(pawn, kFar)); };
   Seat& seat = join();

@@ -42,7 +42,6 @@ class Camera {
 };
 
 /// Seen from above.
-constexpr Vec3 flat(Vec3 way) { return {way.x, way.y, 0}; }
 inline Vec3 heading(float yaw) { return {std::cos(yaw), std::sin(yaw), 0}; }
 
 }  // namespace tidepool::view

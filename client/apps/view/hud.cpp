@@ -64,10 +64,10 @@ void show_vitals(const Session& session, const ActorView& pawn) {
   const auto& shooting = client.manifest()->controls.shooting;
   const auto ammo = std::ranges::find(pool->fields, shooting ? shooting->ammo : "ammo", &FieldDesc::name);
   const bool has_ammo = ammo != pool->fields.end() && ammo->type == FieldType::integer;
-  if (!look.has_health && !has_ammo) return;
+  if (look.health.empty() && !has_ammo) return;
 
   const Panel panel("vitals", {.anchor = {0.5F, 1}, .below = client.replay() != nullptr ? -100.0F : -24.0F});
-  if (look.has_health) put_gauge("health", value_as<std::int64_t>(pawn.value("health")), look.full_health, {});
+  if (!look.health.empty()) put_gauge("health", value_as<std::int64_t>(pawn.value(look.health)), look.full_health, {});
   if (has_ammo) {
     const std::optional<PredictedPawn> predicted = client.predicted_pawn();
     const Value left = predicted ? predicted->value(ammo->name) : pawn.value(ammo->name);

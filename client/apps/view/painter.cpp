@@ -129,8 +129,8 @@ void paint_aura(Canvas& canvas, const Figure& figure) {
 
 /// It flashes when it is hurt, and is grey when it is dead.
 Colour body_colour(const Session& session, const Figure& figure) {
-  if (!figure.look.has_health || !figure.actor.id()) return figure.look.colour;
-  if (value_as<std::int64_t>(figure.actor.value("health")) <= 0) return mix(figure.look.colour, kFloor, 0.7F);
+  if (figure.look.health.empty() || !figure.actor.id()) return figure.look.colour;
+  if (value_as<std::int64_t>(figure.actor.value(figure.look.health)) <= 0) return mix(figure.look.colour, kFloor, 0.7F);
   const bool hurt = std::ranges::any_of(session.wounds(), [&](const Wound& wound) {
     return wound.actor == figure.actor.id() && wound.change < 0 && session.now() - wound.at < Wound::kLife / 7;
   });
@@ -158,8 +158,8 @@ void paint_figure(Canvas& canvas, const Session& session, const Figure& figure) 
 void paint_tags(Canvas& canvas, const Figure& figure) {
   const float radius = drawn_radius(canvas, figure);
   const Vec3 over = figure.transform.position + Vec3{0, radius * 1.2F + canvas.metres(5), 0};
-  if (figure.look.has_health && figure.actor.id()) {
-    const auto health = static_cast<double>(value_as<std::int64_t>(figure.actor.value("health")));
+  if (!figure.look.health.empty() && figure.actor.id()) {
+    const auto health = static_cast<double>(value_as<std::int64_t>(figure.actor.value(figure.look.health)));
     const auto share = static_cast<float>(std::clamp(health / std::max(figure.look.full_health, 1.0), 0.0, 1.0));
     const float half = std::max(radius, canvas.metres(12)), pixel = canvas.metres(1);
     const Vec3 start = over - Vec3{half, 0, 0};

@@ -1,5 +1,6 @@
 #include "client/apps/view/session.hpp"
 
+#include "client/apps/stock_names.hpp"
 #include "client/apps/view/camera.hpp"
 
 namespace tidepool::view {
@@ -78,7 +79,8 @@ void Session::hear(const Event& event) {
       settled_ = false;
       break;
     case EventKind::change:
-      if (event.field_name == "health" && event.actor.id() && std::holds_alternative<std::int64_t>(event.now)) {
+      if (event.field_name == apps::health_field(*client_.manifest()) && event.actor.id() &&
+          std::holds_alternative<std::int64_t>(event.now)) {
         wounds_.push_back({now_, event.actor.id(), event.actor.render_transform().position,
                            value_as<std::int64_t>(event.now) - value_as<std::int64_t>(event.was)});
       }

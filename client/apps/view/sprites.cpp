@@ -1,5 +1,6 @@
 #include "client/apps/view/sprites.hpp"
 
+#include "client/apps/stock_names.hpp"
 #include "client/apps/view/bindings.hpp"
 #include "client/apps/view/captions.hpp"
 
@@ -34,10 +35,10 @@ Look pool_look(const Manifest& manifest, const PoolDesc& pool, Form form, std::s
     look.colour = players ? kFireColours[0] : kAiColours[number % kAiColours.size()];
     look.radius = std::max(players ? manifest.controls.projectile.radius : 0, 0.12F);
   }
-  const auto health = std::ranges::find(pool.fields, "health", &FieldDesc::name);
+  const auto health = std::ranges::find(pool.fields, apps::health_field(manifest), &FieldDesc::name);
   if (health != pool.fields.end() && health->type == FieldType::integer) {
     const auto initial = static_cast<double>(value_as<std::int64_t>(resting_value(*health)));
-    look.has_health = true;
+    look.health = health->name;
     look.full_health = initial > 0 ? initial : health->max;
   }
   return look;
@@ -67,7 +68,8 @@ void Sprites::learn(const Manifest& manifest) {
   for (const PoolDesc& pool : manifest.pools) {
     const Form form = form_of(manifest, pool);
     // Pools that can be hurt count apart, so that a game's pickups get the same colours as its auras.
-    const bool hurt = form == Form::thing && std::ranges::count(pool.fields, "health", &FieldDesc::name) > 0;
+    const bool hurt =
+        form == Form::thing && std::ranges::count(pool.fields, apps::health_field(manifest), &FieldDesc::name) > 0;
     const Look look = pool_look(manifest, pool, form, counts[hurt ? Form::pawn : form]++);
     pool_looks_[PoolId(pool.name)] = look;
     asset_looks_.try_emplace(pool.asset, look);

@@ -15,10 +15,10 @@ enum class Form : std::uint8_t { thing, aura, ai, pawn, part, shot, burst };
 struct Look {
   Form form = Form::thing;
   Colour colour = kInk;
-  float radius = 0.3F;      ///< Metres.
-  int corners = 4;          ///< Of its outline.
-  double lifespan = 0;      ///< Seconds.
-  bool has_health = false;  ///< Whether there is an integer field `health`.
+  float radius = 0.3F;   ///< Metres.
+  int corners = 4;       ///< Of its outline.
+  double lifespan = 0;   ///< Seconds.
+  std::string health{};  ///< The name of its integer field of health, if it has one.
   double full_health = 0;
   bool has_shape = false;
 };

@@ -13,6 +13,7 @@
 #include "tidepool/link_faults.hpp"
 #include "tidepool/replay.hpp"
 #include "tidepool/subscription.hpp"
+#include "tidepool/traffic.hpp"
 #include "tidepool/transport.hpp"
 
 namespace tidepool {

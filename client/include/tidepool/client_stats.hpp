@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "tidepool/time.hpp"
 
@@ -32,12 +31,6 @@ struct ClientStats {
   std::uint64_t corrections = 0;      ///< Times that the server's pawn differed from the predicted one.
   std::uint64_t predictions = 0;      ///< Of activations.
   std::uint64_t withdrawals = 0;
-};
-
-/// The bytes of state that were about one pool and its lists. Headers and repeats are in no pool.
-struct PoolTraffic {
-  std::string_view pool{};  ///< `$world`, `$players`, or a name from the manifest. Lasts as long as the client.
-  std::uint64_t bytes = 0;
 };
 
 }  // namespace tidepool

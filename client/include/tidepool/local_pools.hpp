@@ -73,7 +73,7 @@ struct LocalPoolStats {
   std::uint64_t failures = 0;  ///< Times that the engine could not create one.
 };
 
-/// It needs no connection and has no clock. The engine must outlive it.
+/// It needs no connection and has no clock, and one thread uses it at a time. The engine must outlive it.
 class LocalPools {
  public:
   static constexpr std::size_t kMaxAssets = 4095;

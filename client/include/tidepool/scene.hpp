@@ -55,8 +55,8 @@ struct LocalEffectOptions {
   ActorId parent{};
   ItemId part{};              ///< One of the parent's parts, or null for the parent itself.
   std::string_view socket{};  ///< Of the parent's pool, or of the part's class.
-  bool stays = false;         ///< When its parent goes, it plays on where it is instead of ending.
-  bool reset = false;         ///< Rewind the instance first.
+  WithParent with_parent = WithParent::sleep;
+  bool reset = false;  ///< Rewind the instance first.
   /// Seconds from the next `update`. Zero or less is until `stop`. Unset takes that of the manifest's pool.
   std::optional<double> lifespan{};
 };
@@ -82,9 +82,9 @@ struct SceneStats {
 /// object. What is attached is shown only once its parent is. A `Prediction` takes an object at once, which the
 /// server's actor then takes over.
 ///
-/// The client and the engine must outlive the scene, and the client must not be moved meanwhile. A scene may be made
-/// at any time, and its first `update` takes up what the client has. It must not be destroyed from inside its own
-/// calls.
+/// It belongs to its client's thread. The client and the engine must outlive the scene, and the client must not be
+/// moved meanwhile. A scene may be made at any time, and its first `update` takes up what the client has. It must not
+/// be destroyed from inside its own calls.
 class Scene {
  public:
   Scene(Client& client, SceneEngine& engine, const SceneOptions& options = {});

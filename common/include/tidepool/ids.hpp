@@ -142,6 +142,11 @@ struct std::hash<tidepool::PlayerId> {
 };
 
 template <>
+struct std::hash<tidepool::PoolId> {
+  std::size_t operator()(tidepool::PoolId id) const noexcept { return std::hash<std::uint64_t>{}(id.key()); }
+};
+
+template <>
 struct std::hash<tidepool::ItemId> {
   std::size_t operator()(tidepool::ItemId id) const noexcept { return std::hash<std::uint64_t>{}(id.bits()); }
 };

@@ -103,8 +103,8 @@ struct InitWait {
 /// Such as `Hero cannot go from Spawned to DataAvailable: it waits for its player`.
 std::string to_string(const InitWait& wait);
 
-/// The init states of one world or one client. They are not replicated: each side runs its own, and starts again with
-/// each life, and on a client with each stay in view.
+/// The init states of one world or one client, on its thread. They are not replicated: each side runs its own, and
+/// starts again with each life, and on a client with each stay in view.
 ///
 /// A step is: ask the gate, run the handler, record the state, notify. Notifications queue first in, first out, so one
 /// never runs inside a handler or another listener; those of a life that has ended by their turn are dropped.

@@ -77,6 +77,12 @@ enum class WhenFull : std::uint8_t { refuse, recycle };
 /// Which pools go first when a client's budget does not cover everything.
 enum class Priority : std::uint8_t { low, normal, high };
 
+/// What becomes of an attached actor or effect when its parent goes.
+enum class WithParent : std::uint8_t {
+  sleep,  ///< It is deactivated too, with `Cause::parent_slept`.
+  stay,   ///< It is detached where it is.
+};
+
 /// Who sees an actor. `Actor::show_to` and `Actor::hide_from` make exceptions for single players.
 enum class Visibility : std::uint8_t {
   distance,  ///< Players whose viewpoint is within the view radius.
@@ -121,6 +127,7 @@ struct ListDesc : ListOptions {
   bool operator==(const ListDesc&) const = default;
 };
 
+/// Each member has the name of its key in `game.toml`.
 struct PoolOptions {
   PoolKind kind = PoolKind::actor;
   EffectSystem effect_system = EffectSystem::none;
@@ -224,7 +231,6 @@ struct Manifest {
   /// Null if there is none. Of several pools with one asset, the first.
   [[nodiscard]] const PoolDesc* find_pool(std::string_view name) const;
   [[nodiscard]] const PoolDesc* find_pool_by_asset(std::string_view asset) const;
-  [[nodiscard]] const PartClass* find_part_class(std::string_view name) const;
 };
 
 /// What a field of the manifest starts with, whether or not its declaration says.

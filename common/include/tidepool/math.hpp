@@ -1,6 +1,7 @@
 // Metres and radians, in right-handed axes with X forward, Y left and Z up.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 namespace tidepool {
@@ -28,6 +29,11 @@ constexpr Vec3 operator*(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b
 constexpr float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 constexpr Vec3 cross(Vec3 a, Vec3 b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
 constexpr Vec3 lerp(Vec3 from, Vec3 to, float share) { return from + (to - from) * share; }
+/// As seen from above: with no Z.
+constexpr Vec3 flat(Vec3 a) { return {a.x, a.y, 0}; }
+/// Each is axis by axis.
+constexpr Vec3 least_of(Vec3 a, Vec3 b) { return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)}; }
+constexpr Vec3 greatest_of(Vec3 a, Vec3 b) { return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}; }
 inline float length(Vec3 a) { return std::sqrt(dot(a, a)); }
 inline bool is_finite(Vec3 a) { return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z); }
 /// Zero stays zero.
@@ -77,10 +83,16 @@ Transform compose(const Transform& parent, const Transform& child);
 /// The inverse of `compose`: `world` as seen from `parent`. An axis that `parent` scales to zero gives zero.
 Transform relative_to(const Transform& parent, const Transform& world);
 
+/// A box along the axes.
 struct Bounds {
   Vec3 min{-1000, -1000, -1000};
   Vec3 max{1000, 1000, 1000};
   bool operator==(const Bounds&) const = default;
 };
+
+/// The nearest point inside.
+constexpr Vec3 clamp_to(Vec3 point, const Bounds& bounds) {
+  return least_of(greatest_of(point, bounds.min), bounds.max);
+}
 
 }  // namespace tidepool

@@ -13,9 +13,9 @@ namespace tidepool {
 
 enum class Direction : std::uint8_t { to_client, to_server };
 
-/// One server and any number of clients. Each end's time is what it last gave to `poll`; give all ends one clock.
-/// The ends may outlive the link, and each other. A message leaves at `send`, and arrives at the first `poll` that is
-/// at least its delay later. To play a crash, stop polling an end: destroying it tells its peers.
+/// One server and any number of clients, all on one thread. Each end's time is what it last gave to `poll`; give all
+/// ends one clock. The ends may outlive the link, and each other. A message leaves at `send`, and arrives at the first
+/// `poll` that is at least its delay later. To play a crash, stop polling an end: destroying it tells its peers.
 class MemoryLink {
  public:
   /// Sees every message as it is sent, before any fault. Returning false loses one on `Channel::state`.

@@ -11,11 +11,11 @@ namespace tidepool {
 /// Who moves, and how. Every number must be finite, and none negative.
 struct MoveSettings {
   float radius = 0.4F;            ///< Metres. More than zero.
-  float height = 1.8F;            ///< From end to end. Up to twice the radius it is a sphere.
+  float height = 1.8F;            ///< Metres, from end to end. Up to twice the radius it is a sphere.
   float speed = 6;                ///< Metres a second, seen from above, on the ground and in the air.
   float gravity = 20;             ///< Metres a second squared, downward.
   float jump_height = 1.2F;       ///< Metres.
-  float step_height = 0.4F;       ///< The highest ledge that it walks up, or down without falling.
+  float step_height = 0.4F;       ///< Metres: the highest ledge that it walks up, or down without falling.
   float max_slope = degrees(46);  ///< Radians, up to `kMaxSlope`. It slides down what is steeper.
   Bounds bounds{};                ///< They hold its centre, and it can stand on their lower face.
 

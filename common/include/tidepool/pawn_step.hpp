@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "tidepool/record.hpp"
+#include "tidepool/members.hpp"
 
 namespace tidepool {
 
@@ -84,8 +84,7 @@ struct MovementOptions {
   std::vector<PoolId> activates{};  ///< At most 30 pools.
 };
 
-namespace detail {
+/// A movement function for an input that is known only by its name.
 using StepFunction = std::function<void(PawnStep&, const Message& input)>;
-}
 
 }  // namespace tidepool

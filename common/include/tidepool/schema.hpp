@@ -7,6 +7,7 @@
 
 #include <source_location>
 
+#include "tidepool/character_part.hpp"
 #include "tidepool/pawn_step.hpp"
 
 namespace tidepool {
@@ -166,8 +167,7 @@ class Schema {
   }
 
   /// The same for an input that is known only by its name, which the step reads as a `Message`.
-  void movement(std::string_view input, MovementOptions options, detail::StepFunction step,
-                Where where = Where::current()) {
+  void movement(std::string_view input, MovementOptions options, StepFunction step, Where where = Where::current()) {
     declared_.movements.push_back(
         {detail::input_pool(input), std::move(options), std::move(step), detail::origin_of(where)});
   }

@@ -13,6 +13,7 @@ struct Registration {
 }  // namespace detail
 
 /// The callback is not called once this is destroyed, even from inside it. Either may outlive the other side.
+/// Cancel or destroy it on the thread of its world or client.
 class [[nodiscard]] Subscription {
  public:
   Subscription() = default;

@@ -47,9 +47,10 @@ class TransportListener {
 struct TransportOptions {
   Time timeout = std::chrono::seconds(30);         ///< Of silence on an open connection. Longer than a level load.
   Time connect_timeout = std::chrono::seconds(5);  ///< For a connection to open, from the first `poll`.
-  std::size_t max_peers = 64;                      ///< For a listener. Further dials get no answer.
-  std::size_t max_message_bytes = 4 << 20;         ///< The largest control message that this side accepts.
-  std::size_t max_backlog_bytes = 16 << 20;  ///< Unacknowledged control bytes for each peer; 64 or more a message.
+  std::size_t max_peers = 64;  ///< For a listener; over UDP, 1 to 4095. Further dials get no answer.
+  std::size_t max_message_bytes =
+      4 << 20;  ///< The largest control message that this side accepts. Over UDP, up to 8 MiB.
+  std::size_t max_backlog_bytes = 16 << 20;  ///< Unacknowledged control bytes for each peer; 512 or more a message.
   std::size_t max_peers_per_address = 0;     ///< For a UDP listener: from one IP address. Zero is unlimited.
   bool loopback_only = false;                ///< For a UDP listener: refuse an address that other machines can reach.
   /// For a UDP listener: connections from one IP address that are half open, have sent no control message, or are

@@ -1,3 +1,4 @@
+// What this build is, and what it speaks. docs/compatibility.md has the promise.
 #pragma once
 
 #include <cstdint>

@@ -13,6 +13,28 @@ void ENET_CALLBACK release_backlog(ENetPacket* packet) {
   static_cast<PeerSlot*>(packet->userData)->backlog -= backlog_cost(packet->dataLength);
 }
 
+void ENET_CALLBACK release_buffer(ENetPacket* packet) {
+  auto& buffer = *static_cast<DatagramBuffer*>(packet->userData);
+  buffer.home->give_back(buffer);
+}
+
+ENetPacket* make_packet(std::span<const std::uint8_t> bytes, enet_uint32 flags, void* owner,
+                        ENetPacketFreeCallback release) {
+  ENetPacket* packet = enet_packet_create(bytes.data(), bytes.size(), flags);
+  if (packet == nullptr) fail("out of memory for a packet");
+  packet->userData = owner;
+  packet->freeCallback = release;
+  return packet;
+}
+
+ENetPacket* make_state_packet(std::span<const std::uint8_t> bytes, DatagramStore& datagrams) {
+  DatagramBuffer& buffer = datagrams.take();
+  buffer.home = &datagrams;
+  std::ranges::copy(bytes, buffer.bytes.begin());
+  return make_packet(std::span(buffer.bytes).first(bytes.size()),
+                     ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_NO_ALLOCATE, &buffer, release_buffer);
+}
+
 /// The other side can configure our throttle at any time. ENet sends what is queued before it next reads, so setting
 /// it for each packet leaves no gap.
 void open_throttle(ENetPeer& peer) {
@@ -32,21 +54,30 @@ void PeerSlot::configure(Time timeout) const {
   peer->mtu = std::min(peer->mtu, kMtu);
 }
 
-void PeerSlot::send(Channel channel, std::span<const std::uint8_t> bytes) {
+void PeerSlot::send(Channel channel, std::span<const std::uint8_t> bytes, DatagramStore& datagrams) {
   const bool control = channel == Channel::control;
-  ENetPacket* packet = enet_packet_create(bytes.data(), bytes.size(),
-                                          control ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
-  if (packet == nullptr) fail("out of memory for a packet");
-  if (control) {
-    backlog += backlog_cost(bytes.size());
-    packet->userData = this;
-    packet->freeCallback = release_backlog;
-  }
+  if (control) backlog += backlog_cost(bytes.size());
+  ENetPacket* packet = control ? make_packet(bytes, ENET_PACKET_FLAG_RELIABLE, this, release_backlog)
+                               : make_state_packet(bytes, datagrams);
   open_throttle(*peer);
   // ENet holds both directions to one limit, but ours is only on what this side accepts.
   const std::size_t limit = std::exchange(peer->host->maximumPacketSize, bytes.size());
   if (enet_peer_send(peer, control ? kControlChannel : kStateChannel, packet) != 0) enet_packet_destroy(packet);
   peer->host->maximumPacketSize = limit;
+}
+
+void PeerSlot::drop(std::optional<enet_uint32> goodbye) const {
+  // ENet's reset leaves a peer in the queue of events. Queued once more, it would keep the host looping for ever.
+  if ((peer->flags & ENET_PEER_FLAG_NEEDS_DISPATCH) != 0) {
+    peer->dispatchList.previous->next = peer->dispatchList.next;
+    peer->dispatchList.next->previous = peer->dispatchList.previous;
+    peer->flags ^= ENET_PEER_FLAG_NEEDS_DISPATCH;
+  }
+  if (goodbye) {
+    enet_peer_disconnect_now(peer, *goodbye);
+  } else {
+    enet_peer_reset(peer);
+  }
 }
 
 bool PeerSlot::take_heard() const { return std::exchange(peer->incomingDataTotal, 0) != 0; }

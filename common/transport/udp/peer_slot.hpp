@@ -2,11 +2,14 @@
 #pragma once
 
 #include <enet/enet.h>
+#include <array>
+#include <optional>
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include "common/base/store.hpp"
 #include "common/transport/limits.hpp"
 #include "tidepool/transport.hpp"
 
@@ -24,6 +27,13 @@ static_assert(ENET_PROTOCOL_MINIMUM_MTU - kEnetOverhead >= kMinDatagram,
 
 class UdpTransport;
 
+/// The bytes of queued state packets. ENet would take a large block from the heap for each.
+struct DatagramBuffer {
+  Store<DatagramBuffer>* home = nullptr;
+  std::array<std::uint8_t, kMaxDatagram> bytes{};
+};
+using DatagramStore = Store<DatagramBuffer>;
+
 /// Its peer's `data` points to it, so it must not move, and must outlive the host.
 struct PeerSlot {
   enum class Phase : std::uint8_t {
@@ -37,7 +47,9 @@ struct PeerSlot {
   /// Takes the timeouts away from ENet, whose clock can jump, and bounds the MTU that the other side chose.
   void configure(Time timeout) const;
   /// Queues a message.
-  void send(Channel channel, std::span<const std::uint8_t> bytes);
+  void send(Channel channel, std::span<const std::uint8_t> bytes, DatagramStore& datagrams);
+  /// Frees the peer at once, with one packet that carries `goodbye` if there is one.
+  void drop(std::optional<enet_uint32> goodbye) const;
   /// Whether a datagram has come from the peer since the last call.
   [[nodiscard]] bool take_heard() const;
   /// Stops ENet's doubling of the wait before each resend, which would leave a healed link idle for as long again.

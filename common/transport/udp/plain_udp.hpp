@@ -1,7 +1,7 @@
 // ENet with no sealing, which `listen_udp` and `dial_udp` wrap.
 #pragma once
 
-#include "tidepool/enet_transport.hpp"
+#include "tidepool/udp.hpp"
 
 namespace tidepool::detail {
 

@@ -35,7 +35,7 @@ bool within_window(const ENetPeer& peer, enet_uint16 sequence) {
   if (peer.channelCount == 0) return true;  // It is disconnecting, and keeps none.
   const auto ahead = static_cast<enet_uint16>(ENET_NET_TO_HOST_16(sequence) -
                                               peer.channels[kControlChannel].incomingReliableSequenceNumber);
-  return ahead >= 0x8000 || ahead <= kMaxEarlyCommands + peer.host->maximumPacketSize / kMinDatagram;
+  return ahead >= 0x8000 || ahead <= kMaxEarlyCommands + peer.host->maximumPacketSize / kMaxDatagram;
 }
 
 bool may_pass(const ENetPeer& peer, const EnetCommand& command) {

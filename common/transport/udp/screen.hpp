@@ -11,7 +11,7 @@
 namespace tidepool::detail {
 
 /// How many reliable commands may wait behind a missing one, besides the pieces of one message of the largest size.
-inline constexpr std::size_t kMaxEarlyCommands = 1024;
+inline constexpr std::size_t kMaxEarlyCommands = 768;
 
 struct Screened {
   std::size_t size = 0;                     ///< What is left for ENet. Zero is nothing.

@@ -1,6 +1,8 @@
 #include "common/transport/udp/udp_transport.hpp"
 
 #include <algorithm>
+#include <cerrno>
+#include <random>
 #include <utility>
 
 #include "common/transport/udp/address.hpp"
@@ -32,6 +34,7 @@ constexpr Time kWatchInterval = std::chrono::milliseconds(20);
 constexpr Time kPartingWait = std::chrono::milliseconds(250);
 /// Room for what arrives while a lost message is sent again, beside two messages of the largest size.
 constexpr std::size_t kWaitingMargin = std::size_t{1} << 20;
+static_assert(kMaxEarlyCommands * kMtu < kWaitingMargin, "when ENet is full, it refuses the missing message too");
 
 bool readable(ENetSocket socket) {
   enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
@@ -51,7 +54,7 @@ UdpTransport::UdpTransport(Host host, const TransportOptions& options)
     : options_(options), slots_(host->peerCount), host_(std::move(host)) {
   host_->mtu = kMtu;
   // Anything that fits one datagram gets through ENet, and is measured in `receive`.
-  host_->maximumPacketSize = std::clamp<std::size_t>(options.max_message_bytes, ENET_PROTOCOL_MAXIMUM_MTU, 1U << 30);
+  host_->maximumPacketSize = std::max<std::size_t>(options.max_message_bytes, ENET_PROTOCOL_MAXIMUM_MTU);
   host_->maximumWaitingData = 2 * host_->maximumPacketSize + kWaitingMargin;
   host_->intercept = intercept;
   if (options.max_peers_per_address != 0) host_->duplicatePeers = options.max_peers_per_address;
@@ -66,11 +69,13 @@ UdpTransport::UdpTransport(Host host, const TransportOptions& options)
 UdpTransport::~UdpTransport() {
   if (!polled_) return;
   flush();
-  for (const PeerSlot& slot : slots_) enet_peer_disconnect_now(slot.peer, kGoodbye);
+  for (const PeerSlot& slot : slots_) slot.drop(kGoodbye);
 }
 
 void UdpTransport::dial(const ENetAddress& server) {
   host_->duplicatePeers = 0;
+  // ENet's own seed, from which the connection's id comes, repeats within a second.
+  host_->randomSeed = std::random_device()();
   const ENetPeer* peer = enet_host_connect(host_.get(), &server, kChannelCount, 0);
   if (peer == nullptr) fail("out of memory for a connection");
   PeerSlot& slot = *static_cast<PeerSlot*>(peer->data);
@@ -95,15 +100,22 @@ void UdpTransport::send(PeerId peer, Channel channel, std::span<const std::uint8
   if (!is_open(peer)) return;
   PeerSlot& slot = slots_[index_of(peer)];
   if (channel == Channel::state) {
-    if (bytes.size() <= slot.max_datagram()) slot.send(channel, bytes);
+    if (bytes.size() <= slot.max_datagram()) slot.send(channel, bytes, datagrams_);
   } else if (slot.backlog + backlog_cost(bytes.size()) > options_.max_backlog_bytes) {
     overload(slot);
   } else {
-    slot.send(channel, bytes);
+    slot.send(channel, bytes, datagrams_);
   }
 }
 
-void UdpTransport::flush() { enet_host_flush(host_.get()); }
+/// ENet gives up at the first datagram that cannot be sent, and does not say so. That one is gone by the next try.
+void UdpTransport::flush() {
+  std::size_t tries = 0;
+  do {
+    errno = 0;
+    enet_host_flush(host_.get());
+  } while (errno != 0 && ++tries < slots_.size());
+}
 
 void UdpTransport::close(PeerId peer) {
   std::erase(overloaded_, peer);
@@ -157,14 +169,14 @@ bool UdpTransport::let_in(const ENetAddress& from, enet_uint32 connect_id) {
     if (slot.phase != SlotPhase::closing || peer.address.host != from.host || peer.address.port != from.port ||
         peer.connectID == connect_id)
       continue;
-    enet_peer_reset(slot.peer);
+    slot.drop({});
     slot.phase = SlotPhase::free;
   }
   if (options_.max_pending_per_address == 0 || host_->duplicatePeers == 0) return true;
   const auto [let_in, slot] = answer_door(slots_, from, connect_id, options_.max_pending_per_address, steady_now());
   if (slot == nullptr) return let_in;
   if (slot->phase == SlotPhase::open) overloaded_.push_back(slot->id);
-  enet_peer_disconnect_now(slot->peer, kGoodbye);
+  slot->drop(kGoodbye);
   slot->phase = SlotPhase::free;
   return true;
 }
@@ -201,7 +213,7 @@ void UdpTransport::handle(const ENetEvent& event, TransportListener& listener) {
 
 void UdpTransport::open(PeerSlot& slot, TransportListener& listener) {
   if (slot.peer->channelCount < kChannelCount) {
-    enet_peer_disconnect_now(slot.peer, kGoodbye);
+    slot.drop(kGoodbye);
     release(slot, CloseReason::unreachable, listener);
     return;
   }
@@ -243,7 +255,7 @@ void UdpTransport::watch(PeerSlot& slot, Time now, TransportListener& listener) 
   }
   if (slot.phase == SlotPhase::open && slot.take_heard()) slot.since = now;
   if (slot.phase == SlotPhase::closing && slot.backlog == 0 && now - slot.since >= kPartingWait) {
-    enet_peer_disconnect_now(slot.peer, kGoodbye);
+    slot.drop(kGoodbye);
     slot.phase = SlotPhase::free;
     return;
   }
@@ -252,16 +264,12 @@ void UdpTransport::watch(PeerSlot& slot, Time now, TransportListener& listener) 
     slot.cap_backoff();
     return;
   }
-  if (opening) {
-    enet_peer_reset(slot.peer);
-  } else {
-    enet_peer_disconnect_now(slot.peer, kYouFellSilent);
-  }
+  slot.drop(opening ? std::nullopt : std::optional(kYouFellSilent));
   release(slot, CloseReason::timed_out, listener);
 }
 
 void UdpTransport::overload(PeerSlot& slot) {
-  enet_peer_disconnect_now(slot.peer, kGoodbye);
+  slot.drop(kGoodbye);
   slot.phase = SlotPhase::free;
   overloaded_.push_back(slot.id);
 }

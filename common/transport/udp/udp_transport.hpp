@@ -54,7 +54,8 @@ class UdpTransport final : public Transport {
 
   TransportOptions options_;
   std::vector<PeerSlot> slots_;
-  Host host_;  ///< After `slots_`: freeing its packets updates them.
+  DatagramStore datagrams_;
+  Host host_;  ///< After those two: freeing its packets updates them.
   std::uint64_t connections_ = 0;
   bool polled_ = false;
   Time next_watch_ = Time::min();

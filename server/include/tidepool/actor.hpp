@@ -58,12 +58,6 @@ struct Sight {
   double tick = 0;
 };
 
-/// What becomes of an attached actor when its parent is deactivated.
-enum class WithParent : std::uint8_t {
-  sleep,  ///< It is deactivated too, with `Cause::parent_slept`.
-  stay,   ///< It is detached where it is.
-};
-
 struct AttachOptions {
   std::string_view socket{};  ///< One of the parent's pool's sockets. Empty is the parent itself.
   Transform offset{};         ///< Relative to the socket.

@@ -13,9 +13,9 @@ class Thought;
 /// What a node answers. One that is `running` is ticked again in the next tick, unless it is interrupted.
 enum class Status : std::uint8_t { failure, success, running };
 
-struct MoveOptions {
+struct MoveToOptions {
   float speed = 3;  ///< Metres a second.
-  float reach = 0;  ///< It has arrived when it is this near, seen from above.
+  float reach = 0;  ///< Metres. It has arrived when it is this near, seen from above.
 };
 
 /// One AI, for the length of one call of a leaf.
@@ -42,7 +42,7 @@ class Agent {
   /// finite goal. It keeps its height, and a goal beyond the world's bounds is taken to be at their edge.
   /// In a level with a navigator it goes by a path, on the ground, and also fails if there is no way. It has not
   /// arrived while a wall is between. A goal where nobody can stand is taken to be the nearest place within 3 metres.
-  Status move_to(Vec3 goal, const MoveOptions& options = {});
+  Status move_to(Vec3 goal, const MoveToOptions& options = {});
   /// Whether the level leaves a clear line to it. Actors hide nothing.
   [[nodiscard]] bool sees(Vec3 point) const;
   /// Whether it sees the point and is within `reach` of it, seen from above. In a level with a navigator the point must

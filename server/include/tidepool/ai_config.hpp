@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "tidepool/ids.hpp"
 #include "tidepool/math.hpp"
 
 namespace tidepool {
@@ -97,15 +98,6 @@ struct WaveDesc {
   bool operator==(const WaveDesc&) const = default;
 };
 
-/// A wave with what it leaves to its spawner filled in.
-struct WavePlan {
-  std::string pool{};
-  double interval = 0;
-  std::uint32_t batch = 0;
-  std::optional<std::uint32_t> max_alive{};
-  std::optional<std::uint32_t> total{};
-};
-
 /// Times are seconds, rounded up to whole ticks.
 struct SpawnerDesc {
   std::string name{};
@@ -114,9 +106,9 @@ struct SpawnerDesc {
   /// Taken in turn. With neither these nor an area, actors appear at the world's origin.
   std::vector<Vec3> points{};
   std::optional<Bounds> area{};  ///< Anywhere in this box, instead of at `points`.
-  float radius = 0;              ///< Scatters actors this far from each point, at its height.
-  float yaw = 0;
-  std::uint8_t team = 0;
+  float radius = 0;              ///< Scatters actors this many metres from each point, at its height.
+  float yaw = 0;                 ///< Radians.
+  Team team = 0;
   std::vector<std::string> levels{};  ///< Those that it runs in. None is all.
   bool on_navmesh = true;             ///< Where a level has a navigator, actors are stood where AI can stand.
 
@@ -136,8 +128,6 @@ struct SpawnerDesc {
   std::string origin{};
   std::string pool_origin{};
 
-  /// At least one.
-  [[nodiscard]] std::vector<WavePlan> plan_waves() const;
   bool operator==(const SpawnerDesc&) const = default;
 };
 
@@ -148,4 +138,19 @@ struct AiConfig {
   std::vector<PoolSpacing> pool_spacings{};
 };
 
+namespace detail {
+
+/// A wave with what it leaves to its spawner filled in.
+struct WavePlan {
+  std::string pool{};
+  double interval = 0;
+  std::uint32_t batch = 0;
+  std::optional<std::uint32_t> max_alive{};
+  std::optional<std::uint32_t> total{};
+};
+
+/// At least one.
+std::vector<WavePlan> plan_waves(const SpawnerDesc& spawner);
+
+}  // namespace detail
 }  // namespace tidepool

@@ -101,7 +101,7 @@ class Combat {
   int heal(ActorId actor, int amount);
   /// A death whatever its health, protection or team. False if it was dead already, or without the death rule.
   bool kill(ActorId victim, const DamageOptions& options = {});
-  /// It takes no damage for this long, in place of any protection that it had. Zero or less ends that.
+  /// It takes no damage for so many seconds, in place of any protection that it had. Zero or less ends that.
   void protect(ActorId actor, double seconds);
 
   /// Scales how fast stock movement and stock behaviour leaves move it. Each life starts at 1, which a stale id gives

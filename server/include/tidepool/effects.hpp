@@ -31,6 +31,8 @@ struct EffectAnchor {
 class Effects {
  public:
   explicit Effects(detail::WorldState& world) : world_(world) {}
+  Effects(const Effects&) = delete;
+  Effects& operator=(const Effects&) = delete;
 
   /// Fails as `World::activate` does, or with `invalid_argument` if the pool is not of effects.
   Result<Actor> spawn(PoolId pool, const EffectOptions& options = {});

@@ -21,6 +21,8 @@ class LevelSystem;
 class Levels {
  public:
   explicit Levels(detail::LevelSystem& system) : system_(system) {}
+  Levels(const Levels&) = delete;
+  Levels& operator=(const Levels&) = delete;
 
   /// The present level's. Empty in a game that has none.
   [[nodiscard]] std::string_view name() const;

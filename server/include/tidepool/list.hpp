@@ -4,7 +4,7 @@
 #include <iterator>
 #include <optional>
 
-#include "tidepool/record.hpp"
+#include "tidepool/members.hpp"
 
 namespace tidepool {
 

@@ -26,6 +26,8 @@ class Parts {
   };
 
   explicit Parts(detail::PartSystem& system) : system_(system) {}
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
 
   /// For this life of the pawn. Fails with `stale_id`, `limit_reached` (`limits::kMaxParts`), or `invalid_argument` for
   /// an unknown class or socket or a pool that has no parts.

@@ -6,6 +6,7 @@
 #include "tidepool/game_config.hpp"
 #include "tidepool/recording.hpp"
 #include "tidepool/rules.hpp"
+#include "tidepool/traffic.hpp"
 #include "tidepool/transport.hpp"
 
 namespace tidepool {
@@ -31,23 +32,16 @@ struct ServerStats {
 struct ConnectionStats {
   PlayerId player{};
   std::string address{};  ///< Empty while the link is down and the client may still resume.
-  double age = 0;         ///< Seconds since it connected.
-  double silence = 0;     ///< Seconds since anything came from it.
-  /// Seconds from a state packet to the tick that reads its ack, smoothed. Unset until there has been one.
-  std::optional<double> round_trip{};
+  Time age{};             ///< Since it connected.
+  Time silence{};         ///< Since anything came from it.
+  /// From a state packet to the tick that reads its ack, smoothed. Unset until there has been one.
+  std::optional<Time> round_trip{};
   std::uint64_t bytes_sent = 0;
   std::uint64_t bytes_received = 0;
   std::uint64_t state_packets = 0;
   std::uint64_t lost_packets = 0;
   /// Bytes a second: the budget, or what the link has been found to carry. Unset if there is no limit.
   std::optional<double> budget{};
-};
-
-/// The bytes of activations, changes and removals, each counted once for every client in view of it. Whole arrays for
-/// joins and moving views, repairs, events and headers are in no pool.
-struct PoolBytes {
-  std::string pool{};  ///< `$world`, `$players`, or a name from the manifest. Its lists count with it.
-  std::uint64_t bytes = 0;
 };
 
 /// Where the time of one tick went.
@@ -90,7 +84,8 @@ Result<GameConfig> resolve(GameConfig config, Rules& rules);
 /// The same, for rules that declare only a schema.
 Result<GameConfig> resolve(GameConfig config, const Schema& schema);
 
-/// Has no thread and no clock: the caller calls `tick` at the game's rate, in real time or not.
+/// Has no thread and no clock, and belongs to the thread of its world. The caller calls `tick` at the game's rate, in
+/// real time or not.
 class Server {
  public:
   /// Warms the pools and calls `on_start`. `rules` must outlive the server. Fails with `bad_declaration` or
@@ -108,8 +103,9 @@ class Server {
   [[nodiscard]] ServerStats stats() const;
   /// In the order of `World::players`.
   [[nodiscard]] std::vector<ConnectionStats> connections() const;
-  /// Totals since the start: the world's, the players', and then each pool's in the manifest's order.
-  [[nodiscard]] std::vector<PoolBytes> traffic() const;
+  /// The world's, the players', and then each pool's in the manifest's order. A change counts once for each client in
+  /// view of it. Whole arrays, for joins and moving views, do not count.
+  [[nodiscard]] std::vector<PoolTraffic> traffic() const;
   /// Of the last tick.
   [[nodiscard]] const TickTimes& tick_times() const;
 

@@ -27,6 +27,7 @@ struct ActivateOptions {
   std::optional<double> lifespan{};  ///< Seconds, for this life only. Unset takes the pool's.
 };
 
+/// The first two are as of now, and the others since the start.
 struct PoolStats {
   std::uint32_t active = 0;
   std::uint32_t sleeping = 0;    ///< Warm slots, and dynamic ones that linger.
@@ -37,6 +38,7 @@ struct PoolStats {
   std::uint64_t recycled = 0;
 };
 
+/// Totals since the start.
 struct WorldStats {
   std::uint64_t clamped_writes = 0;   ///< Out of range, too long or not finite.
   std::uint64_t rejected_writes = 0;  ///< To a field that the actor's pool does not have.
@@ -45,7 +47,7 @@ struct WorldStats {
   std::uint64_t dropped_events = 0;   ///< Unreliable ones: from a client over its rate, or to one behind its budget.
 };
 
-/// One thread owns a world. Only `post` may be called from another.
+/// One thread owns a world, with its actors, players, lists and systems. Only `post` may be called from another.
 ///
 /// A change applies at once. Its observers are called later in the tick, first in, first out, once the rule or
 /// callback that made it has returned; so they see the fields that the caller set, and may make changes of their own.

@@ -66,8 +66,8 @@ void add_link_metrics(Exposition& out, const Snapshot& now) {
   out.add("clients", "Players that have a client.", server.clients);
   double worst = 0, sum = 0, measured = 0;
   for (const ClientSnapshot& client : now.clients) {
-    worst = std::max(worst, client.round_trip.value_or(0));
-    sum += client.round_trip.value_or(0);
+    worst = std::max(worst, to_seconds(client.round_trip.value_or(Time())));
+    sum += to_seconds(client.round_trip.value_or(Time()));
     measured += client.round_trip ? 1 : 0;
   }
   out.add("mean_round_trip_seconds", "Mean of the clients' round trips.", sum / std::max(measured, 1.0));

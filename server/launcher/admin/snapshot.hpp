@@ -33,7 +33,7 @@ struct Snapshot {
   bool recording = false;
   std::optional<Error> recording_error{};
   std::vector<PoolSnapshot> pools{};
-  std::vector<PoolBytes> traffic{};
+  std::vector<PoolTraffic> traffic{};
   std::vector<ClientSnapshot> clients{};  ///< Only if they were asked for.
 };
 

@@ -67,10 +67,11 @@ Agones::Agones(const AgonesOptions& options, std::uint32_t max_players, const Lo
 
 Agones::~Agones() = default;
 
-std::optional<std::string> Agones::after_tick(Time now, std::uint32_t players) {
+std::optional<std::string> Agones::after_tick(Time now, std::uint32_t players, bool draining) {
   if (!worker_) return {};
   PodBoard& board = worker_->board();
   board.players = players;
+  board.draining = draining;
   ++board.ticks;
   return vacancy_.judge(now, players, board.allocations);
 }

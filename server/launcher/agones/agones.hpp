@@ -17,7 +17,7 @@ class Agones {
   ~Agones();
 
   /// After each tick. Gives the reason to stop, if the match is over.
-  [[nodiscard]] std::optional<std::string> after_tick(Time now, std::uint32_t players);
+  [[nodiscard]] std::optional<std::string> after_tick(Time now, std::uint32_t players, bool draining);
   /// When the server stops, for whatever reason: starts to ask Agones to delete the pod.
   void leave();
   /// After `leave`. Kubernetes may restart a container that exits first, so this waits for its SIGTERM, for a bounded

@@ -49,9 +49,11 @@ void Envoy::declare_ready(const std::string& state) {
 }
 
 void Envoy::count_players(std::uint32_t players) {
-  if (counted_ == players) return;
+  // A pod that has room is allocated again, and one that is draining would turn those players away.
+  const std::pair count(players, board_.draining ? players : capacity_);
+  if (counted_ == count) return;
   counted_.reset();
-  if (worked("the counter \"players\"", sidecar_.set_players(players, capacity_))) counted_ = players;
+  if (worked("the counter \"players\"", sidecar_.set_players(count.first, count.second))) counted_ = count;
 }
 
 bool Envoy::worked(const std::string& call, const Result<void>& outcome) {

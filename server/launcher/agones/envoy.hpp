@@ -13,6 +13,7 @@ namespace tidepool::detail {
 struct PodBoard {
   std::atomic<std::uint64_t> ticks = 0;
   std::atomic<std::uint32_t> players = 0;
+  std::atomic<bool> draining = false;
   std::atomic<bool> leaving = false;
   std::atomic<std::uint32_t> allocations = 0;  ///< The only one that the envoy writes.
 };
@@ -44,7 +45,7 @@ class Envoy {
   PodStatus status_;
   bool ready_ = false;
   bool ready_in_doubt_ = false;  ///< A call got no answer, and may have taken effect.
-  std::optional<std::uint32_t> counted_;
+  std::optional<std::pair<std::uint32_t, std::uint32_t>> counted_;  ///< Players and capacity, as the sidecar has them.
   std::map<std::string, std::string> failures_;
 };
 

@@ -1,7 +1,7 @@
 #include "tidepool/agent.hpp"
 
 #include "server/systems/ai/ai_system.hpp"
-#include "server/systems/combat/shared.hpp"
+#include "server/world/world_state.hpp"
 #include "tidepool/combat.hpp"
 
 namespace tidepool {
@@ -29,14 +29,14 @@ Tick Agent::tick_after(double seconds) const {
   return world.tick() + (seconds > 0 ? world.to_ticks(seconds) : 0);
 }
 
-Status Agent::move_to(Vec3 goal, const MoveOptions& options) { return steering_of(mind_).plan(mind_, goal, options); }
+Status Agent::move_to(Vec3 goal, const MoveToOptions& options) { return steering_of(mind_).plan(mind_, goal, options); }
 
 bool Agent::sees(Vec3 point) const { return steering_of(mind_).sees(mind_, point); }
 
 bool Agent::can_reach(Vec3 point, float reach) const { return steering_of(mind_).can_reach(mind_, point, reach); }
 
 void Agent::face(Vec3 point) const {
-  const Vec3 way = detail::flat(point - actor().position());
+  const Vec3 way = flat(point - actor().position());
   if (way != Vec3{}) actor().set_rotation(facing(way));
 }
 

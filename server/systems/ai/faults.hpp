@@ -12,13 +12,6 @@ namespace tidepool::detail {
 /// Where a declaration is: in a file if it has an origin, else in what `owner` describes, such as `tree "Grunt"`.
 Error fault_at(const std::string& origin, const std::string& owner, const std::string& message);
 
-/// Of pools, trees or anything else with a `name`.
-WordList names_of(const auto& all) {
-  WordList names;
-  for (const auto& each : all) names.push_back(each.name);
-  return names;
-}
-
 /// `unknown noun "given" (did you mean "known"?), expected` and what there is.
 std::string unknown_name(std::string_view noun, std::string_view given, const WordList& known);
 /// As a game file has it, to the centimetre.

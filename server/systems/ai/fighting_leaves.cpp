@@ -4,7 +4,8 @@
 #include "server/systems/ai/faults.hpp"
 #include "server/systems/ai/plane.hpp"
 #include "server/systems/ai/stock_leaves.hpp"
-#include "server/systems/combat/shared.hpp"
+#include "server/systems/combat/spawning.hpp"
+#include "server/world/world_state.hpp"
 #include "tidepool/combat.hpp"
 #include "tidepool/game_config.hpp"
 

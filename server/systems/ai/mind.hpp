@@ -14,7 +14,7 @@ struct Life;
 /// Where a leaf asked to go in this tick. With no speed, none did.
 struct MoveWish {
   Vec3 goal{};
-  MoveOptions options{.speed = 0};
+  MoveToOptions options{.speed = 0};
 };
 
 /// The straight line that an AI is on. With no speed, it is on none.

@@ -16,7 +16,7 @@ constexpr NumberRange kLeafSpeeds{0.01, 10'000};
 void require_walkable(LeafParameters& given, std::string_view name, Vec3 point) {
   const GameConfig& game = given.game();
   const auto suits = [&](const LevelConfig& level) { return !level.navigator || Terrain(&level).place_for(point); };
-  if (flat_distance(point, within(game.manifest.bounds, point)) != 0) {
+  if (flat_distance(point, clamp_to(point, game.manifest.bounds)) != 0) {
     given.refuse(name, std::string(name) + " lies beyond the world, expected a place within its bounds");
   } else if (!game.levels.empty() && std::ranges::none_of(game.levels, suits)) {
     given.refuse(name,
@@ -28,7 +28,7 @@ Terrain terrain_of(const Agent& agent) { return Terrain::of(Internals::state(age
 
 /// What patrol and wander share: walk to a point, pause, and take the next.
 struct Roaming {
-  MoveOptions move{.speed = 2};
+  MoveToOptions move{.speed = 2};
   float radius = 5;
   double pause = 0;
   bool loop = true;
@@ -113,7 +113,7 @@ struct WanderLeaf : Roaming {
 };
 
 struct MoveToLeaf {
-  MoveOptions move{.speed = 2};
+  MoveToOptions move{.speed = 2};
   std::optional<Vec3> point;
   std::optional<BlackboardKey<Vec3>> key;
 
@@ -134,7 +134,7 @@ struct MoveToLeaf {
 };
 
 struct ChaseLeaf {
-  MoveOptions move{.speed = 4, .reach = 1.5F};
+  MoveToOptions move{.speed = 4, .reach = 1.5F};
 
   void read(LeafParameters& given) {
     given.read("speed", move.speed, kLeafSpeeds);
@@ -147,7 +147,7 @@ struct ChaseLeaf {
 };
 
 struct FleeLeaf {
-  MoveOptions move{.speed = 4};
+  MoveToOptions move{.speed = 4};
   float distance = 20;
   struct Memory {
     Vec3 refuge{};

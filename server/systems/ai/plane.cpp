@@ -4,11 +4,6 @@
 
 namespace tidepool::detail {
 
-Vec3 within(const Bounds& bounds, Vec3 point) {
-  const auto& [low, high] = bounds;
-  return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y), std::clamp(point.z, low.z, high.z)};
-}
-
 Vec3 random_point_near(Vec3 centre, float radius, Random& random) {
   // By rejection, since sine and cosine differ between standard libraries.
   for (;;) {

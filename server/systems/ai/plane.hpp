@@ -12,10 +12,7 @@ inline constexpr float kArrivalSlack = 0.01F;
 /// share of the way that is left.
 inline constexpr float kToleratedMiss = 0.2F;
 
-constexpr Vec3 flat(Vec3 v) { return {v.x, v.y, 0}; }
 inline float flat_distance(Vec3 a, Vec3 b) { return length(flat(a - b)); }
-/// The nearest point inside.
-Vec3 within(const Bounds& bounds, Vec3 point);
 /// Evenly over a disc, at the height of its centre.
 Vec3 random_point_near(Vec3 centre, float radius, Random& random);
 /// How many steps of at most `pace` cover the distance: at least one.

@@ -47,7 +47,7 @@ std::optional<NavPoint> SpawnSite::place_under(Vec3 point) const {
 
 std::optional<NavPoint> SpawnSite::place_in_area(Vec3 point) const {
   const auto place = place_under(point);
-  if (!place || flat_distance(place->position, within(*spawner_->area, place->position)) > kArrivalSlack) return {};
+  if (!place || flat_distance(place->position, clamp_to(place->position, *spawner_->area)) > kArrivalSlack) return {};
   return place;
 }
 

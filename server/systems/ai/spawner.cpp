@@ -7,7 +7,7 @@
 namespace tidepool::detail {
 
 Spawner::Spawner(SpawnerDesc desc, WorldState& world)
-    : desc_(std::move(desc)), waves_(desc_.plan_waves()), world_(world) {
+    : desc_(std::move(desc)), waves_(plan_waves(desc_)), world_(world) {
   constexpr std::size_t kUsualRespawns = 64;
   if (desc_.respawn_delay > 0) respawns_.reserve(kUsualRespawns);
   for (const LevelConfig& level : LevelSystem::of(world).levels()) {
@@ -112,7 +112,7 @@ bool Spawner::has_room() const {
 
 Transform Spawner::next_place(const Shape& shape) {
   const Vec3 position = sites_[level_].position(next_point_++, shape, world_.random());
-  return {.position = within(world_.catalog().manifest().bounds, position), .rotation = Quat::from_yaw(desc_.yaw)};
+  return {.position = clamp_to(position, world_.catalog().manifest().bounds), .rotation = Quat::from_yaw(desc_.yaw)};
 }
 
 void Spawner::count_spawned() {

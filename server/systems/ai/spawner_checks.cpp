@@ -29,7 +29,7 @@ SpawnerFlaw check_spawner_limits(std::initializer_list<SpawnerLimit> all) {
 }
 
 SpawnerFlaw check_spawn_place(const SpawnerDesc& spawner, const Bounds& bounds) {
-  const auto outside = [&](Vec3 point) { return within(bounds, point) != point; };
+  const auto outside = [&](Vec3 point) { return clamp_to(point, bounds) != point; };
   if (std::ranges::any_of(spawner.points, outside))
     return "at lies beyond the world, expected a place within its bounds";
   if (!spawner.area) return {};
@@ -85,7 +85,7 @@ Result<void> check_spawner(const SpawnerDesc& spawner, const Manifest& manifest)
     return fault_at(spawner.pool_origin, title, unknown_pool(spawner.pool, manifest));
   }
   if (const auto flaw = check_spawner_keys(spawner, manifest)) return fault_at(spawner.origin, title, *flaw);
-  const std::vector<WavePlan> waves = spawner.plan_waves();
+  const std::vector<WavePlan> waves = plan_waves(spawner);
   for (std::size_t i = 0; i < waves.size(); ++i) {
     const auto flaw = check_wave(spawner, waves[i], i + 1 == waves.size(), manifest);
     if (!flaw) continue;

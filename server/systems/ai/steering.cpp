@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "server/systems/combat/shared.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/combat.hpp"
@@ -36,11 +35,11 @@ bool Steering::can_reach(const Mind& mind, Vec3 point, float reach) const {
   return sees(mind, point);
 }
 
-Status Steering::plan(Mind& mind, Vec3 goal, const MoveOptions& options) {
+Status Steering::plan(Mind& mind, Vec3 goal, const MoveToOptions& options) {
   const bool by_path = terrain_.navigator() != nullptr;
   const bool sound = is_finite(by_path ? goal : flat(goal)) && std::isnormal(options.speed) && options.speed > 0;
   if (!sound || mind.life->parent != nullptr) return Status::failure;
-  goal = within(world_.catalog().manifest().bounds, goal);
+  goal = clamp_to(goal, world_.catalog().manifest().bounds);
   // Only one can stand on the very spot.
   const float slack = mind.course.crowded && !(options.reach > 0) ? 1.25F * mind.build.spacing : kArrivalSlack;
   const float reach = std::max(slack, options.reach);
@@ -75,7 +74,7 @@ bool Steering::find_footing(Mind& mind) const {
 }
 
 Vec3 Steering::stance_at(const Mind& mind, const NavPoint& place) const {
-  return within(world_.catalog().manifest().bounds, terrain_.ground_at(place) + Vec3{0, 0, mind.build.lift});
+  return clamp_to(terrain_.ground_at(place) + Vec3{0, 0, mind.build.lift}, world_.catalog().manifest().bounds);
 }
 
 void Steering::halt(Mind& mind) {
@@ -100,7 +99,7 @@ void Steering::steer(Mind& mind, bool free) {
   } else if (step == body.wanted) {
     keep_line(mind, speed);
   } else {
-    step_to(mind, within(world_.catalog().manifest().bounds, life.local.position + step), body.wanted);
+    step_to(mind, clamp_to(life.local.position + step, world_.catalog().manifest().bounds), body.wanted);
   }
   body.step = flat(life.velocity) * dt;
   body.position = life.local.position + life.velocity * dt;

@@ -24,7 +24,7 @@ class Steering {
   /// Near enough seen from above, and in a level also in sight and not far above or below.
   [[nodiscard]] bool can_reach(const Mind& mind, Vec3 point, float reach) const;
   /// As `Agent::move_to`. Fills in the mind's wish if there is a way left to go.
-  Status plan(Mind& mind, Vec3 goal, const MoveOptions& options);
+  Status plan(Mind& mind, Vec3 goal, const MoveToOptions& options);
   /// Once a tick for each living AI: sets the velocity for the wish, or stops what an earlier wish set going.
   /// One that is not `free` is in the way of others, and does not make room.
   void steer(Mind& mind, bool free);

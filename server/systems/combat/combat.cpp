@@ -1,9 +1,11 @@
 #include "tidepool/combat.hpp"
 
 #include "server/systems/combat/controls.hpp"
+#include "server/systems/combat/counters.hpp"
 #include "server/systems/combat/pawns.hpp"
-#include "server/systems/combat/shared.hpp"
+#include "server/systems/combat/vitals.hpp"
 #include "server/systems/systems.hpp"
+#include "server/world/world_state.hpp"
 
 namespace tidepool {
 namespace detail {

@@ -1,8 +1,9 @@
 #include "server/systems/combat/controls.hpp"
 
-#include "server/systems/combat/shared.hpp"
+#include "server/systems/combat/spawning.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/players.hpp"
+#include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
 

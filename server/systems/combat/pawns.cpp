@@ -1,6 +1,7 @@
 #include "server/systems/combat/pawns.hpp"
 
-#include "server/systems/combat/shared.hpp"
+#include "server/systems/combat/spawning.hpp"
+#include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
 

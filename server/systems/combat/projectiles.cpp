@@ -1,8 +1,9 @@
 #include "server/systems/combat/projectiles.hpp"
 
 #include "common/base/text.hpp"
-#include "server/systems/combat/shared.hpp"
+#include "server/systems/combat/spawning.hpp"
 #include "server/world/placement.hpp"
+#include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
 namespace {

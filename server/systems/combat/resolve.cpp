@@ -14,13 +14,6 @@ constexpr double kMaxCombatMetres = 1e6;
 constexpr double kMaxCombatCount = std::numeric_limits<int>::max();
 constexpr std::size_t kMaxSpawnPoints = 1024;
 
-template <class Named>
-WordList combat_names_of(const std::vector<Named>& all) {
-  WordList names;
-  for (const Named& one : all) names.push_back(one.name);
-  return names;
-}
-
 /// Checks the keys of one section after another, and keeps the first mistake.
 class CombatCheck {
  public:
@@ -67,7 +60,7 @@ class CombatCheck {
 
   const PoolDesc* pool(const std::string& key, const std::string& name) {
     const PoolDesc* found = manifest_.find_pool(name);
-    if (found == nullptr) refuse_name(key, name, combat_names_of(manifest_.pools), "the name of a pool");
+    if (found == nullptr) refuse_name(key, name, names_of(manifest_.pools), "the name of a pool");
     return found;
   }
 
@@ -85,7 +78,7 @@ class CombatCheck {
     const std::string kind(to_string(type));
     const std::string wanted = "the name of " + std::string(kind[0] == 'a' || kind[0] == 'i' ? "an " : "a ") + kind +
                                " in [" + printable(table) + "], such as " + example;
-    if (found == nullptr) refuse_name(key, name, combat_names_of(fields), wanted);
+    if (found == nullptr) refuse_name(key, name, names_of(fields), wanted);
     if (found != nullptr) {
       complain(key,
                expected(key, quote(name) + ", whose type is " + std::string(to_string(found->type)), wanted).message);
@@ -98,7 +91,7 @@ class CombatCheck {
     if (const InputDesc* found = numbered(manifest_.inputs, number_of(manifest_.inputs, input))) {
       field(key, name, found->members, type, "inputs." + input, key + " = " + example);
     } else {
-      refuse_name("input", input, combat_names_of(manifest_.inputs), "the name of an input: add [inputs.NAME]");
+      refuse_name("input", input, names_of(manifest_.inputs), "the name of an input: add [inputs.NAME]");
     }
   }
 
@@ -178,7 +171,7 @@ class CombatCheck {
   }
 
   void check_place(const PawnsRule::SpawnPoint& point, const MoveSettings& body) {
-    const WordList names = combat_names_of(levels_);
+    const WordList names = names_of(levels_);
     if (!point.level.empty() && std::ranges::count(names, point.level) == 0) {
       refuse_name("level", point.level, names, "the name of a level");
     }
@@ -234,7 +227,7 @@ class CombatCheck {
     if (!rule.socket.empty()) {
       const PoolDesc* pawns = pawn_pool("socket", rule.socket, &PoolDesc::sockets);
       if (pawns != nullptr && number_of(pawns->sockets, rule.socket) == 0) {
-        refuse_name("socket", rule.socket, combat_names_of(pawns->sockets), "a socket of pool " + quote(pawns->name));
+        refuse_name("socket", rule.socket, names_of(pawns->sockets), "a socket of pool " + quote(pawns->name));
       }
     }
     if (const PoolDesc* pawns = rule.ammo.empty() ? nullptr : pawn_pool("ammo", rule.ammo, &PoolDesc::fields)) {
@@ -282,7 +275,7 @@ class CombatCheck {
     section_ = "stock.score.pools";
     for (const auto& [name, points] : rule.pools) {
       if (manifest_.find_pool(name) != nullptr) continue;
-      complain(name, "there is no pool " + quote(name) + suggestion(name, combat_names_of(manifest_.pools)));
+      complain(name, "there is no pool " + quote(name) + suggestion(name, names_of(manifest_.pools)));
     }
   }
 

@@ -1,7 +1,9 @@
 #include "server/systems/combat/vitals.hpp"
 
-#include "server/systems/combat/shared.hpp"
+#include "server/systems/combat/counters.hpp"
+#include "server/systems/combat/spawning.hpp"
 #include "server/world/placement.hpp"
+#include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
 

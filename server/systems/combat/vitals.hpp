@@ -7,6 +7,10 @@
 
 namespace tidepool::detail {
 
+inline bool are_friends(const Instigator& one, const Life& other) {
+  return (one.team != 0 && one.team == other.team()) || (one.player && one.player == other.owner);
+}
+
 class Vitals {
  public:
   Vitals(WorldState& world, const CombatConfig& config, CombatNews& news);

@@ -1,4 +1,5 @@
 // Checks a level's navigation settings, and gives it the stock navigator.
+#include "common/base/text.hpp"
 #include "common/manifest/flaws.hpp"
 #include "server/systems/navigation/mesh_navigator.hpp"
 #include "server/systems/systems.hpp"
@@ -33,14 +34,23 @@ Result<void> check_navigation(const NavigationConfig& config) {
 
 }  // namespace
 
-Result<void> build_navigator(LevelConfig& level, const GameConfig& game) {
+Result<void> build_navigator(LevelConfig& level, GameConfig& game) {
   if (!level.navigation.enabled || level.mesh.triangles.empty()) return {};
   if (auto sound = check_navigation(level.navigation); !sound) return sound;
-  const auto tiling = Tiling::make(level, game.manifest.bounds);
-  if (!tiling) return tiling.error();
-  auto navigator = MeshNavigator::make(*tiling);
-  if (!navigator) return navigator.error();
-  level.navigator = std::move(*navigator);
+  std::optional<Vec3> flaw;
+  for (const int shift : {0, 3, 11, 29}) {
+    const auto tiling = Tiling::make(level, game.manifest.bounds, shift);
+    if (!tiling && flaw) break;
+    if (!tiling) return tiling.error();
+    const auto navigator = MeshNavigator::make(*tiling);
+    if (!navigator) return navigator.error();
+    level.navigator = *navigator;
+    flaw = (*navigator)->islands().one_way();
+    if (!flaw) return {};
+  }
+  game.warnings.push_back("level " + quote(level.name) +
+                          ": AI may find no way near x = " + number(std::round(flaw->x)) +
+                          ", y = " + number(std::round(flaw->y)) + "; another navigation.cell_size may mend that");
   return {};
 }
 

@@ -39,10 +39,23 @@ std::vector<dtPolyRef> Islands::flood(dtPolyRef first) {
     mesh_.getTileAndPolyByRefUnsafe(island[i], &tile, &polygon);
     for (unsigned link = polygon->firstLink; link != DT_NULL_LINK; link = tile->links[link].next) {
       const dtPolyRef next = tile->links[link].ref;
-      if (std::exchange(islands_[index_of(next)], first) != first) island.push_back(next);
+      if (!leads_to(next, island[i])) {
+        one_way_ = middle_of(island[i]);
+      } else if (std::exchange(islands_[index_of(next)], first) != first) {
+        island.push_back(next);
+      }
     }
   }
   return island;
+}
+
+bool Islands::leads_to(dtPolyRef from, dtPolyRef to) const {
+  const dtMeshTile* tile = nullptr;
+  const dtPoly* polygon = nullptr;
+  mesh_.getTileAndPolyByRefUnsafe(from, &tile, &polygon);
+  unsigned link = polygon->firstLink;
+  while (link != DT_NULL_LINK && tile->links[link].ref != to) link = tile->links[link].next;
+  return link != DT_NULL_LINK;
 }
 
 Vec3 Islands::middle_of(dtPolyRef polygon) const {

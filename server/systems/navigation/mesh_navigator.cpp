@@ -13,11 +13,10 @@ namespace {
 constexpr float kFarthestLook = 1000;
 
 dtPolyRef polygon_of(const NavPoint& point) { return static_cast<dtPolyRef>(point.region); }
-Vec3 seen_from_above(Vec3 way) { return {way.x, way.y, 0}; }
 
 }  // namespace
 
-Result<std::shared_ptr<Navigator>> MeshNavigator::make(const Tiling& tiling) {
+Result<std::shared_ptr<MeshNavigator>> MeshNavigator::make(const Tiling& tiling) {
   auto mesh = build_tiles(tiling);
   if (!mesh) return mesh.error();
   auto navigator = std::make_shared<MeshNavigator>(std::move(*mesh), tiling);
@@ -30,7 +29,7 @@ Result<std::shared_ptr<Navigator>> MeshNavigator::make(const Tiling& tiling) {
   if (dtStatusFailed(navigator->query_->init(navigator->mesh_.get(), static_cast<int>(tiling.config().search_limit)))) {
     return Error{ErrorCode::limit_reached, "there is no memory for its path searches"};
   }
-  return std::shared_ptr<Navigator>(std::move(navigator));
+  return navigator;
 }
 
 MeshNavigator::MeshNavigator(NavMeshPointer mesh, const Tiling& tiling)
@@ -98,19 +97,19 @@ void MeshNavigator::pull_corners(const NavPoint& from, Vec3 to, int count, std::
     corners[found.corners++] = from_recast(&string_[3 * i]);
   }
   if (found.corners == 0) corners[found.corners++] = to;
-  if (length(seen_from_above(corners[found.corners - 1] - to)) > 1e-3F) found.end = PathEnd::partway;
+  if (length(flat(corners[found.corners - 1] - to)) > 1e-3F) found.end = PathEnd::partway;
 }
 
 NavPoint MeshNavigator::walk(const NavPoint& from, Vec3 toward) {
   // Detour would find a way round whatever is small beside the step.
   constexpr float kLongestStep = 0.5F;
-  const Vec3 way = seen_from_above(toward - from.position);
+  const Vec3 way = flat(toward - from.position);
   const float distance = length(way);
   if (!is_mine(from) || !std::isnormal(distance)) return from;
   if (distance <= kLongestStep) return short_step(from, way);
   NavPoint at = from;
   for (auto steps = static_cast<int>(std::min(distance, kFarthestLook) / kLongestStep) + 1; steps > 0; --steps) {
-    const Vec3 left = seen_from_above(toward - at.position);
+    const Vec3 left = flat(toward - at.position);
     const NavPoint next = short_step(at, left * std::min(1.0F, kLongestStep / length(left)));
     if (next.position == at.position) break;
     at = next;
@@ -124,7 +123,7 @@ NavPoint MeshNavigator::short_step(const NavPoint& from, Vec3 step) {
   query_->moveAlongSurface(polygon_of(from), to_recast(from.position).data(), to_recast(from.position + step).data(),
                            &filter_, end.data(), corridor_.data(), &count, static_cast<int>(corridor_.size()));
   // Where a tile's edge is only partly open, Detour can answer with a wall that is far away.
-  const float moved = length(seen_from_above(from_recast(end.data()) - from.position));
+  const float moved = length(flat(from_recast(end.data()) - from.position));
   if (count == 0 || moved > 1.5F * length(step) + 1e-3F) return from;
   const dtPolyRef polygon = corridor_[static_cast<std::size_t>(count) - 1];
   RecastPoint ground = end;

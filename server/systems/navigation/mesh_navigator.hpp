@@ -9,8 +9,10 @@ namespace tidepool::detail {
 
 class MeshNavigator final : public Navigator {
  public:
-  static Result<std::shared_ptr<Navigator>> make(const Tiling& tiling);
+  static Result<std::shared_ptr<MeshNavigator>> make(const Tiling& tiling);
   MeshNavigator(NavMeshPointer mesh, const Tiling& tiling);
+
+  [[nodiscard]] const Islands& islands() const { return islands_; }
 
   std::optional<NavPoint> locate(Vec3 point, float reach) override;
   PathFound find_path(const NavPoint& from, const NavPoint& to, std::span<Vec3> corners) override;

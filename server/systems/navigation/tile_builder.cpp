@@ -23,7 +23,7 @@ class TileBuilder {
         tile_(tile),
         height_cells_(static_cast<int>(std::ceil(config_.agent_height / config_.cell_height - 1e-3F))),
         climb_cells_(static_cast<int>(config_.max_climb / config_.cell_height + 1e-3F)),
-        corner_(tiling.extent().min +
+        corner_(tiling.origin() +
                 Vec3{static_cast<float>(tiling.x_of(tile)), static_cast<float>(tiling.y_of(tile)), 0} *
                     tiling.tile_size()) {}
 
@@ -65,8 +65,10 @@ class TileBuilder {
     rcHeightfield solid;
     if (!rasterize(solid)) return false;
     rcFilterLowHangingWalkableObstacles(&context_, climb_cells_, solid);
-    rcFilterLedgeSpans(&context_, height_cells_, climb_cells_, solid);
-    rcFilterWalkableLowHeightSpans(&context_, height_cells_, solid);
+    // Recast holds a cell's two neighbours to one climb of each other, which shuts stairs; and wants a cell more
+    // headroom.
+    rcFilterLedgeSpans(&context_, height_cells_ - 1, 2 * climb_cells_, solid);
+    rcFilterWalkableLowHeightSpans(&context_, height_cells_ - 1, solid);
     if (!rcBuildCompactHeightfield(&context_, height_cells_, climb_cells_, solid, *floors_)) return false;
     cut_to_extent();
     return rcErodeWalkableArea(&context_, tiling_.radius_cells(), *floors_);
@@ -151,7 +153,7 @@ class TileBuilder {
 
 Result<NavMeshPointer> build_tiles(const Tiling& tiling) {
   dtNavMeshParams params{};
-  rcVcopy(params.orig, to_recast(tiling.extent().min).data());
+  rcVcopy(params.orig, to_recast(tiling.origin()).data());
   params.tileWidth = params.tileHeight = tiling.tile_size();
   params.maxTiles = tiling.count();
   params.maxPolys = static_cast<int>(

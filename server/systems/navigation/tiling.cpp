@@ -9,9 +9,6 @@
 namespace tidepool::detail {
 namespace {
 
-Vec3 least_of(Vec3 a, Vec3 b) { return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)}; }
-Vec3 greatest_of(Vec3 a, Vec3 b) { return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}; }
-
 Result<Bounds> extent_of(const LevelMesh& mesh) {
   constexpr float kFar = std::numeric_limits<float>::max();
   Bounds extent{{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
@@ -30,7 +27,7 @@ Result<Bounds> extent_of(const LevelMesh& mesh) {
 
 }  // namespace
 
-Result<Tiling> Tiling::make(const LevelConfig& level, const Bounds& world) {
+Result<Tiling> Tiling::make(const LevelConfig& level, const Bounds& world, int shift) {
   const NavigationConfig& config = level.navigation;
   const auto whole = extent_of(level.mesh);
   if (!whole) return whole.error();
@@ -47,8 +44,14 @@ Result<Tiling> Tiling::make(const LevelConfig& level, const Bounds& world) {
     return Error{ErrorCode::limit_reached, "it is " + number(std::ceil(size.z)) + " m high, and its navmesh can be " +
                                                number(std::floor(tallest)) + ": raise navigation.cell_height"};
   }
+  if (const float reach = std::max({-extent.min.x, -extent.min.y, extent.max.x, extent.max.y}); reach > kFarthest) {
+    return Error{ErrorCode::limit_reached, "it reaches " + number(std::ceil(reach)) +
+                                               " m from the origin, and a navmesh can reach " + number(kFarthest) +
+                                               ": move it, or set navigation.enabled = false"};
+  }
+  const float early = static_cast<float>(shift) * config.cell_size;
   const double side = kTileCells * config.cell_size;
-  const double along_x = std::ceil(size.x / side), along_y = std::ceil(size.y / side);
+  const double along_x = std::ceil((size.x + early) / side), along_y = std::ceil((size.y + early) / side);
   if (along_x * along_y > kMaxTiles) {
     return Error{ErrorCode::limit_reached, "it is " + number(std::ceil(size.x)) + " by " + number(std::ceil(size.y)) +
                                                " m, which takes " + number(along_x * along_y) +
@@ -57,12 +60,14 @@ Result<Tiling> Tiling::make(const LevelConfig& level, const Bounds& world) {
   }
   // Heights are rounded up to cells. This way the lowest floor, and each that is whole cells above it, loses little.
   extent.min.z -= 0.95F * config.cell_height;
-  return Tiling(level, extent, static_cast<int>(along_x), static_cast<int>(along_y));
+  return Tiling(level, extent, extent.min - Vec3{early, early, 0}, static_cast<int>(along_x),
+                static_cast<int>(along_y));
 }
 
-Tiling::Tiling(const LevelConfig& level, const Bounds& extent, int along_x, int along_y)
+Tiling::Tiling(const LevelConfig& level, const Bounds& extent, Vec3 origin, int along_x, int along_y)
     : level_(&level),
       extent_(extent),
+      origin_(origin),
       along_x_(along_x),
       along_y_(along_y),
       triangles_(static_cast<std::size_t>(count())) {
@@ -87,7 +92,7 @@ int Tiling::tile_at(float x, float y) const {
   const auto along = [this](float offset, int tiles) {
     return static_cast<int>(std::clamp(offset / tile_size(), 0.0F, static_cast<float>(tiles - 1)));
   };
-  return along(x - extent_.min.x, along_x_) * along_y_ + along(y - extent_.min.y, along_y_);
+  return along(x - origin_.x, along_x_) * along_y_ + along(y - origin_.y, along_y_);
 }
 
 std::array<Vec3, 3> Tiling::corners_of(std::uint32_t triangle) const {

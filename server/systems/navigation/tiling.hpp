@@ -11,14 +11,17 @@ class Tiling {
  public:
   static constexpr int kTileCells = 64;  ///< Along each side.
   static constexpr int kMaxTiles = 16'384;
+  /// Metres from the world's origin. Detour joins tiles whose edges agree to a centimetre, as floats do until then.
+  static constexpr float kFarthest = 30'000;
 
   /// Of the part of the level that is within the world's bounds. Fails if that is nothing, or too much for the cells.
-  /// The level must outlive it.
-  static Result<Tiling> make(const LevelConfig& level, const Bounds& world);
+  /// The level must outlive it. The first tile starts `shift` cells early.
+  static Result<Tiling> make(const LevelConfig& level, const Bounds& world, int shift);
 
   [[nodiscard]] const NavigationConfig& config() const { return level_->navigation; }
   /// Where feet may be.
   [[nodiscard]] const Bounds& extent() const { return extent_; }
+  [[nodiscard]] Vec3 origin() const { return origin_; }
   [[nodiscard]] float tile_size() const { return kTileCells * config().cell_size; }
   [[nodiscard]] int count() const { return along_x_ * along_y_; }
   [[nodiscard]] int x_of(int tile) const { return tile / along_y_; }
@@ -36,11 +39,12 @@ class Tiling {
   [[nodiscard]] bool is_inside_solid(Vec3 point) const;
 
  private:
-  Tiling(const LevelConfig& level, const Bounds& extent, int along_x, int along_y);
+  Tiling(const LevelConfig& level, const Bounds& extent, Vec3 origin, int along_x, int along_y);
   [[nodiscard]] int tile_at(float x, float y) const;
 
   const LevelConfig* level_;
   Bounds extent_;
+  Vec3 origin_;
   int along_x_;
   int along_y_;
   std::vector<std::vector<std::uint32_t>> triangles_;

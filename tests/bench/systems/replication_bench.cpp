@@ -56,7 +56,8 @@ void bench_motions() {
     const Figures figures = trace.play();
     if (figures.fresh_share != 1) detail::fail("a mirror was late or coarse");
     report(motion + ": for each client and tick", figures.bytes_per_client_tick, "bytes");
-    report_at_most(motion + ": over the FastArray's", figures.bytes_per_client_tick / fastarray_bytes(trace.path()), "x", 1);
+    report_at_most(motion + ": over the FastArray's", figures.bytes_per_client_tick / fastarray_bytes(trace.path()),
+                   "x", 1);
   }
 }
 

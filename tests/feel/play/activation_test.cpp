@@ -89,11 +89,14 @@ TEST_F(OwnShots, OneThatTheServerDoesNotFireIsWithdrawn) {
     EXPECT_LT(prediction.age, 0.6);
     ends.push_back(cause);
   });
+  int begun = 0;
+  const Subscription beginning = seat->on_predict(kBullet, [&](const Prediction& /*prediction*/) { ++begun; });
   pawn_of(seat).set(kAmmo, 0);
   hold(seat, 0.02, {.fire = true});
   EXPECT_EQ(seat->predictions().size(), 2);
   hold(seat, 0.7, {});
   EXPECT_THAT(ends, ::testing::ElementsAre(Cause::withdrawn));
+  EXPECT_EQ(begun, 1);
   EXPECT_THAT(seat->predictions(), ::testing::IsEmpty());
   EXPECT_EQ(world().pool_stats(kBullet)->activations, 0);
 }

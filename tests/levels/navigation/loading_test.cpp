@@ -10,6 +10,12 @@ class Navmesh : public Maze {
  protected:
   inline static const Bounds kBlock{{4, -4, 0}, {12, 4, 3}};
   std::string refusal(const LevelConfig& level) { return try_play({level}, "wait = 1"); }
+  bool has_way(Vec3 from, Vec3 to) {
+    Navigator& navigator = *world().levels().navigator();
+    const auto start = navigator.locate(from, 0.3F), goal = navigator.locate(to, 0.3F);
+    std::array<Vec3, 64> corners;
+    return start && goal && navigator.find_path(*start, *goal, corners).end == PathEnd::goal;
+  }
 };
 
 TEST_F(Navmesh, HasNoFloorInsideABoxButKeepsThatUnderABridge) {
@@ -41,6 +47,31 @@ TEST_F(Navmesh, APathOfMoreCornersThanARouteHoldsIsWalkedInParts) {
   const Actor bot = stand(kBot, -18, 0);
   EXPECT_EQ(trespasses(walls, 25 * kSecond), 0);
   EXPECT_NEAR(bot.position().x, 18, 0.02);
+}
+
+TEST_F(Navmesh, JoinsSixBaysThatOpenOnOneEdgeOfATile) {
+  std::vector<Bounds> walls{{{-2, -20, 0}, {-1.8F, -7.2F, 3}}};
+  for (int i = 0; i <= 6; ++i) {
+    const float y = -20 + 2.1F * static_cast<float>(i);
+    walls.push_back({{-6.6F, y, 0}, {-2, y + 0.2F, 3}});
+  }
+  play({level_of(walls)}, "wait = 1");
+  for (int i = 0; i < 6; ++i) {
+    const Vec3 outside{-15, -14, 0}, bay{-4, -18.85F + 2.1F * static_cast<float>(i), 0};
+    EXPECT_TRUE(has_way(outside, bay) && has_way(bay, outside)) << i;
+  }
+}
+
+TEST_F(Navmesh, GoesUpStairsAndThroughDoorsButNotUpAStepThatIsTooHigh) {
+  std::vector<Bounds> boxes{{{-8, -20, 1.9F}, {-7, 20, 4}}, {{-20, -20, 0}, {-15, 20, 0.45F}}};
+  for (int i = 0; i < 10; ++i) {
+    const float along = 0.3F * static_cast<float>(i);
+    boxes.push_back({{along, -20, along}, {20, 20, along + 0.3F}});
+  }
+  play({level_of(boxes)}, "wait = 1");
+  EXPECT_TRUE(has_way({-4, 0, 0}, {10, 0, 3}));
+  EXPECT_TRUE(has_way({-4, 0, 0}, {-10, 0, 0}));
+  EXPECT_FALSE(has_way({-10, 0, 0}, {-18, 0, 0.45F}));
 }
 
 TEST_F(Navmesh, IsRefusedWithTheCause) {

@@ -120,6 +120,15 @@ TEST_F(EnvoyRounds, TheCounterIsSentWhenItChangesOrMayHaveBeenLost) {
   EXPECT_TRUE(until([&] { return mock.calls(kCounterPath) > before_restart; }));
 }
 
+TEST_F(EnvoyRounds, APodThatIsDrainingHasNoRoom) {
+  board.players = 5;
+  ASSERT_TRUE(counts("5"));
+  board.draining = true;
+  EXPECT_TRUE(until([&] { return mock.counter() == R"({"count":"5","capacity":"5"})"; }));
+  board.draining = false;
+  EXPECT_TRUE(counts("5"));
+}
+
 TEST_F(EnvoyRounds, AFleetWithNoCounterStillWorks) {
   mock.set_fault(kCounterPath, SidecarFault::error);
   ASSERT_TRUE(reaches("Ready"));

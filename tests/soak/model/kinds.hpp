@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tests/soak/model/values.hpp"
-#include "tidepool/record.hpp"
+#include "tidepool/character_part.hpp"
 
 namespace tidepool::testing {
 

@@ -10,8 +10,8 @@
 #include <system_error>
 
 #include "tests/soak/run/network.hpp"
-#include "tidepool/enet_transport.hpp"
 #include "tidepool/random.hpp"
+#include "tidepool/udp.hpp"
 #include "tidepool/value.hpp"
 
 namespace tidepool::testing {

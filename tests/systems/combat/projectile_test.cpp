@@ -22,6 +22,7 @@ class Projectile : public Fight {
 
 TEST_F(Projectile, TakesItsVelocityDamageAndShooterAnewFromEachActivation) {
   const Actor shooter = arm("speed = 12");
+  EXPECT_TRUE(world().combat().is_projectile(kBullet) && !world().combat().is_projectile(kEnemy));
   const Actor first = fire(shooter, {.direction = {0, 9, 0}, .speed = 50, .damage = 29});
   EXPECT_NEAR(first.velocity().y, 50, 1e-4);
   first.deactivate();

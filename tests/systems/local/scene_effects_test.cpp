@@ -146,7 +146,7 @@ TEST_F(SceneEffects, ALocalOneFollowsItsSocketAndEndsOrStaysWithItsParent) {
   const ItemId gun = wear(actor, {"Gun", "hand"});
   watch();
   const LocalEffectId ends = *scene->play(aura, {.parent = actor.id(), .socket = "head"});
-  const LocalEffectId stays = *scene->play(aura, {{{1, 0, 0}}, actor.id(), gun, "muzzle", true});
+  const LocalEffectId stays = *scene->play(aura, {{{1, 0, 0}}, actor.id(), gun, "muzzle", WithParent::stay});
   actor.set_position({});
   frames();
   EXPECT_EQ(object(stays).parent, scene->object_of(gun));

@@ -189,7 +189,7 @@ TEST_F(SceneParts, UnderChurnOverABadLinkTheSceneEndsAsTheWorldIs) {
         [&] {
           (void)world().effects().spawn_attached(spark, {.actor = actor.id(), .part = some, .with_parent = fate});
         },
-        [&] { (void)scene->play(spark, {.parent = actor.id(), .part = some, .stays = fate == WithParent::stay}); },
+        [&] { (void)scene->play(spark, {.parent = actor.id(), .part = some, .with_parent = fate}); },
         [&] { (void)actor.attach(heroes[pick(heroes.size())].id(), {.with_parent = fate}); },
         [&] { actor.detach(); },
         [&] { actor.set_position(pick(3) == 0 ? kFar : kNear); },

@@ -117,7 +117,8 @@ TEST(Lines, AnyRotationSurvivesAsThreeAngles) {
     const float pitch = pitches[static_cast<std::size_t>(i % 4)];
     const Quat rotation = Quat::from_euler(yaw, pitch, pitch == 0 ? 0 : random.between(-kPi, kPi));
     Gait gait;
-    const Line line = LineFitter().begin(gait, space.to_fine(rotation), {}, 1, {kStep, kStep, space.turn_bits() + kFineBits});
+    const Line line =
+        LineFitter().begin(gait, space.to_fine(rotation), {}, 1, {kStep, kStep, space.turn_bits() + kFineBits});
     ASSERT_LE(angle_between(space.rotation_at(line, 1), rotation), manifest.rotation_precision) << i;
   }
 }

@@ -179,9 +179,9 @@ TEST_P(Conformance, OnlyUnacknowledgedBytesCountTowardsTheBacklog) {
 }
 
 TEST_P(Conformance, EmptyMessagesFillTheBacklogToo) {
-  const End& server = rig->listen({.max_backlog_bytes = 6400});
+  const End& server = rig->listen({.max_backlog_bytes = 5120});
   rig->connect().stalled = true;
-  for (int i = 0; i < 101; ++i) server.send(Channel::control, {});
+  for (int i = 0; i < 11; ++i) server.send(Channel::control, {});
   expect_closed(server, CloseReason::overloaded);
 }
 

@@ -1,12 +1,14 @@
 // The UDP transport's errors, and its defences against ENet's defaults.
 #include <gtest/gtest.h>
+#include <set>
 
 #include <fstream>
 #include <string>
 
 #include "common/transport/udp/plain_udp.hpp"
+#include "common/transport/udp/udp_transport.hpp"
 #include "tests/unit/transport/loopback.hpp"
-#include "tidepool/enet_transport.hpp"
+#include "tidepool/udp.hpp"
 
 namespace tidepool::test {
 namespace {
@@ -43,6 +45,65 @@ TEST(Udp, SaysWhenThePortIsInUse) {
 TEST(Udp, RefusesAPeerCountThatEnetCannotHold) {
   expect_error(listen_udp("127.0.0.1:0", {.max_peers = 0}), ErrorCode::invalid_argument, "1 to 4095");
   expect_error(listen_udp("127.0.0.1:0", {.max_peers = 4096}), ErrorCode::invalid_argument, "1 to 4095");
+}
+
+TEST(Udp, RefusesMessagesLargerThanEnetCanCarry) {
+  EXPECT_EQ(dial_udp("127.0.0.1:1", {.max_message_bytes = 9 << 20}).error().message,
+            "max_message_bytes is 9437184, expected at most 8388608");
+}
+
+ENetHost& host_of(const End& end) { return *static_cast<detail::UdpTransport&>(*end.transport).host().peers->host; }
+
+TEST(Udp, APeerThatCannotBeSentToDelaysNoOther) {
+  UdpRig rig;
+  const End& server = rig.listen({});
+  rig.connect();
+  const End& other = rig.connect();
+  host_of(server).peers[0].address.port = 0;
+  for (const PeerId peer : server.opened) server.transport->send(peer, Channel::state, numbered(1));
+  server.transport->flush();
+  rig.server.stalled = true;
+  EXPECT_TRUE(rig.run_until([&] { return other.state.size() == 1; }, 2s));
+}
+
+TEST(Udp, APeerThatIsDroppedLeavesNoEventBehind) {
+  UdpRig rig;
+  ENetHost& host = host_of(rig.listen({}));
+  rig.connect();
+  // As ENet has it between reading a goodbye and telling of it.
+  ENetPeer& peer = host.peers[0];
+  peer.state = ENET_PEER_STATE_ZOMBIE;
+  peer.flags |= ENET_PEER_FLAG_NEEDS_DISPATCH;
+  enet_list_insert(enet_list_end(&host.dispatchQueue), &peer.dispatchList);
+  static_cast<detail::PeerSlot*>(peer.data)->drop(0);
+  EXPECT_TRUE(enet_list_empty(&host.dispatchQueue));
+}
+
+TEST(Udp, WhatWaitsBehindAMissingMessageLeavesRoomForIt) {
+  UdpRig rig;
+  const End& server = rig.listen({.max_message_bytes = 8192});
+  const End& client = rig.connect();
+  // As if the first had been lost.
+  enet_uint16& expected = host_of(server).peers[0].channels[0].incomingReliableSequenceNumber;
+  client.send(Channel::control, numbered(0));
+  ASSERT_TRUE(rig.run_until([&] { return server.control.size() == 1; }));
+  --expected;
+  for (std::uint32_t i = 0; i < 1200; ++i) client.send(Channel::control, numbered(i, 1180));
+  ASSERT_TRUE(rig.run_until([&] { return host_of(server).peers[0].totalWaitingData > 900'000; }));
+  rig.run_for(500ms);
+  EXPECT_LT(host_of(server).peers[0].totalWaitingData, host_of(server).maximumWaitingData);
+}
+
+TEST(Udp, EachDialHasAnIdOfItsOwn) {
+  UdpRig rig;
+  rig.listen({});
+  std::set<enet_uint32> ids;
+  for (int i = 0; i < 5; ++i) {
+    End& client = rig.dial({});
+    ids.insert(host_of(client).peers[0].connectID);
+    client.transport = nullptr;
+  }
+  EXPECT_EQ(ids.size(), 5U);
 }
 
 TEST(Udp, ReportsTheBufferThatTheKernelGranted) {

@@ -147,9 +147,6 @@ class ListId {
   std::uint64_t key_ = 0;
 };
 
-/// The list of character parts that each actor of a pool has.
-constexpr ListId parts_list(PoolId pool) { return {pool, "$parts"}; }
-
 /// A replicated list whose items are structs `S`.
 template <class S, Scope Of = Scope::actor>
 class List : public detail::Mapping<S> {
@@ -201,20 +198,6 @@ class Message {
 
   const detail::Archetype* shape_ = nullptr;
   const std::uint64_t* words_ = nullptr;
-};
-
-/// Whether a part's instance collides on clients.
-enum class PartCollision : std::uint8_t {
-  none,
-  own,  ///< As its class has it.
-};
-
-/// One character part of a pawn. The names that Tidepool gives out last until the manifest changes.
-struct CharacterPart {
-  std::string_view part_class{};  ///< Empty stays listed and spawns nothing.
-  std::string_view socket{};      ///< One of the pawn's pool's. Empty is the pawn itself.
-  PartCollision collision = PartCollision::none;
-  bool operator==(const CharacterPart&) const = default;
 };
 
 }  // namespace tidepool

@@ -21,8 +21,8 @@ struct UdpListener {
   std::size_t receive_buffer_bytes = 0;  ///< What the kernel granted of `kUdpBufferBytes`.
 };
 
-/// Binds `HOST:PORT` (IPv4). Fails with `invalid_argument` for a malformed address or a `max_peers` that is not from
-/// 1 to 4095, with `refused` for an address that `loopback_only` rules out, else with `network`.
+/// Binds `HOST:PORT` (IPv4). Fails with `invalid_argument` for a malformed address or an option out of its
+/// range, with `refused` for an address that `loopback_only` rules out, else with `network`.
 Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options = {});
 
 /// `HOST:PORT` with its host as four numbers, which takes no lookup to dial. It blocks to look up a name, and fails

@@ -1,4 +1,4 @@
-#include "tidepool/enet_transport.hpp"
+#include "tidepool/udp.hpp"
 
 #include <enet/enet.h>
 
@@ -14,6 +14,9 @@
 
 namespace tidepool {
 namespace {
+
+/// ENet stops acknowledging after some 24,000 pieces of one message, which at its least MTU is 13 MB.
+constexpr std::size_t kMaxUdpMessage = std::size_t{8} << 20;
 
 Result<ENetAddress> start_and_resolve(std::string_view address) {
   static const bool started = enet_initialize() == 0;
@@ -68,8 +71,12 @@ std::size_t enlarge_buffers(ENetSocket socket) {
 }
 
 /// The limit on a message is on what it is before it is sealed.
-TransportOptions with_room_for_seals(TransportOptions options) {
-  options.max_message_bytes = std::max(options.max_message_bytes, options.max_message_bytes + kSealedControlBytes);
+Result<TransportOptions> with_room_for_seals(TransportOptions options) {
+  if (options.max_message_bytes > kMaxUdpMessage) {
+    return Error{ErrorCode::invalid_argument, "max_message_bytes is " + std::to_string(options.max_message_bytes) +
+                                                  ", expected at most " + std::to_string(kMaxUdpMessage)};
+  }
+  options.max_message_bytes += kSealedControlBytes;
   return options;
 }
 
@@ -122,14 +129,18 @@ Result<std::string> resolve_udp(std::string_view address) {
 }
 
 Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options) {
-  auto listener = detail::listen_plain_udp(address, with_room_for_seals(options));
+  const auto roomy = with_room_for_seals(options);
+  if (!roomy) return roomy.error();
+  auto listener = detail::listen_plain_udp(address, *roomy);
   if (!listener) return listener;
   listener->transport = seal_udp(std::move(listener->transport), detail::SealedTransport::Side::listener, options);
   return listener;
 }
 
 Result<std::unique_ptr<Transport>> dial_udp(std::string_view address, const TransportOptions& options) {
-  auto plain = detail::dial_plain_udp(address, with_room_for_seals(options));
+  const auto roomy = with_room_for_seals(options);
+  if (!roomy) return roomy.error();
+  auto plain = detail::dial_plain_udp(address, *roomy);
   if (!plain) return plain;
   return seal_udp(std::move(*plain), detail::SealedTransport::Side::dialer, options);
 }

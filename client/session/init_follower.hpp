@@ -1,4 +1,4 @@
-// What a client keeps beside its mirror, and that follows each poll.
+// A client's init states, which follow each poll.
 #pragma once
 
 #include <memory>
@@ -10,10 +10,10 @@ namespace tidepool::detail {
 
 class Connection;
 
-class Extensions {
+class InitFollower {
  public:
-  explicit Extensions(Connection& connection);
-  ~Extensions();
+  explicit InitFollower(Connection& connection);
+  ~InitFollower();
 
   InitStates& init_states();
 

@@ -1,12 +1,12 @@
 // Init states on a client: what counts as the arrival of data, and when coordinators get their turn.
-#include "client/local/extensions.hpp"
+#include "client/session/init_follower.hpp"
 
 #include "client/session/connection.hpp"
 #include "common/init/machine.hpp"
 
 namespace tidepool::detail {
 
-struct Extensions::State final : InitHost {
+struct InitFollower::State final : InitHost {
   explicit State(Connection& owner) : connection(owner) {}
 
   [[nodiscard]] std::optional<Facts> facts_of(ActorId actor) const override {
@@ -30,12 +30,12 @@ struct Extensions::State final : InitHost {
   InitMachine machine{*this};
 };
 
-Extensions::Extensions(Connection& connection) : state_(std::make_unique<State>(connection)) {}
-Extensions::~Extensions() = default;
+InitFollower::InitFollower(Connection& connection) : state_(std::make_unique<State>(connection)) {}
+InitFollower::~InitFollower() = default;
 
-InitStates& Extensions::init_states() { return state_->machine.front(); }
+InitStates& InitFollower::init_states() { return state_->machine.front(); }
 
-void Extensions::before_event(const Event& event) {
+void InitFollower::before_event(const Event& event) {
   InitMachine& machine = state_->machine;
   if (event.kind == EventKind::activate) {
     machine.began(event.actor.id(), event.actor.pool());
@@ -50,6 +50,6 @@ void Extensions::before_event(const Event& event) {
   }
 }
 
-void Extensions::after_poll() { state_->machine.run(); }
+void InitFollower::after_poll() { state_->machine.run(); }
 
 }  // namespace tidepool::detail

@@ -1,0 +1,25 @@
+// What a pawn wears or holds, as both sides know it.
+#pragma once
+
+#include "tidepool/members.hpp"
+
+namespace tidepool {
+
+/// Whether a part's instance collides on clients.
+enum class PartCollision : std::uint8_t {
+  none,
+  own,  ///< As its class has it.
+};
+
+/// One character part of a pawn. The names that Tidepool gives out last until the manifest changes.
+struct CharacterPart {
+  std::string_view part_class{};  ///< Empty stays listed and spawns nothing.
+  std::string_view socket{};      ///< One of the pawn's pool's. Empty is the pawn itself.
+  PartCollision collision = PartCollision::none;
+  bool operator==(const CharacterPart&) const = default;
+};
+
+/// The list of character parts that each actor of a pool has.
+constexpr ListId parts_list(PoolId pool) { return {pool, "$parts"}; }
+
+}  // namespace tidepool

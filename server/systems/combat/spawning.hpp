@@ -1,0 +1,30 @@
+// Activations by the stock rules, for which a full pool is no error.
+#pragma once
+
+#include "server/world/fields.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool::detail {
+
+/// Counts a refusal if it has none. A full pool is an ordinary thing in a fight, and its error would allocate.
+inline bool claim_room(ActorPool& pool) {
+  const bool room = !pool.full() || pool.world().catalog().desc(pool.archetype()).when_full == WhenFull::recycle;
+  if (!room) pool.count_refusal();
+  return room;
+}
+
+/// Nothing is played from a null or full pool, and then it gives null.
+inline Life* play_effect(ActorPool* pool, Vec3 position, Quat rotation, PlayerId owner) {
+  if (pool == nullptr || !claim_room(*pool)) return nullptr;
+  WorldState& world = pool->world();
+  const auto effect = world.activate(*pool, {.transform = {.position = position, .rotation = rotation},
+                                             .owner = world.find_player(owner) != nullptr ? owner : PlayerId()});
+  return effect ? *effect : nullptr;
+}
+
+inline void set_prediction_key(Life* life, Word key) {
+  const Column* column = life != nullptr ? life->pool->archetype().prediction_key : nullptr;
+  if (column != nullptr) write_word(*life, column->offset, key);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,114 @@
+// The order of a tick, from its inputs to its last notification.
+#include "server/world/placement.hpp"
+#include "server/world/world_state.hpp"
+#include "tidepool/rules.hpp"
+
+namespace tidepool::detail {
+
+void WorldState::keep_moving(Life& life) {
+  if (!std::exchange(life.in_movers, true)) movers_.push_back({&life, life.id});
+}
+
+Result<void> WorldState::post(std::function<void(World&)> work) {
+  if (!work) return Error{ErrorCode::invalid_argument, "posted work needs a callback"};
+  const std::scoped_lock lock(posted_mutex_);
+  if (posted_.size() >= World::kMaxPosted) {
+    return Error{ErrorCode::limit_reached, std::to_string(World::kMaxPosted) + " posted calls are already waiting"};
+  }
+  posted_.push_back(std::move(work));
+  return {};
+}
+
+void WorldState::notify() {
+  while (!notices_.empty()) {
+    const auto [news, life] = notices_.front();
+    notices_.pop_front();
+    if (news == News::joined) {
+      rules_.on_join(front_, Player(*life));
+    } else if (news == News::entered) {
+      finish_entering(*life);
+    } else if (news == News::leaving) {
+      finish_leaving(*life);
+    } else if (news == News::event) {
+      mail_.deliver_next(Player(*life));
+    } else if (auto& listeners = news == News::activated ? activation_listeners_ : deactivation_listeners_;
+               !listeners.empty()) {
+      listeners.call(life->pool->archetype().id.key(), Actor(*life));
+      listeners.call(PoolId().key(), Actor(*life));
+    }
+  }
+}
+
+void WorldState::run_posted() {
+  std::vector<std::function<void(World&)>> taken;
+  {
+    const std::scoped_lock lock(posted_mutex_);
+    taken.swap(posted_);
+  }
+  for (const auto& work : taken) work(front_);
+}
+
+void WorldState::move_movers() {
+  const float dt = front_.dt();
+  std::erase_if(movers_, [&](const Held& mover) {
+    Life& life = *mover.life;
+    if (life.id != mover.id) return true;
+    life.in_movers = life.active && life.velocity != Vec3{};
+    if (life.in_movers && life.born < tick_ && (!life.driven || life.parent != nullptr)) drift(life, dt);
+    return !life.in_movers;
+  });
+}
+
+void WorldState::run_stage(void (System::*stage)()) {
+  for (System* system : systems_) {
+    (system->*stage)();
+    notify();
+  }
+}
+
+void WorldState::run_tick() {
+  if (match_due_) start_match();
+  if (catalog_->input_count() > 0) {
+    for (const Player player : front_.players()) {
+      for (InputQueue& queue : find_player(player.id())->player->inputs) queue.take(tick_);
+    }
+  }
+  move_movers();
+  run_posted();
+  notify();
+  run_stage(&System::before_rules);
+  rules_.on_tick(front_);
+  notify();
+  run_stage(&System::after_rules);
+  timers_.collect(tick_);
+  while (auto fired = timers_.next()) {
+    if (fired->callback) {
+      fired->callback();
+    } else {
+      deactivate(*fired->life, Cause::expired);
+    }
+    notify();
+  }
+  run_stage(&System::after_timers);
+  run_stage(&System::last_call);
+  if (match_asked_) end_match();
+}
+
+void WorldState::finish_tick() {
+  mail_.clear_letters();
+  // Backwards, since the last ones are still in the cache.
+  for (std::size_t i = changed_.size(); i-- > 0;) {
+    if (i >= kChangesAhead) prefetch(changed_[i - kChangesAhead]);
+    changed_[i]->dirty = 0;
+    if (!changed_[i]->active) changed_[i] = nullptr;
+  }
+  // Those that have ended would put the next tick's guesses out of step.
+  std::erase(changed_, nullptr);
+  changed_before_.swap(changed_);
+  changed_.clear();
+  for (const auto& pool : pools_) pool->finish_tick(tick_, discarded_);
+  ++tick_;
+  discarded_.clear();
+}
+
+}  // namespace tidepool::detail
