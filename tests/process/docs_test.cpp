@@ -55,7 +55,7 @@ TEST(Docs, EachBlockOfCppIsCompiled) {
 
 TEST(Docs, EachBlockOfTomlIsAGame) {
   const Folder folder;
-  folder.write("effects.csv", "Name,NiagaraSystem,PoolSize\nSpark,/Game/Spark,4\n");
+  folder.write("effects.csv", "Name,NiagaraSystem,PoolSize,EffectLifespan\nSpark,/Game/Spark,4,1\n");
   folder.write("docks.obj", "v 0 0 0\nv 0 0 20\nv 20 0 0\nf 1 2 3\n");
   const std::vector<std::string> tutorial = files_in("examples/roundup");
   for (const auto& [name, text] : blocks_in("toml")) {

@@ -139,7 +139,7 @@ TEST_F(Lists, OneChangeInTenThousandItemsSendsOnlyThatItem) {
 }
 
 TEST_F(Lists, ALongListComesInSeveralPollsOnATightBudgetAndThenIsComplete) {
-  config.settings.budget_bytes_per_second = 20'000;
+  config.settings.budget_bytes_per_second = 10'000;
   Seat& seat = join(kBadLink);
   const Actor actor = spawn(hero);
   for (int i = 0; i < 3000; ++i) ASSERT_TRUE(actor.list(things).add({i}));
