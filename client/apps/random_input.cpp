@@ -30,7 +30,7 @@ Value random_value(const FieldDesc& member, const Client& client, Random& random
     case FieldType::vector:
       return Vec3{random_real(member, random), random_real(member, random), random_real(member, random)};
     case FieldType::enumeration:
-      return std::int64_t{random.below(static_cast<std::uint32_t>(member.names.size()))};
+      return std::int64_t{random.below(static_cast<std::uint32_t>(member.values.size()))};
     case FieldType::tags: {
       TagSet tags;
       const auto count = static_cast<std::uint32_t>(client.manifest()->tags.size());

@@ -51,7 +51,7 @@ class Declarer {
       added.precision = field.precision;
       added.owner_only = to_c(field.owner_only);
       if (field.type != FieldType::enumeration) continue;
-      for (const std::string& name : field.names) add(TP_DECLARES_ENUM_VALUE, index, name);
+      for (const std::string& name : field.values) add(TP_DECLARES_ENUM_VALUE, index, name);
     }
   }
 

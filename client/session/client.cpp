@@ -168,6 +168,11 @@ double Client::render_time() const {
   return mirror != nullptr ? mirror->clock().render() : 0;
 }
 
+double Client::seconds_until(Timestamp moment) const {
+  const double now = server_time();
+  return now > 0 ? (static_cast<double>(moment.tick) - now) / manifest()->tick_rate : 0;
+}
+
 double Client::server_time() const {
   Mirror* mirror = connection_->mirror();
   if (mirror == nullptr || mirror->lives().tick() == 0) return 0;

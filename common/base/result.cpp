@@ -6,7 +6,7 @@
 namespace tidepool::detail {
 
 void fail(std::string_view what) {
-  (void)std::fprintf(stderr, "tidepool: bug: %.*s\n", static_cast<int>(what.size()), what.data());
+  (void)std::fprintf(stderr, "tidepool: fatal: %.*s\n", static_cast<int>(what.size()), what.data());
   std::abort();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
+#include "common/base/wording.hpp"
 #include "common/manifest/catalog.hpp"
 #include "common/manifest/validate.hpp"
 
@@ -10,6 +11,10 @@ namespace tidepool {
 
 namespace detail {
 namespace {
+
+std::string placed(const std::string& origin, const std::string& message) {
+  return origin.empty() ? message : origin + ": " + message;
+}
 
 std::string describe_initial(const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
@@ -26,7 +31,7 @@ std::string describe(const FieldDesc& field) {
   if (field.min != 0 || field.max != 0) text += " from " + number(field.min) + " to " + number(field.max);
   if (field.precision != 0) text += ", precision " + number(field.precision);
   if (field.max_length != 0) text += ", at most " + number(field.max_length) + " bytes";
-  for (const std::string& name : field.names) text += " " + quote(name);
+  for (const std::string& name : field.values) text += " " + quote(name);
   if (const std::string initial = describe_initial(field.initial); !initial.empty()) text += ", initial " + initial;
   return field.owner_only ? text + ", owner only" : text;
 }
@@ -86,17 +91,19 @@ class Binder {
     }
     for (const auto& pool : declared.pools) {
       if (manifest_.find_pool(pool.desc.name) == nullptr)
-        return missing(pool.desc.origin, "pool " + quote(pool.desc.name));
+        return missing(pool.desc.origin, "pool " + quote(pool.desc.name),
+                       suggestion(pool.desc.name, names_of(manifest_.pools)));
     }
     return {};
   }
 
   static Error error(ErrorCode code, const std::string& origin, const std::string& message) {
-    return {code, origin.empty() ? message : origin + ": " + message};
+    return {code, placed(origin, message)};
   }
 
-  Error missing(const std::string& origin, const std::string& what) const {
-    return error(ErrorCode::mismatch, origin, ours_ + " declares " + what + ", which " + theirs_ + " does not have");
+  Error missing(const std::string& origin, const std::string& what, const std::string& hint = {}) const {
+    return error(ErrorCode::mismatch, origin,
+                 ours_ + " declares " + what + ", which " + theirs_ + " does not have" + hint);
   }
 
   Result<void> bind_field(const Declarations::Field& field) {
@@ -211,7 +218,7 @@ class Binder {
     const FieldDesc& mine = decl.desc;
     const std::string subject = "field " + quote(mine.name) + " of " + owner;
     auto found = std::ranges::find(fields, mine.name, &FieldDesc::name);
-    if (found == fields.end() && !on_server_) return missing(origin, subject);
+    if (found == fields.end() && !on_server_) return missing(origin, subject, suggestion(mine.name, names_of(fields)));
     if (on_server_ && (found == fields.end() || decl.has_options)) {
       if (auto flaw = check_field(mine, manifest_)) {
         return error(ErrorCode::bad_declaration, origin, subject + ": " + flaw->message);
@@ -246,6 +253,27 @@ std::string origin_of(const std::source_location& where) {
 
 Result<void> merge(const Schema& schema, Manifest& manifest) {
   return Binder(manifest, true).bind(schema.declarations());
+}
+
+std::vector<std::string> likely_slips(const Schema& schema, const Manifest& file) {
+  const auto& declared = schema.declarations().fields;
+  std::vector<std::string> warnings;
+  const auto look_in = [&](PoolId owner, const std::vector<FieldDesc>& fields) {
+    WordList unbound = names_of(fields);
+    for (const auto& field : declared) {
+      if (field.pool == owner) std::erase(unbound, field.decl.desc.name);
+    }
+    for (const auto& [pool, decl, origin] : declared) {
+      const std::string& name = decl.desc.name;
+      if (pool != owner || decl.has_options || std::ranges::count(fields, name, &FieldDesc::name) > 0) continue;
+      if (const std::string hint = suggestion(name, unbound); !hint.empty())
+        warnings.push_back(placed(origin, "the game has no field " + quote(name) + hint + ", so the program adds it"));
+    }
+  };
+  look_in(kWorldPool, file.world_fields);
+  look_in(kPlayerPool, file.player_fields);
+  for (const PoolDesc& pool : file.pools) look_in(PoolId(pool.name), pool.fields);
+  return warnings;
 }
 
 Result<Manifest> with_pools(Manifest manifest, std::span<const PoolDesc> pools) {

@@ -8,6 +8,10 @@ namespace tidepool::detail {
 /// Adds what a server's program declares to what its game file does. What both declare must agree.
 Result<void> merge(const Schema& schema, Manifest& manifest);
 
+/// A warning for each field without options that `merge` would add, while the file has an unbound one of nearly its
+/// name.
+std::vector<std::string> likely_slips(const Schema& schema, const Manifest& file);
+
 /// Checks that the server has everything that a client declares, in the same shape. The error names both sides.
 Result<void> check_against(const Schema& schema, const Manifest& manifest);
 

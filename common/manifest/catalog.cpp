@@ -48,7 +48,7 @@ std::vector<FieldDesc> player_built_ins() {
 std::vector<Word> initial_words(const FieldDesc& field, const Manifest& manifest) {
   const FieldCodec codec(field, manifest.tags.size());
   std::vector<Word> words(codec.words());
-  codec.store(field.type == FieldType::tags ? *make_tags(manifest, field.names) : field.initial, words.data());
+  codec.store(field.type == FieldType::tags ? *make_tags(manifest, field.values) : field.initial, words.data());
   return words;
 }
 
@@ -92,7 +92,8 @@ bool same_field(const FieldDesc& a, const FieldDesc& b, const Manifest& manifest
   return a.type == b.type &&
          (is_integer ? a.min == b.min && a.max == b.max : same(a.min, b.min) && same(a.max, b.max)) &&
          same(a.precision, b.precision) && a.max_length == b.max_length && a.owner_only == b.owner_only &&
-         (a.type == FieldType::tags || a.names == b.names) && initial_words(a, manifest) == initial_words(b, manifest);
+         (a.type == FieldType::tags || a.values == b.values) &&
+         initial_words(a, manifest) == initial_words(b, manifest);
 }
 
 const Column* Archetype::find(std::string_view field) const {

@@ -55,7 +55,7 @@ FieldCodec::FieldCodec(const FieldDesc& desc, std::size_t tag_count) : type_(des
       span_ = static_cast<std::uint64_t>(static_cast<std::int64_t>(desc.max) - lowest_);
       break;
     case FieldType::enumeration:
-      span_ = desc.names.size() - 1;
+      span_ = desc.values.size() - 1;
       break;
     case FieldType::id:
       span_ = low_bits(64);

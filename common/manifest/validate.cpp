@@ -26,14 +26,14 @@ MaybeFlaw check_range(const FieldDesc& field) {
 }
 
 MaybeFlaw check_values(const FieldDesc& field) {
-  if (field.names.empty() || field.names.size() > limits::kMaxEnumValues) {
-    return expected("values", "a list of " + std::to_string(field.names.size()),
+  if (field.values.empty() || field.values.size() > limits::kMaxEnumValues) {
+    return expected("values", "a list of " + std::to_string(field.values.size()),
                     "from 1 to " + std::to_string(limits::kMaxEnumValues) + " names");
   }
-  for (const std::string& name : field.names) {
+  for (const std::string& name : field.values) {
     if (auto flaw = check_name(name)) return Flaw{"values", flaw->message};
   }
-  if (auto name = repeated(field.names, std::identity{}))
+  if (auto name = repeated(field.values, std::identity{}))
     return Flaw{"values", "values has " + quote(*name) + " twice"};
   return {};
 }
@@ -49,7 +49,7 @@ MaybeFlaw check_shape(const FieldDesc& field, const Manifest& manifest) {
     case FieldType::enumeration:
       return check_values(field);
     case FieldType::tags:
-      if (auto tags = make_tags(manifest, field.names); !tags) return Flaw{"initial", tags.error().message};
+      if (auto tags = make_tags(manifest, field.values); !tags) return Flaw{"initial", tags.error().message};
       return {};
     case FieldType::string:
     case FieldType::bytes:

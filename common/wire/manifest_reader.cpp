@@ -37,7 +37,7 @@ std::vector<FieldDesc> read_field_list(capnp::List<proto::Field>::Reader list) {
                      .max = in.getMax(),
                      .precision = in.getPrecision(),
                      .max_length = in.getMaxLength(),
-                     .names = read_list(in.getNames(), limits::kMaxEnumValues, to_std),
+                     .values = read_list(in.getNames(), limits::kMaxEnumValues, to_std),
                      .initial = read_initial(in.getInitial()),
                      .owner_only = in.getOwnerOnly()};
   });

@@ -36,7 +36,7 @@ void write(capnp::List<proto::Field>::Builder list, const std::vector<FieldDesc>
     out.setMax(field.max);
     out.setPrecision(field.precision);
     out.setMaxLength(field.max_length);
-    write(out.initNames(count(field.names)), field.names);
+    write(out.initNames(count(field.values)), field.values);
     out.setOwnerOnly(field.owner_only);
     write(out.initInitial(), field.initial);
   }

@@ -14,7 +14,8 @@ inline void herd(const Game& game, tp::Client& client) {
   const tp::Vec3 sheep = std::ranges::min(flock, {}, from_pen).render_transform().position;
   const tp::Vec3 way = sheep + normalized(sheep) * 3 - dog->render_transform().position;
   // The dog moves in this very frame: the client predicts it.
-  (void)client.control(game.run, {way.x / std::max(length(way), 1.0F), way.y / std::max(length(way), 1.0F)});
+  const tp::Vec3 stick = way / std::max(length(way), 1.0F);
+  (void)client.control(game.run, {stick.x, stick.y});
   // Over its rate this fails, and sends nothing.
   if (length(way) < 1) (void)client.send(game.bark, {});
 }

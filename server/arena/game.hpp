@@ -59,7 +59,7 @@ struct Game {
   std::array<BuffPools, 3> buff_pools{
       {{schema, BuffKind::haste, "Haste"}, {schema, BuffKind::shield, "Shield"}, {schema, BuffKind::rage, "Rage"}}};
   tp::List<Buff> buffs = schema.list<Buff>(pawn, "buffs",
-                                           {{&Buff::kind, "kind", {.names = {"haste", "shield", "rage"}}},
+                                           {{&Buff::kind, "kind", {.values = {"haste", "shield", "rage"}}},
                                             {&Buff::factor, "factor"},
                                             {&Buff::ends, "ends"},
                                             {&Buff::aura, "aura"}});
@@ -67,7 +67,7 @@ struct Game {
   tp::ClientEvent<Wear> wear = schema.client_event<Wear>("wear", {{&Wear::outfit, "outfit"}});
 
   tp::WorldField<MatchState> match_state =
-      schema.world_field<MatchState>("match_state", {.names = {"playing", "intermission"}});
+      schema.world_field<MatchState>("match_state", {.values = {"playing", "intermission"}});
   tp::WorldField<int> time_left = schema.world_field<int>("time_left");
   tp::WorldField<tp::PlayerId> winner = schema.world_field<tp::PlayerId>("winner");
 

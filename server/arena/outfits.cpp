@@ -24,7 +24,7 @@ tp::Result<Outfits> Outfits::read(const tp::Manifest& manifest) {
   const tp::PoolDesc& pawn = *manifest.find_pool("Pawn");
   const auto& members = std::ranges::find(manifest.events, "wear", &tp::EventDesc::name)->members;
   Outfits found;
-  for (const std::string& name : std::ranges::find(members, "outfit", &tp::FieldDesc::name)->names) {
+  for (const std::string& name : std::ranges::find(members, "outfit", &tp::FieldDesc::name)->values) {
     if (!pawn.parts) return unwearable(name, "parts = true in [pools.Pawn]");
     std::vector<Piece>& pieces = found.outfits_.emplace_back();
     for (const tp::PartClass& part : manifest.part_classes) {

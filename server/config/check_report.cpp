@@ -18,7 +18,7 @@ Json describe(const std::vector<FieldDesc>& fields, const Manifest& manifest) {
     }
     if (floating || field.type == FieldType::angle) out["precision"] = brief(field.precision);
     if (field.type == FieldType::string || field.type == FieldType::bytes) out["max_length"] = field.max_length;
-    if (field.type == FieldType::enumeration) out["values"] = field.names;
+    if (field.type == FieldType::enumeration) out["values"] = field.values;
     out["initial"] = json_of(field, initial_value(manifest, field), manifest);
     out["owner_only"] = field.owner_only;
     all.push_back(std::move(out));

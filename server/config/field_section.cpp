@@ -67,7 +67,7 @@ void read_shape(const Setting& entry, FieldDesc& field) {
   if (const auto* precision = entry.find("precision")) field.precision = precision->real();
   if (const auto* length = entry.find("max_length")) field.max_length = length->count(1, limits::kMaxTextLength);
   if (const auto* owner_only = entry.find("owner_only")) field.owner_only = owner_only->flag();
-  if (field.type == FieldType::enumeration) field.names = entry.require("values", R"(["idle", "busy"])").texts();
+  if (field.type == FieldType::enumeration) field.values = entry.require("values", R"(["idle", "busy"])").texts();
 }
 
 std::vector<std::string> read_tags(const Setting& initial, const Manifest& manifest) {
@@ -97,7 +97,7 @@ Value read_initial(const Setting& initial, const FieldDesc& field) {
     case FieldType::vector:
       return initial.vector();
     case FieldType::enumeration:
-      return static_cast<std::int64_t>(initial.choice(WordList(field.names.begin(), field.names.end())));
+      return static_cast<std::int64_t>(initial.choice(WordList(field.values.begin(), field.values.end())));
     default:
       return initial.text();
   }
@@ -113,7 +113,7 @@ FieldDesc read_field(const Setting& entry, const Manifest& manifest, const Field
   table.check(check_field(field, manifest));
   if (const Setting* initial = table.find("initial")) {
     if (field.type == FieldType::tags) {
-      field.names = read_tags(*initial, manifest);
+      field.values = read_tags(*initial, manifest);
     } else {
       field.initial = read_initial(*initial, field);
     }

@@ -58,7 +58,7 @@ Value typed_value(const FieldDesc& field, const Json& json, const Manifest& mani
       return Vec3{json[0], json[1], json[2]};
     case FieldType::enumeration:
       if (!json.is_string()) return {};
-      return std::int64_t{std::ranges::find(field.names, json.get<std::string>()) - field.names.begin()};
+      return std::int64_t{std::ranges::find(field.values, json.get<std::string>()) - field.values.begin()};
     case FieldType::tags:
       return tags_in(json, manifest);
     case FieldType::string:
@@ -80,7 +80,7 @@ std::string expectation(const FieldDesc& field) {
   if (field.min != field.max && std::isfinite(field.min) && std::isfinite(field.max))
     text += " from " + number(field.min) + " to " + number(field.max);
   if (field.max_length > 0) text += " of at most " + number(field.max_length) + " bytes";
-  return field.type == FieldType::enumeration ? text + ": one of " + Json(field.names).dump() : text;
+  return field.type == FieldType::enumeration ? text + ": one of " + Json(field.values).dump() : text;
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ std::optional<std::uint64_t> id_in(const Json& json) {
 }
 
 Json json_of(const FieldDesc& field, const Value& value, const Manifest& manifest) {
-  if (field.type == FieldType::enumeration) return field.names.at(static_cast<std::size_t>(held<std::int64_t>(value)));
+  if (field.type == FieldType::enumeration) return field.values.at(static_cast<std::size_t>(held<std::int64_t>(value)));
   if (field.type == FieldType::bytes) return hex_of(held<std::string>(value));
   if (const auto* flag = std::get_if<bool>(&value)) return *flag;
   if (const auto* whole = std::get_if<std::int64_t>(&value)) return *whole;

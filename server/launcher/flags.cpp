@@ -37,7 +37,7 @@ bool take_game(const Sourced& given, Flags& flags) {
 
 bool take_check(const Sourced& given, Flags& flags) {
   flags.check = true;
-  return take_game(given, flags);
+  return given.text.empty() ? flags.game.has_value() : take_game(given, flags);
 }
 
 template <auto Flags::*Member>
@@ -129,7 +129,8 @@ constexpr std::array kFlags{
     Flag{"--seed", "TIDEPOOL_SEED", "N", "Instead of the game's seed", "a whole number from 0 to 2^63 - 1", take_seed},
     Flag{"--duration", "TIDEPOOL_DURATION", "S", "Stop after this many seconds", "seconds from 0.001 to 10000000",
          take_duration},
-    Flag{"--check", "TIDEPOOL_CHECK", "FILE", "Load a game file or a pool table, print it as JSON, and exit",
+    Flag{"--check", "TIDEPOOL_CHECK", "FILE",
+         "Load this game file or pool table, or else GAME, print it as JSON, and exit",
          "the path of a game file or a pool table", take_check},
     Flag{"--tick-rate", "TIDEPOOL_TICK_RATE", "HZ", "Instead of the game's tick rate", "a whole number from 10 to 128",
          take_tick_rate},
@@ -168,7 +169,7 @@ Result<Flags> read_flags(int argc, const char* const* argv, const std::string& p
         flag.placeholder != nullptr ? app.add_option(flag.name)->type_name(flag.placeholder) : app.add_flag(flag.name);
     option->description(std::string(flag.help) + " [" + flag.variable + "]");
   }
-  app.get_option("--check")->excludes("GAME");
+  CLI::Option* check = app.get_option("--check")->expected(0, 1);
   app.footer("A flag wins over the variable in brackets.\nExit codes: 0 fine, 1 failed, 2 bad usage or a bad file.");
   try {
     app.parse(argc, argv);
@@ -179,6 +180,8 @@ Result<Flags> read_flags(int argc, const char* const* argv, const std::string& p
   } catch (const CLI::ParseError& error) {
     return Error{ErrorCode::invalid_argument, std::string(error.what()) + " (see --help)"};
   }
+  if (app.count("GAME") > 0 && check->count() > 0 && !check->results().front().empty())
+    return Error{ErrorCode::invalid_argument, "GAME and --check each name a file, expected one (see --help)"};
 
   Flags flags;
   for (const Flag& flag : kFlags) {

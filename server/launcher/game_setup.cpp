@@ -42,6 +42,7 @@ Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options
   if (!game) return game.error();
 
   const auto in_file = [&](const Error& error) {
+    if (!flags.game && !options.read_embedded) return Error{error.code, error.message + "; no game file was given"};
     const bool unplaced = flags.game && !error.message.starts_with(*flags.game + ":");
     return unplaced ? Error{error.code, *flags.game + ": " + error.message} : error;
   };

@@ -80,8 +80,11 @@ Result<GameConfig> resolve(GameConfig config, const Schema& schema) {
 }
 
 Result<GameConfig> resolve(GameConfig config, Rules& rules) {
+  const Schema schema = rules.schema();
+  for (std::string& warning : detail::likely_slips(schema, config.manifest))
+    config.warnings.push_back(std::move(warning));
   Result<void> sound = check_settings(config.settings);
-  if (sound) sound = detail::merge(rules.schema(), config.manifest);
+  if (sound) sound = detail::merge(schema, config.manifest);
   if (sound) sound = take_pool_sizes(config);
   if (sound) sound = detail::validate(config.manifest);
   if (sound) sound = detail::resolve_levels(config, rules);

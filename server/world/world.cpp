@@ -26,6 +26,10 @@ Result<View> view_of(const Result<detail::Life*>& life) {
 
 const Manifest& World::manifest() const { return state_.catalog().manifest(); }
 Tick World::tick() const { return state_.tick(); }
+Timestamp World::from_now(double seconds) const { return {tick() + state_.to_ticks(seconds)}; }
+double World::seconds_until(Timestamp moment) const {
+  return (static_cast<double>(moment.tick) - static_cast<double>(tick())) / manifest().tick_rate;
+}
 float World::dt() const { return 1 / static_cast<float>(manifest().tick_rate); }
 Random& World::random() { return state_.random(); }
 const WorldStats& World::stats() const { return state_.stats(); }

@@ -122,6 +122,7 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
   life.visibility = desc.visibility;
   set_local(life, options.transform);
   set_velocity(life, options.velocity);
+  life.own_team = options.team;
   set_owner(life, owner);
   set_lifespan(life, options.lifespan.value_or(desc.lifespan));
   notices_.push_back({News::activated, &life});

@@ -57,6 +57,12 @@ TEST(CommandLine, CheckIncludesWhatTheRulesDeclare) {
   EXPECT_EQ(check({"--check", game}, {}, TIDEPOOL_OWN_SERVER)["pools"][0]["fields"][0]["name"], "heat");
 }
 
+TEST(CommandLine, CheckMayFollowTheGameButNeedsOne) {
+  const std::string game = TIDEPOOL_FIXTURES "/tables/game.toml";
+  EXPECT_EQ(check({game, "--check"}), check({"--check", game}));
+  EXPECT_THAT(refusal(TIDEPOOL_SERVER, {"--check"}), HasSubstr("expected the path of a game file"));
+}
+
 TEST(CommandLine, ABadFileIsRefusedWithItsRow) {
   const Folder folder;
   const std::string table = folder.write("{}%s.csv", "Name,ActorClass,PoolSize\nA,/Game/A.A,1\nB,/Game/B.B,ten\n");

@@ -32,7 +32,7 @@ TEST_F(Fields, WholeNumbersArriveExactlyOrClampedAndCounted) {
   const auto on = schema.field<bool>(part, "on");
   const auto level = schema.field<int>(part, "level", {.min = -5, .max = 5});
   const auto account = schema.field<std::uint64_t>(part, "account");
-  const auto stance = schema.field<Stance>(part, "stance", {.names = {"stand", "crouch", "prone"}});
+  const auto stance = schema.field<Stance>(part, "stance", {.values = {"stand", "crouch", "prone"}});
   const auto since = schema.field<Timestamp>(part, "since");
   EXPECT_TRUE(across(on, true));
   EXPECT_EQ(across(level, -5), -5);
@@ -113,6 +113,17 @@ TEST_F(Fields, OfOneTickApplyTogetherOnABadLink) {
     step();
   }
   EXPECT_GT(changes, 20);
+}
+
+template <class T, class Given>
+constexpr bool kTakes = requires(Actor actor, Field<T> field, Given given) { actor.set(field, given); };
+static_assert(kTakes<int, int> && kTakes<float, int> && !kTakes<int, float> && !kTakes<int, double>);
+
+TEST_F(Fields, ATeamGivenAtActivationLastsForThatLife) {
+  const Actor first = *world().activate(flag, {.team = 2});
+  EXPECT_EQ(first.team(), 2);
+  first.deactivate();
+  EXPECT_EQ(spawn(flag).team(), 0);
 }
 
 TEST_F(Fields, OfTheWorldReachEveryClient) {

@@ -124,5 +124,22 @@ TEST_F(Declarations, OfTheProgramMustAgreeWithTheGameFile) {
   EXPECT_EQ(resolve_with([](Schema& s, PoolId /*crate*/) { s.pool("Barrel"); }), ErrorCode::mismatch);
 }
 
+TEST_F(Declarations, ThatLookMisspeltAreWarnedOf) {
+  config.manifest.pools.push_back({{.size = 1}, "Crate", {{.name = "weight", .max = 500}}});
+  Schema program;
+  const PoolId crate = program.pool("Crate");
+  program.field<int>(crate, "wieght");
+  program.field<int>(crate, "colour");
+  program.field<int>(crate, "height", {.max = 9});
+  const std::vector<std::string> warnings = resolve(config, program)->warnings;
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_TRUE(mentions(warnings[0], {"handshake_test.cpp:", R"("wieght" (did you mean "weight"?))"}));
+
+  program.field<int>(crate, "weight");
+  EXPECT_TRUE(resolve(config, program)->warnings.empty());
+  program.pool("Crates");
+  EXPECT_TRUE(mentions(resolve(config, program).error().message, {R"(did you mean "Crate"?)"}));
+}
+
 }  // namespace
 }  // namespace tidepool::testing

@@ -53,6 +53,21 @@ TEST_F(Timers, FireOnceOnTheirTickHoweverFarAhead) {
   EXPECT_EQ(fired, (std::vector<Tick>{1, 3, 4, 18'000}));
 }
 
+TEST_F(Timers, FireAtTheDeadlineThatBothSidesCountDownTo) {
+  Seat& seat = join();
+  const Timestamp deadline = world().from_now(2);
+  EXPECT_EQ(seat->seconds_until(deadline), 0);
+  Timestamp fired;
+  ASSERT_TRUE(world().after(2, [&] { fired = world().now(); }));
+  spawn(pawn).set_velocity({1, 0, 0});
+  step(kSecond / 2);
+  EXPECT_DOUBLE_EQ(world().seconds_until(deadline), 1.5);
+  EXPECT_NEAR(seat->seconds_until(deadline), 1.5, 0.1);
+  step(2 * kSecond);
+  EXPECT_EQ(fired, deadline);
+  EXPECT_DOUBLE_EQ(world().seconds_until(deadline), -0.5);
+}
+
 TEST_F(Timers, DoNotFireOnceCancelledEvenInTheirOwnTick) {
   const Actor actor = spawn(pawn);
   TimerId doomed{};

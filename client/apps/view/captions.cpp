@@ -109,8 +109,8 @@ std::string value_text(const Client& client, const FieldDesc& field, const Value
     case FieldType::vector:
       return decimal(way.x, 2) + ", " + decimal(way.y, 2) + ", " + decimal(way.z, 2);
     case FieldType::enumeration:
-      return whole >= 0 && whole < std::ssize(field.names) ? printable(field.names[static_cast<std::size_t>(whole)])
-                                                           : "";
+      return whole >= 0 && whole < std::ssize(field.values) ? printable(field.values[static_cast<std::size_t>(whole)])
+                                                            : "";
     case FieldType::tags:
       return tags_text(*client.manifest(), value_as<TagSet>(value));
     case FieldType::string:

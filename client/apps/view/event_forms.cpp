@@ -25,7 +25,7 @@ std::vector<Value> choices_of(const Client& client, const FieldDesc& member) {
     choices.emplace_back(PlayerId());
     for (const PlayerView& player : client.players()) choices.emplace_back(player.id());
   } else {
-    for (std::int64_t i = 0; i < std::ssize(member.names); ++i) choices.emplace_back(i);
+    for (std::int64_t i = 0; i < std::ssize(member.values); ++i) choices.emplace_back(i);
   }
   return choices;
 }

@@ -147,8 +147,10 @@ class Client {
   /// The tick to draw in this frame, for `ActorView::transform_at`. It runs at most a tenth fast or slow while it
   /// adapts, and jumps only when it is over half a second out. Zero until state has come.
   [[nodiscard]] double render_time() const;
-  /// An estimate of the tick that the server is at now, for countdowns to a `Timestamp`.
+  /// An estimate of the tick that the server is at now. Zero until state has come.
   [[nodiscard]] double server_time() const;
+  /// From `server_time`, for a countdown. Negative once the moment is past, and zero until state has come.
+  [[nodiscard]] double seconds_until(Timestamp moment) const;
   /// The newest tick that the server has told of. It stands still while nothing in view moves or changes.
   [[nodiscard]] Tick tick() const;
   /// The client has all the news of this tick and those before it. While this lags `tick`, an actor that has changed
@@ -245,6 +247,11 @@ class Client {
   /// `(ActorView, T was, T now)`, `(PlayerView, T was, T now)` or, for the world, `(T was, T now)`.
   template <class T, Scope S, class Callback>
   Subscription on_change(Field<T, S> field, Callback callback) {
+    using Subject = std::conditional_t<S == Scope::actor, ActorView, PlayerView>;
+    using Fits = std::conditional_t<S == Scope::world, std::is_invocable<Callback&, const T&, const T&>,
+                                    std::is_invocable<Callback&, const Subject&, const T&, const T&>>;
+    static_assert(Fits::value,
+                  "on_change takes (ActorView or PlayerView, T was, T now), or for the world (T was, T now)");
     return listen(EventKind::change, field.key(), [callback = std::move(callback)](const Event& event) mutable {
       const T was = detail::from_value<T>(event.was);
       const T now = detail::from_value<T>(event.now);

@@ -131,6 +131,8 @@ class ActorView : public detail::MirrorView {
 
   /// In the world, at `Client::tick`.
   [[nodiscard]] Transform transform() const;
+  [[nodiscard]] Vec3 position() const { return transform().position; }
+  [[nodiscard]] Quat rotation() const { return transform().rotation; }
   /// At any tick, or between two. It is within the game's precision at `confirmed_tick`, and at earlier ticks whose
   /// packets all came, as far back as `ClientOptions::history`. Before that it is the oldest known; after it, it goes
   /// on along its line for `ClientOptions::max_extrapolation` and then stands. It turns by the shorter arc, and is

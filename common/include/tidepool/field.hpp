@@ -58,7 +58,7 @@ struct FieldOptions {
   std::optional<double> max{};
   std::optional<double> precision{};
   std::optional<std::uint32_t> max_length{};
-  std::vector<std::string> names{};
+  std::vector<std::string> values{};
   std::optional<T> initial{};
   bool owner_only = false;
 };
@@ -87,7 +87,7 @@ FieldDecl declare(const std::string& name, const std::optional<FieldOptions<T>>&
   desc.max = options->max.value_or(desc.max);
   desc.precision = options->precision.value_or(desc.precision);
   desc.max_length = options->max_length.value_or(desc.max_length);
-  desc.names = options->names;
+  desc.values = options->values;
   if (options->initial) desc.initial = to_value(*options->initial);
   desc.owner_only = options->owner_only;
   return decl;

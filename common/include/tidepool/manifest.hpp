@@ -58,7 +58,7 @@ struct FieldDesc {
   /// The most bytes in a string or bytes field.
   std::uint32_t max_length = 0;
   /// An enum's values, in order; or the tags that a tag set starts with.
-  std::vector<std::string> names{};
+  std::vector<std::string> values{};
   /// What each life starts with. Empty means zero, or the end of the range nearest to it.
   Value initial{};
   bool owner_only = false;

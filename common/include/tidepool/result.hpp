@@ -54,14 +54,15 @@ class [[nodiscard]] Result {
 
   [[nodiscard]] const Error& error() const {
     const Error* error = std::get_if<1>(&state_);
-    if (error == nullptr) detail::fail("error() of a Result that holds a value");
+    if (error == nullptr) detail::fail("the program read error() of a Result that holds a value");
     return *error;
   }
 
  private:
   static auto* checked(auto* self) {
     auto* value = std::get_if<0>(&self->state_);
-    if (value == nullptr) detail::fail("value of a Result that holds an error: " + self->error().message);
+    if (value == nullptr)
+      detail::fail("the program read a Result without checking it, and it holds an error: " + self->error().message);
     return value;
   }
 
@@ -78,7 +79,7 @@ class [[nodiscard]] Result<void> {
   explicit operator bool() const { return ok(); }
 
   [[nodiscard]] const Error& error() const {
-    if (!error_) detail::fail("error() of a Result that holds no error");
+    if (!error_) detail::fail("the program read error() of a Result that holds no error");
     return *error_;
   }
 

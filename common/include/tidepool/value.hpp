@@ -70,9 +70,12 @@ using Value = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, fl
 
 namespace detail {
 
-/// Has no `kType` for a C++ type that no field can hold.
 template <class T>
-struct FieldTypeOf {};
+struct FieldTypeOf {
+  static_assert(!std::same_as<T, T>,
+                "a field holds a bool, an integer, float, Angle, Vec3, an enum, TagSet, std::string, Bytes, Timestamp, "
+                "ActorId or PlayerId");
+};
 template <FieldType Type>
 struct Is {
   static constexpr FieldType kType = Type;

@@ -104,6 +104,7 @@ Screened screen_datagram(const ENetHost& host, const ENetAddress& from, std::spa
     if (may_pass(*peer, command)) {
       if (screened.size != at) std::memmove(&datagram[screened.size], &datagram[at], command.size);
       screened.size += command.size;
+      if (command.number == ENET_PROTOCOL_COMMAND_DISCONNECT) screened.leaving = peer;
     }
     at += command.size;
   }

@@ -19,6 +19,8 @@ struct Screened {
   /// A peer that has begun a message over `maximumPacketSize`. ENet would ignore that, its sender would repeat it for
   /// ever, and the control channel would stop with no event.
   const ENetPeer* oversize = nullptr;
+  /// A peer that disconnects. ENet then discards those of its messages that have come and are not yet taken.
+  const ENetPeer* leaving = nullptr;
 };
 
 /// Closes up `datagram` in place. Safe on any bytes. What is taken out is not acknowledged, so it counts as lost.

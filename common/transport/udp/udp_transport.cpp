@@ -158,8 +158,15 @@ int ENET_CALLBACK UdpTransport::intercept(ENetHost* host, ENetEvent* /*event*/) 
   if (screened.oversize != nullptr) static_cast<PeerSlot*>(screened.oversize->data)->oversize = true;
   host->receivedDataLength = screened.size;
   UdpTransport& self = *static_cast<PeerSlot*>(host->peers->data)->owner;
+  if (screened.leaving != nullptr) self.save_last_words(*static_cast<PeerSlot*>(screened.leaving->data));
   return screened.size == 0 || (screened.connect_id && !self.let_in(host->receivedAddress, *screened.connect_id)) ? 1
                                                                                                                   : 0;
+}
+
+void UdpTransport::save_last_words(const PeerSlot& slot) {
+  enet_uint8 channel = 0;
+  while (ENetPacket* packet = enet_peer_receive(slot.peer, &channel))
+    last_words_.push_back({slot.id, channel, Packet(packet)});
 }
 
 bool UdpTransport::let_in(const ENetAddress& from, enet_uint32 connect_id) {
@@ -191,7 +198,9 @@ void UdpTransport::drain_socket(TransportListener& listener) {
     // An error concerns one datagram: an oversize one, or one that has no route.
     const bool cut_short = enet_host_service(host_.get(), &event, 0) < 0 || event.type == ENET_EVENT_TYPE_CONNECT ||
                            event.type == ENET_EVENT_TYPE_DISCONNECT;
-    // Take every event before reading again: a disconnect discards the messages that still wait.
+    for (const Arrival& arrival : std::exchange(last_words_, {})) {
+      if (is_open(arrival.peer)) receive(arrival, listener);
+    }
     do {
       handle(event, listener);
     } while (enet_host_check_events(host_.get(), &event) > 0);
@@ -205,7 +214,7 @@ void UdpTransport::handle(const ENetEvent& event, TransportListener& listener) {
   if (event.type == ENET_EVENT_TYPE_CONNECT) {
     open(slot, listener);
   } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
-    receive(slot, event, listener);
+    receive({slot.id, event.channelID, Packet(event.packet)}, listener);
   } else {
     release(slot, event.data == kYouFellSilent ? CloseReason::timed_out : CloseReason::closed, listener);
   }
@@ -225,10 +234,10 @@ void UdpTransport::open(PeerSlot& slot, TransportListener& listener) {
   listener.on_open(slot.id);
 }
 
-void UdpTransport::receive(PeerSlot& slot, const ENetEvent& event, TransportListener& listener) {
-  const std::unique_ptr<ENetPacket, decltype(&enet_packet_destroy)> packet(event.packet, enet_packet_destroy);
-  const std::span<const std::uint8_t> bytes(packet->data, packet->dataLength);
-  if (event.channelID == kStateChannel) {
+void UdpTransport::receive(const Arrival& arrival, TransportListener& listener) {
+  PeerSlot& slot = slots_[index_of(arrival.peer)];
+  const std::span<const std::uint8_t> bytes(arrival.packet->data, arrival.packet->dataLength);
+  if (arrival.channel == kStateChannel) {
     if (bytes.size() <= kMaxDatagram) listener.on_message(slot.id, Channel::state, bytes);
   } else if (bytes.size() > options_.max_message_bytes) {
     overload(slot);

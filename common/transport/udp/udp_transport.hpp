@@ -38,17 +38,28 @@ class UdpTransport final : public Transport {
   [[nodiscard]] Time silence(PeerId peer) const override;
 
  private:
+  struct PacketDeleter {
+    void operator()(ENetPacket* packet) const { enet_packet_destroy(packet); }
+  };
+  using Packet = std::unique_ptr<ENetPacket, PacketDeleter>;
+  struct Arrival {
+    PeerId peer = 0;
+    enet_uint8 channel = 0;
+    Packet packet;
+  };
+
   [[nodiscard]] bool is_open(PeerId peer) const;
   void assign_id(PeerSlot& slot);
 
   /// The host's, which sees each datagram first. One tells ENet to skip it.
   static int ENET_CALLBACK intercept(ENetHost* host, ENetEvent* event);
+  void save_last_words(const PeerSlot& slot);
   [[nodiscard]] bool let_in(const ENetAddress& from, enet_uint32 connect_id);
 
   void drain_socket(TransportListener& listener);
   void handle(const ENetEvent& event, TransportListener& listener);
   void open(PeerSlot& slot, TransportListener& listener);
-  void receive(PeerSlot& slot, const ENetEvent& event, TransportListener& listener);
+  void receive(const Arrival& arrival, TransportListener& listener);
   void watch(PeerSlot& slot, Time now, TransportListener& listener);
   void overload(PeerSlot& slot);
 
@@ -59,7 +70,8 @@ class UdpTransport final : public Transport {
   std::uint64_t connections_ = 0;
   bool polled_ = false;
   Time next_watch_ = Time::min();
-  std::vector<PeerId> overloaded_;  ///< Not yet reported.
+  std::vector<PeerId> overloaded_;   ///< Not yet reported.
+  std::vector<Arrival> last_words_;  ///< Of peers that disconnected during the present call of ENet.
 };
 
 }  // namespace tidepool::detail

@@ -107,6 +107,9 @@ class Actor : public detail::LifeView {
   bool set(Field<T> field, const std::type_identity_t<T>& value) const {
     return write(field.key(), detail::to_value(value));
   }
+  /// A fraction is not cut off silently: round it first.
+  template <std::integral T>
+  bool set(Field<T> field, std::floating_point auto value) const = delete;
 
   template <class S>
   [[nodiscard]] ListRef<S> list(const List<S>& kind) const {

@@ -41,6 +41,8 @@ class Player : public detail::LifeView {
   bool set(PlayerField<T> field, const std::type_identity_t<T>& value) const {
     return write(field.key(), detail::to_value(value));
   }
+  template <std::integral T>
+  bool set(PlayerField<T> field, std::floating_point auto value) const = delete;
 
   template <class S>
   [[nodiscard]] ListRef<S> list(const PlayerList<S>& kind) const {

@@ -1,8 +1,16 @@
 // What a game tells the server to do.
 #pragma once
 
+#include "tidepool/ai.hpp"
+#include "tidepool/combat.hpp"
 #include "tidepool/disconnect.hpp"
+#include "tidepool/effects.hpp"
+#include "tidepool/init_states.hpp"
 #include "tidepool/leaves.hpp"
+#include "tidepool/levels.hpp"
+#include "tidepool/parts.hpp"
+#include "tidepool/queries.hpp"
+#include "tidepool/spawners.hpp"
 #include "tidepool/world.hpp"
 
 namespace tidepool {

@@ -25,6 +25,7 @@ struct ActivateOptions {
   Vec3 velocity{};  ///< See `Actor::set_velocity`.
   PlayerId owner{};
   std::optional<double> lifespan{};  ///< Seconds, for this life only. Unset takes the pool's.
+  Team team = 0;                     ///< See `Actor::team`.
 };
 
 /// The first two are as of now, and the others since the start.
@@ -66,6 +67,10 @@ class World {
   /// The tick that is being made: clients will get what is written now as of this tick.
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] Timestamp now() const { return {tick()}; }
+  /// The tick in which `after` would call back: a deadline, for a timestamp field.
+  [[nodiscard]] Timestamp from_now(double seconds) const;
+  /// Negative once the moment is past.
+  [[nodiscard]] double seconds_until(Timestamp moment) const;
   /// Seconds in a tick.
   [[nodiscard]] float dt() const;
   /// Seeded by the game's settings.
@@ -119,6 +124,8 @@ class World {
   bool set(WorldField<T> field, const std::type_identity_t<T>& value) {
     return write(field.key(), detail::to_value(value));
   }
+  template <std::integral T>
+  bool set(WorldField<T> field, std::floating_point auto value) = delete;
 
   template <class S>
   [[nodiscard]] ListRef<S> list(const WorldList<S>& kind) {
@@ -139,7 +146,8 @@ class World {
     });
   }
 
-  /// The gameplay systems. Each has a header of its own, named as here, and lasts as long as the world.
+  /// The gameplay systems. Each lasts as long as the world. `rules.hpp` includes their headers, which are named as
+  /// here.
   [[nodiscard]] Levels& levels();
   [[nodiscard]] Effects& effects();
   [[nodiscard]] Parts& parts();

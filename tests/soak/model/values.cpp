@@ -54,7 +54,7 @@ bool close_enough(const FieldDesc& field, const Value& mirrored, const Value& tr
 }
 
 bool is_initial(const Manifest& manifest, const FieldDesc& field, const Value& value) {
-  if (field.type == FieldType::tags) return value == Value(*make_tags(manifest, field.names));
+  if (field.type == FieldType::tags) return value == Value(*make_tags(manifest, field.values));
   if (field.initial.index() != 0) return close_enough(field, value, field.initial);
   const double least = std::clamp(0.0, field.min, field.max);
   const auto real = static_cast<float>(least);
@@ -89,7 +89,7 @@ Value random_value(const Manifest& manifest, const FieldDesc& field, Random& ran
     case FieldType::vector:
       return Vec3{real(), real(), real()};
     case FieldType::enumeration:
-      return std::int64_t{random.below(static_cast<std::uint32_t>(field.names.size()))};
+      return std::int64_t{random.below(static_cast<std::uint32_t>(field.values.size()))};
     case FieldType::tags: {
       TagSet tags;
       for (std::size_t tag = 0; tag < manifest.tags.size(); ++tag) {

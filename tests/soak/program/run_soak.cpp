@@ -13,10 +13,9 @@ Result<void> write_report(const std::optional<std::string>& path, const std::str
   return Error{ErrorCode::bad_file, "cannot write the report " + *path};
 }
 
-Result<SoakReport> soak_by_flags(SoakFlags flags, const std::string& program, const LauncherOptions& launcher) {
+Result<SoakReport> soak_by_flags(SoakFlags flags, const LauncherOptions& launcher) {
   const auto game = launcher.load(flags.game);
   if (!game) return game.error();
-  for (const std::string& warning : game->warnings) std::cerr << program + ": warning: " + plain(warning) + "\n";
   // Better now than after a long run. It also leaves no earlier run's report to be taken for this one's.
   for (const auto& path : {flags.json, flags.junit}) {
     if (auto emptied = write_report(path, ""); !emptied) return emptied.error();
@@ -24,7 +23,7 @@ Result<SoakReport> soak_by_flags(SoakFlags flags, const std::string& program, co
   if (flags.game) flags.options.command += " " + shell_word(*flags.game);
   if (!flags.options.progress) {
     flags.options.progress = [quiet = flags.quiet](std::string_view text) {
-      if (!quiet || text.starts_with("violation")) std::cerr << std::string(text) + "\n";
+      if (!quiet || text.starts_with("violation") || text.starts_with("warning")) std::cerr << std::string(text) + "\n";
     };
   }
   const auto rules = launcher.rules_for(*game);
@@ -47,7 +46,7 @@ int run_soak(int argc, const char* const* argv, const SoakOptions& options, cons
   if (!flags->answer.empty()) return std::cout << flags->answer << std::flush ? 0 : 1;
   flags->options.command = testing::shell_word(path);
 
-  const auto report = testing::soak_by_flags(*flags, program, launcher);
+  const auto report = testing::soak_by_flags(*flags, launcher);
   if (!report) return give_up(report.error().code == ErrorCode::network ? 1 : 2, report.error());
   const bool printed = static_cast<bool>(std::cout << report->summary() + "\n" << std::flush);
   for (const auto& written :

@@ -39,6 +39,9 @@ Json counts_json(const SoakCounts& counts) {
            Count{"lost_packets", counts.lost_packets},
            Count{"deferred_frames", counts.deferred_frames},
            Count{"converged", counts.converged},
+           Count{"clamped_writes", counts.clamped_writes},
+           Count{"rejected_writes", counts.rejected_writes},
+           Count{"refused_activations", counts.refused_activations},
        }) {
     json[name] = count;
   }

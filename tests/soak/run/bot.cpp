@@ -20,17 +20,16 @@ Values any_members(const std::vector<FieldDesc>& members, const Client& client, 
 
 }  // namespace
 
-std::uint32_t RandomBot::play(Client& client, Random& random) {
+void RandomBot::play(Client& client, Random& random) {
   const Manifest& manifest = *client.manifest();
   const double dt = 1.0 / manifest.tick_rate;
-  std::uint32_t given = 0;
   held_.resize(manifest.inputs.size());
   for (std::size_t i = 0; i < held_.size(); ++i) {
     const InputDesc& input = manifest.inputs[i];
     if (input.name.starts_with(kOwnPrefix)) continue;
     if (held_[i].empty() || random.chance(kChangesPerSecond * dt))
       held_[i] = any_members(input.members, client, random);
-    given += client.control(input, held_[i]) ? 1U : 0U;
+    (void)client.control(input, held_[i]);
   }
   for (const EventDesc& event : manifest.events) {
     if (event.sender != Sender::client || event.name.starts_with(kOwnPrefix)) continue;
@@ -38,7 +37,6 @@ std::uint32_t RandomBot::play(Client& client, Random& random) {
     if (random.chance(std::min(event.rate, kMostEventsPerSecond) * dt))
       (void)client.send(event, any_members(event.members, client, random));
   }
-  return given;
 }
 
 }  // namespace tidepool::testing

@@ -8,8 +8,8 @@ namespace tidepool::testing {
 
 class RandomBot {
  public:
-  /// Call it once a tick, while the client may send. Gives the number of inputs that it gave.
-  std::uint32_t play(Client& client, Random& random);
+  /// Call it once a tick, while the client may send.
+  void play(Client& client, Random& random);
 
  private:
   std::vector<Values> held_;  ///< For each input. A player keeps its keys down for a while.

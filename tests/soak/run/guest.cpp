@@ -80,12 +80,12 @@ void Guest::play() {
   if (script_) {
     script_(client, random_);
   } else {
-    venue_.findings.counts.inputs += bot_.play(client, random_);
+    bot_.play(client, random_);
   }
   const OwnGame* own = venue_.referee.own();
   if (own == nullptr) return;
   const std::int64_t match = client.match().number;
-  if (number_ % 2 == 0 && client.send(own->pulse, {++pulses_, match})) ++venue_.findings.counts.inputs;
+  if (number_ % 2 == 0) (void)client.send(own->pulse, {++pulses_, match});
   const Numbered order{last_order_.number + 1, match};
   if (random_.chance(kOrdersPerTick) && client.send(own->order, order)) last_order_ = order;
 }
@@ -122,6 +122,8 @@ void Guest::step(bool sweep) {
   }
   load_level();
   play();
+  const std::uint64_t inputs = client_->stats().inputs_sent;
+  venue_.findings.counts.inputs += inputs - std::exchange(inputs_counted_, inputs);
 }
 
 void Guest::leave() {

@@ -78,6 +78,7 @@ class Guest {
   RandomBot bot_;
   std::function<void(Client&, Random&)> script_;
   std::int64_t pulses_ = 0;
+  std::uint64_t inputs_counted_ = 0;
   Numbered last_order_;
   std::optional<Client> client_;
   std::optional<Auditor> auditor_;

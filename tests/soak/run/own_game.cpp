@@ -18,8 +18,8 @@ std::vector<PoolId> declare_state(Schema& schema) {
                                                 .parts = true});
   schema.field<int>(pawn, "vigour", {.min = -5, .max = 100, .initial = 100});
   schema.field<ActorId>(pawn, "target");
-  schema.field<Mood>(pawn, "mood", {.names = {"calm", "angry", "afraid"}});
-  schema.field<TagSet>(pawn, "tags", {.names = {"Soak.Red"}});
+  schema.field<Mood>(pawn, "mood", {.values = {"calm", "angry", "afraid"}});
+  schema.field<TagSet>(pawn, "tags", {.values = {"Soak.Red"}});
   schema.field<Angle>(pawn, "aim");
   schema.field<std::uint64_t>(pawn, "key", {.owner_only = true});
   schema.field<float>(pawn, "fuel", {.min = 0, .max = 1, .precision = 0.01, .initial = 0.5F, .owner_only = true});

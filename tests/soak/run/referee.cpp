@@ -1,9 +1,5 @@
 #include "tests/soak/run/referee.hpp"
 
-#include "tidepool/ai.hpp"
-#include "tidepool/levels.hpp"
-#include "tidepool/spawners.hpp"
-
 namespace tidepool::testing {
 namespace {
 
@@ -15,6 +11,19 @@ void stop_actor(World& world, const Actor& actor) {
 }
 
 }  // namespace
+
+Referee::Mishaps Referee::mishaps_of(const World& world) {
+  Mishaps now{world.stats().clamped_writes, world.stats().rejected_writes};
+  for (const PoolDesc& pool : world.manifest().pools) now.refused += world.pool_stats(PoolId(pool.name))->refusals;
+  return now;
+}
+
+void Referee::note_mishaps(const World& world) {
+  const Mishaps before = std::exchange(mishaps_, mishaps_of(world));
+  findings_.counts.clamped_writes += mishaps_.clamped - before.clamped;
+  findings_.counts.rejected_writes += mishaps_.rejected - before.rejected;
+  findings_.counts.refused_activations += mishaps_.refused - before.refused;
+}
 
 Referee::Referee(std::unique_ptr<Rules> rules, const SoakOptions& options, const Plan& plan,
                  const ServerSettings& settings, Findings& findings)
@@ -101,9 +110,11 @@ void Referee::on_tick(World& world) {
     return;
   }
   rules_->on_tick(world);
+  note_mishaps(world);
   if (!own_) return;
   workload_->step();
   ledger_->step();
+  mishaps_ = mishaps_of(world);
   if (workload_->violation()) findings_.add(*workload_->violation());
 }
 

@@ -43,6 +43,13 @@ class Referee final : public Rules {
     std::int64_t pulse = 0;
   };
 
+  struct Mishaps {
+    std::uint64_t clamped = 0, rejected = 0, refused = 0;
+  };
+
+  static Mishaps mishaps_of(const World& world);
+  /// Counts those since `mishaps_`.
+  void note_mishaps(const World& world);
   void check_order(const Player& player, const Numbered& order);
   void check_pulses(World& world);
   void complain(const Player& player, Violation violation);
@@ -61,6 +68,7 @@ class Referee final : public Rules {
   std::optional<Ledger> ledger_;
   std::deque<SentEvent> nothing_sent_;
   std::unordered_map<PlayerId, Heard> heard_;
+  Mishaps mishaps_;
   bool holding_ = false;
   bool held_ = false;
 };

@@ -47,12 +47,15 @@ Result<std::unique_ptr<Rules>> new_rules(const RulesFactory& factory, const Game
 }
 
 /// With its levels built, so that each seed need not build them again.
-Result<GameConfig> prepared_game(GameConfig game, const RulesFactory& factory) {
+Result<GameConfig> prepared_game(GameConfig game, const RulesFactory& factory, const SoakOptions& options) {
   auto rules = new_rules(factory, game);
   if (!rules) return rules.error();
   Rules none;
   auto resolved = resolve(game, *rules ? **rules : none);
   if (!resolved) return resolved.error();
+  if (options.progress) {
+    for (const std::string& warning : resolved->warnings) options.progress("warning: " + plain(warning));
+  }
   game.levels = std::move(resolved->levels);
   return game;
 }
@@ -113,7 +116,7 @@ class Campaign {
 Result<SoakReport> soak(const GameConfig& game, const RulesFactory& rules, const SoakOptions& options) {
   const auto checked = testing::checked_options(options);
   if (!checked) return checked.error();
-  auto prepared = testing::prepared_game(game, rules);
+  auto prepared = testing::prepared_game(game, rules, options);
   if (!prepared) return prepared.error();
   return testing::Campaign(std::move(*prepared), rules, *checked).run();
 }

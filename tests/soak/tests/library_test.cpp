@@ -63,9 +63,36 @@ TEST(SoakLibrary, AScriptPlaysInPlaceOfTheBots) {
   const auto script = [lean = Listening(notes).lean](Client& client, Random& /*random*/) {
     (void)client.control(lean, {2});
   };
-  EXPECT_EQ(soak({}, listening(notes), {.seed = 2, .duration = 3, .script = script})->verdict(), "");
+  const SoakReport report =
+      *soak({}, listening(notes), {.seed = 2, .duration = 3, .workload = false, .script = script});
+  EXPECT_EQ(report.verdict(), "");
+  EXPECT_GT(report.counts.inputs, 0U);
   EXPECT_EQ(notes.angles, std::set{2});
   EXPECT_EQ(notes.shouts, 0);
+}
+
+struct Clumsy : Rules {
+  [[nodiscard]] Schema schema() const override { return declared; }
+  void on_start(World& world) override {
+    const Actor only = *world.activate(crate);
+    for (int i = 0; i < 3; ++i) only.set(weight, 10);
+    for (int i = 0; i < 2; ++i) only.set(Field<int>(crate, "absent"), 1);
+    EXPECT_FALSE(world.activate(crate));
+  }
+
+  Schema declared;
+  PoolId crate = declared.pool("Crate", {.size = 1, .max = 1});
+  Field<int> weight = declared.field<int>(crate, "weight", {.max = 9});
+};
+
+TEST(SoakLibrary, TheMishapsOfTheRulesAreCountedAndTheWorkloadsAreNot) {
+  const auto rules = [](const GameConfig& /*game*/) -> Result<std::unique_ptr<Rules>> {
+    return {std::make_unique<Clumsy>()};
+  };
+  const SoakCounts counts = soak({}, rules, {.seeds = 10, .duration = 3})->counts;
+  EXPECT_EQ(counts.clamped_writes, 30U);
+  EXPECT_EQ(counts.rejected_writes, 20U);
+  EXPECT_EQ(counts.refused_activations, 10U);
 }
 
 struct Doorkeeper : Rules {

@@ -46,7 +46,7 @@ TEST(Fields, AnInitialValueTakesItsFieldsType) {
       {"'string', initial = 'hi'", std::string("hi")},
       {"'timestamp', initial = 9", std::int64_t{9}}};
   for (const auto& [keys, initial] : cases) EXPECT_TRUE(field("{ type = " + keys + " }").initial == initial) << keys;
-  EXPECT_EQ(field("{ type = 'tags', initial = ['Status.Burning'] }").names, Lines{"Status.Burning"});
+  EXPECT_EQ(field("{ type = 'tags', initial = ['Status.Burning'] }").values, Lines{"Status.Burning"});
 }
 
 TEST(Fields, AndInputsKeepTheFilesOrder) {

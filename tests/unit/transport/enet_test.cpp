@@ -54,6 +54,18 @@ TEST(Udp, RefusesMessagesLargerThanEnetCanCarry) {
 
 ENetHost& host_of(const End& end) { return *static_cast<detail::UdpTransport&>(*end.transport).host().peers->host; }
 
+TEST(Udp, WhatAPeerSendsJustBeforeItExitsIsHeard) {
+  UdpRig rig;
+  const End& server = rig.listen({});
+  End& client = rig.connect();
+  client.send(Channel::control, numbered(7));
+  client.transport->close(client.peer());
+  client.stalled = true;
+  client.transport.reset();
+  ASSERT_TRUE(rig.run_until([&] { return !server.closed.empty(); }));
+  EXPECT_EQ(numbers_of(server.control), std::vector<std::uint32_t>{7});
+}
+
 TEST(Udp, APeerThatCannotBeSentToDelaysNoOther) {
   UdpRig rig;
   const End& server = rig.listen({});

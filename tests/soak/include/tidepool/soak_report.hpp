@@ -65,7 +65,7 @@ struct SoakCounts {
   std::uint64_t secret_items = 0;
   std::uint64_t events = 0;
   std::uint64_t client_events = 0;  ///< Of the soak's own kind, as the server got them.
-  std::uint64_t inputs = 0;         ///< Of any kind, as bots gave them.
+  std::uint64_t inputs = 0;         ///< Of any kind, as clients sent them.
   std::uint64_t predictions = 0;
   std::uint64_t joins = 0;
   std::uint64_t render_time_joins = 0;  ///< Those of them with `Delivery::on_render_time`.
@@ -79,6 +79,10 @@ struct SoakCounts {
   std::uint64_t lost_packets = 0;
   std::uint64_t deferred_frames = 0;  ///< As in `ServerStats`.
   std::uint64_t converged = 0;        ///< Mirrors that were held to equality at the end.
+  /// What the game's rules got wrong, or may have. The workload does these on purpose, and its share is left out.
+  std::uint64_t clamped_writes = 0;
+  std::uint64_t rejected_writes = 0;
+  std::uint64_t refused_activations = 0;
   std::map<Cause, std::uint64_t> removals{};
 
   bool operator==(const SoakCounts&) const = default;
