@@ -37,7 +37,7 @@ struct SoakOptions {
   /// Called in place of the rules' `on_tick` while the game is held still, to stop whatever the soak cannot.
   std::function<void(World& world)> hold_still{};
 
-  /// Gets a printable line every few seconds, and each violation.
+  /// Gets a printable line every few seconds, each warning about the game, and each violation.
   std::function<void(std::string_view text)> progress{};
   /// What `Violation::repeat` starts with: the program and its game file.
   std::string command = "tidepool-soak";
