@@ -196,8 +196,10 @@ void attach_at(Life& life, Life& parent, Word socket, const AttachOptions& optio
 
 void detach(Life& life) {
   if (life.parent == nullptr) return;
-  const Transform was = world_transform(life);
+  Transform was = world_transform(life);
   set_parent(life, nullptr, 0);
+  // It may have hung out over the bounds, which is no fault of any write.
+  was.position = clamp_to(was.position, bounds_for(life));
   set_local(life, was);
 }
 

@@ -54,7 +54,7 @@ TEST_F(Timers, FireOnceOnTheirTickHoweverFarAhead) {
 }
 
 TEST_F(Timers, FireAtTheDeadlineThatBothSidesCountDownTo) {
-  Seat& seat = join();
+  Seat& seat = rig().dial();
   const Timestamp deadline = world().from_now(2);
   EXPECT_EQ(seat->seconds_until(deadline), 0);
   Timestamp fired;

@@ -23,7 +23,9 @@ Result<ENetAddress> resolve_address(std::string_view text) {
   const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, address.port);
   if (error != std::errc{} || stop != end) return malformed(text, "a port from 0 to 65535 after the colon");
 
-  const std::string host(text.substr(0, colon));
+  std::string host(text.substr(0, colon));
+  // It is loopback by RFC 6761, even on a machine that has no hosts file.
+  if (host == "localhost") host = "127.0.0.1";
   if (host.find_first_not_of("0123456789.") == std::string::npos) {
     if (enet_address_set_host_ip(&address, host.c_str()) != 0)
       return malformed(text, "four numbers from 0 to 255, or a name, before the colon");
