@@ -113,13 +113,13 @@ class Space {
 
   /// Lines by themselves. `now` is any tick that both sides know and that is not before their start, and `beside` a
   /// place that both know and that may well be near.
-  void write_motion(BitWriter& out, const Motion& motion, Tick now, const Start* beside = nullptr) const;
+  void write_motion(BitWriter& writer, const Motion& motion, Tick now, const Start* beside = nullptr) const;
   Motion read_motion(BitReader& in, Tick now, const Start* beside = nullptr) const;
 
   /// A line that starts at `now`, as its difference from the one before it.
-  void write_position_change(BitWriter& out, const Line& was, const Line& next, Tick now) const;
+  void write_position_change(BitWriter& writer, const Line& was, const Line& next, Tick now) const;
   void read_position_change(BitReader& in, Line& line, Tick now) const;
-  void write_rotation_change(BitWriter& out, const Line& was, const Line& next, Tick now) const;
+  void write_rotation_change(BitWriter& writer, const Line& was, const Line& next, Tick now) const;
   void read_rotation_change(BitReader& in, Line& line, Tick now) const;
 
  private:

@@ -7,9 +7,7 @@
 #include "common/manifest/catalog.hpp"
 #include "common/manifest/validate.hpp"
 
-namespace tidepool {
-
-namespace detail {
+namespace tidepool::detail {
 namespace {
 
 std::string placed(const std::string& origin, const std::string& message) {
@@ -314,5 +312,4 @@ Result<void> check_against(const Schema& schema, const Manifest& manifest) {
   return Binder(copy, false).bind(schema.declarations());
 }
 
-}  // namespace detail
-}  // namespace tidepool
+}  // namespace tidepool::detail

@@ -58,7 +58,7 @@ class BitCodes {
   /// Exp-Golomb: 2 * log2(value) bits or so, and `order + 1` for the smallest. `value` must be under 2^55.
   void golomb(std::uint64_t value, int order = 0) {
     const std::uint64_t biased = value + (std::uint64_t{1} << order);
-    const int tail = bits_for(biased | 1) - 1;
+    const int tail = bits_for(biased >> 1);
     const int zeros = tail - order;
     if (zeros + 1 + tail <= kWindowBits) {
       put(((biased ^ std::uint64_t{1} << tail) << 1 | 1) << zeros, zeros + 1 + tail);

@@ -174,7 +174,7 @@ void Feed::settle(const Cargo& cargo, Tick key, bool arrived) {
 }
 
 void Feed::resolve(Tick now) {
-  for (; const Flight::Packet* packet = flight_.decided(now); flight_.retire(now)) {
+  for (const Flight::Packet* packet = nullptr; (packet = flight_.decided(now)) != nullptr; flight_.retire(now)) {
     if (!packet->acked) {
       end_calm(now);
       ++shared_.stats.lost_packets;

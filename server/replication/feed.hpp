@@ -70,7 +70,7 @@ class Feed {
   /// Starts the array again from nothing. False if it has left the view since, or is being sent whole already.
   bool send_whole(const Mismatch& report, Tick now);
   /// Whether the client answers, but leaves far more farewells unacknowledged than any view could give.
-  [[nodiscard]] bool hoards_farewells() const { return parting_ > kSpareFarewells + 2 * most_in_view_; }
+  [[nodiscard]] bool hoards_farewells() const { return parting_ > kSpareFarewells + std::size_t{2} * most_in_view_; }
   void set_max_bytes(std::size_t max_bytes) { max_bytes_ = max_bytes; }
   /// While paused, news piles up as it does behind the budget. A feed starts paused.
   void set_paused(bool paused) { paused_ = paused; }
@@ -150,7 +150,9 @@ class Feed {
   // In feed_frame.cpp.
   Survey survey(Tick now);
   void survey_reading(std::uint32_t handle, Survey& found, Tick now);
+  [[nodiscard]] bool has_events() const { return has_mail_ && (!unreliable_.empty() || !reports_.empty()); }
   void send_frame(Tick now);
+  void write_frame(const Survey& found, Tick now, bool stalled);
   [[nodiscard]] bool fits(const FrameWriter& frame) const {
     return static_cast<double>(frame.byte_count()) < allowance_ + kMaxHeaderBytes && flight_.has_room();
   }

@@ -172,13 +172,16 @@ void Feed::send_frame(Tick now) {
   const Survey found = survey(now);
   if (found.lively) lively_until_ = now;
   // Headers go on until the client knows that it has everything. Then there is nothing to say.
-  const bool has_events = has_mail_ && (!unreliable_.empty() || !reports_.empty());
-  if (paused_ || (flight_.known_settled() >= lively_until_ && !has_events)) {
+  if (paused_ || (flight_.known_settled() >= lively_until_ && !has_events())) {
     flight_.rest();
     note_frame(!paused_ && !flight_.lossy(now));
     return;
   }
   if (stalled && now % (shared_.catalog.manifest().tick_rate / kProbesPerSecond) != 0) return;
+  write_frame(found, now, stalled);
+}
+
+void Feed::write_frame(const Survey& found, Tick now, bool stalled) {
   const bool tight = !calm_ && static_cast<double>(found.bytes) > allowance_;
   if (tight) focus_ = shared_.focus_of(player_);
   const bool own_first = tight && !stalled && own_allowance_ > 0 &&
@@ -192,7 +195,7 @@ void Feed::send_frame(Tick now) {
   const Tick settled = found.settled >= joined_ ? found.settled : 0;
   const bool full_tick = flight_.known_tick() == 0 || now - flight_.known_tick() >= kShortTickReach;
   FrameWriter frame(flight_, sink_, max_bytes_, {.tick = now, .settled = settled, .full_tick = full_tick});
-  if ((has_events || ping_) && !stalled && allowance_ > 0) write_loose(frame, now, tight);
+  if ((has_events() || ping_) && !stalled && allowance_ > 0) write_loose(frame, now, tight);
   if (calm_) {
     write_calmly(frame, now);
   } else if (!stalled) {

@@ -38,7 +38,9 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings)
 }
 
 Feed& Replicator::open(PlayerId player, PacketSink& sink, std::size_t max_bytes) {
-  Feed& feed = recipients_.emplace_back(std::make_unique<Recipient>(player, sink, max_bytes, *this))->feed;
+  Life* life = world_.find_player(player);
+  if (life == nullptr) fail("a feed was opened for a player who is not in the world");
+  Feed& feed = recipients_.emplace_back(std::make_unique<Recipient>(player, *life, sink, max_bytes, *this))->feed;
   courier_.add(feed);
   return feed;
 }

@@ -30,9 +30,9 @@ class Replicator {
 
  private:
   struct Recipient {
-    Recipient(PlayerId id, PacketSink& sink, std::size_t max_bytes, Replicator& owner)
-        : player(owner.world_.find_player(id)),
-          state(player->player.get()),
+    Recipient(PlayerId id, Life& life, PacketSink& sink, std::size_t max_bytes, Replicator& owner)
+        : player(&life),
+          state(life.player.get()),
           feed(id, sink, max_bytes, owner.settings_, owner.shared_),
           viewer(owner.pages_, feed, owner.world_.tick()) {}
 

@@ -37,8 +37,8 @@ LinkFaults faults_of(const ReplayOptions& options) {
           .max_queue = Time(std::llround(options.link_queue_ms * 1e6))};
 }
 
-TraceRun::TraceRun(TraceStream trace, const ReplayOptions& given)
-    : header(trace.header()), options(given), trace_(std::move(trace)) {}
+TraceRun::TraceRun(TraceStream trace, ReplayOptions given)
+    : header(trace.header()), options(std::move(given)), trace_(std::move(trace)) {}
 
 std::uint64_t TraceRun::bytes_sent() const {
   const std::vector<ConnectionStats> all = server_->connections();

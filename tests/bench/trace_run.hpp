@@ -15,7 +15,7 @@ namespace tidepool::bench {
 
 class TraceRun {
  public:
-  TraceRun(TraceStream trace, const ReplayOptions& options);
+  TraceRun(TraceStream trace, ReplayOptions given);
   TraceRun(const TraceRun&) = delete;
   TraceRun& operator=(const TraceRun&) = delete;
   virtual ~TraceRun() = default;

@@ -57,7 +57,7 @@ struct Reader {
   void ai_3() {
 #include "ai-3.inc"
   }
-  void combat_1(tp::World& world) {
+  void combat_1(tp::World& world) const {
 #include "combat-1.inc"
   }
   void init_states_1(tp::Client& client) {
@@ -84,7 +84,7 @@ struct Reader {
   void security_1() {
 #include "security-1.inc"
   }
-  void transport_1() {
+  static void transport_1() {
 #include "transport-1.inc"
   }
 };

@@ -116,7 +116,7 @@ TEST_F(Fields, OfOneTickApplyTogetherOnABadLink) {
 }
 
 template <class T, class Given>
-constexpr bool kTakes = requires(Actor actor, Field<T> field, Given given) { actor.set(field, given); };
+constexpr bool kTakes = requires(Actor actor, Field<T> field) { actor.set(field, Given{1}); };
 static_assert(kTakes<int, int> && kTakes<float, int> && !kTakes<int, float> && !kTakes<int, double>);
 
 TEST_F(Fields, ATeamGivenAtActivationLastsForThatLife) {

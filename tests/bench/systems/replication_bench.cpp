@@ -35,8 +35,8 @@ class TraceFile {
 };
 
 /// The two take turns, so that the machine's other work falls on both.
-void compare_sizes(const std::string& what, const TraceFile& small, const TraceFile& large, ReplayOptions large_options,
-                   double most_time) {
+void compare_sizes(const std::string& what, const TraceFile& small, const TraceFile& large,
+                   const ReplayOptions& large_options, double most_time) {
   std::vector<double> times;
   double memory = 0;
   for (int run = 0; run < 3; ++run) {
