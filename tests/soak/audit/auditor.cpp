@@ -94,6 +94,7 @@ void Auditor::check_poll(bool sweep) {
   } else if (sweep && unswept_) {
     check_mirror({});
   }
+  docket_.was_complete = client.complete_tick();
 }
 
 /// Clients that came by different paths, the last by whole blocks alone, must end with the same bits.

@@ -33,13 +33,15 @@ struct Docket {
   Life player{};                              ///< Null until the client has joined.
   std::unordered_map<ActorId, Stay> stays{};  ///< Of actors and players, and of the world under the null id.
   Tick match_end = 0;                         ///< The last that the client has been told of.
+  Tick was_complete = 0;                      ///< The client's complete tick before this poll.
   /// News of later ticks may still be held back, under `Delivery::on_render_time`.
   Tick told_through = terms.delivery == Delivery::on_arrival ? std::numeric_limits<Tick>::max() : 0;
 
   /// The newest tick that the client can know anything of.
   [[nodiscard]] Tick newest() const { return std::max(client.tick(), match_end); }
-  /// The oldest tick whose values the client may still hold, where it cannot say of which tick they are.
-  [[nodiscard]] Tick oldest() const { return client.complete_tick() < model.horizon() ? 0 : model.horizon(); }
+  /// The oldest tick whose values the client may still hold, where it cannot say of which tick they are. The poll in
+  /// which it catches up removes things with the values that they had before.
+  [[nodiscard]] Tick oldest() const { return was_complete < model.horizon() ? 0 : model.horizon(); }
 
   [[nodiscard]] Seeing seeing(const Biography& life, Tick tick) const { return model.seeing(*player, life, tick); }
   [[nodiscard]] bool ever_seen(const Biography& life, Tick first, Tick last) const {

@@ -66,8 +66,8 @@ struct ItemBiography {
 
 class Model {
  public:
-  /// Seconds for which it remembers, so that a long run takes no more memory than a short one. No client that is still
-  /// connected is as late with its news.
+  /// Seconds for which it remembers, so that a long run takes no more memory than a short one. Only a client on a
+  /// starved link is as late with its news, and what it holds from before then is not judged.
   static constexpr int kMemorySeconds = 45;
 
   /// `settings` must be the server's. Make it before any life ends.

@@ -110,6 +110,39 @@ TEST_F(Twins, AMissingItemIsCaught) {
   EXPECT_EQ(std::tuple(found.field, found.client_value), std::tuple("soak_open", "absent"));
 }
 
+/// The twin's item keeps a value that the true one lost before the first tick that the model remembers.
+class StaleItem : public Twins {
+ protected:
+  StaleItem() {
+    both([&](World& world) { item = *world.list(lists.of_world).add({1}); });
+    step(3);
+    truth.world().list(lists.of_world).change(item, {2});
+    step(1);
+    for (Tick left = model.ticks_in(Model::kMemorySeconds + 2); left > 0; --left) {
+      truth.step();
+      model.record_tick();
+      twin.step();
+    }
+  }
+  void remove() {
+    both([&](World& world) { world.list(lists.of_world).remove(item); });
+  }
+
+  ItemId item;
+};
+
+TEST_F(StaleItem, MayBeRemovedInThePollThatCatchesUp) {
+  remove();
+  EXPECT_EQ(verdict().what, "none");
+}
+
+TEST_F(StaleItem, IsCaughtOnceTheClientHasCaughtUp) {
+  spawn();
+  step(3);
+  remove();
+  EXPECT_EQ(verdict().what, "an item has a value that it never had");
+}
+
 TEST_F(Twins, AReliableEventThatNeverComesIsCaught) {
   sent.push_back({.tick = truth.world().tick()});
   EXPECT_EQ(verdict().check, SoakCheck::events);
