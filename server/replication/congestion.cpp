@@ -11,6 +11,9 @@ constexpr Sequence kRoundPackets = 4;
 /// A round as long as this has been idle for most of its time, and measures no link.
 constexpr double kIdleRoundSeconds = 8;
 
+/// A route can get longer, so a round trip is forgotten after one or two such spans. A queue of ours cannot pass for
+/// the route for long: the rate then grows until it is cut, and the cut drains it.
+constexpr double kTripSpanSeconds = 3;
 constexpr double kAllowedQueueSeconds = 0.075;
 /// A queue is drained in about this long, at between a quarter and three quarters of the link's rate.
 constexpr double kDrainSeconds = 0.75;
@@ -28,8 +31,16 @@ void Congestion::begin_round(Sequence newest, Tick round_trip, Tick now) {
   round_after_ = newest;
 }
 
+void Congestion::note_trip(Tick trip, Tick now) {
+  span_trip_ = std::min(span_trip_, trip);
+  base_trip_ = std::min(base_trip_, trip);
+  if (now < span_ends_) return;
+  base_trip_ = std::exchange(span_trip_, kMaxTick);
+  span_ends_ = now + static_cast<Tick>(kTripSpanSeconds * tick_rate_);
+}
+
 void Congestion::end_round(Sequence newest, Tick round_trip, Tick now, Sequence next) {
-  base_trip_ = std::min(base_trip_, round_.least_trip);
+  note_trip(round_.least_trip, now);
   if (newest < first_after_cut_) return;
   const auto ticks = static_cast<double>(now - round_began_);
   if (round_began_ == 0 || ticks > kIdleRoundSeconds * tick_rate_) {
@@ -61,7 +72,7 @@ bool Congestion::judge_delay(double delivered, double queue) {
   const bool in_vain =
       cut_ == Cut::for_delay && queue > trouble_at_cut_ - kAllowedQueueSeconds / 2 && delivered < 1.25 * rate_;
   if (in_vain && cut_in_vain_) {
-    base_trip_ = round_.least_trip;
+    base_trip_ = span_trip_ = round_.least_trip;
     undo_cut();
     return false;
   }

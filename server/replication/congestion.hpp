@@ -41,6 +41,7 @@ class Congestion {
   enum class Cut : std::uint8_t { none, for_delay, for_loss };
 
   void end_round(Sequence newest, Tick round_trip, Tick now, Sequence next);
+  void note_trip(Tick trip, Tick now);
   void begin_round(Sequence newest, Tick round_trip, Tick now);
   /// Each is true if it has cut the rate. `delivered` is in bytes a tick, and `queue` in seconds.
   bool judge_delay(double delivered, double queue);
@@ -59,7 +60,9 @@ class Congestion {
   Sequence round_after_ = 0;
   Sequence first_after_cut_ = 0;  ///< Packets before this one say nothing of the present rate.
   Tick base_trip_ = kMaxTick;     ///< With no queue of ours.
-  double base_loss_ = 0;          ///< The share that the link loses at any rate.
+  Tick span_trip_ = kMaxTick;     ///< The least in the span that ends at `span_ends_`.
+  Tick span_ends_ = 0;
+  double base_loss_ = 0;  ///< The share that the link loses at any rate.
   Losses last_losses_;
   Cut cut_ = Cut::none;  ///< After the round before.
   double rate_before_cut_ = 0;

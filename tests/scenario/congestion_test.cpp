@@ -104,6 +104,17 @@ TEST_F(Congestion, IsNotSeenForLongInALinkThatIsMerelyLongerOrLossier) {
   }
 }
 
+// Longer by about the queue that is allowed, so that jitter makes each cut seem to have helped.
+TEST_F(Congestion, IsNotSeenForLongInARouteThatGrowsALittleLonger) {
+  for (const Time delay : {75ms, 85ms, 95ms}) {
+    restart(1);
+    Seat& seat = join_busy_game(kSlowLink);
+    rig().set_faults(seat, {.delay = delay, .jitter = 40ms});
+    step(15 * kSecond);
+    EXPECT_EQ(watch(seat, 10).least_budget, kCeiling) << delay / 1ms << " ms";
+  }
+}
+
 TEST_F(Congestion, OnOneLinkLeavesAnotherClientAlone) {
   join_busy_game({.delay = 50ms, .bytes_per_second = kNarrow});
   Seat& other = join(kSlowLink);
