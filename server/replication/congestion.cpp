@@ -34,7 +34,7 @@ void Congestion::begin_round(Sequence newest, Tick round_trip, Tick now) {
 void Congestion::note_trip(Tick trip, Tick now) {
   span_trip_ = std::min(span_trip_, trip);
   base_trip_ = std::min(base_trip_, trip);
-  if (now < span_ends_) return;
+  if (now < span_ends_ || cut_ != Cut::none) return;
   base_trip_ = std::exchange(span_trip_, kMaxTick);
   span_ends_ = now + static_cast<Tick>(kTripSpanSeconds * tick_rate_);
 }
