@@ -17,6 +17,7 @@ command_soak() {
   soak_run bare tests/soak/games/bare.toml --sim --seeds 2000 || failed+=(bare)
   soak_run arena --sim --seeds 2000 || failed+=(arena)
   soak_run siege examples/siege/game.toml --sim --seeds 200 || failed+=(siege)
+  soak_run long tests/soak/games/bare.toml --sim --seeds 30 --clients 30 --duration 120 || failed+=(long)
   soak_run real tests/soak/games/bare.toml --clients 200 --duration 1200 || failed+=(real)
   command_fuzz 600 || failed+=(fuzz)
   if ((${#failed[@]})); then
