@@ -20,6 +20,7 @@ TEST(RecordingPrograms, AClientsReplayPrintsWhatItPrintedLive) {
   const Child server = start_server();
   Child live = start_client(server, {"--bots", "1", "--json", "--record", file, "--duration", "60"});
   ASSERT_TRUE(eventually([&] { return live.output().find("\"expired\"") != std::string::npos; }));
+  EXPECT_EQ(std::filesystem::status(file).permissions(), std::filesystem::perms(0600));
   live.signal(SIGTERM);
   ASSERT_EQ(live.wait(), 0) << live.errors();
 
@@ -37,6 +38,7 @@ TEST(RecordingPrograms, AKilledServersRecordingPlays) {
   const Folder folder;
   Operator op({"--record", folder.path()});
   const std::string file = std::filesystem::directory_iterator(folder.path())->path();
+  EXPECT_EQ(std::filesystem::status(file).permissions(), std::filesystem::perms(0600));
   ASSERT_EQ(op.post("spawn", R"({"pool": "ShieldAura"})").status, 200);
   const std::int64_t spawned = op.api("status")["tick"];
   ASSERT_TRUE(eventually([&] { return op.api("status")["tick"] > spawned + 30; }));
