@@ -30,10 +30,10 @@ find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tinyobjloader REQUIRED)
-# The admin interface overrides parts of its server, which later versions have changed.
-pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib=0.11.4)
+# Only its headers: Asio and Beast.
+find_package(Boost CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
 pkg_check_modules(Prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
-tidepool_find(asio HEADER asio.hpp)
 tidepool_find(recast HEADER Recast.h FOLDER recastnavigation LIBRARIES Recast Detour)
 if(NOT TIDEPOOL_BUILD_APPS)
   return()

@@ -5,7 +5,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tidepool)
 
 # The other projects' libraries that each part links, by the names of their files.
 set(client_needs capnp kj enet sodium)
-set(server_needs tomlplusplus tinyobjloader Recast Detour spdlog fmt cpp-httplib prometheus-cpp-core)
+set(server_needs tomlplusplus tinyobjloader Recast Detour spdlog fmt ssl crypto prometheus-cpp-core)
 
 # Installs one component of find_package: its targets, their headers, and a file for pkg-config. The targets are in
 # the order of linking.
@@ -55,7 +55,7 @@ tidepool_install_part(c ABOUT "Tidepool's client SDK, for C" TARGETS tidepool_c)
 if(TIDEPOOL_BUILD_SERVER)
   target_link_libraries(tidepool_config INTERFACE $<INSTALL_INTERFACE:tidepool::server_needs>)
   tidepool_install_part(server ABOUT "Tidepool's server, for C++20"
-    TARGETS tidepool_server tidepool_config NEEDS ${server_needs} pthread REQUIRES tidepool-common)
+    TARGETS tidepool_server tidepool_http tidepool_config NEEDS ${server_needs} pthread REQUIRES tidepool-common)
   tidepool_install_part(testing ABOUT "Tidepool's soak, for a game's own rules" REQUIRES "tidepool-server tidepool-client"
     TARGETS tidepool_testing tidepool_audit tidepool_soak_reports tidepool_model)
 endif()
@@ -92,8 +92,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libtidepool-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "Headers, static libraries, docs and examples.")
 set(packages "libtidepool0 (= ${PROJECT_VERSION})" libcapnp-dev libenet-dev libsodium-dev)
 if(TIDEPOOL_BUILD_SERVER)
-  list(APPEND packages libtomlplusplus-dev libtinyobjloader-dev librecast-dev libspdlog-dev libcpp-httplib-dev
-    prometheus-cpp-dev)
+  list(APPEND packages libtomlplusplus-dev libtinyobjloader-dev librecast-dev libspdlog-dev libssl-dev prometheus-cpp-dev)
 endif()
 list(JOIN packages ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS)
 include(CPack)

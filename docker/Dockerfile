@@ -4,9 +4,9 @@ ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS build
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-      g++ cmake ninja-build pkg-config dpkg-dev file libenet-dev capnproto libcapnp-dev libasio-dev libspdlog-dev \
+      g++ cmake ninja-build pkg-config dpkg-dev file libenet-dev capnproto libcapnp-dev libspdlog-dev \
       libcli11-dev libtomlplusplus-dev nlohmann-json3-dev librecast-dev libtinyobjloader-dev libsodium-dev \
-      libcpp-httplib-dev prometheus-cpp-dev
+      libboost1.81-dev libssl-dev prometheus-cpp-dev
 COPY . /source
 RUN cmake -S /source -B /build -G Ninja -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" -DCMAKE_UNITY_BUILD=ON \
       -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 -DTIDEPOOL_BUILD_TESTS=OFF -DTIDEPOOL_BUILD_VIEW=OFF \

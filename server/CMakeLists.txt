@@ -51,8 +51,9 @@ target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config)
 tidepool_uses(tidepool_server tidepool_sodium Threads::Threads)
 
 add_subdirectory(systems)
-# No fuzz target needs it, and it is slow to compile.
+# No fuzz target needs them, and they are slow to compile.
 if(NOT TIDEPOOL_FUZZ)
+  add_subdirectory(http)
   add_subdirectory(launcher)
 endif()
 if(TIDEPOOL_BUILD_APPS)

@@ -1,34 +1,52 @@
 #include "server/ctl/admin_call.hpp"
 
-#include <httplib.h>
-
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "common/base/text.hpp"
 #include "common/seal/admin_token.hpp"
 #include "server/ctl/output.hpp"
+#include "server/http/client.hpp"
+#include "server/http/run_token.hpp"
 
 namespace tidepool::ctl {
 namespace {
 
-constexpr std::chrono::seconds kConnectPatience{3};
-/// A reload reads every file of the game again.
-constexpr std::chrono::seconds kAnswerPatience{60};
-
-Result<std::string> url_of(const std::string& address) {
-  static const std::regex form(R"((https?://)?(\[[0-9a-fA-F:.]+\]|[\w.-]+)(:[0-9]{1,5})?/?)");
-  std::smatch parts;
-  const bool sound = address.size() < 300 && std::regex_match(address, parts, form) &&
-                     (parts[3].matched ? std::stoi(parts.str(3).substr(1)) <= 65535 : parts[1].matched);
-  if (!sound) {
+/// A call to the server that `--admin` names.
+Result<detail::HttpCall> call_to_server(const Values& values) {
+  const std::string given = value_or(values, "--admin", "127.0.0.1:7780");
+  const bool tls = given.starts_with("https://"), is_url = tls || given.starts_with("http://");
+  std::string rest = is_url ? given.substr(given.find("//") + 2) : given;
+  if (rest.ends_with('/')) rest.pop_back();
+  auto server = detail::HostPort::parse(rest);
+  if (!server && is_url) server = detail::HostPort::parse(rest + (tls ? ":443" : ":80"));
+  if (!server) {
     return Error{ErrorCode::invalid_argument,
-                 "--admin is " + detail::quote(address) + ", expected HOST:PORT, or a URL with no path"};
+                 "--admin is " + detail::quote(given) + ", expected HOST:PORT, or a URL with no path"};
   }
   // The server's own variable may name every address, and then this machine is meant.
-  std::string host = parts[2];
-  if (host == "0.0.0.0") host = "127.0.0.1";
-  if (host == "[::]") host = "[::1]";
-  return (parts[1].matched ? parts.str(1) : "http://") + host + parts.str(3);
+  return detail::HttpCall{.server = server->dialable(), .tls = tls};
+}
+
+/// With no token to be found, the call goes without, and the server refuses it.
+Result<void> add_token(const Values& values, detail::HttpCall& call) {
+  if (!values.contains("--admin-token-file")) {
+    if (const auto found = detail::find_run_token(call.server)) {
+      call.server = found->address;
+      call.headers["Authorization"] = "Bearer " + found->token;
+    }
+    return {};
+  }
+  if (!call.tls && !call.server.is_loopback() && !values.contains("--allow-plain-http")) {
+    return Error{
+        ErrorCode::invalid_argument,
+        "the admin token would go to " + call.server.text() +
+            " unencrypted; use an https:// URL or an SSH tunnel, or --allow-plain-http on a network that you trust"};
+  }
+  const auto token = detail::load_admin_token(values.at("--admin-token-file"));
+  if (!token) return token.error();
+  call.headers["Authorization"] = "Bearer " + *token;
+  return {};
 }
 
 /// Players write some of it. JSON escapes only the first 32 control characters, and a terminal acts on others too.
@@ -60,30 +78,45 @@ std::string safe_lines(const std::string& text) {
 
 }  // namespace
 
+Parameter admin_address() {
+  return {"--admin", "HOST:PORT", "The server's admin address or URL; default 127.0.0.1:7780", false, "TIDEPOOL_ADMIN"};
+}
+
 std::vector<Parameter> with_server(std::vector<Parameter> own) {
-  own.push_back(
-      {"--admin", "HOST:PORT", "The server's admin address or URL; default 127.0.0.1:7780", false, "TIDEPOOL_ADMIN"});
-  own.push_back({"--admin-token-file", "FILE", "Needed to change anything, and from another machine", false,
-                 "TIDEPOOL_ADMIN_TOKEN_FILE"});
+  own.push_back(admin_address());
+  own.push_back({"--admin-token-file", "FILE", "The server's token; one that your server made for its run needs none",
+                 false, "TIDEPOOL_ADMIN_TOKEN_FILE"});
+  own.push_back({"--allow-plain-http", "", "Send that token to another machine with no TLS"});
   return own;
 }
 
-std::string url_escaped(const std::string& text) { return httplib::detail::encode_query_param(text); }
+Result<void> print_dashboard_link(const Values& values) {
+  const auto call = call_to_server(values);
+  if (!call) return call.error();
+  if (const auto found = detail::find_run_token(call->server)) return print(found->link() + "\n");
+  return Error{ErrorCode::not_connected,
+               "no server of yours at " + call->server.text() +
+                   " has made a token for its run; the dashboard of one with --admin-token-file asks for that token"};
+}
 
 Result<void> call_and_print(const Values& values, const std::string& path, const std::string& body) {
-  const auto url = url_of(value_or(values, "--admin", "127.0.0.1:7780"));
-  if (!url) return url.error();
-  httplib::Client client(*url);
-  client.set_url_encode(false);
-  client.set_connection_timeout(kConnectPatience);
-  client.set_read_timeout(kAnswerPatience);
-  if (values.contains("--admin-token-file") && path.starts_with("/api/")) {
-    const auto token = detail::load_admin_token(values.at("--admin-token-file"));
-    if (!token) return token.error();
-    client.set_bearer_token_auth(*token);
+  auto call = call_to_server(values);
+  if (!call) return call.error();
+  if (auto added = path.starts_with("/api/") ? add_token(values, *call) : Result<void>(); !added) return added;
+  call->target = path;
+  if (!body.empty()) {
+    call->method = "POST";
+    call->headers["Content-Type"] = "application/json";
+    call->body = body;
   }
-  const httplib::Result answer = body.empty() ? client.Get(path) : client.Post(path, body, "application/json");
-  if (!answer) return Error{ErrorCode::network, *url + " did not answer: " + httplib::to_string(answer.error())};
+  const auto answer = detail::http_call(*call);
+  if (!answer) return Error{ErrorCode::network, call->server.text() + " did not answer: " + answer.error().message};
+  if (answer->status == 401 && !call->headers.contains("Authorization")) {
+    return Error{
+        ErrorCode::refused,
+        "status 401: the server needs its admin token: give --admin-token-file, or if the server made its own, "
+        "call it as the user who runs it and with the same TMPDIR"};
+  }
 
   const auto json = nlohmann::ordered_json::parse(answer->body, nullptr, false);
   if (answer->status == 200) return print(json.is_object() ? safe_json(json.dump(2)) + "\n" : safe_lines(answer->body));

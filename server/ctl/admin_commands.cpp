@@ -3,9 +3,12 @@
 
 #include "common/base/text.hpp"
 #include "server/ctl/admin_call.hpp"
+#include "server/http/url.hpp"
 
 namespace tidepool::ctl {
 namespace {
+
+using detail::url_escaped;
 
 /// The body of a call, from the parameters that were given.
 class Order {
@@ -62,6 +65,7 @@ std::vector<Command> admin_commands() {
        [](const Values& values) {
          return call_and_print(values, values.contains("--ready") ? "/readyz" : "/healthz");
        }},
+      {"dashboard", "Print the link that signs in to your server's dashboard", {admin_address()}, print_dashboard_link},
       {"status", "Print the game, its tick times and its traffic", with_server({}),
        [](const Values& values) { return call_and_print(values, "/api/v1/status"); }},
       {"pools", "Print each pool's use", with_server({}),

@@ -1,215 +1,254 @@
-#include "server/launcher/admin/http_service.hpp"
+#include "server/http/service.hpp"
 
-#include <httplib.h>
-#include <poll.h>
-
-#include <charconv>
-#include <semaphore>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+#include <deque>
+#include <sstream>
+#include <thread>
 
 #include "common/base/text.hpp"
 
 namespace tidepool::detail {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+
 namespace {
 
-/// How soon a connection that is waiting finds that the service is to stop.
-constexpr int kGlanceMs = 50;
+/// After a failure to accept, as for want of file descriptors.
+constexpr Time kAcceptPause = std::chrono::milliseconds(100);
 
-/// httplib's own stream bounds neither the size of a request's head nor the time that it takes to come.
-class BoundedStream final : public httplib::Stream {
- public:
-  BoundedStream(socket_t socket, const std::atomic<bool>& stopping) : socket_(socket), stopping_(stopping) {}
-
-  [[nodiscard]] bool is_readable() const override { return next_ < filled_ || await(POLLIN); }
-  [[nodiscard]] bool is_writable() const override { return true; }
-  [[nodiscard]] socket_t socket() const override { return socket_; }
-
-  ssize_t read(char* into, std::size_t size) override {
-    if (next_ == filled_) {
-      if (filled_ == request_.size() || !await(POLLIN)) return -1;
-      const ssize_t count = recv(socket_, &request_[filled_], request_.size() - filled_, MSG_DONTWAIT);
-      if (count <= 0) return count;
-      filled_ += static_cast<std::size_t>(count);
-    }
-    size = std::min(size, filled_ - next_);
-    std::copy_n(&request_[std::exchange(next_, next_ + size)], size, into);
-    return static_cast<ssize_t>(size);
+std::map<std::string, std::string> read_query(std::string text) {
+  std::ranges::replace(text, '+', ' ');
+  std::map<std::string, std::string> query;
+  std::istringstream pairs(text);
+  for (std::string pair; std::getline(pairs, pair, '&');) {
+    const std::size_t equals = std::min(pair.find('='), pair.size());
+    if (!pair.empty())
+      query.emplace(url_unescaped(pair.substr(0, equals)),
+                    url_unescaped(pair.substr(std::min(equals + 1, pair.size()))));
   }
+  return query;
+}
 
-  ssize_t write(const char* from, std::size_t size) override {
-    if (!std::exchange(answering_, true)) deadline_ = steady_now() + HttpService::kPatience;
-    for (std::size_t sent = 0; sent < size;) {
-      const ssize_t count = await(POLLOUT) ? send(socket_, from + sent, size - sent, MSG_DONTWAIT | MSG_NOSIGNAL) : -1;
-      if (count < 0) return -1;
-      sent += static_cast<std::size_t>(count);
-    }
-    return static_cast<ssize_t>(size);
-  }
-
-  void get_remote_ip_and_port(std::string& ip, int& port) const override {
-    sockaddr_storage peer{};
-    socklen_t size = sizeof peer;
-    std::array<char, NI_MAXHOST> text{};
-    auto* address = reinterpret_cast<sockaddr*>(&peer);
-    if (getpeername(socket_, address, &size) == 0)
-      getnameinfo(address, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
-    ip = text.data();
-    port = 0;
-  }
-  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-
- private:
-  [[nodiscard]] bool await(short events) const {
-    for (pollfd watched{socket_, events, 0}; steady_now() < deadline_;) {
-      if (poll(&watched, 1, stopping_ ? 0 : kGlanceMs) > 0) return true;
-      if (stopping_) break;
-    }
-    return false;
-  }
-
-  socket_t socket_;
-  const std::atomic<bool>& stopping_;
-  Time deadline_ = steady_now() + HttpService::kPatience;
-  bool answering_ = false;
-  std::vector<char> request_ = std::vector<char>(HttpService::kMaxRequestBytes);
-  std::size_t filled_ = 0;
-  std::size_t next_ = 0;
-};
-
-/// httplib's own queue has no bound, and each connection in it holds a file descriptor.
-class BoundedQueue final : public httplib::TaskQueue {
- public:
-  void enqueue(std::function<void()> task) override {
-    room_.acquire();
-    pool_.enqueue([this, task = std::move(task)] {
-      task();
-      room_.release();
-    });
-  }
-  void shutdown() override { pool_.shutdown(); }
-
- private:
-  std::counting_semaphore<> room_{HttpService::kMostConnections};
-  httplib::ThreadPool pool_{HttpService::kThreads};
-};
-
-HttpRequest plain_request(const httplib::Request& given) {
-  HttpRequest request{.method = given.method,
-                      .path = given.path,
-                      .query = {given.params.begin(), given.params.end()},
-                      .body = given.body,
-                      .peer = given.remote_addr};
-  for (auto [name, value] :
-       std::vector<std::pair<std::string, std::string>>(given.headers.begin(), given.headers.end())) {
+HttpRequest plain_request(http::request<http::string_body> given, std::string peer) {
+  const std::string target(given.target());
+  const std::size_t mark = target.find('?');
+  HttpRequest request{.method = std::string(given.method_string()),
+                      .path = url_unescaped(target.substr(0, mark)),
+                      .query = read_query(mark == std::string::npos ? "" : target.substr(mark + 1)),
+                      .body = std::move(given.body()),
+                      .peer = std::move(peer)};
+  for (const auto& field : given) {
+    std::string name(field.name_string());
     for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     std::string& joined = request.headers[name];
-    joined += (joined.empty() ? "" : ",") + value;
+    joined += (joined.empty() ? "" : ",") + std::string(field.value());
   }
   return request;
 }
 
-/// Takes away what httplib would act on by itself: ranges multiply an answer, a body that is compressed can grow
-/// without bound, one with no length is waited for, and one that claims to be a form is read into the query.
-void disarm(httplib::Request& request) {
-  request.ranges.clear();
-  for (const char* name : {"Content-Encoding", "Accept-Encoding", "Content-Type"}) request.headers.erase(name);
-  if (!request.has_header("Content-Length") && !request.has_header("Transfer-Encoding"))
-    request.set_header("Content-Length", "0");
-}
+/// `why` needs no escaping.
+HttpResponse service_error(int status, const std::string& why) { return {status, R"({"error":")" + why + "\"}\n"}; }
 
-void fill(httplib::Response& out, const HttpResponse& response) {
-  out.status = response.status;
-  out.set_content(response.body, response.type);
-  for (const auto& [name, value] : response.headers) out.set_header(name, value);
+HttpResponse refusal_of_unread(const boost::system::error_code& error) {
+  if (error == http::error::body_limit) return service_error(413, "the request's body has over 32 KiB");
+  if (error == http::error::header_limit || error == http::error::buffer_overflow)
+    return service_error(431, "the request's head has over 32 KiB");
+  return service_error(400, "the request is not HTTP/1");
 }
 
 }  // namespace
 
-class HttpService::Engine : public httplib::Server {
+/// All but its workers run on one thread.
+class HttpService::Engine {
  public:
-  explicit Engine(HttpService::Handler handler) {
-    const auto answer = [handler = std::move(handler)](const httplib::Request& request, httplib::Response& response) {
-      fill(response, handler(plain_request(request)));
-    };
-    // A pattern would take its time over a long path.
-    set_pre_routing_handler([answer](const httplib::Request& request, httplib::Response& response) {
-      constexpr std::size_t kLongestPostedPath = 256;
-      if (request.method == "POST" && request.path.size() <= kLongestPostedPath) return HandlerResponse::Unhandled;
-      answer(request, response);
-      return HandlerResponse::Handled;
-    });
-    Post(".*", answer);
-    set_error_handler([](const httplib::Request& /*request*/, httplib::Response& response) {
-      if (response.body.empty())
-        fill(response, http_error(response.status, "the request is malformed, over 32 KiB, or took over 3 s to come"));
-    });
-    set_default_headers({{"Cache-Control", "no-store"},
-                         {"X-Content-Type-Options", "nosniff"},
-                         {"Cross-Origin-Resource-Policy", "same-origin"},
-                         {"Referrer-Policy", "same-origin"}});
-    // The default would let two servers share a port.
-    set_socket_options([](socket_t socket) {
-      const int yes = 1;
-      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-    });
-    set_tcp_nodelay(true);
-    new_task_queue = [] { return new BoundedQueue; };
+  explicit Engine(Handlers handlers) : handlers_(std::move(handlers)) {}
+
+  ~Engine() {
+    workers_.join();
+    // It goes behind the workers' answers.
+    asio::post(context_, [this] { context_.stop(); });
+    if (thread_.joinable()) thread_.join();
   }
 
-  ~Engine() override {
-    stopping_ = true;
-    if (!thread_.joinable()) return;
-    while (!is_running() && !ended_) std::this_thread::yield();
-    stop();
-    thread_.join();
+  /// Throws `system_error`.
+  HostPort listen(const HostPort& address) {
+    using asio::ip::tcp;
+    const auto found =
+        tcp::resolver(context_).resolve(address.host, std::to_string(address.port), tcp::resolver::passive);
+    acceptor_ = tcp::acceptor(context_, found.begin()->endpoint());
+    const tcp::endpoint bound = acceptor_.local_endpoint();
+    accept();
+    thread_ = std::thread([this] { context_.run(); });
+    return {bound.address().to_string(), bound.port()};
   }
 
-  void start() {
-    ::listen(svr_sock_, SOMAXCONN);  // httplib leaves room for five, fewer than one page opens at once.
-    thread_ = std::thread([this] {
-      listen_after_bind();
-      ended_ = true;
-    });
-  }
+  void answer(const std::shared_ptr<Connection>& connection, HttpRequest request);
 
  private:
-  /// One request to a connection, so that one that is idle holds no thread.
-  bool process_and_close_socket(socket_t socket) override {
-    BoundedStream stream(socket, stopping_);
-    bool closed = false;
-    const bool answered = process_request(stream, true, closed, disarm);
-    shutdown(socket, SHUT_RDWR);
-    close(socket);
-    return answered;
-  }
+  void accept();
+  void make_room();
+  [[nodiscard]] HttpResponse work_on(const HttpRequest& request) const;
 
-  std::atomic<bool> stopping_ = false;
-  std::atomic<bool> ended_ = false;
+  Handlers handlers_;
+  asio::io_context context_{1};
+  asio::ip::tcp::acceptor acceptor_{context_};
+  asio::steady_timer pause_{context_};
+  std::deque<std::weak_ptr<Connection>> connections_;  ///< The oldest first.
+  std::size_t calls_ = 0;
+  asio::thread_pool workers_{kThreads};
   std::thread thread_;
 };
 
-HttpService::HttpService(Handler handler) : engine_(std::make_unique<Engine>(std::move(handler))) {}
+/// One request and its answer. Whatever it is waiting for owns it.
+class HttpService::Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  explicit Connection(asio::ip::tcp::socket socket) : socket_(std::move(socket)) {
+    parser_.header_limit(kMaxRequestBytes);
+    parser_.body_limit(kMaxRequestBytes);
+  }
+
+  void read(Engine& engine) {
+    wait_for_client();
+    http::async_read(socket_, buffer_, parser_,
+                     [self = shared_from_this(), &engine](const boost::system::error_code& error,
+                                                          std::size_t /*size*/) { self->on_read(engine, error); });
+  }
+
+  void write(HttpResponse response) {
+    response_.result(static_cast<unsigned>(response.status));
+    response_.keep_alive(false);
+    response.headers.insert({{"Content-Type", response.type},
+                             {"Content-Length", std::to_string(response.body.size())},
+                             {"Cache-Control", "no-store"},
+                             {"X-Content-Type-Options", "nosniff"},
+                             {"Cross-Origin-Resource-Policy", "same-origin"},
+                             {"Referrer-Policy", "same-origin"}});
+    for (const auto& [name, value] : response.headers) response_.set(name, value);
+    if (parser_.get().method() != http::verb::head) response_.body() = std::move(response.body);
+    wait_for_client();
+    http::async_write(socket_, response_,
+                      [self = shared_from_this()](boost::system::error_code error, std::size_t /*size*/) {
+                        if (!error) self->socket_.shutdown(asio::socket_base::shutdown_send, error);
+                        if (!error) self->discard(kMaxRequestBytes);
+                      });
+  }
+
+  [[nodiscard]] bool waits_for_client() const { return waits_for_client_; }
+
+  void close() {
+    waits_for_client_ = false;
+    boost::system::error_code ignored;
+    socket_.close(ignored);
+  }
+
+ private:
+  void wait_for_client() {
+    waits_for_client_ = true;
+    deadline_.expires_after(kPatience);
+    deadline_.async_wait([weak = weak_from_this()](const boost::system::error_code& error) {
+      if (const auto self = weak.lock(); self && !error) self->close();
+    });
+  }
+
+  void on_read(Engine& engine, const boost::system::error_code& error) {
+    boost::system::error_code gone;
+    const auto peer = socket_.remote_endpoint(gone);
+    if (gone || error == http::error::end_of_stream) return;
+    if (error) {
+      write(refusal_of_unread(error));
+      return;
+    }
+    waits_for_client_ = false;
+    deadline_.cancel();
+    engine.answer(shared_from_this(), plain_request(parser_.get(), peer.address().to_string()));
+  }
+
+  /// To close with bytes unread would reset the connection, and the client could lose the answer.
+  void discard(std::size_t most) {
+    buffer_.clear();
+    socket_.async_read_some(
+        buffer_.prepare(std::min<std::size_t>(most, 4096)),
+        [self = shared_from_this(), most](const boost::system::error_code& error, std::size_t size) {
+          if (!error && size < most) self->discard(most - size);
+        });
+  }
+
+  asio::ip::tcp::socket socket_;
+  asio::steady_timer deadline_{socket_.get_executor()};
+  boost::beast::flat_buffer buffer_{kMaxRequestBytes};
+  http::request_parser<http::string_body> parser_;
+  http::response<http::string_body> response_;
+  bool waits_for_client_ = false;
+};
+
+void HttpService::Engine::accept() {
+  acceptor_.async_accept([this](const boost::system::error_code& error, asio::ip::tcp::socket socket) {
+    if (error) {
+      pause_.expires_after(kAcceptPause);
+      pause_.async_wait([this](const boost::system::error_code& /*error*/) { accept(); });
+      return;
+    }
+    make_room();
+    const auto connection = std::make_shared<Connection>(std::move(socket));
+    connections_.push_back(connection);
+    connection->read(*this);
+    accept();
+  });
+}
+
+void HttpService::Engine::make_room() {
+  std::erase_if(connections_, [](const std::weak_ptr<Connection>& one) { return one.expired(); });
+  const auto waits = [](const std::weak_ptr<Connection>& one) { return one.lock()->waits_for_client(); };
+  if (std::cmp_greater_equal(std::ranges::count_if(connections_, waits), kMostConnections))
+    std::ranges::find_if(connections_, waits)->lock()->close();
+}
+
+void HttpService::Engine::answer(const std::shared_ptr<Connection>& connection, HttpRequest request) {
+  std::optional<HttpResponse> response = handlers_.at_once ? handlers_.at_once(request) : std::nullopt;
+  if (!response && calls_ == kMostCalls) response = service_error(503, "too many calls are waiting; try again");
+  if (response) {
+    connection->write(std::move(*response));
+    return;
+  }
+  ++calls_;
+  // The worker hands its share of the connection back, so that only the sockets' thread ever destroys one.
+  asio::post(workers_, [this, caller = connection, request = std::move(request)]() mutable {
+    asio::post(context_, [this, caller = std::move(caller), answer = work_on(request)]() mutable {
+      --calls_;
+      caller->write(std::move(answer));
+    });
+  });
+}
+
+HttpResponse HttpService::Engine::work_on(const HttpRequest& request) const {
+  try {
+    return handlers_.on_worker(request);
+  } catch (const std::bad_alloc&) {
+    return service_error(500, "the server has no memory left for this call");
+  } catch (const std::exception&) {
+    return service_error(500, "the call failed with an exception");
+  }
+}
+
+HttpService::HttpService(Handlers handlers) : engine_(std::make_unique<Engine>(std::move(handlers))) {}
 HttpService::~HttpService() = default;
 
-Result<std::uint16_t> HttpService::listen(const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  const char* end = address.data() + address.size();
-  std::uint16_t port = 0;
-  const auto parsed = std::from_chars(address.data() + (colon + 1), end, port);
-  if (colon == std::string::npos || colon == 0 || parsed.ec != std::errc{} || parsed.ptr != end)
-    return Error{ErrorCode::invalid_argument, quote(address) + " is no address, expected HOST:PORT or off"};
-  std::string host = address.substr(0, colon);
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-
-  errno = 0;
-  int bound = port;
-  if (port == 0) bound = engine_->bind_to_any_port(host);
-  if (bound < 0 || (port != 0 && !engine_->bind_to_port(host, port))) {
-    const bool from_socket = errno == EADDRINUSE || errno == EADDRNOTAVAIL || errno == EACCES;
-    const std::string why = from_socket ? std::generic_category().message(errno) : "the host is not known";
-    return Error{ErrorCode::network, "cannot listen on " + quote(address) + ": " + why};
+Result<HostPort> HttpService::listen(const HostPort& address) {
+  try {
+    return engine_->listen(address);
+  } catch (const boost::system::system_error& failure) {
+    return Error{ErrorCode::network, "cannot listen on " + quote(address.text()) + ": " + failure.code().message()};
   }
-  engine_->start();
-  return static_cast<std::uint16_t>(bound);
 }
 
 }  // namespace tidepool::detail

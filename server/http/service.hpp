@@ -4,7 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "server/launcher/admin/http.hpp"
+#include "server/http/message.hpp"
+#include "server/http/url.hpp"
 #include "tidepool/result.hpp"
 #include "tidepool/time.hpp"
 
@@ -13,23 +14,31 @@ namespace tidepool::detail {
 class HttpService {
  public:
   static constexpr std::size_t kThreads = 16;
-  /// Beyond this many connections, new ones wait in the kernel.
-  static constexpr std::ptrdiff_t kMostConnections = 64;
-  static constexpr std::size_t kMaxRequestBytes = 32 << 10;
+  /// Requests that have a thread or are waiting for one. The next gets 503.
+  static constexpr std::size_t kMostCalls = 64;
+  /// Connections that are waiting for their client. The next closes the oldest, so idle ones keep nobody out.
+  static constexpr std::size_t kMostConnections = 128;
+  /// For a request's head, and again for its body.
+  static constexpr std::uint32_t kMaxRequestBytes = 32 << 10;
   /// For a request to come whole, and again for its answer to be taken.
   static constexpr Time kPatience = std::chrono::seconds(3);
 
-  using Handler = std::function<HttpResponse(const HttpRequest&)>;
+  struct Handlers {
+    /// Sees each request first, on the thread that serves every socket, so it must not wait. It may be unset.
+    std::function<std::optional<HttpResponse>(const HttpRequest&)> at_once{};
+    /// Answers what `at_once` did not. It may wait, and is called on many threads at once.
+    std::function<HttpResponse(const HttpRequest&)> on_worker{};
+  };
 
-  /// `handler` is called on many threads at once.
-  explicit HttpService(Handler handler);
+  explicit HttpService(Handlers handlers);
   /// Waits for the handlers that are running, and for no client.
   ~HttpService();
 
-  /// Once. Gives the port. Fails with `invalid_argument` or `network`.
-  Result<std::uint16_t> listen(const std::string& address);
+  /// Once. Gives the IP address and the port that were bound. Fails with `network`.
+  Result<HostPort> listen(const HostPort& address);
 
  private:
+  class Connection;
   class Engine;
   std::unique_ptr<Engine> engine_;
 };

@@ -6,11 +6,12 @@ target_sources(tidepool_server PRIVATE
   main_loop.cpp
   recording_file.cpp
   reloader.cpp
+  spool.cpp
   status_meter.cpp
   tick_meter.cpp
   tick_schedule.cpp)
-tidepool_uses(tidepool_server
-  tidepool_asio spdlog::spdlog CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::Httplib PkgConfig::Prometheus)
+target_link_libraries(tidepool_server PRIVATE tidepool_http)
+tidepool_uses(tidepool_server Boost::headers spdlog::spdlog CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::Prometheus)
 
 add_subdirectory(admin)
 add_subdirectory(agones)

@@ -46,9 +46,10 @@ bool take_text(const Sourced& given, Flags& flags) {
   return !given.text.empty();
 }
 
-bool take_open(const Sourced& given, Flags& flags) {
-  flags.open = given.text == "1" || given.text == "true";
-  return flags.open || given.text == "0" || given.text == "false";
+template <bool Flags::*Member>
+bool take_switch(const Sourced& given, Flags& flags) {
+  flags.*Member = given.text == "1" || given.text == "true";
+  return flags.*Member || given.text == "0" || given.text == "false";
 }
 
 bool take_seed(const Sourced& given, Flags& flags) {
@@ -116,12 +117,15 @@ constexpr std::array kFlags{
     Flag{"--key-file", "TIDEPOOL_KEY_FILE", "FILE", "Admit only holders of a token made with this key",
          "the path of a file from tidepool-ctl keygen", take_text<&Flags::key_file>},
     Flag{"--open", "TIDEPOOL_OPEN", nullptr, "With no key, listen beyond loopback all the same, and admit anyone",
-         "1, true, 0 or false", take_open},
+         "1, true, 0 or false", take_switch<&Flags::open>},
     Flag{"--admin", "TIDEPOOL_ADMIN", "HOST:PORT", "Health, metrics, API and dashboard; default 127.0.0.1:7780, or off",
          "HOST:PORT or off", take_text<&Flags::admin>},
     Flag{"--admin-token-file", "TIDEPOOL_ADMIN_TOKEN_FILE", "FILE",
-         "The bearer token for admin calls that change anything, or come from afar",
+         "The bearer token for admin calls; by default one is made for the run",
          "the path of a file from tidepool-ctl admin-token", take_text<&Flags::admin_token_file>},
+    Flag{"--show-admin-token", "TIDEPOOL_SHOW_ADMIN_TOKEN", nullptr,
+         "Log the dashboard's link with the token made for the run, even if the log is no terminal",
+         "1, true, 0 or false", take_switch<&Flags::show_admin_token>},
     Flag{"--record", "TIDEPOOL_RECORD", "FILE", "Record the whole world to a new file, or to one in this folder",
          "the path of a new file, or of a folder", take_text<&Flags::record>},
     Flag{"--pool-sizes", "TIDEPOOL_POOL_SIZES", "FILE", "A pool table whose sizes overrule the game's",

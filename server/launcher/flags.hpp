@@ -30,6 +30,7 @@ struct Flags {
   /// Unset tries the default address, and goes on without if that is taken. "off" is none.
   std::optional<Sourced> admin{};
   std::optional<Sourced> admin_token_file{};
+  bool show_admin_token = false;  ///< The one made for the run, even if the log is no terminal.
   std::optional<Sourced> record{};
   std::optional<Sourced> pool_sizes{};
   std::optional<std::uint64_t> seed{};

@@ -95,30 +95,52 @@ Result<std::optional<RecordingFile>> begin_recording(const Flags& flags, const L
   return std::optional(std::move(*file));
 }
 
-Result<void> serve(GameSetup& setup, const Flags& flags, const LauncherOptions& options, const Log& log) {
-  const auto key = load_key(flags, log);
-  if (!key) return key.error();
+/// Whatever is wrong with a game is the fault of its files or its declarations.
+Result<GameSetup> load_and_warn(const Flags& flags, const LauncherOptions& options, const Log& log) {
+  auto setup = set_up_game(flags, options);
+  if (!setup) return Error{ErrorCode::bad_file, setup.error().message};
+  for (const std::string& warning : setup->resolved.warnings) log.write(LogLevel::warning, warning);
+  return setup;
+}
+
+Result<void> report_on_game(const Flags& flags, const LauncherOptions& options, const Log& log) {
+  const auto setup = load_and_warn(flags, options, log);
+  return setup ? print(check_report(setup->resolved) + "\n") : setup.error();
+}
+
+Result<void> serve(const Flags& flags, const LauncherOptions& options, const Log& log) {
   const auto admin_token = load_admin_secret(flags, log);
   if (!admin_token) return admin_token.error();
+  Result<GameSetup> loaded = Error{};  // It outlives the admin calls that read its levels.
+  // Signals and health checks are served first, since levels can take long to build.
   Reloader reloader(flags, options, log);
   MainLoop loop(flags, log, reloader);
+  Admin admin(log, reloader, *admin_token);
+  if (auto opened = admin.listen(flags.admin); !opened) return opened;
+  loop.start_up(admin, [&] { loaded = load_and_warn(flags, options, log); });
+  if (!loaded) return loaded.error();
+  GameSetup& setup = *loaded;
+
+  const auto key = load_key(flags, log);
+  if (!key) return key.error();
   auto listener = open_port(setup.game.settings, flags);
   if (!listener) return listener.error();
   describe_game(setup.resolved, log);
   warn_of_small_buffer(listener->receive_buffer_bytes, setup.game.settings.max_players, log);
-  Admin admin({log, reloader, setup.resolved.levels}, *admin_token);
-  if (auto opened = admin.listen(flags.admin); !opened) return opened;
   // Last, so that a server that cannot start leaves no file in the way of the next.
   auto recording = begin_recording(flags, log);
   if (!recording) return recording.error();
 
   Agones agones(flags.agones, setup.game.settings.max_players, log);
+  ClientLog client_log(log, setup.game.settings.max_players);
   auto server = Server::create(std::move(setup.game), *setup.rules, std::move(listener->transport),
-                               {.log = [&](std::string_view line) { log.write(LogLevel::info, line); },
+                               {.log = [&](std::string_view line) { client_log.write(steady_now(), line); },
                                 .key = *key,
                                 .stopwatch = steady_now,
                                 .record = *recording ? (*recording)->sink() : nullptr});
   if (!server) return server.error();
+  // A file or a collector has other readers than the user who started the server.
+  admin.start(setup.resolved.levels, flags.show_admin_token || log.is_terminal());
   const std::string host = flags.listen.text.substr(0, flags.listen.text.find(':'));
   log.write(LogLevel::info, "listening on " + host + ":" + std::to_string(listener->port));
   loop.run(*server, admin, agones);
@@ -139,28 +161,22 @@ int run_server(int argc, const char* const* argv, const LauncherOptions& options
   const auto flags = detail::read_flags(argc, argv, program);
   const detail::Log log(flags ? flags->log_level : detail::LogLevel::info,
                         flags ? flags->log_format : detail::LogFormat::text);
-  const auto give_up = [&](int code, const Error& error) {
-    if (flags && flags->log_format == detail::LogFormat::json) {
-      log.write(detail::LogLevel::error, error.message);
-    } else {
-      std::cerr << program + ": " + detail::printable(hide_secrets(error.message)) + "\n";
-    }
-    return code;
-  };
+  // With no match to end, it waits for whatever reads its messages, as any program does.
   const auto finish = [&](const Result<void>& outcome) {
+    const bool as_json = flags && flags->log_format == detail::LogFormat::json;
+    if (!outcome && as_json) log.write(detail::LogLevel::error, outcome.error().message);
+    log.flush(std::chrono::years(1));
     if (outcome) return 0;
-    const ErrorCode code = outcome.error().code;
-    return give_up(code == ErrorCode::invalid_argument || code == ErrorCode::bad_file ? 2 : 1, outcome.error());
+    const auto& [code, message] = outcome.error();
+    if (!as_json) std::cerr << program + ": " + detail::printable(hide_secrets(message)) + "\n";
+    return code == ErrorCode::invalid_argument || code == ErrorCode::bad_file ? 2 : 1;
   };
 
-  if (!flags) return give_up(2, flags.error());
+  if (!flags) return finish(flags.error());
   if (!flags->answer.empty()) return finish(detail::print(flags->answer));
-
-  auto setup = detail::set_up_game(*flags, options);
-  if (!setup) return give_up(2, setup.error());
-  for (const std::string& warning : setup->resolved.warnings) log.write(detail::LogLevel::warning, warning);
-  if (flags->check) return finish(detail::print(detail::check_report(setup->resolved) + "\n"));
-  return finish(detail::serve(*setup, *flags, options, log));
+  if (flags->check) return finish(detail::report_on_game(*flags, options, log));
+  const Result<void> served = detail::serve(*flags, options, log);
+  return served ? 0 : finish(served);
 }
 
 }  // namespace tidepool

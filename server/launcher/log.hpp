@@ -5,24 +5,56 @@
 #include <memory>
 #include <string_view>
 
+#include "common/base/token_bucket.hpp"
+#include "tidepool/time.hpp"
+
 namespace tidepool::detail {
 
 enum class LogLevel : std::uint8_t { debug, info, warning, error };
 enum class LogFormat : std::uint8_t { text, json };
 
-/// Safe on any thread.
+/// Safe on any thread. No write waits for whatever reads the log.
 class Log {
  public:
-  explicit Log(LogLevel lowest, LogFormat format = LogFormat::text);
+  /// While its reader is this far behind, lines are dropped and counted.
+  static constexpr std::size_t kMostWaitingBytes = 1 << 20;
+  /// How long a server that is stopping waits for its last lines to be read.
+  static constexpr Time kMostWaitForReader = std::chrono::milliseconds(500);
+  static constexpr int kStandardError = 2;
+
+  explicit Log(LogLevel lowest, LogFormat format = LogFormat::text, int file = kStandardError);
   ~Log();
 
   /// `text` is never read as a format, and comes out as one printable line, with any key or token hidden.
   void write(LogLevel level, std::string_view text) const;
+  /// The same, but it hides nothing.
+  void reveal(LogLevel level, std::string_view text) const;
+  /// Waits for every line to be written. False if `most` passes first.
+  bool flush(Time most) const;
+  [[nodiscard]] bool is_terminal() const;
 
  private:
-  struct Sink;
+  class Sink;
   std::unique_ptr<Sink> sink_;
-  LogFormat format_;
+};
+
+/// Limits the lines that clients cause by joining and leaving, since on an open server anyone can. For one thread.
+class ClientLog {
+ public:
+  /// It allows for the server to fill and empty twice at once, and after that for a line a second for each 32 players.
+  ClientLog(const Log& log, std::uint32_t max_players);
+  ClientLog(const ClientLog&) = delete;
+  ClientLog& operator=(const ClientLog&) = delete;
+  ~ClientLog() { report_skipped(); }
+
+  void write(Time now, std::string_view text);
+
+ private:
+  void report_skipped();
+
+  const Log& log_;
+  TokenBucket allowance_;
+  std::uint64_t skipped_ = 0;
 };
 
 }  // namespace tidepool::detail

@@ -1,8 +1,8 @@
 #include "server/launcher/main_loop.hpp"
 
-#include <asio/io_context.hpp>
-#include <asio/signal_set.hpp>
-#include <asio/steady_timer.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 #include <csignal>
 #include <thread>
@@ -10,10 +10,18 @@
 #include "server/launcher/status_meter.hpp"
 
 namespace tidepool::detail {
+
+namespace asio = boost::asio;
+
 namespace {
 
 constexpr Time kMostLinger = std::chrono::seconds(1);
 constexpr Time kLingerPause = std::chrono::milliseconds(5);
+constexpr Time kStartUpGlance = std::chrono::milliseconds(10);
+
+std::string stopped_by(int signal) {
+  return std::string("the server was stopped by ") + (signal == SIGINT ? "SIGINT" : "SIGTERM");
+}
 
 std::optional<std::string> end_of_drain(const Running& running, Time now) {
   if (!running.server.draining()) return {};
@@ -28,7 +36,7 @@ class MainLoop::Events {
  public:
   explicit Events(Reloader& reloader) : reloader_(reloader) {
     await_hangup();
-    signals_.async_wait([this](const asio::error_code& error, int number) {
+    signals_.async_wait([this](const boost::system::error_code& error, int number) {
       if (!error) signal_ = number;
     });
   }
@@ -38,14 +46,14 @@ class MainLoop::Events {
   int wait_until(Time deadline) {
     due_ = false;
     timer_.expires_at(asio::steady_timer::time_point(deadline));
-    timer_.async_wait([this](const asio::error_code& /*error*/) { due_ = true; });
+    timer_.async_wait([this](const boost::system::error_code& /*error*/) { due_ = true; });
     while (!due_ && signal_ == 0) context_.run_one();
     return signal_;
   }
 
  private:
   void await_hangup() {
-    hangups_.async_wait([this](const asio::error_code& error, int /*number*/) {
+    hangups_.async_wait([this](const boost::system::error_code& error, int /*number*/) {
       if (error) return;
       reloader_.ask();
       await_hangup();
@@ -66,6 +74,20 @@ MainLoop::MainLoop(const Flags& flags, const Log& log, Reloader& reloader)
 
 MainLoop::~MainLoop() = default;
 
+void MainLoop::start_up(Admin& admin, const std::function<void()>& load) {
+  const std::jthread watcher([&](const std::stop_token& loaded) {
+    while (!loaded.stop_requested()) {
+      const int signal = events_->wait_until(steady_now() + kStartUpGlance);
+      if (signal == 0) continue;
+      log_.write(LogLevel::info, "stopping: " + stopped_by(signal) + " while it was starting");
+      admin.remove_token_file();
+      log_.flush(Log::kMostWaitForReader);
+      std::_Exit(0);
+    }
+  });
+  load();
+}
+
 std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
   Server& server = running.server;
   const Time end = flags_.duration ? running.started + *flags_.duration : Time::max();
@@ -74,7 +96,7 @@ std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
   StatusMeter status(running.started);
   while (true) {
     if (const int signal = events_->wait_until(std::min(running.schedule.deadline(), end)); signal != 0)
-      return std::string("the server was stopped by ") + (signal == SIGINT ? "SIGINT" : "SIGTERM");
+      return stopped_by(signal);
     const Time now = steady_now();
     if (now >= end) return "the server has run for its --duration";
     running.schedule.begin_tick(now);

@@ -10,11 +10,13 @@ namespace tidepool::detail {
 
 class MainLoop {
  public:
-  /// Catches SIGINT, SIGTERM and SIGHUP from now on; one that comes before `run` waits for it. All three must outlive
-  /// the loop.
+  /// Catches SIGINT, SIGTERM and SIGHUP from now on; a SIGHUP that comes before `run` waits for it. All three must
+  /// outlive the loop.
   MainLoop(const Flags& flags, const Log& log, Reloader& reloader);
   ~MainLoop();
 
+  /// Runs `load`, which may take long and cannot be interrupted. So SIGINT or SIGTERM meanwhile ends the process.
+  void start_up(Admin& admin, const std::function<void()>& load);
   /// Returns when a signal, or the end of the duration, of a drain or of the pod's match, has come, and the clients
   /// have been told.
   void run(Server& server, Admin& admin, Agones& agones);

@@ -1,13 +1,11 @@
 #include "server/launcher/recording_file.hpp"
 
-#include <condition_variable>
+#include <array>
 #include <ctime>
 #include <filesystem>
-#include <mutex>
-#include <thread>
 #include <utility>
 
-#include "tidepool/value.hpp"
+#include "server/launcher/spool.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -25,34 +23,6 @@ std::string dated_name(int attempt) {
 
 }  // namespace
 
-/// Its thread shares it, so that one that the disk has stuck can be left behind.
-struct RecordingFile::Spool {
-  void write_all(const RecordingSink& sink) {
-    std::unique_lock lock(mutex);
-    while (true) {
-      changed.wait(lock, [this] { return closed || !waiting.empty(); });
-      if (waiting.empty()) break;
-      const Bytes taken = std::exchange(waiting, {});
-      lock.unlock();
-      const Result<void> written = sink(taken);
-      lock.lock();
-      if (written) continue;
-      outcome = written;
-      break;
-    }
-    done = true;
-    changed.notify_all();
-  }
-
-  std::mutex mutex;
-  std::condition_variable changed;
-  Bytes waiting;
-  Result<void> outcome;
-  bool closed = false;
-  bool done = false;
-  std::thread thread;
-};
-
 Result<RecordingFile> RecordingFile::create(const std::string& path) {
   constexpr int kMostAttempts = 100;
   std::error_code unknown;
@@ -67,35 +37,25 @@ Result<RecordingFile> RecordingFile::create(const std::string& path) {
 }
 
 RecordingFile::RecordingFile(std::string path, RecordingSink sink)
-    : path_(std::move(path)), spool_(std::make_shared<Spool>()) {
-  spool_->thread = std::thread([spool = spool_, sink = std::move(sink)] { spool->write_all(sink); });
-}
+    : path_(std::move(path)), spool_(std::make_shared<Spool>(std::move(sink))) {}
 
 RecordingFile::~RecordingFile() {
-  if (spool_ && spool_->thread.joinable()) (void)finish();
+  if (spool_) (void)finish();
 }
 
 RecordingSink RecordingFile::sink() const {
-  return [spool = spool_, path = path_](std::span<const std::uint8_t> bytes) -> Result<void> {
-    const std::scoped_lock lock(spool->mutex);
-    if (spool->outcome && spool->waiting.size() > kMostWaitingBytes)
-      spool->outcome = Error{ErrorCode::limit_reached, path + ": the disk is over 64 MiB behind"};
-    if (spool->outcome) spool->waiting.insert(spool->waiting.end(), bytes.begin(), bytes.end());
-    spool->changed.notify_all();
-    return spool->outcome;
+  return [weak = std::weak_ptr(spool_), path = path_](std::span<const std::uint8_t> bytes) -> Result<void> {
+    const std::shared_ptr<Spool> spool = weak.lock();
+    if (!spool) return Error{ErrorCode::bad_file, path + ": it has been closed"};
+    if (spool->backlog() > kMostWaitingBytes)
+      return Error{ErrorCode::limit_reached, path + ": the disk is over 64 MiB behind"};
+    return spool->append(bytes);
   };
 }
 
 Result<void> RecordingFile::finish() {
-  std::unique_lock lock(spool_->mutex);
-  spool_->closed = true;
-  spool_->changed.notify_all();
-  if (!spool_->changed.wait_for(lock, kMostWaitForDisk, [this] { return spool_->done; })) {
-    spool_->thread.detach();
-    return Error{ErrorCode::limit_reached, path_ + ": the disk did not take its end in time"};
-  }
-  spool_->thread.join();
-  return spool_->outcome;
+  const std::optional<Result<void>> written = std::exchange(spool_, nullptr)->flush(kMostWaitForDisk);
+  return written.value_or(Error{ErrorCode::limit_reached, path_ + ": the disk did not take its end in time"});
 }
 
 }  // namespace tidepool::detail

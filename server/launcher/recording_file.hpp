@@ -7,6 +7,8 @@
 
 namespace tidepool::detail {
 
+class Spool;
+
 class RecordingFile {
  public:
   /// A disk that falls this far behind ends the recording.
@@ -23,12 +25,10 @@ class RecordingFile {
   [[nodiscard]] const std::string& path() const { return path_; }
   /// It gives the error of an earlier write, if there has been one.
   [[nodiscard]] RecordingSink sink() const;
-  /// Waits a moment for the rest to be written. Fails if it has not been.
+  /// Once. Waits a moment for the rest to be written. Fails if it has not been.
   Result<void> finish();
 
  private:
-  struct Spool;
-
   std::string path_;
   std::shared_ptr<Spool> spool_;
 };

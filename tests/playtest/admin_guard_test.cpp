@@ -1,45 +1,13 @@
 // The admin interface of the real server, against those who may not call it and a tick that has stopped.
-#include <arpa/inet.h>
-#include <unistd.h>
-
 #include <csignal>
 #include <deque>
 
+#include "server/http/service.hpp"
 #include "tests/playtest/operator.hpp"
+#include "tests/playtest/raw_socket.hpp"
 
 namespace tidepool::testing {
 namespace {
-
-/// A connection to a port of loopback that says exactly what it is given.
-class RawCall {
- public:
-  RawCall(std::uint16_t port, const std::string& text) {
-    const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
-    EXPECT_EQ(connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
-    const timeval patience{20, 0};
-    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
-      setsockopt(socket_, SOL_SOCKET, option, &patience, sizeof patience);
-    (void)say(text);
-  }
-  RawCall(const RawCall&) = delete;
-  RawCall& operator=(const RawCall&) = delete;
-  ~RawCall() { close(socket_); }
-
-  [[nodiscard]] bool say(const std::string& text) const {
-    return send(socket_, text.data(), text.size(), MSG_NOSIGNAL) == std::ssize(text);
-  }
-  /// All until the server closes.
-  [[nodiscard]] std::string answer() const {
-    std::string all;
-    std::array<char, 4096> piece{};
-    for (ssize_t count = 0; (count = recv(socket_, piece.data(), piece.size(), 0)) > 0;)
-      all.append(piece.data(), static_cast<std::size_t>(count));
-    return all;
-  }
-
- private:
-  int socket_ = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-};
 
 TEST(AdminGuard, ACallWithNoTokenOrAWrongOneGets401AndDoesNothing) {
   const Operator op;
@@ -52,12 +20,58 @@ TEST(AdminGuard, ACallWithNoTokenOrAWrongOneGets401AndDoesNothing) {
         op.call("GET", "/api/v1/" + name, "", {{"Authorization", std::string("Bearer ") + Operator::kToken}}).status,
         405);
   }
-  const std::map<std::string, std::string> afar{{"Host", "game.example"}};
-  for (const std::string path : {"/", "/metrics", "/api/v1/status", "/api/v1/clients", "/nothing"})
-    EXPECT_EQ(op.call("GET", path, "", afar).status, 401) << path;
-  EXPECT_EQ(op.call("GET", "/healthz", "", afar).status, 200);
+  for (const std::string path : {"/metrics", "/api/v1/status", "/api/v1/clients", "/api/v1/actors/1", "/nothing"})
+    EXPECT_EQ(op.call("GET", path).status, 401) << path;
+  for (const std::string path : {"/", "/healthz"}) EXPECT_EQ(op.call("GET", path).status, 200) << path;
   EXPECT_EQ(op.api("status")["draining"], false);
   EXPECT_THAT(op.server.errors(), ::testing::Not(HasSubstr(Operator::kToken)));
+}
+
+TEST(AdminGuard, TheTokenWorksThroughAProxyThatRewritesTheHost) {
+  const Operator op;
+  auto headers = bearer(Operator::kToken);
+  headers["Origin"] = "http://playtest.example";
+  EXPECT_EQ(op.call("POST", "/api/v1/reload", "{}", headers).status, 200);
+  // What a browser asks before it lets another site's page send a token.
+  const Answer preflight = op.call("OPTIONS", "/api/v1/reload", "", {{"Origin", "http://elsewhere.example"}});
+  EXPECT_EQ(preflight.status, 401);
+  EXPECT_FALSE(preflight.headers.contains("Access-Control-Allow-Origin"));
+}
+
+TEST(AdminGuard, RefusedCallsAddNothingToTheLog) {
+  Operator op({"--status-interval", "0", "--log-level", "debug"});
+  const std::size_t before = op.server.errors().size();
+  for (int round = 0; round < 20; ++round) {
+    EXPECT_EQ(op.call("POST", "/api/v1/reload", "{}", bearer("not-the-right-token")).status, 401);
+    EXPECT_THAT(RawCall(op.port, "junk\r\n\r\n").answer(), HasSubstr(" 400 "));
+  }
+  op.server.signal(SIGTERM);
+  ASSERT_EQ(op.server.wait(), 0);
+  EXPECT_EQ(std::ranges::count(op.server.errors().substr(before), '\n'), 2) << "it says that it stops, and has stopped";
+}
+
+TEST(AdminGuard, ALongRangeHeaderDoesNotCrashAServerWithASmallStack) {
+  const Folder folder;
+  const std::string script = folder.write("server", "#!/bin/sh\nulimit -s 2048\nexec " TIDEPOOL_SERVER " \"$@\"\n");
+  std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+  const Operator op({}, script);
+  std::string ranges = "bytes=0-1";
+  while (ranges.size() < 8000) ranges += ",0-1";
+  for (const std::string& value : {ranges, "bytes=" + std::string(8000, '0') + "-"})
+    EXPECT_EQ(op.call("GET", "/healthz", "", {{"Range", value}}).body, "ok\n");
+}
+
+TEST(AdminGuard, HealthWaitsForNoIdleConnection) {
+  const Operator op;
+  std::deque<RawCall> idlers;
+  for (const std::size_t count : {std::size_t{40}, detail::HttpService::kMostConnections + 10}) {
+    while (idlers.size() < count) idlers.emplace_back(op.port, "GET /healthz HTTP/1.1\r\n");
+    EXPECT_EQ(op.get("/healthz").status, 200);
+    // The newest is still open, so health did not wait for any to time out.
+    ASSERT_TRUE(idlers.back().say("\r\n"));
+    EXPECT_THAT(idlers.back().answer(), HasSubstr(" 200 "));
+  }
+  EXPECT_EQ(idlers[40].answer(), "") << "it is closed in the end";
 }
 
 TEST(AdminGuard, HealthFailsWhileTheTickIsFrozenAndNoCommandRunsLate) {
@@ -85,6 +99,11 @@ TEST(AdminGuard, RequestsThatNeverEndOrAskTooMuchAreCutOff) {
   int megabytes = 0;
   while (megabytes < 100 && endless.say(std::string(1 << 20, 'a'))) ++megabytes;
   EXPECT_LT(megabytes, 100);
+
+  std::string many;
+  while (many.size() < 40'000) many += "X-More: 1\r\n";
+  EXPECT_THAT(RawCall(op.port, head + many + "\r\n").answer(), HasSubstr(" 431 "));
+  EXPECT_EQ(op.post("spawn", std::string(40'000, ' ')).status, 413);
 
   std::string ranges = "Range: bytes=0-";
   for (int more = 0; more < 300; ++more) ranges += ",0-";

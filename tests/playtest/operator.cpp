@@ -1,6 +1,6 @@
 #include "tests/playtest/operator.hpp"
 
-#include <httplib.h>
+#include "server/http/client.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -12,28 +12,37 @@ Words with_token_file(Words arguments, const std::string& file) {
 
 }  // namespace
 
+Answer call_port(std::uint16_t port, const std::string& method, const std::string& path, const std::string& body,
+                 const std::map<std::string, std::string>& headers) {
+  const auto answer = detail::http_call({.server = {"127.0.0.1", port},
+                                         .method = method,
+                                         .target = path,
+                                         .headers = headers,
+                                         .body = body,
+                                         .answer_timeout = kPatience});
+  return answer ? Answer{answer->status, answer->body, answer->headers} : Answer();
+}
+
+std::uint16_t admin_port_in(const std::string& log) {
+  const std::string lead = "admin at http://127.0.0.1:";
+  return static_cast<std::uint16_t>(std::stoi(log.substr(log.find(lead) + lead.size())));
+}
+
 Operator::Operator(Words arguments, const std::string& program)
     : server(start_server(with_token_file(std::move(arguments), token_file), program)) {
   (void)server.address();
-  const std::string log = server.errors(), lead = "admin at http://127.0.0.1:";
-  port = static_cast<std::uint16_t>(std::stoi(log.substr(log.find(lead) + lead.size())));
+  port = admin_port_in(server.errors());
 }
 
 Answer Operator::call(const std::string& method, const std::string& path, const std::string& body,
                       const std::map<std::string, std::string>& headers) const {
-  httplib::Client client("127.0.0.1", port);
-  client.set_read_timeout(kPatience);
-  httplib::Request request;
-  request.method = method;
-  request.path = path;
-  request.body = body;
-  request.headers.insert(headers.begin(), headers.end());
-  const httplib::Result result = client.send(request);
-  return result ? Answer{result->status, result->body, {result->headers.begin(), result->headers.end()}} : Answer();
+  return call_port(port, method, path, body, headers);
 }
 
+Answer Operator::get(const std::string& path) const { return call("GET", path, {}, bearer(kToken)); }
+
 Answer Operator::post(const std::string& name, const std::string& body) const {
-  return call("POST", "/api/v1/" + name, body, {{"Authorization", std::string("Bearer ") + kToken}});
+  return call("POST", "/api/v1/" + name, body, bearer(kToken));
 }
 
 bool Operator::has_clients(std::size_t count) const {

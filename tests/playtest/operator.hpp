@@ -20,6 +20,15 @@ struct Answer {
   [[nodiscard]] nlohmann::json json() const { return nlohmann::json::parse(body); }
 };
 
+/// To a server on loopback.
+Answer call_port(std::uint16_t port, const std::string& method, const std::string& path, const std::string& body = {},
+                 const std::map<std::string, std::string>& headers = {});
+std::uint16_t admin_port_in(const std::string& log);
+
+inline std::map<std::string, std::string> bearer(const std::string& token) {
+  return {{"Authorization", "Bearer " + token}};
+}
+
 class Operator {
  public:
   static constexpr const char* kToken = "an-admin-token-for-tests";
@@ -29,7 +38,8 @@ class Operator {
   /// With no token, unless `headers` has one.
   [[nodiscard]] Answer call(const std::string& method, const std::string& path, const std::string& body = {},
                             const std::map<std::string, std::string>& headers = {}) const;
-  [[nodiscard]] Answer get(const std::string& path) const { return call("GET", path); }
+  /// With the token.
+  [[nodiscard]] Answer get(const std::string& path) const;
   /// With the token, under /api/v1.
   [[nodiscard]] Answer post(const std::string& name, const std::string& body = {}) const;
   [[nodiscard]] nlohmann::json api(const std::string& name) const { return get("/api/v1/" + name).json(); }

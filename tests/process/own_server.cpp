@@ -1,6 +1,8 @@
-// A user's server, with no game file. Its rules can be made to overrun every tick, or to freeze until SIGUSR1.
+// A user's server, with no game file. Its rules can be made to overrun every tick, or to freeze until SIGUSR1,
+// in a tick or while the game loads.
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 #include "tidepool/launcher.hpp"
@@ -11,6 +13,11 @@ std::atomic<bool> thawed = false;
 
 class OwnRules : public tp::Rules {
  public:
+  OwnRules() {
+    while (std::getenv("FREEZE_WHILE_LOADING") != nullptr && !thawed)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+
   [[nodiscard]] tp::Schema schema() const override { return schema_; }
 
   tp::Result<void> admit(tp::World& /*world*/, const tp::JoinRequest& request) override {

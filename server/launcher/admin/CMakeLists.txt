@@ -6,7 +6,6 @@ target_sources(tidepool_server PRIVATE
   command_routes.cpp
   errands.cpp
   http.cpp
-  http_service.cpp
   metrics.cpp
   page.cpp
   report_routes.cpp

@@ -1,4 +1,4 @@
-// Who may make which admin call. docs/admin.md gives the rules and their reasons.
+// Who may make an admin call. docs/admin.md gives the rule and its reasons.
 #pragma once
 
 #include <optional>
@@ -7,17 +7,7 @@
 
 namespace tidepool::detail {
 
-enum class Access : std::uint8_t {
-  health,  ///< Anyone.
-  page,    ///< As `read`, but a link on another site may lead to it.
-  read,    ///< This machine, or whoever has the token.
-  change,  ///< Whoever has the token.
-};
-
-/// A name or address of this machine alone, with or without a port.
-bool is_loopback_host(std::string_view host);
-
-/// Nothing if the call may go on. `token` is empty on a server that has none.
-std::optional<HttpResponse> refusal_of(const HttpRequest& request, Access access, const std::string& token);
+/// Nothing if the request has the token. Where it comes from does not count: a proxy's requests come from loopback.
+std::optional<HttpResponse> refusal_of(const HttpRequest& request, const std::string& token);
 
 }  // namespace tidepool::detail

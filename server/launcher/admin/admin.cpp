@@ -1,7 +1,9 @@
 #include "server/launcher/admin/admin.hpp"
 
+#include "common/seal/admin_token.hpp"
+#include "server/http/run_token.hpp"
+#include "server/http/service.hpp"
 #include "server/launcher/admin/access.hpp"
-#include "server/launcher/admin/http_service.hpp"
 #include "server/launcher/admin/page.hpp"
 #include "server/launcher/admin/routes.hpp"
 
@@ -10,9 +12,16 @@ namespace {
 
 constexpr const char* kDefaultAdminAddress = "127.0.0.1:7780";
 
+enum class Access : std::uint8_t {
+  health,  ///< A GET for anyone, whose answer waits for nothing.
+  page,    ///< The same, and it holds no data, so it is served while the server starts too.
+  read,    ///< A GET with the token.
+  change,  ///< A POST with the token.
+};
+
 struct AdminRoute {
   std::string_view path;  ///< One that ends in `*` takes anything there.
-  Access access;          ///< `change` is POST, and the others GET.
+  Access access;
   HttpResponse (*answer)(Desk&, const HttpRequest&);
 
   [[nodiscard]] bool takes(std::string_view given) const {
@@ -38,63 +47,103 @@ constexpr std::array kAdminRoutes{
     AdminRoute{"/api/v1/drain", Access::change, post_drain},
 };
 
-/// A browser cannot bring a token to a page, so the refusal is the page too, which then asks for one.
-HttpResponse with_page(HttpResponse refusal) {
-  HttpResponse page = dashboard_page();
-  page.status = refusal.status;
-  page.headers.merge(refusal.headers);
-  return page;
+const AdminRoute* find_route(const HttpRequest& request) {
+  const auto route = std::ranges::find_if(kAdminRoutes, [&](const AdminRoute& one) { return one.takes(request.path); });
+  return route != kAdminRoutes.end() ? &*route : nullptr;
 }
 
-HttpResponse answer_call(Desk& desk, const std::string& token, const HttpRequest& request) {
-  const auto route = std::ranges::find_if(kAdminRoutes, [&](const AdminRoute& one) { return one.takes(request.path); });
-  const bool posts = request.method == "POST";
-  Access access = route != kAdminRoutes.end() ? route->access : Access::read;
-  if (posts) access = Access::change;
-  if (auto refusal = refusal_of(request, access, token))
-    return access == Access::page && refusal->status == 401 ? with_page(std::move(*refusal)) : *refusal;
-  if (route == kAdminRoutes.end()) return http_error(404, "there is no " + quote(request.path));
-  const bool changes = route->access == Access::change;
-  if (changes ? !posts : request.method != "GET" && request.method != "HEAD") {
-    HttpResponse refusal = http_error(405, quote(request.path) + (changes ? " takes POST" : " takes GET"));
-    refusal.headers["Allow"] = changes ? "POST" : "GET, HEAD";
-    return refusal;
-  }
-  try {
-    return route->answer(desk, request);
-  } catch (const BadCall& wrong) {
-    return http_error(400, wrong.message);
-  }
+std::optional<HttpResponse> refusal_of_method(const AdminRoute& route, const HttpRequest& request) {
+  const bool changes = route.access == Access::change;
+  if (changes ? request.method == "POST" : request.method == "GET" || request.method == "HEAD") return {};
+  HttpResponse refusal = http_error(405, quote(request.path) + (changes ? " takes POST" : " takes GET"));
+  refusal.headers["Allow"] = changes ? "POST" : "GET, HEAD";
+  return refusal;
 }
 
 }  // namespace
 
 struct Admin::State {
+  /// Answers all that needs no token, and every refusal, so that no stranger holds a worker and health waits for none.
+  std::optional<HttpResponse> answer_at_once(const HttpRequest& request) {
+    const AdminRoute* route = find_route(request);
+    const bool open = route != nullptr && (route->access == Access::health || route->access == Access::page);
+    if (auto refusal = open ? std::nullopt : refusal_of(request, token)) return refusal;
+    if (route == nullptr) return http_error(404, "there is no " + quote(request.path));
+    if (auto refusal = refusal_of_method(*route, request)) return refusal;
+    if (!started && route->access == Access::health) return {{503, "starting\n", "text/plain; charset=utf-8"}};
+    if (open) return route->answer(desk, request);
+    if (!started) return http_error(503, "the server is starting");
+    return {};
+  }
+
+  HttpResponse answer_on_worker(const HttpRequest& request) {
+    try {
+      return find_route(request)->answer(desk, request);
+    } catch (const BadCall& wrong) {
+      return http_error(400, wrong.message);
+    }
+  }
+
+  void log_link(bool show_token) const {
+    const Log& log = desk.log;
+    if (made_token && show_token) {
+      log.reveal(LogLevel::info, "admin at " + RunToken{*address, token}.link());
+      return;
+    }
+    log.write(LogLevel::info, "admin at http://" + address->text() + "/");
+    if (token_file)
+      log.write(LogLevel::info, "for a link that signs in, run: tidepool-ctl dashboard --admin " + address->text());
+  }
+
   Desk desk;
+  bool made_token;
   std::string token;
-  HttpService service{[this](const HttpRequest& request) { return answer_call(desk, token, request); }};
+  std::atomic<bool> started = false;
+  std::optional<HostPort> address{};
+  std::string trouble{};  ///< A warning, which waits for `start` so that a game that cannot load says only why.
+  HttpService service{{[this](const HttpRequest& request) { return answer_at_once(request); },
+                       [this](const HttpRequest& request) { return answer_on_worker(request); }}};
+  /// After the service, so that it goes before another program can have the port.
+  std::unique_ptr<RunTokenFile> token_file{};
 };
 
-Admin::Admin(const AdminHost& host, std::string token) : state_(new State{{host}, std::move(token)}) {}
+Admin::Admin(const Log& log, const Reloader& reloader, std::string token)
+    : state_(new State{{{log, reloader, {}}}, token.empty(), token.empty() ? make_admin_token() : std::move(token)}) {}
 
 Admin::~Admin() { stop_serving(); }
 
 Result<void> Admin::listen(const std::optional<Sourced>& address) {
   const std::string given = address ? address->text : kDefaultAdminAddress;
   if (given == "off") return {};
-  const Log& log = state_->desk.log;
-  const auto port = state_->service.listen(given);
-  if (!port && address) return address->blame(port.error());
-  if (!port) {
-    log.write(LogLevel::warning,
-              "there is no admin interface: " + port.error().message + "; give --admin another port");
+  const std::optional<HostPort> wanted = HostPort::parse(given);
+  if (!wanted)
+    return address->blame({ErrorCode::invalid_argument, quote(given) + " is no address, expected HOST:PORT or off"});
+  const auto bound = state_->service.listen(*wanted);
+  if (!bound && address) return address->blame(bound.error());
+  if (!bound) {
+    state_->trouble = "there is no admin interface: " + bound.error().message + "; give --admin another port";
     return {};
   }
-  log.write(LogLevel::info, "admin at http://" + given.substr(0, given.rfind(':') + 1) + std::to_string(*port) + "/");
-  if (state_->token.empty() && !is_loopback_host(given))
-    log.write(LogLevel::warning, "with no --admin-token-file, other machines get only /healthz and /readyz");
+  state_->address = bound->dialable();
+  if (!state_->made_token) return {};
+  if (auto file = RunTokenFile::create(*bound, state_->token)) {
+    state_->token_file = std::move(*file);
+  } else {
+    state_->trouble = "tidepool-ctl will not find this run's admin token: " + file.error().message +
+                      "; give --admin-token-file, or set TMPDIR to a folder of your own";
+  }
   return {};
 }
+
+void Admin::start(std::span<const LevelConfig> levels, bool show_token) {
+  state_->desk.levels = levels;
+  state_->desk.errands.open();
+  state_->started = true;
+  if (state_->address) state_->log_link(show_token);
+  if (!state_->trouble.empty()) state_->desk.log.write(LogLevel::warning, state_->trouble);
+}
+
+void Admin::remove_token_file() { state_->token_file.reset(); }
 
 void Admin::after_tick(Running& running) {
   state_->desk.draining = running.server.draining();

@@ -15,15 +15,20 @@ struct AdminHost {
 
 class Admin {
  public:
-  /// With an empty `token`, no call that needs one is allowed.
-  Admin(const AdminHost& host, std::string token);
+  /// With an empty `token`, it makes one for this run.
+  Admin(const Log& log, const Reloader& reloader, std::string token);
   ~Admin();
 
-  /// Takes the flag, if it was given. Fails with `invalid_argument` or `network`.
+  /// Takes the flag, if it was given. Until `start`, calls are told that the server is starting. Fails with
+  /// `invalid_argument` or `network`.
   Result<void> listen(const std::optional<Sourced>& address);
+  /// Just before the first tick. Logs the dashboard's link, and with `show_token` a token that it made is in that.
+  void start(std::span<const LevelConfig> levels, bool show_token);
   void after_tick(Running& running);
   /// From now on health fails, and so does whatever needs a tick.
   void stop_serving();
+  /// Removes the file of a token that it made. The destructor does too.
+  void remove_token_file();
 
  private:
   struct State;

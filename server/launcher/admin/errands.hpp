@@ -21,6 +21,8 @@ class Errands {
 
   /// From any other thread. False if the server is stuck or has stopped, and then `work` is never run.
   [[nodiscard]] bool run(const Work& work);
+  /// The first tick is about to run, and silence counts from here.
+  void open() { last_tick_ = steady_now().count(); }
   /// After each tick.
   void serve(Running& running);
   /// There will be no more ticks.

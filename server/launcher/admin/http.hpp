@@ -1,32 +1,9 @@
-// A request and its answer, with nothing of the library that carries them.
+// The admin interface's errors.
 #pragma once
 
-#include <map>
-#include <string>
+#include "server/http/message.hpp"
 
 namespace tidepool::detail {
-
-struct HttpRequest {
-  std::string method{};
-  std::string path{};
-  std::map<std::string, std::string> query{};
-  std::map<std::string, std::string> headers{};  ///< By their names in lower case. Repeats are joined with commas.
-  std::string body{};
-  std::string peer{};  ///< An IP address.
-
-  /// Empty if there is none.
-  [[nodiscard]] std::string header(const std::string& name) const {
-    const auto found = headers.find(name);
-    return found != headers.end() ? found->second : std::string();
-  }
-};
-
-struct HttpResponse {
-  int status = 200;
-  std::string body{};
-  std::string type = "application/json";
-  std::map<std::string, std::string> headers{};
-};
 
 /// With `{"error": message}`.
 HttpResponse http_error(int status, const std::string& message);

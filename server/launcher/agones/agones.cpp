@@ -26,11 +26,8 @@ class Agones::Worker {
   ~Worker() {
     board_.leaving = true;
     abandoned_ = true;
-    // A call may begin just after an interruption.
-    while (!finished(Time::zero())) {
-      sidecar_.interrupt();
-      (void)finished(kAgonesGlance);
-    }
+    sidecar_.close();
+    done_.wait();
   }
 
   [[nodiscard]] PodBoard& board() { return board_; }

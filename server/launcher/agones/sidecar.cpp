@@ -1,19 +1,18 @@
 #include "server/launcher/agones/sidecar.hpp"
 
-#include <httplib.h>
-
 #include <nlohmann/json.hpp>
 
 #include "common/base/text.hpp"
+#include "server/http/client.hpp"
 
 namespace tidepool::detail {
 namespace {
 
 // A round has at most four calls, and must fit in the 5 s that Agones allows between health pings by default.
-constexpr std::chrono::seconds kSidecarSilence{1};
+constexpr std::chrono::seconds kSidecarAnswer{1};
 constexpr std::chrono::milliseconds kSidecarConnect{250};
 /// More than Kubernetes stores for one resource.
-constexpr std::size_t kMaxSidecarReply = 4 << 20;
+constexpr std::size_t kMaxSidecarReplyMib = 4;
 
 /// Empty unless a string is there.
 std::string text_at(const nlohmann::json& root, std::initializer_list<const char*> keys) {
@@ -27,14 +26,6 @@ std::string text_at(const nlohmann::json& root, std::initializer_list<const char
 }
 
 }  // namespace
-
-Sidecar::Sidecar(std::uint16_t port) : http_(std::make_unique<httplib::Client>("127.0.0.1", port)) {
-  http_->set_connection_timeout(kSidecarConnect);
-  http_->set_read_timeout(kSidecarSilence);
-  http_->set_write_timeout(kSidecarSilence);
-}
-
-Sidecar::~Sidecar() = default;
 
 Result<PodStatus> Sidecar::status() {
   const auto reply = call("GET", "/gameserver", "");
@@ -59,25 +50,21 @@ Result<void> Sidecar::set_players(std::uint32_t count, std::uint32_t capacity) {
   return reply ? Result<void>() : reply.error();
 }
 
-void Sidecar::interrupt() { http_->stop(); }
-
 Result<std::string> Sidecar::call(const std::string& method, const std::string& path, const std::string& body) {
-  std::string reply;
-  httplib::Request request;
-  request.method = method;
-  request.path = path;
-  request.body = body;
-  request.set_header("Content-Type", "application/json");
-  request.content_receiver = [&](const char* data, std::size_t size, std::uint64_t /*at*/, std::uint64_t /*total*/) {
-    return reply.append(data, size).size() <= kMaxSidecarReply;
-  };
-  const httplib::Result answer = http_->send(request);
-  if (answer && answer->status == 200) return reply;
-  if (answer) return Error{ErrorCode::refused, "status " + std::to_string(answer->status) + ": " + quote(reply)};
-  if (reply.size() > kMaxSidecarReply) return Error{ErrorCode::network, "the answer has over 4 MiB"};
-  if (answer.error() == httplib::Error::Connection)
+  const auto answer = http_call({.server = {"127.0.0.1", port_},
+                                 .method = method,
+                                 .target = path,
+                                 .headers = {{"Content-Type", "application/json"}},
+                                 .body = body,
+                                 .connect_timeout = kSidecarConnect,
+                                 .answer_timeout = kSidecarAnswer,
+                                 .max_answer_mib = kMaxSidecarReplyMib,
+                                 .cancelled = &closed_});
+  if (answer && answer->status == 200) return answer->body;
+  if (answer) return Error{ErrorCode::refused, "status " + std::to_string(answer->status) + ": " + quote(answer->body)};
+  if (answer.error().code == ErrorCode::not_connected)
     return Error{ErrorCode::not_connected, "the sidecar is not listening"};
-  return Error{ErrorCode::network, "the sidecar did not answer"};
+  return Error{ErrorCode::network, "the sidecar did not answer: " + answer.error().message};
 }
 
 }  // namespace tidepool::detail

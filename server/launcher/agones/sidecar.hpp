@@ -1,15 +1,11 @@
 // The calls of the Agones sidecar's REST API.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
-#include <memory>
 #include <string>
 
 #include "tidepool/result.hpp"
-
-namespace httplib {
-class Client;
-}  // namespace httplib
 
 namespace tidepool::detail {
 
@@ -19,25 +15,25 @@ struct PodStatus {
   std::string last_allocated{};  ///< Changes with each allocation.
 };
 
-/// Each call blocks, and gives up after a second of silence. It fails with `not_connected` if nothing listens, with
+/// Each call blocks, and gives up after a second. It fails with `not_connected` if nothing listens, with
 /// `refused` for an error status, with `bad_message`, or with `network`, and only then may it have taken effect.
 class Sidecar {
  public:
-  explicit Sidecar(std::uint16_t port);
-  ~Sidecar();
+  explicit Sidecar(std::uint16_t port) : port_(port) {}
 
   Result<PodStatus> status();
   /// For "/ready", "/health", "/allocate" and "/shutdown".
   Result<void> post(const std::string& path);
   Result<void> set_players(std::uint32_t count, std::uint32_t capacity);
 
-  /// From any thread: makes the call that is under way fail.
-  void interrupt();
+  /// From any thread: makes the call that is under way fail, and every later one.
+  void close() { closed_ = true; }
 
  private:
   Result<std::string> call(const std::string& method, const std::string& path, const std::string& body);
 
-  std::unique_ptr<httplib::Client> http_;
+  std::uint16_t port_;
+  std::atomic<bool> closed_ = false;
 };
 
 }  // namespace tidepool::detail

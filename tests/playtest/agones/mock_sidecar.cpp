@@ -1,54 +1,28 @@
 #include "tests/playtest/agones/mock_sidecar.hpp"
 
 #include <gtest/gtest.h>
-#include <httplib.h>
 
+#include <atomic>
+#include <mutex>
+
+#include "server/http/service.hpp"
+#include "tests/playtest/raw_socket.hpp"
 #include "tests/support/child.hpp"
 
 namespace tidepool::testing {
 
-class MockSidecar::Service : public httplib::Server {
+class MockSidecar::Service {
  public:
-  Service() {
-    const auto handler = [this](const httplib::Request& request, httplib::Response& response) {
-      answer(request, response);
-    };
-    Get(".*", handler).Post(".*", handler).Patch(".*", handler);
-    new_task_queue = [] { return new httplib::ThreadPool(32); };
+  ~Service() { closing_ = true; }
 
-    sockaddr_in local{};
-    local.sin_family = AF_INET;
-    local.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    socklen_t size = sizeof local;
-    EXPECT_EQ(::bind(socket_, reinterpret_cast<sockaddr*>(&local), size), 0);
-    EXPECT_EQ(getsockname(socket_, reinterpret_cast<sockaddr*>(&local), &size), 0);
-    port = ntohs(local.sin_port);
-  }
-
-  ~Service() override {
-    closing_ = true;
-    if (!thread_.joinable()) {
-      close(socket_);
-      return;
-    }
-    stop();
-    thread_.join();
-  }
-
-  // httplib would listen as soon as it binds, so it is handed a socket that has only been bound until now.
-  void start() {
-    EXPECT_EQ(::listen(socket_, 64), 0);
-    svr_sock_ = socket_;
-    thread_ = std::thread([this] { listen_after_bind(); });
-    EXPECT_TRUE(eventually([this] { return is_running(); }));
-  }
+  void start() { EXPECT_TRUE(http_.listen({"127.0.0.1", held.port()})); }
 
   void allocate() {
     state = "Allocated";
     ++allocations_;
   }
 
-  std::uint16_t port = 0;
+  HeldPort held;
   std::mutex mutex;  ///< For the members below.
   std::string state = "Scheduled";
   std::string counter;
@@ -56,25 +30,20 @@ class MockSidecar::Service : public httplib::Server {
   std::map<std::string, SidecarFault> faults{{"", SidecarFault::none}};
 
  private:
-  void answer(const httplib::Request& request, httplib::Response& response) {
+  detail::HttpResponse answer(const detail::HttpRequest& request) {
     std::unique_lock lock(mutex);
     const SidecarFault fault = faults.at(faults.contains(request.path) ? request.path : "");
     ++calls[request.path];
     std::string reply = fault == SidecarFault::error ? R"({"code":2,"message":"out of order"})" : apply(request);
     lock.unlock();
 
-    response.status = fault == SidecarFault::error ? 500 : 200;
     if (fault == SidecarFault::junk) reply = R"({"status":[7]})";
     if (fault == SidecarFault::flood) reply.resize(5 << 20, ' ');
     if (fault == SidecarFault::hang) (void)eventually([this] { return closing_.load(); }, Milliseconds(10'000));
-    if (fault != SidecarFault::trickle) return response.set_content(reply, "application/octet-stream");
-    response.set_chunked_content_provider("application/octet-stream", [this](std::size_t, httplib::DataSink& sink) {
-      std::this_thread::sleep_for(Milliseconds(50));
-      return !closing_ && sink.write(" ", 1);
-    });
+    return {fault == SidecarFault::error ? 500 : 200, reply};
   }
 
-  std::string apply(const httplib::Request& request) {
+  std::string apply(const detail::HttpRequest& request) {
     const std::string call = request.method + " " + request.path + " " + request.body;
     if (call == "GET /gameserver ") return describe();
     if (call == "POST /ready {}") {
@@ -98,10 +67,9 @@ class MockSidecar::Service : public httplib::Server {
            R"(}},"status":{"state":")" + state + R"(","players":null}})";
   }
 
-  int socket_ = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
   int allocations_ = 0;
   std::atomic<bool> closing_ = false;
-  std::thread thread_;
+  detail::HttpService http_{{.on_worker = [this](const detail::HttpRequest& request) { return answer(request); }}};
 };
 
 MockSidecar::MockSidecar(bool started) : service_(std::make_unique<Service>()) {
@@ -112,7 +80,7 @@ MockSidecar::~MockSidecar() = default;
 
 void MockSidecar::start() { service_->start(); }
 
-std::uint16_t MockSidecar::port() const { return service_->port; }
+std::uint16_t MockSidecar::port() const { return service_->held.port(); }
 
 void MockSidecar::set_fault(const std::string& path, SidecarFault fault) {
   const std::lock_guard lock(service_->mutex);

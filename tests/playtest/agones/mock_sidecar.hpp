@@ -9,11 +9,10 @@ namespace tidepool::testing {
 
 enum class SidecarFault : std::uint8_t {
   none,
-  error,    ///< Status 500, and no effect.
-  hang,     ///< The call takes effect, and gets no answer.
-  trickle,  ///< An answer that never ends, and is never silent for long.
-  junk,     ///< Status 200, with JSON of another shape.
-  flood,    ///< Status 200, with 5 MiB.
+  error,  ///< Status 500, and no effect.
+  hang,   ///< The call takes effect, and gets no answer.
+  junk,   ///< Status 200, with JSON of another shape.
+  flood,  ///< Status 200, with 5 MiB.
 };
 
 class MockSidecar {

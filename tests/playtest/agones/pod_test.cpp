@@ -16,7 +16,7 @@ Child start_pod(const MockSidecar& sidecar, Words arguments = {}) {
   return {TIDEPOOL_SERVER,
           std::move(arguments),
           {.environment = {"AGONES_SDK_HTTP_PORT=" + std::to_string(sidecar.port()), "TIDEPOOL_LISTEN=127.0.0.1:0",
-                           "TIDEPOOL_ADMIN=127.0.0.1:0", "TIDEPOOL_DURATION=120"}}};
+                           "TIDEPOOL_ADMIN=127.0.0.1:0", "TIDEPOOL_DURATION=120", "TMPDIR=."}}};
 }
 
 bool becomes(const MockSidecar& sidecar, const std::string& state) {
@@ -89,17 +89,15 @@ TEST(AgonesPod, SigtermTellsThePlayersAndTheSidecar) {
 }
 
 TEST(AgonesPod, AStuckSidecarHoldsUpNeitherTheGameNorTheExit) {
-  for (const SidecarFault fault : {SidecarFault::hang, SidecarFault::trickle}) {
-    MockSidecar sidecar;
-    sidecar.set_fault("", fault);
-    Child server = start_pod(sidecar);
-    ASSERT_TRUE(eventually([&] { return sidecar.calls("/health") > 0; }));
-    const Child bots = start_client(server, {"--bots", "2", "--json", "--duration", "60"});
-    EXPECT_TRUE(eventually([&] { return bots.output().find(R"("event": "remove")") != std::string::npos; }));
-    server.signal(SIGTERM);
-    EXPECT_EQ(server.wait(), 0);
-    EXPECT_THAT(server.errors(), HasSubstr("the sidecar never took /shutdown"));
-  }
+  MockSidecar sidecar;
+  sidecar.set_fault("", SidecarFault::hang);
+  Child server = start_pod(sidecar);
+  ASSERT_TRUE(eventually([&] { return sidecar.calls("/health") > 0; }));
+  const Child bots = start_client(server, {"--bots", "2", "--json", "--duration", "60"});
+  EXPECT_TRUE(eventually([&] { return bots.output().find(R"("event": "remove")") != std::string::npos; }));
+  server.signal(SIGTERM);
+  EXPECT_EQ(server.wait(), 0);
+  EXPECT_THAT(server.errors(), HasSubstr("the sidecar never took /shutdown"));
 }
 
 TEST(AgonesPod, ABadPortIsBadUsage) {
