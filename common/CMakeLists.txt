@@ -12,6 +12,7 @@ tidepool_library(tidepool_common
   manifest/binding.cpp
   manifest/catalog.cpp
   manifest/field_codec.cpp
+  manifest/field_writes.cpp
   manifest/manifest.cpp
   manifest/schema.cpp
   manifest/validate.cpp

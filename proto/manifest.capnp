@@ -36,6 +36,7 @@ struct Field {
     vector @13 :Vec3;
     bytes @14 :Data;
   }
+  saturate @15 :Bool;
 }
 
 struct ItemList {

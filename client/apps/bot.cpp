@@ -24,8 +24,9 @@ FeatureId define_controls(Client& client) {
 /// Leaves alone a member that it does not recognise.
 void steer(const Manifest& manifest, const FieldDesc& member, const Intent& intent, Value& value) {
   const MovementRule movement = movement_of(manifest);
-  if (member.type == FieldType::real && member.name == movement.x) value = intent.walk.x;
-  if (member.type == FieldType::real && member.name == movement.y) value = intent.walk.y;
+  const auto in_range = [&](double axis) { return static_cast<float>(std::clamp(axis, member.min, member.max)); };
+  if (member.type == FieldType::real && member.name == movement.x) value = in_range(intent.walk.x);
+  if (member.type == FieldType::real && member.name == movement.y) value = in_range(intent.walk.y);
   if (member.type == FieldType::angle && member.name == movement.aim) value = intent.aim;
   if (member.type == FieldType::boolean && member.name == shooting_of(manifest).fire) value = intent.fire;
   if (member.type == FieldType::boolean && member.name == movement.jump) value = false;

@@ -50,6 +50,7 @@ class Declarer {
       added.max = field.max_length > 0 ? field.max_length : field.max;
       added.precision = field.precision;
       added.owner_only = to_c(field.owner_only);
+      added.saturate = to_c(field.saturate);
       if (field.type != FieldType::enumeration) continue;
       for (const std::string& name : field.values) add(TP_DECLARES_ENUM_VALUE, index, name);
     }

@@ -136,7 +136,7 @@ tp_result tp_step_set(tp_step* step, const char* field, const tp_value* value) {
     const Value given = from_c(needed(value, "value"), self.field(field));
     with_type(self.field(field).type, [&]<class T>(const T& /*sample*/) {
       if (!self.pawn.set(Field<T>(PoolId(self.pawn.pool().name), field), detail::from_value<T>(given)))
-        reject("field " + detail::quote(field) + " is not predicted");
+        reject("field " + detail::quote(field) + " is not predicted, or the value is out of its range");
     });
   });
 }

@@ -302,6 +302,7 @@ typedef struct tp_declaration {
   int32_t type;               /* A field's TP_TYPE_, or a pool's TP_KIND_. */
   uint32_t warm;              /* Of a pool or a part class. */
   tp_bool owner_only;
+  tp_bool saturate; /* Of a field: a value out of range is clamped, where otherwise the call fails. */
 } tp_declaration;
 
 /* There are none until the client has joined, and TP_EVENT_MANIFEST changes them. Skip what you do not know. */

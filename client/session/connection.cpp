@@ -19,6 +19,13 @@ bool has_members(const Archetype* shape, const MemberValues& values) {
   return shape != nullptr;
 }
 
+Result<void> fill_row(const Archetype& shape, const MemberValues& values, std::vector<Word>& row) {
+  row = shape.initial;
+  StoredMembers stored = store_members(shape, values, row);
+  if (stored.rejected != nullptr) return Error{ErrorCode::invalid_argument, std::move(stored.why)};
+  return {};
+}
+
 MirrorLimits limits_for(const ClientOptions& options, int tick_rate) {
   const auto ticks = [&](Time time) { return std::min(to_seconds(time), limits::kMaxSeconds) * tick_rate; };
   const auto whole = [&](Time time) { return static_cast<Tick>(std::ceil(ticks(time))); };
@@ -236,7 +243,7 @@ Result<void> Connection::give_input(PoolId kind, const MemberValues& values, boo
   const Archetype* shape = mirror_->catalog().find_input(kind);
   if (!has_members(shape, values))
     return Error{ErrorCode::invalid_argument, "the server has no such input, or no such member of it"};
-  store_members(*shape, values, words_);
+  if (auto filled = fill_row(*shape, values, words_); !filled) return filled;
   pilot_->give(*shape, words_, paced);
   link_.flush();
   return {};
@@ -250,10 +257,7 @@ Result<void> Connection::send_event(PoolId kind, const MemberValues& values) {
   if (desc == nullptr || desc->sender != Sender::client) {
     return Error{ErrorCode::invalid_argument, "the server takes no such event, or no such member of it"};
   }
-  if (const Column* clamped = store_members(*shape, values, words_)) {
-    return Error{ErrorCode::invalid_argument,
-                 "member " + quote(clamped->name) + " of event " + quote(desc->name) + " is out of its declared range"};
-  }
+  if (auto filled = fill_row(*shape, values, words_); !filled) return filled;
   if (!event_rates_[shape->number].take(to_seconds(now_ - *first_poll_))) {
     return Error{ErrorCode::limit_reached, "event " + quote(desc->name) + " may be sent " + number(desc->rate) +
                                                " times a second: raise its rate"};

@@ -31,6 +31,7 @@ std::string describe(const FieldDesc& field) {
   if (field.max_length != 0) text += ", at most " + number(field.max_length) + " bytes";
   for (const std::string& name : field.values) text += " " + quote(name);
   if (const std::string initial = describe_initial(field.initial); !initial.empty()) text += ", initial " + initial;
+  if (field.saturate) text += ", saturating";
   return field.owner_only ? text + ", owner only" : text;
 }
 

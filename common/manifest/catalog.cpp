@@ -92,7 +92,7 @@ bool same_field(const FieldDesc& a, const FieldDesc& b, const Manifest& manifest
   return a.type == b.type &&
          (is_integer ? a.min == b.min && a.max == b.max : same(a.min, b.min) && same(a.max, b.max)) &&
          same(a.precision, b.precision) && a.max_length == b.max_length && a.owner_only == b.owner_only &&
-         (a.type == FieldType::tags || a.values == b.values) &&
+         a.saturate == b.saturate && (a.type == FieldType::tags || a.values == b.values) &&
          initial_words(a, manifest) == initial_words(b, manifest);
 }
 

@@ -104,12 +104,17 @@ struct Archetype {
   [[nodiscard]] const Layout& layout(Part part) const { return layouts[static_cast<std::size_t>(part)]; }
   [[nodiscard]] bool has_secrets() const { return !layout(Part::secret).columns.empty(); }
   [[nodiscard]] bool is_actor() const { return role == Role::actor; }
+  /// For messages, as in `pool "Pawn"` or `the world`.
+  [[nodiscard]] std::string title() const;
   /// Each gives null if there is none.
   [[nodiscard]] const Column* find(std::string_view field) const;
   [[nodiscard]] const Column* find(std::uint64_t key) const;
   [[nodiscard]] const Archetype* find_list(ListId which) const;
   [[nodiscard]] const Archetype* parts() const { return find_list(parts_list(id)); }
 };
+
+/// The message for a value that `FieldCodec::assign` rejects. It names the declaration.
+std::string rejection(const Column& column, const Value& value);
 
 /// Whether two descriptions give the same values and the same bits.
 bool same_field(const FieldDesc& a, const FieldDesc& b, const Manifest& manifest);

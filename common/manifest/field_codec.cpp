@@ -45,7 +45,7 @@ int tags_in_word(std::uint64_t count, std::uint32_t word) {
 
 }  // namespace
 
-FieldCodec::FieldCodec(const FieldDesc& desc, std::size_t tag_count) : type_(desc.type) {
+FieldCodec::FieldCodec(const FieldDesc& desc, std::size_t tag_count) : type_(desc.type), saturates_(desc.saturate) {
   switch (type_) {
     case FieldType::boolean:
       span_ = 1;

@@ -39,6 +39,8 @@ MaybeFlaw check_values(const FieldDesc& field) {
 }
 
 MaybeFlaw check_shape(const FieldDesc& field, const Manifest& manifest) {
+  if (field.saturate && !can_saturate(field.type))
+    return Flaw{"saturate", "saturate does not apply to type " + std::string(to_string(field.type))};
   switch (field.type) {
     case FieldType::integer:
     case FieldType::real:

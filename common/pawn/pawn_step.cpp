@@ -58,8 +58,7 @@ Value PawnStep::read(std::uint64_t key) const {
 bool PawnStep::write(std::uint64_t key, const Value& value) {
   const detail::Column* column = context_.catalog.find_column(*context_.pawn.pool, key);
   if (column == nullptr || std::ranges::count(manifest().controls.fields, column->name) == 0) return false;
-  column->codec.store(value, &context_.pawn.row[column->offset]);
-  return true;
+  return column->codec.assign(value, &context_.pawn.row[column->offset]) != detail::Fit::rejected;
 }
 
 bool PawnStep::activate(PoolId pool, const Transform& transform, Vec3 launch_velocity) {

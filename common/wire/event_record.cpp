@@ -21,15 +21,17 @@ Value Message::value(std::string_view member) const {
 
 namespace detail {
 
-const Column* store_members(const Archetype& shape, const MemberValues& values, std::vector<Word>& words) {
-  words = shape.initial;
-  const Column* clamped = nullptr;
+StoredMembers store_members(const Archetype& shape, const MemberValues& values, std::span<Word> words) {
+  StoredMembers stored;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Column* column = shape.find(values.key(i));
-    if (column == nullptr || column->codec.store(values.value(i), &words[column->offset])) continue;
-    if (clamped == nullptr) clamped = column;
+    if (column == nullptr) continue;
+    const Value value = values.value(i);
+    const Fit fit = column->codec.assign(value, &words[column->offset]);
+    if (fit == Fit::rejected) return {.rejected = column, .why = rejection(*column, value)};
+    if (fit == Fit::clamped) ++stored.clamped;
   }
-  return clamped;
+  return stored;
 }
 
 void write_members(BitWriter& out, const Archetype& shape, const Word* words) {

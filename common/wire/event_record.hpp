@@ -6,9 +6,14 @@
 
 namespace tidepool::detail {
 
-/// Makes `words` a row of `shape` with these values. Gives the first column whose value had to be clamped, if any.
-/// A member that the shape does not have is passed over.
-const Column* store_members(const Archetype& shape, const MemberValues& values, std::vector<Word>& words);
+struct StoredMembers {
+  std::uint32_t clamped = 0;         ///< How many saturated.
+  const Column* rejected = nullptr;  ///< The first whose value does not fit. The row must then be thrown away.
+  std::string why{};
+};
+
+/// Writes these values into `words`, a row of `shape`. A member that the shape does not have is passed over.
+StoredMembers store_members(const Archetype& shape, const MemberValues& values, std::span<Word> words);
 void write_members(BitWriter& out, const Archetype& shape, const Word* words);
 /// False unless the rest of the input is exactly such a row, with every value in its range.
 bool read_members(BitReader& in, const Archetype& shape, Word* words);

@@ -39,7 +39,8 @@ std::vector<FieldDesc> read_field_list(capnp::List<proto::Field>::Reader list) {
                      .max_length = in.getMaxLength(),
                      .values = read_list(in.getNames(), limits::kMaxEnumValues, to_std),
                      .initial = read_initial(in.getInitial()),
-                     .owner_only = in.getOwnerOnly()};
+                     .owner_only = in.getOwnerOnly(),
+                     .saturate = in.getSaturate()};
   });
 }
 

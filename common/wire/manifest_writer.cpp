@@ -38,6 +38,7 @@ void write(capnp::List<proto::Field>::Builder list, const std::vector<FieldDesc>
     out.setMaxLength(field.max_length);
     write(out.initNames(count(field.values)), field.values);
     out.setOwnerOnly(field.owner_only);
+    out.setSaturate(field.saturate);
     write(out.initInitial(), field.initial);
   }
 }

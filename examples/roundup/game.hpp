@@ -21,9 +21,9 @@ struct Game {
   tp::PoolId dog = schema.pool("Dog"), sheep = schema.pool("Sheep"), pen = schema.pool("Pen");
 
   // These are declared here.
-  tp::Field<float> fear = schema.field<float>(sheep, "fear", {.min = 0, .max = 1, .precision = 0.05});
+  tp::Field<float> fear = schema.field<float>(sheep, "fear", {.min = 0, .max = 1, .precision = 0.05, .saturate = true});
   tp::Field<tp::PlayerId> driver = schema.field<tp::PlayerId>(sheep, "driver", {.initial = tp::PlayerId()});
-  tp::PlayerField<int> penned = schema.player_field<int>("penned", {.max = 100'000});
+  tp::PlayerField<int> penned = schema.player_field<int>("penned", {.max = 100'000, .saturate = true});
   tp::Members<Catch> members{{&Catch::dog, "dog"}, {&Catch::when, "when"}};
   tp::WorldList<Catch> latest = schema.world_list<Catch>("latest", members, {.max = 5});
   tp::ServerEvent<Catch> caught = schema.server_event<Catch>("caught", members, {.reliable = true});

@@ -19,7 +19,7 @@ class RoundupRules : public tp::Rules {
 
   void on_tick(tp::World& world) override {
     for (const tp::Actor sheep : world.actors(game_.sheep))
-      sheep.set(game_.fear, std::max(sheep.get(game_.fear) - world.dt() / 2, 0.0F));
+      sheep.set(game_.fear, sheep.get(game_.fear) - world.dt() / 2);  // It saturates at zero.
     for (const tp::Actor pen : world.actors(game_.pen))
       world.queries().overlap(pen.position(), 3, flock_, [&](tp::Actor sheep) { take_in(world, sheep); });
   }

@@ -21,6 +21,7 @@ Json describe(const std::vector<FieldDesc>& fields, const Manifest& manifest) {
     if (field.type == FieldType::enumeration) out["values"] = field.values;
     out["initial"] = json_of(field, initial_value(manifest, field), manifest);
     out["owner_only"] = field.owner_only;
+    if (field.saturate) out["saturate"] = true;
     all.push_back(std::move(out));
   }
   return all;

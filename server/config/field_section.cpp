@@ -15,17 +15,17 @@ constexpr auto kLargestRanged = static_cast<std::int64_t>(limits::kMaxInteger);
 WordList keys_of(FieldType type) {
   switch (type) {
     case FieldType::integer:
-      return {"type", "min", "max", "initial"};
+      return {"type", "min", "max", "initial", "saturate"};
     case FieldType::real:
     case FieldType::vector:
-      return {"type", "min", "max", "precision", "initial"};
+      return {"type", "min", "max", "precision", "initial", "saturate"};
     case FieldType::angle:
       return {"type", "precision", "initial"};
     case FieldType::enumeration:
       return {"type", "values", "initial"};
     case FieldType::string:
     case FieldType::bytes:
-      return {"type", "max_length", "initial"};
+      return {"type", "max_length", "initial", "saturate"};
     case FieldType::actor:
     case FieldType::player:
       return {"type"};
@@ -36,7 +36,7 @@ WordList keys_of(FieldType type) {
 
 FieldType read_type(const Setting& entry, const FieldRules& rules) {
   if (!entry.is(Setting::Shape::table)) return entry.word(FieldType::player);
-  WordList keys = {"type", "min", "max", "precision", "max_length", "values", "initial"};
+  WordList keys = {"type", "min", "max", "precision", "max_length", "values", "initial", "saturate"};
   if (rules.has_owner) {
     keys.emplace_back("owner_only");
   } else if (const Setting* owner_only = entry.find("owner_only")) {
@@ -67,6 +67,7 @@ void read_shape(const Setting& entry, FieldDesc& field) {
   if (const auto* precision = entry.find("precision")) field.precision = precision->real();
   if (const auto* length = entry.find("max_length")) field.max_length = length->count(1, limits::kMaxTextLength);
   if (const auto* owner_only = entry.find("owner_only")) field.owner_only = owner_only->flag();
+  if (const auto* saturate = entry.find("saturate")) field.saturate = saturate->flag();
   if (field.type == FieldType::enumeration) field.values = entry.require("values", R"(["idle", "busy"])").texts();
 }
 

@@ -50,7 +50,6 @@ std::string StatusMeter::end_interval(const Reading& now) {
     if (count > 0) line << ", " << what << " " << count;
   };
   mention("dropped ticks", now.dropped - last_.dropped);
-  mention("clamped writes", now.world.clamped_writes - last_.world.clamped_writes);
   mention("rejected writes", now.world.rejected_writes - last_.world.rejected_writes);
   mention("pool refusals", now.refusals - last_.refusals);
   mention("rejected packets", now.server.rejected_packets - last_.server.rejected_packets);

@@ -133,7 +133,13 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
       return Error{ErrorCode::invalid_argument, "a key needs a sealed transport: wrap this one with seal_listener"};
     transport->sealed()->set_identity(detail::identity_of(*options.key));
   }
-  if (options.log) options.log = [log = std::move(options.log)](std::string_view line) { log(hide_secrets(line)); };
+  if (options.log) {
+    // Shared, so that the world and the sessions call one function.
+    options.log = [log = std::make_shared<decltype(options.log)>(std::move(options.log))](std::string_view line) {
+      (*log)(hide_secrets(line));
+    };
+  }
+  auto log = options.log;
   auto game = resolve(std::move(config), rules);
   if (!game) return game.error();
   auto catalog = detail::Catalog::create(game->manifest);
@@ -142,6 +148,7 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
   const WallTime started = options.wall_clock ? options.wall_clock() : wall_now();
   auto layers =
       std::make_unique<Layers>(std::move(*catalog), game->settings, rules, std::move(transport), std::move(options));
+  layers->world.set_log(std::move(log));
   detail::install_levels(layers->world, *game);
   detail::install_effects(layers->world);
   detail::install_parts(layers->world);

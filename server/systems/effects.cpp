@@ -68,9 +68,14 @@ Result<Actor> Effects::spawn_attached(PoolId pool, const EffectAnchor& anchor, c
   if (!socket) return socket.error();
   if (auto allowed = detail::check_depth(nullptr, *parent); !allowed) return allowed.error();
 
-  // An offset need not be within the world's bounds.
+  const detail::ActorPool* from = world_.find_pool(pool);
+  if (from == nullptr) return spawn(pool, options);
+  const auto offset = detail::check_offset(*from, *parent, *socket, options.transform, anchor.keep_world);
+  if (!offset) return offset.error();
+
+  // What is attached need not be within the world's bounds, so it starts anywhere that is.
   EffectOptions placed = options;
-  if (!anchor.keep_world) placed.transform = detail::world_transform(*parent);
+  placed.transform = {.position = world_.catalog().manifest().bounds.min};
   auto effect = spawn(pool, placed);
   if (!effect) return effect;
   detail::Life& life = *detail::Internals::life(*effect);
@@ -80,7 +85,7 @@ Result<Actor> Effects::spawn_attached(PoolId pool, const EffectAnchor& anchor, c
     return gone;
   }
   detail::attach_at(life, *parent, *socket,
-                    {.offset = options.transform, .keep_world = anchor.keep_world, .with_parent = anchor.with_parent});
+                    {.offset = *offset, .keep_world = anchor.keep_world, .with_parent = anchor.with_parent});
   detail::write_word(life, detail::kPartWord, anchor.part.bits());
   return effect;
 }

@@ -69,32 +69,32 @@ Result<TimerId> Actor::after(double seconds, std::function<void(Actor)> callback
 
 Transform Actor::transform() const { return detail::world_transform(or_blank(readable())); }
 
-void Actor::set_transform(const Transform& transform) const {
-  if (Life* life = writable()) detail::place(*life, transform);
-}
-
-void Actor::set_position(Vec3 position) const {
+bool Actor::set_transform(const Transform& transform) const {
   Life* life = writable();
-  if (life == nullptr) return;
-  const Vec3 was = life->local.position;
-  detail::set_local_position(*life, detail::to_local(*life, {.position = position}).position);
-  detail::note_move(*life, life->local.position - was);
+  return life != nullptr && detail::place(*life, transform);
 }
 
-void Actor::teleport(const Transform& transform) const {
-  set_transform(transform);
-  if (Life* life = writable()) detail::note_jump(*life);
+bool Actor::set_position(Vec3 position) const {
+  Life* life = writable();
+  return life != nullptr && detail::place(*life, position);
 }
 
-void Actor::set_rotation(Quat rotation) const {
-  if (Life* life = writable())
-    detail::set_local_rotation(*life, detail::to_local(*life, {.rotation = rotation}).rotation);
+bool Actor::teleport(const Transform& transform) const {
+  if (!set_transform(transform)) return false;
+  detail::note_jump(*writable());
+  return true;
+}
+
+bool Actor::set_rotation(Quat rotation) const {
+  Life* life = writable();
+  return life != nullptr && detail::set_world_rotation(*life, rotation);
 }
 
 Vec3 Actor::velocity() const { return or_blank(readable()).velocity; }
 
-void Actor::set_velocity(Vec3 velocity) const {
-  if (Life* life = writable()) detail::set_velocity(*life, velocity);
+bool Actor::set_velocity(Vec3 velocity) const {
+  Life* life = writable();
+  return life != nullptr && detail::set_velocity(*life, velocity);
 }
 
 Result<void> Actor::attach(ActorId parent, const AttachOptions& options) const {
@@ -115,8 +115,9 @@ std::optional<Actor> Actor::parent() const {
 
 Transform Actor::relative_transform() const { return or_blank(readable()).local; }
 
-void Actor::set_relative_transform(const Transform& transform) const {
-  if (Life* life = writable()) detail::set_local(*life, transform);
+bool Actor::set_relative_transform(const Transform& transform) const {
+  Life* life = writable();
+  return life != nullptr && detail::place_relative(*life, transform);
 }
 
 PlayerId Actor::owner() const { return or_blank(readable()).owner; }

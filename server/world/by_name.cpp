@@ -32,20 +32,10 @@ class ItemValues final : public detail::MemberValues {
 
   /// A list that is not there is for `ListCore` to report.
   Result<void> check() const {
-    if (list_ == nullptr) return {};
-    if (values_.size() != columns_.size()) {
-      return Error{ErrorCode::invalid_argument, "list " + detail::quote(list_->name) + " has " +
-                                                    std::to_string(columns_.size()) + " members, and " +
-                                                    std::to_string(values_.size()) + " were given"};
-    }
-    for (std::size_t i = 0; i < values_.size(); ++i) {
-      const detail::Column& column = columns_[i];
-      if (column.codec.load(&list_->initial[column.offset]).index() == values_[i].index()) continue;
-      return Error{ErrorCode::invalid_argument, "member " + detail::quote(column.name) + " of list " +
-                                                    detail::quote(list_->name) + " takes a value of type " +
-                                                    std::string(to_string(column.codec.type()))};
-    }
-    return {};
+    if (list_ == nullptr || values_.size() == columns_.size()) return {};
+    return Error{ErrorCode::invalid_argument, "list " + detail::quote(list_->name) + " has " +
+                                                  std::to_string(columns_.size()) + " members, and " +
+                                                  std::to_string(values_.size()) + " were given"};
   }
 
   [[nodiscard]] std::size_t size() const override { return columns_.size(); }
@@ -86,8 +76,7 @@ Result<ItemId> AnyList::add(std::span<const Value> members) const {
 Result<void> AnyList::change(ItemId id, std::span<const Value> members) const {
   const ItemValues values(items_, members);
   if (auto fits = values.check(); !fits) return fits;
-  if (!ListCore::change(id, values)) return Error{ErrorCode::stale_id, "that item is not in the list"};
-  return {};
+  return ListCore::change(id, values);
 }
 
 std::optional<AnyList::Item> AnyList::get(ItemId id) const {

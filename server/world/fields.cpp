@@ -1,14 +1,28 @@
 #include "server/world/fields.hpp"
 
+#include "common/base/text.hpp"
+#include "common/wire/event_record.hpp"
 #include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
 namespace {
 
-constexpr std::size_t kMaxFieldWords = limits::kMaxTextLength / sizeof(Word) + 1;
-
 const Column* find_column(const Life& life, std::uint64_t key) {
   return world_of(life).catalog().find_column(life.pool->archetype(), key);
+}
+
+/// A handle does not keep its name, so the field is looked for among the other pools.
+void reject_missing(const Life& life, std::uint64_t key) {
+  WorldState& world = world_of(life);
+  const Archetype& own = life.pool->archetype();
+  std::string why = own.title() + " has no field with that name and type";
+  for (std::size_t number = 0; number < world.catalog().pool_count(); ++number) {
+    const Column* column = world.catalog().pool(number).find(key);
+    if (column == nullptr) continue;
+    why = "field " + quote(column->name) + " of " + column->archetype->title() +
+          (column->built_in ? " has a setter of its own" : " is not a field of " + own.title());
+  }
+  world.reject(key ^ own.id.key(), std::move(why));
 }
 
 }  // namespace
@@ -24,18 +38,29 @@ Value read_field(const Life& life, std::uint64_t key) {
 
 bool write_field(Life& life, std::uint64_t key, const Value& value) {
   const Column* column = find_column(life, key);
-  if (column == nullptr || column->built_in) {
-    ++world_of(life).stats().rejected_writes;
+  if (column != nullptr && !column->built_in) return write_column(life, *column, value);
+  reject_missing(life, key);
+  return false;
+}
+
+bool write_column(Life& life, const Column& column, const Value& value) {
+  FieldWords fresh;
+  const Fit fit = column.codec.assign(value, fresh.data());
+  if (fit == Fit::rejected) [[unlikely]] {
+    world_of(life).reject(column.key, rejection(column, value));
     return false;
   }
-  write_column(life, *column, value);
+  if (fit == Fit::clamped) ++world_of(life).stats().clamped_writes;
+  for (std::uint32_t i = 0; i < column.codec.words(); ++i) write_word(life, column.offset + i, fresh[i]);
   return true;
 }
 
-void write_column(Life& life, const Column& column, const Value& value) {
-  std::array<Word, kMaxFieldWords> fresh;
-  if (!column.codec.store(value, fresh.data())) ++world_of(life).stats().clamped_writes;
-  for (std::uint32_t i = 0; i < column.codec.words(); ++i) write_word(life, column.offset + i, fresh[i]);
+Result<void> assign_members(WorldState& world, const Archetype& shape, const MemberValues& values,
+                            std::span<Word> row) {
+  StoredMembers stored = store_members(shape, values, row);
+  if (stored.rejected != nullptr) return world.reject(stored.rejected->key, std::move(stored.why));
+  world.stats().clamped_writes += stored.clamped;
+  return {};
 }
 
 void write_word(Life& life, std::uint32_t offset, Word value) {
@@ -61,8 +86,12 @@ Value LifeView::value(std::string_view field) const {
 
 bool LifeView::set_value(std::string_view field, const Value& value) const {
   const Column* column = life_->pool->archetype().find(field);
-  const bool fits = column != nullptr && read(column->key).index() == value.index();
-  return write(fits ? column->key : 0, value);
+  if (column != nullptr) return write(column->key, value);
+  if (writable() != nullptr) {
+    const Archetype& own = life_->pool->archetype();
+    world_of(*life_).reject(hash_name(field, own.id.key()), own.title() + " has no field " + quote(field));
+  }
+  return false;
 }
 
 }  // namespace tidepool::detail

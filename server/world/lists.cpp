@@ -17,8 +17,19 @@ void skip_removed(ListCore::Cursor& cursor) {
   if (cursor.item != nullptr && cursor.item->place >= cursor.end) cursor.item = nullptr;
 }
 
-void fill_item(Life& item, const MemberValues& values) {
-  for (std::size_t i = 0; i < values.size(); ++i) write_field(item, values.key(i), values.value(i));
+/// An item's members are written here first, so that one that is rejected changes none. Each takes at most a word for
+/// every eight bytes that it has on the wire, and four more; the holder's id comes before them.
+using ItemRow = std::array<Word, 1 + limits::kMaxFieldBytes / sizeof(Word) + 4 * limits::kMaxFields>;
+
+Result<void> draft_item(WorldState& world, const Archetype& list, const Word* from, const MemberValues& values,
+                        ItemRow& row) {
+  std::copy_n(from, list.initial.size(), row.begin());
+  return assign_members(world, list, values, row);
+}
+
+void fill_item(Life& item, const ItemRow& row) {
+  const std::size_t words = item.pool->archetype().initial.size();
+  for (std::uint32_t word = kHolderWord + 1; word < words; ++word) write_word(item, word, row[word]);
 }
 
 }  // namespace
@@ -99,17 +110,22 @@ Result<ItemId> ListCore::add(const MemberValues& values) const {
     return Error{ErrorCode::invalid_argument,
                  "there is no such list here: it is another pool's, or not in the rules' Schema"};
   }
+  ItemRow row;
+  if (auto fits = draft_item(world_of(*holder_), *shape(), shape()->initial.data(), values, row); !fits)
+    return fits.error();
   const auto item = add_item(*holder_, *shape());
   if (!item) return item.error();
-  fill_item(**item, values);
+  fill_item(**item, row);
   return id_of(**item);
 }
 
-bool ListCore::change(ItemId id, const MemberValues& values) const {
+Result<void> ListCore::change(ItemId id, const MemberValues& values) const {
   Life* item = find(id);
-  if (item == nullptr || !item->active) return false;
-  fill_item(*item, values);
-  return true;
+  if (item == nullptr || !item->active) return Error{ErrorCode::stale_id, "no such item"};
+  ItemRow row;
+  if (auto fits = draft_item(world_of(*item), *shape(), item->words, values, row); !fits) return fits;
+  fill_item(*item, row);
+  return {};
 }
 
 bool ListCore::remove(ItemId id) const {

@@ -1,5 +1,6 @@
 #include "server/world/mail.hpp"
 
+#include "server/world/fields.hpp"
 #include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
@@ -14,7 +15,8 @@ Result<void> Mail::send(WorldState& world, PoolId kind, const MemberValues& valu
     return Error{ErrorCode::limit_reached,
                  std::to_string(World::kMaxEventsPerTick) + " events have been sent in this tick"};
   }
-  if (store_members(*shape, values, words_) != nullptr) ++world.stats().clamped_writes;
+  words_ = shape->initial;
+  if (auto fits = assign_members(world, *shape, values, words_); !fits) return fits;
   write_event(bits_, {shape, about != nullptr ? about->id : ActorId()}, words_.data());
   const ByteView bytes = bits_.bytes();
   letters_.push_back({about, only, desc->reliable, static_cast<std::uint32_t>(records_.size()),

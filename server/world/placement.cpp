@@ -18,7 +18,22 @@ bool contains(const Bounds& bounds, Vec3 v) {
   return v.x >= low.x && v.x <= high.x && v.y >= low.y && v.y <= high.y && v.z >= low.z && v.z <= high.z;
 }
 
-void count_clamped(const Life& life) { ++world_of(life).stats().clamped_writes; }
+float square_of(Quat q) { return q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w; }
+
+[[gnu::noinline]] Error reject_position(const ActorPool& pool, Vec3 position, const Bounds& bounds) {
+  const bool in_world = bounds == pool.world().catalog().manifest().bounds;
+  return pool.world().reject(pool.archetype(), in_world ? "the position" : "the offset", float_text(position),
+                             "a point from " + float_text(bounds.min) + " to " + float_text(bounds.max) +
+                                 (in_world ? ", the world's bounds" : ""));
+}
+
+[[gnu::noinline]] Error reject_rotation(const ActorPool& pool) {
+  return pool.world().reject(pool.archetype(), "the rotation", "zero or not finite", "a unit quaternion");
+}
+
+[[gnu::noinline]] Error reject_vector(const ActorPool& pool, std::string_view what, Vec3 given) {
+  return pool.world().reject(pool.archetype(), what, float_text(given), "a finite value");
+}
 
 void move_to(Life& life, Vec3 position) {
   if (life.local.position == position) return;
@@ -29,7 +44,7 @@ void move_to(Life& life, Vec3 position) {
 
 [[gnu::noinline]] void change_scale(Life& life, Vec3 scale) {
   if (!is_finite(scale)) {
-    count_clamped(life);
+    reject_vector(*life.pool, "the scale", scale);
     return;
   }
   life.local.scale = scale;
@@ -38,14 +53,21 @@ void move_to(Life& life, Vec3 position) {
   write_column(life, *life.pool->archetype().find("$scale"), scale);
 }
 
-[[gnu::noinline]] Transform socket_transform(const Life& life) {
-  const Life& parent = *life.parent;
-  return compose(world_transform(parent),
-                 world_of(life).catalog().socket_offset(parent.pool->archetype(), life.words[kSocketWord]));
+Transform socket_transform(const Life& parent, Word socket) {
+  return compose(world_transform(parent), world_of(parent).catalog().socket_offset(parent.pool->archetype(), socket));
 }
 
-[[gnu::noinline]] void set_attached_transform(Life& life, const Transform& transform) {
-  set_world_transform(life, transform);
+[[gnu::noinline]] Transform socket_transform(const Life& life) {
+  return socket_transform(*life.parent, life.words[kSocketWord]);
+}
+
+/// With `whole`, its rotation and scale too.
+[[gnu::noinline]] bool place_attached(Life& life, const Transform& transform, bool whole) {
+  const auto offset = check_offset(*life.pool, *life.parent, life.words[kSocketWord], transform, true);
+  if (!offset) return false;
+  note_move(life, transform.position - world_transform(life).position);
+  set_local(life, whole ? *offset : Transform{offset->position, life.local.rotation, life.local.scale});
+  return true;
 }
 
 int height_of(const Life& life) {
@@ -65,8 +87,6 @@ void set_parent(Life& life, Life* parent, Word socket) {
   write_word(life, kSocketWord, socket);
   if (life.pool->archetype().is_effect) write_word(life, kPartWord, 0);
   world_of(life).displace(life);
-  // The transform that is about to be set may be refused, and the one that is left must still be within bounds.
-  move_to(life, clamp_to(life.local.position, bounds_for(life)));
   world_of(life).mark(life, dirt::kAudience);
 }
 
@@ -76,20 +96,63 @@ Transform world_transform(const Life& life) {
   return life.parent == nullptr ? life.local : compose(socket_transform(life), life.local);
 }
 
-Transform to_local(const Life& life, const Transform& world) {
-  return life.parent == nullptr ? world : relative_to(socket_transform(life), world);
+Result<void> check_transform(const ActorPool& pool, const Transform& transform, const Bounds& bounds) {
+  if (!contains(bounds, transform.position)) return reject_position(pool, transform.position, bounds);
+  if (!std::isnormal(square_of(transform.rotation))) return reject_rotation(pool);
+  if (!is_finite(transform.scale)) return reject_vector(pool, "the scale", transform.scale);
+  return {};
 }
 
-void set_world_transform(Life& life, const Transform& transform) { set_local(life, to_local(life, transform)); }
+Result<void> check_velocity(const ActorPool& pool, Vec3 velocity) {
+  if (!is_finite(velocity)) return reject_vector(pool, "the velocity", velocity);
+  return {};
+}
 
-[[gnu::flatten]] void place(Life& life, const Transform& transform) {
-  const Vec3 was = life.local.position;
-  if (life.parent == nullptr) [[likely]] {
-    set_local(life, transform);
-  } else {
-    set_attached_transform(life, transform);
+Result<Transform> check_offset(const ActorPool& pool, const Life& parent, Word socket, const Transform& given,
+                               bool in_world) {
+  const Transform frame = socket_transform(parent, socket);
+  if (const auto [x, y, z] = frame.scale; in_world && (x == 0 || y == 0 || z == 0)) {
+    return pool.world().reject(pool.archetype(), "the parent's scale", float_text(frame.scale),
+                               "no zero, for a place in the world to have an offset");
   }
-  note_move(life, life.local.position - was);
+  const Transform offset = in_world ? relative_to(frame, given) : given;
+  if (auto fits = check_transform(pool, offset, pool.world().catalog().space().offset_bounds()); !fits)
+    return fits.error();
+  return offset;
+}
+
+[[gnu::flatten]] bool place(Life& life, const Transform& transform) {
+  if (life.parent != nullptr) [[unlikely]] {
+    return place_attached(life, transform, true);
+  }
+  if (!check_transform(*life.pool, transform, bounds_for(life))) return false;
+  note_move(life, transform.position - life.local.position);
+  set_local(life, transform);
+  return true;
+}
+
+bool place(Life& life, Vec3 position) {
+  if (life.parent != nullptr) [[unlikely]] {
+    return place_attached(life, {.position = position}, false);
+  }
+  if (const Bounds& bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
+    reject_position(*life.pool, position, bounds);
+    return false;
+  }
+  note_move(life, position - life.local.position);
+  move_to(life, position);
+  return true;
+}
+
+bool place_relative(Life& life, const Transform& transform) {
+  if (!check_transform(*life.pool, transform, bounds_for(life))) return false;
+  set_local(life, transform);
+  return true;
+}
+
+bool set_world_rotation(Life& life, Quat rotation) {
+  return set_local_rotation(life,
+                            life.parent == nullptr ? rotation : inverse(socket_transform(life).rotation) * rotation);
 }
 
 void set_local(Life& life, const Transform& transform) {
@@ -100,38 +163,37 @@ void set_local(Life& life, const Transform& transform) {
 
 void set_local_position(Life& life, Vec3 position) {
   if (const Bounds& bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
-    count_clamped(life);
+    if (!is_finite(position)) reject_position(*life.pool, position, bounds);
     position = clamp_to(is_finite(position) ? position : life.local.position, bounds);
   }
   move_to(life, position);
 }
 
-void set_local_rotation(Life& life, Quat rotation) {
+bool set_local_rotation(Life& life, Quat rotation) {
   auto& [x, y, z, w] = rotation;
-  const float square = x * x + y * y + z * z + w * w;
+  const float square = square_of(rotation);
   if (!(std::abs(square - 1) < 1e-6F)) [[unlikely]] {
     if (!std::isnormal(square)) {
-      count_clamped(life);
-      return;
+      reject_rotation(*life.pool);
+      return false;
     }
     const float shrink = 1 / std::sqrt(square);
     rotation = {x * shrink, y * shrink, z * shrink, w * shrink};
   }
-  if (life.local.rotation == rotation) return;
+  if (life.local.rotation == rotation) return true;
   life.local.rotation = rotation;
   world_of(life).mark(life, dirt::kTurned);
   world_of(life).displace(life);
+  return true;
 }
 
-void set_velocity(Life& life, Vec3 velocity) {
-  if (velocity == life.velocity) return;
-  if (!is_finite(velocity)) {
-    count_clamped(life);
-    return;
-  }
+bool set_velocity(Life& life, Vec3 velocity) {
+  if (velocity == life.velocity) return true;
+  if (!check_velocity(*life.pool, velocity)) return false;
   life.velocity = velocity;
   world_of(life).mark(life, dirt::kVelocity);
   world_of(life).keep_moving(life);
+  return true;
 }
 
 [[gnu::noinline]] void note_jump(Life& life) {
@@ -178,7 +240,11 @@ Result<void> attach(Life& life, Life& parent, const AttachOptions& options) {
   const auto socket = find_socket(parent, options.socket);
   if (!socket) return socket.error();
   if (auto allowed = check_depth(&life, parent); !allowed) return allowed;
-  attach_at(life, parent, *socket, options);
+  const Transform given = options.keep_world ? world_transform(life) : options.offset;
+  const auto offset = check_offset(*life.pool, parent, *socket, given, options.keep_world);
+  if (!offset) return offset.error();
+  attach_at(life, parent, *socket,
+            {.offset = *offset, .keep_world = options.keep_world, .with_parent = options.with_parent});
   return {};
 }
 
@@ -186,20 +252,14 @@ void attach_at(Life& life, Life& parent, Word socket, const AttachOptions& optio
   const Transform was = world_transform(life);
   set_parent(life, &parent, socket);
   life.with_parent = options.with_parent;
-  if (options.keep_world) {
-    set_world_transform(life, was);
-  } else {
-    set_local(life, options.offset);
-    note_move(life, world_transform(life).position - was.position);
-  }
+  set_local(life, options.offset);
+  if (!options.keep_world) note_move(life, world_transform(life).position - was.position);
 }
 
 void detach(Life& life) {
   if (life.parent == nullptr) return;
-  Transform was = world_transform(life);
+  const Transform was = world_transform(life);
   set_parent(life, nullptr, 0);
-  // It may have hung out over the bounds, which is no fault of any write.
-  was.position = clamp_to(was.position, bounds_for(life));
   set_local(life, was);
 }
 

@@ -6,17 +6,25 @@
 namespace tidepool::detail {
 
 [[nodiscard]] Transform world_transform(const Life& life);
-/// A transform in the world, as the actor would have to store it.
-[[nodiscard]] Transform to_local(const Life& life, const Transform& world);
-void set_world_transform(Life& life, const Transform& transform);
-/// The same for a move by the game, which may be a teleport.
-void place(Life& life, const Transform& transform);
 
-/// Each keeps the value finite and within bounds, and counts it if it was not.
+/// Each rejects, in the world's log and counts, what an actor of that pool cannot be given.
+Result<void> check_transform(const ActorPool& pool, const Transform& transform, const Bounds& bounds);
+Result<void> check_velocity(const ActorPool& pool, Vec3 velocity);
+/// The offset from a socket of `parent` that `given` stands for, which with `in_world` is a transform in the world.
+Result<Transform> check_offset(const ActorPool& pool, const Life& parent, Word socket, const Transform& given,
+                               bool in_world);
+
+/// Moves by the game. Each gives false, and changes nothing, if it is rejected. The first two may be teleports.
+bool place(Life& life, const Transform& transform);
+bool place(Life& life, Vec3 position);
+bool place_relative(Life& life, const Transform& transform);
+bool set_world_rotation(Life& life, Quat rotation);
+
+/// Moves by the stock systems, which stop at the bounds. What is not finite is rejected.
 void set_local(Life& life, const Transform& transform);
 void set_local_position(Life& life, Vec3 position);
-void set_local_rotation(Life& life, Quat rotation);
-void set_velocity(Life& life, Vec3 velocity);
+bool set_local_rotation(Life& life, Quat rotation);
+bool set_velocity(Life& life, Vec3 velocity);
 
 /// Says that it was nowhere between its place in the last tick and its place in this one.
 void note_jump(Life& life);
@@ -32,7 +40,8 @@ Result<void> check_depth(const Life* life, const Life& parent);
 Result<Word> find_socket(const std::vector<SocketDesc>& sockets, std::string_view name, std::string_view noun,
                          std::string_view owner);
 Result<Word> find_socket(const Life& actor, std::string_view name);
-/// Unchecked. `socket` is a `SocketPath`, and stands for the one in `options`.
+/// Unchecked. `socket` is a `SocketPath`, and stands for the one in `options`. The offset is from `check_offset`, even
+/// with `keep_world`.
 void attach_at(Life& life, Life& parent, Word socket, const AttachOptions& options);
 Result<void> attach(Life& life, Life& parent, const AttachOptions& options);
 void detach(Life& life);

@@ -22,8 +22,8 @@ void follow(Life* player, ActorId actor, bool pawn) {
 
 bool Player::entered() const { return writable() != nullptr && writable()->player->entered; }
 
-void Player::set_name(const std::string& name) const {
-  if (Life* life = writable()) detail::set_name(*life, name);
+bool Player::set_name(const std::string& name) const {
+  return writable() != nullptr && detail::set_name(*writable(), name);
 }
 
 void Player::set_team(Team team) const {
@@ -58,15 +58,16 @@ void Player::unpossess() const {
 
 Vec3 Player::viewpoint() const { return readable() != nullptr ? detail::update_viewpoint(*readable()) : Vec3{}; }
 
-void Player::view_from(Vec3 position) const {
+bool Player::view_from(Vec3 position) const {
   Life* life = writable();
-  if (life == nullptr) return;
+  if (life == nullptr) return false;
   if (!std::isfinite(length(position))) {
-    ++world_of(*life).stats().clamped_writes;
-    return;
+    world_of(*life).reject(life->pool->archetype(), "the viewpoint", detail::float_text(position), "a finite point");
+    return false;
   }
   follow(life, {}, false);
   life->player->viewpoint = position;
+  return true;
 }
 
 void Player::view_from(ActorId actor) const { follow(writable(), actor, false); }

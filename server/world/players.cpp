@@ -45,8 +45,8 @@ void set_owner(Life& actor, Life* player) {
   readdress_items(actor);
 }
 
-void set_name(Life& player, const std::string& name) {
-  write_column(player, *player.pool->archetype().find("$name"), name);
+bool set_name(Life& player, const std::string& name) {
+  return write_column(player, *player.pool->archetype().find("$name"), name);
 }
 
 void set_team(Life& player, Team team) {
@@ -88,6 +88,11 @@ Result<void> WorldState::room_for_player() {
 
 Result<Life*> WorldState::add_player(const std::string& name, Bytes payload, bool connected) {
   if (auto room = room_for_player(); !room) return room.error();
+  const Column& column = *players().archetype().find("$name");
+  // A token with no name lends the player's id, which may be longer than a name.
+  const std::string shown = connected ? name.substr(0, valid_utf8_prefix(name.substr(0, kMaxPlayerNameBytes))) : name;
+  if (FieldWords words; column.codec.assign(shown, words.data()) == Fit::rejected)
+    return reject(column.key, rejection(column, shown));
   Life& life = begin_life(players());
   const Bounds& bounds = catalog_->manifest().bounds;
   life.owner = PlayerId(life.id.bits());
@@ -97,7 +102,7 @@ Result<Life*> WorldState::add_player(const std::string& name, Bytes payload, boo
     life.player->inputs.emplace_back(catalog_->input(kind).initial.size(), to_ticks(InputQueue::kMostSeconds),
                                      to_ticks(kInputWindowSeconds));
   }
-  set_name(life, name);
+  set_name(life, shown);
   notices_.push_back({News::joined, &life});
   if (!connected) enter(life);
   return &life;

@@ -12,7 +12,7 @@ void leave_owner(Life& actor);
 
 /// `pawn` must be the player's own, or null.
 void set_pawn(Life& player, Life* pawn);
-void set_name(Life& player, const std::string& name);
+bool set_name(Life& player, const std::string& name);
 void set_team(Life& player, Team team);
 Vec3 update_viewpoint(Life& player);
 

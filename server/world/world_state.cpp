@@ -17,6 +17,9 @@ namespace {
 /// A larger world grows its queues as it goes, and keeps them.
 constexpr std::size_t kMostReservedLives = 16'384;
 
+/// Writes by name can have any number of keys.
+constexpr std::size_t kMostLoggedRejections = 4096;
+
 /// A timer that has been cancelled is kept for the next.
 void stock_timers(Timers& timers, std::size_t count, Tick due) {
   std::vector<TimerId> made(count);
@@ -37,6 +40,19 @@ WorldState::WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& s
 }
 
 Tick WorldState::to_ticks(double seconds) const { return whole_ticks(seconds, catalog_->manifest().tick_rate); }
+
+Error WorldState::reject(std::uint64_t key, std::string message) {
+  ++stats_.rejected_writes;
+  if (log_ && logged_rejections_.size() < kMostLoggedRejections && logged_rejections_.insert(key).second)
+    log_("a write was rejected: " + message + " (more like it are only counted)");
+  return {ErrorCode::invalid_argument, std::move(message)};
+}
+
+Error WorldState::reject(const Archetype& of, std::string_view what, const std::string& given,
+                         const std::string& expected) {
+  return reject(hash_name(what, of.id.key()),
+                std::string(what) + " of " + of.title() + " is " + given + ", expected " + expected);
+}
 
 void WorldState::add_pools() {
   while (pools_.size() < catalog_->pool_count()) {
@@ -104,6 +120,8 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
     return Error{ErrorCode::stale_id, "the owner given for an actor of pool " + quote(desc.name) + " has left"};
   }
   if (clearing_) return Error{ErrorCode::refused, "the match is over"};
+  if (auto fits = check_transform(pool, options.transform, catalog_->manifest().bounds); !fits) return fits.error();
+  if (auto fits = check_velocity(pool, options.velocity); !fits) return fits.error();
   if (pool.churned_out()) {
     pool.count_refusal();
     return Error{ErrorCode::limit_reached, "too many lives of pool " + quote(desc.name) +

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <unordered_set>
 
 #include "common/base/listeners.hpp"
 #include "server/world/actor_pool.hpp"
@@ -44,6 +45,13 @@ class WorldState {
   [[nodiscard]] ActorPool& players() { return *pools_[kPlayerPoolNumber]; }
   [[nodiscard]] ActorPool& pool(const Archetype& archetype) const { return *pools_[archetype.number]; }
   [[nodiscard]] Mail& mail() { return mail_; }
+
+  void set_log(std::function<void(std::string_view)> log) { log_ = std::move(log); }
+  /// Counts a write that stored nothing, and logs `message` if it is the first with that key. The key stands for the
+  /// declaration, as a column's does. Gives the error, for a call that returns one.
+  Error reject(std::uint64_t key, std::string message);
+  /// The same for what is not a field: `the position` of a pool is `given`, expected `expected`.
+  Error reject(const Archetype& of, std::string_view what, const std::string& given, const std::string& expected);
 
   void install(SystemSlot slot, std::unique_ptr<System> system);
   /// `T` must be what was installed there.
@@ -151,6 +159,8 @@ class WorldState {
   Tick tick_;
   Random random_;
   WorldStats stats_;
+  std::function<void(std::string_view)> log_;
+  std::unordered_set<std::uint64_t> logged_rejections_;
   std::vector<std::unique_ptr<ActorPool>> pools_;
   std::vector<Life*> changed_, changed_before_;
   std::vector<Held> movers_, displaced_;

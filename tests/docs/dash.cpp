@@ -11,7 +11,8 @@ struct Dashers {
   tp::Schema schema;
   tp::PoolId pawn = schema.pool("Pawn", {.size = 16});
   tp::PoolId dust = schema.pool("Dust", {.kind = tp::PoolKind::effect, .size = 32, .lifespan = 0.4});
-  tp::Field<float> stamina = schema.field<float>(pawn, "stamina", {.min = 0, .max = 3, .precision = 0.1});
+  tp::Field<float> stamina =
+      schema.field<float>(pawn, "stamina", {.min = 0, .max = 3, .precision = 0.1, .saturate = true});
   tp::Input<Stick> stick = schema.input<Stick>("stick", {{&Stick::x, "x", {.min = -1, .max = 1, .precision = 0.01}},
                                                          {&Stick::y, "y", {.min = -1, .max = 1, .precision = 0.01}},
                                                          {&Stick::dash, "dash"}});

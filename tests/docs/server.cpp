@@ -13,7 +13,8 @@ struct Rules : tp::Rules {
     for (auto [player, input] : world.inputs(game.move)) {
       auto pawn = player.pawn();
       if (!pawn) continue;
-      pawn->set_position(pawn->position() + tp::Vec3{input.x, input.y, 0} * 6 * world.dt());
+      const tp::Vec3 step = tp::Vec3{input.x, input.y, 0} * 6 * world.dt();
+      pawn->set_position(clamp_to(pawn->position() + step, world.manifest().bounds));
       if (!input.fire || pawn->get(game.ammo) == 0) continue;
       if (world.activate(game.bullet, {.transform = pawn->transform(), .velocity = {40, 0, 0}, .owner = player.id()})) {
         pawn->set(game.ammo, pawn->get(game.ammo) - 1);

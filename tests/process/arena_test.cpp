@@ -118,7 +118,7 @@ TEST(Arena, IsBusyWithNobodyConnected) {
   for (const char* pool : {"Patrol", "Chaser", "Brute", "EnemyBullet", "MuzzleFlash", "HitSpark"}) {
     EXPECT_GT(arena.stats(pool).activations, arena.stats(pool).high_water) << pool;
   }
-  EXPECT_EQ(arena.world().stats().clamped_writes, 0);
+  EXPECT_EQ(arena.world().stats().rejected_writes, 0);
 }
 
 TEST(Arena, ASeedDecidesEverything) {

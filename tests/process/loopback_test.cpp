@@ -70,7 +70,7 @@ TEST(Loopback, BotsPlayTheArenaAndEachLifeIsActivateThenRemove) {
   EXPECT_GE(tally["Patrol disconnected"], 6);
   EXPECT_TRUE(server.says("player 5 left (left)")) << server.errors();
   EXPECT_THAT(server.errors(), ContainsRegex("tick [0-9]+: clients 6, actors [1-9].*, sent [0-9.]+ kB/s"));
-  EXPECT_THAT(server.errors(), Not(HasSubstr("clamped")));
+  EXPECT_THAT(server.errors(), Not(HasSubstr("rejected writes")));
 }
 
 TEST(Loopback, BotsPlayAGameThatIsFilesAlone) {
@@ -86,7 +86,7 @@ TEST(Loopback, BotsPlayAGameThatIsFilesAlone) {
   EXPECT_GE(tally["Raider killed"], 12);
   EXPECT_GE(tally["Fireball hit"], 4);
   EXPECT_THAT(bots.errors(), AllOf(HasSubstr(R"(joined "Siege")"), ContainsRegex("effects played [1-9]")));
-  EXPECT_THAT(server.errors(), AllOf(Not(HasSubstr("clamped")), Not(HasSubstr("refusals"))));
+  EXPECT_THAT(server.errors(), AllOf(Not(HasSubstr("rejected writes")), Not(HasSubstr("refusals"))));
 }
 
 TEST(Loopback, APassiveMirrorSeesABusyArenaAndClearsItOnASignal) {
@@ -166,7 +166,8 @@ TEST(Loopback, AUsersServerRunsWhatItsRulesDeclare) {
   Child guest = start_client(server, {"--payload", "sesame", "--json", "--duration", "2"});
   EXPECT_EQ(guest.wait(), 0);
   EXPECT_GT(tally_lives(guest.output())[R"(Spark "{}" \ 불꽃 expired)"], 0);
-  EXPECT_THAT(server.errors(), ContainsRegex("clamped writes [1-9].*, pool refusals [1-9]"));
+  EXPECT_THAT(server.errors(), ContainsRegex("rejected writes [1-9].*, pool refusals [1-9]"));
+  EXPECT_THAT(server.errors(), HasSubstr(R"(a write was rejected: field "heat" of pool "Spark)"));
 }
 
 TEST(Loopback, ABuildMismatchNamesBothBuilds) {

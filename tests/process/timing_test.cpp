@@ -72,10 +72,10 @@ TEST(StatusMeter, EachLineCoversItsOwnInterval) {
                   .refusals = 3,
                   .late = 1,
                   .server = {.clients = 2, .bytes_sent = 5000, .state_packets = 200, .lost_packets = 3},
-                  .world = {.clamped_writes = 7}};
+                  .world = {.rejected_writes = 7}};
   EXPECT_EQ(meter.end_interval(reading),
             "tick 60: clients 2, actors 9, tick time 2.50 ms (worst 4.00), sent 2.5 kB/s, loss 1.5%, late ticks 1, "
-            "clamped writes 7, pool refusals 3");
+            "rejected writes 7, pool refusals 3");
   reading.at += 2s;
   EXPECT_EQ(meter.end_interval(reading),
             "tick 60: clients 2, actors 9, tick time 0.00 ms (worst 0.00), sent 0.0 kB/s, loss 0.0%, late ticks 0");

@@ -84,12 +84,25 @@ TEST_F(Motion, ScaleArrivesOnEachAxis) {
   }
 }
 
-TEST_F(Motion, IsClampedToTheWorldAndIgnoresWhatIsNotFinite) {
+TEST_F(Motion, OutsideTheWorldOrNotFiniteIsRejectedWhole) {
   const float nan = std::numeric_limits<float>::quiet_NaN();
-  const Actor actor = spawn(pawn, {5000, 0, -5000});
-  actor.set_transform({{nan, 1, 1}, {0, 0, 0, 0}, {nan, 1, 1}});
-  EXPECT_EQ(actor.transform(), (Transform{.position = {1000, 0, -1000}}));
-  EXPECT_EQ(world().stats().clamped_writes, 4U);
+  const Actor actor = spawn(pawn);
+  EXPECT_FALSE(actor.set_position({1500, 0, 0}) || actor.set_rotation({0, 0, 0, 0}) || actor.set_velocity({nan, 0, 0}));
+  for (const Transform& wrong : {Transform{{1500, 0, 0}, Quat::from_yaw(1)}, Transform{.position = {nan, 1, 1}},
+                                 Transform{.rotation = {0, 0, 0, 0}}, Transform{.scale = {nan, 1, 1}}}) {
+    EXPECT_FALSE(actor.set_transform(wrong) || actor.teleport(wrong) || actor.set_relative_transform(wrong));
+  }
+  EXPECT_FALSE(actor.attach(spawn(pawn).id(), {.offset = {.position = {1e6F, 0, 0}}}));
+  EXPECT_EQ(actor.transform(), (Transform{.position = kNear}));
+  EXPECT_EQ(world().stats().rejected_writes, 16U);
+}
+
+TEST_F(Motion, ByVelocityStopsAtTheEdgeAndIsNoError) {
+  const Actor actor = spawn(pawn, {990, 0, 0});
+  actor.set_velocity({300, 0, 0});
+  step(kSecond);
+  EXPECT_EQ(actor.position(), (Vec3{1000, 0, 0}));
+  EXPECT_EQ(world().stats().rejected_writes, 0U);
 }
 
 TEST_F(Motion, ThatStopsReachesItsFinalPlaceAndFallsQuiet) {

@@ -142,16 +142,17 @@ TEST_F(Inputs, AreGivenOnceEachAndOneATick) {
   EXPECT_EQ(taken.back().number, 3);
 }
 
-TEST_F(Inputs, AreClampedToTheirRanges) {
+TEST_F(Inputs, OutOfRangeOrOfAnotherTypeAreNotSent) {
   Seat& seat = join();
-  ASSERT_TRUE(seat->send(move, {.x = 7, .number = -1}));
-  ASSERT_TRUE(seat->send(move, {.x = -0.333F, .number = 200'000}));
-  step(2);
-  ASSERT_EQ(taken.size(), 2U);
-  EXPECT_EQ(taken[0].x, 1);
-  EXPECT_EQ(taken[0].number, 0);
-  EXPECT_NEAR(taken[1].x, -0.333, 0.01);
-  EXPECT_EQ(taken[1].number, 100'000);
+  EXPECT_TRUE(mentions(seat->send(move, {.x = 7}).error().message, {R"(member "x" of input "move" is 7)"}));
+  EXPECT_EQ(failure(seat->control(move, {.number = -1})), ErrorCode::invalid_argument);
+  const std::array<Value, 2> swapped{std::int64_t{1}, 1.0F};
+  EXPECT_EQ(failure(seat->send(seat->manifest()->inputs[0], swapped)), ErrorCode::invalid_argument);
+  // A gamepad's axis reaches a little further one way.
+  ASSERT_TRUE(seat->send(move, {.x = -32768 / 32767.0F}));
+  step(3);
+  ASSERT_EQ(taken.size(), 1U);
+  EXPECT_EQ(taken[0].x, -1);
 }
 
 TEST_F(Inputs, AreNeverRepeatedOrReorderedByTheLink) {

@@ -98,10 +98,24 @@ void Workload::change_audience(const Actor& actor) {
   }
 }
 
+/// Now and then outside the bounds, where only an attached actor may be.
+void Workload::move_anywhere(const Actor& actor) {
+  const Vec3 was = actor.position();
+  const Vec3 place = any_place() * 1.05F;
+  const bool taken = actor.set_position(place);
+  const bool inside = clamp_to(place, world_.manifest().bounds) == place;
+  if (actor.parent() || (taken == inside && actor.position() == (inside ? place : was))) return;
+  complain({.check = SoakCheck::bounds,
+            .what = "a move to " + to_text(place) + (taken ? " was taken" : " was rejected"),
+            .field = "its position",
+            .server_value = to_text(actor.position()),
+            .actor = to_text(desc_of(actor).name, actor.id())});
+}
+
 void Workload::change_placement(const Actor& actor) {
   switch (random_.below(8)) {
     case 0:
-      actor.set_position(any_place());
+      move_anywhere(actor);
       break;
     case 1:
       actor.set_relative_transform(
@@ -206,7 +220,9 @@ void Workload::step() {
     const Actor actor = *world_.find(id);
     const Transform at = actor.relative_transform();
     gait.step = rotate(gait.turn, gait.step);
-    actor.set_relative_transform({at.position + gait.step + any_offset(gait.shove), gait.turn * at.rotation, at.scale});
+    const Vec3 next = at.position + gait.step + any_offset(gait.shove);
+    actor.set_relative_transform(
+        {actor.parent() ? next : clamp_to(next, world_.manifest().bounds), gait.turn * at.rotation, at.scale});
   }
   for (std::uint32_t count = random_.below(2 * options_.operations_per_tick + 1); count > 0; --count) operate();
 }

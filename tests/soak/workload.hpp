@@ -47,6 +47,7 @@ class Workload {
 
   // In workload_contents.cpp.
   void check_fresh(const Actor& actor, const PoolDesc& pool, const ActivateOptions& options);
+  void move_anywhere(const Actor& actor);
   void write_field(const Actor& actor);
   void write_other_field();
   void change_contents(const Actor& actor);

@@ -50,6 +50,8 @@ void Workload::write_field(const Actor& actor) {
   const FieldDesc& field = any_of(pool.fields, random_);
   const Value value = any_value(field);
   actor.set_value(field.name, value);
+  // It must change nothing.
+  if (const auto wrong = value_out_of_range(field); wrong && !field.saturate) actor.set_value(field.name, *wrong);
   if (actor.value(field.name) == value) return;
   complain({.check = SoakCheck::precision,
             .what = "it does not read back as " + to_text(value),

@@ -67,9 +67,17 @@ class RoleDealer {
   std::vector<Role> dealt_;
 };
 
+/// The window plays any game, so it keeps to each member's range itself.
 Value axis_value(const FieldDesc& member, float share) {
-  if (member.type == FieldType::integer) return std::int64_t{std::lround(share)};
-  return share;
+  if (member.type == FieldType::angle) return share;
+  const double kept = std::clamp<double>(share, member.min, member.max);
+  if (member.type == FieldType::integer) return std::int64_t{std::llround(kept)};
+  return static_cast<float>(kept);
+}
+
+Vec3 vector_value(const FieldDesc& member, Vec3 given) {
+  const auto axis = [&](float share) { return std::get<float>(axis_value(member, share)); };
+  return {axis(given.x), axis(given.y), axis(given.z)};
 }
 
 Value role_value(Role role, const FieldDesc& member, const Gesture& gesture) {
@@ -79,13 +87,13 @@ Value role_value(Role role, const FieldDesc& member, const Gesture& gesture) {
     case Role::walk_y:
       return axis_value(member, gesture.walk.y);
     case Role::walk:
-      return gesture.walk;
+      return vector_value(member, gesture.walk);
     case Role::aim:
-      return gesture.aim;
+      return axis_value(member, gesture.aim);
     case Role::aim_way:
-      return heading(gesture.aim);
+      return vector_value(member, heading(gesture.aim));
     case Role::target:
-      return gesture.target;
+      return vector_value(member, gesture.target);
     case Role::fire:
       return gesture.fire;
     case Role::jump:

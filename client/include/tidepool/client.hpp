@@ -185,7 +185,8 @@ class Client {
 
   /// Call it once a frame, at any frame rate, with what the player is doing now. The pawn answers in this frame, and
   /// the server gets one input for each of its ticks. A bool that turns true is never missed, however briefly it is.
-  /// Members out of range are clamped. Fails with `not_connected` or `invalid_argument`.
+  /// Fails, and sends nothing, with `not_connected`, or with `invalid_argument` if a member is out of its range and
+  /// does not saturate.
   template <class S>
   Result<void> control(const Input<S>& kind, const std::type_identity_t<S>& input) {
     return give_input(PoolId(kind.key()), detail::ValuesOf(kind, input), true);

@@ -61,6 +61,7 @@ struct FieldOptions {
   std::vector<std::string> values{};
   std::optional<T> initial{};
   bool owner_only = false;
+  bool saturate = false;
 };
 
 namespace detail {
@@ -90,6 +91,7 @@ FieldDecl declare(const std::string& name, const std::optional<FieldOptions<T>>&
   desc.values = options->values;
   if (options->initial) desc.initial = to_value(*options->initial);
   desc.owner_only = options->owner_only;
+  desc.saturate = options->saturate;
   return decl;
 }
 

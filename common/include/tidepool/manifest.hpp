@@ -62,6 +62,9 @@ struct FieldDesc {
   /// What each life starts with. Empty means zero, or the end of the range nearest to it.
   Value initial{};
   bool owner_only = false;
+  /// A number beyond the range is stored as its nearest end, and text that is too long is cut. Without this such a
+  /// write fails. For integers, floats, vectors, strings and bytes.
+  bool saturate = false;
 
   bool operator==(const FieldDesc&) const = default;
 
@@ -212,7 +215,7 @@ struct Manifest {
   std::string game = "game";
   std::string build{};                    ///< If not empty, clients must bring the same build id.
   int tick_rate = 30;                     ///< Ticks a second.
-  Bounds bounds{};                        ///< Positions are clamped to these.
+  Bounds bounds{};                        ///< Actors stop at these, and cannot be placed outside them.
   float position_precision = 0.01F;       ///< Metres on each axis.
   float rotation_precision = degrees(1);  ///< Radians.
   float view_radius = 100;                ///< Metres, seen from above. Zero shows every distance.

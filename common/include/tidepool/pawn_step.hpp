@@ -54,7 +54,8 @@ class PawnStep : public PawnState {
   [[nodiscard]] T get(Field<T> field) const {
     return detail::from_value<T>(read(field.key()));
   }
-  /// A value out of range is clamped. False, with nothing written, unless `MovementOptions` lists the field.
+  /// False, with nothing written, if `MovementOptions` does not list the field, or the value is out of range and the
+  /// field does not saturate.
   template <class T>
   bool set(Field<T> field, const std::type_identity_t<T>& value) {
     return write(field.key(), detail::to_value(value));

@@ -23,7 +23,7 @@ class LifeView {
 
   /// Any declared field by name, for tools. Empty if there is none.
   [[nodiscard]] Value value(std::string_view field) const;
-  /// False, as for `set`, if there is no such field or the value is of another type.
+  /// False, as for `set`, if there is no such field or the value is of another type or out of range.
   bool set_value(std::string_view field, const Value& value) const;
 
  protected:
@@ -101,8 +101,8 @@ class Actor : public detail::LifeView {
   [[nodiscard]] T get(Field<T> field) const {
     return detail::from_value<T>(read(field.key()));
   }
-  /// A value out of range is clamped, and counted in `WorldStats`. False if nothing was written: the actor is not
-  /// active, or the field is another pool's.
+  /// False if nothing was written: the actor is not active, the field is another pool's, or the value is out of range
+  /// and the field does not saturate. The last two are counted in `WorldStats`, and logged once for each field.
   template <class T>
   bool set(Field<T> field, const std::type_identity_t<T>& value) const {
     return write(field.key(), detail::to_value(value));
@@ -128,33 +128,35 @@ class Actor : public detail::LifeView {
     return send_event(kind.key(), detail::ValuesOf(kind, event), &player);
   }
 
-  /// In the world, attached or not. A position is clamped to the world's bounds, and a rotation is normalised.
-  /// A part that is not finite is left as it was. Both are counted in `WorldStats`.
+  /// In the world, attached or not. A rotation is normalised. As `set` does, each setter gives false and changes
+  /// nothing if a number is not finite, or if an actor with no parent would be outside the world's bounds. To stop at
+  /// the edge instead, give it `clamp_to(position, world.manifest().bounds)`.
   [[nodiscard]] Transform transform() const;
   [[nodiscard]] Vec3 position() const { return transform().position; }
   [[nodiscard]] Quat rotation() const { return transform().rotation; }
-  void set_transform(const Transform& transform) const;
-  void set_position(Vec3 position) const;
-  void set_rotation(Quat rotation) const;
+  bool set_transform(const Transform& transform) const;
+  bool set_position(Vec3 position) const;
+  bool set_rotation(Quat rotation) const;
   /// As `set_transform`, but no client draws it on the way and no rewound query finds it there. A move of over
   /// `ServerSettings::teleport_distance` is a teleport by itself.
-  void teleport(const Transform& transform) const;
+  bool teleport(const Transform& transform) const;
 
-  /// Metres a second. The world moves the actor by this at the start of each tick but that of its activation.
+  /// Metres a second. The world moves the actor by this at the start of each tick but that of its activation,
+  /// as far as the world's bounds.
   /// A pawn under a movement rule or function is moved by that alone, whose next step gets the velocity.
   [[nodiscard]] Vec3 velocity() const;
-  void set_velocity(Vec3 velocity) const;
+  bool set_velocity(Vec3 velocity) const;
 
   /// From now on it follows `parent` for no bytes, and stops any velocity. It is seen by whoever sees the parent; its
-  /// own visibility can only narrow that. Fails with `stale_id`, or `invalid_argument` for an unknown socket, a cycle
-  /// or a chain that is too deep.
+  /// own visibility can only narrow that. Fails with `stale_id`, or `invalid_argument` for an unknown socket, a cycle,
+  /// a chain that is too deep, an offset that is out of range, or `keep_world` under a scale of zero.
   Result<void> attach(ActorId parent, const AttachOptions& options = {}) const;
   /// It stays where it is.
   void detach() const;
   [[nodiscard]] std::optional<Actor> parent() const;
   /// Relative to the parent's socket; the same as `transform` when there is no parent.
   [[nodiscard]] Transform relative_transform() const;
-  void set_relative_transform(const Transform& transform) const;
+  bool set_relative_transform(const Transform& transform) const;
 
   /// The owner gets the owner-only fields. When a player leaves, what it still owns is deactivated.
   [[nodiscard]] PlayerId owner() const;

@@ -65,7 +65,7 @@ class AnyList : public detail::ListCore {
 
 /// Empty if the world has no such field.
 [[nodiscard]] Value world_value(World& world, std::string_view field);
-/// False if there is no such field, or the value is of another type.
+/// False if there is no such field, or the value is of another type or out of range.
 bool set_world_value(World& world, std::string_view field, const Value& value);
 
 }  // namespace tidepool

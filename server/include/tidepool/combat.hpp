@@ -105,9 +105,9 @@ class Combat {
   void protect(ActorId actor, double seconds);
 
   /// Scales how fast stock movement and stock behaviour leaves move it. Each life starts at 1, which a stale id gives
-  /// too. It is kept from 0 to `kMaxSpeedFactor`.
+  /// too. Setting it fails, as `Actor::set` does, unless it is from 0 to `kMaxSpeedFactor`.
   [[nodiscard]] float speed_factor(ActorId actor) const;
-  void set_speed_factor(ActorId actor, float factor);
+  bool set_speed_factor(ActorId actor, float factor);
 
   /// Gives the player a new pawn now, as the pawns rule does at a join, and deactivates the one that it had. Fails with
   /// `stale_id`, as `World::activate` does, with `refused` for a player that has not entered the match, or with

@@ -32,7 +32,7 @@ class ListCore {
 
  protected:
   Result<ItemId> add(const MemberValues& values) const;
-  bool change(ItemId id, const MemberValues& values) const;
+  Result<void> change(ItemId id, const MemberValues& values) const;
   /// Null unless the item is in this list.
   [[nodiscard]] Life* find(ItemId id) const;
   [[nodiscard]] LocalData* local_data(ItemId id) const;
@@ -87,11 +87,12 @@ class ListRef : public detail::ListCore {
   ListRef(detail::Life& holder, ActorId id, const detail::Mapping<S>& kind)
       : ListCore(holder, id, ListId(kind.key())), kind_(kind) {}
 
-  /// A member out of range is clamped and counted. Fails with `stale_id`, with `limit_reached` at the list's `max`, or
-  /// with `invalid_argument` if the list is another pool's.
+  /// Fails with `stale_id`, with `limit_reached` at the list's `max`, or with `invalid_argument` if the list is another
+  /// pool's or a member is out of its range.
   Result<ItemId> add(const S& value) const { return ListCore::add(detail::ValuesOf(kind_, value)); }
-  /// Only the members that differ travel. False if the item is not in this list.
-  bool change(ItemId id, const S& value) const { return ListCore::change(id, detail::ValuesOf(kind_, value)); }
+  /// Only the members that differ travel. False, with none changed, if the item is not in this list or a member is out
+  /// of its range.
+  bool change(ItemId id, const S& value) const { return ListCore::change(id, detail::ValuesOf(kind_, value)).ok(); }
   [[nodiscard]] std::optional<S> get(ItemId id) const {
     const detail::Life* item = find(id);
     return item != nullptr ? std::optional(value_of(kind_, *item)) : std::nullopt;

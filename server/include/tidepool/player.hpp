@@ -22,9 +22,9 @@ class Player : public detail::LifeView {
   /// events are dropped.
   [[nodiscard]] bool entered() const;
 
-  /// Starts as the name that the client gave. At most 63 bytes of UTF-8 are kept.
+  /// Starts as the name that the client gave. Setting it fails, as `set` does, unless it is at most 63 bytes of UTF-8.
   [[nodiscard]] std::string name() const { return get(kPlayerName); }
-  void set_name(const std::string& name) const;
+  bool set_name(const std::string& name) const;
   [[nodiscard]] Team team() const { return get(kPlayerTeam); }
   void set_team(Team team) const;
   /// What its client brought to admission. Lasts while the player is present.
@@ -66,7 +66,8 @@ class Player : public detail::LifeView {
   /// Where its distances are measured from: its pawn, unless told otherwise. With nothing to follow it stays where it
   /// was, which at first is the middle of the world.
   [[nodiscard]] Vec3 viewpoint() const;
-  void view_from(Vec3 position) const;
+  /// False, as for `set`, if the position is not finite.
+  bool view_from(Vec3 position) const;
   /// Until that actor's life ends; then from its pawn again.
   void view_from(ActorId actor) const;
   void view_from_pawn() const;

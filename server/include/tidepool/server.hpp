@@ -53,7 +53,8 @@ struct TickTimes {
 };
 
 struct ServerOptions {
-  /// Gets a printable line for each client that joins, leaves or is refused.
+  /// Gets a printable line for each client that joins, leaves or is refused, and for the first rejected write to each
+  /// declaration.
   std::function<void(std::string_view line)> log{};
   /// With a key, only a client that has a token made with it can join. It needs a sealed transport, as UDP is.
   std::optional<ServerKey> key{};

@@ -41,8 +41,8 @@ struct PoolStats {
 
 /// Totals since the start.
 struct WorldStats {
-  std::uint64_t clamped_writes = 0;   ///< Out of range, too long or not finite.
-  std::uint64_t rejected_writes = 0;  ///< To a field that the actor's pool does not have.
+  std::uint64_t clamped_writes = 0;   ///< Out of range, to a field that saturates.
+  std::uint64_t rejected_writes = 0;  ///< Out of range, or to a field that is not there. Each stored nothing.
   std::uint64_t dropped_inputs = 0;   ///< Sent faster than the server ticks.
   std::uint64_t lost_inputs = 0;      ///< Every copy was lost, and the next one went on without it.
   std::uint64_t dropped_events = 0;   ///< Unreliable ones: from a client over its rate, or to one behind its budget.
@@ -84,7 +84,8 @@ class World {
 
   /// Wakes a slot, in constant time, with every field at its initial value. Fails with `unknown_pool`, `pool_full`,
   /// `stale_id` for an owner that has left, or `limit_reached` once `max` + 1024 lives of the pool have ended in
-  /// this tick, or `refused` while a match is being cleared away.
+  /// this tick, `refused` while a match is being cleared away, or `invalid_argument` for a transform or velocity that
+  /// `Actor::set_transform` or `Actor::set_velocity` would reject.
   Result<Actor> activate(PoolId pool, const ActivateOptions& options = {});
   /// False if that life is already over, which is harmless.
   bool deactivate(ActorId id, Cause cause = Cause::released);
@@ -105,7 +106,8 @@ class World {
   /// Fails with `mismatch` or `bad_declaration`, and then changes nothing.
   Result<void> rebuild_pools(std::span<const PoolDesc> pools);
 
-  /// A player with no connection, such as a bot that the server runs. Fails with `limit_reached`.
+  /// A player with no connection, such as a bot that the server runs. Fails with `limit_reached`, or with
+  /// `invalid_argument` for a name that `Player::set_name` would reject.
   Result<Player> add_player(const std::string& name);
   [[nodiscard]] std::optional<Player> find(PlayerId id) const;
   [[nodiscard]] Range<Player> players() const;
@@ -132,8 +134,8 @@ class World {
     return {own_life(), own_id(), kind};
   }
 
-  /// Sends an event to every client, with this tick's state. A member out of range is clamped and counted. Fails with
-  /// `invalid_argument` if the game has no such event, or with `limit_reached`.
+  /// Sends an event to every client, with this tick's state. Fails, and sends nothing, with `invalid_argument` if the
+  /// game has no such event or a member is out of its range, or with `limit_reached`.
   template <class S>
   Result<void> send(const ServerEvent<S>& kind, const std::type_identity_t<S>& event) {
     return send_event(kind.key(), detail::ValuesOf(kind, event));

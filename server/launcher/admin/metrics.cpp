@@ -58,7 +58,8 @@ void add_tick_metrics(Exposition& out, const Snapshot& now, Time silence) {
   out.add("late_ticks_total", "Ticks that began late.", now.late_ticks);
   out.add("dropped_ticks_total", "Ticks that were given up, to catch up.", now.dropped_ticks);
   out.add("matches_total", "Matches begun.", now.match);
-  out.add("clamped_writes_total", "Writes of the rules that were out of range.", now.world.clamped_writes);
+  out.add("clamped_writes_total", "Writes that a saturating field clamped.", now.world.clamped_writes);
+  out.add("rejected_writes_total", "Writes of the rules that stored nothing.", now.world.rejected_writes);
 }
 
 void add_link_metrics(Exposition& out, const Snapshot& now) {

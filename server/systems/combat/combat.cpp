@@ -134,11 +134,17 @@ float Combat::speed_factor(ActorId actor) const {
   return life != nullptr ? system_.vitals.speed_factor(*life) : 1;
 }
 
-void Combat::set_speed_factor(ActorId actor, float factor) {
+bool Combat::set_speed_factor(ActorId actor, float factor) {
   const Life* life = system_.world.find_actor(actor);
-  if (life == nullptr) return;
-  if (std::isnan(factor) || factor < 0 || factor > kMaxSpeedFactor) ++system_.world.stats().clamped_writes;
-  if (!std::isnan(factor)) system_.vitals.set_speed_factor(*life, std::clamp(factor, 0.0F, kMaxSpeedFactor));
+  if (life == nullptr) return false;
+  const bool fits = factor >= 0 && factor <= kMaxSpeedFactor;
+  if (fits) {
+    system_.vitals.set_speed_factor(*life, factor);
+  } else {
+    system_.world.reject(life->pool->archetype(), "the speed factor", detail::float_text(factor),
+                         "a value from 0 to " + detail::float_text(kMaxSpeedFactor));
+  }
+  return fits;
 }
 
 Result<Actor> Combat::spawn_pawn(PlayerId player) {

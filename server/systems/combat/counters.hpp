@@ -14,7 +14,7 @@ inline int read_counter(const Word* row, const Column& column) {
   return static_cast<int>(std::clamp<std::int64_t>(value, 0, std::numeric_limits<int>::max()));
 }
 
-/// Adds to an int field as far as its range allows, which is no clamped write. Gives what it added.
+/// Adds to an int field as far as its range allows, whether or not it saturates. Gives what it added.
 inline std::int64_t add_to_counter(Life& life, const Column& column, std::int64_t amount) {
   const auto was = held<std::int64_t>(column.codec.load(life.words + column.offset));
   Word fitted = 0;

@@ -17,6 +17,8 @@ inline bool claim_room(ActorPool& pool) {
 inline Life* play_effect(ActorPool* pool, Vec3 position, Quat rotation, PlayerId owner) {
   if (pool == nullptr || !claim_room(*pool)) return nullptr;
   WorldState& world = pool->world();
+  // What is attached may have hung out over the bounds.
+  position = clamp_to(position, world.catalog().manifest().bounds);
   const auto effect = world.activate(*pool, {.transform = {.position = position, .rotation = rotation},
                                              .owner = world.find_player(owner) != nullptr ? owner : PlayerId()});
   return effect ? *effect : nullptr;

@@ -36,7 +36,7 @@ class MovementFunction : public ShootingRange {
   }
 
   Field<float> fuel = schema.field<float>(kPawn, "fuel", {.min = 0, .max = 100, .precision = 1, .initial = 100});
-  Field<int> wait = schema.field<int>(kPawn, "wait", {.max = 15});
+  Field<int> wait = schema.field<int>(kPawn, "wait", {.max = 15, .saturate = true});
   Field<int> paint = schema.field<int>(kPawn, "paint");
   PoolId mine = schema.pool("Mine", {.size = 16});
 };

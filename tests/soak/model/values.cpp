@@ -1,6 +1,7 @@
 #include "tests/soak/model/values.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numbers>
 #include <sstream>
 
@@ -66,6 +67,14 @@ bool is_initial(const Manifest& manifest, const FieldDesc& field, const Value& v
       },
       value);
   return close_enough(field, value, zero);
+}
+
+std::optional<Value> value_out_of_range(const FieldDesc& field) {
+  if (field.type == FieldType::integer) return static_cast<std::int64_t>(field.max) + 1;
+  if (field.type == FieldType::enumeration) return std::int64_t{-1};
+  if (field.type == FieldType::real) return std::numeric_limits<float>::infinity();
+  if (field.max_length > 0) return std::string(field.max_length + 1, 'a');
+  return {};
 }
 
 Value random_value(const Manifest& manifest, const FieldDesc& field, Random& random) {

@@ -26,4 +26,7 @@ bool is_initial(const Manifest& manifest, const FieldDesc& field, const Value& v
 /// One within the field's range. References are null.
 Value random_value(const Manifest& manifest, const FieldDesc& field, Random& random);
 
+/// Nothing for a type that takes any value.
+std::optional<Value> value_out_of_range(const FieldDesc& field);
+
 }  // namespace tidepool::testing

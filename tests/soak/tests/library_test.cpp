@@ -82,7 +82,7 @@ struct Clumsy : Rules {
 
   Schema declared;
   PoolId crate = declared.pool("Crate", {.size = 1, .max = 1});
-  Field<int> weight = declared.field<int>(crate, "weight", {.max = 9});
+  Field<int> weight = declared.field<int>(crate, "weight", {.max = 9, .saturate = true});
 };
 
 TEST(SoakLibrary, TheMishapsOfTheRulesAreCountedAndTheWorkloadsAreNot) {

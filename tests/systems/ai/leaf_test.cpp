@@ -68,7 +68,7 @@ TEST_F(StockLeaves, PatrolFromHomeStopsAtTheBoundsAndCanEnd) {
   EXPECT_TRUE(bot.active());
   step(kSecond / 2);
   EXPECT_FALSE(bot.active());
-  EXPECT_EQ(world().stats().clamped_writes, 0U);
+  EXPECT_EQ(world().stats().rejected_writes, 0U);
 }
 
 TEST_F(StockLeaves, WanderStaysNearHomeAndTheSameSeedGivesTheSameWalk) {

@@ -38,11 +38,12 @@ TEST_F(ServerEvents, ArriveTypedWithTheirActor) {
   std::vector<ActorId> about;
   const auto one = seat->on_event(note, [&](const Thing& thing) { plain.push_back(thing); });
   const auto two = seat->on_event(blip, [&](ActorView view, const Thing& /*thing*/) { about.push_back(view.id()); });
-  ASSERT_TRUE(world().send(note, {100'001, actor.id()}) && actor.send(blip, {}) && world().send(blip, {}));
+  EXPECT_EQ(failure(world().send(note, {100'001, actor.id()})), ErrorCode::invalid_argument);
+  ASSERT_TRUE(world().send(note, {100'000, actor.id()}) && actor.send(blip, {}) && world().send(blip, {}));
   step();
   EXPECT_THAT(plain, ElementsAre(Thing{100'000, actor.id()}));
   EXPECT_THAT(about, ElementsAre(actor.id(), ActorId()));
-  EXPECT_EQ(world().stats().clamped_writes, 1U);
+  EXPECT_EQ(world().stats().rejected_writes, 1U);
 }
 
 TEST_F(ServerEvents, SendingSaysWhyItCannot) {

@@ -27,8 +27,8 @@ TEST_F(Lists, AddSaysWhyItCannot) {
   for (int i = 0; i < 3; ++i) ASSERT_TRUE(actor.list(pocket).add({i}));
   EXPECT_TRUE(mentions(actor.list(pocket).add({}).error().message, {"pocket", "3 items", "max"}));
   EXPECT_EQ(failure(actor.list(haunts).add({})), ErrorCode::invalid_argument);
-  EXPECT_EQ(actor.list(things).get(*actor.list(things).add({100'001})), Thing{100'000});
-  EXPECT_EQ(world().stats().clamped_writes, 1U);
+  EXPECT_TRUE(mentions(actor.list(things).add({100'001}).error().message, {"things", "100001"}));
+  EXPECT_EQ(world().stats().rejected_writes, 1U);
   actor.deactivate();
   EXPECT_EQ(failure(actor.list(things).add({})), ErrorCode::stale_id);
 }

@@ -32,6 +32,8 @@ TEST(Fields, KeysSetTheRangeAndAudience) {
       (FieldDesc{.name = "f", .type = FieldType::real, .min = -1, .max = 1, .precision = 0.01, .owner_only = true}));
   EXPECT_EQ(field("{ type = 'vector', min = -inf, max = inf }"), FieldDesc::of("f", FieldType::vector));
   EXPECT_EQ(field("{ type = 'bytes', max_length = 8.0 }").max_length, 8U);
+  EXPECT_TRUE(field("{ type = 'float', min = 0, saturate = true }").saturate);
+  EXPECT_FALSE(field("'float'").saturate);
 }
 
 TEST(Fields, AnInitialValueTakesItsFieldsType) {
@@ -72,7 +74,8 @@ TEST(Fields, NeedAKnownType) {
 
 TEST(Fields, RefuseKeysThatDoNotApply) {
   EXPECT_EQ(field_error("{ type = 'int', precision = 1 }"),
-            "game.toml:2:21: precision does not apply to type int, expected type, min, max, initial or owner_only");
+            "game.toml:2:21: precision does not apply to type int, expected type, min, max, initial, saturate or "
+            "owner_only");
   for (const std::string section : {"[world.fields]", "[inputs.move]"}) {
     EXPECT_EQ(error_of(load_toml(section + "\nf = { type = 'int', owner_only = true }")),
               "game.toml:2:21: owner_only does not apply here, only to the fields of pools and players");
