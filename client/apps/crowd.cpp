@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <map>
 #include <sstream>
 #include <utility>
 
@@ -22,7 +23,7 @@ Result<Crowd> Crowd::connect(const Arguments& arguments) {
     if (arguments.bots > 0) options.name += "-" + std::to_string(number);
     auto client = start_client(options, arguments.record, arguments.replay);
     if (!client) return client.error();
-    Member& member = *crowd.members_.emplace_back(std::make_unique<Member>(std::move(*client)));
+    Member& member = *crowd.members_.emplace_back(std::make_unique<Member>(std::move(*client), options.name));
     if (arguments.bots > 0) member.bot.emplace(member.client, seeds.next());
   }
   return crowd;
@@ -31,8 +32,11 @@ Result<Crowd> Crowd::connect(const Arguments& arguments) {
 std::string Crowd::step(Time now) {
   std::string lines;
   for (std::size_t number = 0; number < members_.size(); ++number) {
-    auto& [client, engine, scene, bot] = *members_[number];
+    auto& [client, name, lost, engine, scene, bot] = *members_[number];
     client.poll(now);
+    const Disconnect* why = client.disconnect_reason();
+    if (why != nullptr && why->reason != DisconnectReason::shutdown && !std::exchange(lost, true))
+      lost_.push_back(members_[number].get());
     scene.update(now);
     for (const Event& event : client.events()) {
       if (event.kind == EventKind::sought) quiet_ = false;
@@ -67,14 +71,26 @@ const Manifest* Crowd::manifest() const {
 }
 
 const Disconnect* Crowd::ending() const {
-  const Disconnect* found = nullptr;
   for (const auto& member : members_) {
     const Disconnect* why = member->client.disconnect_reason();
-    if (why == nullptr) continue;
-    if (why->reason != DisconnectReason::shutdown) return why;
-    found = why;
+    if (why != nullptr && why->reason == DisconnectReason::shutdown) return why;
   }
-  return found;
+  return lost() == size() ? lost_.back()->client.disconnect_reason() : nullptr;
+}
+
+std::vector<std::string> Crowd::report_losses() {
+  std::map<std::string, std::vector<const Member*>> by_reason;
+  for (; reported_losses_ < lost_.size(); ++reported_losses_) {
+    const Disconnect& why = *lost_[reported_losses_]->client.disconnect_reason();
+    by_reason[std::string(to_string(why.reason)) + ": " + why.message].push_back(lost_[reported_losses_]);
+  }
+  std::vector<std::string> lines;
+  for (const auto& [reason, members] : by_reason) {
+    std::string& line = lines.emplace_back("lost " + json_string(members.front()->name));
+    if (members.size() > 1) line += " and " + std::to_string(members.size() - 1) + " more";
+    line += ": " + reason;
+  }
+  return lines;
 }
 
 std::string Crowd::status(Time interval) {

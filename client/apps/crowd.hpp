@@ -27,8 +27,12 @@ class Crowd {
   [[nodiscard]] std::size_t count(ConnectionState state) const;
   /// Null until a client has joined.
   [[nodiscard]] const Manifest* manifest() const;
-  /// Why a client's connection has ended: a failure if there is one, else the server's shutdown, else null.
+  /// Why the run is over: the server's shutdown, or else the last loss if no client is left. Null while it goes on.
   [[nodiscard]] const Disconnect* ending() const;
+  /// How many clients' connections have ended, other than by a shutdown.
+  [[nodiscard]] std::size_t lost() const { return lost_.size(); }
+  /// A line for each reason for which clients were lost since the last call.
+  [[nodiscard]] std::vector<std::string> report_losses();
   /// Covers the `interval` since the last call.
   [[nodiscard]] std::string status(Time interval);
   /// What all the scenes have done so far.
@@ -37,15 +41,19 @@ class Crowd {
  private:
   /// It stays where it is, since its scene and its bot refer to its client.
   struct Member {
-    explicit Member(Client connected) : client(std::move(connected)) {}
+    Member(Client connected, std::string given_name) : client(std::move(connected)), name(std::move(given_name)) {}
 
     Client client;
+    std::string name;
+    bool lost = false;
     CountingEngine engine;
     Scene scene{client, engine};
     std::optional<Bot> bot;
   };
 
   std::vector<std::unique_ptr<Member>> members_;
+  std::vector<const Member*> lost_;  ///< In the order in which they were.
+  std::size_t reported_losses_ = 0;
   bool json_ = false;
   bool quiet_ = false;  ///< Until a replay has reached the time at which it is to start.
   std::uint64_t activations_ = 0;

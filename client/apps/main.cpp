@@ -41,7 +41,7 @@ void raise_file_limit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/// Nothing while the run goes on. One client's failure ends it for all, so a load test never quietly runs short.
+/// Nothing while the run goes on.
 std::optional<Outcome> find_end(const Crowd& crowd, const Arguments& arguments, Time elapsed) {
   const std::string& address = arguments.client.address;
   if (const Disconnect* why = crowd.ending()) {
@@ -54,6 +54,18 @@ std::optional<Outcome> find_end(const Crowd& crowd, const Arguments& arguments, 
   return Outcome{0, "left at the end of --duration"};
 }
 
+/// The bots that are left play on, but the run fails in the end, so that a load test never quietly runs short.
+Outcome with_losses(Outcome outcome, const Crowd& crowd) {
+  if (crowd.size() == 1 || crowd.lost() == 0) return outcome;
+  return {1, outcome.message + "; lost " + std::to_string(crowd.lost()) + " of " + std::to_string(crowd.size()) + " bots"};
+}
+
+std::string joined_line(const Crowd& crowd, const Arguments& arguments) {
+  std::string line = "joined " + json_string(crowd.manifest()->game) + " at " + arguments.client.address;
+  if (arguments.bots > 0) line += ", bots " + std::to_string(crowd.size() - crowd.lost());
+  return crowd.lost() > 0 ? line + " of " + std::to_string(crowd.size()) : line;
+}
+
 Outcome play(Crowd& crowd, const Arguments& arguments) {
   const Time start = steady_now();
   Time deadline = start;
@@ -62,15 +74,15 @@ Outcome play(Crowd& crowd, const Arguments& arguments) {
   while (true) {
     const Time now = steady_now();
     if (!print(crowd.step(now))) return {1, "cannot write to standard output"};
-    if (auto outcome = find_end(crowd, arguments, now - start)) return *outcome;
+    if (crowd.size() > 1) std::ranges::for_each(crowd.report_losses(), say);
+    if (auto outcome = find_end(crowd, arguments, now - start)) return with_losses(*outcome, crowd);
 
     if (const Error* error = crowd.first().recording_error(); error != nullptr && std::exchange(recording, false))
       say("the recording has stopped: " + error->message);
     const Manifest* manifest = crowd.manifest();
-    if (!all_joined && crowd.count(ConnectionState::joined) == crowd.size()) {
+    if (!all_joined && crowd.count(ConnectionState::joined) + crowd.lost() == crowd.size()) {
       all_joined = true;
-      say("joined " + json_string(manifest->game) + " at " + arguments.client.address +
-          (arguments.bots > 0 ? ", bots " + std::to_string(arguments.bots) : ""));
+      say(joined_line(crowd, arguments));
     }
     if (now - last_status >= kStatusInterval) {
       say(crowd.status(now - last_status));
