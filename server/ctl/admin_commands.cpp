@@ -13,7 +13,7 @@ using detail::url_escaped;
 /// The body of a call, from the parameters that were given.
 class Order {
  public:
-  explicit Order(const Values& values) : values_(values) {}
+  explicit Order(const Values& values) : values_(values) { text("--run", "run"); }
 
   Order& text(const std::string& parameter, const char* key) {
     if (values_.contains(parameter)) body_[key] = values_.at(parameter);
@@ -35,6 +35,12 @@ class Order {
   const Values& values_;
   nlohmann::json body_ = nlohmann::json::object();
 };
+
+/// For a command that changes something.
+std::vector<Parameter> with_run(std::vector<Parameter> own) {
+  own.push_back({"--run", "ID", "As status gives it; do nothing if the server has restarted since"});
+  return with_server(std::move(own));
+}
 
 Result<void> run_actors(const Values& values) {
   std::string path = "/api/v1/actors";
@@ -83,7 +89,7 @@ std::vector<Command> admin_commands() {
        with_server({{"ID", "ID", "As actors gives it", true}}),
        [](const Values& values) { return call_and_print(values, "/api/v1/actors/" + url_escaped(values.at("ID"))); }},
       {"spawn", "Activate actors",
-       with_server({{"POOL", "NAME", "Their pool", true},
+       with_run({{"POOL", "NAME", "Their pool", true},
                     {"--at", "X,Y,Z", "Metres; by default the origin"},
                     {"--yaw", "RADIANS", "Default 0"},
                     {"--count", "N", "Default 1, and at most 1000"},
@@ -92,14 +98,14 @@ std::vector<Command> admin_commands() {
                     {"--fields", "JSON", R"(Such as {"health": 50})"}}),
        run_spawn},
       {"kick", "Remove a player",
-       with_server({{"PLAYER", "ID", "As clients gives it", true}, {"--reason", "TEXT", "What its client is told"}}),
+       with_run({{"PLAYER", "ID", "As clients gives it", true}, {"--reason", "TEXT", "What its client is told"}}),
        [](const Values& values) {
          return Order(values).text("PLAYER", "player").text("--reason", "reason").post("/api/v1/kick");
        }},
-      {"reload", "Load the tables, spawners and trees again", with_server({}),
+      {"reload", "Load the tables, spawners and trees again", with_run({}),
        [](const Values& values) { return Order(values).post("/api/v1/reload"); }},
       {"drain", "Admit no new players, and stop the server when the last has left",
-       with_server({{"--timeout", "S", "Stop after this long, whoever is left"}, {"--cancel", "", "Admit them again"}}),
+       with_run({{"--timeout", "S", "Stop after this long, whoever is left"}, {"--cancel", "", "Admit them again"}}),
        [](const Values& values) {
          return Order(values).json("--timeout", "timeout").json("--cancel", "cancel").post("/api/v1/drain");
        }},

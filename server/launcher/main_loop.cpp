@@ -119,7 +119,7 @@ void MainLoop::run(Server& server, Admin& admin, Agones& agones) {
   Running running{server, steady_now(), flags_.record.has_value()};
   const std::string reason = tick_on(running, admin, agones);
   log_.write(LogLevel::info, "stopping: " + reason);
-  admin.stop_serving();
+  admin.stop_serving(reason);
   server.shut_down(reason);
   agones.leave();
   const Time give_up = steady_now() + kMostLinger;

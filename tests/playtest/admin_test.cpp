@@ -21,6 +21,7 @@ const std::string kDepot = R"(
   fields.blob = "bytes"
   fields.mood = { type = "enum", values = ["calm", "cross"] }
   fields.status = "tags"
+  fields.finder = "player"
 )";
 
 class AdminOfADepot : public ::testing::Test {
@@ -32,7 +33,8 @@ class AdminOfADepot : public ::testing::Test {
 };
 
 TEST_F(AdminOfADepot, SpawnsListsAndInspects) {
-  const JsonValue fields{{"load", 7}, {"label", "<b>é"}, {"blob", "00ff"}, {"mood", "cross"}, {"status", {"Wet"}}};
+  const JsonValue fields{{"load", 7},       {"label", "<b>é"},   {"blob", "00ff"},
+                         {"mood", "cross"}, {"status", {"Wet"}}, {"finder", nullptr}};
   const Answer spawned = op.post(
       "spawn", JsonValue{{"pool", "Crate"}, {"position", {1, 2.5, 3}}, {"count", 3}, {"fields", fields}}.dump());
   ASSERT_EQ(spawned.status, 200) << spawned.body;
@@ -117,6 +119,65 @@ TEST_F(AdminOfADepot, ReloadsOnSighupAndRefusesABadFileWithClientsConnected) {
   op.server.signal(SIGHUP);
   EXPECT_TRUE(op.server.says("reloaded: added \"Rock\"; spawners \"Quarry\""));
   EXPECT_TRUE(eventually([&] { return client.output().find("\"Rock\"") != std::string::npos; }));
+}
+
+TEST_F(AdminOfADepot, AReloadGivesItsWarnings) {
+  files.write("sizes.csv", "Name,Kind,Asset,PoolSize,MaxSzie\nCrate,actor,,2,5\n");
+  EXPECT_EQ(op.post("reload").json()["warnings"],
+            JsonValue({sizes + R"(:1: ignored columns: "MaxSzie" (did you mean "MaxSize"?))"}));
+  Child reload = op.ctl({"reload"});
+  EXPECT_EQ(reload.wait(), 0);
+  EXPECT_THAT(reload.errors(), HasSubstr("tidepool-ctl: warning: " + sizes + ":1: ignored columns"));
+}
+
+TEST_F(AdminOfADepot, WhatWasPreparedForAnotherRunDoesNothing) {
+  const Operator next({game});
+  const Child ann = start_client(op.server, {"--name", "ann", "--duration", "60"});
+  const Child bob = start_client(next.server, {"--name", "bob", "--duration", "60"});
+  ASSERT_TRUE(op.has_clients(1) && next.has_clients(1));
+  const std::string player = op.api("clients")["clients"][0]["player"];
+  const std::string order = JsonValue{{"pool", "Crate"}, {"fields", {{"finder", player}}}}.dump();
+  const std::string crate = op.post("spawn", order).json()["actors"][0];
+  EXPECT_EQ(op.api("actors/" + crate)["fields"]["finder"], player);
+  ASSERT_EQ(next.post("spawn", R"({"pool": "Crate"})").status, 200);
+
+  Child kick = next.ctl({"kick", player});
+  EXPECT_EQ(kick.wait(), 1);
+  EXPECT_THAT(kick.errors(), HasSubstr("another run"));
+  EXPECT_EQ(next.ctl({"actor", crate}).wait(), 1);
+  EXPECT_EQ(next.post("spawn", order).status, 404);
+  const std::string meant = JsonValue{{"run", op.api("status")["run"]}}.dump();
+  for (const char* command : {"spawn", "kick", "reload", "drain"})
+    EXPECT_THAT(next.post(command, meant).body, HasSubstr("the server has restarted")) << command;
+  EXPECT_EQ(next.ctl({"drain", "--run", op.api("status")["run"]}).wait(), 1);
+  EXPECT_EQ(next.api("status")["draining"], false);
+  EXPECT_EQ(next.api("clients")["clients"].size(), 1U);
+  EXPECT_EQ(op.post("reload", meant).status, 200);
+}
+
+TEST_F(AdminOfADepot, AKickTakesOneBotAndTheOthersPlayOn) {
+  Child bots = start_client(op.server, {"--bots", "8", "--duration", "60"});
+  ASSERT_TRUE(bots.says("bots 8"));
+  const JsonValue one = op.api("clients")["clients"][3];
+  ASSERT_EQ(op.post("kick", JsonValue{{"player", one["player"]}}.dump()).status, 200);
+  EXPECT_TRUE(bots.says("lost \"" + one["name"].get<std::string>() + "\": kicked: an operator")) << bots.errors();
+  EXPECT_EQ(bots.wait(Milliseconds(300)), Child::kRunning);
+  EXPECT_EQ(op.api("clients")["clients"].size(), 7U);
+  bots.signal(SIGTERM);
+  EXPECT_EQ(bots.wait(), 1);
+  EXPECT_THAT(bots.errors(), HasSubstr("left on SIGTERM; lost 1 of 8 bots"));
+}
+
+TEST(AdminOfAFullServer, TheBotsThatGetInStayAndTheRefusalsAreReported) {
+  const Folder files;
+  const Operator op({files.write("game.toml", "server.max_players = 3")});
+  Child bots = start_client(op.server, {"--bots", "8", "--duration", "60"});
+  ASSERT_TRUE(bots.says("bots 3 of 8")) << bots.errors();
+  EXPECT_THAT(bots.errors(), HasSubstr("server_full: the server is full: max_players is 3"));
+  EXPECT_EQ(op.api("clients")["clients"].size(), 3U);
+  op.server.signal(SIGTERM);
+  EXPECT_EQ(bots.wait(), 1);
+  EXPECT_THAT(bots.errors(), ContainsRegex("shut down: .*; lost 5 of 8 bots"));
 }
 
 TEST_F(AdminOfADepot, KicksAPlayerWhoseNameStaysText) {

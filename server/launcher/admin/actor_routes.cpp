@@ -65,31 +65,31 @@ ActorList list_actors(World& world, const std::string* only, std::uint64_t offse
   return list;
 }
 
-Json describe_actor(const ListedActor& actor, const std::string& pool) {
-  return {{"id", json_of_id(actor.id.bits())},
+Json describe_actor(const ListedActor& actor, const std::string& pool, const RunId& run) {
+  return {{"id", run.show(actor.id)},
           {"pool", pool},
           {"index", actor.id.index()},
           {"generation", actor.id.generation()},
           {"position", brief(actor.transform.position)},
           {"yaw", brief(yaw_of(actor.transform.rotation))},
-          {"owner", json_of_id(actor.owner.bits())},
+          {"owner", run.show(actor.owner)},
           {"team", actor.team}};
 }
 
-Json describe_values(const auto& holder, const std::vector<FieldDesc>& fields, const Manifest& manifest) {
+Json describe_values(const auto& holder, const std::vector<FieldDesc>& fields, const Manifest& manifest, const RunId& run) {
   Json values = Json::object();
-  for (const FieldDesc& field : fields) values[field.name] = json_of(field, holder.value(field.name), manifest);
+  for (const FieldDesc& field : fields) values[field.name] = json_of(field, run.convert(holder.value(field.name)), manifest);
   return values;
 }
 
-Json describe_lists(const Actor& actor, const PoolDesc& pool, const Manifest& manifest) {
+Json describe_lists(const Actor& actor, const PoolDesc& pool, const Manifest& manifest, const RunId& run) {
   Json lists = Json::object();
   for (const ListDesc& desc : pool.lists) {
     const AnyList list(actor, ListId(actor.pool(), desc.name));
     Json items = Json::array();
     for (const AnyList::Item item : list) {
       if (items.size() == kMostItemsShown) break;
-      items.push_back(describe_values(item, desc.members, manifest));
+      items.push_back(describe_values(item, desc.members, manifest, run));
     }
     lists[desc.name] = {{"size", list.size()}, {"items", std::move(items)}};
   }
@@ -109,11 +109,11 @@ Json describe_init_states(const InitStates& states, ActorId actor) {
   return all;
 }
 
-Json inspect(World& world, const Actor& actor) {
+Json inspect(World& world, const Actor& actor, const RunId& run) {
   const Manifest& manifest = world.manifest();
   const PoolDesc& pool =
       *std::ranges::find(manifest.pools, actor.pool(), [](const PoolDesc& one) { return PoolId(one.name); });
-  Json out = describe_actor({actor.id(), 0, actor.transform(), actor.owner(), actor.team()}, pool.name);
+  Json out = describe_actor({actor.id(), 0, actor.transform(), actor.owner(), actor.team()}, pool.name, run);
   const std::optional<Player> owner = world.find(actor.owner());
   const std::optional<Actor> parent = actor.parent();
   out["owner_name"] = owner ? Json(owner->name()) : Json();
@@ -121,10 +121,10 @@ Json inspect(World& world, const Actor& actor) {
   out["age"] = actor.age();
   out["lifespan"] = actor.lifespan();
   out["velocity"] = brief(actor.velocity());
-  out["parent"] = parent ? json_of_id(parent->id().bits()) : Json();
+  out["parent"] = parent ? run.show(parent->id()) : Json();
   out["visibility"] = to_string(actor.visibility());
-  out["fields"] = describe_values(actor, pool.fields, manifest);
-  out["lists"] = describe_lists(actor, pool, manifest);
+  out["fields"] = describe_values(actor, pool.fields, manifest, run);
+  out["lists"] = describe_lists(actor, pool, manifest, run);
   out["parts"] = Json::array();
   for (const auto& [id, part] : world.parts().of(actor.id()))
     out["parts"].push_back({{"class", part.part_class}, {"socket", part.socket}});
@@ -148,10 +148,10 @@ HttpResponse get_actors(Desk& desk, const HttpRequest& request) {
   if (offset > 0 && only == nullptr) throw BadCall{"offset needs a pool"};
   ActorList list;
   if (!desk.errands.run([&](Running& running) { list = list_actors(running.server.world(), only, offset, limit); }))
-    return not_ticking();
+    return not_ticking(desk);
   if (only != nullptr && list.pools.empty()) return http_error(404, "there is no pool " + quote(*only));
   Json actors = Json::array();
-  for (const ListedActor& actor : list.actors) actors.push_back(describe_actor(actor, list.pools[actor.pool]));
+  for (const ListedActor& actor : list.actors) actors.push_back(describe_actor(actor, list.pools[actor.pool], desk.run));
   return http_json({{"tick", list.tick}, {"total", list.total}, {"actors", std::move(actors)}});
 }
 
@@ -162,10 +162,11 @@ HttpResponse get_actor(Desk& desk, const HttpRequest& request) {
   Json found;
   const bool asked = desk.errands.run([&](Running& running) {
     World& world = running.server.world();
-    if (const std::optional<Actor> actor = world.find(ActorId(*id))) found = inspect(world, *actor);
+    if (const std::optional<Actor> actor = world.find(desk.run.convert(ActorId(*id))))
+      found = inspect(world, *actor, desk.run);
   });
-  if (!asked) return not_ticking();
-  return found.is_null() ? http_error(404, "actor " + text + " is not active") : http_json(found);
+  if (!asked) return not_ticking(desk);
+  return found.is_null() ? stale_id("actor " + text + " is not active") : http_json(found);
 }
 
 }  // namespace tidepool::detail

@@ -1,5 +1,7 @@
 #include "server/launcher/admin/admin.hpp"
 
+#include <thread>
+
 #include "common/seal/admin_token.hpp"
 #include "server/http/run_token.hpp"
 #include "server/http/service.hpp"
@@ -11,6 +13,8 @@ namespace tidepool::detail {
 namespace {
 
 constexpr const char* kDefaultAdminAddress = "127.0.0.1:7780";
+/// The dashboard asks twice a second.
+constexpr Time kDashboardPatience = std::chrono::milliseconds(900);
 
 enum class Access : std::uint8_t {
   health,  ///< A GET for anyone, whose answer waits for nothing.
@@ -80,7 +84,7 @@ struct Admin::State {
     try {
       return find_route(request)->answer(desk, request);
     } catch (const BadCall& wrong) {
-      return http_error(400, wrong.message);
+      return http_error(wrong.status, wrong.message);
     }
   }
 
@@ -100,6 +104,7 @@ struct Admin::State {
   std::string token;
   std::atomic<bool> started = false;
   std::optional<HostPort> address{};
+  Time serve_until{};
   std::string trouble{};  ///< A warning, which waits for `start` so that a game that cannot load says only why.
   HttpService service{{[this](const HttpRequest& request) { return answer_at_once(request); },
                        [this](const HttpRequest& request) { return answer_on_worker(request); }}};
@@ -110,7 +115,10 @@ struct Admin::State {
 Admin::Admin(const Log& log, const Reloader& reloader, std::string token)
     : state_(new State{{{log, reloader, {}}}, token.empty(), token.empty() ? make_admin_token() : std::move(token)}) {}
 
-Admin::~Admin() { stop_serving(); }
+Admin::~Admin() {
+  state_->desk.errands.close();
+  std::this_thread::sleep_for(state_->serve_until - steady_now());
+}
 
 Result<void> Admin::listen(const std::optional<Sourced>& address) {
   const std::string given = address ? address->text : kDefaultAdminAddress;
@@ -150,6 +158,15 @@ void Admin::after_tick(Running& running) {
   state_->desk.errands.serve(running);
 }
 
-void Admin::stop_serving() { state_->desk.errands.close(); }
+void Admin::stop_serving(const std::string& reason) {
+  Desk& desk = state_->desk;
+  {
+    const std::scoped_lock lock(desk.mutex);
+    desk.stop_reason = reason;
+    if (desk.watched && steady_now() - *desk.watched < 2 * kDashboardPatience)
+      state_->serve_until = steady_now() + kDashboardPatience;
+  }
+  desk.errands.close();
+}
 
 }  // namespace tidepool::detail

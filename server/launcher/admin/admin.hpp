@@ -25,8 +25,9 @@ class Admin {
   /// Just before the first tick. Logs the dashboard's link, and with `show_token` a token that it made is in that.
   void start(std::span<const LevelConfig> levels, bool show_token);
   void after_tick(Running& running);
-  /// From now on health fails, and so does whatever needs a tick.
-  void stop_serving();
+  /// From now on health fails, and so does whatever needs a tick. If a dashboard is watching, the destructor leaves it
+  /// time to hear the reason.
+  void stop_serving(const std::string& reason);
   /// Removes the file of a token that it made. The destructor does too.
   void remove_token_file();
 

@@ -11,10 +11,11 @@ namespace {
 constexpr double kMostSpawned = 1000;
 constexpr int kDeepestBody = 4;
 
-/// A call's body: an object with only these keys, or nothing at all.
+/// A call's body: an object with only these keys, or nothing at all. With `run`, it is for that run of the server alone.
 class CallBody {
  public:
-  CallBody(const HttpRequest& request, const WordList& keys) {
+  CallBody(const Desk& desk, const HttpRequest& request, WordList keys) {
+    keys.emplace_back("run");
     if (request.body.empty()) return;
     const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
       if (depth > kDeepestBody) throw BadCall{"the body nests too deeply"};
@@ -24,9 +25,10 @@ class CallBody {
     if (!json_.is_object()) throw BadCall{"the body is " + quote(request.body) + ", expected a JSON object"};
     for (const auto& [key, value] : json_.items()) {
       if (std::ranges::count(keys, key) > 0) continue;
-      throw BadCall{"unknown key " + quote(key) + suggestion(key, keys) + ", expected " +
-                    (keys.empty() ? "none" : either(keys))};
+      throw BadCall{"unknown key " + quote(key) + suggestion(key, keys) + ", expected " + either(keys)};
     }
+    if (has("run") && json_["run"] != desk.run.json())
+      throw BadCall{"the server has restarted since this call was prepared, so nothing was done", 412};
   }
 
   [[nodiscard]] bool has(const std::string& key) const { return json_.contains(key); }
@@ -70,8 +72,8 @@ struct SpawnOrder {
   Json fields = Json::object();
 };
 
-SpawnOrder read_spawn_order(const HttpRequest& request) {
-  const CallBody body(request, {"pool", "position", "yaw", "count", "team", "lifespan", "fields"});
+SpawnOrder read_spawn_order(const Desk& desk, const HttpRequest& request) {
+  const CallBody body(desk, request, {"pool", "position", "yaw", "count", "team", "lifespan", "fields"});
   SpawnOrder order{body.get<std::string>(text_shape("pool"))};
   order.count = body.get<std::int64_t>({.name = "count", .min = 1, .max = kMostSpawned}, 1);
   order.team = static_cast<Team>(body.get<std::int64_t>({.name = "team", .max = 255}, 0));
@@ -83,8 +85,14 @@ SpawnOrder read_spawn_order(const HttpRequest& request) {
   return order;
 }
 
+bool is_stale_reference(World& world, const Value& value) {
+  if (const auto* actor = std::get_if<ActorId>(&value)) return *actor && !world.find(*actor);
+  const auto* player = std::get_if<PlayerId>(&value);
+  return player != nullptr && *player && !world.find(*player);
+}
+
 /// Nothing is activated unless the whole order is sound.
-HttpResponse spawn(World& world, const SpawnOrder& order) {
+HttpResponse spawn(World& world, const SpawnOrder& order, const RunId& run) {
   const Manifest& manifest = world.manifest();
   if (const auto known = world.find_pool(order.pool); !known) return http_error(404, known.error().message);
   const PoolDesc& pool = *manifest.find_pool(order.pool);
@@ -99,7 +107,8 @@ HttpResponse spawn(World& world, const SpawnOrder& order) {
     if (field == pool.fields.end()) return http_error(400, "pool " + quote(pool.name) + " has no field " + quote(name));
     auto value = value_of(*field, given, manifest);
     if (!value) return http_error(400, value.error().message);
-    values.emplace_back(field->name, std::move(*value));
+    values.emplace_back(field->name, run.convert(std::move(*value)));
+    if (is_stale_reference(world, values.back().second)) return stale_id("what " + quote(name) + " names has gone");
   }
 
   Json ids = Json::array();
@@ -108,7 +117,7 @@ HttpResponse spawn(World& world, const SpawnOrder& order) {
     if (!actor) return http_json({{"error", actor.error().message}, {"actors", std::move(ids)}}, 409);
     actor->set_team(order.team);
     for (const auto& [name, value] : values) actor->set_value(name, value);
-    ids.push_back(json_of_id(actor->id().bits()));
+    ids.push_back(run.show(actor->id()));
   }
   return http_json({{"actors", std::move(ids)}});
 }
@@ -116,9 +125,9 @@ HttpResponse spawn(World& world, const SpawnOrder& order) {
 }  // namespace
 
 HttpResponse post_spawn(Desk& desk, const HttpRequest& request) {
-  const SpawnOrder order = read_spawn_order(request);
-  HttpResponse response = not_ticking();
-  (void)desk.errands.run([&](Running& running) { response = spawn(running.server.world(), order); });
+  const SpawnOrder order = read_spawn_order(desk, request);
+  HttpResponse response = not_ticking(desk);
+  (void)desk.errands.run([&](Running& running) { response = spawn(running.server.world(), order, desk.run); });
   if (response.status == 200 || response.status == 409) {
     log_call(desk, request,
              (response.status == 200 ? "spawned " : "found no room for all ") + std::to_string(order.count) + " of " +
@@ -128,41 +137,43 @@ HttpResponse post_spawn(Desk& desk, const HttpRequest& request) {
 }
 
 HttpResponse post_kick(Desk& desk, const HttpRequest& request) {
-  const CallBody body(request, {"player", "reason"});
+  const CallBody body(desk, request, {"player", "reason"});
   const auto id = body.get<PlayerId>(FieldDesc::of("player", FieldType::player));
   const auto reason = body.get<std::string>(text_shape("reason"), "an operator has removed you");
   std::optional<std::string> name;
   const bool asked = desk.errands.run([&](Running& running) {
-    if (const std::optional<Player> player = running.server.world().find(id)) {
+    if (const std::optional<Player> player = running.server.world().find(desk.run.convert(id))) {
       name = player->name();
       player->kick(reason);
     }
   });
-  if (!asked) return not_ticking();
-  if (!name) return http_error(404, "player " + std::to_string(id.bits()) + " is not here");
+  if (!asked) return not_ticking(desk);
+  if (!name) return stale_id("player " + std::to_string(id.bits()) + " is not here");
   log_call(desk, request, "kicked " + quote(*name));
   return http_json({{"player", json_of_id(id.bits())}, {"name", *name}});
 }
 
 HttpResponse post_reload(Desk& desk, const HttpRequest& request) {
-  const CallBody body(request, {});
+  const CallBody body(desk, request, {});
   log_call(desk, request, "asked for a reload");
   const std::scoped_lock lock(desk.reloading);
   Result<GameConfig> game = desk.reloader.load();
+  const std::vector<std::string> warnings = game ? game->warnings : std::vector<std::string>();
   std::optional<Result<Reloaded>> outcome;
   if (!desk.errands.run([&](Running& running) { outcome = desk.reloader.apply(running.server, std::move(game)); }))
-    return not_ticking();
+    return not_ticking(desk);
   if (!*outcome) return http_error(422, outcome->error().message);
   const Reloaded& changes = **outcome;
   return http_json({{"resized_pools", changes.resized_pools},
                     {"rebuilt_pools", changes.rebuilt_pools},
                     {"added_pools", changes.added_pools},
                     {"spawners", changes.spawners},
-                    {"trees", changes.trees}});
+                    {"trees", changes.trees},
+                    {"warnings", warnings}});
 }
 
 HttpResponse post_drain(Desk& desk, const HttpRequest& request) {
-  const CallBody body(request, {"timeout", "cancel"});
+  const CallBody body(desk, request, {"timeout", "cancel"});
   const bool drains = !body.get(FieldDesc::of("cancel", FieldType::boolean), false);
   const Time until =
       body.has("timeout") ? steady_now() + to_time(body.get<float>(seconds_shape("timeout"))) : Time::max();
@@ -174,7 +185,7 @@ HttpResponse post_drain(Desk& desk, const HttpRequest& request) {
     desk.draining = drains;
     clients = running.server.stats().clients;
   });
-  return asked ? http_json({{"draining", drains}, {"clients", clients}}) : not_ticking();
+  return asked ? http_json({{"draining", drains}, {"clients", clients}}) : not_ticking(desk);
 }
 
 }  // namespace tidepool::detail

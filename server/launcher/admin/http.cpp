@@ -10,6 +10,10 @@ HttpResponse http_error(int status, const std::string& message) {
   return http_json({{"error", hide_secrets(message)}}, status);
 }
 
-HttpResponse not_ticking() { return http_error(503, "the server is not ticking"); }
+HttpResponse not_ticking(Desk& desk) {
+  const std::scoped_lock lock(desk.mutex);
+  if (desk.stop_reason.empty()) return http_error(503, "the server is not ticking");
+  return http_json({{"error", "the server is not ticking: " + desk.stop_reason}, {"stopped", desk.stop_reason}}, 503);
+}
 
 }  // namespace tidepool::detail

@@ -47,11 +47,11 @@ Json describe_pool(const PoolSnapshot& pool) {
           {"advised_max", advice.max_slots()}};
 }
 
-Json describe_client(const ClientSnapshot& client) {
-  return {{"player", json_of_id(client.player.bits())},
+Json describe_client(const ClientSnapshot& client, const RunId& run) {
+  return {{"player", run.show(client.player)},
           {"name", client.name},
           {"team", client.team},
-          {"pawn", json_of_id(client.pawn.bits())},
+          {"pawn", run.show(client.pawn)},
           {"loading", !client.entered},
           {"address", client.address.empty() ? Json() : Json(client.address)},
           {"age", to_seconds(client.age)},
@@ -104,11 +104,16 @@ HttpResponse get_metrics(Desk& desk, const HttpRequest& /*request*/) {
 
 HttpResponse get_status(Desk& desk, const HttpRequest& /*request*/) {
   const std::optional<Snapshot> now = ask_for_snapshot(desk);
-  if (!now) return not_ticking();
+  if (!now) return not_ticking(desk);
+  {
+    const std::scoped_lock lock(desk.mutex);
+    desk.watched = steady_now();
+  }
   Json by_pool = Json::array();
   for (const auto& [pool, bytes] : now->traffic) by_pool.push_back({{"pool", pool}, {"bytes", bytes}});
   return http_json({{"game", now->game},
                     {"version", version()},
+                    {"run", desk.run.json()},
                     {"level", now->level},
                     {"match", now->match},
                     {"tick", now->tick},
@@ -129,7 +134,7 @@ HttpResponse get_status(Desk& desk, const HttpRequest& /*request*/) {
 
 HttpResponse get_pools(Desk& desk, const HttpRequest& /*request*/) {
   const std::optional<Snapshot> now = ask_for_snapshot(desk);
-  if (!now) return not_ticking();
+  if (!now) return not_ticking(desk);
   Json pools = Json::array();
   for (const PoolSnapshot& pool : now->pools) pools.push_back(describe_pool(pool));
   return http_json({{"pools", std::move(pools)}});
@@ -137,7 +142,7 @@ HttpResponse get_pools(Desk& desk, const HttpRequest& /*request*/) {
 
 HttpResponse get_advice(Desk& desk, const HttpRequest& /*request*/) {
   const std::optional<Snapshot> now = ask_for_snapshot(desk);
-  if (!now) return not_ticking();
+  if (!now) return not_ticking(desk);
   std::vector<PoolDesc> pools(now->pools.size());
   std::ranges::transform(now->pools, pools.begin(), advised);
   return {200,
@@ -148,9 +153,9 @@ HttpResponse get_advice(Desk& desk, const HttpRequest& /*request*/) {
 
 HttpResponse get_clients(Desk& desk, const HttpRequest& /*request*/) {
   const std::optional<Snapshot> now = ask_for_snapshot(desk, true);
-  if (!now) return not_ticking();
+  if (!now) return not_ticking(desk);
   Json clients = Json::array();
-  for (const ClientSnapshot& client : now->clients) clients.push_back(describe_client(client));
+  for (const ClientSnapshot& client : now->clients) clients.push_back(describe_client(client, desk.run));
   return http_json({{"clients", std::move(clients)}});
 }
 
@@ -161,7 +166,7 @@ HttpResponse get_level(Desk& desk, const HttpRequest& /*request*/) {
     name = running.server.world().levels().name();
     bounds = running.server.world().manifest().bounds;
   });
-  if (!asked) return not_ticking();
+  if (!asked) return not_ticking(desk);
   const auto level = std::ranges::find(desk.levels, name, &LevelConfig::name);
   bool whole = true;
   Json triangles = level != desk.levels.end() ? describe_triangles(level->mesh, whole) : Json::array();

@@ -4,6 +4,7 @@
 #include "server/config/report_json.hpp"
 #include "server/launcher/admin/admin.hpp"
 #include "server/launcher/admin/http.hpp"
+#include "server/launcher/admin/run_id.hpp"
 #include "server/launcher/admin/snapshot.hpp"
 
 namespace tidepool::detail {
@@ -11,18 +12,27 @@ namespace tidepool::detail {
 /// What all calls share.
 struct Desk : AdminHost {
   Errands errands{};
+  RunId run{};
   std::atomic<bool> draining = false;
   std::mutex reloading{};  ///< So that older files never overtake newer ones.
-  std::mutex mutex{};      ///< For `last`.
+  std::mutex mutex{};      ///< For all that follows.
   Snapshot last{};         ///< What /metrics says when ticks have stopped.
+  std::optional<Time> watched{};  ///< When the status was last given.
+  std::string stop_reason{};
 };
 
 HttpResponse http_json(const Json& json, int status = 200);
-HttpResponse not_ticking();
+/// With the reason as `stopped`, if it will never tick again.
+HttpResponse not_ticking(Desk& desk);
+/// For an id that names nothing. `what` says which, and what is the matter with it.
+inline HttpResponse stale_id(const std::string& what) {
+  return http_error(404, what + ", or the id is from another run of the server");
+}
 
-/// Thrown by a route for a call that is wrong in itself, on the route's own thread. It is answered with 400.
+/// Thrown by a route for a call that is wrong in itself, on the route's own thread.
 struct BadCall {
   std::string message;
+  int status = 400;
 };
 
 // In report_routes.cpp.
