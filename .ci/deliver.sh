@@ -9,27 +9,29 @@ command_package() {
   "$root/tests/package/check-windows" "$root/build"
 }
 
-# Prints its path. Debian's package would start a Prometheus server too, so it is only unpacked.
-find_promtool() {
-  command -v promtool && return
-  local folder=$root/build/prometheus
-  if [[ ! -x $folder/usr/bin/promtool ]]; then
+# find_unpacked PACKAGE PATH: prints where that program is. Installing its package would start a server too, so it is
+# only unpacked.
+find_unpacked() {
+  command -v "${2##*/}" && return
+  local folder=$root/build/$1
+  if [[ ! -x $folder/$2 ]]; then
     mkdir -p "$folder"
-    (cd "$folder" && apt-get -qq download prometheus && dpkg-deb --extract prometheus_*.deb . && rm prometheus_*.deb) >&2
+    (cd "$folder" && apt-get -qq download "$1" && dpkg-deb --extract "$1"_*.deb . && rm "$1"_*.deb) >&2
   fi
-  echo "$folder/usr/bin/promtool"
+  echo "$folder/$2"
 }
 
 command_dashboard() {
   [[ ${CHROMIUM-} ]] || need chromium
   need_node
   build release tidepool-server tidepool-client tidepool-ctl
-  local promtool
-  promtool=$(find_promtool)
+  local promtool nginx
+  promtool=$(find_unpacked prometheus usr/bin/promtool)
+  nginx=$(find_unpacked nginx usr/sbin/nginx)
   "$promtool" check config --syntax-only "$root/docker/prometheus.yml"
   cd "$root/tests/dashboard" || return
   npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
-  PROMTOOL=$promtool TIDEPOOL_BIN=$root/build/bin npm test --silent
+  NGINX=$nginx PROMTOOL=$promtool TIDEPOOL_BIN=$root/build/bin npm test --silent
 }
 
 command_image() {

@@ -57,7 +57,8 @@ std::optional<Outcome> find_end(const Crowd& crowd, const Arguments& arguments, 
 /// The bots that are left play on, but the run fails in the end, so that a load test never quietly runs short.
 Outcome with_losses(Outcome outcome, const Crowd& crowd) {
   if (crowd.size() == 1 || crowd.lost() == 0) return outcome;
-  return {1, outcome.message + "; lost " + std::to_string(crowd.lost()) + " of " + std::to_string(crowd.size()) + " bots"};
+  return {1,
+          outcome.message + "; lost " + std::to_string(crowd.lost()) + " of " + std::to_string(crowd.size()) + " bots"};
 }
 
 std::string joined_line(const Crowd& crowd, const Arguments& arguments) {

@@ -120,7 +120,8 @@ Result<void> call_and_print(const Values& values, const std::string& path, const
 
   const auto json = nlohmann::ordered_json::parse(answer->body, nullptr, false);
   if (json.contains("warnings")) {
-    for (const auto& warning : json["warnings"]) say("warning: " + (warning.is_string() ? warning.get<std::string>() : warning.dump()));
+    for (const auto& warning : json["warnings"])
+      say("warning: " + (warning.is_string() ? warning.get<std::string>() : warning.dump()));
   }
   if (answer->status == 200) return print(json.is_object() ? safe_json(json.dump(2)) + "\n" : safe_lines(answer->body));
   const bool explained = json.is_object() && json.contains("error") && json["error"].is_string();

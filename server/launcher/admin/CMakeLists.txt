@@ -11,4 +11,5 @@ target_sources(tidepool_server PRIVATE
   report_routes.cpp
   snapshot.cpp)
 tidepool_embed(tidepool_server FUNCTION tidepool::detail::read_dashboard_file HEADER server/launcher/admin/page.hpp
-  FILES dashboard/index.html dashboard/style.css dashboard/charts.js dashboard/map.js dashboard/panels.js dashboard/main.js)
+  FILES dashboard/index.html dashboard/style.css dashboard/calls.js dashboard/charts.js dashboard/map.js
+    dashboard/panels.js dashboard/commands.js dashboard/main.js)

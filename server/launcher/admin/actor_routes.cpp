@@ -76,9 +76,11 @@ Json describe_actor(const ListedActor& actor, const std::string& pool, const Run
           {"team", actor.team}};
 }
 
-Json describe_values(const auto& holder, const std::vector<FieldDesc>& fields, const Manifest& manifest, const RunId& run) {
+Json describe_values(const auto& holder, const std::vector<FieldDesc>& fields, const Manifest& manifest,
+                     const RunId& run) {
   Json values = Json::object();
-  for (const FieldDesc& field : fields) values[field.name] = json_of(field, run.convert(holder.value(field.name)), manifest);
+  for (const FieldDesc& field : fields)
+    values[field.name] = json_of(field, run.convert(holder.value(field.name)), manifest);
   return values;
 }
 
@@ -151,7 +153,8 @@ HttpResponse get_actors(Desk& desk, const HttpRequest& request) {
     return not_ticking(desk);
   if (only != nullptr && list.pools.empty()) return http_error(404, "there is no pool " + quote(*only));
   Json actors = Json::array();
-  for (const ListedActor& actor : list.actors) actors.push_back(describe_actor(actor, list.pools[actor.pool], desk.run));
+  for (const ListedActor& actor : list.actors)
+    actors.push_back(describe_actor(actor, list.pools[actor.pool], desk.run));
   return http_json({{"tick", list.tick}, {"total", list.total}, {"actors", std::move(actors)}});
 }
 

@@ -11,7 +11,8 @@ namespace {
 constexpr double kMostSpawned = 1000;
 constexpr int kDeepestBody = 4;
 
-/// A call's body: an object with only these keys, or nothing at all. With `run`, it is for that run of the server alone.
+/// A call's body: an object with only these keys, or nothing at all. With `run`, it is for that run of the server
+/// alone.
 class CallBody {
  public:
   CallBody(const Desk& desk, const HttpRequest& request, WordList keys) {

@@ -14,9 +14,9 @@ struct Desk : AdminHost {
   Errands errands{};
   RunId run{};
   std::atomic<bool> draining = false;
-  std::mutex reloading{};  ///< So that older files never overtake newer ones.
-  std::mutex mutex{};      ///< For all that follows.
-  Snapshot last{};         ///< What /metrics says when ticks have stopped.
+  std::mutex reloading{};         ///< So that older files never overtake newer ones.
+  std::mutex mutex{};             ///< For all that follows.
+  Snapshot last{};                ///< What /metrics says when ticks have stopped.
   std::optional<Time> watched{};  ///< When the status was last given.
   std::string stop_reason{};
 };

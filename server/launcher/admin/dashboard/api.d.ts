@@ -4,6 +4,7 @@ type Point = [number, number, number];
 interface Status {
   game: string;
   version: string;
+  run: string;
   level: string;
   match: number;
   tick: number;
@@ -72,6 +73,22 @@ interface InspectedActor extends Actor {
   parts: { class: string; socket: string }[];
   init_states: { feature: string; state: string; next: string | null; waits_for: string | null }[];
   ai: { tree: string; doing: string } | null;
+}
+
+interface Reloaded {
+  resized_pools: string[];
+  rebuilt_pools: string[];
+  added_pools: string[];
+  spawners: string[];
+  trees: boolean;
+  warnings: string[];
+}
+
+/** What the operator is told of a command. */
+interface Notice {
+  text: string;
+  mood?: "good" | "warn" | "bad" | "";
+  details?: string[];
 }
 
 /** One layer of a stacked chart. */

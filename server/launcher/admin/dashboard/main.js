@@ -1,112 +1,82 @@
-// Asks the server twice a second, and carries out the operator's commands.
+// Asks the server twice a second, and shows what it says.
+import { Failure, callForJson, hasToken, keepToken, takeTokenFromLink } from "./calls.js";
 import { CHART_POINTS, GREY, byteRate, colourAt, drawStack, milliseconds } from "./charts.js";
+import { clearNotice, downloadAdvice, kickClient, reloadGame, tellOfRestart, toggleDrain } from "./commands.js";
 import { WorldMap } from "./map.js";
-import { byId, showClients, showInspector, showLegend, showPools } from "./panels.js";
+import { byId, showClients, showInspector, showLegend, showPools, showText } from "./panels.js";
 
 const PERIOD_MS = 500;
 /** Clients' rates are over this many periods. */
 const RATE_WINDOW = 10;
 const CHARTED_POOLS = 5;
-const TOKEN_KEY = "tidepool-admin-token";
+const WHERE_THE_TOKEN_IS = "Open the link that the server or tidepool-ctl dashboard prints, or give the token here.";
 
-class Refusal extends Error {
-  /**
-   * @param {number} status
-   * @param {string} message
-   */
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-}
-
-/** @type {Status[]} */
+/** @type {Status[]} Of one run. */
 let statuses = [];
 /** @type {GameClient[][]} */
 let rosters = [];
 /** @type {Pool[]} */
 let pools = [];
-/** @type {(() => void) | null} What was refused for want of a token. */
-let retry = null;
-let declinedToken = false;
+/** @type {{player?: string, actor?: string}} A player is followed from one pawn to the next. */
+let selection = {};
+/** @type {string | undefined} Why the run that is shown has stopped, if it said. */
+let stopReason;
+/** So that the operator is asked once when a token is refused, and can cancel. */
+let hadToken = false;
 const dialog = /** @type {HTMLDialogElement} */ (byId("token-dialog"));
 const tokenInput = /** @type {HTMLInputElement} */ (byId("token"));
-const map = new WorldMap(/** @type {HTMLCanvasElement} */ (byId("map")), select);
+const search = /** @type {HTMLInputElement} */ (byId("search"));
+const map = new WorldMap(/** @type {HTMLCanvasElement} */ (byId("map")), (actor) => {
+  const client = rosters.at(-1)?.find(({ pawn }) => pawn !== null && pawn === actor);
+  select(client ? { player: client.player } : { actor: actor ?? undefined });
+});
 
 /**
- * @param {string} path
- * @param {object} [body] Makes it a POST.
- */
-async function call(path, body) {
-  const token = sessionStorage.getItem(TOKEN_KEY);
-  const response = await fetch(`api/v1/${path}`, {
-    method: body ? "POST" : "GET",
-    body: body && JSON.stringify(body),
-    headers: token ? { Authorization: `Bearer ${token}` } : {},
-    signal: AbortSignal.timeout(body ? 60_000 : 5000),
-  });
-  if (response.ok) return response;
-  if (response.status === 401 && token === sessionStorage.getItem(TOKEN_KEY)) sessionStorage.removeItem(TOKEN_KEY);
-  const answer = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, answer.error ?? `status ${response.status}`);
-}
-
-/** @param {string} path */
-async function get(path) {
-  return (await call(path)).json();
-}
-
-/**
- * @param {string} text
+ * @param {string} state
  * @param {string} mood
+ * @param {string} [why] Given if what the page shows is old. Its commands are then turned off.
  */
-function tell(text, mood) {
-  Object.assign(byId("notice"), { textContent: text, className: mood, hidden: false });
-}
-
-/**
- * @param {string} text
- * @param {string} mood
- */
-function showState(text, mood) {
-  Object.assign(byId("state"), { textContent: text, className: `pill ${mood}` });
-  document.querySelector("main")?.classList.toggle("stale", mood === "bad");
+function showState(state, mood, why) {
+  showText("state", state);
+  byId("state").className = `pill ${mood}`;
+  showText("why", why ?? "");
+  document.body.classList.toggle("stale", why !== undefined);
+  for (const button of document.querySelectorAll("button"))
+    button.disabled = why !== undefined && button.matches("#reload, #drain, #advice, .kick");
+  document.title = [state !== "running" && state, statuses.at(-1)?.game, "Tidepool"].filter(Boolean).join(" - ");
 }
 
 /** @param {string} why */
 function askForToken(why) {
-  if (dialog.open) return;
-  byId("token-why").textContent = why;
-  dialog.showModal();
+  showText("token-why", why);
+  if (!dialog.open) dialog.showModal();
 }
 
-/** @param {() => Promise<string>} action Gives what to tell. */
-async function command(action) {
-  try {
-    tell(await action(), "good");
-  } catch (error) {
-    const { message } = /** @type {Error} */ (error);
-    if (!(error instanceof Refusal && error.status === 401)) return tell(message, "bad");
-    retry = () => command(action);
-    askForToken(message);
-  }
-}
-
-/** @param {string | null} id */
-function select(id) {
-  map.selected = id;
-  map.draw();
+/** @param {typeof selection} chosen */
+function select(chosen) {
+  selection = chosen;
+  showRoster();
   inspect().catch(() => {}); // The next refresh tells of a server that is away.
+  if (chosen.player ?? chosen.actor) byId("inspector-panel").scrollIntoView({ block: "nearest" });
 }
 
 async function inspect() {
-  const id = map.selected;
-  if (id === null) return showInspector("Click an actor on the map, or a player's name.");
-  const actor = await get(`actors/${id}`).catch((error) => {
-    if (error instanceof Refusal && error.status === 404) return "That life is over.";
+  const chosen = selection;
+  const client = rosters.at(-1)?.find(({ player }) => player === chosen.player);
+  const id = (map.selected = client?.pawn ?? chosen.actor ?? null);
+  map.draw();
+  const absence = client ? "The player has no pawn at the moment."
+    : chosen.player ? "That player has left."
+      : chosen.actor ? "That actor has gone." : "Click an actor on the map, or a player's name.";
+  const actor = id === null ? absence : await callForJson(`actors/${id}`).catch((error) => {
+    if (error.status === 404) return absence;
     throw error;
   });
-  if (id === map.selected) showInspector(actor);
+  if (chosen === selection) showInspector(actor, client);
+}
+
+function showRoster() {
+  showClients(rosters.at(-1) ?? [], rosters[0] ?? [], search.value, selection.player);
 }
 
 /**
@@ -123,8 +93,8 @@ function showTickTime(status) {
     ({ name, colour: colourAt(index), values: rates((one) => one.ticks.seconds[name], (one) => one.ticks.count) }));
   drawStack(/** @type {HTMLCanvasElement} */ (byId("tick-chart")), layers, milliseconds);
   showLegend(byId("tick-legend"), layers, milliseconds);
-  byId("tick-note").textContent =
-    `worst ${milliseconds(status.ticks.worst_lately)} of ${milliseconds(1 / status.tick_rate)}, ${status.ticks.late} late`;
+  showText("tick-note",
+    `worst ${milliseconds(status.ticks.worst_lately)} of ${milliseconds(1 / status.tick_rate)}, ${status.ticks.late} late`);
 }
 
 /** @param {Status} status */
@@ -146,110 +116,118 @@ function showBandwidth(status) {
   layers.push({ name: "the rest", colour: GREY, values: rest });
   drawStack(/** @type {HTMLCanvasElement} */ (byId("bandwidth-chart")), layers, byteRate);
   showLegend(byId("bandwidth-legend"), layers, byteRate);
-  byId("bandwidth-note").textContent = `${byteRate(all.at(-1) ?? 0)} to all clients`;
+  showText("bandwidth-note", `${byteRate(all.at(-1) ?? 0)} to all clients`);
 }
 
 /** @param {Status} status */
 function showHeader(status) {
-  byId("game").textContent = status.game;
-  document.title = `${status.game} - Tidepool`;
-  showState(status.draining ? "draining" : "running", status.draining ? "warn" : "good");
+  showText("game", status.game);
+  showState(status.draining ? `draining, ${status.clients} left` : "running", status.draining ? "warn" : "good");
   const recording = status.recording_error ? `recording stopped: ${status.recording_error}` : status.recording && "recording";
-  byId("facts").textContent =
-    [status.level, `match ${status.match}`, `tick ${status.tick}`, recording, `Tidepool ${status.version}`].filter(Boolean).join(" · ");
-  byId("drain").textContent = status.draining ? "Stop draining" : "Drain";
+  showText("facts",
+    [status.level, `match ${status.match}`, `tick ${status.tick}`, recording, `Tidepool ${status.version}`].filter(Boolean).join(" · "));
+  byId("facts").className = status.recording_error ? "bad" : "dim";
+  showText("drain", status.draining ? "Stop draining" : "Drain");
+}
+
+function forgetRun() {
+  if (statuses.length > 0) tellOfRestart();
+  [statuses, rosters, selection, stopReason] = [[], [], {}, undefined];
 }
 
 async function refresh() {
-  /** @type {[Status, {pools: Pool[]}, {clients: GameClient[]}, {actors: Actor[], total: number}, void]} */
-  const [status, { pools: allPools }, { clients }, { actors, total }] =
-    await Promise.all([get("status"), get("pools"), get("clients"), get("actors?limit=3000"), inspect()]);
-  const last = statuses.at(-1);
-  const restarted = last === undefined || status.uptime < last.uptime;
-  if (restarted || last.level !== status.level) map.setLevel(await get("level"));
-  statuses = [...(restarted ? [] : statuses.slice(-CHART_POINTS)), status];
-  rosters = [...(restarted ? [] : rosters.slice(-RATE_WINDOW)), clients];
-  pools = allPools;
-
+  /** @type {Status} */
+  const status = await callForJson("status");
+  if (status.run !== statuses.at(-1)?.run) forgetRun();
+  if (status.level !== statuses.at(-1)?.level) map.setLevel(await callForJson("level"));
+  statuses = [...statuses.slice(-CHART_POINTS), status];
   showHeader(status);
+  // A hidden tab shows only its title.
+  if (document.hidden) return;
+
+  /** @type {[{pools: Pool[]}, {clients: GameClient[]}, {actors: Actor[], total: number}]} */
+  const [{ pools: allPools }, { clients }, { actors, total }] =
+    await Promise.all([callForJson("pools"), callForJson("clients"), callForJson("actors?limit=3000")]);
+  rosters = [...rosters.slice(-RATE_WINDOW), clients];
+  pools = allPools;
   showPools(pools);
-  showClients(clients, rosters[0]);
+  showRoster();
   showTickTime(status);
   showBandwidth(status);
   map.actors = actors;
   map.looks = new Map(pools.map(({ name, kind }, index) => [name, { colour: colourAt(index), kind }]));
   map.names = new Map(clients.map((client) => [client.pawn, client.name]));
-  map.draw();
-  byId("map-note").textContent = actors.length < total ? `${actors.length} of ${total} actors` : `${total} actors`;
+  showText("map-note", actors.length < total ? `${actors.length} of ${total} actors` : total === 1 ? "1 actor" : `${total} actors`);
+  await inspect();
+}
+
+/** @param {Failure} failure */
+function showFailure({ status, message, stopped }) {
+  const sentence = (/** @type {string} */ text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+  if (status !== 0) stopReason = stopped;
+  if (stopReason) {
+    showState("stopped", "", sentence(stopReason));
+  } else if (status === 0 && statuses.at(-1)?.draining) {
+    showState("stopped", "", "The server was draining, and has gone.");
+  } else {
+    showState(status === 0 ? "unreachable" : "not running", "bad", sentence(message));
+  }
+}
+
+function showSignedOut() {
+  showState("needs the token", "bad", "");
+  if (hadToken) askForToken(`The token was refused. A server that makes its own has a new one after each restart. ${WHERE_THE_TOKEN_IS}`);
+  hadToken = false;
 }
 
 async function keepFresh() {
+  hadToken ||= hasToken();
   try {
-    if (!document.hidden) await refresh();
+    if (hasToken()) await refresh();
   } catch (error) {
-    const locked = error instanceof Refusal && error.status === 401;
-    showState(locked ? "needs the token" : error instanceof Refusal ? error.message : "unreachable", "bad");
-    if (locked && !declinedToken) askForToken(error.message);
+    if (!(error instanceof Failure)) throw error;
+    showFailure(error);
+  } finally {
+    if (!hasToken()) showSignedOut();
+    setTimeout(keepFresh, PERIOD_MS);
   }
-  setTimeout(keepFresh, PERIOD_MS);
 }
 
-byId("sign-in").addEventListener("click", () => askForToken("It is kept until this tab is closed."));
-byId("token-cancel").addEventListener("click", () => dialog.close());
-dialog.addEventListener("close", () => {
-  declinedToken = sessionStorage.getItem(TOKEN_KEY) === null;
-  retry = null;
+/**
+ * @param {string} id
+ * @param {(status: Status, target: HTMLElement) => void} act Is given the status that the operator sees.
+ */
+function onClick(id, act) {
+  byId(id).addEventListener("click", (event) => {
+    const status = statuses.at(-1);
+    if (status) act(status, /** @type {HTMLElement} */ (event.target));
+  });
+}
+
+onClick("reload", ({ run }) => reloadGame(run));
+onClick("drain", toggleDrain);
+onClick("advice", downloadAdvice);
+onClick("clients", ({ run }, target) => {
+  const button = target.closest("button");
+  const client = rosters.at(-1)?.find(({ player }) => player === button?.closest("tr")?.dataset.player);
+  if (!client) return;
+  if (button?.className === "name") select({ player: client.player });
+  else kickClient(run, client);
 });
+byId("dismiss").addEventListener("click", clearNotice);
+search.addEventListener("input", showRoster);
+
+byId("sign-in").addEventListener("click", () => askForToken(WHERE_THE_TOKEN_IS));
+byId("token-cancel").addEventListener("click", () => dialog.close());
 byId("token-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  const token = tokenInput.value.trim();
+  if (keepToken(tokenInput.value.trim())) dialog.close();
+  else askForToken("A token has only visible ASCII characters.");
   tokenInput.value = "";
-  if (!/^[!-~]+$/.test(token)) {
-    byId("token-why").textContent = "A token has only visible ASCII characters.";
-    return;
-  }
-  sessionStorage.setItem(TOKEN_KEY, token);
-  retry?.();
-  dialog.close();
 });
-
-byId("reload").addEventListener("click", () => command(async () => {
-  /** @type {Record<string, string[] | boolean>} */
-  const changes = await (await call("reload", {})).json();
-  const lines = Object.entries(changes).flatMap(([what, names]) =>
-    Array.isArray(names) ? (names.length > 0 ? [`${what.replace("_", " ")}: ${names.join(", ")}`] : []) : names ? [what] : []);
-  return `Reloaded; ${lines.join("; ") || "nothing has changed"}.`;
-}));
-
-byId("drain").addEventListener("click", () => {
-  const cancel = statuses.at(-1)?.draining ?? false;
-  if (!cancel && !confirm("Admit no new players, and stop the server when the last has left?")) return;
-  command(async () => {
-    await call("drain", { cancel });
-    return cancel ? "New players are admitted again." : "Draining.";
-  });
-});
-
-byId("advice").addEventListener("click", () => command(async () => {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await call("advice.csv")).blob());
-  link.download = "pool-sizes.csv";
-  link.click();
-  URL.revokeObjectURL(link.href);
-  return "Give pool-sizes.csv to tidepool-server --pool-sizes.";
-}));
-
-byId("clients").addEventListener("click", (event) => {
-  const button = /** @type {HTMLElement} */ (event.target).closest("button");
-  const client = rosters.at(-1)?.find(({ player }) => player === button?.closest("tr")?.dataset.player);
-  if (!button || !client) return;
-  if (button.className === "name") return select(client.pawn);
-  if (!confirm(`Kick ${JSON.stringify(client.name)}?`)) return;
-  command(async () => {
-    await call("kick", { player: client.player });
-    return `Kicked ${JSON.stringify(client.name)}.`;
-  });
-});
-
+// A new link that is pasted into this tab differs only in its fragment, so the page is not loaded again.
+addEventListener("hashchange", () => takeTokenFromLink() && dialog.close());
 addEventListener("resize", () => map.draw());
+
+if (!takeTokenFromLink() && !hasToken()) askForToken(WHERE_THE_TOKEN_IS);
 keepFresh();

@@ -1,4 +1,4 @@
-// The level and its actors from above, with X to the right and Y up. The wheel zooms, and dragging moves it.
+// The level and its actors from above, with X to the right and Y up. The wheel zooms, and dragging then moves it.
 import { freshPen } from "./charts.js";
 
 const REACH_PIXELS = 14;
@@ -31,7 +31,7 @@ export class WorldMap {
     this.canvas = canvas;
     canvas.addEventListener("pointerdown", () => (this.#dragged = 0));
     canvas.addEventListener("pointermove", (event) => {
-      if (event.buttons === 0) return;
+      if (event.buttons === 0 || this.#zoom === 1) return;
       this.#dragged += Math.hypot(event.movementX, event.movementY);
       this.#offset = { x: this.#offset.x + event.movementX, y: this.#offset.y + event.movementY };
       this.draw();
@@ -40,8 +40,10 @@ export class WorldMap {
       if (this.#dragged < 4) onPick(this.#nearest(event.offsetX, event.offsetY));
     });
     canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
       const zoom = Math.min(Math.max(this.#zoom * Math.exp(-event.deltaY / 500), 1), 1000);
+      // With the whole level in view, the wheel scrolls the page.
+      if (zoom === 1 && this.#zoom === 1) return;
+      event.preventDefault();
       const [x, y] = [event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2];
       const growth = zoom / this.#zoom;
       this.#offset = zoom === 1 ? { x: 0, y: 0 } : { x: x - (x - this.#offset.x) * growth, y: y - (y - this.#offset.y) * growth };
@@ -79,6 +81,7 @@ export class WorldMap {
 
   /** @param {Level} level */
   setLevel(level) {
+    [this.#zoom, this.#offset] = [1, { x: 0, y: 0 }];
     this.level = { ...level, triangles: level.triangles.toSorted((one, other) => topOf(one) - topOf(other)) };
   }
 
@@ -118,7 +121,7 @@ export class WorldMap {
         pen.lineTo(x + 10 * Math.cos(actor.yaw), y - 10 * Math.sin(actor.yaw));
         pen.stroke();
         pen.fillStyle = "#dce4ee";
-        if (this.names.size <= 64) pen.fillText(name, x + 8, y - 7, 120);
+        if (this.names.size <= 64 || actor.id === this.selected) pen.fillText(name.replace(/^(.{16}).{2,}/su, "$1…"), x + 8, y - 7, 120);
       }
       if (actor.id !== this.selected) continue;
       pen.strokeStyle = "#fff";
