@@ -25,6 +25,14 @@ constexpr WideVec wide_cross(WideVec a, WideVec b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/// `place + step`. What rounding leaves out is kept in `remainder` for the next call, so that small steps add up.
+constexpr Vec3 add_step(Vec3 place, Vec3 step, Vec3& remainder) {
+  const Vec3 way = step + remainder;
+  const Vec3 end = place + way;
+  remainder = way - (end - place);
+  return end;
+}
+
 /// A distance that rounding to floats cannot undo at this place: 0.1 mm near the origin, and 2.5 mm at 10 km.
 inline float clearance_at(Vec3 place) {
   return 1e-4F + 2.4e-7F * std::fmax(std::abs(place.x), std::fmax(std::abs(place.y), std::abs(place.z)));

@@ -10,15 +10,24 @@
 
 namespace tidepool::detail {
 
+class System;
 class WorldState;
 
 class ActorPool {
  public:
+  /// The systems that have asked to hear more of this pool's lives.
+  struct Hooks {
+    System* steerer = nullptr;  ///< Gets `move_pushed`.
+    System* watcher = nullptr;  ///< Gets `on_watched_word`, for the word of a row at `watched_word`.
+    std::uint32_t watched_word = ~0U;
+  };
+
   ActorPool(WorldState& world, const Archetype& archetype, std::uint32_t first_generation)
       : world_(world), archetype_(archetype), slots_(first_generation) {}
 
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] const Archetype& archetype() const { return archetype_; }
+  [[nodiscard]] Hooks& hooks() { return hooks_; }
 
   /// Warms it. The lives that are active must fit the new max.
   void reshape(const SlotPool::Shape& shape, Tick now);
@@ -71,6 +80,7 @@ class ActorPool {
 
   WorldState& world_;
   const Archetype& archetype_;
+  Hooks hooks_;
   std::vector<Life*> by_index_;
   SlotPool slots_;
   std::vector<Chunk> chunks_;

@@ -64,7 +64,10 @@ Result<void> assign_members(WorldState& world, const Archetype& shape, const Mem
 }
 
 void write_word(Life& life, std::uint32_t offset, Word value) {
-  if (std::exchange(life.words[offset], value) != value) world_of(life).mark(life, dirt::kFields);
+  if (std::exchange(life.words[offset], value) == value) return;
+  world_of(life).mark(life, dirt::kFields);
+  if (const ActorPool::Hooks& hooks = life.pool->hooks(); offset == hooks.watched_word)
+    hooks.watcher->on_watched_word(life);
 }
 
 LifeView::LifeView(Life& life) : life_(&life), id_(life.id) {}

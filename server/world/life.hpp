@@ -71,6 +71,7 @@ struct alignas(kCacheLine) Life {
   Team owner_team = 0;
   bool in_movers = false;
   bool driven = false;  ///< Its player's inputs move it, and so its velocity does not.
+  bool pushed = false;  ///< Its velocity has been set, even to what it was. Whatever steers it clears this.
   PlayerId owner{};     ///< A player is its own owner.
   double lifespan = 0;
   IntrusiveList<Timer> timers{};  ///< That of its lifespan comes first.

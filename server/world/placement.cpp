@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "common/base/wording.hpp"
+#include "common/level/wide.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/world_state.hpp"
 
@@ -188,6 +189,7 @@ bool set_local_rotation(Life& life, Quat rotation) {
 }
 
 bool set_velocity(Life& life, Vec3 velocity) {
+  life.pushed |= is_finite(velocity);
   if (velocity == life.velocity) return true;
   if (!check_velocity(*life.pool, velocity)) return false;
   life.velocity = velocity;
@@ -209,8 +211,11 @@ void note_move(Life& life, Vec3 way) {
   }
 }
 
-void drift(Life& life, float seconds) {
-  move_to(life, clamp_to(life.local.position + life.velocity * seconds, bounds_for(life)));
+void drift(Life& life, float seconds, Vec3& remainder) {
+  const Vec3 from = life.local.position;
+  // One that is large enough to show here was left at another place, from which the game has moved it.
+  if (from + remainder != from) remainder = {};
+  move_to(life, clamp_to(add_step(from, life.velocity * seconds, remainder), bounds_for(life)));
 }
 
 Result<void> check_depth(const Life* life, const Life& parent) {

@@ -31,8 +31,8 @@ void note_jump(Life& life);
 /// The same, if the game has just moved it by `way`, and that is more than the teleport distance.
 void note_move(Life& life, Vec3 way);
 
-/// Moves it by its velocity. It stops at the bounds.
-void drift(Life& life, float seconds);
+/// Moves it by its velocity. It stops at the bounds. `remainder` is as for `add_step`.
+void drift(Life& life, float seconds, Vec3& remainder);
 
 /// Whether `life`, or a new one if that is null, may be attached to `parent`.
 Result<void> check_depth(const Life* life, const Life& parent);

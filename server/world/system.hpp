@@ -34,6 +34,10 @@ class System {
   virtual void on_deactivated(Life& /*actor*/) {}
   /// Either pawn may be null. `was` may be in the middle of its deactivation.
   virtual void on_possessed(Life& /*player*/, Life* /*was*/, Life* /*now*/) {}
+  /// The word that `ActorPool::Hooks` names has changed.
+  virtual void on_watched_word(Life& /*actor*/) {}
+  /// May move a `pushed` actor for one tick, and set its position only. False leaves that to the world.
+  virtual bool move_pushed(Life& /*actor*/) { return false; }
   /// Every actor has been deactivated, and the level is the next. Nothing of this match may reach the next.
   virtual void on_match_end() {}
   /// Pools were added, resized, or cleared and given new options.

@@ -6,7 +6,7 @@
 namespace tidepool::detail {
 
 void WorldState::keep_moving(Life& life) {
-  if (!std::exchange(life.in_movers, true)) movers_.push_back({&life, life.id});
+  if (!std::exchange(life.in_movers, true)) movers_.push_back({{&life, life.id}});
 }
 
 Result<void> WorldState::post(std::function<void(World&)> work) {
@@ -50,13 +50,19 @@ void WorldState::run_posted() {
 
 void WorldState::move_movers() {
   const float dt = front_.dt();
-  std::erase_if(movers_, [&](const Held& mover) {
+  auto kept = movers_.begin();
+  for (Mover mover : movers_) {
     Life& life = *mover.life;
-    if (life.id != mover.id) return true;
+    if (life.id != mover.id) continue;
     life.in_movers = life.active && life.velocity != Vec3{};
-    if (life.in_movers && life.born < tick_ && (!life.driven || life.parent != nullptr)) drift(life, dt);
-    return !life.in_movers;
-  });
+    if (!life.in_movers) continue;
+    if (life.born < tick_ && (!life.driven || life.parent != nullptr)) {
+      System* steerer = life.pushed ? life.pool->hooks().steerer : nullptr;
+      if (steerer == nullptr || !steerer->move_pushed(life)) drift(life, dt, mover.remainder);
+    }
+    *kept++ = mover;
+  }
+  movers_.erase(kept, movers_.end());
 }
 
 void WorldState::run_stage(void (System::*stage)()) {

@@ -136,6 +136,9 @@ class WorldState {
     News news = News::activated;
     Life* life = nullptr;
   };
+  struct Mover : Held {
+    Vec3 remainder{};  ///< What rounding has left out of its position.
+  };
 
   [[nodiscard]] Life* find_life(ActorId id, Role role) const {
     const ActorPool* pool = id.pool_number() < pools_.size() ? pools_[id.pool_number()].get() : nullptr;
@@ -163,7 +166,8 @@ class WorldState {
   std::unordered_set<std::uint64_t> logged_rejections_;
   std::vector<std::unique_ptr<ActorPool>> pools_;
   std::vector<Life*> changed_, changed_before_;
-  std::vector<Held> movers_, displaced_;
+  std::vector<Mover> movers_;
+  std::vector<Held> displaced_;
   Ring<Notice> notices_;
   std::vector<Departure> departures_;
   Timers timers_;

@@ -16,7 +16,7 @@ struct ProjectileConfig {
   int damage = 10;
   float radius = 0;                 ///< Of the sphere that is swept, in metres.
   float gravity = 0;                ///< Metres a second squared, downward.
-  float blast_radius = 0;           ///< What is this near to a hit takes the damage too. Zero is no blast.
+  float blast_radius = 0;           ///< What is this near to its hit or expiry takes the damage. Zero is no blast.
   std::vector<std::string> hits{};  ///< Layers. Empty is every layer.
   std::string muzzle_effect{};      ///< An effect pool, or empty.
   std::string hit_effect{};

@@ -16,24 +16,32 @@ class CombatSystem : public System {
   CombatSystem(SpatialIndex& index, CombatConfig declared, const Schema& schema)
       : world(index.world()),
         config(std::move(declared)),
-        vitals(world, config, news),
+        vitals(world, *this, config, news),
         projectiles(index, config, vitals, news),
         pawns(index, config, vitals, news),
         controls(index, config, schema, vitals, projectiles) {}
+
+  /// Calls the game's hooks, and lets what they and the game have done take effect, until nothing is left.
+  void deliver() {
+    for (bool more = true; more;) {
+      news.deliver(world);
+      more = projectiles.explode_expired() || vitals.kill_emptied();
+    }
+  }
 
   void before_rules() override {
     projectiles.tick();
     vitals.tick();
     pawns.tick();
     // So that a pawn is as the hooks want it before its first step or shot.
-    news.deliver(world);
+    deliver();
     controls.tick();
-    news.deliver(world);
+    deliver();
   }
-  void after_rules() override { news.deliver(world); }
-  void after_timers() override { news.deliver(world); }
+  void after_rules() override { deliver(); }
+  void after_timers() override { deliver(); }
   void last_call() override {
-    news.deliver(world);
+    deliver();
     news.finish_tick();
   }
 
@@ -45,6 +53,8 @@ class CombatSystem : public System {
   }
 
   void on_activated(Life& actor) override { projectiles.launch(actor); }
+  void on_deactivated(Life& actor) override { projectiles.on_deactivated(actor); }
+  void on_watched_word(Life& actor) override { vitals.on_health(actor); }
   void on_possessed(Life& player, Life* was, Life* now) override {
     controls.change_pawn(was, now);
     pawns.on_possessed(player, now != nullptr);

@@ -1,6 +1,7 @@
 #include "server/systems/combat/projectiles.hpp"
 
 #include "common/base/text.hpp"
+#include "common/level/wide.hpp"
 #include "server/systems/combat/spawning.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/world_state.hpp"
@@ -33,6 +34,7 @@ Projectiles::Projectiles(SpatialIndex& index, const CombatConfig& config, Vitals
                       world_.find_pool(PoolId(declared.muzzle_effect)), world_.find_pool(PoolId(declared.hit_effect))});
     by_number_[pool->archetype().number] = &kinds_.back();
     flights_.reserve(pool->archetype(), world_.catalog().desc(pool->archetype()).size);
+    if (declared.blast_radius > 0) expired_.reserve(world_.catalog().desc(pool->archetype()).size);
   }
 }
 
@@ -120,53 +122,87 @@ bool Projectiles::sheltered(const Life& target, Vec3 blast, const std::optional<
   return level_.separates(blast, top);
 }
 
-void Projectiles::step(const Kind& kind, Life& projectile, float dt) {
+Projectiles::Flight& Projectiles::claim(const Life& projectile) {
   Flight& flight = flights_[projectile];
   if (std::exchange(flight.unclaimed, false)) {
     const Life* owner = world_.find_player(projectile.owner);
     flight.by = {owner != nullptr ? ActorId(owner->words[kPawnWord]) : ActorId(), projectile.owner, projectile.team()};
   }
+  return flight;
+}
+
+QueryFilter Projectiles::filter_for(const Kind& kind, const Life& projectile) const {
+  const Flight& flight = flights_.peek(projectile);
+  return {.layers = kind.hits,
+          .accept = [this, &projectile](Actor target) { return can_hit(projectile, *Internals::life(target)); },
+          .as_seen = Sight{flight.viewer, static_cast<double>(world_.tick()) - flight.lag}};
+}
+
+void Projectiles::step(const Kind& kind, Life& projectile, float dt) {
+  Flight& flight = claim(projectile);
   const Vec3 here = projectile.local.position;
   const Vec3 stride = projectile.velocity * dt;
   // The bounds may have cut its step short. But if the game has moved it, it did not fly all the way from there.
-  const bool undisturbed = clamp_to(flight.from + stride, world_.catalog().manifest().bounds) == here;
-  const Vec3 from = undisturbed ? flight.from : here - stride;
+  const Vec3 aimed = flight.from + stride, held = level_.nearest_free(aimed);
+  const bool undisturbed = length(held - here) <= clearance_at(flight.from) + clearance_at(here);
+  const Vec3 from = undisturbed ? flight.from : here - stride, to = undisturbed && held != aimed ? aimed : here;
   const std::optional<Vec3> breech = std::exchange(flight.breech, std::nullopt);
   flight.from = here;
 
-  const QueryFilter filter{
-      .layers = kind.hits,
-      .accept = [this, &projectile](Actor target) { return can_hit(projectile, *Internals::life(target)); },
-      .as_seen = Sight{flight.viewer, static_cast<double>(world_.tick()) - flight.lag}};
+  const QueryFilter filter = filter_for(kind, projectile);
   std::optional<Contact> contact;
   if (breech && undisturbed) contact = queries_.sweep(*breech, from, kind.config->radius, filter);
-  if (!contact) contact = queries_.sweep(from, undisturbed ? from + stride : here, kind.config->radius, filter);
+  if (!contact) contact = sweep_for_a_tick(index_, from, to, kind.config->radius, filter);
   if (contact) {
-    land(kind, projectile, *contact, filter);
+    land(kind, projectile, *contact);
   } else if (kind.config->gravity != 0) {
     set_velocity(projectile, projectile.velocity - Vec3{0, 0, kind.config->gravity * dt});
     set_local_rotation(projectile, facing(projectile.velocity));
   }
 }
 
-void Projectiles::land(const Kind& kind, Life& projectile, const Contact& contact, const QueryFilter& filter) {
+void Projectiles::land(const Kind& kind, Life& projectile, const Contact& contact) {
   const Flight flight = flights_[projectile];
-  const DamageOptions means{flight.by, projectile.id};
   // First, so that no hook can end it for another cause, or be hit by it again.
   set_local_position(projectile, contact.position);
   world_.deactivate(projectile, contact.actor ? Cause::hit : Cause::blocked);
   play_effect(kind.hit_effect, level_.nearest_free(contact.point), facing(contact.normal), flight.by.player);
 
   Life* struck = contact.actor ? Internals::life(*contact.actor) : nullptr;
-  const int taken = struck != nullptr ? vitals_.damage(*struck, flight.damage, means) : 0;
-  if (kind.config->blast_radius > 0) {
-    queries_.overlap(contact.position, kind.config->blast_radius, filter, [&](Actor near) {
-      Life& life = *Internals::life(near);
-      if (&life != struck && !sheltered(life, contact.position, filter.as_seen))
-        vitals_.damage(life, flight.damage, means);
-    });
-  }
+  const int taken = struck != nullptr ? vitals_.damage(*struck, flight.damage, {flight.by, projectile.id}) : 0;
+  if (kind.config->blast_radius > 0) blast(kind, projectile, struck);
   news_.tell(Hit{Actor(projectile), flight.by, contact, taken});
+}
+
+void Projectiles::blast(const Kind& kind, const Life& projectile, const Life* struck) {
+  const Flight flight = flights_.peek(projectile);
+  const QueryFilter filter = filter_for(kind, projectile);
+  const Vec3 centre = world_transform(projectile).position;
+  queries_.overlap(centre, kind.config->blast_radius, filter, [&](Actor near) {
+    Life& life = *Internals::life(near);
+    if (&life != struck && !sheltered(life, centre, filter.as_seen))
+      vitals_.damage(life, flight.damage, {flight.by, projectile.id});
+  });
+}
+
+void Projectiles::on_deactivated(Life& actor) {
+  const Kind* kind = actor.cause == Cause::expired ? kind_of(actor.pool->archetype()) : nullptr;
+  if (kind != nullptr && kind->config->blast_radius > 0) expired_.push_back({&actor, actor.id});
+}
+
+bool Projectiles::explode_expired() {
+  const bool any = !expired_.empty();
+  while (!expired_.empty()) {
+    const auto [projectile, id] = expired_.front();
+    expired_.pop_front();
+    if (projectile->id != id) continue;
+    const Kind& kind = *kind_of(projectile->pool->archetype());
+    const PlayerId shooter = claim(*projectile).by.player;
+    play_effect(kind.hit_effect, level_.nearest_free(world_transform(*projectile).position), facing({0, 0, 1}),
+                shooter);
+    blast(kind, *projectile, nullptr);
+  }
+  return any;
 }
 
 }  // namespace tidepool::detail

@@ -22,6 +22,10 @@ class Projectiles {
   void launch(Life& actor);
   /// After the world has moved them, and before anything else can.
   void tick();
+  /// For any actor that has just been deactivated.
+  void on_deactivated(Life& actor);
+  /// Sets off the blasts of those whose lifespan has ended. False if there were none.
+  bool explode_expired();
 
  private:
   struct Kind {
@@ -49,11 +53,16 @@ class Projectiles {
   [[nodiscard]] bool can_hit(const Life& projectile, const Life& target) const;
   /// Whether the level keeps a blast from both the middle and the top of `target`, where `sight` has it.
   [[nodiscard]] bool sheltered(const Life& target, Vec3 blast, const std::optional<Sight>& sight) const;
+  /// The projectile's flight, with a shooter.
+  Flight& claim(const Life& projectile);
+  [[nodiscard]] QueryFilter filter_for(const Kind& kind, const Life& projectile) const;
+  /// Hurts all that is near the projectile, but for `struck`.
+  void blast(const Kind& kind, const Life& projectile, const Life* struck);
   void step(const Kind& kind, Life& projectile, float dt);
-  void land(const Kind& kind, Life& projectile, const Contact& contact, const QueryFilter& filter);
+  void land(const Kind& kind, Life& projectile, const Contact& contact);
 
   WorldState& world_;
-  const SpatialIndex& index_;
+  SpatialIndex& index_;
   Queries& queries_;
   const Level& level_;
   Vitals& vitals_;
@@ -61,6 +70,7 @@ class Projectiles {
   std::vector<Kind> kinds_;
   std::vector<const Kind*> by_number_;
   PerLife<Flight> flights_;
+  Ring<WorldState::Held> expired_;
 };
 
 }  // namespace tidepool::detail

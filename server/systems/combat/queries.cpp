@@ -65,6 +65,14 @@ class BoxEntry {
   Vec3 from_, inverse_, margin_;
 };
 
+/// Of a sphere that touches that actor's shape at this share of its step.
+Contact contact_with(Life& life, const Capsule& shape, Vec3 from, Vec3 step, float share) {
+  const Vec3 position = from + step * share, inner = shape.nearest_on_line(position);
+  const Vec3 out = position != inner ? position - inner : -step;
+  const Vec3 normal = out != Vec3{} ? normalized(out) : Vec3{0, 0, 1};
+  return {Actor(life), std::hypot(step.x, step.y, step.z) * share, position, inner + normal * shape.radius, normal};
+}
+
 }  // namespace
 
 Queries& World::queries() { return state_.system<detail::SpatialIndex>(detail::SystemSlot::queries).front(); }
@@ -148,20 +156,27 @@ std::optional<Contact> Queries::sweep(Vec3 from, Vec3 to, float radius, const Qu
     limit = static_cast<float>(first);
   });
 
-  Contact contact{.distance = way * limit, .position = from + step * limit};
-  if (met != nullptr) {
-    const Vec3 inner = shape.nearest_on_line(contact.position);
-    const Vec3 out = contact.position != inner ? contact.position - inner : -step;
-    contact.actor = Actor(*met);
-    contact.normal = out != Vec3{} ? normalized(out) : Vec3{0, 0, 1};
-    contact.point = inner + contact.normal * shape.radius;
-  } else if (wall) {
-    contact.position = wall->position;
-    contact.point = wall->point;
-    contact.normal = wall->normal;
-  } else {
-    return {};
-  }
+  if (met != nullptr) return contact_with(*met, shape, from, step, limit);
+  if (!wall) return {};
+  return Contact{.distance = way * limit, .position = wall->position, .point = wall->point, .normal = wall->normal};
+}
+
+std::optional<Contact> detail::sweep_for_a_tick(SpatialIndex& index, Vec3 from, Vec3 to, float radius,
+                                                const QueryFilter& filter) {
+  std::optional<Contact> contact = index.front().sweep(from, to, radius, filter);
+  const Vec3 step = to - from;
+  const float way = length(step);
+  float limit = contact && way > 0 ? contact->distance / way : 1;
+  const auto entry = [&](const Bounds& box) {
+    return BoxEntry(from, step, radius + rounding_allowance(from, way + radius))(box);
+  };
+  index.search_fast(filter, limit, entry, [&](Life& life, Capsule shape, Vec3 move) {
+    const std::optional<double> share = shape.first_touch(from, to - move, radius);
+    if (!share || *share >= limit || !passes_filter(filter, life)) return;
+    limit = static_cast<float>(*share);
+    shape.centre += move * limit;
+    contact = contact_with(life, shape, from, step, limit);
+  });
   return contact;
 }
 

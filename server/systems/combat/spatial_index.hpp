@@ -61,6 +61,24 @@ class SpatialIndex : public System {
     }
   }
 
+  /// The same, over the bodies that went further than their own width in the tick up to the filter's sight. `visit`
+  /// gets a life, its shape before that move, and the move. It finds nothing in a game that keeps no history.
+  template <class Cost, class Visit>
+  void search_fast(const QueryFilter& filter, const float& limit, const Cost& cost, const Visit& visit) {
+    for (std::uint64_t left = filter.layers.bits() & used_.bits(); left != 0; left &= left - 1) {
+      Trails& trails = layers_[static_cast<std::size_t>(std::countr_zero(left))].trails;
+      if (!trails.has_fast(world_.tick())) continue;
+      const Sight sight = filter.as_seen.value_or(Sight{.tick = static_cast<double>(world_.tick())});
+      const Trails::Moment moment = *moment_of({sight.player, sight.tick - 1});
+      trails.search(moment, limit, cost, [&](Life& life, Capsule shape) {
+        const auto move = trails.next_move(items_.peek(life), moment);
+        if (!move || length(move->second - move->first) <= 2 * shape.radius) return;
+        shape.centre = move->first;
+        visit(life, shape, move->second - move->first);
+      });
+    }
+  }
+
   void after_timers() override { take_displaced(); }
   void on_activated(Life& actor) override;
   void on_deactivated(Life& actor) override;
@@ -109,5 +127,10 @@ class SpatialIndex : public System {
   PerLife<BoxTree::Item> items_;
   std::vector<ActorId> found_;
 };
+
+/// As `Queries::sweep`, for a sphere that takes a tick over it. So it also meets an actor that crosses its way in that
+/// tick and is clear of it at both ends.
+std::optional<Contact> sweep_for_a_tick(SpatialIndex& index, Vec3 from, Vec3 to, float radius,
+                                        const QueryFilter& filter);
 
 }  // namespace tidepool::detail

@@ -87,6 +87,10 @@ void Trails::record(Item item, Tick now) {
   Trail& trail = trails_[item];
   if (trail.last == now) return;
   const Place place = next_place(trail, world_transform(*trail.life).position);
+  const Vec3 went =
+      trail.first != kNever && place.leg == trail.newest.leg ? place.centre - trail.newest.centre : Vec3{};
+  const Vec3 goes = trail.life->velocity * world_of(*trail.life).front().dt();
+  if (std::max(dot(went, went), dot(goes, goes)) > 4 * trail.radius * trail.radius) fast_until_ = now + reach_ + 1;
   if (trail.first == kNever) {
     trail.first = now;
   } else if (place.centre == trail.newest.centre && place.leg == trail.newest.leg) {
@@ -115,6 +119,16 @@ std::optional<Trails::Place> Trails::place_at(const Trail& trail, const Moment& 
 std::optional<Vec3> Trails::centre(Item item, const Moment& moment) const {
   const std::optional<Place> place = place_at(trails_[item], moment);
   return place ? std::optional(place->centre) : std::nullopt;
+}
+
+std::optional<std::pair<Vec3, Vec3>> Trails::next_move(Item item, Moment moment) const {
+  const Trail& trail = trails_[item];
+  const bool to_present = moment.tick + 1 == moment.now;
+  // What the rules or a player move has not yet had its turn in this tick, so its latest move is the one before.
+  if (to_present && reach_ > 1 && trail.present.centre == trail.newest.centre) --moment.tick;
+  const std::optional<Place> from = place_at(trail, moment);
+  const std::optional<Place> to = ++moment.tick == moment.now ? trail.present : place_at(trail, moment);
+  return from && to && from->leg == to->leg ? std::optional(std::pair(from->centre, to->centre)) : std::nullopt;
 }
 
 void Trails::catch_up(Tick now) {

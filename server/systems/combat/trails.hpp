@@ -42,6 +42,11 @@ class Trails {
   /// Its centre at that moment, by what the last search knew. Nothing if it had not begun.
   [[nodiscard]] std::optional<Vec3> centre(Item item, const Moment& moment) const;
 
+  /// Whether a body may have gone further than its own width in one tick, within reach.
+  [[nodiscard]] bool has_fast(Tick now) const { return now <= fast_until_; }
+  /// Where it went from and to in the tick after that moment, by what the last search knew. Nothing for a teleport.
+  [[nodiscard]] std::optional<std::pair<Vec3, Vec3>> next_move(Item item, Moment moment) const;
+
   /// As `SpatialIndex::search`.
   template <class Cost, class Visit>
   void search(const Moment& moment, const float& limit, const Cost& cost, const Visit& visit) {
@@ -92,6 +97,7 @@ class Trails {
   void fit_boxes(Item item, Tick now);
 
   Tick reach_;
+  Tick fast_until_ = 0;
   std::size_t ring_size_;
   std::vector<Trail> trails_;
   std::vector<Place> rings_;  ///< Each has the ticks before its trail's `last`.

@@ -7,8 +7,8 @@
 
 namespace tidepool::detail {
 
-Vitals::Vitals(WorldState& world, const CombatConfig& config, CombatNews& news)
-    : world_(world), config_(config), news_(news) {
+Vitals::Vitals(WorldState& world, System& watcher, const CombatConfig& config, CombatNews& news)
+    : world_(world), watcher_(watcher), config_(config), news_(news) {
   if (config.score) score_ = find_counter(world.players().archetype(), config.score->field);
   if (config.death) death_effect_ = world.find_pool(PoolId(config.death->effect));
   take_pools();
@@ -23,6 +23,11 @@ void Vitals::take_pools() {
     PoolVitals& pool = pools_[archetype.number];
     pool.health = find_counter(archetype, config_.damage->health);
     if (pool.health != nullptr) conditions_.reserve(archetype, desc.size);
+    if (pool.health != nullptr && config_.death) {
+      world_.pool(archetype).hooks().watcher = &watcher_;
+      world_.pool(archetype).hooks().watched_word = pool.health->offset;
+      emptied_.reserve(desc.size);
+    }
     if (!config_.score) continue;
     const auto own = config_.score->pools.find(desc.name);
     pool.points = own != config_.score->pools.end() ? own->second : config_.score->kill;
@@ -33,6 +38,22 @@ void Vitals::tick() {
   for (; !corpses_.empty() && corpses_.front().until <= world_.tick(); corpses_.pop_front()) {
     if (Life* corpse = world_.find_actor(corpses_.front().id)) world_.deactivate(*corpse, Cause::killed);
   }
+}
+
+void Vitals::on_health(const Life& actor) {
+  if (!alive(actor) && !std::exchange(conditions_[actor].emptied, true)) emptied_.push_back(actor.id);
+}
+
+bool Vitals::kill_emptied() {
+  bool any = false;
+  for (const ActorId id : emptied_) {
+    Life* actor = world_.find_actor(id);
+    if (actor == nullptr) continue;
+    if (!alive(*actor)) any |= kill(*actor, {});
+    conditions_[*actor].emptied = false;
+  }
+  emptied_.clear();
+  return any;
 }
 
 void Vitals::end_match() {

@@ -13,11 +13,16 @@ inline bool are_friends(const Instigator& one, const Life& other) {
 
 class Vitals {
  public:
-  Vitals(WorldState& world, const CombatConfig& config, CombatNews& news);
+  /// `watcher` is to pass on what it hears of changes of health.
+  Vitals(WorldState& world, System& watcher, const CombatConfig& config, CombatNews& news);
 
   void take_pools();
   /// Deactivates the dead that have lain long enough.
   void tick();
+  /// Its health has changed, by whatever means.
+  void on_health(const Life& actor);
+  /// Kills those whose health the game has set to zero. False if there were none.
+  bool kill_emptied();
   /// Every score starts again.
   void end_match();
 
@@ -42,6 +47,7 @@ class Vitals {
     Tick protected_until = 0;
     float speed_factor = 1;
     bool dead = false;
+    bool emptied = false;  ///< It is in `emptied_`.
   };
   struct PoolVitals {
     const Column* health = nullptr;
@@ -56,6 +62,7 @@ class Vitals {
   int award(const Life& victim, const Instigator& by);
 
   WorldState& world_;
+  System& watcher_;
   const CombatConfig& config_;
   CombatNews& news_;
   const Column* score_ = nullptr;
@@ -63,6 +70,7 @@ class Vitals {
   std::vector<PoolVitals> pools_;  ///< By number.
   PerLife<Condition> conditions_;
   Ring<Corpse> corpses_;  ///< All lie equally long, so the first is the next to go.
+  std::vector<ActorId> emptied_;
   Listeners<Damage*> adjusters_;
   bool adjusting_ = false;
 };

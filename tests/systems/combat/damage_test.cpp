@@ -167,5 +167,27 @@ TEST_F(ScoreRules, CountAShotWhoseShooterHasDied) {
   EXPECT_EQ(weapon, kBullet);
 }
 
+TEST_F(DeathRules, ComeInTheTickInWhichTheGameWritesAHealthOfZero) {
+  start("[stock]\npawns = true\ndamage = true\ndeath = true\nrespawn = { delay = 1 }");
+  const Player player = add_player();
+  const Actor pawn = *player.pawn(), linked = spawn(kEnemy, {}), timed = spawn(kEnemy, {}), spared = spawn(kEnemy, {});
+  std::vector<ActorId> dead;
+  const Subscription watch = combat().on_death([&](const Death& death) {
+    dead.push_back(death.victim.id());
+    linked.set(kEnemyHealth, 0);
+  });
+  pawn.set(kHealth, 0);
+  spared.set(kEnemyHealth, 0);
+  spared.set(kEnemyHealth, 1);
+  step();
+  EXPECT_EQ(dead, (std::vector{pawn.id(), linked.id()}));
+  ASSERT_TRUE(world().after(0, [&] { timed.set_value("health", std::int64_t{0}); }));
+  ASSERT_TRUE(rig->step_until([&] { return combat().health(timed.id()) != 30; }));
+  EXPECT_FALSE(timed.active());
+  step(kSecond);
+  EXPECT_EQ(dead.size(), 3U);
+  EXPECT_TRUE(player.pawn() && combat().alive(player.pawn()->id()));
+}
+
 }  // namespace
 }  // namespace tidepool::testing

@@ -197,5 +197,66 @@ TEST_F(Projectile, AShotThatCannotBeFiredSaysWhy) {
   EXPECT_EQ(stats(kBullet).activations, 0U);
 }
 
+TEST_F(Projectile, OneWithABlastExplodesWhenItsLifespanEndsInFlightOrAttached) {
+  const Actor shooter = arm("speed = 2\nblast_radius = 3\nhit_effect = 'Spark'");
+  const Actor near = spawn(kEnemy, {6, 3, 0}), far = spawn(kEnemy, {6, 4, 0}), carrier = spawn(kEnemy, {50, 0, 0});
+  std::vector<ActorId> blamed;
+  const Subscription watch = combat().on_damage([&](const Damage& blow) { blamed.push_back(blow.by.actor); });
+  const Actor grenade = fire(shooter);
+  ASSERT_TRUE(fire(shooter).attach(carrier.id()));
+  fire(shooter).deactivate();
+  ASSERT_TRUE(rig->step_until([&] { return !grenade.active(); }));
+  EXPECT_EQ(near.get(kEnemyHealth), 20);
+  EXPECT_EQ(far.get(kEnemyHealth), 30);
+  EXPECT_EQ(carrier.get(kEnemyHealth), 20);
+  EXPECT_EQ(blamed, (std::vector{shooter.id(), shooter.id()}));
+  EXPECT_EQ(stats(kSpark).activations, 2U);
+}
+
+TEST_F(Projectile, IsNotJumpedByAFastTargetButIsByOneThatTeleports) {
+  enum class By { velocity, position, teleport };
+  for (const By by : {By::velocity, By::position, By::teleport}) {
+    for (const double lag : {0.0, 0.5, 3.0}) {
+      const Actor shooter = arm("speed = 0.3");
+      // It is 1 m wide, and goes 3 m a tick.
+      const Actor target = spawn(kEnemy, {5, -31.25F, 0}), wide = spawn(kEnemy, {6, -31.25F, 0});
+      rig->rules.ticking = [&] {
+        for (const Actor& one : {target, wide}) {
+          if (by == By::velocity) one.set_velocity({0, 90, 0});
+          if (by == By::position) one.set_position(one.position() + Vec3{0, 3, 0});
+          if (by == By::teleport) one.teleport({.position = one.position() + Vec3{0, 3, 0}});
+        }
+      };
+      step(5);
+      fire(shooter, {.as_seen = Sight{.tick = static_cast<double>(world().tick()) - lag}}).set_position({5, 0, 0});
+      step(kSecond);
+      EXPECT_EQ(target.get(kEnemyHealth), by == By::teleport ? 30 : 20) << static_cast<int>(by) << ' ' << lag;
+      EXPECT_EQ(wide.get(kEnemyHealth), 30);
+    }
+  }
+}
+
+TEST_F(Projectile, SmallStepsOfOneAndOfAnyActorAddUpAtEveryTickRateAndDistance) {
+  for (const int tick_rate : {10, 30, 128}) {
+    GameConfig game = *load_text(kBase + "[pools.Bullet.projectile]\n[stock.damage]");
+    game.manifest.tick_rate = tick_rate;
+    game.manifest.bounds = {{-10, -10, -10}, {9100, 100, 10}};
+    start(game);
+    std::vector<std::pair<Actor, float>> movers;
+    for (const float x : {0.0F, 900.0F, 9000.0F}) {
+      for (const PoolId pool : {kMount, kBullet}) {
+        const ActivateOptions slow{.transform = {{x, 0, 0}}, .velocity = {0.05F, 0, 0}, .lifespan = 0};
+        movers.emplace_back(*world().activate(pool, slow), x);
+      }
+    }
+    const Actor target = spawn(kEnemy, {9003.6F, 0, 0});
+    step(60 * tick_rate + 1);
+    for (const auto& [mover, x] : movers) EXPECT_NEAR(mover.position().x - x, 3, 0.002) << tick_rate << ' ' << x;
+    EXPECT_EQ(target.get(kEnemyHealth), 30);
+    step(3 * tick_rate);
+    EXPECT_EQ(target.get(kEnemyHealth), 20);
+  }
+}
+
 }  // namespace
 }  // namespace tidepool::testing
