@@ -33,8 +33,10 @@ LoggedInput& InputLog::add(const std::vector<Word>& words, double viewed, Time n
 
 void InputLog::write_batch(BitWriter& out, BatchHead head, Time now, std::size_t max_bytes) const {
   const auto back = [this](std::size_t count) -> const LoggedInput& { return inputs_[inputs_.size() - 1 - count]; };
+  // The last inputs of a long frame have no others to go with until the next.
+  const Time recent = kRepeatedFor + Time(std::chrono::seconds(head.burst)) / tick_rate_;
   head.count = 1;
-  while (head.count < std::min(inputs_.size(), BatchHead::kMaxCount) && now - back(head.count).sent < kRepeatedFor &&
+  while (head.count < std::min(inputs_.size(), BatchHead::kMaxCount) && now - back(head.count).sent < recent &&
          back(head.count).number != confirmed_) {
     ++head.count;
   }

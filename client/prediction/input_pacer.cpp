@@ -1,12 +1,17 @@
 #include "client/prediction/input_pacer.hpp"
 
 #include "common/base/ticks.hpp"
+#include "common/wire/input_batch.hpp"
 
 namespace tidepool::detail {
 namespace {
 
-/// After a longer frame the server has stopped waiting, and the time is lost.
-constexpr double kLongestFrameSeconds = 0.25;
+/// A frame that is this much longer than recent ones is a stall, such as a load. Its time is lost, since its inputs
+/// would keep all later ones waiting.
+constexpr double kStallSeconds = 0.35;
+/// The longest recent frame is forgotten by this much in each second.
+constexpr double kFrameFading = 0.1;
+constexpr double kLongestFrameSeconds = BatchHead::kMaxBurstSeconds;
 /// A frame of exactly one tick, rounded to the clock's unit, must still complete one.
 constexpr double kPhaseAllowance = 1e-6;
 
@@ -29,11 +34,15 @@ void InputPacer::give(const std::vector<Word>& words, Time now) {
     press_waits_ = true;
   }
   given_ = words;
-  const double seconds = last_ ? to_seconds(now - *last_) : 0;
-  unspent_ = std::clamp(seconds, 0.0, kLongestFrameSeconds) * tick_rate_ * pace_for(spare_);
   // The first input goes at once.
-  if (!last_) unspent_ = 1;
-  if (seconds > kLongestFrameSeconds) unspent_ = 1 - phase_;
+  unspent_ = 1;
+  if (last_) {
+    const double seconds = std::max(to_seconds(now - *last_), 0.0), counted = std::min(seconds, kLongestFrameSeconds);
+    const bool stalled = seconds > longest_frame_.value_or(kLongestFrameSeconds) + kStallSeconds;
+    unspent_ = stalled ? 1 - phase_ : counted * tick_rate_ * pace_for(spare_);
+    burst_ = static_cast<std::uint32_t>(unspent_);
+    longest_frame_ = std::max(counted, longest_frame_.value_or(0) - kFrameFading * seconds);
+  }
   last_ = now;
 }
 

@@ -19,6 +19,8 @@ class InputPacer {
   [[nodiscard]] const std::vector<Word>& words() const { return words_; }
   /// How much of the next input's tick has gone by. Below zero, the last one was sent early by so much.
   [[nodiscard]] double phase() const { return phase_; }
+  /// The whole ticks in this frame.
+  [[nodiscard]] std::uint32_t burst() const { return burst_; }
 
   /// The server says that inputs wait this many ticks for nothing, which sending a little slower works off.
   void set_spare(std::uint32_t spare) { spare_ = spare; }
@@ -37,9 +39,11 @@ class InputPacer {
   std::vector<Axis> axes_;
   std::vector<Word> given_, pressed_, words_;
   std::optional<Time> last_;
+  std::optional<double> longest_frame_;  ///< Of late, in seconds.
   double phase_ = 0;
   double unspent_ = 0;
   std::uint32_t spare_ = 0;
+  std::uint32_t burst_ = 0;
   bool press_waits_ = false;
 };
 

@@ -84,7 +84,9 @@ MirrorLife* Pilot::own_pawn() {
 }
 
 void Pilot::transmit(Kind& kind) {
-  kind.log.write_batch(bits_, {.match = match_, .wants_reports = kind.paced || steers(kind)}, now_, kMostBatchBytes);
+  const BatchHead head{
+      .match = match_, .wants_reports = kind.paced || steers(kind), .burst = kind.paced ? kind.pacer.burst() : 0};
+  kind.log.write_batch(bits_, head, now_, kMostBatchBytes);
   kind.last_packet = now_;
   send_({kind.shape.number, kind.log.inputs().back().number, bits_.bytes()});
 }

@@ -16,6 +16,8 @@ constexpr int kMaxTurns = 6;
 constexpr float kLeastUnderfoot = 0.05F;
 /// A contact whose normal points down more than this ends a jump.
 constexpr float kLeastOverhead = 0.7F;
+/// A rise or fall of this many times the slack is long enough to show whether the capsule is wedged.
+constexpr float kWedgeProbe = 8;
 
 /// By its series, since `std::cos` differs in the last bit from one library to the next.
 float portable_cos(float angle) {
@@ -107,6 +109,7 @@ bool Walker::supports(const LevelHit& hit) const {
 
 Walker::Slid Walker::slide(Vec3 from, Vec3 way) const {
   Slid slid{from};
+  const Vec3 heading = normalized(way);
   Vec3 next = way;
   Vec3 slope{};  // Metres up for each metre along X and Y.
   Vec3 wall{};
@@ -126,7 +129,10 @@ Walker::Slid Walker::slide(Vec3 from, Vec3 way) const {
     const Vec3 other = std::exchange(wall, normalized(flat(hit->normal) + slope * hit->normal.z));
     next = way - wall * std::min(dot(way, wall), 0.0F);
     const bool cornered = dot(next, other) < -clearance_;
-    if (cornered || wall == Vec3{} || length(next) < clearance_) break;
+    const Vec3 aside = heading - wall * dot(heading, wall);
+    const bool stuck = cornered || wall == Vec3{} || length(aside) < kHeadOn;
+    slid.along = stuck ? Vec3{} : normalized(aside);
+    if (stuck || length(next) < clearance_) break;
     next = next + wall * clearance_;
   }
   if (slid.blocked && length(slid.position - from) < slack_) slid.position = from;
@@ -156,7 +162,11 @@ Walker::Flown Walker::fly(Vec3 from, float rise) const {
   Flown flown{from};
   const auto hit = glide(flown.position, rise);
   const bool short_of_it = std::abs(flown.position.z - from.z) < std::abs(rise) - clearance_;
-  if (length(flown.position - from) < slack_ && (hit || short_of_it)) return {from, true};
+  if (length(flown.position - from) < slack_ && (hit || short_of_it)) {
+    // The first moments of a slide down a steep slope get as little way.
+    const float probe = kWedgeProbe * slack_;
+    if (std::abs(rise) >= probe || fly(from, std::copysign(probe, rise)).position == from) return {from, true};
+  }
   flown.stopped = hit && (rise < 0 ? supports(*hit) : hit->normal.z < -kLeastOverhead);
   if (flown.stopped) flown.position.z -= std::copysign(clearance_, rise);
   return flown;
@@ -192,19 +202,20 @@ std::optional<Walker::Footing> Walker::step_up(const Footing& from, Vec3 way) co
   return {};
 }
 
-Vec3 Walker::walk(std::optional<Footing>& footing, Vec3 way) const {
+Walker::Slid Walker::walk(std::optional<Footing>& footing, Vec3 way) const {
   const Footing from = *footing;
-  const Slid slid = slide(from.position, way);
+  Slid slid = slide(from.position, way);
   if (slid.blocked && settings_.step_height > 0) {
     footing = step_up(from, way);
-    if (footing && dot(footing->position - slid.position, normalized(way)) > slack_) return footing->position;
+    if (footing && dot(footing->position - slid.position, normalized(way)) > slack_) return {footing->position};
   }
   const float steepest = std::sqrt(1 - least_upness_ * least_upness_) / least_upness_;
   const float depth = settings_.step_height + length(way) * steepest + slack_;
   footing = descend(slid.position, depth + std::max(slid.position.z - from.position.z, 0.0F));
   // It sinks as it rounds an edge, which must not bring a floor far below within a step.
   if (footing && from.ground - footing->ground > depth + settings_.radius * (1 - least_upness_)) footing.reset();
-  return footing ? footing->position : slid.position;
+  if (footing) slid.position = footing->position;
+  return slid;
 }
 
 }  // namespace tidepool::detail

@@ -10,6 +10,9 @@ std::optional<LevelHit> leave_bounds(Vec3 from, Vec3 to, const Bounds& bounds);
 
 class Walker {
  public:
+  /// A move that is within this many radians of straight into a wall does not slide along it.
+  static constexpr float kHeadOn = 3e-3F;
+
   /// Where a capsule stands.
   struct Footing {
     Vec3 position;
@@ -18,6 +21,7 @@ class Walker {
   struct Slid {
     Vec3 position;
     bool blocked = false;  ///< It met something that it cannot walk up.
+    Vec3 along{};          ///< If so, the direction in which it can slide on. Zero in a corner, or head on.
   };
   struct Flown {
     Vec3 position;
@@ -34,10 +38,12 @@ class Walker {
   /// Empty unless it stands on something already.
   [[nodiscard]] std::optional<Footing> footing(Vec3 position) const { return descend(position, slack_); }
 
+  /// Metres. Against a wall or a step, a move that is shorter than this may get nowhere.
+  [[nodiscard]] float shortest_move() const { return 3 * slack_; }
   /// Goes `way`, which is level, up slopes and along walls.
   [[nodiscard]] Slid slide(Vec3 from, Vec3 way) const;
   /// The same, over steps and down to the ground. `footing` is left empty if it has walked off an edge.
-  Vec3 walk(std::optional<Footing>& footing, Vec3 way) const;
+  Slid walk(std::optional<Footing>& footing, Vec3 way) const;
   /// Goes up or down, and along what is too steep to stop it.
   [[nodiscard]] Flown fly(Vec3 from, float rise) const;
 

@@ -1,5 +1,6 @@
 #include "tidepool/pawn_step.hpp"
 
+#include "common/level/wide.hpp"
 #include "common/pawn/stepper.hpp"
 
 namespace tidepool {
@@ -37,15 +38,17 @@ bool PawnStep::idle() const { return context_.idle; }
 void PawnStep::walk(const MoveInput& input, MoveSettings settings) {
   settings = fitted_to(settings, pool().shape, manifest().bounds);
   settings.speed *= speed_factor();
-  const MoveState end = step_movement({position, velocity, grounded}, input, settings, geometry(), dt());
-  position = end.position;
-  velocity = end.velocity;
-  grounded = end.grounded;
+  context_.walk(*this, input, settings);
+}
+
+void PawnStep::move_by(Vec3 way) {
+  if (is_finite(position + way)) position = detail::add_step(position, way, context_.pawn.facts.remainder);
 }
 
 void PawnStep::teleport(Vec3 to) {
   position = to;
   grounded = false;
+  context_.pawn.facts.remainder = {};
   detail::Word& jumps = context_.pawn.row[detail::kJumpsWord];
   jumps = (jumps + 1) % detail::kJumpCycle;
 }

@@ -46,7 +46,7 @@ std::uint32_t read_steps(BitReader& in) { return static_cast<std::uint32_t>(in.a
 void write_snapshot(BitWriter& out, const Catalog& catalog, const PawnSnapshot& pawn) {
   const PawnFacts& facts = pawn.facts;
   write_id(out, pawn.id);
-  for (const Vec3 v : {facts.position, facts.velocity}) write_exact(out, {v.x, v.y, v.z});
+  for (const Vec3 v : {facts.position, facts.velocity, facts.remainder}) write_exact(out, {v.x, v.y, v.z});
   write_exact(out, {facts.rotation.x, facts.rotation.y, facts.rotation.z, facts.rotation.w});
   for (const bool flag : {facts.grounded, facts.alive, facts.pushed, facts.speed_factor != 1}) out.flag(flag);
   if (facts.speed_factor != 1) write_exact(out, {facts.speed_factor});
@@ -68,6 +68,7 @@ void read_snapshot(BitReader& in, const Catalog& catalog, PawnSnapshot& pawn) {
   PawnFacts& facts = pawn.facts = {};
   facts.position = read_exact_vector(in);
   facts.velocity = read_exact_vector(in);
+  facts.remainder = read_exact_vector(in);
   facts.rotation = {read_exact(in), read_exact(in), read_exact(in), read_exact(in)};
   for (bool* flag : {&facts.grounded, &facts.alive, &facts.pushed}) *flag = in.flag();
   if (in.flag()) facts.speed_factor = read_exact(in);
@@ -79,8 +80,9 @@ void read_snapshot(BitReader& in, const Catalog& catalog, PawnSnapshot& pawn) {
   for_each_predicted(catalog, *pawn.pool,
                      [&](const Column& column) { read_column(in, column.codec, &pawn.row[column.offset]); });
   const auto [x, y, z, w] = facts.rotation;
-  const bool sound = is_finite(facts.position) && is_finite(facts.velocity) && std::isfinite(facts.speed_factor) &&
-                     facts.speed_factor >= 0 && std::abs(x * x + y * y + z * z + w * w - 1) < 0.01F;
+  const bool sound = is_finite(facts.position + facts.remainder) && is_finite(facts.velocity) &&
+                     std::isfinite(facts.speed_factor) && facts.speed_factor >= 0 &&
+                     std::abs(x * x + y * y + z * z + w * w - 1) < 0.01F;
   if (!sound) in.reject();
 }
 

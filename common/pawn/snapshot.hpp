@@ -6,6 +6,7 @@
 namespace tidepool::detail {
 
 struct PawnFacts : PawnState {
+  Vec3 remainder{};  ///< As in `MoveState`.
   float speed_factor = 1;
   bool alive = true;
   bool pushed = false;

@@ -10,6 +10,13 @@ bool StepContext::add(Launch launch) {
   return launch.ordinal < PawnStep::kMaxActivations;
 }
 
+void StepContext::walk(PawnStep& step, const MoveInput& input, const MoveSettings& settings) const {
+  const MoveState end = step_movement({step.position, step.velocity, step.grounded, pawn.facts.remainder}, input,
+                                      settings, geometry, step.dt());
+  static_cast<PawnState&>(step) = {end.position, step.rotation, end.velocity, end.grounded};
+  pawn.facts.remainder = end.remainder;
+}
+
 Stepper::Stepper(const Catalog& catalog, const Schema& schema) : catalog_(catalog) {
   if (const auto& declared = schema.declarations().movements; !declared.empty()) custom_ = declared.front().step;
   if (!controls().custom || custom_) input_ = catalog.find_input(input_pool(controls().input));
@@ -25,7 +32,7 @@ const Word* Stepper::resting(const NumberedInput& last) {
   return resting_.data();
 }
 
-void Stepper::walk(PawnStep& pawn, const Message& input) const {
+void Stepper::walk(PawnStep& pawn, const StepContext& context, const Message& input) const {
   const MovementRule& rule = *controls().movement;
   MoveSettings settings = rule.settings(0, 0, {});
   MoveInput wish;
@@ -44,10 +51,7 @@ void Stepper::walk(PawnStep& pawn, const Message& input) const {
   const Shape shape = pawn.pool().shape;
   settings = rule.settings(shape.radius, shape.height, pawn.manifest().bounds);
   settings.speed = length(across);
-  const MoveState end =
-      step_movement({pawn.position, pawn.velocity, pawn.grounded}, {normalized(across).x, normalized(across).y},
-                    settings, pawn.geometry(), pawn.dt());
-  static_cast<PawnState&>(pawn) = {end.position, pawn.rotation, end.velocity, end.grounded};
+  context.walk(pawn, {normalized(across).x, normalized(across).y}, settings);
 }
 
 /// Leaves the state as the server's world will store it.
@@ -68,7 +72,7 @@ std::span<const Launch> Stepper::step(PawnSnapshot& pawn, const NumberedInput& i
   const Message members(*input_, idle ? resting(input) : input.words.data());
   PawnStep step(pawn.facts, context);
   if (controls().custom) custom_(step, members);
-  if (controls().movement) walk(step, members);
+  if (controls().movement) walk(step, context, members);
   settle(step, pawn.facts);
   static_cast<PawnState&>(pawn.facts) = static_cast<const PawnState&>(step);
   pawn.facts.pushed = false;

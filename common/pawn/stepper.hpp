@@ -15,6 +15,8 @@ struct StepContext {
 
   /// False if there are too many from its pool.
   bool add(Launch launch);
+  /// `step_movement`, with the settings as they are given.
+  void walk(PawnStep& step, const MoveInput& input, const MoveSettings& settings) const;
 };
 
 class Stepper {
@@ -33,7 +35,7 @@ class Stepper {
  private:
   [[nodiscard]] const ControlsDesc& controls() const { return catalog_.manifest().controls; }
   [[nodiscard]] const Word* resting(const NumberedInput& last);
-  void walk(PawnStep& pawn, const Message& input) const;
+  void walk(PawnStep& pawn, const StepContext& context, const Message& input) const;
   void settle(PawnState& state, const PawnState& was) const;
 
   const Catalog& catalog_;

@@ -16,10 +16,13 @@ struct NumberedInput {
 
 struct BatchHead {
   static constexpr std::size_t kMaxCount = 16;
+  /// The longest frame that counts in full.
+  static constexpr int kMaxBurstSeconds = 1;
 
   std::size_t count = 1;
   std::uint8_t match = 0;      ///< The low bits of the match's number.
   bool wants_reports = false;  ///< Of which input the server has reached.
+  std::uint32_t burst = 0;     ///< The ticks that the client's frames last. It makes so many inputs at once.
 };
 
 void write_batch_head(BitWriter& out, const BatchHead& head);

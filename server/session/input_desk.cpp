@@ -39,8 +39,10 @@ bool InputDesk::take(Life& player, std::span<InputMark> marks, const InputRecord
   mark = {record.number, head.wants_reports};
   const std::size_t fresh = std::min(ahead, head.count);
   world_.stats().lost_inputs += ahead - fresh;
+  const auto longest = static_cast<std::uint32_t>(world_.to_ticks(BatchHead::kMaxBurstSeconds));
   for (std::size_t i = fresh; i > 0; --i) {
-    if (!player.player->inputs[record.kind].push(batch_[i - 1])) ++world_.stats().dropped_inputs;
+    if (!player.player->inputs[record.kind].push(batch_[i - 1], std::min(head.burst, longest)))
+      ++world_.stats().dropped_inputs;
   }
   return true;
 }
@@ -57,9 +59,10 @@ const PawnSnapshot* InputDesk::mispredicted(const Life& player, const NumberedIn
 void InputDesk::report(const Life& player, std::span<const InputMark> marks, Feed& feed) {
   for (std::uint32_t kind = 0; kind < marks.size(); ++kind) {
     const InputQueue& queue = player.player->inputs[kind];
-    if (!marks[kind].wants_reports || queue.idle(world_.tick())) continue;
-    const bool steers = &world_.catalog().input(kind) == steering_;
-    const PawnSnapshot* pawn = steers ? mispredicted(player, queue.current()) : nullptr;
+    if (!marks[kind].wants_reports || queue.silent(world_.tick())) continue;
+    // Whether an idle step has made a difference shows in the next input's check.
+    const bool checks = &world_.catalog().input(kind) == steering_ && !queue.idle();
+    const PawnSnapshot* pawn = checks ? mispredicted(player, queue.current()) : nullptr;
     if (pawn == nullptr && world_.tick() % report_ticks_ != 0) continue;
     bits_.clear();
     write_report(bits_, {kind, queue.current().number, static_cast<std::uint32_t>(queue.spare()), pawn != nullptr});

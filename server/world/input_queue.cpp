@@ -1,6 +1,13 @@
 #include "server/world/input_queue.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+/// A tick of waiting is earned back in this many others. So a client that holds its inputs back can slow its pawn's
+/// time, and with it a fall, by no more than an honest one does when it shrinks the queue.
+constexpr Tick kTicksPerWait = 10;
+
+}  // namespace
 
 InputQueue::InputQueue(std::size_t words, Tick most_waiting, Tick window)
     : most_waiting_(most_waiting), window_(window) {
@@ -11,8 +18,9 @@ InputQueue::InputQueue(std::size_t words, Tick most_waiting, Tick window)
   waiting_.clear();
 }
 
-bool InputQueue::push(const NumberedInput& input) {
-  const bool room = static_cast<Tick>(waiting_.size()) < most_waiting_;
+bool InputQueue::push(const NumberedInput& input, std::size_t burst) {
+  burst_ = std::max(burst_, burst);
+  const bool room = waiting_.size() < static_cast<std::size_t>(most_waiting_) + burst_;
   if (!room) waiting_.pop_front();
   waiting_.extend() = input;
   return room;
@@ -24,6 +32,8 @@ void InputQueue::clear() {
   current_.viewed = 0;
   current_.check.reset();
   current_tick_ = 0;
+  waited_ = 0;
+  idle_ = true;
 }
 
 void InputQueue::take(Tick now) {
@@ -32,6 +42,10 @@ void InputQueue::take(Tick now) {
     waiting_.pop_front();
     current_tick_ = now;
   }
+  const bool missing = current_tick_ != now;
+  idle_ = missing && (idle_ || waited_ + kTicksPerWait > most_waiting_ * kTicksPerWait);
+  waited_ = missing && !idle_ ? waited_ + kTicksPerWait : std::max<Tick>(waited_ - 1, 0);
+  burst_ = std::min(burst_, waiting_.size());
   if (now % window_ == 0) least_ = {waiting_.size(), least_[0]};
   least_[0] = std::min(least_[0], waiting_.size());
 }

@@ -10,13 +10,13 @@ namespace tidepool::detail {
 /// link's jitter needs; `spare` lets the client shrink it again.
 class InputQueue {
  public:
-  /// The most that inputs wait, and the silence after which a pawn goes on without them.
+  /// The most that inputs wait beyond their client's frame, and that a pawn waits for them.
   static constexpr double kMostSeconds = 0.25;
 
   InputQueue(std::size_t words, Tick most_waiting, Tick window);
 
-  /// False if the oldest had to make room.
-  bool push(const NumberedInput& input);
+  /// False if the oldest had to make room. `burst` is how many the client makes at once.
+  bool push(const NumberedInput& input, std::size_t burst);
   /// Once in each tick.
   void take(Tick now);
   /// As if the player had never sent one.
@@ -25,8 +25,10 @@ class InputQueue {
   /// The last that was taken, and when. The tick is zero if none has been.
   [[nodiscard]] const NumberedInput& current() const { return current_; }
   [[nodiscard]] Tick current_tick() const { return current_tick_; }
-  /// Whether the player has been silent for too long to wait for.
-  [[nodiscard]] bool idle(Tick now) const { return current_tick_ == 0 || now - current_tick_ > most_waiting_; }
+  /// Whether the player has sent nothing for longer than any input is waited for.
+  [[nodiscard]] bool silent(Tick now) const { return current_tick_ == 0 || now - current_tick_ > most_waiting_; }
+  /// Whether this tick has no input, and the pawn may wait for one no longer.
+  [[nodiscard]] bool idle() const { return idle_; }
   /// The ticks that every recent input has waited for nothing.
   [[nodiscard]] std::size_t spare() const { return std::min(least_[0], least_[1]); }
 
@@ -36,6 +38,9 @@ class InputQueue {
   Tick current_tick_ = 0;
   Tick most_waiting_;
   Tick window_;
+  std::size_t burst_ = 0;  ///< The room that a slow client's inputs take, beyond `most_waiting_`.
+  Tick waited_ = 0;        ///< Rises in each tick that the pawn waits, and falls slowly in the others.
+  bool idle_ = true;
   std::array<std::size_t, 2> least_{};  ///< Left waiting, in this window and in the one before.
 };
 

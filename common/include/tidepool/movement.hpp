@@ -37,6 +37,8 @@ struct MoveState {
   /// on the ground, sloping or not. Set it to launch the capsule.
   Vec3 velocity{};
   bool grounded = false;
+  /// Metres that were too few to show in `position`. The next step adds them, so that small steps add up.
+  Vec3 remainder{};
   bool operator==(const MoveState&) const = default;
 };
 

@@ -46,6 +46,8 @@ class PawnStep : public PawnState {
 
   /// Moves by `step_movement`, with the pool's shape, the world's bounds and `speed_factor` put into `settings`.
   void walk(const MoveInput& input, MoveSettings settings = {});
+  /// Adds to `position`, through anything. Unlike `+=`, it loses no small steps to rounding far from the origin.
+  void move_by(Vec3 way);
   /// Nobody draws it on the way.
   void teleport(Vec3 to);
 

@@ -35,6 +35,7 @@ Controls::Controls(SpatialIndex& index, const CombatConfig& config, const Schema
   const Catalog& catalog = world_.catalog();
   if (config.shooting && !catalog.manifest().controls.shooting)
     trigger_ = catalog.find_input(input_pool(config.shooting->input));
+  released_.reserve(world_.settings().max_players);
   if (!config.pawns) return;
   const Archetype& pawns = *catalog.find_actor_pool(PoolId(config.pawns->pool));
   left_.reserve(pawns, catalog.desc(pawns).size);
@@ -44,11 +45,38 @@ Controls::Controls(SpatialIndex& index, const CombatConfig& config, const Schema
 void Controls::change_pawn(Life* was, Life* now) {
   if (!stepper_.moves()) return;
   if (was != nullptr) {
-    was->driven = false;
-    // In a level, nothing would be left to stop its fall.
-    set_velocity(*was, {0, 0, level_.geometry() != nullptr ? 0 : was->velocity.z});
+    // Its walk ends at once, and its jump or fall goes on.
+    set_velocity(*was, {0, 0, was->velocity.z});
+    was->pushed = false;
+    was->driven = !snapshot(*was).facts.grounded || was->velocity.z != 0;
+    if (was->driven) released_.push_back({was->id});
   }
-  if (now != nullptr) now->driven = true;
+  if (now == nullptr) return;
+  std::erase_if(released_, [now](const Released& released) { return released.id == now->id; });
+  now->driven = true;
+  now->pushed = flat(now->velocity) != Vec3{};
+}
+
+bool Controls::settle(Released& released) {
+  Life* pawn = world_.find_actor(released.id);
+  if (pawn == nullptr) return false;
+  // A velocity that the game has given it since is the game's.
+  pawn->driven = pawn->parent == nullptr && (!pawn->pushed || pawn->velocity == Vec3{});
+  if (!pawn->driven) {
+    // The world has passed it over in this tick.
+    if (pawn->parent == nullptr) drift(*pawn, world_.front().dt(), left_[*pawn].remainder);
+    return false;
+  }
+  const Transform was = pawn->local;
+  snapshot(*pawn);
+  stepper_.step(snapshot_, {}, true, level_.geometry());
+  snapshot_.facts.rotation = was.rotation;
+  store(*pawn, true);
+  // A game's own function need not say when it has landed. One still step may be the top of a jump.
+  released.still_steps = pawn->local.position == was.position ? released.still_steps + 1 : 0;
+  pawn->driven = released.still_steps < 2 && (!snapshot_.facts.grounded || pawn->velocity.z != 0);
+  if (!pawn->driven) set_velocity(*pawn, {});
+  return pawn->driven;
 }
 
 const PawnSnapshot& Controls::snapshot(const Life& pawn) {
@@ -56,10 +84,12 @@ const PawnSnapshot& Controls::snapshot(const Life& pawn) {
   const Transform place = world_transform(pawn);
   snapshot_.id = pawn.id;
   snapshot_.pool = &pawn.pool->archetype();
-  snapshot_.facts = {{place.position, place.rotation, pawn.velocity, left.grounded && left.position == place.position},
+  const bool unmoved = left.position == place.position;
+  snapshot_.facts = {{place.position, place.rotation, pawn.velocity, left.grounded && unmoved},
+                     unmoved ? left.remainder : Vec3{},
                      vitals_.speed_factor(pawn),
                      vitals_.alive(pawn),
-                     pawn.velocity != left.velocity,
+                     pawn.driven && pawn.pushed,
                      left.cooldown,
                      left.reload};
   snapshot_.row.assign(pawn.words, pawn.words + snapshot_.pool->initial.size());
@@ -82,7 +112,7 @@ void Controls::store(Life& pawn, bool moved) {
     set_velocity(pawn, facts.velocity);
   }
   left = facts;
-  left.velocity = pawn.velocity;
+  pawn.pushed = false;
 }
 
 void Controls::launch(Life& player, Life& pawn, const Launch& launch, const Archetype& input, Word key) {
@@ -107,7 +137,7 @@ void Controls::launch(Life& player, Life& pawn, const Launch& launch, const Arch
 
 void Controls::step(Life& player, Life& pawn) {
   const InputQueue& queue = player.player->inputs[stepper_.input()->number];
-  const bool idle = queue.idle(world_.tick());
+  const bool idle = queue.idle();
   if (!idle && queue.current_tick() != world_.tick()) return;
   const NumberedInput& input = queue.current();
   snapshot(pawn);
@@ -132,6 +162,10 @@ void Controls::shoot(Life& player, Life& pawn) {
 
 void Controls::tick() {
   if (stepper_.input() == nullptr) return;
+  for (Released& released : released_) {
+    if (!settle(released)) released.id = {};
+  }
+  std::erase_if(released_, [](const Released& released) { return !released.id; });
   for (const Player view : world_.front().players()) {
     Life& player = *Internals::life(view);
     Life* pawn = world_.find_actor(ActorId(player.words[kPawnWord]));

@@ -14,7 +14,8 @@ class Controls {
   Controls(SpatialIndex& index, const CombatConfig& config, const Schema& schema, Vitals& vitals,
            Projectiles& projectiles);
 
-  /// One step for each pawn whose input has come, or whose player is silent. The others wait.
+  /// One step for each pawn whose input has come, or that can wait for it no longer, and for each that has been let go
+  /// of and is not yet at rest.
   void tick();
   /// Either may be null.
   void change_pawn(Life* was, Life* now);
@@ -22,6 +23,14 @@ class Controls {
   const PawnSnapshot& snapshot(const Life& pawn);
 
  private:
+  /// A pawn that has been let go of. It takes idle steps until it has landed.
+  struct Released {
+    ActorId id{};
+    int still_steps = 0;
+  };
+
+  /// One step. False once it is an actor like any other.
+  bool settle(Released& released);
   /// Puts back what a step has made of the snapshot.
   void store(Life& pawn, bool moved);
   void launch(Life& player, Life& pawn, const Launch& launch, const Archetype& input, Word key);
@@ -37,6 +46,7 @@ class Controls {
   Stepper stepper_;
   const Archetype* trigger_ = nullptr;  ///< That input.
   PerLife<PawnFacts> left_;             ///< By each pawn's last step.
+  std::vector<Released> released_;
   PawnSnapshot snapshot_;
 };
 

@@ -138,5 +138,68 @@ TEST_F(Inputs, OneOfAnOldMatchDoesNotReachTheNextHoweverLateItIs) {
   EXPECT_EQ(count, 1);
 }
 
+TEST_F(Inputs, ASlowFrameRateCostsNoDistance) {
+  for (const int tick_rate : {10, 30, 128}) {
+    for (const int frame_rate : {1, 2, 3, 4, 7}) {
+      GameConfig config = game(kStock);
+      config.manifest.tick_rate = tick_rate;
+      start(config);
+      Seat& seat = rig->join(kSlowLink);
+      watch(1);
+      ASSERT_TRUE(seat->control(move, {}));
+      for (const auto& [seconds, x] : {std::pair(10, 1.0F), std::pair(3, 0.0F)})
+        rig->play(seconds + 1e-6, frame_rate, [&, x = x] { ASSERT_TRUE(seat->control(move, {.x = x})); });
+      EXPECT_NEAR(pawn_of(seat).position().x, 10 * kSpeed, 0.4) << tick_rate << ' ' << frame_rate;
+      EXPECT_EQ(world().stats().dropped_inputs + world().stats().lost_inputs, 0) << tick_rate << ' ' << frame_rate;
+    }
+  }
+}
+
+TEST_F(Inputs, NoneIsLostOrCorrectedWhileTheFrameRateFallsAndRecoversOnABadLink) {
+  start(game(kStock));
+  Seat& seat = join(kBadLink);
+  const std::uint64_t corrections = seat->stats().corrections;
+  for (const int frame_rate : {3, 2, 3})
+    rig->play(10 + 1e-6, frame_rate, [&] { ASSERT_TRUE(seat->control(move, {.x = 1})); });
+  hold(seat, 2, {});
+  EXPECT_NEAR(pawn_of(seat).position().x, 30 * kSpeed, 3);
+  EXPECT_EQ(world().stats().dropped_inputs + world().stats().lost_inputs, 0);
+  EXPECT_EQ(seat->stats().corrections, corrections);
+}
+
+TEST_F(Inputs, OneLongStallOfAQuickClientLeavesNoLag) {
+  start(game(kStock));
+  Seat& seat = join(kSlowLink);
+  const std::uint64_t inputs = seat->stats().inputs_sent;
+  watch(0.9);
+  ASSERT_TRUE(seat->control(move, {}));
+  EXPECT_EQ(seat->stats().inputs_sent, inputs + 1);
+}
+
+TEST_F(Inputs, HoldingThemBackDoesNotSuspendGravity) {
+  constexpr double kJumpSeconds = 0.7;
+  for (const int tick_rate : {30, 128}) {
+    for (const double inputs_a_second : {2.0, 4.3, 10.0, 15.0}) {
+      GameConfig config = game(kStock + kYard);
+      config.manifest.tick_rate = tick_rate;
+      start(config);
+      Seat& seat = rig->join();
+      rig->step(tick_rate);
+      const Actor pawn = pawn_of(seat);
+      const auto seconds_of_a_jump = [&] {
+        int ticks = 0;
+        for (; ticks == 0 || pawn.position().z > 0.01F; ++ticks) {
+          if (ticks % std::lround(tick_rate / inputs_a_second) == 0) (void)seat->send(move, {.jump = ticks == 0});
+          rig->step();
+        }
+        return static_cast<double>(ticks) / tick_rate;
+      };
+      // The first may use up the quarter of a second that a pawn waits for late inputs.
+      EXPECT_NEAR(seconds_of_a_jump(), 1.1 * kJumpSeconds + 0.25, 0.1) << tick_rate << ' ' << inputs_a_second;
+      EXPECT_NEAR(seconds_of_a_jump(), 1.1 * kJumpSeconds, 0.1) << tick_rate << ' ' << inputs_a_second;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace tidepool::testing

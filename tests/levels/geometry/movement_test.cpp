@@ -242,5 +242,89 @@ TEST_F(Movement, NeverSinksIntoAHeapOfSolidsOrSticksInIt) {
   }
 }
 
+/// At each tick rate and distance from the origin.
+class SlowMovement : public Movement, public ::testing::WithParamInterface<std::tuple<int, float>> {
+ protected:
+  SlowMovement() {
+    dt = 1 / static_cast<float>(rate);
+    settings = {.speed = 0.05F, .bounds = {origin - Vec3{50, 50, 50}, origin + Vec3{50, 50, 50}}};
+    mesh = {};
+    add_box(mesh, origin - Vec3{0, 0, 1}, {100, 100, 2});
+  }
+  [[nodiscard]] Vec3 gone() const { return state.position - origin; }
+
+  int rate = std::get<0>(GetParam());
+  Vec3 origin = Vec3{1, -1, 0.5F} * std::get<1>(GetParam());
+};
+
+TEST_P(SlowMovement, AddsUpOnAFloorAndInAnOpenField) {
+  stand(origin);
+  run({.x = 1}, 60 * rate);
+  EXPECT_NEAR(gone().x, 3, 0.003);
+  geometry.reset();
+  run({.x = -0.6F, .y = 0.8F}, 60 * rate);
+  EXPECT_NEAR(gone().x, 1.2, 0.003);
+  EXPECT_NEAR(gone().y, 2.4, 0.003);
+}
+
+TEST_P(SlowMovement, AddsUpInTheAir) {
+  stand(origin);
+  settings.gravity = 0;
+  state.velocity.z = 0.02F;
+  const float from = gone().z;
+  run({.x = 1}, 20 * rate);
+  EXPECT_NEAR(gone().x, 1, 0.003);
+  EXPECT_NEAR(gone().z - from, 0.4, 0.003);
+}
+
+TEST_P(SlowMovement, SlidesAlongAWallAtAnyAngleAndHoldsStillHeadOn) {
+  for (const float turn : {0.0F, 0.7F}) {
+    for (const float speed : {0.05F, 1.0F}) {
+      const Quat whole = Quat::from_yaw(turn);
+      mesh = {};
+      add_box(mesh, origin - Vec3{0, 0, 1}, {100, 100, 2});
+      add_box(mesh, origin + rotate(whole, {1, 0, 2}), {1, 60, 4}, whole);
+      settings.speed = speed;
+      stand(origin);
+      for (const float along : {0.1F, 0.6F}) {
+        const Vec3 way = rotate(whole, {0.8F, along, 0});
+        const float from = rotate(inverse(whole), gone()).y;
+        run({way.x, way.y}, 20 * rate);
+        EXPECT_NEAR(rotate(inverse(whole), gone()).y - from, 20 * speed * along, 0.03) << turn << ' ' << speed;
+        EXPECT_NEAR(rotate(inverse(whole), gone()).x, 0.1, 0.02) << turn << ' ' << speed;
+      }
+      const Vec3 ahead = rotate(whole, {1, 0, 0});
+      run({ahead.x, ahead.y}, 2 * rate);
+      const Vec3 stopped = state.position;
+      run({ahead.x, ahead.y}, 5 * rate);
+      EXPECT_EQ(state.position, stopped) << turn << ' ' << speed;
+      EXPECT_EQ(state.velocity, Vec3{}) << turn << ' ' << speed;
+    }
+  }
+}
+
+TEST_P(SlowMovement, GoesUpAndDownAStepAndARamp) {
+  add_box(mesh, origin + Vec3{3, 0, 0.15F}, {5, 10, 0.3F});
+  add_ramp(mesh, origin + Vec3{3, 0, 1.3F}, {4, 10, 2});
+  stand(origin);
+  EXPECT_EQ(run({.x = 1}, 40 * rate), 0);
+  EXPECT_NEAR(gone().x, 2, 0.05);
+  EXPECT_EQ(run({.x = -1}, 40 * rate), 0);
+  EXPECT_NEAR(gone().x, 0, 0.05);
+  EXPECT_NEAR(gone().z, 0.9, 0.02);
+}
+
+TEST_P(SlowMovement, SlidesDownASteepSlopeFromRest) {
+  add_ramp(mesh, origin + Vec3{0, 0, 5}, {7, 10, 10});
+  stand(origin + Vec3{0, 0, 6.3F});
+  state.position.z -= 3 * geometry->sweep(state.position, state.position - Vec3{0, 0, 3}, 0.4F, 1.8F)->share;
+  state.velocity = {};
+  run({}, 2 * rate);
+  EXPECT_NEAR(gone().z, 0.9, 0.02);
+}
+
+INSTANTIATE_TEST_SUITE_P(Everywhere, SlowMovement,
+                         ::testing::Combine(::testing::Values(10, 30, 128), ::testing::Values(0.0F, 900.0F, 9000.0F)));
+
 }  // namespace
 }  // namespace tidepool::testing

@@ -129,16 +129,34 @@ TEST_F(Yard, APawnThatTheGameThrowsIsStoppedByWallsAndComesDown) {
   }
 }
 
-TEST_F(Yard, APawnThatIsLetGoOfDoesNotFallThroughTheFloor) {
+TEST_F(Yard, APawnThatIsLetGoOfFallsToTheFloorAndIsThenAnActorLikeAnyOther) {
+  start(kPointInEachLevel);
+  const Player player = add_player();
+  const Actor pawn = *player.pawn();
+  for (const int ticks : {0, 1, 10, 12, 20}) {
+    ASSERT_TRUE(player.possess(pawn));
+    pawn.set_position({0, 0, 3});
+    pawn.set_velocity({0, 0, 8});
+    rig->step(ticks);
+    player.unpossess();
+    rig->step(60);
+    EXPECT_NEAR(pawn.position().z, kHalfHeight, 0.001) << ticks;
+    EXPECT_EQ(pawn.velocity(), Vec3{}) << ticks;
+  }
+  pawn.set_velocity({1, 0, 0});
+  rig->step(30);
+  EXPECT_NEAR(pawn.position().x, 1, 0.001);
+}
+
+TEST_F(Yard, AVelocityThatAPawnIsGivenAfterItIsLetGoOfIsKept) {
   start(kPointInEachLevel);
   const Player player = add_player();
   const Actor pawn = *player.pawn();
   pawn.set_position({0, 0, 5});
-  rig->step(10);
-  ASSERT_LT(pawn.velocity().z, -1);
   player.unpossess();
-  rig->step(60);
-  EXPECT_GT(pawn.position().z, 0.89F);
+  pawn.set_velocity({1, 0, 0});
+  rig->step(30);
+  EXPECT_LT(length(pawn.position() - Vec3{1, 0, 5}), 0.001);
 }
 
 TEST_F(Yard, WalkingStraightCostsNoMoreBytesThanInAnOpenField) {
