@@ -125,6 +125,8 @@ void Director::add_prediction(const Prediction& prediction) {
               .prediction = prediction.id,
               .offset = prediction.transform,
               .is_effect = pool.kind == PoolKind::effect});
+  // One that begins again after a wrong end has its actor already.
+  if (const std::optional<ActorView> actor = client_.find(prediction.actor)) add_actor(*actor);
 }
 
 void Director::end_prediction(PredictionId id) {

@@ -21,33 +21,41 @@ void Obstacles::gather() {
     if (!(radius > 0) || (!layers.empty() && std::ranges::count(layers, pool.layer) == 0)) continue;
     for (const ActorView& actor : mirror_.presenter().actors(*catalog.find_actor_pool(PoolId(pool.name)))) {
       if (actor.owner() == player_ || (team != 0 && team_of(actor.owner()) == team)) continue;
+      if (std::ranges::count(allies_, actor.id()) > 0) continue;
       if (actor.value(catalog.manifest().controls.health) == Value(std::int64_t{0})) continue;
-      bodies_.push_back({actor.render_transform().position, radius, std::max(height / 2 - radius, 0.0F)});
+      bodies_.emplace_back(actor.id(),
+                           Capsule{actor.render_transform().position, radius, std::max(height / 2 - radius, 0.0F)});
     }
   }
 }
 
-std::optional<Cause> Obstacles::stop(Vec3 from, Vec3& to, const LevelGeometry* geometry) {
+void Obstacles::note_passed(ActorId actor) {
+  std::erase_if(allies_, [this](ActorId ally) { return mirror_.lives().find(ally) == nullptr; });
+  const MirrorLife* life = actor ? mirror_.lives().find(actor) : nullptr;
+  if (life != nullptr && life->latest[kOwnerWord] == 0 && team_of(player_) != 0) allies_.push_back(actor);
+}
+
+std::optional<Obstacles::Stop> Obstacles::stop(Vec3 from, Vec3& to, const LevelGeometry* geometry) {
   if (!std::exchange(gathered_, true)) gather();
   const Manifest& manifest = mirror_.catalog().manifest();
   const float radius = manifest.controls.projectile.radius;
-  std::optional<Cause> cause;
+  std::optional<Stop> stop;
   double first = 1;
-  const auto meet = [&](double share, Cause with) {
+  const auto meet = [&](double share, Stop with) {
     if (share > first) return;
     first = share;
-    cause = with;
+    stop = with;
   };
-  if (const auto edge = leave_bounds(from, to, manifest.bounds)) meet(edge->share, Cause::blocked);
+  if (const auto edge = leave_bounds(from, to, manifest.bounds)) meet(edge->share, {});
   if (geometry != nullptr) {
     if (const auto wall = radius > 0 ? geometry->sweep(from, to, radius, 0) : geometry->ray(from, to))
-      meet(wall->share, Cause::blocked);
+      meet(wall->share, {});
   }
-  for (const Capsule& body : bodies_) {
-    if (const auto share = body.first_touch(from, to, radius)) meet(*share, Cause::hit);
+  for (const auto& [id, body] : bodies_) {
+    if (const auto share = body.first_touch(from, to, radius)) meet(*share, {Cause::hit, id});
   }
-  if (cause) to = lerp(from, to, static_cast<float>(first));
-  return cause;
+  if (stop) to = lerp(from, to, static_cast<float>(first));
+  return stop;
 }
 
 }  // namespace tidepool::detail

@@ -15,7 +15,7 @@ void PawnPredictor::follow(MirrorLife* pawn, const LevelGeometry* geometry) {
     refresh(now_);
     return;
   }
-  if (MirrorLife* old = now_.id ? lives_.find(now_.id) : nullptr) old->drawn = nullptr;
+  if (MirrorLife* old = now_.id ? lives_.find(now_.id) : nullptr) release(*old);
   now_.id = {};
   if (pawn == nullptr) return;
   // It is near enough to start from. The server finds it inexact, and sends the truth.
@@ -29,6 +29,16 @@ void PawnPredictor::follow(MirrorLife* pawn, const LevelGeometry* geometry) {
   smoother_.bridge(rendered(*pawn), place_, snap_distance_);
   drawn_ = smoother_.apply(place_);
   if (stepper_.moves()) pawn->drawn = &drawn_;
+  released_.remove_if([pawn](const Released& released) { return released.id == pawn->id; });
+}
+
+void PawnPredictor::release(MirrorLife& pawn) {
+  const bool was_predicted = std::exchange(pawn.drawn, nullptr) == &drawn_;
+  if (!was_predicted || pawn.latest[kJumpsWord] != now_.row[kJumpsWord]) return;
+  Released& released = released_.emplace_back(Released{.id = pawn.id});
+  released.smoother.bridge(drawn_, rendered(pawn), snap_distance_);
+  released.drawn = released.smoother.apply(rendered(pawn));
+  pawn.drawn = &released.drawn;
 }
 
 void PawnPredictor::refresh(PawnSnapshot& pawn) {
@@ -118,6 +128,15 @@ bool PawnPredictor::take_report(std::uint16_t applied, const PawnSnapshot* truth
 void PawnPredictor::smooth(float share) {
   smoother_.shrink(share);
   drawn_ = smoother_.apply(place_);
+  for (Released& released : released_) {
+    MirrorLife* pawn = lives_.find(released.id);
+    released.smoother.shrink(pawn != nullptr ? share : 0);
+    if (pawn == nullptr) continue;
+    pawn->drawn = nullptr;
+    released.drawn = released.smoother.apply(rendered(*pawn));
+    if (!released.smoother.done()) pawn->drawn = &released.drawn;
+  }
+  released_.remove_if([](const Released& released) { return released.smoother.done(); });
 }
 
 }  // namespace tidepool::detail

@@ -1,6 +1,8 @@
 // The player's own pawn, ahead of the server: stepped with each input, and replayed when the server disagrees.
 #pragma once
 
+#include <list>
+
 #include "client/mirror/life_table.hpp"
 #include "client/prediction/input_log.hpp"
 #include "client/prediction/smoother.hpp"
@@ -33,6 +35,14 @@ class PawnPredictor {
   void smooth(float share);
 
  private:
+  /// A pawn that is predicted no more, while it glides from where it was drawn to where any other actor would be.
+  struct Released {
+    ActorId id{};
+    Smoother smoother{};
+    Transform drawn{};
+  };
+
+  void release(MirrorLife& pawn);
   /// Takes from the mirror what is not predicted.
   void refresh(PawnSnapshot& pawn);
   std::span<const Launch> advance(LoggedInput& input);
@@ -50,6 +60,7 @@ class PawnPredictor {
   NumberedInput coming_;
   Smoother smoother_;
   Transform place_, drawn_;
+  std::list<Released> released_;  ///< Lives point at their transforms.
   std::vector<Word> row_;
   BitWriter bits_;
 };

@@ -96,7 +96,7 @@ void PredictionTable::move(Entry& entry, MirrorLife* actor, Time now, float smoo
     const Transform was = place(entry, actor, prediction.age);
     const bool jumped = std::exchange(entry.jumps, actor->latest[kJumpsWord]) != actor->latest[kJumpsWord];
     entry.smoother.bridge(entry.smoother.apply(entry.place), was, jumped ? -1 : std::numeric_limits<float>::infinity());
-    actor->drawn = actor->latest[kParentWord] == 0 ? &prediction.transform : nullptr;
+    actor->drawn = actor->latest[kParentWord] == 0 && !entry.revived ? &prediction.transform : nullptr;
   }
   prediction.age = age;
   entry.place = place(entry, actor, age);
@@ -109,17 +109,20 @@ std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorLife* actor
   if (entry.refused) return Cause::withdrawn;
   if (prediction.actor && actor == nullptr) return Cause::out_of_view;
   // A stock projectile is drawn ahead of the server's. Anything else goes when the rest of that tick is told.
-  if (actor != nullptr && actor->ended && (entry.launch.stock || actor->ended_at <= mirror_.lives().horizon()))
-    return actor->cause;
+  const bool ahead = entry.launch.stock && !entry.revived;
+  if (actor != nullptr && actor->ended && (ahead || actor->ended_at <= mirror_.lives().horizon())) return actor->cause;
   // Once the server's actor is here, it says when the end is, unless that is one that clients tell for themselves.
   const Catalog& catalog = mirror_.catalog();
   double lifespan = catalog.desc(*entry.launch.pool).lifespan;
   if (actor != nullptr)
     lifespan = actor->expiry != 0 ? static_cast<double>(actor->expiry - actor->born) / catalog.manifest().tick_rate : 0;
   if (lifespan > 0 && prediction.age >= lifespan) return Cause::expired;
-  if (!entry.launch.stock) return {};
-  return obstacles_.stop(std::exchange(entry.reached, prediction.transform.position), prediction.transform.position,
-                         geometry);
+  if (!ahead) return {};
+  const auto stop = obstacles_.stop(std::exchange(entry.reached, prediction.transform.position),
+                                    prediction.transform.position, geometry);
+  if (!stop) return {};
+  entry.struck = stop->actor;
+  return stop->cause;
 }
 
 void PredictionTable::end(Entry& entry, Cause cause) {
@@ -132,6 +135,28 @@ void PredictionTable::end(Entry& entry, Cause cause) {
                      .prediction = entry.prediction});
 }
 
+void PredictionTable::revive(Entry& entry, MirrorLife& actor, Time now) {
+  // The server finds a hit in the tick after it, and may differ by one more.
+  constexpr double kDoubtTicks = 2;
+  const LifeTable& lives = mirror_.lives();
+  const double end = static_cast<double>(actor.born) + entry.prediction.age * mirror_.catalog().manifest().tick_rate;
+  Tick lasted = actor.ended ? actor.ended_at : lives.confirmed_tick(actor);
+  if (actor.expiry != 0) lasted = std::min(lasted, actor.expiry);
+  const bool over = actor.ended && actor.ended_at <= lives.horizon();
+  if (over || static_cast<double>(lasted) <= end + kDoubtTicks || lives.render_time() < end) return;
+  obstacles_.note_passed(entry.struck);
+  entry.showing = entry.revived = true;
+  entry.born = now - to_time(entry.prediction.age);
+  actor.prediction = entry.prediction.id = PredictionId{++count_};
+  entry.prediction.transform = rendered(actor);
+  untold_.push_back({.kind = EventKind::predicted, .tick = lives.tick(), .prediction = entry.prediction});
+}
+
+MirrorLife* PredictionTable::actor_of(const Entry& entry) const {
+  MirrorLife* actor = entry.prediction.actor ? mirror_.lives().find(entry.prediction.actor) : nullptr;
+  return actor != nullptr && actor->prediction == entry.prediction.id ? actor : nullptr;
+}
+
 void PredictionTable::update(Time now, float smoothing, const LevelGeometry* geometry) {
   if (entries_.empty()) return;
   LifeTable& lives = mirror_.lives();
@@ -139,18 +164,20 @@ void PredictionTable::update(Time now, float smoothing, const LevelGeometry* geo
   obstacles_.forget();
   shown_.clear();
   for (Entry& entry : entries_) {
-    MirrorLife* actor = entry.prediction.actor ? lives.find(entry.prediction.actor) : nullptr;
+    MirrorLife* actor = actor_of(entry);
     const bool overdue =
         (entry.latest != 0 && lives.complete_tick() >= entry.latest) || now - entry.born > kLongestUnconfirmed;
     entry.refused = !entry.prediction.actor && overdue;
     if (entry.refused) ++withdrawals_;
+    if (!entry.showing && !entry.revived && actor != nullptr) revive(entry, *actor, now);
     if (!entry.showing) continue;
-    if (actor != nullptr && actor->prediction != entry.prediction.id) actor = nullptr;
     if (actor != nullptr || !entry.prediction.actor) move(entry, actor, now, smoothing);
     if (const std::optional<Cause> cause = fate(entry, actor, geometry)) end(entry, *cause);
     if (entry.showing) shown_.push_back(entry.prediction);
   }
-  entries_.remove_if([](const Entry& entry) { return !entry.showing && (entry.prediction.actor || entry.refused); });
+  entries_.remove_if([this](const Entry& entry) {
+    return !entry.showing && (entry.refused || (entry.prediction.actor && actor_of(entry) == nullptr));
+  });
 }
 
 void PredictionTable::end_all(Cause cause) {

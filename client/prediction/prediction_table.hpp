@@ -33,7 +33,7 @@ class PredictionTable {
   [[nodiscard]] std::uint64_t withdrawals() const { return withdrawals_; }
 
  private:
-  /// It is kept after its end, until the server's actor has come or will not.
+  /// It is kept after its end, until the server's actor has ended too, or will not come.
   struct Entry {
     Prediction prediction{};
     Launch launch{};
@@ -46,8 +46,10 @@ class PredictionTable {
     Transform place{};   ///< Before smoothing.
     Tick confirmed = 0;  ///< The tick of the actor that `place` follows.
     Word jumps = 0;      ///< That actor's count of teleports.
+    ActorId struck{};    ///< What it was drawn hitting.
     bool showing = true;
     bool refused = false;
+    bool revived = false;  ///< It was ended wrongly, and is drawn at the render time as any actor is.
   };
 
   void add_one(const Launch& launch, Vec3 from, std::uint16_t input, Time now);
@@ -57,6 +59,10 @@ class PredictionTable {
   void move(Entry& entry, MirrorLife* actor, Time now, float smoothing);
   [[nodiscard]] std::optional<Cause> fate(Entry& entry, const MirrorLife* actor, const LevelGeometry* geometry);
   void end(Entry& entry, Cause cause);
+  /// For one that has ended. Begins it again, under a new id, once the server's actor is drawn past that end.
+  void revive(Entry& entry, MirrorLife& actor, Time now);
+  /// Null unless the mirror has the server's actor for it.
+  [[nodiscard]] MirrorLife* actor_of(const Entry& entry) const;
 
   Mirror& mirror_;
   PlayerId player_;

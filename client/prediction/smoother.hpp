@@ -19,6 +19,7 @@ class Smoother {
     offset_ = drawn.position - place.position;
     if (drawn.rotation != place.rotation) turn_ = drawn.rotation * inverse(place.rotation);
   }
+  [[nodiscard]] bool done() const { return offset_ == Vec3{} && turn_ == Quat(); }
   /// To this share of what it is. It ends exactly at nothing.
   void shrink(float share) {
     constexpr float kUnseen = 1e-3F;

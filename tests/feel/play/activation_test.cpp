@@ -193,5 +193,57 @@ TEST_F(OwnShots, AStockBulletThatLeadsADrawnTargetHitsIt) {
   }
 }
 
+TEST_F(OwnShots, OneThatWasWronglyEndedIsDrawnAgainAndTheNextFliesThroughThatAlly) {
+  for (const LinkFaults& link : {LinkFaults{}, kSlowLink, kBadLink}) {
+    start(game(kStock));
+    Seat& seat = join(link);
+    rig->player_of(seat).set_team(1);
+    spawn(kEnemy, {4, 0, 0}).set_team(1);
+    hold(seat, 1, {});
+    FakeEngine engine;
+    Scene scene(seat.client, engine);
+    const auto frames_drawn = [&] {
+      int frames = 0;
+      float reached = 0;
+      const auto draw = [&] {
+        scene.update(rig->now());
+        std::vector<float> bullets;
+        for (const Prediction& prediction : seat->predictions()) {
+          if (prediction.pool != kBullet) continue;
+          bullets.push_back(prediction.transform.position.x);
+          EXPECT_TRUE(!seat->find(prediction.actor) || scene.object_of(prediction.actor) != 0);
+        }
+        for (const ActorView bullet : seat->actors(kBullet)) EXPECT_NE(bullet.prediction(), PredictionId());
+        ASSERT_LE(bullets.size(), 1);
+        if (bullets.empty()) return;
+        ++frames;
+        EXPECT_THAT(bullets[0] - std::exchange(reached, bullets[0]),
+                    ::testing::AllOf(::testing::Ge(0), ::testing::Lt(6)));
+      };
+      hold(seat, 0.02, {.fire = true}, draw);
+      hold(seat, 2.5, {}, draw);
+      return frames;
+    };
+    EXPECT_GT(frames_drawn(), 1.4 * kFrameRate);
+    EXPECT_EQ(seat.count(EventKind::predicted), 3);
+    EXPECT_GT(frames_drawn(), 1.4 * kFrameRate);
+    EXPECT_EQ(seat.count(EventKind::predicted), 5);
+    EXPECT_EQ(seat.count(EventKind::prediction_ended), 5);
+  }
+}
+
+TEST_F(OwnShots, OneThatRightlyHitsIsNotDrawnAgain) {
+  start(game(kStock));
+  const Actor target = circling_target(false);
+  Seat& seat = join(kBadLink);
+  play(seat, 20, [&] {
+    Move input = aim_at(seat, target.id(), 7.5F / 40);
+    input.fire = true;
+    return input;
+  });
+  hold(seat, 1, {});
+  EXPECT_EQ(seat.count(EventKind::predicted), 2 * world().pool_stats(kBullet)->activations);
+}
+
 }  // namespace
 }  // namespace tidepool::testing

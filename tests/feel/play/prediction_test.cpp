@@ -186,5 +186,53 @@ TEST_F(PawnPrediction, ItIsStillCorrectedOnTheSmallestBudgetAndStateStillFlows) 
   EXPECT_NEAR(seat->find(enemy.id())->get(kHealth), enemy.get(kHealth), 30);
 }
 
+TEST_F(PawnPrediction, AVelocityThatIsSetInEveryTickMovesThePawnInEveryTick) {
+  for (const int tick_rate : {10, 30, 128}) {
+    for (const std::string& level : {std::string(), kYard}) {
+      GameConfig config = game(kStock + level);
+      config.manifest.tick_rate = tick_rate;
+      start(config);
+      Seat& seat = join({});
+      const Actor pawn = pawn_of(seat);
+      int pushes = 2 * tick_rate;
+      rig->rules.ticking = [&] {
+        if (pushes-- > 0) pawn.set_velocity({-5, 0, 0});
+      };
+      hold(seat, 3, {});
+      EXPECT_NEAR(pawn.position().x, -10, 0.001) << tick_rate;
+      EXPECT_EQ(seat->predicted_pawn()->position, pawn.position());
+    }
+  }
+}
+
+TEST_F(PawnPrediction, SmallStepsAddUpAlikeOnBothSidesFarFromTheOrigin) {
+  GameConfig config = game("[stock.movement]\nspeed = 0.05");
+  config.manifest.tick_rate = 128;
+  config.manifest.bounds = {{8900, -100, -20}, {9100, 100, 20}};
+  config.combat.pawns->spawn_points[0].position.x = 9000;
+  start(config);
+  Seat& seat = join(kBadLink);
+  const std::uint64_t corrections = seat->stats().corrections;
+  hold(seat, 10, {.x = 1});
+  hold(seat, 1, {});
+  EXPECT_NEAR(pawn_of(seat).position().x, 9000.5, 0.02);
+  EXPECT_EQ(seat->stats().corrections, corrections);
+}
+
+TEST_F(PawnPrediction, APawnThatIsLetGoOfIsDrawnGlidingToWhereTheServerHasIt) {
+  for (const LinkFaults& link : {LinkFaults{}, kSlowLink, kBadLink}) {
+    start(game(kStock));
+    Seat& seat = join(link);
+    hold(seat, 2, {.x = 1});
+    const Actor pawn = pawn_of(seat);
+    const auto drawn_x = [&] { return seat->find(pawn.id())->render_transform().position.x; };
+    float last = drawn_x(), longest = 0;
+    rig->player_of(seat).unpossess();
+    hold(seat, 2, {.x = 1}, [&] { longest = std::max(longest, std::abs(drawn_x() - std::exchange(last, drawn_x()))); });
+    EXPECT_LT(longest, 0.15);
+    EXPECT_NEAR(drawn_x(), pawn.position().x, 0.02);
+  }
+}
+
 }  // namespace
 }  // namespace tidepool::testing
