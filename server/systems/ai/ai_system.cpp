@@ -62,6 +62,7 @@ void AiSystem::take_pools() {
     ActorPool* pool = world_.find_pool(PoolId(desc.name));
     PoolMinds& minds = pools_[pool->archetype().number];
     minds.thinks = desc.kind == PoolKind::ai;
+    pool->hooks().steerer = minds.thinks ? this : nullptr;
     if (!minds.thinks) continue;
     if (std::ranges::count(thinking_, pool) == 0) thinking_.push_back(pool);
     const auto given = std::ranges::find(pool_trees_, desc.name, &PoolTree::pool);
@@ -113,6 +114,11 @@ void AiSystem::on_activated(Life& actor) {
 
 void AiSystem::on_deactivated(Life& actor) {
   if (Mind* mind = mind_of(actor)) ended_.push_back(mind);
+}
+
+bool AiSystem::move_pushed(Life& actor) {
+  Mind* mind = mind_of(actor);
+  return mind != nullptr && steering_.move_pushed(*mind);
 }
 
 void AiSystem::after_rules() {

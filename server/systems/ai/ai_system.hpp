@@ -30,6 +30,7 @@ class AiSystem : public System {
   void after_timers() override { retire_ended(); }
   void on_activated(Life& actor) override;
   void on_deactivated(Life& actor) override;
+  bool move_pushed(Life& actor) override;
   void on_match_end() override {
     retire_ended();
     steering_.end_match();

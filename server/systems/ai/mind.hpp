@@ -53,7 +53,8 @@ struct Mind {
   std::uint8_t note_count = 0;
   std::array<Note, Blackboard::kMaxEntries> notes{};
   // Only a level with a navigator touches these.
-  Vec3 stands{};  ///< Its position when it is at its route's place.
+  Vec3 stands{};     ///< Its position when it is at its route's place.
+  Vec3 remainder{};  ///< Of its last step, as in `MoveState`.
   Route route{};
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/level/wide.hpp"
+
 namespace tidepool::detail {
 
 void Route::put_at(const std::optional<NavPoint>& place) {
@@ -59,16 +61,18 @@ void Route::advance(Vec3 step, const NavPoint& place, bool crowded) {
   const bool spoiled = flat_distance(place_->position + step, place.position) > 0.5F * length(step);
   if (spoiled && snags_ < 255) ++snags_;
   place_ = place;
-  while (next_ < count_ && is_past_corner(crowded)) {
+  // A slow walker that turned a corner early would walk into the wall that ends there.
+  const float slack = spoiled ? kArrivalSlack : std::min(length(step) / 2, kArrivalSlack);
+  while (next_ < count_ && is_past_corner(std::max(slack, clearance_at(place.position)), crowded)) {
     behind_ = corners_[next_++];
     if (next_ < count_) beyond_ -= flat_distance(behind_, corners_[next_]);
   }
 }
 
-bool Route::is_past_corner(bool crowded) const {
+bool Route::is_past_corner(float slack, bool crowded) const {
   const Vec3 corner = corners_[next_];
   const Vec3 off = flat(place_->position - corner);
-  if (length(off) <= kArrivalSlack) return true;
+  if (length(off) <= slack) return true;
   if (!crowded || next_ + 1 == count_) return false;
   // A crowd cannot all touch the corner. What the path bends round is on the inner side of the next leg, so one who is
   // on its outer side has a clear way on.

@@ -43,7 +43,7 @@ class Route {
     Tick until = 0;
   };
 
-  [[nodiscard]] bool is_past_corner(bool crowded) const;
+  [[nodiscard]] bool is_past_corner(float slack, bool crowded) const;
 
   std::optional<NavPoint> place_{};
   Vec3 goal_{};

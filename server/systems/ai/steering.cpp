@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "common/level/wide.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/combat.hpp"
+#include "tidepool/movement.hpp"
 
 namespace tidepool::detail {
 
@@ -99,8 +101,11 @@ void Steering::steer(Mind& mind, bool free) {
   } else if (step == body.wanted) {
     keep_line(mind, speed);
   } else {
-    step_to(mind, clamp_to(life.local.position + step, world_.catalog().manifest().bounds), body.wanted);
+    const auto [low, high] = world_.catalog().manifest().bounds;
+    step_by(mind, clamp_to(step, {low - life.local.position, high - life.local.position}), body.wanted);
   }
+  // One who walks has the velocity that it chose, whatever the rules have set.
+  if (mind.course.speed != 0) life.pushed = false;
   body.step = flat(life.velocity) * dt;
   body.position = life.local.position + life.velocity * dt;
   body.left -= dot(body.step, normalized(body.wanted));
@@ -144,14 +149,14 @@ void Steering::keep_line(Mind& mind, float speed) const {
   set_local_rotation(life, facing(way));
 }
 
-void Steering::step_to(Mind& mind, Vec3 position, Vec3 heading) const {
+void Steering::step_by(Mind& mind, Vec3 step, Vec3 heading) const {
   // Metres. A velocity that differs only by rounding would cost clients a new line.
   constexpr float kSameStep = 5e-4F;
+  const float same = heading != Vec3{} ? std::min(kSameStep, length(heading) / 100) : kSameStep;
   Life& life = *mind.life;
   const float dt = world_.front().dt();
-  const Vec3 step = position - life.local.position;
-  const bool stands = length(step) < kSameStep;
-  if (stands || length(step - life.velocity * dt) > kSameStep) {
+  const bool stands = length(step) < same;
+  if (stands || length(step - life.velocity * dt) > same) {
     set_velocity(life, stands ? Vec3{} : step * (1 / dt));
     if (heading != Vec3{}) set_local_rotation(life, facing(heading));
   }
@@ -162,6 +167,7 @@ void Steering::step_to(Mind& mind, Vec3 position, Vec3 heading) const {
 void Steering::step_on_ground(Mind& mind, Vec3 step, Vec3 heading) const {
   const NavigationConfig& config = terrain_.config();
   const NavPoint from = *mind.route.place();
+  step += flat(mind.remainder);
   NavPoint to = terrain_.navigator()->walk(from, from.position + step);
   // A long step may have slid round a corner, and the actor goes in a straight line.
   const Vec3 waist{0, 0, config.agent_height / 2};
@@ -170,9 +176,34 @@ void Steering::step_on_ground(Mind& mind, Vec3 step, Vec3 heading) const {
     step = normalized(step) * safe;
     to = terrain_.navigator()->walk(from, from.position + step);
   }
+  const Vec3 short_by = flat(step - (to.position - from.position));
+  mind.remainder = length(short_by) <= 2 * clearance_at(from.position) ? short_by : Vec3{};
   mind.route.advance(step, to, mind.course.crowded);
   mind.stands = stance_at(mind, to);
-  step_to(mind, mind.stands, heading);
+  step_by(mind, mind.stands - mind.life->local.position, heading);
+}
+
+bool Steering::move_pushed(Mind& mind) const {
+  Life& life = *mind.life;
+  if (terrain_.navigator() == nullptr || terrain_.geometry() == nullptr || life.parent != nullptr) return false;
+  const NavigationConfig& config = terrain_.config();
+  const Shape shape = world_.catalog().desc(life.pool->archetype()).shape;
+  const bool shaped = shape.radius > 0;
+  // What has no shape is at its feet.
+  const Vec3 lift{0, 0, shaped ? 0 : config.agent_height / 2}, way = normalized(flat(life.velocity));
+  const Bounds& bounds = world_.catalog().manifest().bounds;
+  const MoveSettings settings{.radius = shaped ? shape.radius : config.agent_radius,
+                              .height = shaped ? shape.height : config.agent_height,
+                              .speed = length(flat(life.velocity)),
+                              .gravity = 0,
+                              .step_height = config.max_climb,
+                              .max_slope = config.max_slope,
+                              .bounds = {bounds.min + lift, bounds.max + lift}};
+  const MoveState from{.position = life.local.position + lift, .velocity = life.velocity, .remainder = mind.remainder};
+  const MoveState end = step_movement(from, {way.x, way.y}, settings, terrain_.geometry(), world_.front().dt());
+  mind.remainder = end.remainder;
+  set_local_position(life, clamp_to(end.position - lift, bounds));
+  return true;
 }
 
 }  // namespace tidepool::detail

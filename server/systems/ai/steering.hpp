@@ -28,6 +28,8 @@ class Steering {
   /// Once a tick for each living AI: sets the velocity for the wish, or stops what an earlier wish set going.
   /// One that is not `free` is in the way of others, and does not make room.
   void steer(Mind& mind, bool free);
+  /// Moves it for a tick by the velocity that the rules gave it, as far as the level lets it. False in an open field.
+  bool move_pushed(Mind& mind) const;
   /// For one that is in nobody's way.
   static void halt(Mind& mind);
 
@@ -38,8 +40,8 @@ class Steering {
   /// Fills in what the body wants, and gives the step that the crowd allows.
   Vec3 choose_step(Mind& mind, float pace, CrowdBody& body) const;
   void keep_line(Mind& mind, float speed) const;
-  /// To be there in the next tick. It faces along `heading`, unless that is zero.
-  void step_to(Mind& mind, Vec3 position, Vec3 heading) const;
+  /// To have gone `step` in the next tick. It faces along `heading`, the step that it wanted, unless that is zero.
+  void step_by(Mind& mind, Vec3 step, Vec3 heading) const;
   void step_on_ground(Mind& mind, Vec3 step, Vec3 heading) const;
   [[nodiscard]] Vec3 stance_at(const Mind& mind, const NavPoint& place) const;
 

@@ -22,6 +22,7 @@ class Terrain {
 
   /// Null where AI walk in straight lines.
   [[nodiscard]] Navigator* navigator() const { return level_ != nullptr ? level_->navigator.get() : nullptr; }
+  [[nodiscard]] const LevelGeometry* geometry() const { return level_ != nullptr ? level_->geometry.get() : nullptr; }
   /// Whether nothing of the level is on the line.
   [[nodiscard]] bool is_clear(Vec3 from, Vec3 to) const;
   [[nodiscard]] const NavigationConfig& config() const;
@@ -33,7 +34,6 @@ class Terrain {
   [[nodiscard]] Vec3 ground_at(const NavPoint& place) const;
 
  private:
-  [[nodiscard]] const LevelGeometry* geometry() const { return level_ != nullptr ? level_->geometry.get() : nullptr; }
   /// The point itself if there is no ground within `depth` of `rise` above it.
   [[nodiscard]] Vec3 dropped(Vec3 point, float rise, float depth) const;
 

@@ -90,11 +90,13 @@ PathFound MeshNavigator::find_path(const NavPoint& from, const NavPoint& to, std
 void MeshNavigator::pull_corners(const NavPoint& from, Vec3 to, int count, std::span<Vec3> corners, PathFound& found) {
   int pulled = 0;
   query_->findStraightPath(to_recast(from.position).data(), to_recast(to).data(), corridor_.data(), count,
-                           string_.data(), nullptr, nullptr, &pulled,
+                           string_.data(), nullptr, entered_.data(), &pulled,
                            static_cast<int>(std::min<std::size_t>(corners.size(), kMostCorners)) + 1);
   // The first is the start.
   for (std::size_t i = 1; i < static_cast<std::size_t>(pulled); ++i) {
-    corners[found.corners++] = from_recast(&string_[3 * i]);
+    const Vec3 corner = from_recast(&string_[3 * i]);
+    // At the edge of a tile, it may have been rounded to just beside the opening.
+    corners[found.corners++] = entered_[i] != 0 ? nearest_on(entered_[i], corner).position : corner;
   }
   if (found.corners == 0) corners[found.corners++] = to;
   if (length(flat(corners[found.corners - 1] - to)) > 1e-3F) found.end = PathEnd::partway;
@@ -117,19 +119,37 @@ NavPoint MeshNavigator::walk(const NavPoint& from, Vec3 toward) {
   return at;
 }
 
+NavPoint MeshNavigator::nearest_on(dtPolyRef polygon, Vec3 point) const {
+  RecastPoint level{}, ground{};
+  query_->closestPointOnPolyBoundary(polygon, to_recast(point).data(), level.data());
+  query_->closestPointOnPoly(polygon, level.data(), ground.data(), nullptr);
+  level[1] = ground[1];
+  return {from_recast(level.data()), polygon};
+}
+
 NavPoint MeshNavigator::short_step(const NavPoint& from, Vec3 step) {
+  const Vec3 toward = from.position + step;
+  const auto miss = [&](const NavPoint& place) { return length(flat(place.position - toward)); };
   RecastPoint end{};
   int count = 0;
-  query_->moveAlongSurface(polygon_of(from), to_recast(from.position).data(), to_recast(from.position + step).data(),
-                           &filter_, end.data(), corridor_.data(), &count, static_cast<int>(corridor_.size()));
-  // Where a tile's edge is only partly open, Detour can answer with a wall that is far away.
-  const float moved = length(flat(from_recast(end.data()) - from.position));
-  if (count == 0 || moved > 1.5F * length(step) + 1e-3F) return from;
-  const dtPolyRef polygon = corridor_[static_cast<std::size_t>(count) - 1];
-  RecastPoint ground = end;
-  query_->closestPointOnPoly(polygon, end.data(), ground.data(), nullptr);
-  end[1] = ground[1];
-  return {from_recast(end.data()), polygon};
+  query_->moveAlongSurface(polygon_of(from), to_recast(from.position).data(), to_recast(toward).data(), &filter_,
+                           end.data(), corridor_.data(), &count, static_cast<int>(corridor_.size()));
+  NavPoint best = from;
+  if (count > 0) {
+    const NavPoint moved = nearest_on(corridor_[static_cast<std::size_t>(count) - 1], from_recast(end.data()));
+    if (miss(moved) < miss(best)) best = moved;
+  }
+  if (miss(best) <= length(step) / 2) return best;
+  // Detour takes the edge of a tile for open all along if any of it is. For a step along the closed part, or into it,
+  // it finds neither a polygon nor that wall, and answers with another wall.
+  constexpr int kMostNear = 32;
+  constexpr float kPortalRounding = 0.06F;  // Metres. Detour keeps the ends of an opening in 255ths of an edge.
+  query_->findLocalNeighbourhood(polygon_of(from), to_recast(from.position).data(), length(step) + kPortalRounding,
+                                 &filter_, corridor_.data(), nullptr, &count, kMostNear);
+  for (const dtPolyRef polygon : std::span(corridor_).first(static_cast<std::size_t>(count))) {
+    if (const NavPoint near = nearest_on(polygon, toward); miss(near) < miss(best)) best = near;
+  }
+  return best;
 }
 
 std::optional<NavPoint> MeshNavigator::place_joined_to(const NavPoint& centre, Vec3 point, float rise) {

@@ -27,6 +27,8 @@ class MeshNavigator final : public Navigator {
   bool is_straight(const NavPoint& from, const NavPoint& to, std::uint32_t& work);
   /// Pulls a string through the first `count` of `corridor_`.
   void pull_corners(const NavPoint& from, Vec3 to, int count, std::span<Vec3> corners, PathFound& found);
+  /// As seen from above.
+  [[nodiscard]] NavPoint nearest_on(dtPolyRef polygon, Vec3 point) const;
   NavPoint short_step(const NavPoint& from, Vec3 step);
   /// A place straight above or below, at most `rise` away, that is joined to `centre`.
   std::optional<NavPoint> place_joined_to(const NavPoint& centre, Vec3 point, float rise);
@@ -37,6 +39,7 @@ class MeshNavigator final : public Navigator {
   dtQueryFilter filter_;
   std::vector<dtPolyRef> corridor_;
   std::array<float, std::size_t{3} * (kMostCorners + 1)> string_{};
+  std::array<dtPolyRef, kMostCorners + 1> entered_{};  ///< At each corner of the string.
 };
 
 }  // namespace tidepool::detail

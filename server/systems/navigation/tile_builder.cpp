@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 #include "common/base/text.hpp"
 
@@ -71,7 +72,23 @@ class TileBuilder {
     rcFilterWalkableLowHeightSpans(&context_, height_cells_ - 1, solid);
     if (!rcBuildCompactHeightfield(&context_, height_cells_, climb_cells_, solid, *floors_)) return false;
     cut_to_extent();
-    return rcErodeWalkableArea(&context_, tiling_.radius_cells(), *floors_);
+    if (!rcErodeWalkableArea(&context_, tiling_.radius_cells(), *floors_)) return false;
+    mark_storeys();
+    return true;
+  }
+
+  /// Recast ends a polygon where its area changes. Otherwise one edge along a tile's side could run from a floor up
+  /// stairs to the deck above, and Detour would join that deck to the floor under it.
+  void mark_storeys() {
+    constexpr unsigned kStoreys = 30;
+    for (const rcCompactCell cell :
+         std::span(floors_->cells, static_cast<std::size_t>(floors_->width * floors_->height))) {
+      for (unsigned below = 0; below < cell.count; ++below) {
+        unsigned char& area = floors_->areas[cell.index + below];
+        if (area != RC_NULL_AREA)
+          area = static_cast<unsigned char>(1 + 2 * (below % kStoreys) + (below + 1U < cell.count ? 1 : 0));
+      }
+    }
   }
 
   void cut_to_extent() {

@@ -197,5 +197,60 @@ TEST_F(AiInLevels, SearchesKeepToTheBudgetAndNobodyStarves) {
   }
 }
 
+TEST_F(AiInLevels, OneGetsFromUnderADeckOntoItWhereverItsStairsAre) {
+  for (int fifths = 15; fifths <= 32; ++fifths) {
+    const float s = static_cast<float>(fifths) / 5;
+    std::vector<Bounds> solids{{{s + 4.8F, s - 3, 3}, {s + 10.8F, s + 5, 3.2F}}};
+    for (int stair = 0; stair < 16; ++stair) {
+      const auto i = static_cast<float>(stair);
+      solids.push_back({{s + 0.3F * i, s, 0}, {s + 0.3F * (i + 1), s + 2, 0.2F * (i + 1)}});
+    }
+    const std::string deck = std::to_string(s + 8) + ", " + std::to_string(s + 1) + ", 3.2";
+    play({level_of(solids)}, "move_to = { point = [" + deck + "], speed = 4 }");
+    for (const float speed_factor : {1.0F, 0.05F}) {
+      for (const float side : {-2.0F, 1.0F, 4.0F}) {
+        const Actor bot = stand(kBot, s + 8, s + side);
+        world().combat().set_speed_factor(bot.id(), speed_factor);
+        step(static_cast<int>(7 * kSecond / speed_factor));
+        EXPECT_LT(length(bot.position() - Vec3{s + 8, s + 1, 3.2F + kWaist}), 0.02)
+            << s << ' ' << speed_factor << ' ' << side;
+        bot.deactivate();
+      }
+    }
+  }
+}
+
+TEST_F(AiInLevels, SmallStepsAddUpAtEveryTickRateAndDistanceAloneOrBesideAnother) {
+  for (const int tick_rate : {30, 128}) {
+    for (const float x : {0.0F, 900.0F, 9000.0F}) {
+      for (const bool in_level : {false, true}) {
+        GameConfig game = *load_ai_game(
+            "pools.Bot = { kind = 'ai', size = 4, tree = 'T', shape = { radius = 0.4, height = 1.8 } }\n"
+            "trees.T.patrol = { points = [[10, 0, 0]], relative = true, speed = 0.05 }");
+        game.manifest.tick_rate = tick_rate;
+        game.manifest.bounds = {{x - 50, -50, -10}, {x + 50, 50, 10}};
+        if (in_level) add_box(game.levels.emplace_back(LevelConfig{.name = "Far"}).mesh, {x, 0, -0.5F}, {40, 40, 1});
+        ASSERT_EQ(try_start(game), "");
+        for (const float y : {-10.0F, 0.0F, 0.7F}) stand(kBot, x, y);
+        step(60 * tick_rate + 1);
+        for (const Vec3 place : places()) EXPECT_NEAR(place.x - x, 3, 0.03) << tick_rate << ' ' << x << ' ' << in_level;
+      }
+    }
+  }
+}
+
+TEST_F(AiInLevels, OneThatTheRulesKnockBackIsStoppedByAWallAndSlidesAlongIt) {
+  for (const float speed : {1.0F, 10.0F, 100.0F}) {
+    play({level_of(kU)}, "wait = 100");
+    const Actor bot = stand(kBot, 3, 0);
+    step();
+    bot.set_velocity({speed, 1, 0});
+    EXPECT_EQ(trespasses(kU, 3 * kSecond), 0) << speed;
+    EXPECT_NEAR(bot.position().x, 4.6, 0.01) << speed;
+    EXPECT_NEAR(bot.position().y, 3, 0.01) << speed;
+    EXPECT_NEAR(bot.position().z, kWaist, 0.01) << speed;
+  }
+}
+
 }  // namespace
 }  // namespace tidepool::testing
