@@ -156,7 +156,9 @@ tp_result tp_step_walk(tp_step* step, const tp_walk* walk) {
 }
 
 tp_result tp_step_teleport(tp_step* step, const tp_vec3* to) {
-  return with_step(step, [&](RunningStep& self) { self.pawn.teleport(from_c(needed(to, "to"))); });
+  return with_step(step, [&](RunningStep& self) {
+    if (!self.pawn.teleport(from_c(needed(to, "to")))) reject("that place is outside the world's bounds");
+  });
 }
 
 tp_result tp_step_activate(tp_step* step, const char* pool, const tp_transform* transform, const tp_vec3* velocity) {

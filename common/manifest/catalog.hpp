@@ -158,6 +158,8 @@ class Catalog {
   [[nodiscard]] const Archetype* find_input(PoolId id) const;
   [[nodiscard]] const Archetype* find_event(PoolId id) const;
   [[nodiscard]] const Column* find_column(const Archetype& archetype, std::uint64_t key) const;
+  /// The message for a write with a key that names no field which a game may write in `own`.
+  [[nodiscard]] std::string why_not_a_field(const Archetype& own, std::uint64_t key) const;
 
  private:
   explicit Catalog(Manifest manifest);

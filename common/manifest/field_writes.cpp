@@ -101,6 +101,17 @@ std::string FieldCodec::why_rejected(const Value& value) const {
   return has_type_of(value) ? range_error(value) : "takes a value of type " + std::string(to_string(type_));
 }
 
+/// A handle does not keep its name, so the field is looked for among the other pools.
+std::string Catalog::why_not_a_field(const Archetype& own, std::uint64_t key) const {
+  for (std::size_t number = 0; number < pool_count(); ++number) {
+    const Column* column = pool(number).find(key);
+    if (column == nullptr) continue;
+    return "field " + quote(column->name) + " of " + column->archetype->title() +
+           (column->built_in ? " has a setter of its own" : " is not a field of " + own.title());
+  }
+  return own.title() + " has no field with that name and type";
+}
+
 std::string rejection(const Column& column, const Value& value) {
   const Role role = column.archetype->role;
   const bool is_field = role == Role::world || role == Role::player || role == Role::actor;

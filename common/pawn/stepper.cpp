@@ -17,7 +17,7 @@ void StepContext::walk(PawnStep& step, const MoveInput& input, const MoveSetting
   pawn.facts.remainder = end.remainder;
 }
 
-Stepper::Stepper(const Catalog& catalog, const Schema& schema) : catalog_(catalog) {
+Stepper::Stepper(const Catalog& catalog, const Schema& schema, StepLog* log) : catalog_(catalog), log_(log) {
   if (const auto& declared = schema.declarations().movements; !declared.empty()) custom_ = declared.front().step;
   if (!controls().custom || custom_) input_ = catalog.find_input(input_pool(controls().input));
   if (input_ != nullptr) resting_ = input_->initial;
@@ -55,11 +55,17 @@ void Stepper::walk(PawnStep& pawn, const StepContext& context, const Message& in
 }
 
 /// Leaves the state as the server's world will store it.
-void Stepper::settle(PawnState& state, const PawnState& was) const {
-  state.position = clamp_to(is_finite(state.position) ? state.position : was.position, catalog_.manifest().bounds);
-  if (!is_finite(state.velocity)) state.velocity = was.velocity;
+void Stepper::settle(PawnState& state, const StepContext& context) const {
+  const PawnState& was = context.pawn.facts;
   auto& [x, y, z, w] = state.rotation;
   const float square = x * x + y * y + z * z + w * w;
+  if (!is_finite(state.position) || !is_finite(state.velocity) || !std::isnormal(square)) {
+    context.reject(hash_name("a step's motion", context.pawn.pool->id.key()), [&] {
+      return "a step left " + context.pawn.pool->title() + " with a position, velocity or rotation that is not finite";
+    });
+  }
+  state.position = clamp_to(is_finite(state.position) ? state.position : was.position, catalog_.manifest().bounds);
+  if (!is_finite(state.velocity)) state.velocity = was.velocity;
   if (std::abs(square - 1) < 1e-6F) return;
   const float shrink = 1 / std::sqrt(square);
   state.rotation = std::isnormal(square) ? Quat{x * shrink, y * shrink, z * shrink, w * shrink} : was.rotation;
@@ -68,12 +74,12 @@ void Stepper::settle(PawnState& state, const PawnState& was) const {
 std::span<const Launch> Stepper::step(PawnSnapshot& pawn, const NumberedInput& input, bool idle,
                                       const LevelGeometry* geometry) {
   launches_.clear();
-  StepContext context{catalog_, pawn, geometry, idle, launches_};
+  StepContext context{catalog_, pawn, geometry, idle, launches_, log_};
   const Message members(*input_, idle ? resting(input) : input.words.data());
   PawnStep step(pawn.facts, context);
   if (controls().custom) custom_(step, members);
   if (controls().movement) walk(step, context, members);
-  settle(step, pawn.facts);
+  settle(step, context);
   static_cast<PawnState&>(pawn.facts) = static_cast<const PawnState&>(step);
   pawn.facts.pushed = false;
   if (const auto& rule = controls().shooting) {

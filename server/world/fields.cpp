@@ -11,20 +11,6 @@ const Column* find_column(const Life& life, std::uint64_t key) {
   return world_of(life).catalog().find_column(life.pool->archetype(), key);
 }
 
-/// A handle does not keep its name, so the field is looked for among the other pools.
-void reject_missing(const Life& life, std::uint64_t key) {
-  WorldState& world = world_of(life);
-  const Archetype& own = life.pool->archetype();
-  std::string why = own.title() + " has no field with that name and type";
-  for (std::size_t number = 0; number < world.catalog().pool_count(); ++number) {
-    const Column* column = world.catalog().pool(number).find(key);
-    if (column == nullptr) continue;
-    why = "field " + quote(column->name) + " of " + column->archetype->title() +
-          (column->built_in ? " has a setter of its own" : " is not a field of " + own.title());
-  }
-  world.reject(key ^ own.id.key(), std::move(why));
-}
-
 }  // namespace
 
 Value read_field(const Life& life, std::uint64_t key) {
@@ -39,7 +25,8 @@ Value read_field(const Life& life, std::uint64_t key) {
 bool write_field(Life& life, std::uint64_t key, const Value& value) {
   const Column* column = find_column(life, key);
   if (column != nullptr && !column->built_in) return write_column(life, *column, value);
-  reject_missing(life, key);
+  const Archetype& own = life.pool->archetype();
+  world_of(life).reject(key ^ own.id.key(), world_of(life).catalog().why_not_a_field(own, key));
   return false;
 }
 

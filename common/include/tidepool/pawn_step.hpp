@@ -23,6 +23,7 @@ struct PawnState {
 
 /// One tick of one pawn. The function must depend on this and its input alone, and change nothing else.
 /// Afterwards the position is held to the world's bounds, and whatever is not finite is put back as it was.
+/// The server logs that, and each call below that fails, once for each declaration.
 class PawnStep : public PawnState {
  public:
   /// The most that one step may activate from one pool.
@@ -48,8 +49,8 @@ class PawnStep : public PawnState {
   void walk(const MoveInput& input, MoveSettings settings = {});
   /// Adds to `position`, through anything. Unlike `+=`, it loses no small steps to rounding far from the origin.
   void move_by(Vec3 way);
-  /// Nobody draws it on the way.
-  void teleport(Vec3 to);
+  /// Nobody draws it on the way. False, with no move, if `to` is outside the world's bounds.
+  bool teleport(Vec3 to);
 
   /// A client knows exactly the fields that `MovementOptions` lists. Any other is as its mirror has it.
   template <class T>

@@ -31,7 +31,7 @@ Controls::Controls(SpatialIndex& index, const CombatConfig& config, const Schema
       config_(config),
       vitals_(vitals),
       projectiles_(projectiles),
-      stepper_(world_.catalog(), schema) {
+      stepper_(world_.catalog(), schema, this) {
   const Catalog& catalog = world_.catalog();
   if (config.shooting && !catalog.manifest().controls.shooting)
     trigger_ = catalog.find_input(input_pool(config.shooting->input));

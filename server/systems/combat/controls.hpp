@@ -9,7 +9,7 @@ namespace tidepool::detail {
 /// Adds the stock rules to what the schema has declared.
 void describe_controls(const CombatConfig& config, ControlsDesc& controls);
 
-class Controls {
+class Controls : private StepLog {
  public:
   Controls(SpatialIndex& index, const CombatConfig& config, const Schema& schema, Vitals& vitals,
            Projectiles& projectiles);
@@ -28,6 +28,9 @@ class Controls {
     ActorId id{};
     int still_steps = 0;
   };
+
+  void on_rejected(std::uint64_t key, std::string message) override { world_.reject(key, std::move(message)); }
+  void on_clamped() override { ++world_.stats().clamped_writes; }
 
   /// One step. False once it is an actor like any other.
   bool settle(Released& released);

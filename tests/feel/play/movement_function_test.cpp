@@ -165,5 +165,58 @@ TEST_F(MovementFunction, WhatCannotWorkIsRefusedWithItsCause) {
   EXPECT_THAT(resolve(game(""), schema).error().message, HasSubstr("cannot be predicted"));
 }
 
+TEST_F(MovementFunction, WhatItMayNotDoFailsOnBothSidesAndIsLoggedOnce) {
+  using ::testing::HasSubstr;
+  schema.movement(move, {.fields = {fuel, wait}}, [this](PawnStep& pawn, const Move& input) {
+    EXPECT_FALSE(pawn.set(paint, 3));
+    EXPECT_FALSE(pawn.set(kHealth, 3));
+    EXPECT_FALSE(pawn.set(fuel, -50));
+    EXPECT_TRUE(pawn.set(wait, 99));
+    EXPECT_FALSE(pawn.activate(mine, {}));
+    EXPECT_FALSE(pawn.teleport({1500, 0, 0}));
+    pawn.velocity.x = NAN;
+    pawn.move_by({input.x * pawn.dt(), 0, 0});
+  });
+  std::vector<std::string> lines;
+  ServerOptions options;
+  options.log = [&](std::string_view line) {
+    if (line.starts_with("a write was rejected")) lines.emplace_back(line);
+  };
+  rig.emplace(schema, game(""), 1, options);
+  Seat& seat = join(kSlowLink);
+  const std::uint64_t corrections = seat->stats().corrections;
+  hold(seat, 2, {.x = 1});
+  hold(seat, 1, {});
+  EXPECT_THAT(lines,
+              ::testing::ElementsAre(HasSubstr(R"(field "paint" of pool "Pawn": list it in MovementOptions::fields)"),
+                                     HasSubstr(R"(field "health" of pool "Enemy" is not a field of pool "Pawn")"),
+                                     HasSubstr(R"(field "fuel" of pool "Pawn" is -50)"),
+                                     HasSubstr(R"(pool "Mine": list it in MovementOptions::activates)"),
+                                     HasSubstr(R"(teleported pool "Pawn" to [1500, 0, 0])"), HasSubstr("not finite")));
+  EXPECT_EQ(world().stats().rejected_writes, 6 * world().stats().clamped_writes);
+  EXPECT_EQ(seat->predicted_pawn()->get(fuel), 100);
+  EXPECT_EQ(pawn_of(seat).get(wait), 15);
+  EXPECT_NEAR(pawn_of(seat).position().x, 2, 0.05);
+  EXPECT_EQ(seat->stats().corrections, corrections);
+  rig.reset();
+}
+
+TEST_F(MovementFunction, ItsOwnFallGoesOnAfterThePawnIsLetGoOfAndItsSmallStepsAddUp) {
+  schema.movement(move, {}, [](PawnStep& pawn, const Move& input) {
+    pawn.move_by({input.x * 1e-5F, 0, 0});
+    pawn.position.z = std::max(pawn.position.z - 0.1F, 0.0F);
+  });
+  start(game(""));
+  Seat& seat = join({});
+  const Actor pawn = pawn_of(seat);
+  pawn.set_position({390, 0, 0});
+  hold(seat, 10, {.x = 1});
+  EXPECT_NEAR(pawn.position().x, 390.003, 1e-4);
+  pawn.set_position({0, 0, 2});
+  rig->player_of(seat).unpossess();
+  watch(1);
+  EXPECT_EQ(pawn.position().z, 0);
+}
+
 }  // namespace
 }  // namespace tidepool::testing
