@@ -180,8 +180,7 @@ void Stage::move(SceneNode& node, bool first) {
   if (node.kind == NodeKind::actor) {
     const bool as_of_tick = tick_ && node.prediction == PredictionId();
     placement.world = as_of_tick ? node.actor.transform_at(*tick_) : node.actor.render_transform();
-    if (node.parent != nullptr)
-      placement.relative = node.actor.relative_transform_at(tick_.value_or(client_.render_time()));
+    if (node.parent != nullptr) placement.relative = node.actor.socket_offset(as_of_tick ? tick_ : std::nullopt);
   } else if (node.parent != nullptr) {
     placement.world = compose(compose(node.parent->placement.world, node.socket_offset), node.offset);
   }

@@ -46,13 +46,15 @@ const Word* LifeTable::words_to_show(MirrorLife& life, const Layout& layout) {
   while (!former.empty() && former.front().until <= horizon_) former.pop_front();
   if (former.empty()) return life.latest.data() + layout.first_word;
   delay(life);
-  std::vector<Word>& words = former.front().words;
-  // Its lines are relative to its newest parent, so an attachment cannot wait.
-  if (layout.has_motion) {
-    for (const std::uint32_t word : {kParentWord, kSocketWord}) words[word] = life.latest[word];
-    if (life.archetype->is_effect) words[kPartWord] = life.latest[kPartWord];
+  return former.front().words.data();
+}
+
+const Word* LifeTable::told_row(const MirrorLife& life) const {
+  const Ring<FormerWords>& former = life.former[static_cast<std::size_t>(Part::shared)];
+  for (std::size_t i = 0; i < former.size(); ++i) {
+    if (former[i].until > horizon_) return former[i].words.data();
   }
-  return words.data();
+  return life.latest.data();
 }
 
 }  // namespace tidepool::detail

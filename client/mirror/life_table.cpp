@@ -161,13 +161,13 @@ void LifeTable::take_state(MirrorLife& life, const Item& item, Tick confirmed, T
   life.born = item.born;
   if ((pieces & kFields) != 0) {
     if (layout.part == Part::shared) note_ownership(life, item, tick);
-    const auto differs = [&](std::uint32_t word) { return life.latest[word] != item.words[word]; };
-    if (layout.has_motion && (differs(kParentWord) || differs(kSocketWord))) leave_frame(life, confirmed, tick, jumped);
+    if (layout.has_motion && !Frame::of(life.latest.data()).same_socket(Frame::of(item.words.data())))
+      leave_frame(life, confirmed, tick, jumped);
     if (tick > horizon_ && (known || life.active)) keep_former_words(life, item, tick);
     take_words(life, layout, item.words);
     touch(life);
   }
-  if (layout.has_motion) life.motion.record(item.motion, confirmed, tick, tick - limits_.history, jumped);
+  if (layout.has_motion) life.motion.record(item.motion, Frame::of(item.words.data()), confirmed, tick, tick - limits_.history, jumped);
 }
 
 void LifeTable::note_arrival(MirrorLife& life, Tick tick, bool spawned) {

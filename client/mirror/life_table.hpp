@@ -56,6 +56,8 @@ class LifeTable : public ArrayObserver {
   void delay(MirrorLife& life);
   /// One part of its row as of the horizon.
   const Word* words_to_show(MirrorLife& life, const Layout& layout);
+  /// The same for the shared part, to read. Unlike `MirrorLife::shown`, it has references that do not resolve.
+  [[nodiscard]] const Word* told_row(const MirrorLife& life) const;
   /// By pool number.
   [[nodiscard]] const std::vector<std::uint64_t>& bits_read() const { return bits_read_; }
   [[nodiscard]] Tick confirmed_tick(const MirrorLife& life) const;

@@ -3,38 +3,59 @@
 namespace tidepool::detail {
 namespace {
 
-Transform sample(const Space& space, const Motion& motion, Tick tick) {
-  return {space.position_at(motion.position, tick), space.rotation_at(motion.rotation, tick)};
+Vec3 as_offset(Vec3 sent, const Frame& frame) {
+  if (!frame.parent) return sent;
+  const Vec3 factor = offset_factor(frame.socket);
+  return {sent.x / factor.x, sent.y / factor.y, sent.z / factor.z};
 }
 
 }  // namespace
 
-void MotionHistory::record(const Motion& motion, Tick confirmed, Tick tick, Tick oldest, bool jumped) {
+Transform MotionHistory::Span::sample(const Space& space, Tick tick) const {
+  return {as_offset(space.position_at(motion.position, tick), frame), space.rotation_at(motion.rotation, tick),
+          frame.scale};
+}
+
+Vec3 MotionHistory::rate(const Space& space) const {
+  return as_offset(space.rate_of(spans_.back().motion.position), spans_.back().frame);
+}
+
+void MotionHistory::record(const Motion& motion, const Frame& frame, Tick confirmed, Tick tick, Tick oldest,
+                           bool jumped) {
   if (!spans_.empty()) {
     Span& previous = spans_.back();
-    if (previous.motion == motion) return;
+    if (previous.motion == motion && previous.frame.parent == frame.parent && previous.frame.socket == frame.socket) {
+      previous.frame.scale = frame.scale;
+      return;
+    }
     previous.last = std::max(previous.first, std::min(confirmed, tick - 1));
+    jumped = jumped || !previous.frame.same_socket(frame);
   }
   while (spans_.size() >= 2 && spans_[1].first <= oldest) spans_.pop_front();
-  spans_.push_back({tick, tick, motion, jumped});
+  spans_.push_back({tick, tick, motion, frame, jumped});
+}
+
+std::size_t MotionHistory::index_at(double tick) const {
+  std::size_t index = spans_.size() - 1;
+  while (index > 0 && static_cast<double>(spans_[index].first) > tick) --index;
+  return index;
 }
 
 Transform MotionHistory::at(const Space& space, double tick) const {
   tick = std::max(tick, static_cast<double>(spans_.front().first));
   const auto whole = static_cast<Tick>(tick);
-  std::size_t index = spans_.size() - 1;
-  while (spans_[index].first > whole) --index;
+  const std::size_t index = index_at(tick);
 
   const Span& span = spans_[index];
   const bool leaving = index + 1 < spans_.size() && whole >= span.last;
   const Tick from = leaving ? span.last : whole;
-  const Transform before = sample(space, span.motion, from);
+  const Transform before = span.sample(space, from);
   if (tick == static_cast<double>(from) || (leaving && spans_[index + 1].jumped)) return before;
 
   const Tick to = leaving ? spans_[index + 1].first : whole + 1;
-  const Transform after = sample(space, spans_[leaving ? index + 1 : index].motion, to);
+  const Transform after = spans_[leaving ? index + 1 : index].sample(space, to);
   const auto share = static_cast<float>((tick - static_cast<double>(from)) / static_cast<double>(to - from));
-  return {lerp(before.position, after.position, share), blend(before.rotation, after.rotation, share)};
+  return {lerp(before.position, after.position, share), blend(before.rotation, after.rotation, share), before.scale};
 }
 
 }  // namespace tidepool::detail

@@ -2,21 +2,38 @@
 #pragma once
 
 #include "common/base/ring.hpp"
-#include "common/keyed/motion.hpp"
+#include "common/manifest/catalog.hpp"
 
 namespace tidepool::detail {
+
+/// What an actor's lines are relative to, and its scale there.
+struct Frame {
+  ActorId parent{};
+  Word socket = 0;
+  Vec3 scale{};
+
+  /// From the shared part of an actor's row.
+  static Frame of(const Word* row) {
+    return {ActorId(row[kParentWord]), row[kSocketWord], load_vector(row + kScaleWord)};
+  }
+  [[nodiscard]] bool same_socket(const Frame& other) const {
+    return parent == other.parent && SocketPath::of(socket).word() == SocketPath::of(other.socket).word();
+  }
+};
 
 class MotionHistory {
  public:
   void clear() { spans_.clear(); }
   [[nodiscard]] bool empty() const { return spans_.empty(); }
-  [[nodiscard]] const Motion& newest() const { return spans_.back().motion; }
+  /// Metres a tick, along the newest line.
+  [[nodiscard]] Vec3 rate(const Space& space) const;
 
   /// `motion` holds at `tick`; the one before it is known to have held through `confirmed`.
   /// What was over before `oldest` is dropped. With `jumped`, it was nowhere between the two.
-  void record(const Motion& motion, Tick confirmed, Tick tick, Tick oldest, bool jumped = false);
+  void record(const Motion& motion, const Frame& frame, Tick confirmed, Tick tick, Tick oldest, bool jumped = false);
 
-  /// Position and rotation. Across ticks of which nothing is known, it blends from one side to the other.
+  [[nodiscard]] const Frame& frame_at(double tick) const { return spans_[index_at(tick)].frame; }
+  /// In the frame of that tick. Across ticks of which nothing is known, it blends from one side to the other.
   [[nodiscard]] Transform at(const Space& space, double tick) const;
 
  private:
@@ -24,8 +41,13 @@ class MotionHistory {
     Tick first = 0;
     Tick last = 0;  ///< Not used for the newest, which is open.
     Motion motion{};
+    Frame frame{};
     bool jumped = false;
+
+    [[nodiscard]] Transform sample(const Space& space, Tick tick) const;
   };
+
+  [[nodiscard]] std::size_t index_at(double tick) const;
 
   Ring<Span> spans_;
 };

@@ -5,10 +5,12 @@
 namespace tidepool::detail {
 namespace {
 
+/// Prediction draws the player's pawn ahead of all else. What it picks up or drops takes this long to close the gap.
+constexpr double kHandOverSeconds = 0.25;
+
 /// Any record with a place will do, so that an actor stays put while its parent's removal is ahead of its own.
-const MirrorLife* placed_parent(const MirrorLife& life) {
-  const ActorId id(life.latest[kParentWord]);
-  const MirrorLife* parent = id ? life.table->find(id) : nullptr;
+const MirrorLife* placed_parent(const MirrorLife& life, const Frame& frame) {
+  const MirrorLife* parent = frame.parent ? life.table->find(frame.parent) : nullptr;
   return parent != nullptr && parent->archetype->is_actor() && parent->state_tick(Part::shared) != 0 ? parent : nullptr;
 }
 
@@ -22,25 +24,54 @@ Transform along(const Trail& trail, double tick, const Transform& end) {
   const Transform& to = index < last ? trail.places[index + 1] : end;
   const double ticks = index < last ? 1 : static_cast<double>(trail.end - trail.first) - static_cast<double>(last);
   const auto share = static_cast<float>((offset - static_cast<double>(index)) / ticks);
-  return {lerp(from.position, to.position, share), blend(from.rotation, to.rotation, share), end.scale};
+  return {lerp(from.position, to.position, share), blend(from.rotation, to.rotation, share), from.scale};
 }
 
 bool on_trail(const MirrorLife& life, double tick) {
   return !life.trail.places.empty() && tick < static_cast<double>(life.trail.end);
 }
 
-Transform on_parent(const MirrorLife& life, const MirrorLife& parent, const Transform& parent_place, double tick) {
-  const Transform socket = life.table->catalog().socket_offset(*parent.archetype, life.latest[kSocketWord]);
-  return compose(compose(parent_place, socket), relative_at(life, tick));
+Transform socket_on(const MirrorLife& parent, const Transform& parent_place, const Frame& frame) {
+  return compose(parent_place, parent.table->catalog().socket_offset(*parent.archetype, frame.socket));
+}
+
+/// Whether an ancestor that it has at that tick is drawn where prediction has it.
+bool rides_prediction(const MirrorLife& life, double tick) {
+  const MirrorLife* above = &life;
+  for (int depth = 0; depth < kMaxAncestors; ++depth) {
+    above = placed_parent(*above, above->motion.frame_at(tick));
+    if (above == nullptr) return false;
+    if (above->drawn != nullptr) return true;
+  }
+  return false;
+}
+
+/// As it was at `tick`, but on its parent of that tick as that is drawn now.
+Transform drawn_as_of(const MirrorLife& life, double tick, int ancestors_left) {
+  const Frame& frame = life.motion.frame_at(tick);
+  const MirrorLife* parent = ancestors_left > 0 ? placed_parent(life, frame) : nullptr;
+  if (parent == nullptr || (on_trail(life, tick) && !rides_prediction(life, tick)))
+    return world_at(life, tick, ancestors_left);
+  return compose(socket_on(*parent, rendered(*parent, ancestors_left - 1), frame), relative_at(life, tick));
+}
+
+/// From 0 at its last change of parent or socket to 1, unless there is no gap to close.
+double hand_over_share(const MirrorLife& life, double tick) {
+  const auto change = static_cast<double>(life.trail.end);
+  const double share = (tick - change) / (kHandOverSeconds * life.table->catalog().manifest().tick_rate);
+  if (life.trail.places.empty() || life.trail.jumped || share < 0 || share >= 1) return 1;
+  return rides_prediction(life, change - 1) != rides_prediction(life, tick) ? share : 1;
 }
 
 }  // namespace
+
+Frame told_frame(const MirrorLife& life) { return Frame::of(life.table->told_row(life)); }
 
 Transform relative_at(const MirrorLife& life, double tick) {
   const LifeTable& table = *life.table;
   const Tick furthest = table.confirmed_tick(life) + (life.ended ? 0 : table.limits().extrapolation);
   Transform transform = life.motion.at(table.catalog().space(), std::fmin(tick, static_cast<double>(furthest)));
-  transform.scale = load_vector(&(life.active ? life.shown : life.latest)[kScaleWord]);
+  if (const Frame told = told_frame(life); told.same_socket(life.motion.frame_at(tick))) transform.scale = told.scale;
   return transform;
 }
 
@@ -48,17 +79,31 @@ Transform world_at(const MirrorLife& life, double tick, int ancestors_left) {
   if (on_trail(life, tick)) {
     return along(life.trail, tick, world_at(life, static_cast<double>(life.trail.end), ancestors_left));
   }
-  const MirrorLife* parent = ancestors_left > 0 ? placed_parent(life) : nullptr;
+  const Frame& frame = life.motion.frame_at(tick);
+  const MirrorLife* parent = ancestors_left > 0 ? placed_parent(life, frame) : nullptr;
   if (parent == nullptr) return relative_at(life, tick);
-  return on_parent(life, *parent, world_at(*parent, tick, ancestors_left - 1), tick);
+  return compose(socket_on(*parent, world_at(*parent, tick, ancestors_left - 1), frame), relative_at(life, tick));
 }
 
 Transform rendered(const MirrorLife& life, int ancestors_left) {
   if (life.drawn != nullptr) return *life.drawn;
   const double tick = life.table->render_time();
-  const MirrorLife* parent = ancestors_left > 0 && !on_trail(life, tick) ? placed_parent(life) : nullptr;
-  if (parent == nullptr) return world_at(life, tick, ancestors_left);
-  return on_parent(life, *parent, rendered(*parent, ancestors_left - 1), tick);
+  const Transform place = drawn_as_of(life, tick, ancestors_left);
+  const auto share = static_cast<float>(hand_over_share(life, tick));
+  if (share == 1) return place;
+  // Fewer ancestors, so that a chain that is all being handed over costs no more than a few walks.
+  const Transform was = drawn_as_of(life, static_cast<double>(life.trail.end - 1), ancestors_left / 2);
+  return {lerp(was.position, place.position, share), blend(was.rotation, place.rotation, share), place.scale};
+}
+
+Transform offset_in_told_frame(const MirrorLife& life, std::optional<double> tick) {
+  const double at = tick.value_or(life.table->render_time());
+  const Frame told = told_frame(life);
+  const bool follows_lines = tick || (life.drawn == nullptr && hand_over_share(life, at) == 1);
+  if (follows_lines && !on_trail(life, at) && told.same_socket(life.motion.frame_at(at))) return relative_at(life, at);
+  const auto place = [&](const MirrorLife& of) { return tick ? world_at(of, at) : rendered(of); };
+  const MirrorLife* parent = placed_parent(life, told);
+  return parent != nullptr ? relative_to(socket_on(*parent, place(*parent), told), place(life)) : place(life);
 }
 
 void leave_frame(MirrorLife& life, Tick confirmed, Tick tick, bool jumped) {
@@ -68,7 +113,6 @@ void leave_frame(MirrorLife& life, Tick confirmed, Tick tick, bool jumped) {
   Trail trail{.first = std::min(std::max(tick - reach, life.born), last), .end = tick, .jumped = jumped};
   for (Tick at = trail.first; at <= last; ++at) trail.places.push_back(world_at(life, static_cast<double>(at)));
   life.trail = std::move(trail);
-  life.motion.clear();
 }
 
 }  // namespace tidepool::detail

@@ -11,7 +11,8 @@ int depth_of(const MirrorLife& life) {
   int depth = 0;
   for (const MirrorLife* above = &life; above != nullptr && above->archetype->is_actor() && depth <= kMaxAncestors;
        ++depth) {
-    above = above->latest[kParentWord] != 0 ? life.table->find(ActorId(above->latest[kParentWord])) : nullptr;
+    const ActorId parent(life.table->told_row(*above)[kParentWord]);
+    above = parent ? life.table->find(parent) : nullptr;
   }
   return depth;
 }

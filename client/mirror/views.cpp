@@ -85,23 +85,28 @@ Transform ActorView::relative_transform_at(double tick) const {
   return life() != nullptr ? detail::relative_at(*life(), tick) : Transform{};
 }
 
+Transform ActorView::socket_offset(std::optional<double> tick) const {
+  return life() != nullptr ? detail::offset_in_told_frame(*life(), tick) : Transform{};
+}
+
 Vec3 ActorView::velocity() const {
   if (life() == nullptr) return {};
   const detail::Catalog& catalog = life()->table->catalog();
-  return catalog.space().rate_of(life()->motion.newest().position) * static_cast<float>(catalog.manifest().tick_rate);
+  return life()->motion.rate(catalog.space()) * static_cast<float>(catalog.manifest().tick_rate);
 }
 
-bool ActorView::attached() const { return life() != nullptr && life()->latest[detail::kParentWord] != 0; }
+bool ActorView::attached() const { return life() != nullptr && detail::told_frame(*life()).parent; }
 std::optional<ActorView> ActorView::parent() const { return follow(life(), detail::kParentWord); }
 
 std::string_view ActorView::socket() const {
   if (!attached()) return {};
   const detail::Catalog& catalog = life()->table->catalog();
-  const detail::Archetype* pool = catalog.actor_pool_of(ActorId(life()->latest[detail::kParentWord]));
+  const detail::Word* row = life()->table->told_row(*life());
+  const detail::Archetype* pool = catalog.actor_pool_of(ActorId(row[detail::kParentWord]));
   if (pool == nullptr) return {};
-  const auto path = detail::SocketPath::of(life()->latest[detail::kSocketWord]);
+  const auto path = detail::SocketPath::of(row[detail::kSocketWord]);
   const SocketDesc* socket = detail::numbered(catalog.desc(*pool).sockets, path.socket);
-  if (life()->archetype->is_effect && life()->latest[detail::kPartWord] != 0) {
+  if (life()->archetype->is_effect && row[detail::kPartWord] != 0) {
     const PartClass* part = detail::numbered(catalog.manifest().part_classes, path.part_class);
     socket = part != nullptr ? detail::numbered(part->sockets, path.part_socket) : nullptr;
   }

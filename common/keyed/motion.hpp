@@ -108,7 +108,7 @@ class Space {
   [[nodiscard]] std::int64_t rotation_tolerance() const { return rotation_tolerance_; }
   /// A whole turn is 2 to the power of this many steps.
   [[nodiscard]] int turn_bits() const { return turn_bits_; }
-  /// Where the offset of an attached actor may lie.
+  /// Where the offset of an attached actor may lie, under a parent that is not scaled down.
   [[nodiscard]] const Bounds& offset_bounds() const { return offset_bounds_; }
 
   /// Lines by themselves. `now` is any tick that both sides know and that is not before their start, and `beside` a

@@ -44,9 +44,21 @@ struct SocketPath {
   Word part_class = 0;  ///< Of the part in that socket, if the actor is attached to one of the part's own sockets.
   Word part_socket = 0;
 
-  static SocketPath of(Word word) { return {word & 255, word >> 16, word >> 8 & 255}; }
+  static constexpr int kBits = 28;
+  static SocketPath of(Word word) { return {word & 255, (word & low_bits(kBits)) >> 16, word >> 8 & 255}; }
   [[nodiscard]] Word word() const { return part_class << 16 | part_socket << 8 | socket; }
 };
+
+/// A scaled parent magnifies the error of its children's offsets. So each axis of an offset is multiplied by a power of
+/// two before it is quantised. The socket word has the three exponents, above the path.
+inline constexpr int kOffsetExponentBits = 4;
+inline Vec3 offset_factor(Word socket_word) {
+  const auto axis = [&](int index) {
+    const Word exponent = socket_word >> (SocketPath::kBits + index * kOffsetExponentBits);
+    return static_cast<float>(Word{1} << (exponent & low_bits(kOffsetExponentBits)));
+  };
+  return {axis(0), axis(1), axis(2)};
+}
 
 /// The one that has this number, counting from one. Null if there is none.
 template <class T>

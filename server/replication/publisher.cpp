@@ -16,10 +16,22 @@ bool has_new_audience(const Life& life) {
   return false;
 }
 
+/// Its lines were relative to another parent or socket, or in other units.
+bool changed_frame(const Life& life, const KeyedItem& item) {
+  return (life.dirty & dirt::kFields) != 0 &&
+         (life.words[kParentWord] != item.words[kParentWord] || life.words[kSocketWord] != item.words[kSocketWord]);
+}
+
 /// A velocity tells what the next tick will bring. One that is set anew in every tick tells no more than the path.
-/// A teleport tells nothing.
-bool position_starts_anew(const Life& life, const Line& line) {
-  return ((life.dirty & dirt::kVelocity) != 0 && !line.moving()) || (life.dirty & dirt::kJumped) != 0;
+/// A teleport or a change of frame tells nothing.
+bool position_starts_anew(const Life& life, const KeyedItem& item) {
+  return ((life.dirty & dirt::kVelocity) != 0 && !item.motion.position.moving()) || (life.dirty & dirt::kJumped) != 0 ||
+         changed_frame(life, item);
+}
+
+/// A position or a velocity, in the units of the life's line.
+Vec3 as_sent(const Life& life, Vec3 local) {
+  return life.parent == nullptr ? local : local * offset_factor(life.words[kSocketWord]);
 }
 
 bool is_level(const Fine3& truth, const Line& line) {
@@ -53,7 +65,7 @@ void Publisher::reserve(const Archetype& pool, std::size_t rows) {
 
 Fine3 Publisher::declared_rate(const Life& life) const {
   if (!(length(life.velocity) < kMaxDeclaredSpeed)) return {};
-  return space_.to_fine(life.velocity * (1 / static_cast<float>(catalog_.manifest().tick_rate)));
+  return space_.to_fine(as_sent(life, life.velocity) * (1 / static_cast<float>(catalog_.manifest().tick_rate)));
 }
 
 bool Publisher::snap(const Life& life, const KeyedItem& item) {
@@ -78,7 +90,7 @@ void Publisher::begin(const Life& life, Replica& replica, Tick now) {
   if (archetype.has_secrets()) begin_item(replica.need_extras().secret, Part::secret);
   if (!archetype.is_actor()) return;
   replica.shared.motion = {
-      replica.position.begin(replica.position_gait, space_.to_fine(life.local.position), declared_rate(life), now,
+      replica.position.begin(replica.position_gait, space_.to_fine(as_sent(life, life.local.position)), declared_rate(life), now,
                              position_limits_),
       replica.rotation.begin(replica.rotation_gait, space_.to_fine(life.local.rotation), {}, now, yaw_limits_)};
   if (pages_.grid().cell_count() > 0) replica.home = pages_.grid().home_of(life.local.position);
@@ -96,16 +108,16 @@ bool Publisher::rotation_holds(const Life& life, Replica& replica, Tick now) con
 Pieces Publisher::follow(const Life& life, Replica& replica, Tick now) const {
   const Line& line = replica.shared.motion.position;
   const bool holds = ((life.dirty & (dirt::kMoved | dirt::kVelocity)) == 0 && !line.moving()) ||
-                     (!position_starts_anew(life, line) &&
-                      replica.position_gait.keeps_to(line, space_.to_fine(life.local.position), now,
+                     (!position_starts_anew(life, replica.shared) &&
+                      replica.position_gait.keeps_to(line, space_.to_fine(as_sent(life, life.local.position)), now,
                                                      {.tolerance = position_limits_.tolerance}));
   return (holds ? 0 : kPosition) | (rotation_holds(life, replica, now) ? 0 : kRotation);
 }
 
 bool Publisher::fit_position(const Life& life, Replica& replica, Tick now, Line& next) const {
   const Line& line = replica.shared.motion.position;
-  const Fine3 truth = space_.to_fine(life.local.position);
-  if (position_starts_anew(life, line)) {
+  const Fine3 truth = space_.to_fine(as_sent(life, life.local.position));
+  if (position_starts_anew(life, replica.shared)) {
     next = replica.position.begin(replica.position_gait, truth, declared_rate(life), now, position_limits_);
     return next != line;
   }
@@ -116,7 +128,7 @@ bool Publisher::fit_position(const Life& life, Replica& replica, Tick now, Line&
 bool Publisher::fit_rotation(const Life& life, Replica& replica, Tick now, Line& next) const {
   const Line& line = replica.shared.motion.rotation;
   const Fine3 truth = space_.to_fine(life.local.rotation);
-  if ((life.dirty & dirt::kJumped) != 0) {
+  if ((life.dirty & dirt::kJumped) != 0 || changed_frame(life, replica.shared)) {
     next = replica.rotation.begin(replica.rotation_gait, truth, {}, now, yaw_limits_);
     return next != line;
   }

@@ -9,9 +9,57 @@
 namespace tidepool::detail {
 namespace {
 
-const Bounds& bounds_for(const Life& life) {
+/// The most steps of the precision in an offset as it is sent. Lines count them, and their differences, in 32 bits.
+constexpr float kMostOffsetSteps = 0x1p29F;
+
+Transform socket_transform(const Life& parent, Word socket) {
+  return compose(world_transform(parent), world_of(parent).catalog().socket_offset(parent.pool->archetype(), socket));
+}
+
+[[gnu::noinline]] Transform socket_transform(const Life& life) {
+  return socket_transform(*life.parent, life.words[kSocketWord]);
+}
+
+/// Under a small scale it takes a large offset to go the same way.
+[[gnu::noinline]] Bounds offset_bounds(const Catalog& catalog, Vec3 scale) {
+  const float reach = catalog.space().offset_bounds().max.x;
+  const float least_scale = reach / (kMostOffsetSteps * catalog.manifest().position_precision);
+  const auto axis = [&](float by) { return reach / std::fmax(std::fmin(std::abs(by), 1.0F), least_scale); };
+  const Vec3 most{axis(scale.x), axis(scale.y), axis(scale.z)};
+  return {-most, most};
+}
+
+Bounds bounds_for(const Life& life) {
   const Catalog& catalog = world_of(life).catalog();
-  return life.parent == nullptr ? catalog.manifest().bounds : catalog.space().offset_bounds();
+  return life.parent == nullptr ? catalog.manifest().bounds : offset_bounds(catalog, socket_transform(life).scale);
+}
+
+/// Chooses the `offset_factor` of an attached actor: at least its socket's scale, if its offset leaves room for that.
+[[gnu::noinline]] void fit_offset_factor(Life& life) {
+  const float most = kMostOffsetSteps * world_of(life).catalog().manifest().position_precision;
+  const auto exponent = [most](float scale, float offset) {
+    Word chosen = 0;
+    for (float factor = 1; factor < std::abs(scale) && std::abs(offset) * factor * 2 <= most; factor *= 2) {
+      if (++chosen == low_bits(kOffsetExponentBits)) break;
+    }
+    return chosen;
+  };
+  const Vec3 scale = socket_transform(life).scale;
+  const auto [x, y, z] = life.local.position;
+  const Word exponents = exponent(scale.x, x) | exponent(scale.y, y) << kOffsetExponentBits |
+                         exponent(scale.z, z) << 2 * kOffsetExponentBits;
+  const Word word = exponents << SocketPath::kBits | SocketPath::of(life.words[kSocketWord]).word();
+  if (word == life.words[kSocketWord]) return;
+  write_word(life, kSocketWord, word);
+  world_of(life).mark(life, dirt::kMoved);
+}
+
+/// For an actor whose scale in the world may have changed.
+void fit_descendants(const Life& life) {
+  for (Life* child = life.children.front(); child != nullptr; child = child->sibling.next) {
+    fit_offset_factor(*child);
+    fit_descendants(*child);
+  }
 }
 
 bool contains(const Bounds& bounds, Vec3 v) {
@@ -41,6 +89,9 @@ void move_to(Life& life, Vec3 position) {
   life.local.position = position;
   world_of(life).mark(life, dirt::kMoved);
   world_of(life).displace(life);
+  if (life.parent != nullptr) [[unlikely]] {
+    fit_offset_factor(life);
+  }
 }
 
 [[gnu::noinline]] void change_scale(Life& life, Vec3 scale) {
@@ -52,14 +103,7 @@ void move_to(Life& life, Vec3 position) {
   life.scaled = true;
   world_of(life).displace(life);
   write_column(life, *life.pool->archetype().find("$scale"), scale);
-}
-
-Transform socket_transform(const Life& parent, Word socket) {
-  return compose(world_transform(parent), world_of(parent).catalog().socket_offset(parent.pool->archetype(), socket));
-}
-
-[[gnu::noinline]] Transform socket_transform(const Life& life) {
-  return socket_transform(*life.parent, life.words[kSocketWord]);
+  fit_descendants(life);
 }
 
 /// With `whole`, its rotation and scale too.
@@ -88,7 +132,9 @@ void set_parent(Life& life, Life* parent, Word socket) {
   write_word(life, kSocketWord, socket);
   if (life.pool->archetype().is_effect) write_word(life, kPartWord, 0);
   world_of(life).displace(life);
-  world_of(life).mark(life, dirt::kAudience);
+  world_of(life).mark(life, dirt::kAudience | dirt::kMoved);
+  if (parent != nullptr) fit_offset_factor(life);
+  fit_descendants(life);
 }
 
 }  // namespace
@@ -117,7 +163,7 @@ Result<Transform> check_offset(const ActorPool& pool, const Life& parent, Word s
                                "no zero, for a place in the world to have an offset");
   }
   const Transform offset = in_world ? relative_to(frame, given) : given;
-  if (auto fits = check_transform(pool, offset, pool.world().catalog().space().offset_bounds()); !fits)
+  if (auto fits = check_transform(pool, offset, offset_bounds(pool.world().catalog(), frame.scale)); !fits)
     return fits.error();
   return offset;
 }
@@ -136,7 +182,7 @@ bool place(Life& life, Vec3 position) {
   if (life.parent != nullptr) [[unlikely]] {
     return place_attached(life, {.position = position}, false);
   }
-  if (const Bounds& bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
+  if (const Bounds bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
     reject_position(*life.pool, position, bounds);
     return false;
   }
@@ -163,7 +209,7 @@ void set_local(Life& life, const Transform& transform) {
 }
 
 void set_local_position(Life& life, Vec3 position) {
-  if (const Bounds& bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
+  if (const Bounds bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
     if (!is_finite(position)) reject_position(*life.pool, position, bounds);
     position = clamp_to(is_finite(position) ? position : life.local.position, bounds);
   }

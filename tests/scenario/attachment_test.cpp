@@ -1,5 +1,6 @@
 // Actors that follow other actors.
 #include "tests/scenario/game.hpp"
+#include "tests/systems/local/fake_engine.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -66,6 +67,113 @@ TEST_F(Attachment, CanKeepTheWorldTransformAndDetachesInPlace) {
   EXPECT_LT(gap(child.position(), {-5, 3, 5}), 1e-4F);
   EXPECT_TRUE(mirrors(seat, part));
   EXPECT_EQ(seat.story(child.id()), "spawn $parent=set $socket=1 $parent=null $socket=0");
+}
+
+TEST_F(Attachment, KeepsItsPlaceUnderAParentOfAnyScale) {
+  config.manifest.bounds = {{-40, -40, -5}, {40, 40, 10}};
+  Seat& early = join();
+  constexpr Vec3 kPlace{2.4F, 0.5F, 1.234F};
+  for (const Vec3 scale :
+       {Vec3{0.01F, 0.01F, 0.01F}, Vec3{100, 100, 100}, Vec3{2000, -30, 0.0001F}, Vec3{1.5F, 1, 1}}) {
+    const Actor parent = *world().activate(pawn, {.transform = {.scale = scale}});
+    const Actor child = spawn(part, kPlace);
+    step();
+    ASSERT_TRUE(child.attach(parent.id(), {.keep_world = true}));
+    step();
+    EXPECT_LT(gap(child.position(), kPlace), 1e-4F) << scale.x;
+    EXPECT_LE(gap(early->find(child.id())->position(), kPlace), kCentimetre) << scale.x;
+    EXPECT_LE(gap(join()->find(child.id())->position(), kPlace), kCentimetre) << scale.x;
+    EXPECT_EQ(early->find(child.id())->velocity(), Vec3{}) << scale.x;
+  }
+}
+
+TEST_F(Attachment, StaysPreciseWhileAnAncestorGrows) {
+  Seat& seat = join();
+  const Actor root = spawn(pawn, {});
+  const Actor tip = spawn_on(spawn_on(root), {.offset = {.position = {0.0149F, 0, 0}}});
+  tip.set_velocity({0, 0.01F, 0});
+  for (int size = 1; size <= 400; size += 7) {
+    root.set_transform({.scale = Vec3{1, 1, 1} * static_cast<float>(size)});
+    step();
+    ASSERT_LE(gap(seat->find(tip.id())->position(), tip.position()), kCentimetre) << size;
+  }
+}
+
+TEST_F(Attachment, DoesNotKeepItsPlaceUnderAParentWithNoSize) {
+  const Actor flat = *world().activate(pawn, {.transform = {.scale = {1, 1, 0}}});
+  const Actor child = spawn(part, {1, 2, 3});
+  EXPECT_EQ(failure(child.attach(flat.id(), {.keep_world = true})), ErrorCode::invalid_argument);
+  EXPECT_FALSE(child.parent());
+  EXPECT_EQ(child.position(), (Vec3{1, 2, 3}));
+}
+
+TEST_F(Attachment, OnTheRenderTimelineAParentChangesWhenItsTickIsDrawn) {
+  Seat& seat = join(kSlowLink, {.delivery = Delivery::on_render_time});
+  const Actor parent = spawn(pawn, {}), child = spawn(part, {2.9F, 0, 0});
+  rig().play(1, 60);
+  const Tick tick = world().tick();
+  ASSERT_TRUE(child.attach(parent.id(), {.socket = "hand"}));
+  int frames_ahead = 0;
+  rig().play(1, 60, [&] {
+    if (seat->render_time() > static_cast<double>(tick - 1)) return;
+    frames_ahead += seat->tick() >= tick ? 1 : 0;
+    const ActorView view = *seat->find(child.id());
+    EXPECT_FALSE(view.attached() || view.parent() || !view.socket().empty());
+  });
+  EXPECT_GT(frames_ahead, 0);
+  EXPECT_EQ(seat->find(child.id())->socket(), "hand");
+}
+
+TEST_F(Attachment, AnEngineThatAttachesItsOwnObjectsDrawsNoJump) {
+  const PoolId crate = schema.pool("Crate", {.asset = "/Game/Crate", .size = 2});
+  for (const Delivery delivery : {Delivery::on_arrival, Delivery::on_render_time}) {
+    restart(1);
+    Seat& seat = join(kSlowLink, {.delivery = delivery, .min_delay = 200ms});
+    FakeEngine engine;
+    Scene scene(seat.client, engine);
+    const Actor small = *world().activate(pawn, {.transform = {.scale = {0.5F, 0.5F, 0.5F}}});
+    const Actor other = spawn(pawn, {0, 7, 0}), child = spawn(crate, {2.9F, 0, 0});
+    rig().play(1, 60, [&] { scene.update(rig().now()); });
+    const auto watch = [&] {
+      scene.update(rig().now());
+      const FakeObject& object = engine.at(scene.object_of(child.id()));
+      const Transform above = object.parent != 0 ? engine.at(object.parent).placement.world : Transform();
+      const Transform drawn = compose(above, object.placement.relative);
+      EXPECT_LE(gap(drawn.position, {2.9F, 0, 0}), kCentimetre);
+      EXPECT_LE(gap(drawn.scale, {1, 1, 1}), 1e-4F);
+    };
+    for (const Actor& parent : {small, other, small}) {
+      ASSERT_TRUE(child.attach(parent.id(), {.keep_world = true}));
+      rig().play(0.5, 60, watch);
+      EXPECT_EQ(engine.at(scene.object_of(child.id())).parent, scene.object_of(parent.id()));
+    }
+    child.detach();
+    rig().play(0.5, 60, watch);
+  }
+}
+
+TEST_F(Attachment, WhatThePredictedPawnDropsStaysInItsHandUntilThatTickIsDrawn) {
+  schema.movement(move, {}, [](PawnStep& own, const Move& input) { own.position.x += 9 * input.x * own.dt(); });
+  Seat& seat = join(kSlowLink, {.min_delay = 200ms});
+  const Actor body = spawn(pawn, {});
+  ASSERT_TRUE(rig().player_of(seat).possess(body));
+  const Actor held = spawn_on(body, {.socket = "hand"});
+  rig().play(2, 60, [&] { ASSERT_TRUE(seat->control(move, {.x = 1})); });
+  const Tick tick = world().tick();
+  held.detach();
+  int frames_ahead = 0;
+  Vec3 drawn = seat->find(held.id())->render_transform().position;
+  rig().play(1, 60, [&] {
+    ASSERT_TRUE(seat->control(move, {.x = 1}));
+    const Vec3 before = std::exchange(drawn, seat->find(held.id())->render_transform().position);
+    EXPECT_LT(gap(drawn, before), 0.5F);
+    if (seat->render_time() >= static_cast<double>(tick)) return;
+    frames_ahead += seat->tick() >= tick ? 1 : 0;
+    const Vec3 hand = seat->pawn()->render_transform().position + Vec3{0, 1, 1};
+    EXPECT_LE(gap(drawn, hand), kCentimetre);
+  });
+  EXPECT_GT(frames_ahead, 0);
+  EXPECT_LE(gap(drawn, held.position()), kCentimetre);
 }
 
 TEST_F(Attachment, EndsWithTheParentOrStaysBehindAsAsked) {

@@ -136,20 +136,23 @@ class ActorView : public detail::MirrorView {
   /// At any tick, or between two. It is within the game's precision at `confirmed_tick`, and at earlier ticks whose
   /// packets all came, as far back as `ClientOptions::history`. Before that it is the oldest known; after it, it goes
   /// on along its line for `ClientOptions::max_extrapolation` and then stands. It turns by the shorter arc, and is
-  /// never on the way of a teleport. Scale is always the newest.
-  /// For an attached actor the precision is that of its offset, to which its parent's errors add.
+  /// never on the way of a teleport. Scale does not glide, but changes as a field does.
+  /// For an attached actor the precision is that of its distance from the socket, and its parent's errors add.
   [[nodiscard]] Transform transform_at(double tick) const;
   /// Metres a second along its line, relative to any parent. An estimate, unless the server gave it a velocity.
   [[nodiscard]] Vec3 velocity() const;
 
-  /// True from its attachment on, though the parent may not be in the mirror yet. Until it is, `transform` can give
+  /// These change as fields do (see `Delivery`). True from its attachment on, though the parent may not be in the mirror yet. Until it is, `transform` can give
   /// only the relative one; `parent_field` changes when it comes.
   [[nodiscard]] bool attached() const;
   [[nodiscard]] std::optional<ActorView> parent() const;
   /// Empty if it is attached to the parent itself, or not at all.
   [[nodiscard]] std::string_view socket() const;
-  /// Relative to the parent's socket; the same as `transform_at` when it is not attached.
+  /// Relative to the socket that it had at that tick; the same as `transform_at` if it was not attached then.
   [[nodiscard]] Transform relative_transform_at(double tick) const;
+  /// For an engine that attaches its own objects: the offset from `socket` of `parent` that draws it at
+  /// `render_transform`, or at `transform_at(tick)`. It holds while a change of parent has come and is not yet drawn.
+  [[nodiscard]] Transform socket_offset(std::optional<double> tick = {}) const;
 };
 
 /// One player. It lasts as an `ActorView` does.

@@ -9,6 +9,7 @@ struct MirroredWorld {
 };
 
 const FieldDesc kOwnerField{.name = "its owner", .type = FieldType::player};
+const FieldDesc kAttachedField{.name = "its being attached", .type = FieldType::boolean};
 const FieldDesc kParentField{.name = "its parent", .type = FieldType::actor};
 
 }  // namespace
@@ -110,7 +111,9 @@ void StateAuditor::check_transform(const ActorView& actor, const Biography& life
   const Transform mirrored = actor.relative_transform_at(static_cast<double>(moment.tick));
   const Transform& truth = life.places.at(moment.tick);
   const Vec3 off = mirrored.position - truth.position;
-  if (!(std::max({std::abs(off.x), std::abs(off.y), std::abs(off.z)}) <= manifest.position_precision))
+  // Under a parent that is scaled down, an offset can be so large that a float rounds it.
+  const float rounding = life.standings.at(moment.tick).parent ? length(truth.position) * 0x1p-24F : 0;
+  if (!(std::max({std::abs(off.x), std::abs(off.y), std::abs(off.z)}) <= manifest.position_precision + rounding))
     docket_.report_values(life, moment.check(), moment.complaint(), "its position", mirrored.position, truth.position);
   if (mirrored.rotation != truth.rotation &&
       !(angle_between(mirrored.rotation, truth.rotation) <= manifest.rotation_precision)) {
@@ -138,13 +141,15 @@ void StateAuditor::check_actor(const ActorView& actor, Stay& stay, const Moment&
     return;
   }
   check_transform(actor, life, moment);
-  const Standing& truth = life.standings.at(tick);
   check_shown(
       life, kOwnerField, actor.owner(), [&](Tick then) { return Value(life.standings.at(then).owner); }, moment);
-  if (actor.attached() != static_cast<bool>(truth.parent))
-    docket_.report_values(life, moment.check(), moment.complaint(), "its being attached", actor.attached(),
-                          static_cast<bool>(truth.parent));
-  check_value(life, kParentField, actor.get(parent_field(life.kind->pool)), truth.parent, moment);
+  const auto parent_at = [&](Tick then) { return life.standings.at(then).parent; };
+  check_shown(
+      life, kAttachedField, actor.attached(), [&](Tick then) { return Value(static_cast<bool>(parent_at(then))); },
+      moment);
+  check_shown(
+      life, kParentField, actor.get(parent_field(life.kind->pool)), [&](Tick then) { return Value(parent_at(then)); },
+      moment);
   check_fields(life, moment);
 }
 
