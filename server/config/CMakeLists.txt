@@ -30,4 +30,5 @@ tidepool_library(tidepool_config
   value_json.cpp)
 target_include_directories(tidepool_config PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/server/include>)
 target_link_libraries(tidepool_config PUBLIC tidepool_common)
-tidepool_uses(tidepool_config tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json tinyobjloader::tinyobjloader)
+tidepool_uses(tidepool_config
+  Boost::headers tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json tinyobjloader::tinyobjloader)

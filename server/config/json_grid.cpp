@@ -8,7 +8,6 @@
 #include "common/base/text.hpp"
 #include "common/base/wording.hpp"
 #include "server/config/file_limits.hpp"
-#include "server/config/text_file.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -149,7 +148,6 @@ bool looks_like_json(std::string_view text) {
 }
 
 TextGrid read_json_grid(std::string_view file, std::string_view text) {
-  require_utf8(file, text);
   return GridBuilder(file, text).build();
 }
 

@@ -128,7 +128,7 @@ LevelMesh read_mesh(const Setting& section, const FileReader& read, GameConfig& 
   const bool reverse = (space.hand() < 0) != (flip != nullptr && flip->flag());
 
   const std::string path = file.path("the path of an OBJ file");
-  LevelMesh mesh = read_obj(path, read_text(path, read, kMaxObjBytes, file.place));
+  LevelMesh mesh = read_obj(path, read_ascii(path, read, kMaxObjBytes, file.place));
   for (Vec3& vertex : mesh.vertices) vertex = space.position_from_engine(vertex) + offset;
   if (reverse) {
     for (auto& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);

@@ -15,6 +15,7 @@
 namespace tidepool::detail {
 namespace {
 
+constexpr std::size_t kMaxObjCorners = 1024;
 constexpr std::string_view kObjBlanks = " \t\v\f";
 /// Looks, names, and points and curves, which stop nothing.
 constexpr auto kIdleObjStatements = std::to_array<std::string_view>(
@@ -41,18 +42,19 @@ class ObjCheck {
  public:
   explicit ObjCheck(std::string_view file) : place_{file} {}
 
-  CheckedObj run(std::string_view text) {
+  std::string run(std::string_view text) {
     for (std::size_t line = 1; !text.empty(); ++line) {
       if (words_.empty()) place_.line = line;
       const std::string_view whole = text.substr(0, text.find('\n'));
+      unfinished_ = whole.size() == text.size();
       text.remove_prefix(std::min(whole.size() + 1, text.size()));
       if (add_words(without_obj_comment(whole)) && !text.empty()) continue;
       if (!words_.empty()) check_statement();
       words_.clear();
     }
-    if (vertices_ == 0 && out_.face_lines.empty())
+    if (vertices_ == 0 && highest_ == 0)
       refuse({place_.file}, "the mesh is empty: it has no vertices and no faces");
-    if (out_.face_lines.empty()) refuse({place_.file}, R"(the mesh has no faces, expected lines such as "f 1 2 3")");
+    if (highest_ == 0) refuse({place_.file}, R"(the mesh has no faces, expected lines such as "f 1 2 3")");
     if (highest_ > vertices_) {
       refuse(highest_place_, "the face names vertex " + std::to_string(highest_) + ", but the file has only " +
                                  std::to_string(vertices_));
@@ -108,21 +110,23 @@ class ObjCheck {
       refuse(place_, complaint("the vertex's fourth number", quote(words_[4]), "1 or none"));
     }
     ++vertices_;
-    out_.text += 'v';
-    for (std::size_t i = 1; i <= 3; ++i) (out_.text += ' ') += words_[i];
-    out_.text += '\n';
+    out_ += 'v';
+    for (std::size_t i = 1; i <= 3; ++i) (out_ += ' ') += words_[i];
+    out_ += '\n';
   }
 
   void check_face() {
     const std::size_t count = words_.size() - 1;
-    if (count < 3 || count > CheckedObj::kMaxCorners) {
-      refuse(place_, "the face has " + std::to_string(count) + " corners, expected from 3 to " +
-                         std::to_string(CheckedObj::kMaxCorners));
+    if (count > kMaxObjCorners) {
+      refuse(place_,
+             "the face has " + std::to_string(count) + " corners, expected at most " + std::to_string(kMaxObjCorners));
     }
-    out_.text += 'f';
-    for (std::size_t i = 1; i <= count; ++i) (out_.text += ' ') += std::to_string(vertex_of(words_[i]));
-    out_.text += '\n';
-    out_.face_lines.push_back(place_.line);
+    if (count < 3 && unfinished_) refuse(place_, "the file ends in the middle of a face: export it again");
+    // Welding leaves such points and lines behind, and they stop nothing.
+    if (count < 3) return;
+    out_ += 'f';
+    for (std::size_t i = 1; i <= count; ++i) (out_ += ' ') += std::to_string(vertex_of(words_[i]));
+    out_ += '\n';
   }
 
   /// Counted from one.
@@ -148,7 +152,8 @@ class ObjCheck {
 
   FilePlace place_;
   WordList words_;
-  CheckedObj out_;
+  std::string out_;
+  bool unfinished_ = false;  ///< The line is the last, and has no end.
   std::int64_t vertices_ = 0;
   /// A face may name a vertex that comes later, so this is judged at the end.
   std::int64_t highest_ = 0;
@@ -157,6 +162,6 @@ class ObjCheck {
 
 }  // namespace
 
-CheckedObj check_obj(std::string_view file, std::string_view text) { return ObjCheck(file).run(text); }
+std::string check_obj(std::string_view file, std::string_view text) { return ObjCheck(file).run(text); }
 
 }  // namespace tidepool::detail

@@ -54,12 +54,8 @@ void drop_unused_vertices(LevelMesh& mesh) {
 }  // namespace
 
 LevelMesh read_obj(std::string_view file, std::string_view text) {
-  CheckedObj checked = check_obj(file, text);
-  ObjPolygons polygons = parse_obj(file, std::move(checked.text));
-  for (std::size_t i = 0; i < polygons.faces.size(); ++i) {
-    if (add_polygon(polygons.mesh, std::move(polygons.faces[i]))) continue;
-    refuse({file, checked.face_lines[i]}, "the edges of the face cross one another: mend it, or export triangles");
-  }
+  ObjPolygons polygons = parse_obj(file, check_obj(file, text));
+  for (std::vector<std::uint32_t>& face : polygons.faces) add_polygon(polygons.mesh, std::move(face));
   if (polygons.mesh.triangles.empty()) refuse({file}, "the mesh is empty: none of its faces has an area");
   drop_unused_vertices(polygons.mesh);
   return std::move(polygons.mesh);

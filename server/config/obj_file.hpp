@@ -8,7 +8,7 @@
 namespace tidepool::detail {
 
 /// The faces of a file as triangles, in its own units and axes, with only the vertices that they use. `text` is as
-/// `read_text` gives it. Throws a `Refusal` at the first fault.
+/// `read_ascii` gives it. Throws a `Refusal` at the first fault.
 LevelMesh read_obj(std::string_view file, std::string_view text);
 
 }  // namespace tidepool::detail

@@ -88,8 +88,7 @@ class RowReader {
 
   [[noreturn]] void refuse_text(const TextRow& row, const Flaw& flaw) const {
     const std::size_t column = flaw.key == "asset" ? columns_.asset : columns_.name;
-    const std::string advice = is_utf8(row.text(column)) ? "" : ": save the file as UTF-8 or UTF-16";
-    grid_.refuse_cell(row, column, "the row's " + flaw.message + advice);
+    grid_.refuse_cell(row, column, "the row's " + flaw.message);
   }
 
   /// An unquoted separator inside a value moves every cell after it.

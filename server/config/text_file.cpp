@@ -1,11 +1,9 @@
 #include "server/config/text_file.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
+#include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
-#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <system_error>
@@ -17,9 +15,9 @@
 namespace tidepool::detail {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr std::string_view kUtf8Mark = "\ufeff";
+constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf", kLittleEndianMark = "\xff\xfe", kBigEndianMark = "\xfe\xff";
+/// A longer run of zeros at the end is a file whose last blocks were never written.
+constexpr std::size_t kMostEndMarkers = 8;
 
 /// What a file that starts with these bytes is.
 struct Signature {
@@ -33,43 +31,29 @@ constexpr std::array<Signature, 3> kBinaryFormats = {{
     {"\xc1\x83\x2a\x9e", "an Unreal asset, expected text: export the DataTable as CSV or JSON"},
 }};
 
-// The first mark starts with the third, so it has to be tried before it.
-constexpr std::array<Signature, 4> kWideEncodings = {{
-    {"\xff\xfe\0\0"sv, "UTF-32LE"},
-    {"\0\0\xfe\xff"sv, "UTF-32BE"},
-    {"\xff\xfe", "UTF-16LE"},
-    {"\xfe\xff", "UTF-16BE"},
-}};
-
-/// The name for iconv, or null for a file of single bytes.
-const char* wide_encoding(std::string_view bytes) {
-  for (const auto& [start, encoding] : kWideEncodings) {
-    if (bytes.starts_with(start)) return encoding;
+/// `bytes` starts with a byte order mark.
+std::string from_utf16(std::string_view file, std::string_view bytes) {
+  const std::size_t high = bytes.starts_with(kBigEndianMark) ? 0 : 1;
+  std::u16string units(bytes.size() / 2, u'\0');
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const auto byte = [&](std::size_t which) { return static_cast<unsigned char>(bytes[2 * i + which]); };
+    units[i] = static_cast<char16_t>(byte(high) << 8U | byte(1 - high));
   }
-  // With no mark, UTF-16 shows in the zero half of each ASCII character, and those are most of any table.
-  std::array<std::size_t, 2> zeros{};
-  for (std::size_t i = 0; i < bytes.size(); ++i) zeros[i % 2] += bytes[i] == '\0' ? 1U : 0U;
-  if (std::max(zeros[0], zeros[1]) <= bytes.size() / 8 + 4 * std::min(zeros[0], zeros[1])) return nullptr;
-  return zeros[0] < zeros[1] ? "UTF-16LE" : "UTF-16BE";
+  const std::string damaged = "the UTF-16 text is damaged or cut short: save the file again, as UTF-8";
+  if (bytes.size() % 2 != 0) refuse({file}, damaged);
+  try {
+    return boost::locale::conv::utf_to_utf<char>(units, boost::locale::conv::stop);
+  } catch (const boost::locale::conv::conversion_error&) {
+    refuse({file}, damaged);
+  }
 }
 
-std::string to_utf8(std::string_view file, std::string bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    refuse({file}, "this system cannot convert " + std::string(encoding) + ": save the file as UTF-8");
-  }
-  const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t unread = bytes.size(), room = text.size();
-  iconv(converter, &in, &unread, &out, &room);
-  text.resize(text.size() - room);
-  if (unread > 0) {
-    refuse({file, FilePlace::of(file, text, text.size()).line},
-           "the text is damaged or cut short here, expected " + std::string(encoding) + " throughout");
-  }
-  return text;
+/// An exporter may write its string's final zero byte, and Windows' `copy` ends the files that it joins with Ctrl-Z.
+void drop_end_markers(std::string& text) {
+  using namespace std::string_view_literals;
+  const std::size_t last = text.find_last_not_of("\0\x1a\n"sv);
+  const std::size_t first = text.find_first_of("\0\x1a"sv, last + 1);
+  if (first != std::string::npos && text.size() - first <= kMostEndMarkers) text.resize(first);
 }
 
 std::string with_plain_line_ends(std::string_view text) {
@@ -87,15 +71,13 @@ std::string decode(std::string_view file, std::string bytes) {
   for (const auto& [start, meaning] : kBinaryFormats) {
     if (bytes.starts_with(start)) refuse({file}, "the file is " + std::string(meaning));
   }
-  if (const char* encoding = wide_encoding(bytes)) bytes = to_utf8(file, std::move(bytes), encoding);
+  if (bytes.starts_with(kLittleEndianMark) || bytes.starts_with(kBigEndianMark)) bytes = from_utf16(file, bytes);
   std::string_view text = bytes;
   while (text.starts_with(kUtf8Mark)) text.remove_prefix(kUtf8Mark.size());
-  // Windows' `copy` still ends the files that it joins with Ctrl-Z.
-  if (text.ends_with('\x1a')) text.remove_suffix(1);
   std::string plain = with_plain_line_ends(text);
-  if (const std::size_t zero = plain.find('\0'); zero != std::string::npos) {
-    refuse(FilePlace::of(file, plain, zero), "a zero byte makes this a binary file, expected text in UTF-8 or UTF-16");
-  }
+  drop_end_markers(plain);
+  if (const std::size_t zero = plain.find('\0'); zero != std::string::npos)
+    refuse(FilePlace::of(file, plain, zero), "a zero byte is not text: save the file as UTF-8");
   return plain;
 }
 
@@ -117,7 +99,7 @@ Result<std::string> read_from_disk(const std::string& path) {
   return bytes;
 }
 
-std::string read_text(const std::string& path, const FileReader& read, std::size_t max_bytes,
+std::string read_ascii(const std::string& path, const FileReader& read, std::size_t max_bytes,
                       const FilePlace& named_at) {
   Result<std::string> bytes = read(path);
   if (!bytes) {
@@ -134,11 +116,14 @@ std::string read_text(const std::string& path, const FileReader& read, std::size
   return text;
 }
 
-void require_utf8(std::string_view file, std::string_view text) {
-  const std::size_t valid = valid_utf8_prefix(text);
-  if (valid == text.size()) return;
-  refuse(FilePlace::of(file, text, valid),
-         "byte " + printable(text.substr(valid, 1)) + " is not UTF-8: save the file as UTF-8 or UTF-16");
+std::string read_text(const std::string& path, const FileReader& read, std::size_t max_bytes,
+                      const FilePlace& named_at) {
+  std::string text = read_ascii(path, read, max_bytes, named_at);
+  if (const std::size_t valid = valid_utf8_prefix(text); valid < text.size()) {
+    refuse(FilePlace::of(path, text, valid),
+           "byte " + printable(text.substr(valid, 1)) + " is not UTF-8: save the file as UTF-8");
+  }
+  return text;
 }
 
 }  // namespace tidepool::detail

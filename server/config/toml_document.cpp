@@ -8,7 +8,6 @@
 
 #include "common/base/text.hpp"
 #include "server/config/file_limits.hpp"
-#include "server/config/text_file.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -116,7 +115,6 @@ Setting convert(const toml::node& node, std::string key, const FilePlace& key_pl
 }  // namespace
 
 Setting parse_toml(std::string_view file, std::string_view text) {
-  require_utf8(file, text);
   check_structure(file, text);
   try {
     return convert(toml::parse(text), "the game file", {file, 1, 1});

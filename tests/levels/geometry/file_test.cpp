@@ -42,6 +42,10 @@ TEST(ObjFile, LoadsAsToolsExportIt) {
            "v 0 1.0E+001 0\r\n\r\ng\r\nusemtl None\r\ns off\r\nf 1 2 3 4 \r\n"s,
            "v 0 0 0 1\nv 10 0 0 0.5 0.5 0.5\nv 10 10 0 # corner\nv 0 10 0\nusemtl C:\\maps\\\nf 1 2 \\\n 3 4\n"s,
            corners + "v 5 0 0\nf 1 5 2 3 4 1\n",
+           corners + "f 1 2 3 4\n\0"s,
+           corners + "f 1 2 3 4\0\r\n"s,
+           corners + "f 1 2 3 4\r\n\0\0\0\x1a"s,
+           corners + "f\nf 1\nf 1 2\nf 1 2 1 2\nf 3 3 3 3\nf 1 1 2 2 3 3 4 4\n",
        }) {
     const auto game = load_obj(obj);
     ASSERT_TRUE(game) << obj << game.error().message;
@@ -56,6 +60,34 @@ TEST(ObjFile, KeepsTheNotchOfAConcaveFace) {
     std::string obj = corners;
     for (int i = 0; i < 8; ++i) obj += " " + std::to_string((first + i) % 8 + 1);
     EXPECT_EQ(areas_of(load_obj(obj)), std::pair(63.0F, 0.0F)) << first;
+  }
+}
+
+TEST(ObjFile, ASelfCrossingFaceLoadsAndStopsWhatHitsEitherHalf) {
+  for (const std::string crossing : {"v 0 0 0\nv 0.06 0 0\nv 0.02 0 0.1\nv 0.04 0 0.1\n",
+                                     "v 0 0 0\nv 0.06 0 0\nv 0 0 0.1\nv 0.06 0 0.1\n"}) {
+    for (const char* face : {"f 5 6 7 8", "f 6 7 8 5", "f 7 8 5 6", "f 8 7 6 5"}) {
+      const auto game = load_obj(kSquareCorners + crossing + "f 1 2 3 4\n" + face);
+      ASSERT_TRUE(game) << game.error().message;
+      EXPECT_EQ(areas_of(game), std::pair(100.0F, 0.0F));
+      const auto geometry = *make_geometry(game->levels[0].mesh);
+      for (const float z : {0.01F, 0.09F}) EXPECT_TRUE(geometry->ray({0.03F, -1, z}, {0.03F, 1, z})) << face << z;
+      EXPECT_FALSE(geometry->ray({0.07F, -1, 0.05F}, {0.07F, 1, 0.05F}));
+    }
+  }
+}
+
+TEST(ObjFile, AConcaveFaceKeepsItsNotchThoughTwoCornersAreSwapped) {
+  const std::string corners =
+      "v 0 0 0\nv 9 0 0\nv 9 8.9 0\nv 9.1 9 0\nv 9.1 8.9 0\nv 8.9 9 0\nv 6 9 0\nv 6 3 0\nv 3 3 0\nv 3 9 0\nv 0 9 0\nf";
+  for (int first = 0; first < 11; ++first) {
+    std::string obj = corners;
+    for (int i = 0; i < 11; ++i) obj += " " + std::to_string((first + i) % 11 + 1);
+    const auto game = load_obj(obj);
+    ASSERT_TRUE(game) << game.error().message;
+    EXPECT_NEAR(areas_of(game).first, 63, 1) << first;
+    EXPECT_EQ(areas_of(game).second, 0) << first;
+    EXPECT_FALSE((*make_geometry(game->levels[0].mesh))->ground_height({4.5F, 6, 1}, 2)) << first;
   }
 }
 
@@ -78,13 +110,11 @@ TEST(ObjFile, IsRefusedWithItsLineAndCause) {
       {"v 0 0 -1.#IND", R"(a coordinate is "-1.#IND")"},
       {"v 1 2", "the vertex has 2 numbers"},
       {"v 1 2 3 4", "the vertex's fourth number"},
-      {"f 1 2", "the face has 2 corners"},
       {"f 0 1 2", "the face names vertex 0"},
       {"f 1 2 5", "the face names vertex 5, but the file has only 4"},
       {"f 1 2 -5", "the face names vertex -5"},
       {"f 1 2 3.5", R"(a corner is "3.5")"},
       {"f 1 2 4294967299", R"(a corner is "4294967299")"},
-      {"f 1 2 4 3", "the edges of the face cross"},
       {"surf 0 1 0 1 1 2 3 4", "this is a free-form surface"},
       {"V 1 2 3", R"(the line starts with "V")"},
   };
@@ -98,7 +128,10 @@ TEST(ObjFile, IsRefusedIfEmptyMissingOrNoObj) {
   EXPECT_THAT(refusal_of(load_obj("# Blender\no Nothing\n")), StartsWith("game/m.obj: the mesh is empty"));
   EXPECT_THAT(refusal_of(load_obj(kSquareCorners)), StartsWith("game/m.obj: the mesh has no faces"));
   EXPECT_THAT(refusal_of(load_obj(kSquareCorners + "f 1 2 2"s)), HasSubstr("none of its faces has an area"));
-  EXPECT_THAT(refusal_of(load_obj("Kaydara FBX Binary  \0\x1a\x01"s)), HasSubstr("a binary file"));
+  EXPECT_THAT(refusal_of(load_obj(kSquareCorners + "f 1 2 3\nf 1 3"s)), HasSubstr(":6: the file ends in the middle"));
+  // As a crash leaves a file whose last blocks were never written.
+  EXPECT_THAT(refusal_of(load_obj(kSquareCorners + "f 1 2 3\n"s + std::string(512, '\0'))), HasSubstr("a zero byte"));
+  EXPECT_THAT(refusal_of(load_obj("Kaydara FBX Binary  \0\x1a\x01"s)), HasSubstr("a zero byte"));
   EXPECT_THAT(refusal_of(load_obj("version https://git-lfs.github.com/spec/v1\n")),
               StartsWith("game/m.obj:1: the line"));
   EXPECT_THAT(refusal_of(load_with_mesh("[levels.a]\nmesh = { file = 'x.obj', axes = 'unity' }")),

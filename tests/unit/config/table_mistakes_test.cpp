@@ -60,8 +60,7 @@ TEST(TableMistakes, AnAssetMustBeAPathOrNone) {
 TEST(TableMistakes, ARowNeedsAPrintableName) {
   const std::string right = ", expected 1 to 128 bytes of printable UTF-8 that do not start with $";
   EXPECT_EQ(row_error(",/A,1,1"), R"(t.csv:2: the row's name is "")" + right + " (column 1)");
-  EXPECT_EQ(row_error("Caf\xe9,/A,1,1"),
-            R"(t.csv:2: the row's name is "Caf\xe9")" + right + ": save the file as UTF-8 or UTF-16 (column 1)");
+  EXPECT_EQ(row_error("Caf\x01,/A,1,1"), R"(t.csv:2: the row's name is "Caf\x01")" + right + " (column 1)");
 }
 
 TEST(TableMistakes, ANameGivenTwiceNamesBothRows) {

@@ -5,11 +5,10 @@
 namespace tidepool::test {
 namespace {
 
-TEST(Encodings, Utf16ReadsInEitherOrderWithOrWithoutAMark) {
+TEST(Encodings, Utf16ReadsInEitherOrderByItsMark) {
   const std::u16string table = u"Name,ActorClass,PoolSize\r\n보스\U0001F600,/A,2\r\n";
   const Lines pools = {"보스\U0001F600 actor /A 2 0"};
   for (const bool big_endian : {false, true}) {
-    EXPECT_EQ(pools_of(load_table(utf16(table, big_endian))), pools);
     EXPECT_EQ(pools_of(load_table(utf16(u"\ufeff" + table, big_endian))), pools);
   }
 }
@@ -20,16 +19,23 @@ TEST(Encodings, AGameFileReadsAsNotepadSavesIt) {
   EXPECT_EQ(pools_of(load_toml(utf16(u"\ufeff[pools.\"Épée\"]\r\nsize = 3\r\n", false))), pools);
 }
 
-TEST(Encodings, DamagedUtf16IsRefusedAtItsLine) {
+TEST(Encodings, DamagedUtf16IsRefused) {
   const std::string start = utf16(u"\ufeffName,ActorClass,PoolSize\nA", false);
-  const std::string message = "t.csv:2: the text is damaged or cut short here, expected UTF-16LE throughout";
+  const std::string message = "t.csv: the UTF-16 text is damaged or cut short: save the file again, as UTF-8";
   EXPECT_EQ(error_of(load_table(start + "x")), message);
   EXPECT_EQ(error_of(load_table(start + "\x01\xd8" + utf16(u",/A,1", false))), message);
 }
 
-TEST(Encodings, ALegacyCodePageIsNotGuessed) {
+TEST(Encodings, NoOtherEncodingIsGuessed) {
   EXPECT_EQ(error_of(load_toml("[game]\nname = \"Caf\xe9\"")),
-            R"(game.toml:2:12: byte \xe9 is not UTF-8: save the file as UTF-8 or UTF-16)");
+            R"(game.toml:2:12: byte \xe9 is not UTF-8: save the file as UTF-8)");
+  EXPECT_EQ(error_of(load_table("Name,ActorClass,PoolSize,Notes\nA,/A,1,caf\xe9")),
+            R"(t.csv:2:11: byte \xe9 is not UTF-8: save the file as UTF-8)");
+  const std::u16string table = u"Name,ActorClass,PoolSize\nA,/A,1";
+  std::u16string utf32;
+  for (const char16_t letter : u"\ufeff" + table) utf32 += {letter, u'\0'};
+  for (const std::string& bytes : {utf16(table, false), utf16(table, true), utf16(utf32, false)})
+    EXPECT_TRUE(error_of(load_table(bytes)).ends_with("a zero byte is not text: save the file as UTF-8"));
 }
 
 TEST(Files, AMissingFileOrADirectoryIsNamed) {
@@ -50,7 +56,7 @@ TEST(Files, ABinaryFileIsRefusedWithWhatToDoInstead) {
   EXPECT_EQ(error_of(load_table("\xc1\x83\x2a\x9e")),
             "t.csv: the file is an Unreal asset, expected text: export the DataTable as CSV or JSON");
   EXPECT_EQ(error_of(load_table("ELF" + std::string(40, '\0'))),
-            "t.csv:1:4: a zero byte makes this a binary file, expected text in UTF-8 or UTF-16");
+            "t.csv:1:4: a zero byte is not text: save the file as UTF-8");
 }
 
 TEST(Files, APastedCodeFenceIsNamed) {
