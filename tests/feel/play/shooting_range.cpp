@@ -26,8 +26,8 @@ GameConfig ShootingRange::game(const std::string& more) {
 [world]
 bounds = { min = [-400, -400, -20], max = [400, 400, 20] }
 [inputs.move]
-x = { type = "float", min = -1, max = 1, precision = 0.01 }
-y = { type = "float", min = -1, max = 1, precision = 0.01 }
+x = { type = "float", min = -1, max = 1, precision = 0.01, saturate = true }
+y = { type = "float", min = -1, max = 1, precision = 0.01, saturate = true }
 aim = { type = "angle", precision = 0.001 }
 fire = "bool"
 jump = "bool"

@@ -63,7 +63,7 @@ TEST_F(ClientEvents, UnreliableOnesArriveAtMostOnceInAnyOrder) {
 TEST_F(ClientEvents, TheSdkRefusesWhatTheServerWouldAndSaysWhy) {
   EXPECT_EQ(failure(rig().dial()->send(order, {})), ErrorCode::not_connected);
   Seat& seat = join();
-  EXPECT_TRUE(mentions(seat->send(order, {-1}).error().message, {"\"value\"", "\"order\"", "range"}));
+  EXPECT_TRUE(mentions(seat->send(order, {-1}).error().message, {"\"value\"", "\"order\"", "from 0 to 100000"}));
   EXPECT_EQ(failure(seat->send(Schema().client_event<Thing>("note", members()), {})), ErrorCode::invalid_argument);
   for (int i = 0; i < 5; ++i) ASSERT_TRUE(seat->send(order, {}));
   EXPECT_TRUE(mentions(seat->send(order, {}).error().message, {"5 times a second"}));
