@@ -176,6 +176,19 @@ TEST_F(Attachment, WhatThePredictedPawnDropsStaysInItsHandUntilThatTickIsDrawn) 
   EXPECT_LE(gap(drawn, held.position()), kCentimetre);
 }
 
+TEST_F(Attachment, StaysWhereItWasUntilItsNewParentHasCome) {
+  Seat& seat = join(kSlowLink);
+  const Actor child = spawn(part);
+  child.show_to(seat->player_id());
+  ASSERT_TRUE(settle());
+  const Actor parent = spawn(pawn, kNear + Vec3{1, 0, 0});
+  rig().step_and_withhold(seat);
+  ASSERT_TRUE(child.attach(parent.id(), {.keep_world = true}));
+  ASSERT_TRUE(rig().step_until([&] { return seat->find(child.id())->attached(); }));
+  ASSERT_FALSE(seat->find(parent.id()));
+  EXPECT_LE(gap(seat->find(child.id())->position(), kNear), kCentimetre);
+}
+
 TEST_F(Attachment, EndsWithTheParentOrStaysBehindAsAsked) {
   Seat& seat = join();
   const Actor parent = spawn(pawn);

@@ -142,8 +142,9 @@ class ActorView : public detail::MirrorView {
   /// Metres a second along its line, relative to any parent. An estimate, unless the server gave it a velocity.
   [[nodiscard]] Vec3 velocity() const;
 
-  /// These change as fields do (see `Delivery`). True from its attachment on, though the parent may not be in the mirror yet. Until it is, `transform` can give
-  /// only the relative one; `parent_field` changes when it comes.
+  /// True from its attachment on, though the parent may not be in the mirror yet; `parent_field` changes when it comes.
+  /// Until then it stays where it was, or if it was never seen anywhere, `transform` gives its offset. This, `parent`
+  /// and `socket` change when fields do (see `Delivery`).
   [[nodiscard]] bool attached() const;
   [[nodiscard]] std::optional<ActorView> parent() const;
   /// Empty if it is attached to the parent itself, or not at all.
