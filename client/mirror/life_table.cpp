@@ -167,7 +167,8 @@ void LifeTable::take_state(MirrorLife& life, const Item& item, Tick confirmed, T
     take_words(life, layout, item.words);
     touch(life);
   }
-  if (layout.has_motion) life.motion.record(item.motion, Frame::of(item.words.data()), confirmed, tick, tick - limits_.history, jumped);
+  if (layout.has_motion)
+    life.motion.record(item.motion, Frame::of(item.words.data()), confirmed, tick, tick - limits_.history, jumped);
 }
 
 void LifeTable::note_arrival(MirrorLife& life, Tick tick, bool spawned) {

@@ -82,7 +82,8 @@ Transform world_at(const MirrorLife& life, double tick, int ancestors_left) {
   const Frame& frame = life.motion.frame_at(tick);
   const MirrorLife* parent = ancestors_left > 0 ? placed_parent(life, frame) : nullptr;
   // An offset is no place in the world, so it waits where it was until its new parent has come.
-  if (parent == nullptr) return frame.parent && !life.trail.places.empty() ? life.trail.places.back() : relative_at(life, tick);
+  if (parent == nullptr)
+    return frame.parent && !life.trail.places.empty() ? life.trail.places.back() : relative_at(life, tick);
   return compose(socket_on(*parent, world_at(*parent, tick, ancestors_left - 1), frame), relative_at(life, tick));
 }
 

@@ -147,8 +147,6 @@ bool looks_like_json(std::string_view text) {
   return text.empty() || std::string_view("[]{}\"/").find(text.front()) != std::string_view::npos;
 }
 
-TextGrid read_json_grid(std::string_view file, std::string_view text) {
-  return GridBuilder(file, text).build();
-}
+TextGrid read_json_grid(std::string_view file, std::string_view text) { return GridBuilder(file, text).build(); }
 
 }  // namespace tidepool::detail

@@ -52,8 +52,7 @@ class ObjCheck {
       if (!words_.empty()) check_statement();
       words_.clear();
     }
-    if (vertices_ == 0 && highest_ == 0)
-      refuse({place_.file}, "the mesh is empty: it has no vertices and no faces");
+    if (vertices_ == 0 && highest_ == 0) refuse({place_.file}, "the mesh is empty: it has no vertices and no faces");
     if (highest_ == 0) refuse({place_.file}, R"(the mesh has no faces, expected lines such as "f 1 2 3")");
     if (highest_ > vertices_) {
       refuse(highest_place_, "the face names vertex " + std::to_string(highest_) + ", but the file has only " +

@@ -100,7 +100,7 @@ Result<std::string> read_from_disk(const std::string& path) {
 }
 
 std::string read_ascii(const std::string& path, const FileReader& read, std::size_t max_bytes,
-                      const FilePlace& named_at) {
+                       const FilePlace& named_at) {
   Result<std::string> bytes = read(path);
   if (!bytes) {
     const std::string why = printable(bytes.error().message);

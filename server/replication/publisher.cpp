@@ -90,8 +90,8 @@ void Publisher::begin(const Life& life, Replica& replica, Tick now) {
   if (archetype.has_secrets()) begin_item(replica.need_extras().secret, Part::secret);
   if (!archetype.is_actor()) return;
   replica.shared.motion = {
-      replica.position.begin(replica.position_gait, space_.to_fine(as_sent(life, life.local.position)), declared_rate(life), now,
-                             position_limits_),
+      replica.position.begin(replica.position_gait, space_.to_fine(as_sent(life, life.local.position)),
+                             declared_rate(life), now, position_limits_),
       replica.rotation.begin(replica.rotation_gait, space_.to_fine(life.local.rotation), {}, now, yaw_limits_)};
   if (pages_.grid().cell_count() > 0) replica.home = pages_.grid().home_of(life.local.position);
 }

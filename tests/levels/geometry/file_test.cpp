@@ -64,8 +64,8 @@ TEST(ObjFile, KeepsTheNotchOfAConcaveFace) {
 }
 
 TEST(ObjFile, ASelfCrossingFaceLoadsAndStopsWhatHitsEitherHalf) {
-  for (const std::string crossing : {"v 0 0 0\nv 0.06 0 0\nv 0.02 0 0.1\nv 0.04 0 0.1\n",
-                                     "v 0 0 0\nv 0.06 0 0\nv 0 0 0.1\nv 0.06 0 0.1\n"}) {
+  for (const std::string crossing :
+       {"v 0 0 0\nv 0.06 0 0\nv 0.02 0 0.1\nv 0.04 0 0.1\n", "v 0 0 0\nv 0.06 0 0\nv 0 0 0.1\nv 0.06 0 0.1\n"}) {
     for (const char* face : {"f 5 6 7 8", "f 6 7 8 5", "f 7 8 5 6", "f 8 7 6 5"}) {
       const auto game = load_obj(kSquareCorners + crossing + "f 1 2 3 4\n" + face);
       ASSERT_TRUE(game) << game.error().message;

@@ -143,6 +143,42 @@ TEST_F(StaleItem, IsCaughtOnceTheClientHasCaughtUp) {
   EXPECT_EQ(verdict().what, "an item has a value that it never had");
 }
 
+// The model never sees the value that an item is given in the tick of its removal. A client that has lost all earlier
+// news of the item, and draws an earlier tick, adds it with that value.
+TEST(Audit, AnItemMayBeAddedWithItsLastValue) {
+  Schema schema;
+  const auto board = schema.world_list<LedgerEntry>("board", {{&LedgerEntry::value, "value"}});
+  Rig rig(schema);
+  Findings findings;
+  Model model(rig.world(), {}, findings);
+  const std::deque<SentEvent> sent;
+  Seat& seat = rig.dial({}, {.delivery = Delivery::on_render_time, .min_delay = std::chrono::milliseconds(250)});
+  Auditor auditor(model, sent, seat.client, findings, {.delivery = Delivery::on_render_time});
+  std::vector<std::int64_t> added;
+  const auto step = [&](int ticks) {
+    for (int i = 0; i < ticks; ++i) {
+      rig.step();
+      model.record_tick();
+      auditor.note_tick();
+      auditor.check_poll();
+      for (const Event& event : seat->events()) {
+        if (event.kind == EventKind::items_added) added.push_back(event.items[0].get(board).value);
+      }
+    }
+  };
+  const ListRef<LedgerEntry> list = rig.world().list(board);
+  step(30);
+  seat.loses = [](std::span<const std::uint8_t> /*packet*/) { return true; };
+  const ItemId item = *list.add({1});
+  step(10);
+  ASSERT_TRUE(list.change(item, {2}) && list.remove(item));
+  step(1);
+  seat.loses = nullptr;
+  step(30);
+  EXPECT_EQ(added, std::vector<std::int64_t>{2});
+  EXPECT_EQ(findings.violation.value_or(Violation{}).what, "");
+}
+
 TEST_F(Twins, AReliableEventThatNeverComesIsCaught) {
   sent.push_back({.tick = truth.world().tick()});
   EXPECT_EQ(verdict().check, SoakCheck::events);

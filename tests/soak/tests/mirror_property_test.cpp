@@ -49,10 +49,5 @@ TEST(ArenaProperty, KeepsEveryPromiseWhileBotsPlay) {
   EXPECT_GT(report.counts.removals[Cause::killed], 0U);
 }
 
-// In this seed a client first hears of a part as it was in the tick that both changed and removed it.
-TEST(ArenaProperty, AnItemMayBeAddedWithItsLastValue) {
-  EXPECT_EQ(soak_file("server/arena/game/game.toml", {.seed = 1982}, arena::make_rules).verdict(), "");
-}
-
 }  // namespace
 }  // namespace tidepool::testing

@@ -98,8 +98,7 @@ TEST(TableForms, TheFirstColumnIsTheRowNameBesideADisplayName) {
 
 TEST(TableForms, IgnoredColumnsMayHoldAnything) {
   const std::string start = "Name,ActorClass,PoolSize,Lifespan,Notes\nBullet,/Game/B.B_C,20,2.5";
-  expect_bullet(
-      {start, start + ",\"a \"\"b\"\",\nc\"", start + ",café", start + ",5\" wide", start + "\n,,,,to do"});
+  expect_bullet({start, start + ",\"a \"\"b\"\",\nc\"", start + ",café", start + ",5\" wide", start + "\n,,,,to do"});
 }
 
 TEST(TableForms, EverySpellingOfAnAssetGivesTheBarePath) {
