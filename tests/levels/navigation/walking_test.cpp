@@ -197,26 +197,53 @@ TEST_F(AiInLevels, SearchesKeepToTheBudgetAndNobodyStarves) {
   }
 }
 
-TEST_F(AiInLevels, OneGetsFromUnderADeckOntoItWhereverItsStairsAre) {
-  for (int fifths = 15; fifths <= 32; ++fifths) {
-    const float s = static_cast<float>(fifths) / 5;
-    std::vector<Bounds> solids{{{s + 4.8F, s - 3, 3}, {s + 10.8F, s + 5, 3.2F}}};
+class AiOnStairs : public Maze {
+ protected:
+  /// Sixteen steps of 0.2 by 0.3 m, 2 m wide, that rise along X from `foot`. The deck at their top is 6 m long, and
+  /// wider by `overhang` on each side. Each Bot makes for `goal`, from `foot`.
+  void build(Vec3 foot, float overhang, Vec3 goal) {
+    std::vector<Bounds> solids{{foot + Vec3{4.8F, -overhang, 3}, foot + Vec3{10.8F, 2 + overhang, 3.2F}}};
     for (int stair = 0; stair < 16; ++stair) {
       const auto i = static_cast<float>(stair);
-      solids.push_back({{s + 0.3F * i, s, 0}, {s + 0.3F * (i + 1), s + 2, 0.2F * (i + 1)}});
+      solids.push_back({foot + Vec3{0.3F * i, 0, 0}, foot + Vec3{0.3F * (i + 1), 2, 0.2F * (i + 1)}});
     }
-    const std::string deck = std::to_string(s + 8) + ", " + std::to_string(s + 1) + ", 3.2";
-    play({level_of(solids)}, "move_to = { point = [" + deck + "], speed = 4 }");
-    for (const float speed_factor : {1.0F, 0.05F}) {
-      for (const float side : {-2.0F, 1.0F, 4.0F}) {
-        const Actor bot = stand(kBot, s + 8, s + side);
-        world().combat().set_speed_factor(bot.id(), speed_factor);
-        step(static_cast<int>(7 * kSecond / speed_factor));
-        EXPECT_LT(length(bot.position() - Vec3{s + 8, s + 1, 3.2F + kWaist}), 0.02)
-            << s << ' ' << speed_factor << ' ' << side;
-        bot.deactivate();
-      }
+    foot_ = foot;
+    goal_ = foot + goal;
+    const std::string point = std::to_string(goal_.x) + ", " + std::to_string(goal_.y) + ", " + std::to_string(goal_.z);
+    play({level_of(solids)}, "move_to = { point = [" + point + "], speed = 4 }");
+  }
+  bool arrives(Vec3 from, float speed_factor) {
+    const Actor bot = wake(kBot, foot_ + from + Vec3{0, 0, kWaist});
+    world().combat().set_speed_factor(bot.id(), speed_factor);
+    step(static_cast<int>(7 * kSecond / speed_factor));
+    const bool there = length(bot.position() - goal_ - Vec3{0, 0, kWaist}) < 0.02F;
+    bot.deactivate();
+    return there;
+  }
+
+ private:
+  Vec3 foot_, goal_;
+};
+
+TEST_F(AiOnStairs, OneGetsFromUnderADeckOntoItWhereverTheyAre) {
+  for (int fifths = 15; fifths <= 32; ++fifths) {
+    const float s = static_cast<float>(fifths) / 5;
+    build({s, s, 0}, 3, {8, 1, 3.2F});
+    for (const float side : {-2.0F, 1.0F, 4.0F}) {
+      EXPECT_TRUE(arrives({8, side, 0}, 1)) << s << ' ' << side;
+      EXPECT_TRUE(arrives({8, side, 0}, 0.05F)) << s << ' ' << side;
     }
+  }
+}
+
+TEST_F(AiOnStairs, ADeckAlongTheEdgeOfATileIsNotJoinedToTheFloorUnderIt) {
+  constexpr Vec3 kUnder{7, 1, 0}, kOnTop{7, 1, 3.2F};
+  for (int fifths = 21; fifths <= 26; ++fifths) {
+    const Vec3 foot{-4.4F, static_cast<float>(fifths) / 5, 0};
+    build(foot, 0, kOnTop);
+    EXPECT_TRUE(arrives(kUnder, 1)) << foot.y;
+    build(foot, 0, kUnder + Vec3{0, 1, 0});
+    EXPECT_TRUE(arrives(kOnTop, 1)) << foot.y;
   }
 }
 
