@@ -190,6 +190,8 @@ TEST_F(OwnShots, AStockBulletThatLeadsADrawnTargetHitsIt) {
     std::cout << hits << " of " << shots << " bullets hit" << (compensate ? "\n" : " with no rewind\n");
     EXPECT_GT(shots, 450);
     EXPECT_TRUE(compensate ? hits * 100 >= shots * 99 : hits * 2 < shots);
+    // A flash and a bullet each. Those that the server does not count as hits are drawn again.
+    EXPECT_EQ(seat.count(EventKind::predicted), 2 * shots + (shots - hits));
   }
 }
 
@@ -230,19 +232,6 @@ TEST_F(OwnShots, OneThatWasWronglyEndedIsDrawnAgainAndTheNextFliesThroughThatAll
     EXPECT_EQ(seat.count(EventKind::predicted), 5);
     EXPECT_EQ(seat.count(EventKind::prediction_ended), 5);
   }
-}
-
-TEST_F(OwnShots, OneThatRightlyHitsIsNotDrawnAgain) {
-  start(game(kStock));
-  const Actor target = circling_target(false);
-  Seat& seat = join(kBadLink);
-  play(seat, 20, [&] {
-    Move input = aim_at(seat, target.id(), 7.5F / 40);
-    input.fire = true;
-    return input;
-  });
-  hold(seat, 1, {});
-  EXPECT_EQ(seat.count(EventKind::predicted), 2 * world().pool_stats(kBullet)->activations);
 }
 
 }  // namespace
