@@ -26,7 +26,6 @@ struct Match {
 }
 
 struct Control {
-  # A member that the receiver does not know is skipped.
   union {
     hello @0 :Handshake.Hello;  # From the client.
     welcome @1 :Handshake.Welcome;  # From the server.
@@ -43,5 +42,7 @@ struct Control {
     received @9 :UInt64;  # From either, now and then.
     resume @10 :Handshake.Resume;  # From the client.
     resumed @11 :UInt64;  # From the server, with its count. Both then send again what the other lacks.
+
+    state @12 :Data;  # From the server: a state packet of a match's last tick, which must not be lost.
   }
 }

@@ -1,4 +1,5 @@
-# How a connection starts: Hello, then Welcome or Goodbye. These keep their meaning in every protocol version.
+# How a connection starts: Hello, then Welcome or Goodbye. Hello's version and Goodbye keep their places in every
+# protocol version, so that a refusal can be read.
 @0xa84c62e51f7d9b03;
 
 using Cxx = import "/capnp/c++.capnp";
@@ -7,9 +8,8 @@ $Cxx.namespace("tidepool::proto");
 using import "manifest.capnp".Manifest;
 
 struct Hello {
-  # The protocol versions that the client speaks. The server picks the highest that both do.
-  oldestVersion @0 :UInt16;
-  newestVersion @1 :UInt16;
+  version @0 :UInt16;
+  versionAgain @1 :UInt16;  # A server of protocol 1 needs both to say which version it refuses.
   build @2 :Text;
   name @3 :Text;
   payload @4 :Data;  # The game's own, for its admission rule.

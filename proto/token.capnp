@@ -11,4 +11,5 @@ struct Claims {
   invite @3 :Bool;
   issued @4 :Int64;  # Milliseconds since 1970.
   lifetime @5 :UInt32;  # Seconds.
+  server @6 :Text;  # The name of the one server that may admit it. Empty for any.
 }

@@ -1,7 +1,6 @@
 add_subdirectory(config)
 
 tidepool_library(tidepool_server
-  replication/audience.cpp
   replication/congestion.cpp
   replication/courier.cpp
   replication/feed.cpp
@@ -15,7 +14,9 @@ tidepool_library(tidepool_server
   replication/line_fitter.cpp
   replication/lister.cpp
   replication/page_table.cpp
+  replication/path_mtu.cpp
   replication/publisher.cpp
+  replication/reference_filter.cpp
   replication/replicator.cpp
   replication/satellites.cpp
   replication/viewer.cpp
@@ -32,9 +33,11 @@ tidepool_library(tidepool_server
   session/sessions.cpp
   world/actor.cpp
   world/actor_pool.cpp
+  world/audience.cpp
   world/by_name.cpp
   world/fields.cpp
   world/input_queue.cpp
+  world/lasting_world.cpp
   world/lists.cpp
   world/mail.cpp
   world/matches.cpp

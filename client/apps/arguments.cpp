@@ -48,6 +48,7 @@ Result<Arguments> read_arguments(int argc, const char* const* argv) {
          "--token-file", [&](const std::string& path) { token.file = path; }, TokenSource::kFileHelp)
       ->type_name("FILE")
       ->excludes("--token");
+  app.add_option("--server-key", arguments.client.server_key, TokenSource::kKeyHelp)->type_name("HEX");
   app.add_option("--seed")->description("Seeds the bots' inputs; default 1")->type_name("N");
   app.add_option("--record", arguments.record, "Record what this client is sent, to a new file")->type_name("FILE");
   CLI::Option* replay = app.add_option("--replay", arguments.replay, "Play a recording instead")->type_name("FILE");

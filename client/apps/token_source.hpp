@@ -13,6 +13,7 @@ struct TokenSource {
   static constexpr const char* kTextHelp =
       "A connect token; other users can see it in the process list [TIDEPOOL_TOKEN]";
   static constexpr const char* kFileHelp = "A file that holds the connect token [TIDEPOOL_TOKEN_FILE]";
+  static constexpr const char* kKeyHelp = "With no token: join only a server that has this public key";
 
   /// The first of `--token`, `--token-file` and their variables that is there; empty if none is. Fails with
   /// `invalid_argument`, naming it.

@@ -20,7 +20,8 @@ ClientOptions options_of(const tp_client_options& given) {
                         .loads_levels = given.loads_levels != 0,
                         .delivery = given.on_render_time != 0 ? Delivery::on_render_time : Delivery::on_arrival,
                         .predict = given.no_prediction == 0,
-                        .token = text_or_empty(given.token)};
+                        .token = text_or_empty(given.token),
+                        .server_key = text_or_empty(given.server_key)};
   if (given.address != nullptr) options.address = given.address;
   take_time(given.timeout, options.timeout, "timeout");
   take_time(given.connect_timeout, options.connect_timeout, "connect_timeout");

@@ -215,6 +215,7 @@ typedef struct tp_client_options {
   tp_bool on_render_time; /* Events wait for the render time: for whatever draws. */
   tp_bool loads_levels;   /* You call tp_client_level_loaded after each new level. */
   tp_bool no_prediction;
+  const char* server_key; /* From tidepool-ctl public-key: talk to no server that lacks that key. */
 } tp_client_options;
 
 enum { TP_CONNECTING = 0, TP_JOINED = 1, TP_RESUMING = 2, TP_DISCONNECTED = 3 };

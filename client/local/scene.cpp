@@ -23,7 +23,9 @@ Scene::~Scene() {
   if (director_) director_->close();
 }
 
-void Scene::update(Time now, std::optional<double> tick) { director_->update(now, tick); }
+void Scene::update(Time now, std::optional<double> tick) {
+  detail::defer_exceptions([&] { director_->update(now, tick); });
+}
 LocalPools& Scene::pools() { return director_->pools(); }
 SceneStats Scene::stats() const { return director_->stage().stats(); }
 

@@ -74,13 +74,13 @@ bool Stage::end(NodeKey key, bool quiet) {
 }
 
 void Stage::run() {
-  if (std::exchange(busy_, true)) return;
+  if (busy_) return;
+  const ScopedValue busy(busy_, true);
   while (!due_.empty()) {
     SceneNode* node = find(due_.front());
     due_.pop_front();
     if (node != nullptr) reconcile(*node);
   }
-  busy_ = false;
 }
 
 SceneNode* Stage::find_parent(SceneNode& node) {
@@ -205,18 +205,18 @@ void Stage::move_tree(SceneNode& node, Time now) {
 void Stage::update(Time now, std::optional<double> tick) {
   if (busy_) fail("Scene::update was called from inside a call of the scene");
   tick_ = tick;
-  updating_ = true;
   // Each round shows one more generation of what has waited.
   for (std::size_t before = SIZE_MAX; std::exchange(before, stats_.shown) != stats_.shown;) {
+    const ScopedValue updating(updating_, true);
     for (const SceneNode* root : roots_) {
       if (root->adrift) due_.push_back(root->key);
     }
     run();
   }
-  updating_ = false;
-  busy_ = true;
-  for (SceneNode* root : roots_) move_tree(*root, now);
-  busy_ = false;
+  {
+    const ScopedValue busy(busy_, true);
+    for (SceneNode* root : roots_) move_tree(*root, now);
+  }
   run();
   for (; !restyled_.empty(); restyled_.pop_front()) announce_parts(restyled_.front());
 }
@@ -255,9 +255,10 @@ void Stage::note_instance(const SceneNode& node) {
 void Stage::announce_parts(NodeKey pawn) {
   SceneNode* node = find(pawn);
   if (node == nullptr || !std::exchange(node->restyled, false) || !node->actor.active()) return;
-  busy_ = true;
-  tell(News::parts_changed, *node);
-  busy_ = false;
+  {
+    const ScopedValue busy(busy_, true);
+    tell(News::parts_changed, *node);
+  }
   run();
 }
 

@@ -71,6 +71,11 @@ void Inbox::tell_last_words(std::vector<Event>& events) {
   });
 }
 
+void Inbox::tell_rest(std::vector<Event>& events) {
+  for (Letter& letter : reliable_) tell(letter, events);
+  clear();
+}
+
 void Inbox::tell_through(Tick tick, std::vector<Event>& events) {
   for (; !reliable_.empty() && reliable_.front().tick <= tick && !must_wait(reliable_.front()); reliable_.pop_front()) {
     held_bytes_ -= bytes_of(reliable_.front());

@@ -26,6 +26,8 @@ class Inbox {
   void tell_last_words(std::vector<Event>& events);
   /// After this poll's activations: all of that tick and before that need not wait for another.
   void tell_through(Tick tick, std::vector<Event>& events);
+  /// Every reliable event that is left, whatever it waits for.
+  void tell_rest(std::vector<Event>& events);
 
  private:
   struct Letter {

@@ -70,7 +70,7 @@ void LifeTable::clear() {
   lists_.clear();
   touched_.clear();
   delayed_.clear();
-  tick_ = complete_ = last_match_end_ = told_ = 0;
+  tick_ = complete_ = whole_ = moved_unseen_ = last_match_end_ = told_ = 0;
   horizon_ = first_horizon();
   render_time_ = 0;
 }
@@ -130,7 +130,7 @@ void LifeTable::expire(Tick through) {
 
 bool LifeTable::of_old_match(const MirrorLife& life) const {
   const Archetype& pool = life.archetype->holder != nullptr ? *life.archetype->holder : *life.archetype;
-  const bool lasts = pool.role == Role::player || life.archetype->role == Role::world;
+  const bool lasts = pool.role == Role::player || pool.role == Role::world;
   return !lasts && life.born <= last_match_end_ && life.state_tick(Part::shared) != 0;
 }
 
@@ -138,20 +138,14 @@ void LifeTable::end_match(Tick tick) {
   if (tick <= last_match_end_) return;
   last_match_end_ = tick;
   for (MirrorLife& life : storage_) {
-    if (!life.id) continue;
-    if (of_old_match(life)) end_unheard(life, tick, Cause::cleared);
-    if (life.archetype->role != Role::world || life.state_tick(Part::shared) >= tick) continue;
-    const Layout& layout = life.archetype->layout(Part::shared);
-    life.state_ticks[static_cast<std::size_t>(Part::shared)] = tick;
-    take_words(life, layout, layout.initial);
-    touch(life);
+    if (life.id && of_old_match(life)) end_unheard(life, tick, Cause::cleared);
   }
 }
 
 void LifeTable::take_state(MirrorLife& life, const Item& item, Tick confirmed, Tick tick, Pieces pieces) {
   const Layout& layout = *item.layout;
   Tick& newest = life.state_ticks[static_cast<std::size_t>(layout.part)];
-  if (tick <= newest || (life.archetype->role == Role::world && tick < last_match_end_)) return;
+  if (tick <= newest) return;
   if (newest == 0 && item.expiry() != 0) {
     life.expiry = item.expiry();
     expiries_.emplace(life.expiry, life.id);
@@ -231,6 +225,7 @@ void LifeTable::on_ended(const Item& item, Tick tick, Cause cause, bool spawned)
 void LifeTable::on_passed(ActorId id, Part part, Tick tick) {
   if (part == Part::secret) return;
   MirrorLife& life = record_of(id);
+  if (!life.archetype->is_actor() && !life.active && !life.unreported) moved_unseen_ = std::max(moved_unseen_, tick);
   life.absent_by = std::max(life.absent_by, tick);
   touch(life);
 }

@@ -40,9 +40,12 @@ class LifeTable : public ArrayObserver {
   void set_ticks(Tick newest, Tick complete) {
     tick_ = newest;
     complete_ = complete;
+    if (complete >= moved_unseen_) whole_ = complete;
   }
   [[nodiscard]] Tick tick() const { return tick_; }
   [[nodiscard]] Tick complete_tick() const { return complete_; }
+  /// The same, but it waits while the world, a player or a list's item is on its way from one array to another.
+  [[nodiscard]] Tick whole_tick() const { return whole_; }
   [[nodiscard]] double render_time() const { return render_time_; }
   /// The tick through which the user may be told what happened. It never goes back.
   [[nodiscard]] Tick horizon() const { return horizon_; }
@@ -106,6 +109,8 @@ class LifeTable : public ArrayObserver {
   MirrorLimits limits_;
   Tick tick_ = 0;
   Tick complete_ = 0;
+  Tick whole_ = 0;
+  Tick moved_unseen_ = 0;  ///< When such a life last left an array before the client had it.
   Tick last_match_end_ = 0;
   Tick horizon_ = first_horizon();
   Tick told_ = 0;  ///< `told_tick`, as of the last `advance`.

@@ -134,8 +134,7 @@ bool ListTable::is_complete(const MirrorLife& holder) const {
   const MirrorLife* owner = table_.find(ActorId(holder.latest[kOwnerWord]));
   const bool is_pawn =
       owner != nullptr && owner->archetype->role == Role::player && owner->latest[kPawnWord] == holder.id.bits();
-  return std::min(table_.complete_tick(), table_.horizon()) >=
-         std::max(holder.lists_due, is_pawn ? owner->lists_due : 0);
+  return std::min(table_.whole_tick(), table_.horizon()) >= std::max(holder.lists_due, is_pawn ? owner->lists_due : 0);
 }
 
 void ListTable::report(std::vector<Event>& events) {

@@ -31,7 +31,7 @@ class Mirror {
   /// It stops early once the inbox is overfull.
   [[nodiscard]] bool receive_events(Tick tick, ByteView records);
 
-  /// Ends all that began by that tick, but for players and their lists.
+  /// Ends all that began by that tick, but for the world, the players and their lists.
   void begin_match(Tick after);
   [[nodiscard]] bool match_untold() const { return match_untold_; }
 
@@ -41,6 +41,8 @@ class Mirror {
   void advance(Time now, bool last);
   /// Appends the events for that.
   void present(std::vector<Event>& events);
+  /// When the session has ended: the reliable events that were waiting for an actor which will never come.
+  void present_last_events(std::vector<Event>& events) { inbox_.tell_rest(events); }
 
   /// Nothing unless it is complete through its newest tick, with nothing held back.
   [[nodiscard]] std::optional<KeyframeWriter> keyframe() const;

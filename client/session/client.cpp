@@ -3,7 +3,7 @@
 #include "client/session/connection.hpp"
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
-#include "tidepool/token.hpp"
+#include "common/seal/token.hpp"
 #include "tidepool/udp.hpp"
 
 namespace tidepool {
@@ -33,7 +33,14 @@ Result<void> check_options(const ClientOptions& options) {
   if (options.max_delay < options.min_delay) return wrong("max_delay is less than min_delay");
   if (!(options.snap_distance >= 0))
     return wrong("snap_distance is " + detail::number(options.snap_distance) + ", expected 0 or more");
-  return options.token.empty() ? Result<void>() : check_token_text(options.token);
+  const auto pinned = detail::read_public_key(options.server_key);
+  if (!pinned && !options.server_key.empty())
+    return wrong("server_key is " + detail::quote(hide_secrets(options.server_key)) + ", expected 64 hex digits");
+  if (options.token.empty()) return {};
+  const auto token = detail::read_token(options.token);
+  if (!token) return token.error();
+  if (pinned && *pinned != token->server) return wrong("the token was made with another key than server_key");
+  return {};
 }
 
 /// Null unless the life is active, and has that role.
@@ -45,6 +52,7 @@ const detail::MirrorLife* find_active(const Mirror* mirror, ActorId id, detail::
 Result<std::unique_ptr<detail::Connection>> play(const Schema& schema, Result<detail::RecordingReader> recording,
                                                  ClientOptions options) {
   options.token.clear();
+  options.server_key.clear();
   options.record = nullptr;
   options.predict = false;
   if (auto sound = check_options(options); !sound) return sound.error();
@@ -97,8 +105,10 @@ Result<Client> Client::connect(const Schema& schema, std::unique_ptr<Transport> 
                                const ClientOptions& options) {
   if (!transport) return Error{ErrorCode::invalid_argument, "a client needs a transport"};
   if (auto sound = check_options(options); !sound) return sound.error();
-  if (!options.token.empty() && transport->sealed() == nullptr)
-    return Error{ErrorCode::invalid_argument, "a token needs a sealed transport: wrap this one with seal_dialer"};
+  if ((!options.token.empty() || !options.server_key.empty()) && transport->sealed() == nullptr) {
+    return Error{ErrorCode::invalid_argument,
+                 "a token or a server_key needs a sealed transport: wrap this one with seal_dialer"};
+  }
   return Client(std::make_unique<detail::Connection>(schema, std::move(transport), options));
 }
 
@@ -197,7 +207,7 @@ Tick Client::tick() const {
 
 Tick Client::complete_tick() const {
   const Mirror* mirror = connection_->mirror();
-  return mirror != nullptr ? mirror->lives().complete_tick() : 0;
+  return mirror != nullptr ? mirror->lives().whole_tick() : 0;
 }
 
 std::optional<ActorView> Client::find(ActorId id) const {

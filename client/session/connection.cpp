@@ -98,16 +98,18 @@ void Connection::on_control(Control& message) {
     on_match(*start);
   } else if (auto* goodbye = std::get_if<Disconnect>(&message)) {
     end(std::move(*goodbye), false);
-  } else if (!std::holds_alternative<std::monostate>(message)) {
+  } else if (const auto* state = std::get_if<ReliableState>(&message)) {
+    on_state(state->packet);
+  } else {
     end({DisconnectReason::bad_message, "a control message came out of turn"}, true);
   }
 }
 
 void Connection::on_welcome(Welcome welcome) {
-  if (welcome.version < kOldestProtocol || welcome.version > kNewestProtocol) {
-    end({DisconnectReason::version_mismatch, "the server chose protocol " + number(welcome.version) +
-                                                 "; the client speaks " + number(kOldestProtocol) + " to " +
-                                                 number(kNewestProtocol)},
+  // A recording may be of an older version.
+  if (welcome.version > kProtocolVersion) {
+    end({DisconnectReason::version_mismatch,
+         "the server speaks protocol " + number(welcome.version) + "; the client speaks " + number(kProtocolVersion)},
         true);
     return;
   }
@@ -200,7 +202,9 @@ void Connection::on_state(ByteView packet) {
   if (!mirror_) return;
   ++stats_.state_packets;
   ack_due_ = true;
+  const Sequence newest = mirror_->receipts().newest();
   const bool sound = mirror_->receive(packet) && (playback_ || take_loose_records());
+  if (mirror_->receipts().newest() != newest) newest_arrived_ = now_ - link_.state_age();
   if (recorder_ && !mirror_->was_repeat()) recorder_->add_state(packet);
   if (!sound) {
     end({DisconnectReason::bad_message, "a state packet is malformed"}, true);
@@ -221,6 +225,7 @@ void Connection::send_packet(const std::optional<InputRecord>& input) {
   Ack ack = mirror_->receipts().ack();
   // The oldest ranges give way, so that the largest input fits the smallest datagram.
   if (input) ack.count = std::min<std::size_t>(ack.count, Ack::kMaxRanges / 4);
+  ack.delay = now_ - newest_arrived_;
   ack.ping = round_trip_.ping(now_, pilot_->playing());
   ByteWriter out(buffer.data());
   write_client_packet(out, ack, input);
@@ -244,8 +249,10 @@ Result<void> Connection::give_input(PoolId kind, const MemberValues& values, boo
   if (!has_members(shape, values))
     return Error{ErrorCode::invalid_argument, "the server has no such input, or no such member of it"};
   if (auto filled = fill_row(*shape, values, words_); !filled) return filled;
-  pilot_->give(*shape, words_, paced);
-  link_.flush();
+  defer_exceptions([&] {
+    pilot_->give(*shape, words_, paced);
+    link_.flush();
+  });
   return {};
 }
 
@@ -291,6 +298,7 @@ void Connection::present() {
   }
   if (!ended_) return;
   if (mirror_) {
+    mirror_->present_last_events(events_);
     pilot_->finish(events_);
     mirror_->presenter().remove_all(Cause::disconnected, events_);
   }
@@ -315,7 +323,10 @@ void Connection::poll_link(Time now) {
   const bool ack_was_due = ack_due_;
   link_.poll(now);
   if (state_ == ConnectionState::connecting && now - *first_poll_ > options_.timeout) {
-    end({DisconnectReason::timed_out, "the server did not answer the hello in time"}, true);
+    end({DisconnectReason::timed_out,
+         "no answer to the hello arrived in time: the server is stuck, or the path "
+         "loses even datagrams of 576 bytes"},
+        true);
   }
   follow_link();
   if (state_ != ConnectionState::disconnected) present();
@@ -328,20 +339,22 @@ void Connection::poll_link(Time now) {
 }
 
 void Connection::poll(Time now) {
-  if (std::exchange(polling_, true)) fail("Client::poll was called from inside a callback");
+  if (polling_) fail("Client::poll was called from inside a callback");
+  const ScopedValue polling(polling_, true);
   events_.clear();
   if (mirror_) mirror_->begin_poll();
-  if (playback_) {
-    poll_recording(now);
-  } else {
-    poll_link(now);
-  }
-  for (const Event& event : events_) {
-    init_follower_.before_event(event);
-    dispatcher_.dispatch(event);
-  }
-  init_follower_.after_poll();
-  polling_ = false;
+  defer_exceptions([&] {
+    if (playback_) {
+      poll_recording(now);
+    } else {
+      poll_link(now);
+    }
+    for (const Event& event : events_) {
+      init_follower_.before_event(event);
+      dispatcher_.dispatch(event);
+    }
+    init_follower_.after_poll();
+  });
 }
 
 }  // namespace tidepool::detail

@@ -104,6 +104,7 @@ class Connection : private Link::Listener {
   BitWriter bits_;
   Time now_{};
   Time said_hello_{};
+  Time newest_arrived_{};  ///< When the newest state packet reached this machine.
   bool ack_due_ = false;
   bool sent_input_ = false;  ///< Since the last poll.
   bool polling_ = false;

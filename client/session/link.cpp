@@ -13,6 +13,7 @@ constexpr std::size_t kMostRetiredWires = 8;
 
 Link::Link(std::unique_ptr<Transport> transport, const ClientOptions& options, Listener& listener)
     : options_(options), listener_(listener), wire_(std::make_unique<Wire>(*this, std::move(transport))) {
+  if (const auto pinned = read_public_key(options.server_key)) wire_->transport.sealed()->expect_server(*pinned);
   if (options.token.empty()) return;
   TokenParts token = *read_token(options.token);
   wire_->transport.sealed()->expect_server(token.server);

@@ -39,6 +39,7 @@ class Link {
   [[nodiscard]] bool lost() const { return lost_; }
   [[nodiscard]] bool closing() const { return wire_->transport.closing(); }
   [[nodiscard]] Time silence() const { return now_ - heard_; }
+  [[nodiscard]] Time state_age() const { return wire_->transport.state_age(wire_->peer); }
   [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "common/base/callback.hpp"
 #include "tidepool/subscription.hpp"
 
 namespace tidepool::detail {
@@ -32,12 +33,13 @@ class Listeners {
     const auto found = lists_.find(key);
     if (found == lists_.end()) return;
     auto& list = found->second;
-    calling_ = true;
-    for (std::size_t i = 0, count = list.size(); i < count; ++i) {
-      if (list[i]->live) list[i]->callback(argument);
+    {
+      const ScopedValue calling(calling_, true);
+      for (std::size_t i = 0, count = list.size(); i < count; ++i) {
+        if (list[i]->live) call_game([&] { list[i]->callback(argument); });
+      }
     }
-    calling_ = false;
-    std::erase_if(list, [](const auto& entry) { return !entry->live; });
+    if (!calling_) std::erase_if(list, [](const auto& entry) { return !entry->live; });
   }
 
  private:

@@ -51,9 +51,9 @@ InitStep InitMachine::step_of(ActorId actor, const FeatureDefinition& feature, I
 
 Gate InitMachine::ask(const FeatureDefinition& feature, const InitStep& step) {
   if (!feature.gate) return Gate::open();
-  ++callbacks_;
-  const Gate answer = feature.gate(step);
-  --callbacks_;
+  const ScopedValue calling(callbacks_, callbacks_ + 1);
+  Gate answer = Gate::wait_for("its gate not to throw");
+  call_game([&] { answer = feature.gate(step); });
   return answer;
 }
 
@@ -71,9 +71,8 @@ bool InitMachine::step(ActorId actor, std::string_view name) {
   feature->stepping = true;
   const Gate gate = ask(definition, step);
   if (gate && definition.handler && still_there()) {
-    ++callbacks_;
-    definition.handler(step);
-    --callbacks_;
+    const ScopedValue calling(callbacks_, callbacks_ + 1);
+    call_game([&] { definition.handler(step); });
   }
   if (!still_there()) return false;
   feature->stepping = false;
@@ -87,9 +86,12 @@ bool InitMachine::step(ActorId actor, std::string_view name) {
 }
 
 bool InitMachine::advance(ActorId actor, std::string_view feature, bool to_the_end) {
-  const bool any = step(actor, feature);
-  for (bool more = any && to_the_end; more;) more = step(actor, feature);
-  settle();
+  bool any = false;
+  defer_exceptions([&] {
+    any = step(actor, feature);
+    for (bool more = any && to_the_end; more;) more = step(actor, feature);
+    settle();
+  });
   return any;
 }
 
@@ -142,11 +144,13 @@ void InitMachine::deliver() {
 
 void InitMachine::settle() {
   if (callbacks_ > 0) return;
-  for (deliver(); !moved_.empty(); deliver()) {
-    const ActorId actor = moved_.front();
-    moved_.pop_front();
-    coordinate(actor);
-  }
+  defer_exceptions([this] {
+    for (deliver(); !moved_.empty(); deliver()) {
+      const ActorId actor = moved_.front();
+      moved_.pop_front();
+      coordinate(actor);
+    }
+  });
 }
 
 Result<Subscription> InitMachine::listen(const InitFilter& filter, std::function<void(const InitStep&)> callback) {

@@ -1,5 +1,6 @@
 #include "common/pawn/stepper.hpp"
 
+#include "common/base/callback.hpp"
 #include "common/level/walker.hpp"
 
 namespace tidepool::detail {
@@ -77,7 +78,7 @@ std::span<const Launch> Stepper::step(PawnSnapshot& pawn, const NumberedInput& i
   StepContext context{catalog_, pawn, geometry, idle, launches_, log_};
   const Message members(*input_, idle ? resting(input) : input.words.data());
   PawnStep step(pawn.facts, context);
-  if (controls().custom) custom_(step, members);
+  if (controls().custom) call_game([&] { custom_(step, members); });
   if (controls().movement) walk(step, context, members);
   settle(step, context);
   static_cast<PawnState&>(pawn.facts) = static_cast<const PawnState&>(step);

@@ -7,15 +7,12 @@
 namespace tidepool::detail {
 namespace {
 
-constexpr std::uint16_t kExchangeMark = 'T' | 'P' << 8;
-constexpr std::uint8_t kExchangeVersion = 1;
-/// In an answer, in place of a version.
-constexpr std::uint8_t kNoCommonVersion = 0;
+/// The same in every protocol version, so that a client of another can be told why it is refused.
+constexpr std::array<std::uint8_t, 4> kOfferMark{'T', 'P', 1, 1};
+constexpr std::array<std::uint8_t, 3> kAnswerMark{'T', 'P', 1};
 
-constexpr std::size_t kOfferBytes = 4 + sizeof(PublicKey);
-/// A client that speaks later versions too may add to its offer.
-constexpr std::size_t kMaxOfferBytes = 2048;
-constexpr std::size_t kAnswerBytes = 3 + 2 * sizeof(PublicKey) + sizeof(AuthTag);
+constexpr std::size_t kOfferBytes = kOfferMark.size() + sizeof(PublicKey);
+constexpr std::size_t kAnswerBytes = kAnswerMark.size() + 2 * sizeof(PublicKey) + sizeof(AuthTag);
 
 /// Nothing for a public key that would give the same result whatever the secret.
 std::optional<Secret> shared_secret(const Secret& mine, ByteView theirs) {
@@ -54,36 +51,22 @@ TrafficKey traffic_key(const Secret& master, Sealer sealer) {
 std::vector<std::uint8_t> make_offer(const KeyPair& ephemeral) {
   std::vector<std::uint8_t> offer(kOfferBytes);
   ByteWriter out(offer.data());
-  out.u16(kExchangeMark);
-  out.u8(kExchangeVersion);
-  out.u8(kExchangeVersion);
+  out.raw(kOfferMark);
   out.raw(ephemeral.public_key);
   return offer;
 }
 
 OfferOutcome answer_offer(ByteView offer, const KeyPair& identity) {
-  ByteReader in(offer);
-  const bool marked = in.u16() == kExchangeMark;
-  const std::uint8_t oldest = in.u8();
-  const std::uint8_t newest = in.u8();
-  if (!marked || !in.ok() || offer.size() > kMaxOfferBytes) return {};
-
-  std::vector<std::uint8_t> answer(kAnswerBytes);
-  ByteWriter out(answer.data());
-  out.u16(kExchangeMark);
-  if (oldest > kExchangeVersion || newest < kExchangeVersion) {
-    out.u8(kNoCommonVersion);
-    answer.resize(out.size());
-    return {.answer = std::move(answer)};
-  }
-  const ByteView client = in.raw(sizeof(PublicKey));
-  if (!in.ok()) return {};
+  if (offer.size() != kOfferBytes || !std::ranges::equal(offer.first(kOfferMark.size()), kOfferMark)) return {};
+  const ByteView client = offer.subspan(kOfferMark.size());
   const KeyPair ephemeral = KeyPair::generate();
   const auto with_ephemeral = shared_secret(ephemeral.secret, client);
   const auto with_identity = shared_secret(identity.secret, client);
   if (!with_ephemeral || !with_identity) return {};
 
-  out.u8(kExchangeVersion);
+  std::vector<std::uint8_t> answer(kAnswerBytes);
+  ByteWriter out(answer.data());
+  out.raw(kAnswerMark);
   out.raw(ephemeral.public_key);
   out.raw(identity.public_key);
   const Secret master = master_secret(*with_ephemeral, *with_identity, out.written(), offer);
@@ -94,7 +77,7 @@ OfferOutcome answer_offer(ByteView offer, const KeyPair& identity) {
 
 std::variant<Agreement, CloseReason> take_answer(ByteView answer, const KeyPair& ephemeral) {
   ByteReader in(answer);
-  if (in.u16() != kExchangeMark || in.u8() != kExchangeVersion) return CloseReason::incompatible;
+  if (!std::ranges::equal(in.raw(kAnswerMark.size()), kAnswerMark)) return CloseReason::incompatible;
   if (answer.size() != kAnswerBytes) return CloseReason::tampered;
   const auto with_ephemeral = shared_secret(ephemeral.secret, in.raw(sizeof(PublicKey)));
   const ByteView identity = in.raw(sizeof(PublicKey));

@@ -11,8 +11,8 @@ namespace tidepool::detail {
 std::vector<std::uint8_t> make_offer(const KeyPair& ephemeral);
 
 struct OfferOutcome {
-  std::vector<std::uint8_t> answer{};  ///< Empty if what came was no offer.
-  std::optional<SessionKeys> keys{};   ///< Nothing if the connection is to be closed, after any answer.
+  std::vector<std::uint8_t> answer{};
+  std::optional<SessionKeys> keys{};  ///< Nothing if what came was no offer.
 };
 
 /// On the server. The keys are new each time, even for the same offer.

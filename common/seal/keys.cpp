@@ -43,6 +43,14 @@ KeyPair KeyPair::generate() { return pair_for(random_secret()); }
 KeyPair identity_of(const ServerKey& key) { return pair_for(subkey(key, KeyUse::identity)); }
 Secret claims_key_of(const ServerKey& key) { return subkey(key, KeyUse::claims); }
 
+std::optional<PublicKey> read_public_key(std::string_view hex) {
+  hex = without_margins(hex);
+  PublicKey key{};
+  if (hex.size() != 2 * key.size()) return {};
+  if (sodium_hex2bin(key.data(), key.size(), hex.data(), hex.size(), nullptr, nullptr, nullptr) != 0) return {};
+  return key;
+}
+
 }  // namespace detail
 
 ServerKey ServerKey::generate() {
@@ -72,8 +80,10 @@ Result<ServerKey> ServerKey::load(const std::string& path) {
 
 std::string ServerKey::text() const { return detail::write_secret_text(detail::SecretKind::key, secret_.bytes); }
 
-std::string ServerKey::fingerprint() const {
-  std::array<char, 17> hex{};
+std::string ServerKey::fingerprint() const { return public_key().substr(0, 16); }
+
+std::string ServerKey::public_key() const {
+  std::array<char, 2 * sizeof(detail::PublicKey) + 1> hex{};
   return sodium_bin2hex(hex.data(), hex.size(), detail::identity_of(*this).public_key.data(), hex.size() / 2);
 }
 

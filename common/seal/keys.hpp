@@ -1,6 +1,8 @@
 // Key pairs, and the keys that a `ServerKey` stands for.
 #pragma once
 
+#include <optional>
+
 #include "common/wire/bits.hpp"
 #include "tidepool/token.hpp"
 
@@ -23,5 +25,7 @@ struct KeyPair {
 KeyPair identity_of(const ServerKey& key);
 /// What the claims of its tokens are encrypted with.
 Secret claims_key_of(const ServerKey& key);
+/// Reads what `ServerKey::public_key` gave.
+std::optional<PublicKey> read_public_key(std::string_view hex);
 
 }  // namespace tidepool::detail

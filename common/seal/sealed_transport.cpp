@@ -104,8 +104,8 @@ void SealedTransport::on_close(PeerId peer, CloseReason reason) {
 
 void SealedTransport::on_offer(PeerId peer, ByteView offer) {
   const OfferOutcome outcome = answer_offer(offer, own_);
-  if (!outcome.answer.empty()) plain_->send(peer, Channel::control, outcome.answer);
   if (outcome.keys) {
+    plain_->send(peer, Channel::control, outcome.answer);
     open(peer, *outcome.keys);
   } else {
     fail_exchange(peer, CloseReason::incompatible);

@@ -36,6 +36,7 @@ class SealedTransport final : public Transport, private TransportListener {
   [[nodiscard]] std::size_t max_datagram(PeerId peer) const override;
   [[nodiscard]] std::string address(PeerId peer) const override;
   [[nodiscard]] Time silence(PeerId peer) const override { return plain_->silence(peer); }
+  [[nodiscard]] Time state_age(PeerId peer) const override { return plain_->state_age(peer); }
   [[nodiscard]] SealedTransport* sealed() override { return this; }
 
  private:

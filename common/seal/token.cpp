@@ -19,17 +19,19 @@ constexpr std::uint8_t kPassVersion = 1;
 constexpr std::size_t kPassHeadBytes = 1 + sizeof(Pass::Id);
 constexpr std::size_t kPassOverhead = kPassHeadBytes + crypto_aead_xchacha20poly1305_ietf_ABYTES;
 static_assert(sizeof(Pass::Id) == crypto_aead_xchacha20poly1305_ietf_NPUBBYTES);
-/// Packed or not, with room for claims that a later version adds.
+/// Packed or not.
 constexpr std::size_t kMaxClaimsBytes = 2048;
 /// So that no sum of times can overflow.
 constexpr WallTime kLatestIssue{std::chrono::sys_days(std::chrono::year(9999) / 1 / 1)};
 
 /// Empty if there is none.
 std::string flaw_of_claims(const TokenClaims& claims) {
-  for (const auto& [what, text] : {std::pair("player", &claims.player), std::pair("name", &claims.name)}) {
-    if (text->size() <= TokenClaims::kMaxTextBytes && is_utf8(*text)) continue;
-    return std::string(what) + " is " + quote(hide_secrets(*text)) + ", expected at most " +
-           std::to_string(TokenClaims::kMaxTextBytes) + " bytes of UTF-8";
+  for (const auto& [what, text, most] : {std::tuple("player", &claims.player, TokenClaims::kMaxTextBytes),
+                                         std::tuple("name", &claims.name, TokenClaims::kMaxTextBytes),
+                                         std::tuple("server", &claims.server, TokenClaims::kMaxServerBytes)}) {
+    if (text->size() <= most && is_utf8(*text)) continue;
+    return std::string(what) + " is " + quote(hide_secrets(*text)) + ", expected at most " + std::to_string(most) +
+           " bytes of UTF-8";
   }
   if (claims.player.empty() && !claims.invite) return "player is empty, which only an invite for a group may be";
   if (claims.player.empty() && !claims.name.empty()) return "name needs a player: a group's members name themselves";
@@ -52,6 +54,7 @@ std::vector<std::uint8_t> make_pass(const TokenClaims& claims, const Secret& cla
   out.setPlayer({claims.player.c_str(), claims.player.size()});
   out.setName({claims.name.c_str(), claims.name.size()});
   if (!claims.data.empty()) out.setData({claims.data.data(), claims.data.size()});
+  if (!claims.server.empty()) out.setServer({claims.server.c_str(), claims.server.size()});
   out.setInvite(claims.invite);
   out.setIssued(claims.issued.time_since_epoch().count());
   out.setLifetime(static_cast<std::uint32_t>(claims.lifetime.count()));
@@ -89,14 +92,15 @@ std::optional<TokenClaims> read_claims(ByteView bytes) {
     kj::ArrayInputStream stream({bytes.data(), bytes.size()});
     capnp::PackedMessageReader message(stream, {kMaxClaimsBytes / sizeof(capnp::word), 4});
     const auto in = message.getRoot<proto::Claims>();
-    const auto player = in.getPlayer(), name = in.getName();
+    const auto player = in.getPlayer(), name = in.getName(), server = in.getServer();
     const auto data = in.getData();
     TokenClaims claims{.player = {player.begin(), player.end()},
                        .name = {name.begin(), name.end()},
                        .data = {data.begin(), data.end()},
                        .invite = in.getInvite(),
                        .lifetime = std::chrono::seconds(in.getLifetime()),
-                       .issued = WallTime(std::chrono::milliseconds(in.getIssued()))};
+                       .issued = WallTime(std::chrono::milliseconds(in.getIssued())),
+                       .server = {server.begin(), server.end()}};
     if (flaw_of_claims(claims).empty()) return claims;
     return {};
   } catch (const kj::Exception&) {

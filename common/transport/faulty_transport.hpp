@@ -28,6 +28,7 @@ class FaultyTransport final : public Transport, private TransportListener {
   [[nodiscard]] std::size_t max_datagram(PeerId peer) const override { return real_->max_datagram(peer); }
   [[nodiscard]] std::string address(PeerId peer) const override { return real_->address(peer); }
   [[nodiscard]] Time silence(PeerId peer) const override;
+  [[nodiscard]] Time state_age(PeerId peer) const override { return real_->state_age(peer); }
   [[nodiscard]] SealedTransport* sealed() override { return real_->sealed(); }
 
  private:

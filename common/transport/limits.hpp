@@ -8,8 +8,8 @@ namespace tidepool::detail {
 
 /// The least that `Transport::max_datagram` promises.
 inline constexpr std::size_t kMinDatagram = 512;
-/// Leaves room under a 1280-byte path, the least that tunnels give.
-inline constexpr std::size_t kMaxDatagram = 1200;
+/// With ENet's headers this makes a UDP payload of 1200 bytes, which tunnels carry.
+inline constexpr std::size_t kMaxDatagram = 1172;
 
 /// What a control message adds to the backlog. Even an empty one takes memory while it waits, and ENet 1.3.17 walks
 /// over all that wait in each tick.

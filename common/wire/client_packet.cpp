@@ -4,6 +4,9 @@ namespace tidepool::detail {
 namespace {
 
 constexpr std::size_t kPingFollows = 0x80;
+constexpr Time kDelayUnit = std::chrono::microseconds(250);
+/// What two bytes hold: about 4 s.
+constexpr Time::rep kMostDelayUnits = (1 << 14) - 1;
 
 }  // namespace
 
@@ -26,6 +29,7 @@ void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<In
   for (std::size_t i = 0; i < ack.count; ++i) {
     const auto [first, last] = ack.ranges[i];
     if (i == 0) {
+      out.varint(static_cast<std::uint64_t>(std::clamp<Time::rep>(ack.delay / kDelayUnit, 0, kMostDelayUnits)));
       out.u16(static_cast<std::uint64_t>(last));
     } else {
       out.varint(static_cast<std::uint64_t>(ack.ranges[i - 1].first - last - 2));
@@ -44,6 +48,8 @@ bool read_client_packet(ByteView bytes, Sequence sequence, Ack& ack, std::option
   ack.count = first_byte & ~kPingFollows;
   ack.ping = first_byte != ack.count ? std::optional(in.u8()) : std::nullopt;
   if (ack.count > Ack::kMaxRanges) return false;
+  if (ack.count > 0)
+    ack.delay = kDelayUnit * static_cast<Time::rep>(std::min<std::uint64_t>(in.varint(), kMostDelayUnits));
   for (std::size_t i = 0; i < ack.count; ++i) {
     auto& [first, last] = ack.ranges[i];
     last = i == 0 ? widen(in.u16(), sequence) : ack.ranges[i - 1].first - 2 - static_cast<Sequence>(in.varint());

@@ -25,12 +25,10 @@ namespace {
 
 constexpr int kMaxNesting = 16;
 
-void write(proto::Control::Builder /*out*/, std::monostate /*nothing*/) {}
-
 void write(proto::Control::Builder out, const Hello& message) {
   auto hello = out.initHello();
-  hello.setOldestVersion(message.oldest_version);
-  hello.setNewestVersion(message.newest_version);
+  hello.setVersion(message.version);
+  hello.setVersionAgain(message.version);
   hello.setBuild(to_capnp(message.build));
   hello.setName(to_capnp(message.name));
   if (!message.payload.empty()) hello.setPayload({message.payload.data(), message.payload.size()});
@@ -72,6 +70,10 @@ void write(proto::Control::Builder out, const Events& message) {
   auto events = out.initEvents();
   events.setTick(message.tick);
   events.setRecords({message.records.data(), message.records.size()});
+}
+
+void write(proto::Control::Builder out, const ReliableState& message) {
+  out.setState({message.packet.data(), message.packet.size()});
 }
 
 void write(proto::Control::Builder out, const Loaded& message) { out.setLoaded(message.match_number); }
@@ -129,9 +131,8 @@ Tick read_tick(std::int64_t tick) {
 Control read(proto::Control::Reader in, Bytes& records) {
   if (in.isHello()) {
     const auto hello = in.getHello();
-    return Hello{hello.getOldestVersion(), hello.getNewestVersion(),     to_std(hello.getBuild()),
-                 to_std(hello.getName()),  to_bytes(hello.getPayload()), hello.getResumable(),
-                 to_bytes(hello.getPass())};
+    return Hello{hello.getVersion(),           to_std(hello.getBuild()), to_std(hello.getName()),
+                 to_bytes(hello.getPayload()), hello.getResumable(),     to_bytes(hello.getPass())};
   }
   if (in.isWelcome()) {
     const auto welcome = in.getWelcome();
@@ -156,7 +157,11 @@ Control read(proto::Control::Reader in, Bytes& records) {
   if (in.isLevel()) return read_level(in.getLevel());
   if (in.isMatch()) return MatchStart{in.getMatch().getNumber(), read_tick(in.getMatch().getAfter())};
   if (in.isLoaded()) return Loaded{in.getLoaded()};
-  if (!in.isEvents()) return {};
+  if (in.isState()) {
+    records.assign(in.getState().begin(), in.getState().end());
+    return ReliableState{records};
+  }
+  KJ_REQUIRE(in.isEvents(), "its kind is unknown");
   const auto given = in.getEvents().getRecords();
   records.assign(given.begin(), given.end());
   return Events{read_tick(in.getEvents().getTick()), records};
@@ -215,7 +220,7 @@ Disconnect disconnect_for(CloseReason reason) {
       return {DisconnectReason::bad_message, "a sealed message was changed on its way"};
     case CloseReason::wrong_server:
       return {DisconnectReason::wrong_server,
-              "the server does not have the key that the token was made with, so it was not shown the token"};
+              "the server does not have the key that the token or server_key names, so it was told nothing"};
     case CloseReason::incompatible:
       return {DisconnectReason::version_mismatch, "the client and the server have no key exchange in common"};
     default:

@@ -19,8 +19,7 @@ inline constexpr std::size_t kMaxClientMessageBytes = 8 << 10;
 inline constexpr std::size_t kMaxServerMessageBytes = 4 << 20;
 
 struct Hello {
-  std::uint16_t oldest_version = kOldestProtocol;
-  std::uint16_t newest_version = kNewestProtocol;
+  std::uint16_t version = kProtocolVersion;
   std::string build{};
   std::string name{};
   Bytes payload{};
@@ -29,7 +28,7 @@ struct Hello {
 };
 
 struct Welcome {
-  std::uint16_t version = kNewestProtocol;
+  std::uint16_t version = kProtocolVersion;
   PlayerId player{};
   std::uint16_t first_sequence = 0;
   Manifest manifest{};
@@ -78,13 +77,17 @@ struct Loaded {
   std::uint32_t match_number = 0;
 };
 
+/// A state packet that must arrive.
+struct ReliableState {
+  ByteView packet{};  ///< When decoded, it lasts until the codec's next call.
+};
+
 /// What a mesh takes in a message, and the most that leaves room for the rest and for packing.
 inline std::size_t mesh_bytes(const LevelMesh& mesh) { return 12 * (mesh.vertices.size() + mesh.triangles.size()); }
 inline constexpr std::size_t kMaxMeshBytes = 3 << 20;
 
-/// Empty stands for a message from a later version, which is skipped.
-using Control = std::variant<std::monostate, Hello, Welcome, Disconnect, Manifest, Ready, Events, LevelNews, MatchStart,
-                             Loaded, Resume, Resumed, Received>;
+using Control = std::variant<Hello, Welcome, Disconnect, Manifest, Ready, Events, LevelNews, MatchStart, Loaded, Resume,
+                             Resumed, Received, ReliableState>;
 
 /// Keeps its memory, so that the messages of a running game allocate nothing.
 class ControlCodec {

@@ -175,16 +175,14 @@ void Feed::settle(const Cargo& cargo, Tick key, bool arrived) {
 
 void Feed::resolve(Tick now) {
   for (const Flight::Packet* packet = nullptr; (packet = flight_.decided(now)) != nullptr; flight_.retire(now)) {
-    if (!packet->acked) {
-      end_calm(now);
-      ++shared_.stats.lost_packets;
-    }
+    if (!packet->acked) end_calm(now);
     if (calm_ && !packet->has_farewell) continue;
     for (std::size_t i = 0; i < packet->cargo_count; ++i) {
       const Cargo& cargo = flight_.cargo(i);
       if (!calm_ || cargo.kind == Cargo::Kind::farewell) settle(cargo, packet->sent - cargo.age, packet->acked);
     }
   }
+  shared_.stats.lost_packets += flight_.losses() - std::exchange(counted_losses_, flight_.losses());
 }
 
 std::optional<KeyframeWriter> Feed::keyframe(Tick now) const {

@@ -30,7 +30,8 @@ class Feed {
     const Catalog& catalog;
     Scratch& scratch;
     std::function<Focus(PlayerId)> focus_of;
-    float view_reach = 0;  ///< Metres: the furthest that a cell in view can be.
+    float view_reach = 0;        ///< Metres: the furthest that a cell in view can be.
+    bool reliable_tick = false;  ///< A match ends with this tick, and sinks deliver its packets for certain.
     FeedStats stats{};
     std::vector<std::uint32_t> due{};
     Bytes farewells{};  ///< Where a feed closes up its own.
@@ -152,6 +153,9 @@ class Feed {
   void survey_reading(std::uint32_t handle, Survey& found, Tick now);
   [[nodiscard]] bool has_events() const { return has_mail_ && (!unreliable_.empty() || !reports_.empty()); }
   void send_frame(Tick now);
+  [[nodiscard]] bool outlasts_match(std::uint32_t handle) const;
+  void resend_results(Tick now);
+  void write_results(FrameWriter& frame, Tick now);
   void write_frame(const Survey& found, Tick now, bool stalled);
   [[nodiscard]] bool fits(const FrameWriter& frame) const {
     return static_cast<double>(frame.byte_count()) < allowance_ + kMaxHeaderBytes && flight_.has_room();
@@ -192,6 +196,7 @@ class Feed {
   double own_allowance_ = 0;  ///< The part of it that the player's own arrays have first call on.
   Tick joined_ = 0;
   Tick lively_until_ = 0;
+  std::uint64_t counted_losses_ = 0;
   Sequence calm_from_ = kNotCalm;  ///< This packet and the later ones hold only news that went out at once.
   std::uint32_t parting_ = 0;      ///< Handles whose farewell is not yet acknowledged.
   std::uint32_t most_in_view_ = 0;

@@ -161,12 +161,39 @@ bool Feed::defer_due() {
   return lacks;
 }
 
+/// What is in a cell ends with its match, and the client knows that without being told.
+bool Feed::outlasts_match(std::uint32_t handle) const {
+  const Page* page = readings_[handle].page;
+  return page != nullptr && !page->group->region->centre;
+}
+
+/// A match's last tick must not build on packets that may yet be lost.
+void Feed::resend_results(Tick now) {
+  end_calm(now);
+  for_each_awake([this](std::uint32_t handle) {
+    Reading& reading = readings_[handle];
+    if (!outlasts_match(handle)) return;
+    reading.sent = reading.acked;
+    reading.repeat = Repeat::nothing;
+  });
+}
+
+/// Whatever the budget, since the next tick starts the world's fields and lists again.
+void Feed::write_results(FrameWriter& frame, Tick now) {
+  std::erase_if(shared_.due, [&](std::uint32_t handle) {
+    if (!outlasts_match(handle) || !flight_.has_room()) return false;
+    write_reading(frame, handle, now, false);
+    return true;
+  });
+}
+
 void Feed::send_frame(Tick now) {
   resolve(now);
   const double rate = flight_.rate();
   allowance_ = std::min(allowance_ + rate, kBurstTicks * rate);
   own_allowance_ = std::min(own_allowance_ + kOwnShare * rate, kBurstTicks * kOwnShare * rate);
-  const bool stalled = flight_.stalled(now);
+  if (shared_.reliable_tick && !paused_) resend_results(now);
+  const bool stalled = flight_.stalled(now) && !shared_.reliable_tick;
   if (paused_ || stalled || allowance_ <= 0 || !flight_.has_room()) end_calm(now);
 
   const Survey found = survey(now);
@@ -186,7 +213,7 @@ void Feed::write_frame(const Survey& found, Tick now, bool stalled) {
   if (tight) focus_ = shared_.focus_of(player_);
   const bool own_first = tight && !stalled && own_allowance_ > 0 &&
                          std::ranges::any_of(shared_.due, [this](std::uint32_t handle) { return is_own(handle); });
-  if ((allowance_ <= 0 && !own_first) || !flight_.has_room()) {
+  if ((allowance_ <= 0 && !own_first && !shared_.reliable_tick) || !flight_.has_room()) {
     if (defer_due()) ++shared_.stats.deferred_frames;
     return;
   }
@@ -194,12 +221,14 @@ void Feed::write_frame(const Survey& found, Tick now, bool stalled) {
   // Ticks from before the client joined are nothing to be complete through.
   const Tick settled = found.settled >= joined_ ? found.settled : 0;
   const bool full_tick = flight_.known_tick() == 0 || now - flight_.known_tick() >= kShortTickReach;
-  FrameWriter frame(flight_, sink_, max_bytes_, {.tick = now, .settled = settled, .full_tick = full_tick});
+  FrameWriter frame(flight_, sink_, flight_.path().limit(max_bytes_, now),
+                    {.tick = now, .settled = settled, .full_tick = full_tick});
   if ((has_events() || ping_) && !stalled && allowance_ > 0) write_loose(frame, now, tight);
   if (calm_) {
     write_calmly(frame, now);
   } else if (!stalled) {
     order_due(now, tight);
+    if (shared_.reliable_tick) write_results(frame, now);
     if (own_first) write_own(frame, now);
     if (allowance_ > 0) write_due(frame, now, flight_.lossy(now) && !tight);
   }

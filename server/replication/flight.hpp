@@ -4,6 +4,7 @@
 #include "common/base/reserve.hpp"
 #include "common/wire/client_packet.hpp"
 #include "server/replication/congestion.hpp"
+#include "server/replication/path_mtu.hpp"
 
 namespace tidepool::detail {
 
@@ -39,7 +40,7 @@ class Flight {
   };
 
   Flight(Sequence first, int tick_rate, const Congestion& congestion)
-      : first_(first), newest_acked_(first - 1), tick_rate_(tick_rate), congestion_(congestion) {
+      : first_(first), newest_acked_(first - 1), tick_rate_(tick_rate), congestion_(congestion), path_(tick_rate) {
     constexpr std::size_t kUsualPackets = 64, kUsualCargo = 1024;
     packets_.reserve(kUsualPackets);
     cargo_.reserve(kUsualCargo);
@@ -75,8 +76,11 @@ class Flight {
   /// Forgets the packet that is `decided`.
   void retire(Tick now) {
     const Packet& packet = packets_.front();
-    if (!packet.acked) give_up(now);
-    last_arrived_ = packet.acked;
+    if (packet.acked) {
+      path_.on_arrived(packet.bytes, now);
+    } else {
+      give_up(now);
+    }
     cargo_.pop_front(packet.cargo_count);
     packets_.pop_front();
     ++first_;
@@ -109,9 +113,11 @@ class Flight {
   /// From the newest packet that the client is known to have.
   [[nodiscard]] Tick known_tick() const { return known_tick_; }
   [[nodiscard]] Tick known_settled() const { return known_settled_; }
+  [[nodiscard]] Sequence newest_acked() const { return newest_acked_; }
+  [[nodiscard]] Tick newest_acked_tick() const { return newest_acked_tick_; }
+  /// Only a later packet's ack shows a loss. A timeout may mean no more than that the client has not polled.
   [[nodiscard]] std::uint64_t losses() const { return losses_; }
-  /// Negative until the first ack.
-  [[nodiscard]] float round_trip() const { return round_trip_; }
+  [[nodiscard]] const PathMtu& path() const { return path_; }
   /// The bytes a tick that the link is taken to carry.
   [[nodiscard]] double rate() const { return congestion_.rate(); }
 
@@ -119,32 +125,37 @@ class Flight {
   /// An ack that comes after its packet was given up still measures the link, or a timeout that is too short would
   /// stay so.
   struct GivenUp {
-    std::uint16_t sent = 0;  ///< The low bits of the tick.
-    std::uint16_t bytes = 0;
+    std::uint16_t sent = 0;   ///< The low bits of the tick.
+    std::uint16_t bytes = 0;  ///< Zero once it has turned out to have arrived.
   };
 
   [[nodiscard]] bool overdue(Tick now) const;
   [[nodiscard]] float timeout() const;
   void give_up(Tick now);
-  void take_range(Ack::Range range);
+  void take_range(Ack::Range range, Tick now);
+  void count_loss(Sequence sequence, Tick now);
+  [[nodiscard]] Tick age_of(Sequence sequence, Tick now) const;
   void sample_round_trip(float ticks);
 
   Ring<Packet> packets_;
   Ring<Cargo> cargo_;
   std::uint16_t loaded_ = 0;
   bool loaded_farewell_ = false;
-  bool last_arrived_ = true;
   Sequence first_;
   Sequence newest_acked_;
   int tick_rate_;
   float round_trip_ = -1;  ///< Negative until the first sample.
   float variation_ = 0;
+  float ack_gap_ = 0;  ///< The ticks that one ack has lately covered: long for a client that seldom polls.
   Tick unanswered_since_ = 0;
   Tick lossy_until_ = 0;
   Tick known_tick_ = 0;
+  Tick newest_acked_tick_ = 0;
   Tick known_settled_ = 0;
   Congestion congestion_;
+  PathMtu path_;
   std::uint64_t losses_ = 0;
+  Sequence last_lost_ = -2;
   std::array<GivenUp, kPacketWindow> given_up_{};
 };
 

@@ -49,7 +49,7 @@ Sequence FrameWriter::add_across(const Record& record, const Cargo& cargo) {
 }
 
 void FrameWriter::add_loose(const Record& record) {
-  if (room() < record.bytes.size() + kMaxRecordOverhead) {
+  if (room() < record.bytes.size() + kMaxRecordOverhead && out_.size() > header_bytes_) {
     send_packet();
     begin_packet();
   }

@@ -40,7 +40,7 @@ class FrameWriter {
     flight_.load(Cargo::of(handle, Cargo::Kind::block, step.base));
     return true;
   }
-  /// Nobody asks whether it arrived. It must fit a packet.
+  /// Nobody asks whether it arrived. It is never cut in pieces, so it must fit the largest packet.
   void add_loose(const Record& record);
   /// Sends the last packet, which may be a header alone.
   void finish(bool behind);
@@ -48,7 +48,7 @@ class FrameWriter {
   [[nodiscard]] std::size_t byte_count() const { return sent_bytes_ + out_.size(); }
 
  private:
-  [[nodiscard]] std::size_t room() const { return max_bytes_ - out_.size(); }
+  [[nodiscard]] std::size_t room() const { return max_bytes_ - std::min(max_bytes_, out_.size()); }
   Sequence add_across(const Record& record, const Cargo& cargo);
   void begin_packet();
   void send_packet();

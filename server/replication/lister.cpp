@@ -52,6 +52,40 @@ void Lister::relist_shown(Replica& replica, Tick now) {
   }
 }
 
+void Lister::place_copies(Replica& replica, Region* region, Urgency urgency, Tick now) {
+  std::list<Replica::Copy>& copies = replica.extras->copies;
+  if (region == pages_.unseen()) region = nullptr;
+  for (auto copy = std::next(copies.begin()); copy != copies.end(); ++copy) {
+    const Filter own{.only = copy->reader, .list = filter_.list, .recorded = false};
+    if (!references_.is_present(copy->reader)) {
+      if (copy->listing.page != nullptr) copy->item.fields_key = now;
+      move(copy->listing, copy->item, nullptr, own, urgency, now);
+    } else if (std::ranges::binary_search(audience_.shown, copy->reader)) {
+      move(copy->listing, copy->item, &pages_.own(copy->reader), own, Urgency::first, now);
+    } else if (filter_.admits(copy->reader)) {
+      move(copy->listing, copy->item, region, own, urgency, now);
+      filter_.excluded.insert(std::ranges::lower_bound(filter_.excluded, copy->reader), copy->reader);
+    } else {
+      move(copy->listing, copy->item, nullptr, own, urgency, now);
+    }
+  }
+  filter_.recorded = false;
+  move(copies.front().listing, copies.front().item, region, filter_, urgency, now);
+  filter_.recorded = true;
+}
+
+void Lister::place(const Life& life, Replica& replica, Region* region, Urgency urgency, Tick now) {
+  if (references_.needs_copies(life, replica)) {
+    references_.update_copies(life, replica, audience_.shown, now);
+    place_copies(replica, region, urgency, now);
+    audience_.shown.clear();
+    move(replica.listing, replica.shared, pages_.unseen(), {}, urgency, now);
+  } else {
+    move(replica.listing, replica.shared, region, filter_, urgency, now);
+  }
+  relist_shown(replica, now);
+}
+
 Urgency Lister::urgency_of(const Archetype& pool, Urgency otherwise) const {
   return pool.is_actor() ? static_cast<Urgency>(catalog_.desc(pool).priority) : otherwise;
 }
@@ -60,13 +94,17 @@ void Lister::relist_item(const Life& item, Tick now) {
   const Archetype& list = item.pool->archetype();
   const Life& holder = *item.parent;
   const PlayerId owner = holder.owner ? holder.owner : kNoReader;
-  const Filter filter{.only = list.list.owner_only ? owner : PlayerId(), .list = list.number};
+  filter_.only = list.list.owner_only ? owner : PlayerId();
+  filter_.excluded.clear();
+  filter_.list = list.number;
+  audience_.shown.clear();
   Replica& replica = replicas_.of(item);
   // What has been removed ends where it was, or leaves: its last state is not for a new owner.
-  const bool stays = replica.listing.page != nullptr && replica.listing.page->group->filter == filter;
-  const bool wanted = item.active ? filter.only != kNoReader || pages_.witness() != nullptr : stays;
+  const bool stays =
+      replica.has_copies() || (replica.listing.page != nullptr && replica.listing.page->group->filter == filter_);
+  const bool wanted = item.active ? filter_.only != kNoReader || pages_.witness() != nullptr : stays;
   Region* region = wanted ? &satellites_.region_of(replicas_.of(holder)) : nullptr;
-  move(replica.listing, replica.shared, region, filter, urgency_of(*list.holder, Urgency::normal), now);
+  place(item, replica, region, urgency_of(*list.holder, Urgency::normal), now);
 }
 
 void Lister::relist(const Life& life, Tick now) {
@@ -83,8 +121,10 @@ void Lister::relist(const Life& life, Tick now) {
     Region* region = audience_.includes_owner(life) ? &pages_.own(life.owner) : pages_.unseen();
     move(extras.secret_listing, extras.secret, region, {.only = life.owner}, Urgency::first, now);
   }
-  move(replica.listing, replica.shared, main_region(life), audience_.filter, urgency_of(archetype, Urgency::high), now);
-  relist_shown(replica, now);
+  filter_.only = {};
+  filter_.excluded = audience_.excluded;
+  filter_.list = 0;
+  place(life, replica, main_region(life), urgency_of(archetype, Urgency::high), now);
   satellites_.anchor(replica);
 
   for (const Life* child = life.children.front(); child != nullptr; child = child->sibling.next) relist(*child, now);

@@ -1,15 +1,16 @@
 // Keeps each life in the arrays of its audience, and in no others.
 #pragma once
 
-#include "server/replication/audience.hpp"
+#include "server/replication/reference_filter.hpp"
 #include "server/replication/satellites.hpp"
 
 namespace tidepool::detail {
 
 class Lister {
  public:
-  Lister(const Catalog& catalog, PageTable& pages, Replicas& replicas, Satellites& satellites)
-      : catalog_(catalog), pages_(pages), replicas_(replicas), satellites_(satellites) {}
+  Lister(const Catalog& catalog, PageTable& pages, Replicas& replicas, Satellites& satellites,
+         ReferenceFilter& references)
+      : catalog_(catalog), pages_(pages), replicas_(replicas), satellites_(satellites), references_(references) {}
 
   /// For the life and all that is attached to it. Every replica must be up to date with this tick.
   void relist(const Life& life, Tick now);
@@ -19,6 +20,9 @@ class Lister {
  private:
   /// Leaves `listing` in that group, or in none if `region` is null.
   void move(Listing& listing, const KeyedItem& item, Region* region, const Filter& filter, Urgency urgency, Tick now);
+  /// Lists the shared part, or else its copies, for `audience_` and `filter_`.
+  void place(const Life& life, Replica& replica, Region* region, Urgency urgency, Tick now);
+  void place_copies(Replica& replica, Region* region, Urgency urgency, Tick now);
   void relist_item(const Life& item, Tick now);
   [[nodiscard]] Urgency urgency_of(const Archetype& pool, Urgency otherwise) const;
   void relist_shown(Replica& replica, Tick now);
@@ -28,7 +32,9 @@ class Lister {
   PageTable& pages_;
   Replicas& replicas_;
   Satellites& satellites_;
+  ReferenceFilter& references_;
   Audience audience_;
+  Filter filter_;
 };
 
 }  // namespace tidepool::detail

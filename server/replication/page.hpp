@@ -37,6 +37,7 @@ struct Filter {
   PlayerId only{};                   ///< Null for all.
   std::vector<PlayerId> excluded{};  ///< Sorted.
   std::uint32_t list = 0;            ///< Gives each list pages of its own, so that a short one changes all at once.
+  bool recorded = true;              ///< False for copies that are made for some clients, which a recording leaves out.
 
   [[nodiscard]] bool admits(PlayerId player) const {
     return (!only || only == player) && !std::ranges::binary_search(excluded, player);

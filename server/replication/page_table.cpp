@@ -139,7 +139,7 @@ Page& PageTable::find_room(Group& home, std::uint32_t usual_bytes, Tick now) {
   page.open = true;
   home.pages.push_back(&page);
   home.open.push_back(&page);
-  if (witness_ != nullptr) add_reader(page, *witness_, now);
+  if (witness_ != nullptr && home.filter.recorded) add_reader(page, *witness_, now);
   for (Feed* feed : home.region->watchers) {
     if (home.filter.admits(feed->player())) add_reader(page, *feed, now);
   }
@@ -183,7 +183,8 @@ void PageTable::seal(Tick now) {
     Page* page = edited_[i];
     const bool awake = std::exchange(page->was_moving, page->array.moving()) || page->array.key() == now - 1;
     page->array.forget_before(now - history_ticks_);
-    page->array.seal(now, catalog_, scratch_, page->readers.size() - (witness_ != nullptr ? 1 : 0));
+    page->array.seal(now, catalog_, scratch_,
+                     page->readers.size() - (witness_ != nullptr && page->group->filter.recorded ? 1 : 0));
     if (!awake) {
       for (const auto [feed, handle] : page->readers) feed->wake(handle);
     }

@@ -1,5 +1,7 @@
 #include "server/replication/publisher.hpp"
 
+#include "server/replication/item_change.hpp"
+
 namespace tidepool::detail {
 namespace {
 
@@ -40,22 +42,24 @@ bool is_level(const Fine3& truth, const Line& line) {
 
 }  // namespace
 
-Publisher::Publisher(const Catalog& catalog, PageTable& pages, Satellites& satellites)
-    : catalog_(catalog),
-      space_(catalog.space()),
+Publisher::Publisher(WorldState& world, PageTable& pages, Satellites& satellites)
+    : catalog_(world.catalog()),
+      space_(catalog_.space()),
       pages_(pages),
-      lister_(catalog, pages, replicas_, satellites),
+      references_(world, pages, replicas_),
+      lister_(catalog_, pages, replicas_, satellites, references_),
       position_limits_{space_.position_tolerance(), kPositionJump * kStep},
       yaw_limits_{space_.rotation_tolerance(), kRotationJump * kStep, space_.turn_bits() + kFineBits},
       // The errors of three angles can add up.
       tilt_limits_{yaw_limits_.tolerance / 3, yaw_limits_.jump, yaw_limits_.wrap_bits} {}
 
 void Publisher::reserve(const Room& room) {
-  for (auto* lives : {&moving_, &was_moving_, &to_relist_, &ended_}) lives->reserve(room.lives);
+  for (auto* lives : {&moving_, &was_moving_, &to_relist_, &ended_, &to_check_}) lives->reserve(room.lives);
 }
 
 void Publisher::reserve(const Archetype& pool, std::size_t rows) {
   words_.reserve(pool.initial.size());
+  references_.references_of(pool);
   for (std::size_t row = 0; row < rows; ++row) {
     Replica& replica = replicas_.make(pool.number, row);
     replica.shared.words.reserve(pool.layout(Part::shared).initial.size());
@@ -87,6 +91,7 @@ void Publisher::begin(const Life& life, Replica& replica, Tick now) {
     item.words = words_;
   };
   begin_item(replica.shared, Part::shared);
+  if (replica.extras) replica.extras->copies.clear();
   if (archetype.has_secrets()) begin_item(replica.need_extras().secret, Part::secret);
   if (!archetype.is_actor()) return;
   replica.shared.motion = {
@@ -137,32 +142,14 @@ bool Publisher::fit_rotation(const Life& life, Replica& replica, Tick now, Line&
   return true;
 }
 
-Change Publisher::apply(KeyedItem& item, Pieces pieces, const Motion& next, Tick now) {
-  BitWriter& out = pages_.scratch().changes;
-  const std::size_t first = out.bit_count();
-  write_pieces(out, pieces);
-  if ((pieces & kPosition) != 0) {
-    space_.write_position_change(out, item.motion.position, next.position, now);
-    item.motion.position = next.position;
-    item.motion_key = now;
-  }
-  if ((pieces & kRotation) != 0) {
-    space_.write_rotation_change(out, item.motion.rotation, next.rotation, now);
-    item.motion.rotation = next.rotation;
-    item.motion_key = now;
-  }
-  if ((pieces & kFields) != 0) {
-    write_fields(out, *item.layout, item.words.data(), words_.data());
-    item.words = words_;
-    item.fields_key = now;
-  }
-  return {static_cast<std::uint32_t>(first), static_cast<std::uint16_t>(out.bit_count() - first),
-          static_cast<std::uint16_t>(item.id.pool_number())};
+bool Publisher::changes_reference(const KeyedItem& item) {
+  return std::ranges::any_of(references_.references_of(*item.layout->archetype),
+                             [&](std::uint32_t word) { return words_[word] != item.words[word]; });
 }
 
 void Publisher::update_secret(const Life& life, Replica::Extras& extras, Tick now) {
   if (!snap(life, extras.secret)) return;
-  const Change change = apply(extras.secret, kFields, {}, now);
+  const Change change = apply_change(extras.secret, kFields, {}, words_, space_, pages_.scratch(), now);
   if (Page* page = extras.secret_listing.page) pages_.edit(*page).change(extras.secret_listing.slot, change);
 }
 
@@ -177,11 +164,12 @@ void Publisher::update(const Life& life, Replica& replica, Pieces strayed, Tick 
     if (snap(life, item)) pieces |= kFields;
   }
   if (pieces == 0) return;
+  if (replica.has_copies() || ((pieces & kFields) != 0 && changes_reference(item))) to_check_.push_back(&life);
 
   const bool was_moving = item.motion.moving();
-  const Change change = apply(item, pieces, next, now);
+  const Change change = apply_change(item, pieces, next, words_, space_, pages_.scratch(), now);
   const int now_moving = static_cast<int>(item.motion.moving()) - static_cast<int>(was_moving);
-  replica.for_each_listing([&](const Listing& listing) {
+  replica.for_each_true_listing([&](const Listing& listing) {
     KeyedArray& array = pages_.edit(*listing.page);
     array.change(listing.slot, change);
     array.count_moving(now_moving);
@@ -192,7 +180,8 @@ bool Publisher::rehome(const Life& life, Replica& replica) const {
   const Grid& grid = pages_.grid();
   if (life.parent != nullptr || grid.holds(replica.home, life.local.position)) return false;
   // A life ends in the array that it was in, so that those who saw it learn why it went.
-  if (!life.active && replica.listing.page != nullptr && (life.dirty & dirt::kAudience) == 0) return false;
+  if (!life.active && (replica.listing.page != nullptr || replica.has_copies()) && (life.dirty & dirt::kAudience) == 0)
+    return false;
   replica.home = grid.home_of(life.local.position);
   return true;
 }
@@ -207,8 +196,10 @@ bool Publisher::rehome(const Life& life, Replica& replica) const {
     Replica& replica = known != nullptr ? *known : replicas_.make(life->id.pool_number(), life->row);
     if (known == nullptr) {
       begin(*life, replica, now);
+      references_.note_change(*life, replica);
       to_relist_.push_back(life);
     } else {
+      references_.note_change(*life, replica);
       update(*life, replica, strayed, now);
       if (rehome(*life, replica) || has_new_audience(*life)) to_relist_.push_back(life);
     }
@@ -269,6 +260,11 @@ void Publisher::publish(std::span<Life* const> changed, Tick now) {
     update(*life, replica, follow(*life, replica, now), now);
   }
 
+  for (const Life* life : to_check_) {
+    if (references_.needs_copies(*life, replicas_.of(*life))) to_relist_.push_back(life);
+  }
+  to_check_.clear();
+  references_.find_affected(to_relist_);
   for (const Life* life : to_relist_) lister_.relist(*life, now);
   to_relist_.clear();
 }

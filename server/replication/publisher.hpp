@@ -7,7 +7,7 @@ namespace tidepool::detail {
 
 class Publisher {
  public:
-  Publisher(const Catalog& catalog, PageTable& pages, Satellites& satellites);
+  Publisher(WorldState& world, PageTable& pages, Satellites& satellites);
   void reserve(const Room& room);
   /// Makes the replicas of the pool's first rows.
   void reserve(const Archetype& pool, std::size_t rows);
@@ -43,8 +43,8 @@ class Publisher {
   bool fit_rotation(const Life& life, Replica& replica, Tick now, Line& next) const;
   /// Leaves the life's words of that item in `words_`, as clients would read them. True if they differ from the item's.
   bool snap(const Life& life, const KeyedItem& item);
-  /// Encodes the difference and makes it the item's state.
-  Change apply(KeyedItem& item, Pieces pieces, const Motion& next, Tick now);
+  /// Whether a public reference in `words_` differs from the item's.
+  bool changes_reference(const KeyedItem& item);
   /// True if the life must be listed in another cell.
   bool rehome(const Life& life, Replica& replica) const;
   [[nodiscard]] Fine3 declared_rate(const Life& life) const;
@@ -53,9 +53,11 @@ class Publisher {
   const Space& space_;
   PageTable& pages_;
   Replicas replicas_;
+  ReferenceFilter references_;
   Lister lister_;
   LineLimits position_limits_, yaw_limits_, tilt_limits_;
   std::vector<const Life*> moving_, was_moving_, to_relist_, ended_;
+  std::vector<const Life*> to_check_;  ///< Their references have changed, or they have copies to bring up to date.
   std::vector<Word> words_;
 };
 

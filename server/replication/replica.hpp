@@ -1,6 +1,8 @@
 // What replication keeps of one life: its state as clients have it, and the arrays that list it.
 #pragma once
 
+#include <list>
+
 #include "server/replication/grid.hpp"
 #include "server/replication/line_fitter.hpp"
 #include "server/replication/page.hpp"
@@ -14,11 +16,19 @@ struct Listing {
 };
 
 struct alignas(2 * kCacheLine) Replica {
+  /// The shared part as some clients get it, where it refers to an actor that not all may see. See `ReferenceFilter`.
+  struct Copy {
+    PlayerId reader{};  ///< Null for everyone who has no copy of their own.
+    KeyedItem item{};
+    Listing listing{};
+  };
+
   /// What few lives have.
   struct Extras {
     std::vector<Listing> shown{};  ///< In the own arrays of single players.
     KeyedItem secret{};
     Listing secret_listing{};
+    std::list<Copy> copies{};  ///< Sorted by reader. While there are any, only a recording gets `shared` itself.
   };
 
   /// How much, from the start, following an actor that keeps to its lines touches. The lines begin `shared`.
@@ -31,18 +41,35 @@ struct alignas(2 * kCacheLine) Replica {
   Listing listing{};  ///< In the array that most of its audience reads, if there is one.
   std::unique_ptr<Extras> extras{};
   Satellite* satellite = nullptr;  ///< From the first item in one of its lists.
+  bool referenced = false;         ///< A public field has referred to a life in this row.
 
+  [[nodiscard]] bool has_copies() const { return extras && !extras->copies.empty(); }
   Extras& need_extras() {
     if (!extras) extras = std::make_unique<Extras>();
     return *extras;
   }
 
-  /// Each listing of the shared part.
+  /// Each listing of `shared` itself.
   template <class Visit>
-  void for_each_listing(Visit visit) {
+  void for_each_true_listing(Visit visit) {
     if (listing.page != nullptr) visit(listing);
     if (!extras) return;
     for (Listing& own : extras->shown) visit(own);
+  }
+  /// Those, and the listings of its copies.
+  template <class Visit>
+  void for_each_listing(Visit visit) {
+    for_each_true_listing(visit);
+    if (!extras) return;
+    for (Copy& copy : extras->copies) {
+      if (copy.listing.page != nullptr) visit(copy.listing);
+    }
+  }
+  /// The page from which a player that owns it reads it.
+  [[nodiscard]] const Page* page_for(PlayerId player) const {
+    if (!has_copies()) return listing.page;
+    const auto own = std::ranges::find(extras->copies, player, &Copy::reader);
+    return (own != extras->copies.end() ? *own : extras->copies.front()).listing.page;
   }
 };
 

@@ -14,7 +14,7 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings)
     : world_(world),
       settings_(settings),
       pages_(world.catalog(), settings),
-      publisher_(world.catalog(), pages_, satellites_),
+      publisher_(world, pages_, satellites_),
       courier_(world.mail(), settings.max_players),
       shared_{world.catalog(), pages_.scratch(), [this](PlayerId player) { return focus_of(player); },
               pages_.grid().radius()} {
@@ -81,7 +81,7 @@ Focus Replicator::focus_of(PlayerId id) {
   if (player == nullptr) return {};
   const Life* pawn = world_.find_actor(ActorId(player->words[kPawnWord]));
   if (pawn == nullptr) pawn = world_.find_actor(player->player->follows);
-  return {player->player->viewpoint, pawn != nullptr ? publisher_.replicas().of(*pawn).listing.page : nullptr};
+  return {player->player->viewpoint, pawn != nullptr ? publisher_.replicas().of(*pawn).page_for(id) : nullptr};
 }
 
 void Replicator::prefetch_feeds() const {
@@ -117,6 +117,7 @@ void Replicator::look_around(Tick now) {
 
 void Replicator::replicate() {
   const Tick now = world_.tick();
+  shared_.reliable_tick = world_.match_ended();
   publisher_.publish(world_.changed(), now);
   courier_.address(publisher_.replicas());
   publisher_.end_lives();

@@ -33,7 +33,7 @@ void Satellites::anchor(Replica& holder) {
   Satellite* satellite = holder.satellite;
   if (satellite == nullptr) return;
   drop_anchors(*satellite);
-  const Page* home = holder.listing.page;
+  const Page* home = holder.page_for({});
   satellite->region.centre = home != nullptr ? home->group->region->centre : std::nullopt;
   holder.for_each_listing([&](const Listing& listing) {
     satellite->anchors.push_back(listing.page);

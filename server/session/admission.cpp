@@ -27,13 +27,28 @@ Result<Life*> Sessions::seat(const Visitor& visitor, Bytes payload) {
   return player;
 }
 
+void Sessions::retry_early_hellos() {
+  for (auto& [peer, hello] : std::exchange(early_hellos_, {})) {
+    const auto found = sessions_.find(peer);
+    if (found != sessions_.end() && !found->second.player) on_hello(found->second, std::move(hello));
+  }
+}
+
 void Sessions::on_hello(Session& session, Hello hello) {
-  const std::string address = transport_.address(session.peer);
-  // The token comes first, so that a stranger learns nothing of the game.
+  if (const auto refusal = shut_ ? shut_ : check_version(hello)) {
+    drop(session, *refusal, true);
+    return;
+  }
+  // The token comes before the rest, so that a stranger learns nothing of the game.
   const auto verdict = doorkeeper_.check(hello.pass, hello.name);
   const auto* visitor = std::get_if<Visitor>(&verdict);
   if (visitor == nullptr) {
     drop(session, std::get<Disconnect>(verdict), true);
+    return;
+  }
+  if (doorkeeper_.is_early(*visitor)) {
+    std::erase_if(early_hellos_, [&](const auto& early) { return early.first == session.peer; });
+    early_hellos_.emplace_back(session.peer, std::move(hello));
     return;
   }
   if (const auto flaw = check_hello(hello, world_.catalog().manifest())) {
@@ -52,10 +67,12 @@ void Sessions::on_hello(Session& session, Hello hello) {
   const JoinRequest request{.name = visitor->name,
                             .build = hello.build,
                             .payload = hello.payload,
-                            .address = address,
+                            .address = session.address,
                             .token = visitor->pass ? &visitor->pass->claims : nullptr,
                             .takes_over = returning != nullptr ? returning->owner : PlayerId()};
-  if (auto admitted = rules_.admit(world_.front(), request); !admitted) {
+  Result<void> admitted = refuse("the server failed while it judged the request");
+  call_game([&] { admitted = rules_.admit(world_.front(), request); });
+  if (!admitted) {
     drop(session, {DisconnectReason::refused, admitted.error().message}, true);
     return;
   }
@@ -72,15 +89,17 @@ void Sessions::on_hello(Session& session, Hello hello) {
   peers_[session.player] = session.peer;
   const bool match_follows = !level_messages_.empty() || world_.match_number() > 1;
   send(session.peer,
-       encode(Welcome{std::min(hello.newest_version, kNewestProtocol), session.player, settings_.first_sequence,
-                      world_.catalog().manifest(), match_follows, hello.resumable ? allow_resume(session) : Bytes()}));
+       encode(Welcome{kProtocolVersion, session.player, settings_.first_sequence, world_.catalog().manifest(),
+                      match_follows, hello.resumable ? allow_resume(session) : Bytes()}));
   if (match_follows) {
     tell_match(session, 0);
   } else {
+    session.has_entered = true;
     world_.enter(**player);
   }
-  if (options_.log)
-    options_.log("player " + number(session.player.index()) + " " + quote(visitor->name) + " joined from " + address);
+  player_log_.add("player " + number(session.player.index()) + " " + quote(visitor->name) + " joined from " +
+                      session.address + (session.identity.empty() ? "" : " as " + quote(session.identity)),
+                  seconds());
 }
 
 }  // namespace tidepool::detail

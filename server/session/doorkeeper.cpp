@@ -1,44 +1,61 @@
 #include "server/session/doorkeeper.hpp"
 
+#include "common/base/text.hpp"
+
 namespace tidepool::detail {
 namespace {
 
-/// A group's members are known only within their invite, so none can pass for a player that a token names.
-std::string identity_for(const Pass& pass, const std::string& name) {
-  if (!pass.claims.player.empty()) return "player " + pass.claims.player;
-  return name.empty() ? std::string() : "guest " + std::string(pass.id.begin(), pass.id.end()) + name;
+/// How far a backend's clock may be ahead. The client waits that long, within the time allowed for its hello.
+constexpr std::chrono::seconds kMostClockSkew{5};
+
+std::string seconds_text(std::chrono::milliseconds span) {
+  return std::to_string(std::chrono::ceil<std::chrono::seconds>(span).count()) + " s";
 }
 
 }  // namespace
 
 Doorkeeper::Doorkeeper(const ServerOptions& options)
-    : clock_(options.wall_clock ? options.wall_clock : wall_now), max_used_(options.max_used_tokens) {
+    : options_(options), clock_(options.wall_clock ? options.wall_clock : wall_now) {
   if (options.key) claims_key_ = claims_key_of(*options.key);
 }
 
 std::optional<Disconnect> Doorkeeper::flaw_of(const Pass& pass) const {
   const TokenClaims& claims = pass.claims;
-  if (const WallTime now = clock_(); now >= claims.expires()) {
-    const auto ago = std::chrono::ceil<std::chrono::seconds>(now - claims.expires());
+  const WallTime now = clock_();
+  if (now >= claims.expires()) {
     return Disconnect{DisconnectReason::token_expired,
-                      "the token expired " + std::to_string(ago.count()) + " s ago, by the server's clock"};
+                      "the token expired " + seconds_text(now - claims.expires()) + " ago, by the server's clock"};
   }
+  if (!claims.server.empty() && claims.server != options_.name)
+    return Disconnect{DisconnectReason::wrong_server, "the token is for another server, " + quote(claims.server)};
   if (claims.invite) return {};
+  if (claims.server.empty() && options_.require_named_tokens) {
+    return Disconnect{DisconnectReason::token_invalid,
+                      "this server shares its key with others, so a single-use token must name it"};
+  }
   const Stub stub{claims.issued, pass.id};
   if (used_.contains(stub))
     return Disconnect{DisconnectReason::token_used, "the token was good for one join, and has been used"};
+  if (claims.issued < started_) {
+    return Disconnect{DisconnectReason::token_used,
+                      "the token was issued before the server started, so it may have been used: get a new one"};
+  }
+  if (claims.issued > now + kMostClockSkew) {
+    return Disconnect{DisconnectReason::token_invalid,
+                      "the token was issued " + seconds_text(claims.issued - now) +
+                          " in the future: its maker's clock or the server's is wrong"};
+  }
   if (forgotten_ && stub <= *forgotten_) {
     return Disconnect{DisconnectReason::token_used, "the token is older than the last max_used_tokens (" +
-                                                        std::to_string(max_used_) + "), so it may have been used"};
+                                                        std::to_string(options_.max_used_tokens) +
+                                                        "), so it may have been used"};
   }
   return {};
 }
 
 std::variant<Visitor, Disconnect> Doorkeeper::check(ByteView pass, const std::string& name) const {
-  if (!claims_key_) {
-    if (pass.empty()) return Visitor{.name = name};
-    return Disconnect{DisconnectReason::token_invalid, "the server has no key to check a token with"};
-  }
+  if (pass.empty() && (!claims_key_ || options_.allow_anonymous)) return Visitor{.name = name};
+  if (!claims_key_) return Disconnect{DisconnectReason::token_invalid, "the server has no key to check a token with"};
   if (pass.empty()) return Disconnect{DisconnectReason::token_required, "the server admits only holders of a token"};
   std::optional<Pass> opened = open_pass(pass, *claims_key_);
   if (!opened) {
@@ -47,8 +64,11 @@ std::variant<Visitor, Disconnect> Doorkeeper::check(ByteView pass, const std::st
   }
   if (auto flaw = flaw_of(*opened)) return std::move(*flaw);
   const TokenClaims& claims = opened->claims;
-  const std::string& vouched = claims.name.empty() ? claims.player : claims.name;
-  return Visitor{opened, vouched.empty() ? name : vouched, identity_for(*opened, name)};
+  return Visitor{opened, claims.name.empty() ? name : claims.name, claims.player};
+}
+
+bool Doorkeeper::is_early(const Visitor& visitor) const {
+  return visitor.pass && !visitor.pass->claims.invite && visitor.pass->claims.issued > clock_();
 }
 
 PlayerId Doorkeeper::find(const Visitor& visitor) const {
@@ -60,7 +80,7 @@ void Doorkeeper::let_in(const Visitor& visitor, PlayerId player) {
   if (!visitor.identity.empty()) present_[visitor.identity] = player;
   if (!visitor.pass || visitor.pass->claims.invite) return;
   used_.emplace(visitor.pass->claims.issued, visitor.pass->id);
-  if (used_.size() > max_used_) forgotten_ = used_.extract(used_.begin()).value();
+  if (used_.size() > options_.max_used_tokens) forgotten_ = used_.extract(used_.begin()).value();
 }
 
 void Doorkeeper::see_out(const std::string& identity, PlayerId player) {

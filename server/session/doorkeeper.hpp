@@ -13,15 +13,19 @@ namespace tidepool::detail {
 struct Visitor {
   std::optional<Pass> pass{};
   std::string name{};
-  std::string identity{};  ///< The same for each join of one player. Empty if nothing vouches for it.
+  std::string identity{};  ///< The player that its token names, if any. Only that proves who it is.
 };
 
 class Doorkeeper {
  public:
+  /// `options` must outlive it.
   explicit Doorkeeper(const ServerOptions& options);
 
   /// `name` is the one that the client gave.
   [[nodiscard]] std::variant<Visitor, Disconnect> check(ByteView pass, const std::string& name) const;
+  /// Whether its single-use token was issued in what is still the future here. Admitting it before then would let it
+  /// pass for unused after a quick restart.
+  [[nodiscard]] bool is_early(const Visitor& visitor) const;
   /// Null unless the visitor is here already.
   [[nodiscard]] PlayerId find(const Visitor& visitor) const;
   /// Only now is a token used up, so one that met a full server can be tried again.
@@ -34,9 +38,10 @@ class Doorkeeper {
 
   [[nodiscard]] std::optional<Disconnect> flaw_of(const Pass& pass) const;
 
+  const ServerOptions& options_;
   std::optional<Secret> claims_key_;
   std::function<WallTime()> clock_;
-  std::size_t max_used_;
+  WallTime started_ = clock_();
   std::set<Stub> used_;
   std::optional<Stub> forgotten_;  ///< The newest that `used_` has lost.
   std::map<std::string, PlayerId> present_;

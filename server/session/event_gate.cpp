@@ -22,12 +22,12 @@ void EventGate::release() {
   while (waiting() && pass(*waiting_.front().shape, waiting_.front().words)) waiting_.pop_front();
 }
 
-EventGate::Outcome EventGate::take_reliable(ByteView records) {
+EventGate::Outcome EventGate::take_reliable(ByteView records, bool hold) {
   for (ByteReader in(records); !in.done();) {
     const ByteView record = in.counted();
     const Archetype* shape = in.ok() ? read(record, true) : nullptr;
     if (shape == nullptr) return Outcome::malformed;
-    if (!waiting() && pass(*shape, words_)) continue;
+    if (!hold && !waiting() && pass(*shape, words_)) continue;
     if (waiting_.size() >= kMaxWaiting) return Outcome::flooded;
     Held& held = waiting_.extend();
     held.shape = shape;

@@ -17,13 +17,12 @@ class EventGate {
 
   EventGate(WorldState& world, PlayerId player);
 
-  /// Each record follows its length. Those over their rate wait, in order.
-  Outcome take_reliable(ByteView records);
+  /// Each record follows its length. Those over their rate wait, in order, and with `hold` all do.
+  Outcome take_reliable(ByteView records, bool hold);
   /// One that is repeated, far too late or over its rate is dropped.
   Outcome take_unreliable(std::uint16_t number, ByteView record);
   /// Lets through what has waited long enough.
   void release();
-  void clear() { waiting_.clear(); }
   [[nodiscard]] bool waiting() const { return !waiting_.empty(); }
 
  private:

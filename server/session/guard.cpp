@@ -18,8 +18,7 @@ void Sessions::make_room() {
   std::map<std::string, Holder> holders;
   for (const auto& [peer, session] : sessions_) {
     if (session.player) continue;
-    const std::string address = transport_.address(peer);
-    Holder& holder = holders[address.substr(0, address.rfind(':'))];
+    Holder& holder = holders[session.address.substr(0, session.address.rfind(':'))];
     holder = {holder.count + 1, std::min(holder.oldest, std::pair(session.opened, peer))};
   }
   Holder most;
@@ -29,7 +28,9 @@ void Sessions::make_room() {
   if (most.count == 0) return;
   ++stats_.crowded_out;
   drop(sessions_.at(most.oldest.second),
-       {DisconnectReason::server_full, "too many connections are waiting, and this one has not said hello"}, true);
+       {DisconnectReason::server_full, "the server is full: max_players is " + number(settings_.max_players) +
+                                           ", and this connection has not said hello in time for a place"},
+       true);
 }
 
 bool Sessions::within_quota(Session& session, Channel channel) {
@@ -54,9 +55,11 @@ bool Sessions::on_mismatch(Session& session, ByteView bytes) {
   } else if (session.feed->send_whole(*report, world_.tick())) {
     ++stats_.checksum_mismatches;
     // Once, since a client can claim it as often as it likes.
-    if (options_.log && !std::exchange(session.has_disagreed, true)) {
-      options_.log("player " + number(session.player.index()) + " disagrees with the checksum of its array " +
-                   number(report->handle) + " at tick " + std::to_string(report->key) + ", and gets it whole again");
+    if (!std::exchange(session.has_disagreed, true)) {
+      player_log_.add("player " + number(session.player.index()) + " disagrees with the checksum of its array " +
+                          number(report->handle) + " at tick " + std::to_string(report->key) +
+                          ", and gets it whole again",
+                      seconds());
     }
   }
   return true;

@@ -3,20 +3,14 @@
 #include "common/base/text.hpp"
 
 namespace tidepool::detail {
-namespace {
 
-std::string versions(std::uint16_t oldest, std::uint16_t newest) {
-  return oldest == newest ? number(oldest) : number(oldest) + " to " + number(newest);
+std::optional<Disconnect> check_version(const Hello& hello) {
+  if (hello.version == kProtocolVersion) return {};
+  return Disconnect{DisconnectReason::version_mismatch, "the client speaks protocol " + number(hello.version) +
+                                                            "; the server speaks " + number(kProtocolVersion)};
 }
 
-}  // namespace
-
 std::optional<Disconnect> check_hello(const Hello& hello, const Manifest& manifest) {
-  if (std::max(hello.oldest_version, kOldestProtocol) > std::min(hello.newest_version, kNewestProtocol)) {
-    return Disconnect{DisconnectReason::version_mismatch,
-                      "the client speaks protocol " + versions(hello.oldest_version, hello.newest_version) +
-                          "; the server speaks " + versions(kOldestProtocol, kNewestProtocol)};
-  }
   if (!manifest.build.empty() && hello.build != manifest.build) {
     return Disconnect{DisconnectReason::build_mismatch,
                       "the client is build " + quote(hello.build) + "; the server is build " + quote(manifest.build)};

@@ -37,9 +37,35 @@ void Sessions::give_up_absentees() {
   while (!absentees_.empty() && absentees_.begin()->first <= world_.tick()) {
     const auto found = sessions_.find(absentees_.extract(absentees_.begin()).mapped());
     if (found == sessions_.end()) continue;
-    drop(found->second,
-         {DisconnectReason::timed_out, "the client did not resume within " + number(resume_grace()) + " s"}, false);
+    const Disconnect late{DisconnectReason::timed_out,
+                          "the client did not resume within " + number(resume_grace()) + " s"};
+    drop(found->second, found->second.goodbye.value_or(late), false);
   }
+  while (!departed_.empty() && departed_.front().until <= world_.tick()) departed_.pop_front();
+}
+
+void Sessions::remember_departed(Session& session, const Disconnect& why) {
+  if (departed_.size() >= settings_.max_players + kSparePeers) departed_.pop_front();
+  departed_.push_back(
+      {session.player, std::move(*session.resumable), why, world_.tick() + world_.to_ticks(resume_grace())});
+}
+
+/// It gets the reliable messages that it missed, and then the goodbye.
+void Sessions::answer_departed(Session& newcomer, const Resume& resume) {
+  const auto found = std::ranges::find_if(departed_, [&](const Departed& departed) {
+    return departed.player == resume.player && same_secret(departed.resumable.secret, resume.secret);
+  });
+  if (found == departed_.end()) {
+    drop(newcomer,
+         {DisconnectReason::not_resumed, "the server has no such session: it has ended, or the server has restarted"},
+         true);
+    return;
+  }
+  if (ControlLog& log = found->resumable.log; log.acknowledge(resume.received))
+    log.resend([&](ByteView message) { send(newcomer.peer, message); });
+  send(newcomer.peer, encode(found->why));
+  transport_.close(newcomer.peer);
+  sessions_.erase(PeerId{newcomer.peer});
 }
 
 void Sessions::on_resume(Session& newcomer, const Resume& resume) {
@@ -47,9 +73,7 @@ void Sessions::on_resume(Session& newcomer, const Resume& resume) {
   Session* session = found != peers_.end() ? &sessions_.at(found->second) : nullptr;
   if (session == nullptr || !session->resumable || !same_secret(session->resumable->secret, resume.secret) ||
       resume.attempt <= session->resumable->attempt) {
-    drop(newcomer,
-         {DisconnectReason::not_resumed, "the server has no such session: it has ended, or the server has restarted"},
-         true);
+    answer_departed(newcomer, resume);
     return;
   }
   ControlLog& log = session->resumable->log;
@@ -64,6 +88,7 @@ void Sessions::on_resume(Session& newcomer, const Resume& resume) {
   }
 
   const PeerId peer = newcomer.peer;
+  session->address = newcomer.address;
   sessions_.erase(peer);
   transport_.close(session->peer);
   std::erase_if(absentees_, [&](const auto& absentee) { return absentee.second == session->peer; });
@@ -76,8 +101,7 @@ void Sessions::on_resume(Session& newcomer, const Resume& resume) {
   send(peer, codec_.encode(Resumed{log.received()}));
   log.resend([&](ByteView message) { send(peer, message); });
   ++stats_.resumes;
-  if (options_.log)
-    options_.log("player " + number(session->player.index()) + " resumed from " + transport_.address(peer));
+  player_log_.add("player " + number(session->player.index()) + " resumed from " + session->address, seconds());
 }
 
 }  // namespace tidepool::detail

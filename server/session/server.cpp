@@ -112,6 +112,47 @@ struct Server::Layers {
     return now - std::exchange(lap_start, now);
   }
 
+  void replicate() {
+    sessions.report_inputs();
+    if (recorder) recorder->begin_tick();
+    replicator.replicate();
+    if (recorder) recorder->end_tick();
+    sessions.say_goodbyes();
+    sessions.announce_match();
+  }
+
+  void tick(Time now) {
+    lap();
+    replicator.prefetch_feeds();
+    sessions.receive(now);
+    times.receive = lap();
+    world.run_tick();
+    detail::record_places(world);
+    times.simulate = lap();
+    sessions.announce();
+    replicate();
+    times.replicate = lap();
+    transport->flush();
+    times.send = lap();
+    sessions.note_sent(now + times.receive + times.simulate + times.replicate + times.send / 2);
+    world.finish_tick();
+    times.simulate += lap();
+  }
+
+  void shut_down(const std::string& reason) {
+    world.stop_posting();
+    world.notify();
+    sessions.shut_down(reason);
+    // Events that were sent since the last tick, as by `on_leave`, need one more to carry them.
+    if (!world.mail().letters().empty()) {
+      replicate();
+      world.finish_tick();
+    }
+    sessions.say_goodbyes();
+    if (recorder) recorder->stop({DisconnectReason::shutdown, reason});
+    transport->flush();
+  }
+
   std::function<Time()> stopwatch;
   Time lap_start{};
   TickTimes times{};
@@ -172,6 +213,7 @@ World& Server::world() { return layers_->world.front(); }
 ServerStats Server::stats() const { return layers_->sessions.stats(); }
 std::vector<ConnectionStats> Server::connections() const { return layers_->sessions.connections(); }
 const TickTimes& Server::tick_times() const { return layers_->times; }
+void Server::set_name(std::string name) { layers_->sessions.set_name(std::move(name)); }
 void Server::set_draining(bool draining) { layers_->sessions.set_draining(draining); }
 bool Server::draining() const { return layers_->sessions.draining(); }
 
@@ -193,34 +235,15 @@ std::vector<PoolTraffic> Server::traffic() const {
 }
 
 void Server::tick(Time now) {
-  Layers& layers = *layers_;
-  if (std::exchange(layers.ticking, true)) detail::fail("Server::tick was called from inside a tick");
-  layers.lap();
-  layers.replicator.prefetch_feeds();
-  layers.sessions.receive(now);
-  layers.times.receive = layers.lap();
-  layers.world.run_tick();
-  detail::record_places(layers.world);
-  layers.times.simulate = layers.lap();
-  layers.sessions.announce();
-  layers.sessions.report_inputs();
-  if (layers.recorder) layers.recorder->begin_tick();
-  layers.replicator.replicate();
-  if (layers.recorder) layers.recorder->end_tick();
-  layers.sessions.announce_match();
-  layers.times.replicate = layers.lap();
-  layers.transport->flush();
-  layers.times.send = layers.lap();
-  layers.world.finish_tick();
-  layers.times.simulate += layers.lap();
-  layers.ticking = false;
+  if (layers_->ticking) detail::fail("Server::tick was called from inside a tick");
+  const detail::ScopedValue ticking(layers_->ticking, true);
+  detail::defer_exceptions([&] { layers_->tick(now); });
 }
 
 void Server::shut_down(const std::string& reason) {
   if (layers_->ticking) detail::fail("Server::shut_down was called from inside a tick");
-  if (layers_->recorder) layers_->recorder->stop({DisconnectReason::shutdown, reason});
-  layers_->sessions.shut_down(reason);
-  layers_->transport->flush();
+  const detail::ScopedValue ticking(layers_->ticking, true);
+  detail::defer_exceptions([&] { layers_->shut_down(reason); });
 }
 
 bool Server::linger(Time now) {

@@ -17,11 +17,15 @@ constexpr double kHelloSeconds = 10;
 }  // namespace
 
 void Sessions::Session::send_state(ByteView packet) {
+  ++owner.stats_.state_packets;
+  ++state_packets;
+  if (owner.world_.match_ended()) {
+    owner.tell(*this, owner.codec_.encode(ReliableState{packet}));
+    return;
+  }
   owner.transport_.send(peer, Channel::state, packet);
   owner.stats_.bytes_sent += packet.size();
-  ++owner.stats_.state_packets;
   bytes_sent += packet.size();
-  ++state_packets;
 }
 
 void Sessions::Session::send_events(Tick tick, ByteView records) {
@@ -59,17 +63,16 @@ std::vector<ConnectionStats> Sessions::connections() const {
     const auto found = peers_.find(player.id());
     if (found == peers_.end()) continue;
     const Session& session = sessions_.at(found->second);
-    const Flight& flight = session.feed->flight();
     all.push_back({.player = session.player,
                    .address = transport_.address(session.peer),
                    .age = to_time(static_cast<double>(world_.tick() - session.opened) / rate),
                    .silence = transport_.silence(session.peer),
+                   .round_trip = session.round_trip.value(),
                    .bytes_sent = session.bytes_sent,
                    .bytes_received = session.bytes_received,
                    .state_packets = session.state_packets,
-                   .lost_packets = flight.losses(),
+                   .lost_packets = session.feed->flight().losses(),
                    .budget = session.feed->budget()});
-    if (flight.round_trip() >= 0) all.back().round_trip = to_time(flight.round_trip() / rate);
   }
   return all;
 }
@@ -88,17 +91,20 @@ void Sessions::tell(Session& session, ByteView message) {
 
 std::size_t Sessions::max_packet(PeerId peer) const {
   // A link that is not sealed leaves the room too, so that tests and benchmarks see the packets that UDP would carry.
-  static_assert(kSealedStateBytes <= kSealBytes);
-  return std::clamp(transport_.max_datagram(peer), kMinDatagram - kSealBytes, kMaxDatagramBytes - kSealBytes);
+  static_assert(kSealedStateBytes <= kSealBytes && PathMtu::kSmallPacket == kMinDatagram - kSealBytes);
+  return std::clamp(transport_.max_datagram(peer), PathMtu::kSmallPacket, kMaxDatagram - kSealBytes);
 }
 
 void Sessions::drop(Session& session, const Disconnect& why, bool say_why) {
-  if (options_.log) {
-    const std::string who = session.player ? "player " + number(session.player.index()) + " left"
-                                           : "a client at " + transport_.address(session.peer) + " did not join";
-    options_.log(who + " (" + std::string(to_string(why.reason)) + "): " + printable(why.message));
+  const std::string cause = " (" + std::string(to_string(why.reason)) + "): " + printable(why.message);
+  if (session.player) {
+    player_log_.add("player " + number(session.player.index()) + " left" + cause, seconds());
+  } else {
+    stranger_log_.add("a client at " + session.address + " did not join" + cause, seconds());
+    stats_.refused_joins += say_why ? 1 : 0;
   }
   if (say_why) send(session.peer, encode(why));
+  if (say_why && session.resumable) remember_departed(session, why);
   transport_.close(session.peer);
   if (session.feed != nullptr) replicator_.close(*session.feed);
   Life* player = world_.find_player(session.player);
@@ -109,13 +115,9 @@ void Sessions::drop(Session& session, const Disconnect& why, bool say_why) {
 }
 
 void Sessions::on_open(PeerId peer) {
-  Session& session = sessions_.try_emplace(peer, *this, peer).first->second;
-  if (shut_) {
-    drop(session, *shut_, true);
-  } else {
-    newcomers_.push_back({world_.tick() + world_.to_ticks(kHelloSeconds), peer});
-    make_room();
-  }
+  sessions_.try_emplace(peer, *this, peer);
+  newcomers_.push_back({world_.tick() + world_.to_ticks(kHelloSeconds), peer});
+  make_room();
 }
 
 void Sessions::on_close(PeerId peer, CloseReason reason) {
@@ -137,6 +139,11 @@ void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
     drop(session, {DisconnectReason::bad_message, "a packet of acks, input or an event is malformed"}, true);
   } else if (session.feed != nullptr && session.feed->hoards_farewells()) {
     drop(session, {DisconnectReason::overloaded, "the client does not acknowledge the arrays that leave its view"},
+         true);
+  } else if (session.feed != nullptr && session.feed->flight().path().blocked(world_.tick())) {
+    drop(session,
+         {DisconnectReason::timed_out,
+          "the network path from the server loses all large packets, even those of a few hundred bytes"},
          true);
   }
 }
@@ -162,13 +169,24 @@ void Sessions::on_control(Session& session, ByteView bytes) {
   } else if (const auto* events = std::get_if<Events>(&*message); events != nullptr && session.player) {
     on_events(session, *events);
   } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
-    // A client has no say in why it went, but for the two things that only it can find.
-    const DisconnectReason said = goodbye->reason;
-    const bool credible = said == DisconnectReason::schema_mismatch || said == DisconnectReason::bad_message;
-    drop(session, {credible ? said : DisconnectReason::left, std::move(goodbye->message)}, false);
-  } else if (!std::holds_alternative<std::monostate>(*message)) {
+    on_goodbye(session, std::move(*goodbye));
+  } else {
     drop(session, {DisconnectReason::bad_message, "a control message came out of turn"}, true);
   }
+}
+
+void Sessions::on_goodbye(Session& session, Disconnect said) {
+  // A client has no say in why it went, but for the two things that only it can find.
+  if (said.reason != DisconnectReason::schema_mismatch && said.reason != DisconnectReason::bad_message)
+    said.reason = DisconnectReason::left;
+  if (!session.has_entered || !session.gate->waiting()) {
+    drop(session, said, false);
+    return;
+  }
+  transport_.close(session.peer);
+  session.goodbye = std::move(said);
+  session.resumable.reset();
+  absentees_.emplace(world_.tick() + world_.to_ticks(std::max(settings_.timeout, resume_grace())), session.peer);
 }
 
 void Sessions::pace(Session& session) const {
@@ -180,6 +198,7 @@ void Sessions::on_ready(Session& session, const Control& message) {
     session.manifest_number = ready->manifest_number;
   } else if (std::get<Loaded>(message).match_number == announced_match_) {
     session.loading = false;
+    session.has_entered = true;
     if (Life* player = world_.find_player(session.player)) world_.enter(*player);
   }
   pace(session);
@@ -194,7 +213,6 @@ void Sessions::tell_match(Session& session, Tick after) {
   if (std::exchange(session.level, level) != level) tell(session, level_messages_.at(level));
   tell(session, codec_.encode(MatchStart{world_.match_number(), after}));
   session.loading = true;
-  session.gate->clear();
   pace(session);
 }
 
@@ -207,9 +225,8 @@ void Sessions::announce_match() {
 }
 
 void Sessions::on_events(Session& session, const Events& events) {
-  if (session.loading) return;
   const bool was_waiting = session.gate->waiting();
-  const EventGate::Outcome outcome = session.gate->take_reliable(events.records);
+  const EventGate::Outcome outcome = session.gate->take_reliable(events.records, session.loading);
   if (outcome == EventGate::Outcome::malformed) {
     drop(session, {DisconnectReason::bad_message, "an event is malformed, or has a member out of its range"}, true);
   } else if (outcome == EventGate::Outcome::flooded) {
@@ -219,11 +236,21 @@ void Sessions::on_events(Session& session, const Events& events) {
   }
 }
 
+void Sessions::measure_round_trip(Session& session, const Ack& ack) {
+  const Flight& flight = session.feed->flight();
+  if (ack.count == 0 || ack.ranges[0].last != flight.newest_acked()) return;
+  const auto sent = static_cast<std::size_t>(flight.newest_acked_tick());
+  if (static_cast<std::size_t>(world_.tick()) - sent >= sent_at_.size()) return;
+  const Time arrived = now_ - transport_.state_age(session.peer);
+  session.round_trip.sample(arrived - sent_at_[sent % sent_at_.size()] - ack.delay, world_.tick());
+}
+
 bool Sessions::on_packet(Session& session, ByteView bytes) {
   Ack ack;
   std::optional<InputRecord> input;
   if (!read_client_packet(bytes, session.feed->next_sequence(), ack, input)) return false;
   session.feed->on_ack(ack, world_.tick());
+  measure_round_trip(session, ack);
   if (input && input->kind == kMismatchKind) return on_mismatch(session, input->bits);
   if (!input || session.loading) return true;
   if (input->kind == kEventKind)
@@ -243,13 +270,22 @@ void Sessions::report_inputs() {
   }
 }
 
-void Sessions::receive(Time now) {
+void Sessions::release_events() {
   std::erase_if(held_back_, [this](PeerId peer) {
     const auto found = sessions_.find(peer);
     if (found == sessions_.end()) return true;
-    found->second.gate->release();
-    return !found->second.gate->waiting();
+    Session& session = found->second;
+    if (!session.loading || session.goodbye) session.gate->release();
+    if (session.gate->waiting()) return false;
+    if (session.goodbye) drop(session, Disconnect(*session.goodbye), false);
+    return true;
   });
+}
+
+void Sessions::receive(Time now) {
+  now_ = now;
+  release_events();
+  retry_early_hellos();
   transport_.poll(now, *this);
   give_up_absentees();
   for (; !newcomers_.empty() && newcomers_.front().deadline <= world_.tick(); newcomers_.pop_front()) {
@@ -259,11 +295,18 @@ void Sessions::receive(Time now) {
   }
 }
 
-void Sessions::announce() {
+void Sessions::say_goodbyes() {
   for (const auto& [player, why] : world_.departures()) {
     if (const auto found = peers_.find(player); found != peers_.end()) drop(sessions_.at(found->second), why, true);
   }
   world_.departures().clear();
+}
+
+void Sessions::announce() {
+  for (const auto& [player, why] : world_.departures()) {
+    if (const auto found = peers_.find(player); found != peers_.end())
+      sessions_.at(found->second).feed->set_paused(true);
+  }
 
   const Manifest& manifest = world_.catalog().manifest();
   if (std::exchange(announced_manifest_, manifest.number) == manifest.number) return;
@@ -278,12 +321,15 @@ void Sessions::announce() {
 
 void Sessions::shut_down(const std::string& reason) {
   shut_ = Disconnect{DisconnectReason::shutdown, reason};
+  retry_early_hellos();
   for (const Player player : world_.front().players()) world_.remove_player(*world_.find_player(player.id()), *shut_);
   world_.notify();
   announce();
-  while (!sessions_.empty()) drop(sessions_.begin()->second, *shut_, true);
 }
 
-void Sessions::linger(Time now) { transport_.poll(now, *this); }
+void Sessions::linger(Time now) {
+  now_ = now;
+  transport_.poll(now, *this);
+}
 
 }  // namespace tidepool::detail

@@ -1,6 +1,7 @@
 // The server's connections: from the handshake to a player, and back to nothing.
 #pragma once
 
+#include <deque>
 #include <unordered_map>
 
 #include "common/wire/control.hpp"
@@ -10,6 +11,8 @@
 #include "server/session/event_gate.hpp"
 #include "server/session/input_desk.hpp"
 #include "server/session/quota.hpp"
+#include "server/session/round_trip_meter.hpp"
+#include "server/session/session_log.hpp"
 #include "tidepool/server.hpp"
 
 namespace tidepool::detail {
@@ -26,15 +29,21 @@ class Sessions : private TransportListener {
   void encode_levels();
   /// Takes in joins, leaves, acks, inputs and events for the tick that is being made.
   void receive(Time now);
-  /// Tells clients what the rules did to them in this tick: kicks, and rebuilt pools.
+  /// Before the tick's state goes out: tells clients of rebuilt pools, and holds state back from those that have left.
   void announce();
   /// Before the tick's state goes out: tells them how far their inputs have got.
   void report_inputs();
   /// After the tick's state has gone out: tells them if a match has ended with it.
   void announce_match();
+  /// After the tick's events have gone out: tells the clients of players that have left why.
+  void say_goodbyes();
+  /// When the tick's packets were put on the wire.
+  void note_sent(Time when) { sent_at_[static_cast<std::size_t>(world_.tick()) % sent_at_.size()] = when; }
+  /// Removes every player, and admits no more. `say_goodbyes` tells them.
   void shut_down(const std::string& reason);
   void linger(Time now);
 
+  void set_name(std::string name) { options_.name = std::move(name); }
   void set_draining(bool draining) { draining_ = draining; }
   [[nodiscard]] bool draining() const { return draining_; }
 
@@ -56,6 +65,8 @@ class Sessions : private TransportListener {
 
     Sessions& owner;
     PeerId peer;
+    std::string address = owner.transport_.address(peer);  ///< The transport forgets it when the connection ends.
+    RoundTripMeter round_trip{};
     std::uint64_t bytes_sent = 0, bytes_received = 0, state_packets = 0;
     Tick opened = owner.world_.tick();
     Quota quota{owner.world_.catalog().manifest()};
@@ -67,8 +78,18 @@ class Sessions : private TransportListener {
     std::uint32_t manifest_number = 0;   ///< The newest that it has said it has.
     const LevelConfig* level = nullptr;  ///< The last that it was told of.
     bool loading = false;
+    bool has_entered = false;             ///< In any match.
+    std::optional<Disconnect> goodbye{};  ///< The client has left, and its last events wait for their rates.
     std::optional<Resumable> resumable{};
     std::string identity{};  ///< As in `Visitor`.
+  };
+
+  /// A session that the server ended, for a client whose link was down then and that comes back to resume.
+  struct Departed {
+    PlayerId player{};
+    Resumable resumable{};
+    Disconnect why{};
+    Tick until = 0;
   };
 
   struct Deadline {
@@ -82,6 +103,10 @@ class Sessions : private TransportListener {
 
   void on_control(Session& session, ByteView bytes);
   void on_hello(Session& session, Hello hello);
+  void retry_early_hellos();
+  void on_goodbye(Session& session, Disconnect said);
+  void release_events();
+  void measure_round_trip(Session& session, const Ack& ack);
   /// Null unless the visitor is a player already, and one that is staying.
   [[nodiscard]] Life* find_returning(const Visitor& visitor) const;
   /// A new player, or the visitor's own, whose client is then sent away.
@@ -113,6 +138,8 @@ class Sessions : private TransportListener {
   bool await_resume(const Session& session, CloseReason reason);
   void on_resume(Session& newcomer, const Resume& resume);
   void give_up_absentees();
+  void remember_departed(Session& session, const Disconnect& why);
+  void answer_departed(Session& newcomer, const Resume& resume);
 
   /// Ends the session and, unless it is `replaced`, its player. It must not be used afterwards.
   void drop(Session& session, const Disconnect& why, bool say_why);
@@ -127,7 +154,13 @@ class Sessions : private TransportListener {
   std::unordered_map<PlayerId, PeerId> peers_;
   Ring<Deadline> newcomers_;
   std::multimap<Tick, PeerId> absentees_;  ///< Those whose connection has failed, by when they must resume.
+  std::deque<Departed> departed_;
+  std::vector<std::pair<PeerId, Hello>> early_hellos_;  ///< See `Doorkeeper::is_early`.
   Doorkeeper doorkeeper_{options_};
+  SessionLog player_log_{options_.log, 1, 100 + 4.0 * settings_.max_players};
+  SessionLog stranger_log_{options_.log, 0.1, 100};
+  Time now_{};
+  std::array<Time, 512> sent_at_{};  ///< By tick.
   InputDesk desk_{world_};
   bool reporting_ = false;         ///< A client has asked for reports on its inputs.
   std::vector<PeerId> held_back_;  ///< Those whose events wait for their rates.

@@ -19,7 +19,7 @@ void start_again(Life& life) {
 
 void WorldState::finish_entering(Life& player) {
   if (!player.active || !player.player->entered) return;
-  rules_.on_enter(front_, Player(player));
+  call_game([&] { rules_.on_enter(front_, Player(player)); });
   for (System* system : systems_) system->on_entered(player);
 }
 
@@ -30,7 +30,7 @@ void WorldState::enter(Life& player) {
 void WorldState::start_match() {
   match_due_ = false;
   for (System* system : systems_) system->on_match_start();
-  rules_.on_match_start(front_);
+  call_game([this] { rules_.on_match_start(front_); });
   for (const Player player : front_.players()) {
     if (Life& life = *find_player(player.id()); !life.player->connected) enter(life);
   }
@@ -43,10 +43,11 @@ void WorldState::end_match() {
     if (pool->archetype().is_actor()) clear(*pool);
   }
   notify();
+  call_game([this] { rules_.on_match_end(front_); });
+  notify();
   for (System* system : systems_) system->on_match_end();
   notify();
   timers_.cancel_all();
-  start_again(own_life());
   for (const Player player : front_.players()) {
     PlayerState& state = *find_player(player.id())->player;
     state.entered = false;
@@ -55,8 +56,14 @@ void WorldState::end_match() {
     for (InputQueue& queue : state.inputs) queue.clear();
   }
   clearing_ = match_asked_ = false;
-  match_due_ = true;
+  match_due_ = match_ended_ = true;
   ++match_number_;
+}
+
+/// Only once the match's last tick has been sent, since that tick may have written who won.
+void WorldState::clear_results() {
+  start_again(own_life());
+  for (System* system : systems_) system->clear_results();
 }
 
 }  // namespace tidepool::detail

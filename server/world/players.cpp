@@ -116,7 +116,7 @@ void WorldState::remove_player(Life& player, Disconnect why) {
 
 void WorldState::finish_leaving(Life& player) {
   const Disconnect& why = *player.player->leaving;
-  rules_.on_leave(front_, Player(player), why);
+  call_game([&] { rules_.on_leave(front_, Player(player), why); });
   while (Life* owned = player.player->owned.front()) deactivate(*owned, Cause::owner_left);
   end_items(player);
   end_life(player, Cause::released);

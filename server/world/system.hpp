@@ -40,6 +40,8 @@ class System {
   virtual bool move_pushed(Life& /*actor*/) { return false; }
   /// Every actor has been deactivated, and the level is the next. Nothing of this match may reach the next.
   virtual void on_match_end() {}
+  /// The match's last tick has been sent, so what it left for clients to see, such as scores, can start again.
+  virtual void clear_results() {}
   /// Pools were added, resized, or cleared and given new options.
   virtual void on_pools_rebuilt() {}
 };

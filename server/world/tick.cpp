@@ -9,22 +9,12 @@ void WorldState::keep_moving(Life& life) {
   if (!std::exchange(life.in_movers, true)) movers_.push_back({{&life, life.id}});
 }
 
-Result<void> WorldState::post(std::function<void(World&)> work) {
-  if (!work) return Error{ErrorCode::invalid_argument, "posted work needs a callback"};
-  const std::scoped_lock lock(posted_mutex_);
-  if (posted_.size() >= World::kMaxPosted) {
-    return Error{ErrorCode::limit_reached, std::to_string(World::kMaxPosted) + " posted calls are already waiting"};
-  }
-  posted_.push_back(std::move(work));
-  return {};
-}
-
 void WorldState::notify() {
   while (!notices_.empty()) {
     const auto [news, life] = notices_.front();
     notices_.pop_front();
     if (news == News::joined) {
-      rules_.on_join(front_, Player(*life));
+      call_game([this, life = life] { rules_.on_join(front_, Player(*life)); });
     } else if (news == News::entered) {
       finish_entering(*life);
     } else if (news == News::leaving) {
@@ -40,12 +30,12 @@ void WorldState::notify() {
 }
 
 void WorldState::run_posted() {
-  std::vector<std::function<void(World&)>> taken;
-  {
-    const std::scoped_lock lock(posted_mutex_);
-    taken.swap(posted_);
-  }
-  for (const auto& work : taken) work(front_);
+  for (const auto& work : front_.take_posted()) call_game([&] { work(front_); });
+}
+
+void WorldState::stop_posting() {
+  front_.close();
+  run_posted();
 }
 
 void WorldState::move_movers() {
@@ -67,7 +57,7 @@ void WorldState::move_movers() {
 
 void WorldState::run_stage(void (System::*stage)()) {
   for (System* system : systems_) {
-    (system->*stage)();
+    call_game([&] { (system->*stage)(); });
     notify();
   }
 }
@@ -83,13 +73,13 @@ void WorldState::run_tick() {
   run_posted();
   notify();
   run_stage(&System::before_rules);
-  rules_.on_tick(front_);
+  call_game([this] { rules_.on_tick(front_); });
   notify();
   run_stage(&System::after_rules);
   timers_.collect(tick_);
   while (auto fired = timers_.next()) {
     if (fired->callback) {
-      fired->callback();
+      call_game(fired->callback);
     } else {
       deactivate(*fired->life, Cause::expired);
     }
@@ -115,6 +105,7 @@ void WorldState::finish_tick() {
   for (const auto& pool : pools_) pool->finish_tick(tick_, discarded_);
   ++tick_;
   discarded_.clear();
+  if (std::exchange(match_ended_, false)) clear_results();
 }
 
 }  // namespace tidepool::detail

@@ -102,7 +102,6 @@ Result<TimerId> World::after(double seconds, std::function<void()> callback) {
 }
 
 bool World::cancel(TimerId timer) { return state_.timers().cancel(timer); }
-Result<void> World::post(std::function<void(World&)> work) { return state_.post(std::move(work)); }
 
 detail::Life& World::own_life() { return state_.own_life(); }
 ActorId World::own_id() { return state_.own_life().id; }

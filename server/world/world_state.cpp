@@ -5,6 +5,7 @@
 #include "common/base/ticks.hpp"
 #include "common/manifest/binding.hpp"
 #include "common/wire/control.hpp"
+#include "server/world/audience.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/lists.hpp"
 #include "server/world/placement.hpp"
@@ -37,6 +38,11 @@ WorldState::WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& s
       random_(settings.seed) {
   add_pools();
   begin_life(*pools_[kWorldPoolNumber]);
+}
+
+WorldState::~WorldState() {
+  front_.close();
+  (void)front_.take_posted();
 }
 
 Tick WorldState::to_ticks(double seconds) const { return whole_ticks(seconds, catalog_->manifest().tick_rate); }
@@ -159,6 +165,7 @@ void WorldState::deactivate(Life& life, Cause cause) {
     if (child->with_parent == WithParent::sleep) {
       deactivate(*child, Cause::parent_slept);
     } else {
+      if (child->pool->archetype().is_effect) hide_like(*child, life);
       detach(*child);
     }
   }

@@ -1,11 +1,11 @@
 // The world behind its public fronts: its pools, the beginning and end of each life, and the order of a tick.
 #pragma once
 
-#include <mutex>
 #include <unordered_set>
 
 #include "common/base/listeners.hpp"
 #include "server/world/actor_pool.hpp"
+#include "server/world/lasting_world.hpp"
 #include "server/world/mail.hpp"
 #include "server/world/system.hpp"
 #include "server/world/timers.hpp"
@@ -31,6 +31,9 @@ class WorldState {
   };
 
   WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& settings, Rules& rules);
+  WorldState(const WorldState&) = delete;
+  WorldState& operator=(const WorldState&) = delete;
+  ~WorldState();
 
   [[nodiscard]] World& front() { return front_; }
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
@@ -85,6 +88,8 @@ class WorldState {
   [[nodiscard]] std::uint32_t match_number() const { return match_number_; }
   /// The match ends when this tick's work is done.
   void ask_for_match() { match_asked_ = true; }
+  /// Whether the tick that is about to be sent was a match's last.
+  [[nodiscard]] bool match_ended() const { return match_ended_; }
 
   Result<void> room_for_player();
   Result<Life*> add_player(const std::string& name, Bytes payload, bool connected);
@@ -116,7 +121,8 @@ class WorldState {
 
   [[nodiscard]] Listeners<Actor>& activation_listeners() { return activation_listeners_; }
   [[nodiscard]] Listeners<Actor>& deactivation_listeners() { return deactivation_listeners_; }
-  Result<void> post(std::function<void(World&)> work);
+  /// Runs the work that has been posted, and refuses any more.
+  void stop_posting();
 
   /// Calls observers and rules until nothing is queued.
   void notify();
@@ -152,13 +158,14 @@ class WorldState {
   void finish_entering(Life& player);
   void start_match();
   void end_match();
+  void clear_results();
   void run_posted();
   void move_movers();
 
   std::unique_ptr<Catalog> catalog_;
   ServerSettings settings_;
   Rules& rules_;
-  World front_{*this};
+  LastingWorld& front_ = LastingWorld::create(*this);
   Tick tick_;
   Random random_;
   WorldStats stats_;
@@ -173,11 +180,10 @@ class WorldState {
   Timers timers_;
   Listeners<Actor> activation_listeners_;
   Listeners<Actor> deactivation_listeners_;
-  std::mutex posted_mutex_;
-  std::vector<std::function<void(World&)>> posted_;
   std::uint32_t match_number_ = 1;
   bool match_asked_ = false;
   bool clearing_ = false;
+  bool match_ended_ = false;
   bool match_due_ = false;  ///< One has ended, and the next has not started.
   std::vector<LocalData> discarded_;
   Mail mail_;

@@ -3,8 +3,8 @@ set_target_properties(tidepool-own-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${
 target_link_libraries(tidepool-own-server PRIVATE tidepool::server)
 
 tidepool_test(process_test
-  SOURCES command_line_test.cpp docs_test.cpp loopback_test.cpp resume_test.cpp
-  LIBRARIES tidepool_test_child tidepool::client nlohmann_json::nlohmann_json
+  SOURCES command_line_test.cpp docs_test.cpp loopback_test.cpp path_test.cpp resume_test.cpp
+  LIBRARIES tidepool_test_child tidepool_test_support nlohmann_json::nlohmann_json
   LABEL process)
 target_compile_definitions(process_test PRIVATE
   TIDEPOOL_OWN_SERVER="$<TARGET_FILE:tidepool-own-server>"

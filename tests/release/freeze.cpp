@@ -1,4 +1,4 @@
-// Writes a release's session, recordings, key and token into its folder, which must hold game/game.toml.
+// Writes a release's recordings, key and token into its folder, which must hold game/game.toml.
 #include <iostream>
 
 #include "client/apps/random_input.hpp"
@@ -26,8 +26,8 @@ struct Toast {
   std::string text{};
 };
 
-/// With loss, a view that moves, a rebuilt pool and a change of level. The transcript has what arrived.
-Transcript play_session(const std::filesystem::path& folder) {
+/// With loss, a view that moves, a rebuilt pool and a change of level.
+void record_session(const std::filesystem::path& folder) {
   Schema schema;
   const auto toast = schema.server_event<Toast>("toast", {{&Toast::text, "text"}});
   const auto hint = schema.server_event<Toast>("hint", {{&Toast::text, "text"}}, {.reliable = false});
@@ -35,12 +35,9 @@ Transcript play_session(const std::filesystem::path& folder) {
   Workload workload(rig.world(), 1, {.operations_per_tick = 4});
   rig.rules.ticking = [&] { workload.step(); };
   Random random(1);
-  Transcript transcript;
   int step = 0;
-  rig.link.set_tap([&](PeerId /*peer*/, Direction direction, Channel channel, std::span<const std::uint8_t> bytes) {
-    if (channel == Channel::state && step > kSteps / 4 && random.chance(0.1)) return false;
-    transcript.push_back({step, direction, channel, {bytes.begin(), bytes.end()}});
-    return true;
+  rig.link.set_tap([&](PeerId /*peer*/, Direction /*direction*/, Channel channel, auto /*bytes*/) {
+    return channel != Channel::state || step <= kSteps / 4 || !random.chance(0.1);
   });
   Seat& seat =
       rig.dial({}, {.name = "first", .payload = {'v', 'i', 'p'}, .record = *record_to_file(folder / "client.tprec")});
@@ -53,20 +50,15 @@ Transcript play_session(const std::filesystem::path& folder) {
     play_at_random(seat.client, random, step);
   }
   rig.server.shut_down("that is all");
-  return transcript;
 }
 
 void freeze(const std::filesystem::path& folder) {
-  const Transcript session = play_session(folder);
-  write_lines(folder / "session.txt", lines_of(session));
-  write_lines(folder / "session.client.txt", hear_as_client(session));
-  write_lines(folder / "session.server.txt", hear_as_server(session, folder / "game/game.toml"));
+  record_session(folder);
   write_lines(folder / "client.tprec.txt", hear_replay(folder / "client.tprec"));
   write_lines(folder / "server.tprec.txt", hear_replay(folder / "server.tprec"));
   const ServerKey key = ServerKey::generate();
   write_lines(folder / "sample.key", {key.text()});
   write_lines(folder / "sample.token", {*issue_token(key, {.player = "account-1", .name = "first", .data = {1, 2}})});
-  write_lines(folder / "sealed.txt", lines_of(seal_opening(session, key)));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// What each release wrote and sent must mean the same to this build. docs/compatibility.md has the promise.
+// What users stored with each release must mean the same to this build. docs/compatibility.md has the promise.
 #include <gtest/gtest.h>
 
 #include "common/seal/token.hpp"
@@ -18,15 +18,8 @@ class Release : public ::testing::TestWithParam<const char*> {
   }
 
   std::filesystem::path folder = std::filesystem::path(TIDEPOOL_RELEASES) / GetParam();
-  Transcript session = transcript_of(read_lines(folder / "session.txt"));
   ServerKey key = *ServerKey::load(folder / "sample.key");
 };
-
-TEST_P(Release, ItsServerIsUnderstood) { expect_lines(hear_as_client(session), "session.client.txt"); }
-
-TEST_P(Release, ItsClientIsUnderstood) {
-  expect_lines(hear_as_server(session, folder / "game/game.toml"), "session.server.txt");
-}
 
 TEST_P(Release, ItsRecordingsPlay) {
   expect_lines(hear_replay(folder / "client.tprec"), "client.tprec.txt");
@@ -49,11 +42,6 @@ TEST_P(Release, ASeekInItsRecordingFindsWhatPlayingThroughDoes) {
   };
   EXPECT_GT(state_after(true).size(), 10U);
   EXPECT_EQ(state_after(true), state_after(false));
-}
-
-TEST_P(Release, ItsKeyExchangeAndSealsOpen) {
-  const Transcript sealed = transcript_of(read_lines(folder / "sealed.txt"));
-  EXPECT_EQ(lines_of(open_as_client(sealed, session, key)), lines_of({session.begin(), session.begin() + 16}));
 }
 
 TEST_P(Release, ItsTokenOpensWithItsKey) {

@@ -40,15 +40,25 @@ class Handshake : public Scenario {
 };
 using Declarations = Scenario;
 
-TEST_F(Handshake, AgreesOnTheNewestVersionThatBothSpeak) {
-  const auto welcome = std::get<detail::Welcome>(answer_to(detail::Hello{.newest_version = 99}));
-  EXPECT_EQ(welcome.version, kNewestProtocol);
+TEST_F(Handshake, RefusesAnotherVersionAndNamesBoth) {
+  for (const std::uint16_t version : {std::uint16_t{1}, std::uint16_t{99}}) {
+    const auto why = std::get<Disconnect>(answer_to(detail::Hello{.version = version}));
+    EXPECT_EQ(why.reason, DisconnectReason::version_mismatch);
+    EXPECT_TRUE(mentions(why.message, {"client speaks protocol " + std::to_string(version),
+                                       "server speaks " + std::to_string(kProtocolVersion)}));
+  }
 }
 
-TEST_F(Handshake, RefusesAnotherVersionAndNamesBoth) {
-  const auto why = std::get<Disconnect>(answer_to(detail::Hello{.oldest_version = 98, .newest_version = 99}));
-  EXPECT_EQ(why.reason, DisconnectReason::version_mismatch);
-  EXPECT_TRUE(mentions(why.message, {"98 to 99", "server speaks " + std::to_string(kOldestProtocol)}));
+TEST_F(Handshake, TellsEachOfACrowdThatDoesNotFitThatTheServerIsFullAndCountsThem) {
+  config.settings.max_players = 8;
+  for (int i = 0; i < 200; ++i) rig().dial(kSlowLink);
+  step(4 * kSecond);
+  EXPECT_EQ(world().player_count(), 8U);
+  EXPECT_EQ(rig().server.stats().refused_joins, 192U);
+  for (Seat& seat : rig().seats) {
+    if (seat->state() == ConnectionState::joined) continue;
+    EXPECT_TRUE(refused(seat, DisconnectReason::server_full, {"the server is full: max_players is 8"}));
+  }
 }
 
 TEST_F(Handshake, DropsAConnectionThatNeverSaysHello) {

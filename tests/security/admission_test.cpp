@@ -32,8 +32,16 @@ TEST_F(Admission, TheRulesGetWhatTheTokenSaysAndNotWhatTheClientCallsItself) {
   EXPECT_EQ(std::tie(name, seen.player, seen.data), std::tuple("Ann", "id-7", Bytes(1024, 3)));
   EXPECT_EQ(player_of(ann).name(), "Ann");
   EXPECT_EQ(player_of(ann).token()->player, "id-7");
-  EXPECT_EQ(player_of(join({.name = "admin", .token = token({.player = "bob"})})).name(), "bob");
   EXPECT_EQ(world().add_player("bot")->token(), nullptr);
+}
+
+TEST_F(Admission, ATokenWithNoNameShowsNobodyItsAccountId) {
+  Guest& other = join_with(token({.player = "ann"}));
+  Guest& named = join({.name = "Bob", .token = token({.player = "bob@example.com"})});
+  Guest& nameless = join_with(token({.player = "cy@example.com"}));
+  EXPECT_EQ(other->find(named->player_id())->name(), "Bob");
+  EXPECT_EQ(other->find(nameless->player_id())->name(), "");
+  EXPECT_EQ(player_of(named).token()->player, "bob@example.com");
 }
 
 TEST_F(Admission, AClientWithNoTokenIsRefusedBeforeItLearnsTheBuild) {
@@ -42,6 +50,7 @@ TEST_F(Admission, AClientWithNoTokenIsRefusedBeforeItLearnsTheBuild) {
 }
 
 TEST_F(Admission, ATokenOrAnInviteWorksUntilTheMomentThatItExpires) {
+  start();
   for (const bool invite : {false, true}) {
     const TokenClaims claims{.player = "ann", .invite = invite, .lifetime = 60s, .issued = date};
     date += 60s - 1ms;
@@ -110,11 +119,78 @@ TEST_F(Admission, WhenItsMemoryIsFullTheServerStillAdmitsNewTokensAndNoUsedOne) 
   EXPECT_EQ(join_with(invite).ending(), std::nullopt);
 }
 
-TEST_F(Admission, ARestartForgetsWhichTokensWereUsed) {
-  const std::string once = token({.player = "ann"});
-  join_with(once);
+TEST_F(Admission, ATokenThatWasUsedDoesNotWorkAfterARestart) {
+  const std::string once = token({.player = "ann"}), invite = token({.player = "bob", .invite = true});
+  ASSERT_EQ(join_with(once).ending(), std::nullopt);
+  date += 1s;
   start();
-  EXPECT_EQ(join_with(once).ending(), std::nullopt);
+  expect_refusal(once, DisconnectReason::token_used, "before the server started");
+  EXPECT_EQ(join_with(invite).ending(), std::nullopt);
+  EXPECT_EQ(join_with(token({.player = "ann"})).ending(), std::nullopt);
+}
+
+TEST_F(Admission, ATokenFromABackendWhoseClockIsAheadWaitsSoThatNoRestartRevivesIt) {
+  start();
+  const std::string early = token({.player = "ann", .issued = date + 2s});
+  Guest& ann = dial({.token = early});
+  step(30);
+  EXPECT_EQ(ann->state(), ConnectionState::connecting);
+  date += 2s;
+  step(5);
+  EXPECT_EQ(ann->state(), ConnectionState::joined);
+  date += 1ms;
+  start();
+  expect_refusal(early, DisconnectReason::token_used, "before the server started");
+  expect_refusal(token({.player = "bob", .issued = date + 60s}), DisconnectReason::token_invalid, "60 s in the future");
+}
+
+TEST_F(Admission, StrangersCannotFloodTheLogAndEachLineHasTheirAddress) {
+  Guest& silent = dial({.token = token({.player = "ann"})}, [](Direction way, Channel /*channel*/, const Bytes& bytes) {
+    return way == Direction::to_server && bytes.size() > 36 ? std::vector<Bytes>() : std::vector<Bytes>{bytes};
+  });
+  step(5);
+  silent.client.reset();
+  silent.crashed = true;
+  step(5);
+  EXPECT_THAT(log, HasSubstr("a client at memory:1 did not join"));
+  for (int i = 0; i < 300; ++i) join_with("").crashed = true;
+  EXPECT_LT(std::ranges::count(log, '\n'), 120);
+  step(11 * 30);
+  join_with("");
+  EXPECT_THAT(log, HasSubstr("such lines were left out"));
+  join({.name = "Ann", .token = token({.player = "ann"})});
+  EXPECT_THAT(log, HasSubstr("\"Ann\" joined"));
+}
+
+TEST_F(Admission, ServersThatShareAKeyAdmitASingleUseTokenOnlyWhereItIsNamed) {
+  options.name = "pod-a";
+  options.require_named_tokens = true;
+  const std::string for_b = token({.player = "ann", .server = "pod-b"});
+  expect_refusal(for_b, DisconnectReason::wrong_server, "another server, \"pod-b\"");
+  expect_refusal(token({.invite = true, .server = "pod-b"}), DisconnectReason::wrong_server, "another server");
+  expect_refusal(token({.player = "ann"}), DisconnectReason::token_invalid, "must name it");
+  EXPECT_EQ(join_with(token({.invite = true})).ending(), std::nullopt);
+  server->set_name("pod-b");
+  EXPECT_EQ(join_with(for_b).ending(), std::nullopt);
+  expect_refusal(for_b, DisconnectReason::token_used, "good for one join");
+}
+
+TEST_F(Admission, AClientWithNoTokenCanPinTheServersKey) {
+  options.allow_anonymous = true;
+  EXPECT_EQ(join({.server_key = key.public_key() + "\r\n"}).ending(), std::nullopt);
+  const Guest& wary = join({.server_key = ServerKey::generate().public_key()});
+  EXPECT_EQ(wary.ending(), DisconnectReason::wrong_server);
+  EXPECT_EQ(link.bytes_sent(wary.peers.back(), Direction::to_server), 36) << "the offer, and no more";
+  EXPECT_EQ(player_of(join_with(token({.player = "ann"}))).token()->player, "ann");
+
+  const auto error = [&](const ClientOptions& given) {
+    return Client::connect(schema, link.dial().transport, given).error().message;
+  };
+  EXPECT_THAT(error({.server_key = key.public_key()}), HasSubstr("seal_dialer"));
+  EXPECT_THAT(error({.server_key = key.fingerprint()}), HasSubstr("64 hex digits"));
+  EXPECT_THAT(error({.server_key = key.text()}), HasSubstr("[hidden]"));
+  EXPECT_THAT(error({.token = token({.invite = true}), .server_key = ServerKey::generate().public_key()}),
+              HasSubstr("another key"));
 }
 
 TEST_F(Admission, AServerWithNoKeyAdmitsAnyoneAndIsShownNoToken) {
@@ -122,7 +198,7 @@ TEST_F(Admission, AServerWithNoKeyAdmitsAnyoneAndIsShownNoToken) {
   Guest &one = join({.name = "ann"}), &other = join({.name = "ann"});
   EXPECT_NE(one->player_id(), other->player_id());
   EXPECT_EQ(player_of(one).token(), nullptr);
-  expect_refusal(token({.player = "ann"}), DisconnectReason::wrong_server, "not shown the token");
+  expect_refusal(token({.player = "ann"}), DisconnectReason::wrong_server, "told nothing");
 }
 
 TEST_F(Admission, AKeyOrATokenNeedsASealedTransport) {

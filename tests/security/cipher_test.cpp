@@ -80,16 +80,9 @@ TEST_F(Exchange, NobodyCanAnswerWithThePublicKeyAlone) {
   EXPECT_FALSE(agrees(detail::answer_offer(offer, impostor).answer));
 }
 
-TEST_F(Exchange, AKeyOfZeroIsRefusedAndALaterVersionIsToldSo) {
+TEST_F(Exchange, AKeyOfZeroOrAnAnswerOfAnotherKindIsRefused) {
   EXPECT_FALSE(detail::answer_offer(detail::make_offer({}), identity).keys);
-  offer[3] = 2;
-  offer.push_back(0);
-  EXPECT_TRUE(detail::answer_offer(offer, identity).keys);
-  offer[2] = 2;
-  outcome = detail::answer_offer(offer, identity);
-  EXPECT_FALSE(outcome.keys);
-  EXPECT_EQ(outcome.answer, (Bytes{'T', 'P', 0}));
-  EXPECT_EQ(std::get<CloseReason>(detail::take_answer(outcome.answer, ephemeral)), CloseReason::incompatible);
+  EXPECT_EQ(std::get<CloseReason>(detail::take_answer(Bytes{'T', 'P', 0}, ephemeral)), CloseReason::incompatible);
 }
 
 TEST_F(Exchange, AChangedCutRepeatedOrReflectedMessageDoesNotOpenAndSpoilsNothing) {

@@ -1,8 +1,4 @@
 // Keys and tokens in the real programs, over loopback.
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include <csignal>
 #include <set>
 
@@ -11,52 +7,10 @@
 #include "common/transport/udp/plain_udp.hpp"
 #include "tests/security/venue.hpp"
 #include "tests/support/child.hpp"
+#include "tests/support/mapped_port.hpp"
 
 namespace tidepool::testing {
 namespace {
-
-std::string port_of(const std::string& address) { return address.substr(address.find(':') + 1); }
-
-/// Forwards another port of loopback to a server's, as a container's host does, for one client.
-class MappedPort {
- public:
-  explicit MappedPort(const std::string& target) : socket_(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)) {
-    server_.sin_family = AF_INET;
-    server_.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    sockaddr_in local = server_;
-    server_.sin_port = htons(static_cast<std::uint16_t>(std::stoi(port_of(target))));
-    socklen_t size = sizeof local;
-    EXPECT_EQ(bind(socket_, reinterpret_cast<sockaddr*>(&local), size), 0);
-    getsockname(socket_, reinterpret_cast<sockaddr*>(&local), &size);
-    address = "127.0.0.1:" + std::to_string(ntohs(local.sin_port));
-  }
-  MappedPort(const MappedPort&) = delete;
-  MappedPort& operator=(const MappedPort&) = delete;
-  ~MappedPort() { close(socket_); }
-
-  void pump() {
-    std::array<std::uint8_t, 2048> datagram{};
-    sockaddr_in from{};
-    socklen_t size = sizeof from;
-    while (true) {
-      const ssize_t got =
-          recvfrom(socket_, datagram.data(), datagram.size(), MSG_DONTWAIT, reinterpret_cast<sockaddr*>(&from), &size);
-      if (got < 0) return;
-      carried.insert(carried.end(), datagram.begin(), datagram.begin() + got);
-      const bool inward = from.sin_port != server_.sin_port;
-      if (inward) client_ = from;
-      sendto(socket_, datagram.data(), static_cast<std::size_t>(got), 0,
-             reinterpret_cast<sockaddr*>(inward ? &server_ : &client_), size);
-    }
-  }
-
-  std::string address;
-  Bytes carried;
-
- private:
-  int socket_;
-  sockaddr_in server_{}, client_{};
-};
 
 class Programs : public ::testing::Test {
  protected:
@@ -89,14 +43,14 @@ class Programs : public ::testing::Test {
 
 TEST_F(Programs, ATokenWorksThroughAMappedPortAndShowsInNoLogAndNoPacket) {
   Child server = start_server({game, "--key-file", key_file, "--log-level", "debug"});
-  const std::string token = make_token({"--player", "annabelle"});
   MappedPort mapped(server.address());
+  const std::string token = make_token({"--player", "annabelle"});
   Child client(TIDEPOOL_CLIENT, {"--connect", mapped.address, "--json", "--token-file", folder.write("token", token)});
   ASSERT_TRUE(eventually([&] {
     mapped.pump();
     return client.output().find("activate") != std::string::npos;
   })) << client.errors();
-  EXPECT_TRUE(server.says("\"annabelle\" joined from " + mapped.address));
+  EXPECT_TRUE(server.says("\"mirror\" joined from " + mapped.address + " as \"annabelle\""));
   EXPECT_FALSE(holds(mapped.carried, WireBytes(detail::read_token(token)->pass).subspan(2, 6)));
   EXPECT_FALSE(holds(mapped.carried, bytes_in("alker")));
   EXPECT_THAT(server.errors() + client.errors(),
@@ -109,6 +63,7 @@ TEST_F(Programs, EachRefusalHasItsReasonAndAnInviteServesAGroup) {
   const auto refusal = [&](const std::string& token) {
     return said(1, TIDEPOOL_CLIENT, {"--connect", server.address()}, {"TIDEPOOL_TOKEN=" + token});
   };
+  ASSERT_TRUE(server.says("listening on"));
   const std::string once = make_token({"--player", "ann"});
   const Child first = start_client(server, {"--token", once});
   ASSERT_TRUE(first.says("joined"));

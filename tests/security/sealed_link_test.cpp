@@ -36,17 +36,17 @@ class SealedLink : public ::testing::Test {
 TEST_F(SealedLink, AddsNineteenBytesToStateAndSixteenToControl) {
   run(100ms);
   const PeerId peer = at_client.peer;
-  EXPECT_EQ(client->max_datagram(peer), 1181);
+  EXPECT_EQ(client->max_datagram(peer), 1153);
   const auto cost = [&](Channel channel, std::size_t size) {
     const std::uint64_t before = link.bytes_sent(peer, Direction::to_server);
     client->send(peer, channel, Bytes(size, 7));
     return link.bytes_sent(peer, Direction::to_server) - before - size;
   };
-  for (const std::size_t size : {0U, 1181U, 1182U}) EXPECT_EQ(cost(Channel::state, size), 19);
+  for (const std::size_t size : {0U, 1153U, 1154U}) EXPECT_EQ(cost(Channel::state, size), 19);
   for (const std::size_t size : {0U, 100'000U}) EXPECT_EQ(cost(Channel::control, size), 16);
   client->close(peer);
   run(100ms);
-  EXPECT_THAT(at_server.state, ElementsAre(Bytes(), Bytes(1181, 7)));
+  EXPECT_THAT(at_server.state, ElementsAre(Bytes(), Bytes(1153, 7)));
   EXPECT_THAT(at_server.control, ElementsAre(Bytes(), Bytes(100'000, 7)));
   EXPECT_THAT(at_server.closed, ElementsAre(CloseReason::closed));
   EXPECT_TRUE(at_client.closed.empty());
@@ -110,7 +110,7 @@ TEST_F(SealedLink, OverUdpTheLimitIsOnTheMessageAndNotOnItsSeal) {
   server = std::move(listener.transport);
   client = *dial_udp("127.0.0.1:" + std::to_string(listener.port));
   ASSERT_TRUE(until([&] { return at_client.peer != 0; }));
-  EXPECT_EQ(client->max_datagram(at_client.peer), 1181);
+  EXPECT_EQ(client->max_datagram(at_client.peer), 1153);
   client->send(at_client.peer, Channel::control, Bytes(8192, 7));
   ASSERT_TRUE(until([&] { return !at_server.control.empty(); }));
   client->send(at_client.peer, Channel::control, Bytes(8193, 7));
@@ -126,7 +126,7 @@ TEST_F(SealedLink, OverUdpJunkStateIsDroppedAndBothSidesLearnOfJunkControl) {
   Transport& wire = *plain;
   client = seal_dialer(std::move(plain), Time::max());
   ASSERT_TRUE(until([&] { return at_client.peer != 0; }));
-  for (const std::size_t size : {0U, 18U, 19U, 1200U}) wire.send(at_client.peer, Channel::state, Bytes(size, 1));
+  for (const std::size_t size : {0U, 18U, 19U, 1172U}) wire.send(at_client.peer, Channel::state, Bytes(size, 1));
   client->send(at_client.peer, Channel::state, Bytes{7});
   ASSERT_TRUE(until([&] { return server->sealed()->stats().rejected_packets == 4 && !at_server.state.empty(); }));
   EXPECT_THAT(at_server.state, ElementsAre(Bytes{7}));

@@ -11,7 +11,7 @@ using SealedResume = Venue;
 TEST_F(Takeover, ATesterWhoseClientCrashedJoinsAFullServerAgainAndHasThePawn) {
   config.settings.max_players = 2;
   std::vector<std::string> story;
-  rules.joining = [&](Player player) { story.push_back("join " + player.name()); };
+  rules.joining = [&](Player player) { story.push_back("join " + player.token()->player); };
   rules.leaving = [&](Player player, const Disconnect& /*why*/) { story.push_back("leave " + player.name()); };
   std::vector<int> pushes;
   rules.ticking = [&] {
@@ -55,7 +55,7 @@ TEST_F(Takeover, TheClientThatIsReplacedIsToldSoAndCannotResumeBack) {
   cut(second);
   Guest& third = join_with(token({.player = "ann"}));
   ASSERT_TRUE(step_until([&] { return second.ending().has_value(); }));
-  EXPECT_EQ(second.ending(), DisconnectReason::not_resumed);
+  EXPECT_EQ(second.ending(), DisconnectReason::replaced);
   EXPECT_EQ(third->state(), ConnectionState::joined);
   EXPECT_EQ(world().player_count(), 1);
 }
@@ -96,15 +96,12 @@ TEST_F(Takeover, APlayerThatIsKickedAsItReturnsStartsAnewAndCanBeTakenOverInTurn
   EXPECT_EQ(join_with(invite)->player_id(), second->player_id());
 }
 
-TEST_F(Takeover, AGroupsMembersGoByNameAndCannotPassForAnyoneOutsideIt) {
+TEST_F(Takeover, AGroupsMembersTakeOverNobodyWhateverTheyCallThemselves) {
   const std::string group = token({.invite = true});
   join_with(token({.player = "ann"}));
-  join({.name = "ann", .token = token({.invite = true})});
-  Guest& member = join({.name = "ann", .token = group});
-  for (const char* name : {"bob", "", ""}) join({.name = name, .token = group});
+  for (const char* name : {"ann", "player", "player", "", ""}) join({.name = name, .token = group});
   EXPECT_EQ(world().player_count(), 6);
-  EXPECT_EQ(join({.name = "ann", .token = group})->player_id(), member->player_id());
-  EXPECT_EQ(world().player_count(), 6);
+  for (const Guest& guest : guests) EXPECT_EQ(guest.ending(), std::nullopt);
 }
 
 TEST_F(SealedResume, NeedsNoTokenSoItWorksOnceThatIsUsedAndExpired) {

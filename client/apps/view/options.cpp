@@ -112,6 +112,7 @@ Result<Options> read_options(int argc, const char* const* argv) {
          "--token-file", [&](const std::string& path) { token.file = path; }, apps::TokenSource::kFileHelp)
       ->type_name("FILE")
       ->excludes("--token");
+  app.add_option("--server-key", options.client.server_key, apps::TokenSource::kKeyHelp)->type_name("HEX");
   add_window_flags(app, options);
   add_link_flags(app, options);
   add_recording_flags(app, options);

@@ -58,11 +58,15 @@ struct ClientOptions {
   std::function<Result<std::unique_ptr<Transport>>()> redial{};
 
   /// From `issue_token` or `tidepool-ctl token`, for a server that has a key. It needs a sealed transport, as UDP is.
-  /// A token that names the player overrides `name`.
+  /// A token that has a name overrides `name`.
   std::string token{};
 
   /// Records what this client is sent, from its first poll to its end. See `record_to_file`.
   RecordingSink record{};
+
+  /// From `ServerKey::public_key` or `tidepool-ctl public-key`. The client then says nothing to a server that cannot
+  /// prove that it has this key. A token does the same.
+  std::string server_key{};
 };
 
 struct Match {
@@ -108,7 +112,8 @@ class Client {
   /// Tells the server if it can, and calls no callback.
   ~Client();
 
-  /// Call it once a frame.
+  /// Call it once a frame. If a callback throws, the others still run, and then it throws the first such exception.
+  /// The client can be polled again.
   void poll(Time now);
   /// What the last poll found. Lasts until the next.
   [[nodiscard]] std::span<const Event> events() const;

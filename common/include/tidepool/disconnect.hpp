@@ -13,7 +13,7 @@ enum class DisconnectReason : std::uint8_t {
   unreachable = 1,  ///< No server answered.
   timed_out = 2,
   closed = 3,            ///< The other side closed the connection and gave no reason.
-  version_mismatch = 4,  ///< The two sides have no protocol version in common.
+  version_mismatch = 4,  ///< The two sides speak different protocol versions.
   build_mismatch = 5,
   schema_mismatch = 6,  ///< The client declares something that the server lacks, or has in another shape.
   refused = 7,          ///< By the game's rules.
@@ -27,7 +27,7 @@ enum class DisconnectReason : std::uint8_t {
   token_invalid = 15,   ///< The token was not made with the server's key, or has been changed.
   token_expired = 16,
   token_used = 17,     ///< It was good for one join.
-  wrong_server = 18,   ///< The server that answered does not have the token's key. It was not shown the token.
+  wrong_server = 18,   ///< The server lacks the expected key, or is not the one that the token names.
   replaced = 19,       ///< The same player has joined again, from another client.
   cut_short = 20,      ///< Of a replay: the recording ends before its session did.
   bad_recording = 21,  ///< Of a replay: the file is damaged from here on.

@@ -1,6 +1,7 @@
 // A bad link, for the in-memory network and for `Client::simulate`.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "tidepool/time.hpp"
@@ -18,6 +19,7 @@ struct LinkFaults {
   Time reorder_delay = std::chrono::milliseconds(50);
   std::uint64_t bytes_per_second = 0;               ///< Zero is unlimited. Packets queue for their turn.
   Time max_queue = std::chrono::milliseconds(250);  ///< A state packet that would queue for longer is lost.
+  std::size_t mtu = 0;                              ///< A state packet with more bytes is lost. Zero is unlimited.
   bool operator==(const LinkFaults&) const = default;
 };
 

@@ -45,6 +45,8 @@ class ServerKey {
   [[nodiscard]] std::string text() const;
   /// Sixteen hex digits that tell one key from another, and are safe to log.
   [[nodiscard]] std::string fingerprint() const;
+  /// For `ClientOptions::server_key`: 64 hex digits, which are no secret. The fingerprint is their start.
+  [[nodiscard]] std::string public_key() const;
 
   [[nodiscard]] const detail::Secret& secret() const { return secret_; }
 
@@ -56,17 +58,19 @@ class ServerKey {
 
 /// What a token says. The client that carries it can neither read nor change any of it.
 struct TokenClaims {
-  static constexpr std::size_t kMaxTextBytes = 63, kMaxDataBytes = 1024;
+  static constexpr std::size_t kMaxTextBytes = 63, kMaxServerBytes = 253, kMaxDataBytes = 1024;
   static constexpr std::chrono::seconds kMaxLifetime = std::chrono::days(366);
 
   /// Who it is for, such as an account id, in UTF-8. A later join as the same player takes over from this one.
-  /// Only an invite may leave it empty: that one is for a group, whose members go by the names their clients give.
+  /// Only an invite may leave it empty: that one is for a group, and each join with it is a new player.
   std::string player{};
-  std::string name{};                ///< What others see, in UTF-8. Empty is `player`.
+  std::string name{};                ///< What others see, in UTF-8. Empty lets the client choose.
   std::vector<std::uint8_t> data{};  ///< The game's own, for `Rules::admit`.
   bool invite = false;               ///< It works any number of times, where a plain token works once.
   std::chrono::seconds lifetime = std::chrono::minutes(5);  ///< For joining. A session outlasts it.
   WallTime issued{};                                        ///< Left at zero, it becomes the time of the call.
+  /// Only the server whose `ServerOptions::name` this is admits it. Empty is any server that has the key.
+  std::string server{};
 
   [[nodiscard]] WallTime expires() const { return issued + lifetime; }
 };

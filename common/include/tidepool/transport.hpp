@@ -80,9 +80,13 @@ class Transport {
   [[nodiscard]] virtual std::size_t max_datagram(PeerId peer) const = 0;
   /// The peer's address, for logs and admission. Empty unless it is open.
   [[nodiscard]] virtual std::string address(PeerId peer) const = 0;
-  /// How long before the last `poll` anything came from the peer, keep-alives included. A client takes a long silence
-  /// for a dropped link. Zero if the transport cannot tell.
+  /// How long before the last `poll` anything came from the peer, keep-alives included. For a client it also counts
+  /// the time for which the server has not been hearing it. A client takes a long silence for a dropped link. Zero if
+  /// the transport cannot tell.
   [[nodiscard]] virtual Time silence(PeerId /*peer*/) const { return {}; }
+  /// How long the peer's newest state packet had been waiting when `poll` began. The round trip leaves that out. Zero
+  /// if the transport cannot tell.
+  [[nodiscard]] virtual Time state_age(PeerId /*peer*/) const { return {}; }
   /// Null unless it is sealed. A key or a token needs it, so a transport that wraps another should pass it on.
   [[nodiscard]] virtual detail::SealedTransport* sealed() { return nullptr; }
 };

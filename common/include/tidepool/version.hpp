@@ -9,8 +9,7 @@ namespace tidepool {
 /// The library's version, such as "0.1.0".
 std::string_view version();
 
-/// The wire protocols that this build speaks. A connection uses the highest that both sides do.
-inline constexpr std::uint16_t kOldestProtocol = 1;
-inline constexpr std::uint16_t kNewestProtocol = 1;
+/// A client and a server connect only if they have the same.
+inline constexpr std::uint16_t kProtocolVersion = 2;
 
 }  // namespace tidepool

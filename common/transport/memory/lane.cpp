@@ -17,11 +17,11 @@ constexpr int kMaxResends = 1000;
 void Lane::set_faults(const LinkFaults& faults) {
   faults_ = faults;
   only_delays_ = faults.jitter <= Time{} && faults.loss <= 0 && faults.duplication <= 0 && faults.reordering <= 0 &&
-                 faults.bytes_per_second == 0;
+                 faults.bytes_per_second == 0 && faults.mtu == 0;
 }
 
 Lane::Arrivals Lane::send_through_faults(Time now, std::size_t size) {
-  if (down()) return {};
+  if (down() || (faults_.mtu != 0 && size > faults_.mtu)) return {};
   if (faults_.bytes_per_second != 0 && busy_until_ > now + faults_.max_queue) return {};
   const Time departure = take_turn(now, size);
   if (happens(faults_.loss)) return {};

@@ -168,6 +168,7 @@ void LinkEnd::receive(const LinkPacket& packet, TransportListener& listener) {
   const Phase phase = mine(connection).phase;
   switch (packet.kind) {
     case Kind::state:
+      state_age_ = now_ - packet.due;
       if (phase == Phase::open) listener.on_message(packet.peer, Channel::state, packet.bytes);
       break;
     case Kind::control:

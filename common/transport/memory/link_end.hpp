@@ -30,6 +30,7 @@ class LinkEnd final : public Transport {
   [[nodiscard]] std::size_t max_datagram(PeerId peer) const override;
   [[nodiscard]] std::string address(PeerId peer) const override;
   [[nodiscard]] Time silence(PeerId peer) const override;
+  [[nodiscard]] Time state_age(PeerId /*peer*/) const override { return state_age_; }
 
   [[nodiscard]] Time now() const { return now_; }
   void expect(LinkPacket packet) { inbox_.push(std::move(packet)); }
@@ -60,6 +61,7 @@ class LinkEnd final : public Transport {
   TransportOptions options_;
   Direction outward_;
   Time now_{};
+  Time state_age_{};                 ///< Of the packet that was delivered last.
   Time next_timeout_ = Time::max();  ///< No peer can time out before this, so most polls visit none.
   PacketQueue inbox_;
   std::vector<LinkConnection*> peers_;  ///< All that are not gone.

@@ -9,12 +9,18 @@
 namespace tidepool::detail {
 namespace {
 
+/// ENet pings twice a second. From here on a client pings ten times a second, so that loss is not taken for an outage.
+constexpr Time kAnswerOverdue = std::chrono::milliseconds(600), kOverduePingInterval = std::chrono::milliseconds(100);
+/// A longer wait between two polls is this side's own stall.
+constexpr Time kLongestPoll = std::chrono::milliseconds(500);
+
 void ENET_CALLBACK release_backlog(ENetPacket* packet) {
   static_cast<PeerSlot*>(packet->userData)->backlog -= backlog_cost(packet->dataLength);
 }
 
 void ENET_CALLBACK release_buffer(ENetPacket* packet) {
   auto& buffer = *static_cast<DatagramBuffer*>(packet->userData);
+  if (packet->dataLength > kFragmentBytes && --buffer.slot->large_packets == 0) buffer.slot->peer->mtu = kLeastMtu;
   buffer.home->give_back(buffer);
 }
 
@@ -27,9 +33,11 @@ ENetPacket* make_packet(std::span<const std::uint8_t> bytes, enet_uint32 flags, 
   return packet;
 }
 
-ENetPacket* make_state_packet(std::span<const std::uint8_t> bytes, DatagramStore& datagrams) {
+ENetPacket* make_state_packet(std::span<const std::uint8_t> bytes, PeerSlot& slot, DatagramStore& datagrams) {
   DatagramBuffer& buffer = datagrams.take();
   buffer.home = &datagrams;
+  buffer.slot = &slot;
+  if (bytes.size() > kFragmentBytes) ++slot.large_packets;
   std::ranges::copy(bytes, buffer.bytes.begin());
   return make_packet(std::span(buffer.bytes).first(bytes.size()),
                      ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_NO_ALLOCATE, &buffer, release_buffer);
@@ -51,19 +59,21 @@ void PeerSlot::configure(Time timeout) const {
   const std::int64_t quarter_ms = std::chrono::duration_cast<std::chrono::milliseconds>(timeout).count() / 4;
   enet_peer_ping_interval(peer,
                           static_cast<enet_uint32>(std::clamp<std::int64_t>(quarter_ms, 1, ENET_PEER_PING_INTERVAL)));
-  peer->mtu = std::min(peer->mtu, kMtu);
+  peer->mtu = kLeastMtu;
 }
 
 void PeerSlot::send(Channel channel, std::span<const std::uint8_t> bytes, DatagramStore& datagrams) {
   const bool control = channel == Channel::control;
   if (control) backlog += backlog_cost(bytes.size());
   ENetPacket* packet = control ? make_packet(bytes, ENET_PACKET_FLAG_RELIABLE, this, release_backlog)
-                               : make_state_packet(bytes, datagrams);
+                               : make_state_packet(bytes, *this, datagrams);
   open_throttle(*peer);
   // ENet holds both directions to one limit, but ours is only on what this side accepts.
   const std::size_t limit = std::exchange(peer->host->maximumPacketSize, bytes.size());
+  peer->mtu = control ? kLeastMtu : kLargestMtu;  // What ENet cuts the message to fit.
   if (enet_peer_send(peer, control ? kControlChannel : kStateChannel, packet) != 0) enet_packet_destroy(packet);
   peer->host->maximumPacketSize = limit;
+  peer->mtu = large_packets > 0 ? kLargestMtu : kLeastMtu;
 }
 
 void PeerSlot::drop(std::optional<enet_uint32> goodbye) const {
@@ -81,6 +91,14 @@ void PeerSlot::drop(std::optional<enet_uint32> goodbye) const {
 }
 
 bool PeerSlot::take_heard() const { return std::exchange(peer->incomingDataTotal, 0) != 0; }
+
+void PeerSlot::watch_answers(Time now) {
+  unanswered += std::min(now - std::exchange(answers_watched, now), kLongestPoll);
+  if (std::exchange(last_answer, peer->lastReceiveTime) != peer->lastReceiveTime) unanswered = {};
+  if (unanswered < kAnswerOverdue || now - pinged < kOverduePingInterval) return;
+  pinged = now;
+  enet_peer_ping(peer);
+}
 
 void PeerSlot::cap_backoff() const {
   const enet_uint32 cap = std::max(peer->pingInterval, peer->roundTripTime + 4 * peer->roundTripTimeVariance);

@@ -21,15 +21,19 @@ inline constexpr std::size_t kChannelCount = 2;
 
 /// ENet fragments a packet that is over the MTU less this, and sends the fragments reliably whatever its flags say.
 inline constexpr std::size_t kEnetOverhead = sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment);
-inline constexpr enet_uint32 kMtu = kMaxDatagram + kEnetOverhead;
-static_assert(ENET_PROTOCOL_MINIMUM_MTU - kEnetOverhead >= kMinDatagram,
-              "ENet raises every peer's MTU to its minimum, which must leave room for the promised datagram");
+/// A peer's MTU is the least that ENet allows, and the largest only while a state packet that needs it is queued. So
+/// control messages get through any path, and no datagram is large unless the sender of state chose that.
+inline constexpr enet_uint32 kLeastMtu = ENET_PROTOCOL_MINIMUM_MTU, kLargestMtu = kMaxDatagram + kEnetOverhead;
+inline constexpr std::size_t kFragmentBytes = kLeastMtu - kEnetOverhead;
+static_assert(kFragmentBytes >= kMinDatagram);
 
+struct PeerSlot;
 class UdpTransport;
 
 /// The bytes of queued state packets. ENet would take a large block from the heap for each.
 struct DatagramBuffer {
   Store<DatagramBuffer>* home = nullptr;
+  PeerSlot* slot = nullptr;
   std::array<std::uint8_t, kMaxDatagram> bytes{};
 };
 using DatagramStore = Store<DatagramBuffer>;
@@ -44,7 +48,7 @@ struct PeerSlot {
     closing,
   };
 
-  /// Takes the timeouts away from ENet, whose clock can jump, and bounds the MTU that the other side chose.
+  /// Takes the timeouts away from ENet, whose clock can jump, and overrules the MTU that the other side chose.
   void configure(Time timeout) const;
   /// Queues a message.
   void send(Channel channel, std::span<const std::uint8_t> bytes, DatagramStore& datagrams);
@@ -54,7 +58,8 @@ struct PeerSlot {
   [[nodiscard]] bool take_heard() const;
   /// Stops ENet's doubling of the wait before each resend, which would leave a healed link idle for as long again.
   void cap_backoff() const;
-  [[nodiscard]] std::size_t max_datagram() const { return peer->mtu - kEnetOverhead; }
+  /// For a client: keeps `unanswered` up to date, and pings more often once an answer is overdue.
+  void watch_answers(Time now);
 
   UdpTransport* owner = nullptr;
   ENetPeer* peer = nullptr;
@@ -66,6 +71,11 @@ struct PeerSlot {
   enet_uint32 connect_id = 0;  ///< Tells one half-open connection from the next.
   Time since{};                ///< When it was last heard, if it is open; else when the phase began.
   std::size_t backlog = 0;
+  std::size_t large_packets = 0;  ///< Queued, and needing more than the least MTU.
+  Time state_age{};
+  Time unanswered{};  ///< Since the peer last acknowledged anything, less this side's own stalls.
+  Time answers_watched{}, pinged{};
+  enet_uint32 last_answer = 0;  ///< By ENet's clock.
 };
 
 }  // namespace tidepool::detail

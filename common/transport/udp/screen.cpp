@@ -35,7 +35,7 @@ bool within_window(const ENetPeer& peer, enet_uint16 sequence) {
   if (peer.channelCount == 0) return true;  // It is disconnecting, and keeps none.
   const auto ahead = static_cast<enet_uint16>(ENET_NET_TO_HOST_16(sequence) -
                                               peer.channels[kControlChannel].incomingReliableSequenceNumber);
-  return ahead >= 0x8000 || ahead <= kMaxEarlyCommands + peer.host->maximumPacketSize / kMaxDatagram;
+  return ahead >= 0x8000 || ahead <= kMaxEarlyCommands + peer.host->maximumPacketSize / kFragmentBytes;
 }
 
 bool may_pass(const ENetPeer& peer, const EnetCommand& command) {
@@ -105,6 +105,7 @@ Screened screen_datagram(const ENetHost& host, const ENetAddress& from, std::spa
       if (screened.size != at) std::memmove(&datagram[screened.size], &datagram[at], command.size);
       screened.size += command.size;
       if (command.number == ENET_PROTOCOL_COMMAND_DISCONNECT) screened.leaving = peer;
+      if (command.number == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) screened.with_state = peer;
     }
     at += command.size;
   }

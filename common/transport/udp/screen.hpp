@@ -21,6 +21,7 @@ struct Screened {
   const ENetPeer* oversize = nullptr;
   /// A peer that disconnects. ENet then discards those of its messages that have come and are not yet taken.
   const ENetPeer* leaving = nullptr;
+  const ENetPeer* with_state = nullptr;  ///< Its sender, if it holds a state packet.
 };
 
 /// Closes up `datagram` in place. Safe on any bytes. What is taken out is not acknowledged, so it counts as lost.

@@ -1,5 +1,10 @@
 #include "common/transport/udp/udp_transport.hpp"
 
+#ifdef __linux__
+#include <linux/sockios.h>
+#include <sys/ioctl.h>
+#endif
+
 #include <algorithm>
 #include <cerrno>
 #include <random>
@@ -34,7 +39,20 @@ constexpr Time kWatchInterval = std::chrono::milliseconds(20);
 constexpr Time kPartingWait = std::chrono::milliseconds(250);
 /// Room for what arrives while a lost message is sent again, beside two messages of the largest size.
 constexpr std::size_t kWaitingMargin = std::size_t{1} << 20;
-static_assert(kMaxEarlyCommands * kMtu < kWaitingMargin, "when ENet is full, it refuses the missing message too");
+static_assert(kMaxEarlyCommands * kLargestMtu < kWaitingMargin,
+              "when ENet is full, it refuses the missing message too");
+
+/// Up to here, the wait for an answer is only the wait for the next ping.
+constexpr Time kUsualAnswerWait = std::chrono::seconds(1);
+
+/// When the datagram that was read last reached the socket, if the system can tell.
+std::optional<std::chrono::system_clock::time_point> arrival_time([[maybe_unused]] ENetSocket socket) {
+#ifdef __linux__
+  if (timeval stamp{}; ioctl(socket, SIOCGSTAMP, &stamp) == 0)
+    return std::chrono::sys_seconds(std::chrono::seconds(stamp.tv_sec)) + std::chrono::microseconds(stamp.tv_usec);
+#endif
+  return {};
+}
 
 bool readable(ENetSocket socket) {
   enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
@@ -52,7 +70,8 @@ void release(PeerSlot& slot, CloseReason reason, TransportListener& listener) {
 
 UdpTransport::UdpTransport(Host host, const TransportOptions& options)
     : options_(options), slots_(host->peerCount), host_(std::move(host)) {
-  host_->mtu = kMtu;
+  host_->mtu = kLeastMtu;
+  arrival_time(host_->socket);  // The first call makes the system note them.
   // Anything that fits one datagram gets through ENet, and is measured in `receive`.
   host_->maximumPacketSize = std::max<std::size_t>(options.max_message_bytes, ENET_PROTOCOL_MAXIMUM_MTU);
   host_->maximumWaitingData = 2 * host_->maximumPacketSize + kWaitingMargin;
@@ -62,7 +81,7 @@ UdpTransport::UdpTransport(Host host, const TransportOptions& options)
     slots_[i].owner = this;
     slots_[i].peer = &host_->peers[i];
     host_->peers[i].data = &slots_[i];
-    host_->peers[i].mtu = kMtu;
+    host_->peers[i].mtu = kLeastMtu;
   }
 }
 
@@ -88,6 +107,7 @@ void UdpTransport::poll(Time /*now*/, TransportListener& listener) {
   if (!std::exchange(polled_, true)) slots_.front().since = steady_now();  // A dial's time starts here.
   // Reading comes first, so that a stall of our own is not taken for the other side's silence.
   const Time now = steady_now();
+  poll_began_ = std::chrono::system_clock::now();
   drain_socket(listener);
   if (now >= next_watch_) {
     next_watch_ = now + kWatchInterval;
@@ -100,7 +120,7 @@ void UdpTransport::send(PeerId peer, Channel channel, std::span<const std::uint8
   if (!is_open(peer)) return;
   PeerSlot& slot = slots_[index_of(peer)];
   if (channel == Channel::state) {
-    if (bytes.size() <= slot.max_datagram()) slot.send(channel, bytes, datagrams_);
+    if (bytes.size() <= kMaxDatagram) slot.send(channel, bytes, datagrams_);
   } else if (slot.backlog + backlog_cost(bytes.size()) > options_.max_backlog_bytes) {
     overload(slot);
   } else {
@@ -131,9 +151,7 @@ bool UdpTransport::closing() const {
                      [](const PeerSlot& slot) { return slot.phase == SlotPhase::closing; });
 }
 
-std::size_t UdpTransport::max_datagram(PeerId peer) const {
-  return is_open(peer) ? slots_[index_of(peer)].max_datagram() : 0;
-}
+std::size_t UdpTransport::max_datagram(PeerId peer) const { return is_open(peer) ? kMaxDatagram : 0; }
 
 std::string UdpTransport::address(PeerId peer) const {
   return is_open(peer) ? format_address(slots_[index_of(peer)].peer->address) : std::string();
@@ -141,9 +159,12 @@ std::string UdpTransport::address(PeerId peer) const {
 
 Time UdpTransport::silence(PeerId peer) const {
   if (!is_open(peer)) return {};
-  const Time heard = slots_[index_of(peer)].since;
-  return next_watch_ > heard + kWatchInterval ? next_watch_ - kWatchInterval - heard : Time{};
+  const PeerSlot& slot = slots_[index_of(peer)];
+  const Time unheard = next_watch_ > slot.since + kWatchInterval ? next_watch_ - kWatchInterval - slot.since : Time{};
+  return slot.unanswered > kUsualAnswerWait ? std::max(unheard, slot.unanswered) : unheard;
 }
+
+Time UdpTransport::state_age(PeerId peer) const { return is_open(peer) ? slots_[index_of(peer)].state_age : Time(); }
 
 bool UdpTransport::is_open(PeerId peer) const {
   const std::size_t index = index_of(peer);
@@ -158,6 +179,10 @@ int ENET_CALLBACK UdpTransport::intercept(ENetHost* host, ENetEvent* /*event*/) 
   if (screened.oversize != nullptr) static_cast<PeerSlot*>(screened.oversize->data)->oversize = true;
   host->receivedDataLength = screened.size;
   UdpTransport& self = *static_cast<PeerSlot*>(host->peers->data)->owner;
+  if (screened.with_state != nullptr) {
+    static_cast<PeerSlot*>(screened.with_state->data)->state_age =
+        self.poll_began_ - arrival_time(host->socket).value_or(self.poll_began_);
+  }
   if (screened.leaving != nullptr) self.save_last_words(*static_cast<PeerSlot*>(screened.leaving->data));
   return screened.size == 0 || (screened.connect_id && !self.let_in(host->receivedAddress, *screened.connect_id)) ? 1
                                                                                                                   : 0;
@@ -179,7 +204,7 @@ bool UdpTransport::let_in(const ENetAddress& from, enet_uint32 connect_id) {
     slot.drop({});
     slot.phase = SlotPhase::free;
   }
-  if (options_.max_pending_per_address == 0 || host_->duplicatePeers == 0) return true;
+  if (options_.max_pending_per_address == 0 || is_client()) return true;
   const auto [let_in, slot] = answer_door(slots_, from, connect_id, options_.max_pending_per_address, steady_now());
   if (slot == nullptr) return let_in;
   if (slot->phase == SlotPhase::open) overloaded_.push_back(slot->id);
@@ -263,6 +288,7 @@ void UdpTransport::watch(PeerSlot& slot, Time now, TransportListener& listener) 
     return;
   }
   if (slot.phase == SlotPhase::open && slot.take_heard()) slot.since = now;
+  if (slot.phase == SlotPhase::open && is_client()) slot.watch_answers(now);
   if (slot.phase == SlotPhase::closing && slot.backlog == 0 && now - slot.since >= kPartingWait) {
     slot.drop(kGoodbye);
     slot.phase = SlotPhase::free;

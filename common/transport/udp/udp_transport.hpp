@@ -36,6 +36,7 @@ class UdpTransport final : public Transport {
   [[nodiscard]] std::size_t max_datagram(PeerId peer) const override;
   [[nodiscard]] std::string address(PeerId peer) const override;
   [[nodiscard]] Time silence(PeerId peer) const override;
+  [[nodiscard]] Time state_age(PeerId peer) const override;
 
  private:
   struct PacketDeleter {
@@ -49,6 +50,7 @@ class UdpTransport final : public Transport {
   };
 
   [[nodiscard]] bool is_open(PeerId peer) const;
+  [[nodiscard]] bool is_client() const { return host_->duplicatePeers == 0; }
   void assign_id(PeerSlot& slot);
 
   /// The host's, which sees each datagram first. One tells ENet to skip it.
@@ -70,8 +72,9 @@ class UdpTransport final : public Transport {
   std::uint64_t connections_ = 0;
   bool polled_ = false;
   Time next_watch_ = Time::min();
-  std::vector<PeerId> overloaded_;   ///< Not yet reported.
-  std::vector<Arrival> last_words_;  ///< Of peers that disconnected during the present call of ENet.
+  std::chrono::system_clock::time_point poll_began_;  ///< By the clock that datagrams are stamped with.
+  std::vector<PeerId> overloaded_;                    ///< Not yet reported.
+  std::vector<Arrival> last_words_;                   ///< Of peers that disconnected during the present call of ENet.
 };
 
 }  // namespace tidepool::detail

@@ -20,11 +20,11 @@ struct LevelConfig;
 /// A client that asks to join. It has the right protocol version and build, a good token if the server has a key, and
 /// there is room for it. Lasts for the call.
 struct JoinRequest {
-  std::string_view name{};  ///< The token's, if it names the player; else whatever bytes the client sent.
+  std::string_view name{};  ///< The token's, if it has a name; else whatever bytes the client sent.
   std::string_view build{};
   std::span<const std::uint8_t> payload{};  ///< At most 4096 bytes.
   std::string_view address{};
-  const TokenClaims* token = nullptr;  ///< Null on a server that has no key.
+  const TokenClaims* token = nullptr;  ///< Null if the client has none.
   /// The player that this client will take over, with its pawn and all else; null for a new one. The rules hear no
   /// `on_leave` or `on_join` for that.
   PlayerId takes_over{};
@@ -58,6 +58,9 @@ class Rules {
   /// The player is still present. What it owns when this returns is deactivated.
   virtual void on_leave(World& /*world*/, Player /*player*/, const Disconnect& /*why*/) {}
   virtual void on_tick(World& /*world*/) {}
+  /// In a match's last tick, when every actor has been cleared. Clients get the world's fields and lists as this leaves
+  /// them before they hear of the next match, so it is a good place to write the result.
+  virtual void on_match_end(World& /*world*/) {}
 };
 
 }  // namespace tidepool

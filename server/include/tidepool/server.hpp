@@ -26,6 +26,7 @@ struct ServerStats {
   std::uint64_t excess_packets = 0;       ///< From clients, and ignored for being over their rate.
   std::uint64_t crowded_out = 0;          ///< Connections that had not said hello, closed to make room for others.
   std::uint64_t bytes_received = 0;       ///< Everything that the transport handed over.
+  std::uint64_t refused_joins = 0;        ///< Clients that were turned away, for any reason.
 };
 
 /// One player's client. The counts are totals since it connected, and go on through a resume.
@@ -34,7 +35,7 @@ struct ConnectionStats {
   std::string address{};  ///< Empty while the link is down and the client may still resume.
   Time age{};             ///< Since it connected.
   Time silence{};         ///< Since anything came from it.
-  /// From a state packet to the tick that reads its ack, smoothed. Unset until there has been one.
+  /// Of the network, smoothed, without the waits for a tick and for the client's poll. Unset until there is an ack.
   std::optional<Time> round_trip{};
   std::uint64_t bytes_sent = 0;
   std::uint64_t bytes_received = 0;
@@ -53,8 +54,8 @@ struct TickTimes {
 };
 
 struct ServerOptions {
-  /// Gets a printable line for each client that joins, leaves or is refused, and for the first rejected write to each
-  /// declaration.
+  /// Gets a printable line for each client that joins, leaves or is refused, up to a rate, and for the first rejected
+  /// write to each declaration.
   std::function<void(std::string_view line)> log{};
   /// With a key, only a client that has a token made with it can join. It needs a sealed transport, as UDP is.
   std::optional<ServerKey> key{};
@@ -66,6 +67,12 @@ struct ServerOptions {
   std::function<Time()> stopwatch{};
   /// Records the whole world from the first tick, with hidden actors and owner-only fields. See `record_to_file`.
   RecordingSink record{};
+  /// What `TokenClaims::server` must be, in a token that has one.
+  std::string name{};
+  /// Refuses a single-use token that names no server. Servers that share a key need this, or each would admit it once.
+  bool require_named_tokens = false;
+  /// With a key, admits clients that have no token too. They can still check the key, by `ClientOptions::server_key`.
+  bool allow_anonymous = false;
 };
 
 /// What a reload changed, by name. All is empty if the game was the same.
@@ -110,7 +117,8 @@ class Server {
   /// Of the last tick.
   [[nodiscard]] const TickTimes& tick_times() const;
 
-  /// Receives, runs the rules, and sends. Not from inside a callback.
+  /// Receives, runs the rules, and sends. Not from inside a callback. If a rule or callback throws, the tick goes on
+  /// to its end without it, and then throws the first such exception. The server can tick again.
   void tick(Time now);
 
   /// Between ticks: takes the pools, spawners and trees of the game as loaded again, with clients connected. Fails as
@@ -123,7 +131,11 @@ class Server {
   void set_draining(bool draining);
   [[nodiscard]] bool draining() const;
 
-  /// Removes every player, tells its client why, and admits no more.
+  /// Changes `ServerOptions::name`, for a server that learns its name after it has started.
+  void set_name(std::string name);
+
+  /// Runs the work that was posted, removes every player, sends its client the last events and the reason, and admits
+  /// no more. It throws as `tick` does.
   void shut_down(const std::string& reason);
   /// After `shut_down`: delivers the goodbyes. Call it until it gives false, or for as long as you care to wait.
   bool linger(Time now);

@@ -164,7 +164,8 @@ class World {
   /// False if it has fired or was cancelled.
   bool cancel(TimerId timer);
 
-  /// From any thread: runs `work` on the world's, at the start of the next tick. Fails with `limit_reached`.
+  /// From any thread: runs `work` on the world's, at the start of the next tick or of `Server::shut_down`. Fails with
+  /// `limit_reached`, or with `refused` after that. It is safe to call even when the server has been destroyed.
   Result<void> post(std::function<void(World&)> work);
 
  private:

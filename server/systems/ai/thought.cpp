@@ -1,5 +1,6 @@
 #include "server/systems/ai/thought.hpp"
 
+#include "common/base/callback.hpp"
 #include "server/world/life.hpp"
 
 namespace tidepool::detail {
@@ -34,7 +35,7 @@ Status Thought::run(std::uint32_t index) {
       break;
     case NodeKind::leaf:
       agent_.starting_ = !was_running;
-      status = node.leaf->tick(agent_, mind_.block + node.memory);
+      call_game([&] { status = node.leaf->tick(agent_, mind_.block + node.memory); });
       break;
   }
   statuses_[index] = static_cast<std::byte>(status);
@@ -113,7 +114,7 @@ void Thought::halt(std::uint32_t first, std::uint32_t end) {
     const Node& node = nodes_[index];
     if (node.kind == NodeKind::cooldown) counter(index) = agent_.tick_after(node.seconds);
     agent_.starting_ = false;
-    if (node.kind == NodeKind::leaf) node.leaf->stop(agent_, mind_.block + node.memory);
+    if (node.kind == NodeKind::leaf) call_game([&] { node.leaf->stop(agent_, mind_.block + node.memory); });
   }
   mind_.wish = wish_before;
 }

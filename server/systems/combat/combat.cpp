@@ -51,6 +51,7 @@ class CombatSystem : public System {
     vitals.end_match();
     pawns.end_match();
   }
+  void clear_results() override { vitals.clear_scores(); }
 
   void on_activated(Life& actor) override { projectiles.launch(actor); }
   void on_deactivated(Life& actor) override { projectiles.on_deactivated(actor); }

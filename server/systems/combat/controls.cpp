@@ -121,7 +121,10 @@ void Controls::launch(Life& player, Life& pawn, const Launch& launch, const Arch
   if (!launch.stock) {
     const ActivateOptions options{.transform = launch.transform, .velocity = launch.velocity, .owner = player.owner};
     if (!room) return;
-    if (const auto made = world_.activate(pool, options)) set_prediction_key(*made, key);
+    const auto made = world_.activate(pool, options);
+    if (!made) return;
+    set_prediction_key(*made, key);
+    if (pool.archetype().is_effect) hide_like(**made, pawn);
     return;
   }
   const ShootingRule& rule = *config_.shooting;

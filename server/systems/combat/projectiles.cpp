@@ -92,7 +92,7 @@ Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOption
   }
   news_.tell(CombatNews::Shot{Actor(shooter), projectile});
   set_prediction_key(&life, key);
-  set_prediction_key(play_effect(kind->muzzle_effect, life.local.position, heading, by.player), key);
+  set_prediction_key(play_effect(kind->muzzle_effect, shooter, life.local.position, heading, by.player), key);
   return projectile;
 }
 
@@ -166,7 +166,8 @@ void Projectiles::land(const Kind& kind, Life& projectile, const Contact& contac
   // First, so that no hook can end it for another cause, or be hit by it again.
   set_local_position(projectile, contact.position);
   world_.deactivate(projectile, contact.actor ? Cause::hit : Cause::blocked);
-  play_effect(kind.hit_effect, level_.nearest_free(contact.point), facing(contact.normal), flight.by.player);
+  play_effect(kind.hit_effect, projectile, level_.nearest_free(contact.point), facing(contact.normal),
+              flight.by.player);
 
   Life* struck = contact.actor ? Internals::life(*contact.actor) : nullptr;
   const int taken = struck != nullptr ? vitals_.damage(*struck, flight.damage, {flight.by, projectile.id}) : 0;
@@ -198,8 +199,8 @@ bool Projectiles::explode_expired() {
     if (projectile->id != id) continue;
     const Kind& kind = *kind_of(projectile->pool->archetype());
     const PlayerId shooter = claim(*projectile).by.player;
-    play_effect(kind.hit_effect, level_.nearest_free(world_transform(*projectile).position), facing({0, 0, 1}),
-                shooter);
+    play_effect(kind.hit_effect, *projectile, level_.nearest_free(world_transform(*projectile).position),
+                facing({0, 0, 1}), shooter);
     blast(kind, *projectile, nullptr);
   }
   return any;

@@ -1,6 +1,7 @@
 // Activations by the stock rules, for which a full pool is no error.
 #pragma once
 
+#include "server/world/audience.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/world_state.hpp"
 
@@ -13,15 +14,17 @@ inline bool claim_room(ActorPool& pool) {
   return room;
 }
 
-/// Nothing is played from a null or full pool, and then it gives null.
-inline Life* play_effect(ActorPool* pool, Vec3 position, Quat rotation, PlayerId owner) {
+/// Nothing is played from a null or full pool, and then it gives null. Only those who may see `source` see it.
+inline Life* play_effect(ActorPool* pool, const Life& source, Vec3 position, Quat rotation, PlayerId owner) {
   if (pool == nullptr || !claim_room(*pool)) return nullptr;
   WorldState& world = pool->world();
   // What is attached may have hung out over the bounds.
   position = clamp_to(position, world.catalog().manifest().bounds);
   const auto effect = world.activate(*pool, {.transform = {.position = position, .rotation = rotation},
                                              .owner = world.find_player(owner) != nullptr ? owner : PlayerId()});
-  return effect ? *effect : nullptr;
+  if (!effect) return nullptr;
+  hide_like(**effect, source);
+  return *effect;
 }
 
 inline void set_prediction_key(Life* life, Word key) {

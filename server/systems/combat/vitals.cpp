@@ -56,8 +56,9 @@ bool Vitals::kill_emptied() {
   return any;
 }
 
-void Vitals::end_match() {
-  corpses_.clear();
+void Vitals::end_match() { corpses_.clear(); }
+
+void Vitals::clear_scores() {
   if (score_ == nullptr) return;
   for (const Player player : world_.front().players()) {
     write_word(*Internals::life(player), score_->offset, score_->archetype->initial[score_->offset]);
@@ -86,9 +87,9 @@ int Vitals::damage(Life& actor, int amount, const DamageOptions& options) {
   if (world_.tick() < conditions_.peek(actor).protected_until) return 0;
   const Damage asked{Actor(actor), amount, options.by, options.with, pool_of(options.with)};
   Damage blow = asked;
-  if (!std::exchange(adjusting_, true)) {
+  if (!adjusting_) {
+    const ScopedValue adjusting(adjusting_, true);
     adjusters_.call(0, &blow);
-    adjusting_ = false;
     // A hook may have done anything to it.
     if (blow.amount <= 0 || !alive(actor)) return 0;
   }
@@ -122,7 +123,7 @@ bool Vitals::kill(Life& actor, const DamageOptions& options) {
   } else {
     world_.deactivate(actor, Cause::killed);
   }
-  play_effect(death_effect_, place.position, place.rotation, actor.owner);
+  play_effect(death_effect_, actor, place.position, place.rotation, actor.owner);
   return true;
 }
 

@@ -25,6 +25,7 @@ class Vitals {
   bool kill_emptied();
   /// Every score starts again.
   void end_match();
+  void clear_scores();
 
   /// Null if it cannot be hurt.
   [[nodiscard]] const Column* health_column(const Life& actor) const { return pools_[actor.id.pool_number()].health; }

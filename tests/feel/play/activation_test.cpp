@@ -234,5 +234,51 @@ TEST_F(OwnShots, OneThatWasWronglyEndedIsDrawnAgainAndTheNextFliesThroughThatAll
   }
 }
 
+TEST_F(OwnShots, OneThatRightlyHitsIsNotDrawnAgain) {
+  start(game(kStock));
+  const Actor target = circling_target(false);
+  Seat& seat = join(kBadLink);
+  play(seat, 20, [&] {
+    Move input = aim_at(seat, target.id(), 7.5F / 40);
+    input.fire = true;
+    return input;
+  });
+  hold(seat, 1, {});
+  EXPECT_EQ(seat.count(EventKind::predicted), 2 * world().pool_stats(kBullet)->activations);
+}
+
+using StockRules = ShootingRange;
+
+TEST_F(StockRules, AHiddenPawnsMuzzleFlashesAreSeenOnlyByThoseWhoSeeIt) {
+  start(game(kStock));
+  Seat &spy = join({}), &mate = join({}), &enemy = join({});
+  for (const Seat* seat : {&spy, &mate}) rig->player_of(*seat).set_team(1);
+  pawn_of(spy).set_visibility(Visibility::team);
+  std::map<const Seat*, int> flashes, bullets;
+  for (Seat* seat : {&spy, &mate, &enemy}) {
+    (*seat)->on_activate(kFlash, [&, seat](ActorView /*flash*/) { ++flashes[seat]; }).keep();
+    (*seat)->on_activate(kBullet, [&, seat](ActorView /*bullet*/) { ++bullets[seat]; }).keep();
+  }
+  hold(spy, 1, {.fire = true});
+  watch(1);
+  EXPECT_GT(bullets[&enemy], 2);
+  EXPECT_EQ(flashes[&spy], bullets[&enemy]);
+  EXPECT_EQ(flashes[&mate], bullets[&enemy]);
+  EXPECT_EQ(flashes[&enemy], 0);
+}
+
+TEST_F(StockRules, TheScoreOfAMatchsLastTickReachesClientsBeforeItStartsAgain) {
+  const PlayerField<int> score = schema.player_field<int>("score");
+  start(game("[stock.death]\n[stock.score]\nfield = \"score\"\n"));
+  Seat& seat = join(kBadLink);
+  int last = 0;
+  const auto began = seat->on_match([&](const Match& /*match*/) { last = seat->players()[0].get(score); });
+  rig->player_of(seat).set(score, 10);
+  world().levels().reset_match();
+  watch(2);
+  EXPECT_EQ(last, 10);
+  EXPECT_EQ(seat->players()[0].get(score), 0);
+}
+
 }  // namespace
 }  // namespace tidepool::testing

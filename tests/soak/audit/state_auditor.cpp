@@ -54,6 +54,9 @@ void StateAuditor::check_value(const Biography& life, const FieldDesc& field, co
   if (reference == nullptr || !moment.active) return;
   docket_.findings.counts.references_resolved += *reference ? 1U : 0U;
   if (docket_.follows_presence(*reference, std::get<ActorId>(truth))) return;
+  // The reference was withheld in its holder's tick, and the target is known as of another.
+  if (!*reference && !moment.equality && docket_.model.hides(*docket_.player, std::get<ActorId>(truth), moment.tick))
+    return;
   docket_.report_values(life, SoakCheck::references, "a reference does not follow its target's presence", field.name,
                         mirrored, truth);
 }

@@ -1,7 +1,6 @@
 #include "tests/soak/model/model.hpp"
 
 #include "tidepool/by_name.hpp"
-#include "tidepool/levels.hpp"
 #include "tidepool/parts.hpp"
 
 namespace tidepool::testing {
@@ -147,8 +146,18 @@ void Model::observe_world() {
 
 void Model::record_leaving(const Player& player) { note_end(observe(player, world_.tick())); }
 
+void Model::record_match_end() {
+  match_ends_.insert(world_.tick());
+  ++findings_.counts.matches;
+  record(world_.tick());
+}
+
 void Model::record_tick() {
-  tick_ = world_.tick() - 1;
+  if (!match_ended_at(world_.tick() - 1)) record(world_.tick() - 1);
+}
+
+void Model::record(Tick tick) {
+  tick_ = tick;
   living_.clear();
   list_players(world_, players_);
   for (const PoolDesc& pool : manifest().pools) {
@@ -164,10 +173,6 @@ void Model::record_tick() {
   for (const ItemBiography* item : listed_) note_change(item->last != tick_, *item->holder, tick_);
   listed_.swap(listing_);
   listing_.clear();
-  if (const std::uint32_t match = world_.levels().match_number(); std::exchange(match_, match) != match) {
-    match_ends_.insert(tick_);
-    ++findings_.counts.matches;
-  }
   if (tick_ - horizon_ > ticks_in(kMemorySeconds + 1)) forget();
 }
 

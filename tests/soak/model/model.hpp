@@ -75,6 +75,8 @@ class Model {
 
   /// Call it after each of the server's ticks, before anything else is changed.
   void record_tick();
+  /// From `Rules::on_match_end`. After that tick, the world's fields have started again.
+  void record_match_end();
   /// Call it from the rules' `on_leave`.
   void record_leaving(const Player& player);
 
@@ -101,6 +103,8 @@ class Model {
   [[nodiscard]] const std::vector<const ItemBiography*>& listed() const { return listed_; }
 
   [[nodiscard]] Seeing seeing(const Biography& player, const Biography& life, Tick tick) const;
+  /// Whether the actor may have been kept from the player by anything but distance.
+  [[nodiscard]] bool hides(const Biography& player, ActorId actor, Tick tick) const;
   /// Whether the player may have the life's owner-only fields.
   [[nodiscard]] bool confides(const Biography& player, const Biography& life, Tick tick) const;
 
@@ -127,6 +131,7 @@ class Model {
   void note_item(ItemId id, const OwnLife& holder, const ListKind& list, Tick tick);
   void note_change(bool changed, const Biography& life, Tick tick);
   void note_end(Biography& life);
+  void record(Tick tick);
   void forget();
 
   World& world_;
@@ -135,7 +140,6 @@ class Model {
   float cell_size_;
   Tick tick_ = 0;
   Tick horizon_ = 0;
-  std::uint32_t match_ = 1;
   std::set<Tick> match_ends_;
   Kind players_kind_, world_kind_;
   std::deque<Kind> pools_;

@@ -86,6 +86,12 @@ Seeing Model::seeing(const Biography& player, const Biography& life, Tick tick) 
   return jumped || player.born == tick ? Seeing::may : Seeing::must;
 }
 
+bool Model::hides(const Biography& player, ActorId actor, Tick tick) const {
+  const Biography* life = find(actor);
+  if (life == nullptr || tick < horizon_ || !player.alive_at(tick)) return true;
+  return Look(*this, player, tick, cell_size_).at(*life, true) == Seeing::no;
+}
+
 bool Model::confides(const Biography& player, const Biography& life, Tick tick) const {
   if (life.standings.at(tick).owner != PlayerId(player.id.bits())) return false;
   return life.kind->scope != Scope::actor || tick < horizon_ ||

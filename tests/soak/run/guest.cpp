@@ -114,6 +114,7 @@ void Guest::step(bool sweep) {
   }
   auditor_->note_tick();
   if (venue_.now < stall_ends_) return;
+  stall_ends_ = venue_.now + frame_time_;
   client_->poll(venue_.now);
   auditor_->check_poll(sweep);
   if (const Disconnect* why = client_->disconnect_reason()) {
@@ -143,7 +144,7 @@ bool Guest::settled() const {
 void Guest::check_converged(Agreement& agreement) {
   auditor_->check_converged(agreement);
   const std::int64_t heard = venue_.referee.last_order(client_->player_id());
-  if (heard == last_order_.number || last_order_.match != client_->match().number) return;
+  if (heard == last_order_.number) return;
   venue_.findings.add({.check = SoakCheck::events,
                        .what = "a reliable event of the client's never came",
                        .field = "the last number",

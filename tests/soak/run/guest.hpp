@@ -71,6 +71,7 @@ class Guest {
   LinkFaults link_;
   bool deaf_ = false, mute_ = false;
   Time outage_ends_{}, stall_ends_{};
+  Time frame_time_{};  ///< The least time between two polls.
   std::optional<Time> load_ends_, gone_at_;
   bool crashed_ = false;
   bool leaving_ = false;

@@ -43,7 +43,7 @@ void Guest::recover() {
 
 void Guest::heal() {
   link_ = {};
-  stall_ends_ = {};
+  stall_ends_ = frame_time_ = {};
   recover();
 }
 
@@ -63,6 +63,7 @@ void Guest::disturb() {
     suffered_ = true;
     ++venue_.findings.counts.stalls;
   }
+  if (befalls(0.1)) frame_time_ = random_.chance(0.4) ? any_time(0.1F, 0.5F) : Time();
   if (befalls(0.015)) {
     crashed_ = true;
     gone_at_ = venue_.now;

@@ -75,7 +75,8 @@ LinkFaults Plan::bad_link(Random& random) const {
           .duplication = random.unit() * 0.2,
           .reordering = random.unit() * 0.2,
           .reorder_delay = milliseconds(random.below(strict ? 200 : 1500)),
-          .bytes_per_second = simulated && !strict && random.chance(0.1) ? 4000 + random.below(20'000) : 0};
+          .bytes_per_second = simulated && !strict && random.chance(0.1) ? 4000 + random.below(20'000) : 0,
+          .mtu = !strict && random.chance(0.25) ? 576 + random.below(600) : 0};
 }
 
 }  // namespace tidepool::testing

@@ -51,15 +51,17 @@ void Referee::on_start(World& world) {
   rules_->on_start(world);
 }
 
-void Referee::on_join(World& world, Player player) {
-  heard_[player.id()].order.match = world.levels().match_number();
-  rules_->on_join(world, player);
-}
+void Referee::on_join(World& world, Player player) { rules_->on_join(world, player); }
 
 void Referee::on_leave(World& world, Player player, const Disconnect& why) {
   rules_->on_leave(world, player, why);
   model_->record_leaving(player);
   heard_.erase(player.id());
+}
+
+void Referee::on_match_end(World& world) {
+  rules_->on_match_end(world);
+  model_->record_match_end();
 }
 
 void Referee::complain(const Player& player, Violation violation) {
@@ -71,8 +73,7 @@ void Referee::check_order(const Player& player, const Numbered& order) {
   if (!player.present()) return;
   ++findings_.counts.client_events;
   const Numbered last = std::exchange(heard_[player.id()].order, order);
-  // Those that were on their way when a match ended are dropped.
-  if (order.number == last.number + 1 || (order.number > last.number && order.match > last.match)) return;
+  if (order.number == last.number + 1) return;
   complain(player, {SoakCheck::events, "a client's reliable event was lost, or came twice", "its number",
                     std::to_string(last.number + 1), std::to_string(order.number)});
 }

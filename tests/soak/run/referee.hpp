@@ -23,6 +23,7 @@ class Referee final : public Rules {
   void on_enter(World& world, Player player) override { rules_->on_enter(world, player); }
   void on_leave(World& world, Player player, const Disconnect& why) override;
   void on_tick(World& world) override;
+  void on_match_end(World& world) override;
 
   /// Call it after each of the server's ticks.
   void record_tick();

@@ -124,6 +124,7 @@ class RelayNetwork final : public Network {
   }
 
   void damage(Datagram datagram, const LinkFaults& faults, Time now) {
+    if (faults.mtu != 0 && datagram.bytes.size() > faults.mtu) return;
     if (random_.chance(faults.loss) || delayed_.size() >= kMostDelayed) return;
     const auto arrival = [&] {
       const Time held = random_.chance(faults.reordering) ? faults.reorder_delay : Time();

@@ -30,15 +30,15 @@ TEST_P(Conformance, CarriesBothChannelsBothWays) {
   End& client = rig->connect();
   for (const End* end : {&server, &client}) {
     EXPECT_NE(end->peer(), 0);
-    EXPECT_EQ(end->transport->max_datagram(end->peer()), 1200);
+    EXPECT_EQ(end->transport->max_datagram(end->peer()), 1172);
     EXPECT_NE(end->transport->address(end->peer()), "");
-    end->send(Channel::state, numbered(1, 1200));
+    end->send(Channel::state, numbered(1, 1172));
     end->send(Channel::control, {});
     end->send(Channel::control, numbered(2, 100'000));
   }
   for (const End* end : {&server, &client}) {
     ASSERT_TRUE(rig->run_until([&] { return end->control.size() == 2 && end->state.size() == 1; }));
-    EXPECT_EQ(end->state[0], numbered(1, 1200));
+    EXPECT_EQ(end->state[0], numbered(1, 1172));
     EXPECT_EQ(end->control, (std::vector{Bytes{}, numbered(2, 100'000)}));
   }
 }
@@ -46,7 +46,7 @@ TEST_P(Conformance, CarriesBothChannelsBothWays) {
 TEST_P(Conformance, DropsStateThatIsOverTheDatagram) {
   const End& server = rig->listen({});
   End& client = rig->connect();
-  server.send(Channel::state, numbered(1, 1201));
+  server.send(Channel::state, numbered(1, 1173));
   server.send(Channel::state, numbered(2));
   ASSERT_TRUE(rig->run_until([&] { return !client.state.empty(); }));
   rig->run_for(50ms);

@@ -73,7 +73,7 @@ TEST(UdpScenario, LatencyStaysFlatAtFivePacketsATick) {
   std::uint32_t tick = 0, worst = 0;
   client.on_each_message = [&](PeerId, auto bytes) { worst = std::max(worst, tick - number_of(bytes)); };
   for (; tick < kTicks; ++tick) {
-    const Bytes packet = numbered(tick, 1200);
+    const Bytes packet = numbered(tick, 1172);
     for (std::uint32_t i = 0; i < kPerTick; ++i) server.send(Channel::state, packet);
     rig.step();
   }

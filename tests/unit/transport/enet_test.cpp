@@ -100,7 +100,11 @@ TEST(Udp, WhatWaitsBehindAMissingMessageLeavesRoomForIt) {
   client.send(Channel::control, numbered(0));
   ASSERT_TRUE(rig.run_until([&] { return server.control.size() == 1; }));
   --expected;
-  for (std::uint32_t i = 0; i < 1200; ++i) client.send(Channel::control, numbered(i, 1180));
+  // In larger pieces than Tidepool's own.
+  ENetPeer& sender = host_of(client).peers[0];
+  sender.mtu = 1228;
+  for (std::uint32_t i = 0; i < 1200; ++i)
+    enet_peer_send(&sender, 0, enet_packet_create(numbered(i, 1180).data(), 1180, ENET_PACKET_FLAG_RELIABLE));
   ASSERT_TRUE(rig.run_until([&] { return host_of(server).peers[0].totalWaitingData > 900'000; }));
   rig.run_for(500ms);
   EXPECT_LT(host_of(server).peers[0].totalWaitingData, host_of(server).maximumWaitingData);
@@ -211,14 +215,19 @@ TEST(Udp, OnePollEndsThoughDatagramsKeepComing) {
   EXPECT_LT(server.state.size(), 2000);
 }
 
-TEST(Udp, NoDatagramOutgrowsATunnel) {
+TEST(Udp, ControlFitsTheNarrowestPathAndStateFitsATunnel) {
   UdpRig rig;
   const End& server = rig.listen({});
   const Relay relay(rig);
   const End& client = rig.connect();
   for (const End* end : {&server, &client}) end->send(Channel::control, numbered(0, 20'000));
   ASSERT_TRUE(rig.run_until([&] { return !server.control.empty() && !client.control.empty(); }));
-  EXPECT_EQ(relay.largest_datagram, 1228);
+  EXPECT_LE(relay.largest_datagram, 576);
+  server.send(Channel::state, numbered(0, server.transport->max_datagram(server.peer())));
+  server.send(Channel::control, numbered(0, 20'000));
+  ASSERT_TRUE(rig.run_until([&] { return client.control.size() == 2 && !client.state.empty(); }));
+  EXPECT_GT(relay.largest_datagram, 1172);
+  EXPECT_LE(relay.largest_datagram, 1200);
 }
 
 TEST(Udp, ALostControlMessageFollowsSoonAfterALongOutage) {
@@ -234,7 +243,8 @@ TEST(Udp, ALostControlMessageFollowsSoonAfterALongOutage) {
 }
 
 TEST(Udp, TheLargestDatagramStaysUnreliableAtAnyMtu) {
-  for (const auto& [mtu, expected] : {std::pair{100U, 548U}, {576U, 548U}, {1000U, 972U}, {4096U, 1200U}}) {
+  const std::size_t expected = 1172;
+  for (const unsigned mtu : {100U, 576U, 1000U, 4096U}) {
     UdpRig rig;
     const End& server = rig.listen({});
     RawClient client(rig.port, {.mtu = mtu});

@@ -43,7 +43,7 @@ TEST(MemoryLink, AWarmLinkDoesNotAllocate) {
   const auto server = link.listen({.timeout = 1s});
   std::vector<MemoryLink::ClientEnd> clients(kClients);
   for (auto& client : clients) client = link.dial({.delay = 50ms}, {.timeout = 1s});
-  const std::vector<std::uint8_t> packet(1200);
+  const std::vector<std::uint8_t> packet(1172);
   Counter counter;
   Time now{};
   const auto run = [&](int ticks) {

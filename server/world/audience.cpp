@@ -1,4 +1,6 @@
-#include "server/replication/audience.hpp"
+#include "server/world/audience.hpp"
+
+#include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -14,17 +16,20 @@ void file(PlayerId player, std::vector<PlayerId>& into, std::vector<PlayerId>& o
 }  // namespace
 
 void Audience::assign(const Life& life) {
-  const Visibility visibility = life.visibility;
   if (life.parent != nullptr) {
     assign(*life.parent);
   } else {
-    reach = visibility == Visibility::always ? Reach::everybody : Reach::nearby;
-    filter.excluded.clear();
+    reach = life.visibility == Visibility::always ? Reach::everybody : Reach::nearby;
+    excluded.clear();
     shown.clear();
   }
+  narrow(life);
+}
 
+void Audience::narrow(const Life& life) {
+  const Visibility visibility = life.visibility;
   if (visibility == Visibility::others) {
-    file(life.owner, filter.excluded, shown);
+    file(life.owner, excluded, shown);
   } else if (visibility != Visibility::distance && visibility != Visibility::always) {
     // The parent's audience can only be narrowed.
     const bool for_team = visibility == Visibility::team && life.team() != 0;
@@ -37,14 +42,28 @@ void Audience::assign(const Life& life) {
   }
 
   if (!life.exceptions) return;
-  for (const PlayerId player : life.exceptions->hidden) file(player, filter.excluded, shown);
-  for (const PlayerId player : life.exceptions->shown) file(player, shown, filter.excluded);
+  for (const PlayerId player : life.exceptions->hidden) file(player, excluded, shown);
+  for (const PlayerId player : life.exceptions->shown) file(player, shown, excluded);
 }
 
-bool Audience::includes_owner(const Life& life) const {
-  if (!life.owner || !filter.admits(life.owner)) return false;
-  if (std::ranges::binary_search(shown, life.owner)) return true;
-  return reach == Reach::team ? team == life.owner_team : reach != Reach::nobody;
+bool Audience::includes(PlayerId player, Team players_team) const {
+  if (std::ranges::binary_search(excluded, player)) return false;
+  if (std::ranges::binary_search(shown, player)) return true;
+  return reach == Reach::team ? team == players_team : reach != Reach::nobody;
+}
+
+void hide_like(Life& effect, const Life& source) {
+  if (!is_restricted(source)) return;
+  Audience audience;
+  audience.assign(source);
+  audience.narrow(effect);
+  if (audience.reach == Audience::Reach::nobody) effect.visibility = Visibility::hidden;
+  if (audience.reach == Audience::Reach::team) {
+    effect.visibility = Visibility::team;
+    effect.own_team = audience.team;
+  }
+  effect.exceptions = std::make_unique<Exceptions>(Exceptions{std::move(audience.shown), std::move(audience.excluded)});
+  world_of(effect).mark(effect, dirt::kAudience);
 }
 
 const Life& root_of(const Life& life) { return life.parent != nullptr ? root_of(*life.parent) : life; }

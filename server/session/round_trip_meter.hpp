@@ -1,0 +1,27 @@
+// A client's round trip in real time, for the operator. Replication has its own, in ticks and with every wait in it.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "tidepool/time.hpp"
+
+namespace tidepool::detail {
+
+class RoundTripMeter {
+ public:
+  /// Of the samples of one tick the last counts, since only the newest packet's time of arrival is known.
+  void sample(Time trip, Tick now) {
+    if (now != tick_) before_ = value_;
+    tick_ = now;
+    trip = std::max(trip, Time::zero());
+    value_ = before_ ? *before_ + (trip - *before_) / 8 : trip;
+  }
+  [[nodiscard]] std::optional<Time> value() const { return value_; }
+
+ private:
+  std::optional<Time> value_, before_;
+  Tick tick_ = 0;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,109 @@
+// A hidden actor leaves no trace in what other clients are sent, and those who may see it lose nothing.
+#include "tests/systems/replicated/fixture.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+class Hiding : public Replicated {
+ protected:
+  /// Every packet that a player of another team gets while a hidden pawn lives on, or else dies and respawns.
+  std::vector<Bytes> overheard(Visibility visibility, bool dies) {
+    restart(1);
+    Seat &spy = join(), &mate = join(), &enemy = join();
+    rig().player_of(spy).set_team(1);
+    rig().player_of(mate).set_team(1);
+    const Actor hunter = spawn(pawn), decoy = spawn(part);
+    const ItemId entry = *world().list(board).add({1});
+    const auto respawn = [&] {
+      const Actor body = spawn(hero);
+      body.set_visibility(visibility);
+      if (visibility == Visibility::hidden) body.show_to(spy->player_id());
+      if (visibility == Visibility::distance) body.hide_from(enemy->player_id());
+      rig().player_of(spy).possess(body);
+      hunter.set(target, body.id());
+      EXPECT_TRUE(world().list(board).change(entry, {1, body.id()}));
+      EXPECT_TRUE(world().effects().spawn_attached(spark, {.actor = body.id(), .with_parent = WithParent::stay},
+                                                   {.lifespan = 60}));
+      return body;
+    };
+    Actor body = respawn();
+    rig().rules.ticking = [&] { decoy.set_position({static_cast<float>(world().tick() % 7), 0, 0}); };
+    step(5 * kSecond);
+
+    std::vector<Bytes> packets;
+    enemy.loses = [&](std::span<const std::uint8_t> bytes) {
+      packets.emplace_back(bytes.begin(), bytes.end());
+      return false;
+    };
+    if (dies) body.deactivate();
+    step(kSecond);
+    if (dies) body = respawn();
+    step(kSecond);
+    enemy.loses = {};
+
+    const bool mate_sees = visibility == Visibility::team || visibility == Visibility::distance;
+    for (Seat* seat : {&spy, &mate, &enemy}) {
+      const ActorId seen = seat == &spy || (seat == &mate && mate_sees) ? body.id() : ActorId();
+      EXPECT_EQ((*seat)->find(spy->player_id())->pawn().value_or(ActorView()).id(), seen);
+      EXPECT_EQ((*seat)->find(hunter.id())->get(target), seen);
+      EXPECT_EQ((*seat)->items(board)[0].get(board).target, seen);
+    }
+    return packets;
+  }
+};
+
+TEST_F(Hiding, APawnsDeathAndRespawnChangeNoByteThatAnEnemyGets) {
+  for (const Visibility visibility : {Visibility::owner, Visibility::team, Visibility::hidden, Visibility::distance}) {
+    SCOPED_TRACE(static_cast<int>(visibility));
+    const std::vector<Bytes> quiet = overheard(visibility, false);
+    EXPECT_GT(quiet.size(), 50U);
+    EXPECT_TRUE(quiet == overheard(visibility, true));
+  }
+}
+
+TEST_F(Hiding, AReferenceFollowsItsTargetIntoHidingAndOutAndItsHolderStaysInView) {
+  Seat& seat = join(kBadLink);
+  const Actor prey = spawn(hero), hunter = spawn(pawn);
+  hunter.set(target, prey.id());
+  hunter.set_velocity({1, 0, 0});
+  const auto seen_after = [&](const std::function<void()>& change) {
+    change();
+    step(3 * kSecond);
+    return seat->find(hunter.id())->get(target) == prey.id();
+  };
+  EXPECT_TRUE(seen_after([] {}));
+  EXPECT_FALSE(seen_after([&] { prey.set_visibility(Visibility::team); }));
+  EXPECT_FALSE(seen_after([&] { prey.set_team(3); }));
+  EXPECT_TRUE(seen_after([&] { rig().player_of(seat).set_team(3); }));
+  EXPECT_FALSE(seen_after([&] { prey.hide_from(seat->player_id()); }));
+  EXPECT_TRUE(seen_after([&] {
+    prey.clear_exception(seat->player_id());
+    prey.set_visibility(Visibility::distance);
+    hunter.set_velocity({});
+  }));
+  EXPECT_TRUE(mirrors(seat, pawn));
+  hunter.deactivate();
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(seat.story(hunter.id()), "spawn target=null target=set target=null target=set remove:released");
+}
+
+TEST_F(Hiding, TheServersRecordingHasEveryReference) {
+  Bytes recording;
+  Rig recorded(schema, config, 1, {.record = record_into(recording)});
+  Seat& seat = recorded.join();
+  const Actor body = *recorded.world().activate(hero);
+  body.set_visibility(Visibility::hidden);
+  recorded.player_of(seat).possess(body);
+  recorded.step(kSecond);
+  recorded.server.shut_down("done");
+  Client replay = *Client::open_replay(schema, recording);
+  bool possessed = false;
+  for (Time now{}; replay.state() != ConnectionState::disconnected; now += 30ms) {
+    replay.poll(now);
+    possessed |= !replay.players().empty() && replay.players()[0].pawn();
+  }
+  EXPECT_TRUE(possessed);
+}
+
+}  // namespace
+}  // namespace tidepool::testing
