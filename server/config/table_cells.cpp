@@ -19,13 +19,29 @@ bool has_quotes(std::string_view text) {
   return std::ranges::any_of(kQuotes, [&](std::string_view mark) { return text.find(mark) != kNowhere; });
 }
 
+/// A space or an apostrophe between groups of three digits is never a decimal mark, so it is not in doubt.
+std::string without_grouping(std::string_view text) {
+  constexpr std::array<std::string_view, 6> kMarks = {" ", "\u00a0", "\u2009", "\u202f", "'", "\u2019"};
+  const auto digits_in = [](std::string_view rest) { return std::min(rest.find_first_not_of("0123456789"), rest.size()); };
+  const std::size_t lead = digits_in(text);
+  std::string plain(text.substr(0, lead));
+  text.remove_prefix(lead);
+  while (lead >= 1 && lead <= 3) {
+    const auto mark = std::ranges::find_if(kMarks, [&](std::string_view one) { return text.starts_with(one); });
+    if (mark == kMarks.end() || digits_in(text.substr(mark->size())) != 3) break;
+    plain += text.substr(mark->size(), 3);
+    text.remove_prefix(mark->size() + 3);
+  }
+  return plain += text;
+}
+
 }  // namespace
 
 bool is_digits(std::string_view text) { return !text.empty() && text.find_first_not_of("0123456789") == kNowhere; }
 
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  std::string digits(text);
+  std::string digits = without_grouping(text);
   std::ranges::replace(digits, ',', '.');
   const char* const last = digits.data() + digits.size();
   double value = 0;

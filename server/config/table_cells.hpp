@@ -9,7 +9,7 @@ namespace tidepool::detail {
 /// Nothing but digits, and at least one.
 bool is_digits(std::string_view text);
 
-/// A finite number, with a point or a comma as its decimal mark and no grouping of thousands.
+/// A finite number, with a point or a comma as its decimal mark. Only spaces or apostrophes may group thousands.
 std::optional<double> parse_number(std::string_view text);
 
 /// The point or comma in a number, or zero.

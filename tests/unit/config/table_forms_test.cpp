@@ -121,6 +121,14 @@ TEST(TableForms, TheTablesOwnNumbersSettleItsDecimalMark) {
                  "Name,ActorClass,PoolSize,Lifespan\nBullet,/Game/B.B_C,20.000,2.500"});
 }
 
+TEST(TableForms, SpacesAndApostrophesMayGroupThousands) {
+  const std::string start = "Name;ActorClass;PoolSize;Lifespan\nA;/A;";
+  for (const std::string numbers : {"20 000;1 200,5", "20\u00a0000;1\u202f200,5", "20'000;1\u2019200.5"})
+    EXPECT_EQ(pools_of(load_table(start + numbers)), Lines{"A actor /A 20000 1200.5"}) << numbers;
+  for (const std::string numbers : {"20 00;1", "2 0000;1", "1000 000;1", "1;0,5 000"})
+    EXPECT_FALSE(load_table(start + numbers)) << numbers;
+}
+
 TEST(TableForms, MaxSizeAndOverflowLingerAreOptionalInEachRow) {
   const auto game = load_table("Name,AICharacterClass,PoolSize,MaxSize,OverflowLinger\nA,/A,2,5,1.5\nB,/B,2,,\n");
   ASSERT_TRUE(game) << error_of(game);

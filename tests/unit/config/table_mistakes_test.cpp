@@ -9,7 +9,7 @@ std::string table_error(const std::string& text) { return error_of(load_table(te
 std::string row_error(const std::string& rows) { return table_error("Name,ActorClass,PoolSize,Lifespan\n" + rows); }
 
 TEST(TableMistakes, ASizeMustBeAWholeNumberInRange) {
-  for (const std::string size : {"ten", "-1", "2.5", "1000001", "nan", "0x10", "1 000", "#DIV/0!"}) {
+  for (const std::string size : {"ten", "-1", "2.5", "1000001", "nan", "0x10", "1 00", "#DIV/0!"}) {
     EXPECT_EQ(row_error("A,/A," + size + ",1"),
               "t.csv:2: PoolSize is \"" + size + "\", expected a whole number from 0 to 1000000 (column 3)");
   }
