@@ -22,7 +22,9 @@ bool has_quotes(std::string_view text) {
 /// A space or an apostrophe between groups of three digits is never a decimal mark, so it is not in doubt.
 std::string without_grouping(std::string_view text) {
   constexpr std::array<std::string_view, 6> kMarks = {" ", "\u00a0", "\u2009", "\u202f", "'", "\u2019"};
-  const auto digits_in = [](std::string_view rest) { return std::min(rest.find_first_not_of("0123456789"), rest.size()); };
+  const auto digits_in = [](std::string_view rest) {
+    return std::min(rest.find_first_not_of("0123456789"), rest.size());
+  };
   const std::size_t lead = digits_in(text);
   std::string plain(text.substr(0, lead));
   text.remove_prefix(lead);

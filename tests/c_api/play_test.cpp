@@ -79,6 +79,9 @@ TEST(CPlay, TwoClientsInOneProcessSeeEachOthersPawnsPartsAndShots) {
   EXPECT_EQ(tp_control(ann.handle, "move", &wrong, 1), TP_INVALID_ARGUMENT);
   EXPECT_STREQ(tp_last_error(), "\"x\" is of type float, so its value must hold TP_REAL");
   EXPECT_EQ(tp_send_input(ann.handle, "move", &unknown, 1), TP_INVALID_ARGUMENT);
+  const tp_member too_far = member_of("x", TP_REAL, 7);
+  EXPECT_EQ(tp_control(ann.handle, "move", &too_far, 1), TP_INVALID_ARGUMENT);
+  EXPECT_THAT(tp_last_error(), ::testing::HasSubstr(R"(member "x" of input "move" is 7)"));
   const tp_id* ids = nullptr;
   std::size_t count = 0;
   EXPECT_EQ(tp_actors(ann.handle, "Pwan", &ids, &count), TP_UNKNOWN_POOL);

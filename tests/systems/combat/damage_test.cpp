@@ -17,7 +17,7 @@ TEST_F(DamageRules, TakeAndGiveHealthWithinItsRange) {
   EXPECT_EQ(combat().health(pawn), 120);
   EXPECT_EQ(combat().initial_health(pawn), 100);
   EXPECT_EQ(combat().damage(pawn, std::numeric_limits<int>::max()), 120);
-  EXPECT_EQ(world().stats().clamped_writes, 0U);
+  EXPECT_EQ(world().stats().rejected_writes, 0U);
 
   const ActorId mount = spawn(kMount, {}).id();
   EXPECT_EQ(combat().damage(mount, 1), 0);
@@ -120,6 +120,8 @@ TEST_F(DeathRules, LeaveNothingToTheNextLifeOfTheSlot) {
       "[stock.damage]\n[stock.death]\ndelay = 1");
   const Actor first = spawn(PoolId("Only"), {});
   combat().set_speed_factor(first.id(), 3);
+  EXPECT_FALSE(combat().set_speed_factor(first.id(), -1));
+  EXPECT_EQ(combat().speed_factor(first.id()), 3);
   combat().protect(first.id(), 100);
   EXPECT_EQ(combat().damage(first.id(), 1), 0);
   combat().kill(first.id());

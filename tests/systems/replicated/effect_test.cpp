@@ -140,6 +140,17 @@ TEST_F(EffectWire, OneOnASocketTakesAnOffsetOrKeepsItsPlaceAndFollows) {
   EXPECT_EQ(seat->find(offset.id())->socket(), "head");
 }
 
+TEST_F(EffectWire, OneThatIsOutOfRangeIsNotSpawned) {
+  const Actor actor = spawn(hero, {999, 0, 0});
+  EXPECT_FALSE(world().effects().spawn(spark, {.transform = {.position = {1500, 0, 0}}}));
+  EXPECT_FALSE(
+      world().effects().spawn_attached(spark, {.actor = actor.id()}, {.transform = {.position = {1e6F, 0, 0}}}));
+  EXPECT_EQ(stats_of(spark).activations, 0U);
+  const auto over_the_edge =
+      world().effects().spawn_attached(spark, {.actor = actor.id()}, {.transform = {.position = {3, 0, 0}}});
+  EXPECT_EQ(over_the_edge->position(), (Vec3{1002, 0, 0}));
+}
+
 TEST_F(EffectWire, OneOnAPartsSocketIsPlacedThroughThePart) {
   Seat& seat = join(kBadLink);
   const Actor actor = spawn(hero, {10, 0, 0});
