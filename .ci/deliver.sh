@@ -4,7 +4,9 @@
 
 command_package() {
   need git dpkg-dev file g++-mingw-w64-x86-64-posix
+  has docker-compose || need docker-compose
   build release
+  "$root/docker/check-compose" "$root/build/bin"
   "$root/tests/package/check" "$root/build"
   "$root/tests/package/check-windows" "$root/build"
 }

@@ -14,13 +14,13 @@ RUN cmake -S /source -B /build -G Ninja -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG"
  && cpack --config /build/CPackConfig.cmake -D CPACK_COMPONENTS_ALL=programs -B /packages
 
 FROM ${BASE}
-# The package names the libraries that the programs need.
-RUN --mount=type=bind,from=build,source=/packages,target=/packages \
-    apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /packages/*.deb \
- && apt-get clean && rm -rf /var/lib/apt/lists/* \
- && install -d -o 65534 -g 65534 /game /recordings /secrets
+# The package names the libraries that the programs need. It is copied, since a bind mount would need BuildKit.
+COPY --from=build /packages/*.deb /packages/
+RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /packages/*.deb \
+ && apt-get clean && rm -rf /var/lib/apt/lists/* /packages \
+ && install -d -o 65534 -g 65534 /game /recordings /secrets /bot-secrets /prometheus-secrets
 COPY docker/make-secrets /usr/bin/tidepool-make-secrets
-# Prometheus runs as this user too, and so can read the admin token.
+# Prometheus runs as this user too, and so can read its copy of the admin token.
 USER 65534:65534
 WORKDIR /game
 ENV TIDEPOOL_LISTEN=0.0.0.0:7777 TIDEPOOL_ADMIN=0.0.0.0:7780

@@ -1,8 +1,11 @@
-# A playtest: the server, bots and Prometheus. docs/operations.md is its manual.
+# A playtest: the server, bots and Prometheus. docs/operations.md is its manual. It needs Compose 1.29 or later.
 #
 #   docker compose -f docker/compose.yaml up --build --detach
 #   docker compose -f docker/compose.yaml exec server tidepool-ctl token --player ann --invite
-name: tidepool
+
+x-logging: &logging
+  driver: json-file
+  options: {max-size: 10m, max-file: "5"}
 
 x-tidepool: &tidepool
   image: tidepool
@@ -10,27 +13,30 @@ x-tidepool: &tidepool
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  logging: *logging
 
 services:
   secrets:
     <<: *tidepool
     build: {context: .., dockerfile: docker/Dockerfile}
-    entrypoint: [tidepool-make-secrets, /secrets]
+    entrypoint: [tidepool-make-secrets, /secrets, /bot-secrets, /prometheus-secrets]
     healthcheck: {disable: true}
-    volumes: ["secrets:/secrets"]
+    volumes: ["secrets:/secrets", "bot-secrets:/bot-secrets", "prometheus-secrets:/prometheus-secrets"]
 
   server:
     <<: *tidepool
     depends_on:
       secrets: {condition: service_completed_successfully}
+    # The shell reads RECORD, since only recent versions of Compose have the :+ form.
+    entrypoint: [sh, -c, 'TIDEPOOL_RECORD=$${RECORD:+/recordings} exec tidepool-server "$$@"', sh]
     environment:
       TIDEPOOL_GAME: /game/${GAME_FILE:-game.toml}
       TIDEPOOL_KEY_FILE: /secrets/server.key
       TIDEPOOL_ADMIN_TOKEN_FILE: /secrets/admin.token
-      TIDEPOOL_RECORD: ${RECORD:+/recordings}
+      RECORD: ${RECORD:-}
       TIDEPOOL_LOG_FORMAT: ${LOG_FORMAT:-text}
     ports: ["${PORT:-7777}:7777/udp", "127.0.0.1:7780:7780"]
-    restart: on-failure
+    restart: unless-stopped
     volumes: ["${GAME_FOLDER:-../server/arena/game}:/game:ro", "secrets:/secrets:ro", "recordings:/recordings"]
 
   bots:
@@ -40,16 +46,22 @@ services:
     entrypoint: [tidepool-client, --connect, "server:7777", --bots, "${BOTS:-8}", --token-file, /secrets/bots.token]
     healthcheck: {disable: true}
     restart: unless-stopped
-    volumes: ["secrets:/secrets:ro"]
+    volumes: ["bot-secrets:/secrets:ro"]
 
   prometheus:
     image: prom/prometheus:v2.53.4
     depends_on: [server]
     ports: ["127.0.0.1:9090:9090"]
     restart: unless-stopped
-    volumes: ["./prometheus.yml:/etc/prometheus/prometheus.yml:ro", "secrets:/secrets:ro", "metrics:/prometheus"]
+    logging: *logging
+    volumes:
+      - ./prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - prometheus-secrets:/secrets:ro
+      - metrics:/prometheus
 
 volumes:
   secrets:
+  bot-secrets:
+  prometheus-secrets:
   recordings:
   metrics:
