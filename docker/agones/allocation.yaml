@@ -1,4 +1,5 @@
 # Finds a place for one player: in a match that has room, or else on a fresh server.
+# The player's token must name the gameServerName of its status.
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:

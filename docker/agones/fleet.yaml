@@ -13,7 +13,7 @@ spec:
     spec:
       ports:
         - {name: game, portPolicy: Dynamic, containerPort: 7777, protocol: UDP}
-      # The server pings once a second, and only while it ticks. It loads its levels first.
+      # The server pings once a second, and only while its tick is not stuck. It loads its levels first.
       health: {initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3}
       counters:
         # The server sets the capacity to its max_players.

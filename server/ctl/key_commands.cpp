@@ -38,7 +38,10 @@ Result<std::string> read_data(const Values& values) {
 Result<TokenClaims> read_claims(const Values& values) {
   TokenClaims claims{.player = value_or(values, "--player"),
                      .name = value_or(values, "--name"),
-                     .invite = values.contains("--invite")};
+                     .invite = values.contains("--invite"),
+.server = value_or(values, "--server")};
+  if (claims.server.empty() && values.contains("--server"))
+    return Error{ErrorCode::invalid_argument, "--server is empty, expected the name of a server"};
   if (claims.player.empty() && (!claims.invite || values.contains("--player")))
     return Error{ErrorCode::invalid_argument, "give --player ID, or --invite alone for a whole group"};
   if (claims.invite) claims.lifetime = kInviteLifetime;
@@ -92,6 +95,7 @@ Command token_command() {
           {{"--key-file", "FILE", "The server's key", true, "TIDEPOOL_KEY_FILE"},
            {"--player", "ID", "Who it is for; a later join with the same id takes over the pawn"},
            {"--name", "TEXT", "What others see; by default the id"},
+           {"--server", "NAME", "Good only on the server of this --name, or on this GameServer of Agones"},
            {"--invite", "", "Good for any number of joins; with no --player, for a whole group"},
            {"--expires-in", "TIME", "Seconds, or a number with m, h or d; default 5m, and 1d for an invite"},
            {"--data", "TEXT", "For the game's admission rule, at most 1024 bytes"},

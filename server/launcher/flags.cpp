@@ -11,6 +11,7 @@
 
 #include "common/base/text.hpp"
 #include "tidepool/manifest.hpp"
+#include "tidepool/token.hpp"
 #include "tidepool/version.hpp"
 
 namespace tidepool::detail {
@@ -50,6 +51,10 @@ template <bool Flags::*Member>
 bool take_switch(const Sourced& given, Flags& flags) {
   flags.*Member = given.text == "1" || given.text == "true";
   return flags.*Member || given.text == "0" || given.text == "false";
+}
+
+bool take_name(const Sourced& given, Flags& flags) {
+  return take_text<&Flags::name>(given, flags) && given.text.size() <= TokenClaims::kMaxServerBytes && is_utf8(given.text);
 }
 
 bool take_seed(const Sourced& given, Flags& flags) {
@@ -116,6 +121,8 @@ constexpr std::array kFlags{
          take_text<&Flags::listen>},
     Flag{"--key-file", "TIDEPOOL_KEY_FILE", "FILE", "Admit only holders of a token made with this key",
          "the path of a file from tidepool-ctl keygen", take_text<&Flags::key_file>},
+    Flag{"--name", "TIDEPOOL_NAME", "NAME", "For servers that share a key: a single-use token must have this --server",
+         "1 to 253 bytes of UTF-8", take_name},
     Flag{"--open", "TIDEPOOL_OPEN", nullptr, "With no key, listen beyond loopback all the same, and admit anyone",
          "1, true, 0 or false", take_switch<&Flags::open>},
     Flag{"--admin", "TIDEPOOL_ADMIN", "HOST:PORT", "Health, metrics, API and dashboard; default 127.0.0.1:7780, or off",
@@ -130,7 +137,7 @@ constexpr std::array kFlags{
          "the path of a new file, or of a folder", take_text<&Flags::record>},
     Flag{"--pool-sizes", "TIDEPOOL_POOL_SIZES", "FILE", "A pool table whose sizes overrule the game's",
          "the path of a pool table", take_text<&Flags::pool_sizes>},
-    Flag{"--seed", "TIDEPOOL_SEED", "N", "Instead of the game's seed", "a whole number from 0 to 2^63 - 1", take_seed},
+    Flag{"--seed", "TIDEPOOL_SEED", "N", "Instead of the game's seed; with neither, one is drawn and logged", "a whole number from 0 to 2^63 - 1", take_seed},
     Flag{"--duration", "TIDEPOOL_DURATION", "S", "Stop after this many seconds", "seconds from 0.001 to 10000000",
          take_duration},
     Flag{"--check", "TIDEPOOL_CHECK", "FILE",

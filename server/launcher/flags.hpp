@@ -26,6 +26,7 @@ struct Flags {
   bool check = false;  ///< Report on `game` instead of running it.
   Sourced listen{"--listen", "127.0.0.1:7777"};
   std::optional<Sourced> key_file{};
+  std::optional<Sourced> name{};  ///< What its single-use tokens must name.
   bool open = false;  ///< With no key, it may still listen beyond loopback.
   /// Unset tries the default address, and goes on without if that is taken. "off" is none.
   std::optional<Sourced> admin{};

@@ -7,6 +7,7 @@
 #include <array>
 #include <mutex>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "common/base/text.hpp"
 #include "server/launcher/spool.hpp"
@@ -109,23 +110,5 @@ void Log::write(LogLevel level, std::string_view text) const { sink_->write(leve
 void Log::reveal(LogLevel level, std::string_view text) const { sink_->write(level, text); }
 bool Log::flush(Time most) const { return sink_->flush(most); }
 bool Log::is_terminal() const { return sink_->terminal; }
-
-ClientLog::ClientLog(const Log& log, std::uint32_t max_players)
-    : log_(log), allowance_(std::max(1.0, max_players / 32.0), std::max(1000.0, 4.0 * max_players)) {}
-
-void ClientLog::write(Time now, std::string_view text) {
-  if (!allowance_.take(std::chrono::duration<double>(now).count())) {
-    ++skipped_;
-    return;
-  }
-  report_skipped();
-  log_.write(LogLevel::info, text);
-}
-
-void ClientLog::report_skipped() {
-  if (skipped_ == 0) return;
-  log_.write(LogLevel::warning, std::to_string(std::exchange(skipped_, 0)) +
-                                    " lines about clients were left out, as too many came at once");
-}
 
 }  // namespace tidepool::detail

@@ -5,7 +5,6 @@
 #include <memory>
 #include <string_view>
 
-#include "common/base/token_bucket.hpp"
 #include "tidepool/time.hpp"
 
 namespace tidepool::detail {
@@ -36,25 +35,6 @@ class Log {
  private:
   class Sink;
   std::unique_ptr<Sink> sink_;
-};
-
-/// Limits the lines that clients cause by joining and leaving, since on an open server anyone can. For one thread.
-class ClientLog {
- public:
-  /// It allows for the server to fill and empty twice at once, and after that for a line a second for each 32 players.
-  ClientLog(const Log& log, std::uint32_t max_players);
-  ClientLog(const ClientLog&) = delete;
-  ClientLog& operator=(const ClientLog&) = delete;
-  ~ClientLog() { report_skipped(); }
-
-  void write(Time now, std::string_view text);
-
- private:
-  void report_skipped();
-
-  const Log& log_;
-  TokenBucket allowance_;
-  std::uint64_t skipped_ = 0;
 };
 
 }  // namespace tidepool::detail

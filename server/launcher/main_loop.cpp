@@ -100,7 +100,11 @@ std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
     const Time now = steady_now();
     if (now >= end) return "the server has run for its --duration";
     running.schedule.begin_tick(now);
-    server.tick(now);
+    if (agones.holds_match()) {
+      server.wait(now);
+    } else {
+      server.tick(now);
+    }
     status.count_tick(steady_now() - now);
     running.meter.count(now, server.tick_times());
     if (flags_.status_interval > Time::zero() && now - status.since() + slack >= flags_.status_interval)
@@ -111,7 +115,7 @@ std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
     reloader_.poll(server);
     admin.after_tick(running);
     if (auto drained = end_of_drain(running, now)) return *drained;
-    if (auto vacant = agones.after_tick(now, server.stats().clients, server.draining())) return *vacant;
+    if (auto vacant = agones.after_tick(now, server)) return *vacant;
   }
 }
 

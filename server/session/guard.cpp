@@ -6,7 +6,7 @@
 
 namespace tidepool::detail {
 
-double Sessions::seconds() const { return static_cast<double>(world_.tick()) / world_.catalog().manifest().tick_rate; }
+double Sessions::seconds() const { return static_cast<double>(clock()) / world_.catalog().manifest().tick_rate; }
 
 /// Whoever holds the most of the waiting places gives up its oldest, so silent connections cannot lock others out.
 void Sessions::make_room() {

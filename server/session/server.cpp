@@ -240,6 +240,15 @@ void Server::tick(Time now) {
   detail::defer_exceptions([&] { layers_->tick(now); });
 }
 
+void Server::wait(Time now) {
+  if (layers_->ticking) detail::fail("Server::wait was called from inside a tick");
+  const detail::ScopedValue ticking(layers_->ticking, true);
+  detail::defer_exceptions([&] {
+    layers_->sessions.wait(now);
+    layers_->transport->flush();
+  });
+}
+
 void Server::shut_down(const std::string& reason) {
   if (layers_->ticking) detail::fail("Server::shut_down was called from inside a tick");
   const detail::ScopedValue ticking(layers_->ticking, true);

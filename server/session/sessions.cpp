@@ -116,7 +116,7 @@ void Sessions::drop(Session& session, const Disconnect& why, bool say_why) {
 
 void Sessions::on_open(PeerId peer) {
   sessions_.try_emplace(peer, *this, peer);
-  newcomers_.push_back({world_.tick() + world_.to_ticks(kHelloSeconds), peer});
+  newcomers_.push_back({clock() + world_.to_ticks(kHelloSeconds), peer});
   make_room();
 }
 
@@ -288,7 +288,7 @@ void Sessions::receive(Time now) {
   retry_early_hellos();
   transport_.poll(now, *this);
   give_up_absentees();
-  for (; !newcomers_.empty() && newcomers_.front().deadline <= world_.tick(); newcomers_.pop_front()) {
+  for (; !newcomers_.empty() && newcomers_.front().deadline <= clock(); newcomers_.pop_front()) {
     const auto found = sessions_.find(newcomers_.front().peer);
     if (found == sessions_.end() || found->second.player) continue;
     drop(found->second, {DisconnectReason::timed_out, "no hello came within " + number(kHelloSeconds) + " s"}, true);

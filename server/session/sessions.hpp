@@ -29,6 +29,11 @@ class Sessions : private TransportListener {
   void encode_levels();
   /// Takes in joins, leaves, acks, inputs and events for the tick that is being made.
   void receive(Time now);
+  /// The same, while a tick's time passes and the world stands still.
+  void wait(Time now) {
+    ++waited_;
+    receive(now);
+  }
   /// Before the tick's state goes out: tells clients of rebuilt pools, and holds state back from those that have left.
   void announce();
   /// Before the tick's state goes out: tells them how far their inputs have got.
@@ -124,6 +129,8 @@ class Sessions : private TransportListener {
 
   // In guard.cpp.
   [[nodiscard]] double seconds() const;
+  /// The world's tick and those spent waiting, for limits that must hold before the game has begun.
+  [[nodiscard]] Tick clock() const { return world_.tick() + waited_; }
   void make_room();
   /// False if the message is not to be read, and then the session may be gone.
   [[nodiscard]] bool within_quota(Session& session, Channel channel);
@@ -160,6 +167,7 @@ class Sessions : private TransportListener {
   SessionLog player_log_{options_.log, 1, 100 + 4.0 * settings_.max_players};
   SessionLog stranger_log_{options_.log, 0.1, 100};
   Time now_{};
+  Tick waited_ = 0;
   std::array<Time, 512> sent_at_{};  ///< By tick.
   InputDesk desk_{world_};
   bool reporting_ = false;         ///< A client has asked for reports on its inputs.

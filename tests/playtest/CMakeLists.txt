@@ -3,7 +3,7 @@ target_link_libraries(tidepool_journal PUBLIC tidepool_testing)
 target_compile_options(tidepool_journal PRIVATE -O0)
 
 tidepool_test(playtest_test
-  SOURCES access_test.cpp recording_file_test.cpp reload_test.cpp replay_test.cpp session.cpp
+  SOURCES access_test.cpp recording_file_test.cpp reload_test.cpp replay_test.cpp session.cpp start_test.cpp
     world_recording_test.cpp
   LIBRARIES tidepool_test_support tidepool_journal
   LABEL playtest)

@@ -64,14 +64,21 @@ TEST(AdminGuard, ALongRangeHeaderDoesNotCrashAServerWithASmallStack) {
 TEST(AdminGuard, HealthWaitsForNoIdleConnection) {
   const Operator op;
   std::deque<RawCall> idlers;
-  for (const std::size_t count : {std::size_t{40}, detail::HttpService::kMostConnections + 10}) {
-    while (idlers.size() < count) idlers.emplace_back(op.port, "GET /healthz HTTP/1.1\r\n");
-    EXPECT_EQ(op.get("/healthz").status, 200);
-    // The newest is still open, so health did not wait for any to time out.
-    ASSERT_TRUE(idlers.back().say("\r\n"));
-    EXPECT_THAT(idlers.back().answer(), HasSubstr(" 200 "));
-  }
-  EXPECT_EQ(idlers[40].answer(), "") << "it is closed in the end";
+  const auto is_open = [](const RawCall& call) {
+    return call.say("\r\n") && call.answer().starts_with("HTTP/1.1 200");
+  };
+  while (idlers.size() < 40) idlers.emplace_back(op.port, "GET /healthz HTTP/1.1\r\n");
+  EXPECT_EQ(op.get("/healthz").status, 200);
+  EXPECT_TRUE(is_open(idlers.front())) << "health waited for it to time out";
+
+  idlers.clear();
+  while (idlers.size() < detail::HttpService::kMostConnections + 10)
+    idlers.emplace_back(op.port, "GET /healthz HTTP/1.1\r\n");
+  EXPECT_EQ(op.get("/healthz").status, 200);
+  EXPECT_FALSE(is_open(idlers.front())) << "the oldest makes room";
+  EXPECT_TRUE(is_open(idlers[40]));
+  EXPECT_FALSE(idlers.back().closes_within(Milliseconds(0)));
+  EXPECT_TRUE(idlers.back().closes_within(kPatience));
 }
 
 TEST(AdminGuard, HealthFailsWhileTheTickIsFrozenAndNoCommandRunsLate) {

@@ -1,4 +1,4 @@
-// The server's log, when nothing reads it and when clients flood it.
+// The server's log, when nothing reads it.
 #include "server/launcher/log.hpp"
 
 #include <fcntl.h>
@@ -69,18 +69,6 @@ TEST_F(LogPipe, EachLineComesOutWholeOrIsCountedAsDropped) {
     dropped += std::stoi(text.substr(at += lead.size(), 9));
   EXPECT_EQ(std::ranges::count(text, '$') + dropped, kLines);
   EXPECT_LT(text.size(), 3 * Log::kMostWaitingBytes);
-}
-
-TEST_F(LogPipe, ClientsGetABurstAndThenAFewLinesASecond) {
-  const Log log(LogLevel::info, detail::LogFormat::text, file);
-  {
-    detail::ClientLog clients(log, 64);
-    for (int line = 0; line < 5000; ++line) clients.write(std::chrono::hours(1), "$");
-    for (int line = 0; line < 50; ++line) clients.write(std::chrono::hours(1) + std::chrono::seconds(10), "$");
-  }
-  ASSERT_TRUE(read_until("warning: 30 lines about clients were left out"));
-  EXPECT_THAT(text, HasSubstr("warning: 4000 lines about clients were left out"));
-  EXPECT_EQ(std::ranges::count(text, '$'), 1000 + 20);
 }
 
 }  // namespace

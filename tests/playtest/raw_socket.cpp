@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <gtest/gtest.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -39,6 +40,11 @@ std::string RawCall::answer() const {
   for (ssize_t count = 0; (count = recv(socket_, piece.data(), piece.size(), 0)) > 0;)
     all.append(piece.data(), static_cast<std::size_t>(count));
   return all;
+}
+
+bool RawCall::closes_within(std::chrono::milliseconds most) const {
+  pollfd watched{socket_, POLLIN, 0};
+  return poll(&watched, 1, static_cast<int>(most.count())) == 1;
 }
 
 HeldPort::HeldPort() : socket_(patient_socket()) {

@@ -1,6 +1,7 @@
 // TCP on loopback with no HTTP library, for tests that must say exactly what goes on the wire.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 
@@ -20,6 +21,8 @@ class RawCall {
   [[nodiscard]] bool say(const std::string& text) const;
   /// All until the other side closes.
   [[nodiscard]] std::string answer() const;
+  /// Whether the other side closes, or says anything, within that time.
+  [[nodiscard]] bool closes_within(std::chrono::milliseconds most) const;
 
  private:
   int socket_;

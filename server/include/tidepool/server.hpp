@@ -120,6 +120,9 @@ class Server {
   /// Receives, runs the rules, and sends. Not from inside a callback. If a rule or callback throws, the tick goes on
   /// to its end without it, and then throws the first such exception. The server can tick again.
   void tick(Time now);
+  /// In place of `tick` and at its rate, to hold the game before its first tick. Clients are admitted or refused, and
+  /// nothing else happens: tick as soon as `stats().clients` is not zero. It throws as `tick` does.
+  void wait(Time now);
 
   /// Between ticks: takes the pools, spawners and trees of the game as loaded again, with clients connected. Fails as
   /// `create` does, or with `mismatch` if anything else differs or a pool has gone, and then changes nothing.

@@ -3,6 +3,7 @@
 #include <future>
 #include <thread>
 
+#include "common/base/text.hpp"
 #include "server/launcher/agones/envoy.hpp"
 
 namespace tidepool::detail {
@@ -56,21 +57,29 @@ class Agones::Worker {
   std::future<void> done_ = std::async(std::launch::async, [this] { run(); });
 };
 
-Agones::Agones(const AgonesOptions& options, std::uint32_t max_players, const Log& log) : log_(log), vacancy_(options) {
+Agones::Agones(const AgonesOptions& options, std::uint32_t max_players, bool names_server, const Log& log) : log_(log), vacancy_(options), names_server_(names_server), holds_match_(options.port) {
   if (!options.port) return;
-  log.write(LogLevel::info, "Agones: reporting to the sidecar on port " + std::to_string(*options.port));
+  log.write(LogLevel::info, "Agones: reporting to the sidecar on port " + std::to_string(*options.port) + "; the match waits for an allocation");
   worker_ = std::make_unique<Worker>(*options.port, max_players, log);
 }
 
 Agones::~Agones() = default;
 
-std::optional<std::string> Agones::after_tick(Time now, std::uint32_t players, bool draining) {
+std::optional<std::string> Agones::after_tick(Time now, Server& server) {
   if (!worker_) return {};
   PodBoard& board = worker_->board();
+  if (board.named && std::exchange(names_server_, false)) {
+    server.set_name(board.name);
+    log_.write(LogLevel::info, "Agones: the server's name is " + quote(board.name));
+  }
+  const std::uint32_t players = server.stats().clients, allocations = board.allocations;
+  if ((players > 0 || allocations > 0) && std::exchange(holds_match_, false))
+    log_.write(LogLevel::info, "Agones: the match begins");
+  std::optional<std::string> over = vacancy_.judge(now, players, allocations);
   board.players = players;
-  board.draining = draining;
+  board.no_room = server.draining() || vacancy_.ends_soon(now, players);
   ++board.ticks;
-  return vacancy_.judge(now, players, board.allocations);
+  return over;
 }
 
 void Agones::leave() {

@@ -6,18 +6,21 @@
 
 #include "server/launcher/agones/vacancy.hpp"
 #include "server/launcher/log.hpp"
+#include "tidepool/server.hpp"
 
 namespace tidepool::detail {
 
 /// Does nothing if the options have no port.
 class Agones {
  public:
-  /// `log` must outlive it.
-  Agones(const AgonesOptions& options, std::uint32_t max_players, const Log& log);
+  /// `log` must outlive it. With `names_server`, the server takes its GameServer's name.
+  Agones(const AgonesOptions& options, std::uint32_t max_players, bool names_server, const Log& log);
   ~Agones();
 
-  /// After each tick. Gives the reason to stop, if the match is over.
-  [[nodiscard]] std::optional<std::string> after_tick(Time now, std::uint32_t players, bool draining);
+  /// True until the pod is allocated or a player comes. The game must not run meanwhile.
+  [[nodiscard]] bool holds_match() const { return holds_match_; }
+  /// After each tick, or each wait in place of one. Gives the reason to stop, if the match is over.
+  [[nodiscard]] std::optional<std::string> after_tick(Time now, Server& server);
   /// When the server stops, for whatever reason: starts to ask Agones to delete the pod.
   void leave();
   /// After `leave`. Kubernetes may restart a container that exits first, so this waits for its SIGTERM, for a bounded
@@ -29,6 +32,8 @@ class Agones {
   const Log& log_;
   Vacancy vacancy_;
   std::unique_ptr<Worker> worker_;
+  bool names_server_;
+  bool holds_match_;
   Time left_at_{};
 };
 

@@ -22,14 +22,22 @@ void Envoy::make_round() {
     // They came with no allocation, and a fleet may delete or hand out any pod that is not allocated.
     worked("/allocate", sidecar_.post("/allocate"));
   }
-  if (!board_.leaving) count_players(players);
+  if (!board_.leaving) count_players(players, board_.no_room);
 }
 
-bool Envoy::ask_for_shutdown() { return worked("/shutdown", sidecar_.post("/shutdown")); }
+bool Envoy::ask_for_shutdown() {
+  if (worked("/shutdown", sidecar_.post("/shutdown"))) return true;
+  count_players(0, true);
+  return false;
+}
 
 std::string Envoy::read_state() {
   const auto status = sidecar_.status();
   if (!worked("/gameserver", status ? Result<void>() : status.error())) return {};
+  if (!board_.named) {
+    board_.name = status->name;
+    board_.named = true;
+  }
   const bool changed = status->state != status_.state;
   if (changed) log_.write(LogLevel::info, "Agones: the state is " + quote(status->state));
   if (status->state == "Allocated" && (changed || status->last_allocated != status_.last_allocated))
@@ -39,18 +47,19 @@ std::string Envoy::read_state() {
 }
 
 // To say "ready" when the pod is allocated would put it back on offer, with its players in it or on their way.
+// So it is said only after the state has been read, and with it the name that its tokens will have.
 void Envoy::declare_ready(const std::string& state) {
   ready_ =
       state == "Allocated" || state == "Reserved" || (ready_in_doubt_ && (state == "Ready" || state == "RequestReady"));
-  if (ready_ || (ready_in_doubt_ && state.empty())) return;
+  if (ready_ || state.empty()) return;
   const Result<void> outcome = sidecar_.post("/ready");
   ready_ = worked("/ready", outcome);
   ready_in_doubt_ |= !ready_ && outcome.error().code == ErrorCode::network;
 }
 
-void Envoy::count_players(std::uint32_t players) {
-  // A pod that has room is allocated again, and one that is draining would turn those players away.
-  const std::pair count(players, board_.draining ? players : capacity_);
+void Envoy::count_players(std::uint32_t players, bool no_room) {
+  // A pod that has room is allocated again, and one that is draining or stopping would turn those players away.
+  const std::pair count(players, no_room ? players : capacity_);
   if (counted_ == count) return;
   counted_.reset();
   if (worked("the counter \"players\"", sidecar_.set_players(count.first, count.second))) counted_ = count;

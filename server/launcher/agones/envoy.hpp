@@ -13,9 +13,13 @@ namespace tidepool::detail {
 struct PodBoard {
   std::atomic<std::uint64_t> ticks = 0;
   std::atomic<std::uint32_t> players = 0;
-  std::atomic<bool> draining = false;
+  std::atomic<bool> no_room = false;  ///< It is draining, or about to stop for want of players.
   std::atomic<bool> leaving = false;
-  std::atomic<std::uint32_t> allocations = 0;  ///< The only one that the envoy writes.
+
+  // The envoy writes these.
+  std::atomic<std::uint32_t> allocations = 0;
+  std::string name{};  ///< The GameServer's. It is written once, before `named`.
+  std::atomic<bool> named = false;
 };
 
 class Envoy {
@@ -33,7 +37,7 @@ class Envoy {
   /// Gives the state, or nothing if it cannot be read.
   std::string read_state();
   void declare_ready(const std::string& state);
-  void count_players(std::uint32_t players);
+  void count_players(std::uint32_t players, bool no_room);
   /// Logs a failure unless it repeats that call's last one, and a recovery.
   bool worked(const std::string& call, const Result<void>& outcome);
 

@@ -31,9 +31,10 @@ Result<PodStatus> Sidecar::status() {
   const auto reply = call("GET", "/gameserver", "");
   if (!reply) return reply.error();
   const auto root = nlohmann::json::parse(*reply, nullptr, false);
-  PodStatus status{.state = text_at(root, {"status", "state"}),
+  PodStatus status{.name = text_at(root, {"object_meta", "name"}),
+.state = text_at(root, {"status", "state"}),
                    .last_allocated = text_at(root, {"object_meta", "annotations", "agones.dev/last-allocated"})};
-  if (status.state.empty()) return Error{ErrorCode::bad_message, "expected JSON with status.state: " + quote(*reply)};
+  if (status.state.empty() || status.name.empty()) return Error{ErrorCode::bad_message, "expected JSON with status.state and object_meta.name: " + quote(*reply)};
   return status;
 }
 

@@ -11,6 +11,7 @@ namespace tidepool::detail {
 
 /// What matters here of the pod's GameServer resource.
 struct PodStatus {
+  std::string name{};
   std::string state{};           ///< As Agones names it: "Scheduled", "Ready", "Allocated" and so on.
   std::string last_allocated{};  ///< Changes with each allocation.
 };

@@ -1,5 +1,6 @@
 #include "server/launcher/agones/vacancy.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/base/text.hpp"
@@ -20,6 +21,13 @@ std::optional<std::string> Vacancy::judge(Time now, std::uint32_t players, std::
     return "the server has been empty for " + seconds(options_.empty_timeout);
   if (awaiting && !occupied_at_) return "nobody joined within " + seconds(options_.join_timeout) + " of the allocation";
   return {};
+}
+
+bool Vacancy::ends_soon(Time now, std::uint32_t players) const {
+  // News of an allocation takes a few seconds to go through Agones.
+  constexpr Time kLeastNotice = std::chrono::seconds(5);
+  Vacancy later = *this;
+  return later.judge(now + std::max(options_.empty_timeout, kLeastNotice), players, allocations_).has_value();
 }
 
 }  // namespace tidepool::detail

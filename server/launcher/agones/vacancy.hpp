@@ -13,6 +13,8 @@ class Vacancy {
 
   /// Gives the reason to stop, if there is one. `allocations` is how many times the pod has been allocated so far.
   [[nodiscard]] std::optional<std::string> judge(Time now, std::uint32_t players, std::uint32_t allocations);
+  /// After `judge`: whether the match is running out, so that a player who is sent here might find it gone.
+  [[nodiscard]] bool ends_soon(Time now, std::uint32_t players) const;
 
  private:
   AgonesOptions options_;

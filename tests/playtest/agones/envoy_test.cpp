@@ -53,9 +53,9 @@ TEST_F(EnvoyRounds, NeitherReadyNorHealthyWithoutTicks) {
 }
 
 TEST_F(EnvoyRounds, ReadyIsTriedUntilItIsTakenAndThenNeverAgain) {
-  mock.set_fault("", SidecarFault::error);
+  mock.set_fault("/ready", SidecarFault::error);
   ASSERT_TRUE(until([&] { return mock.calls("/ready") >= 2; }));
-  mock.set_fault("", SidecarFault::none);
+  mock.set_fault("/ready", SidecarFault::none);
   ASSERT_TRUE(reaches("Ready"));
   const int calls = mock.calls("/ready");
   round(3);
@@ -64,8 +64,8 @@ TEST_F(EnvoyRounds, ReadyIsTriedUntilItIsTakenAndThenNeverAgain) {
 
 TEST_F(EnvoyRounds, AReadyWhoseAnswerWasLostDoesNotUndoTheAllocation) {
   mock.set_fault("/ready", SidecarFault::hang);
-  mock.set_fault("/gameserver", SidecarFault::error);
   ASSERT_TRUE(reaches("Ready"));
+  mock.set_fault("/gameserver", SidecarFault::error);
   mock.allocate();
   mock.set_fault("/ready", SidecarFault::none);
   round(2);
@@ -77,6 +77,9 @@ TEST_F(EnvoyRounds, AReadyWhoseAnswerWasLostDoesNotUndoTheAllocation) {
 
 TEST_F(EnvoyRounds, AServerThatStartsInAnAllocatedPodLeavesItAllocated) {
   mock.allocate();
+  mock.set_fault("/gameserver", SidecarFault::error);
+  round();
+  mock.set_fault("/gameserver", SidecarFault::none);
   round(2);
   EXPECT_EQ(mock.calls("/ready"), 0);
   EXPECT_EQ(board.allocations, 1);
@@ -123,10 +126,17 @@ TEST_F(EnvoyRounds, TheCounterIsSentWhenItChangesOrMayHaveBeenLost) {
 TEST_F(EnvoyRounds, APodThatIsDrainingHasNoRoom) {
   board.players = 5;
   ASSERT_TRUE(counts("5"));
-  board.draining = true;
+  board.no_room = true;
   EXPECT_TRUE(until([&] { return mock.counter() == R"({"count":"5","capacity":"5"})"; }));
-  board.draining = false;
+  board.no_room = false;
   EXPECT_TRUE(counts("5"));
+}
+
+TEST_F(EnvoyRounds, APodThatCannotShutDownHasNoRoom) {
+  ASSERT_TRUE(counts("0"));
+  mock.set_fault("/shutdown", SidecarFault::error);
+  EXPECT_FALSE(envoy.ask_for_shutdown());
+  EXPECT_EQ(mock.counter(), R"({"count":"0","capacity":"0"})");
 }
 
 TEST_F(EnvoyRounds, AFleetWithNoCounterStillWorks) {

@@ -23,6 +23,7 @@ class MockSidecar::Service {
   }
 
   HeldPort held;
+  const std::string name = "pod-" + std::to_string(held.port());
   std::mutex mutex;  ///< For the members below.
   std::string state = "Scheduled";
   std::string counter;
@@ -63,7 +64,7 @@ class MockSidecar::Service {
   [[nodiscard]] std::string describe() const {
     const std::string stamp =
         R"("agones.dev/last-allocated":"2026-01-01T00:00:0)" + std::to_string(allocations_) + "Z\"";
-    return R"({"object_meta":{"name":"pod","generation":"1","annotations":{)" + (allocations_ > 0 ? stamp : "") +
+    return R"({"object_meta":{"name":")" + name + R"(","generation":"1","annotations":{)" + (allocations_ > 0 ? stamp : "") +
            R"(}},"status":{"state":")" + state + R"(","players":null}})";
   }
 
@@ -81,6 +82,8 @@ MockSidecar::~MockSidecar() = default;
 void MockSidecar::start() { service_->start(); }
 
 std::uint16_t MockSidecar::port() const { return service_->held.port(); }
+
+std::string MockSidecar::name() const { return service_->name; }
 
 void MockSidecar::set_fault(const std::string& path, SidecarFault fault) {
   const std::lock_guard lock(service_->mutex);

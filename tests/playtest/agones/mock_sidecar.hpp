@@ -23,6 +23,8 @@ class MockSidecar {
 
   void start();
   [[nodiscard]] std::uint16_t port() const;
+  /// Its GameServer's, which no other mock has.
+  [[nodiscard]] std::string name() const;
 
   /// For calls to that path from now on. An empty path is all that have no fault of their own.
   void set_fault(const std::string& path, SidecarFault fault);

@@ -57,6 +57,21 @@ TEST(Vacancy, ASecondAllocationHoldsTheMatchForThoseOnTheirWay) {
   EXPECT_TRUE(vacancy.judge(1h + 120s, 0, 2));
 }
 
+TEST(Vacancy, AMatchEndsSoonWhileItIsEmptyingOrItsWaitIsNearlyOver) {
+  Vacancy vacancy({});
+  const auto ends_soon = [&](Time now, std::uint32_t players, std::uint32_t allocations) {
+    EXPECT_FALSE(vacancy.judge(now, players, allocations));
+    return vacancy.ends_soon(now, players);
+  };
+  EXPECT_FALSE(ends_soon(0s, 0, 0));
+  EXPECT_FALSE(ends_soon(1h, 0, 1));
+  EXPECT_FALSE(ends_soon(1h + 104s, 0, 1));
+  EXPECT_TRUE(ends_soon(1h + 105s, 0, 1));
+  EXPECT_FALSE(ends_soon(1h + 106s, 1, 1));
+  EXPECT_TRUE(ends_soon(1h + 107s, 0, 1));
+  EXPECT_FALSE(ends_soon(1h + 108s, 0, 2)) << "an allocation that was under way keeps it going";
+}
+
 TEST(Vacancy, ZeroIsNever) {
   Vacancy patient({.join_timeout = 0s});
   EXPECT_FALSE(patient.judge(0s, 0, 1));
