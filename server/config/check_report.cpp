@@ -124,7 +124,7 @@ std::string check_report(const GameConfig& game) {
                       {"max_rewind", brief(settings.max_rewind)},
                       {"checksum_spacing", settings.checksum_spacing},
                       {"max_pending_per_address", settings.max_pending_per_address},
-                      {"seed", settings.seed}};
+                      {"seed", settings.seed ? Json(*settings.seed) : Json()}};
   report["player"]["fields"] = describe(manifest.player_fields, manifest);
   report["player"]["lists"] = describe(manifest.player_lists, manifest);
   report["inputs"] = Json::array();

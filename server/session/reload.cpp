@@ -118,6 +118,7 @@ void compare_ai(const AiConfig& was, const AiConfig& now, Reloaded& changes) {
 
 Result<Reloaded> reload_game(WorldState& world, Rules& rules, GameConfig& running, GameConfig next) {
   if (auto kept = keep_levels(LevelSystem::of(world).levels(), next); !kept) return kept.error();
+  if (!next.settings.seed) next.settings.seed = running.settings.seed;
   auto game = resolve(std::move(next), rules);
   if (!game) return game.error();
   if (auto same = check_the_rest(running, *game); !same) return same.error();

@@ -1,5 +1,7 @@
 #include "tidepool/server.hpp"
 
+#include <random>
+
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
 #include "common/base/wording.hpp"
@@ -14,6 +16,12 @@
 
 namespace tidepool {
 namespace {
+
+/// Within the range that a game file and `--seed` take.
+std::uint64_t draw_seed() {
+  std::random_device system;
+  return std::uniform_int_distribution<std::uint64_t>(0, std::numeric_limits<std::int64_t>::max())(system);
+}
 
 Result<void> check_settings(const ServerSettings& settings) {
   namespace setting = detail::setting;
@@ -185,6 +193,10 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
   if (!game) return game.error();
   auto catalog = detail::Catalog::create(game->manifest);
   if (!catalog) return catalog.error();
+  if (!game->settings.seed) {
+    game->settings.seed = draw_seed();
+    if (log) log("drew the seed " + std::to_string(*game->settings.seed) + "; give it as the seed to repeat this run");
+  }
   RecordingSink record = std::exchange(options.record, nullptr);
   const WallTime started = options.wall_clock ? options.wall_clock() : wall_now();
   auto layers =

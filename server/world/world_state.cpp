@@ -35,7 +35,7 @@ WorldState::WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& s
       settings_(settings),
       rules_(rules),
       tick_(settings.first_tick),
-      random_(settings.seed) {
+      random_(settings.seed.value()) {
   add_pools();
   begin_life(*pools_[kWorldPoolNumber]);
 }

@@ -2,6 +2,8 @@
 
 #include <malloc.h>
 
+#include "tests/support/seeded.hpp"
+
 namespace tidepool::bench {
 namespace {
 
@@ -66,7 +68,7 @@ Result<Figures> TraceRun::run() {
   const GameConfig config = config_for(header, options);
   auto transport = listen(transport_options(config.settings));
   if (!transport) return transport.error();
-  auto server = Server::create(config, rules, std::move(*transport));
+  auto server = Server::create(tidepool::testing::seeded(config), rules, std::move(*transport));
   if (!server) return server.error();
   server_ = std::move(*server);
 

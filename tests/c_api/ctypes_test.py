@@ -62,7 +62,8 @@ class FromPython(unittest.TestCase):
         self.fail("it never came to that")
 
     def start_server(self) -> bytes:
-        server = subprocess.Popen([SERVER, "--listen", "127.0.0.1:0", "--admin", "off", "--duration", "60"],
+        server = subprocess.Popen([SERVER, "--listen", "127.0.0.1:0", "--admin", "off", "--seed", "1",
+                                   "--duration", "60"],
                                   stderr=subprocess.PIPE)
         self.addCleanup(server.communicate)
         self.addCleanup(server.terminate)

@@ -7,6 +7,7 @@
 
 #include "tests/limits/rogue.hpp"
 #include "tidepool/udp.hpp"
+#include "tests/support/seeded.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -66,7 +67,7 @@ class OverUdp : public ::testing::Test {
     options.connect_timeout = std::chrono::minutes(10);
     UdpListener listener = *listen_udp("127.0.0.1:0", options);
     port = listener.port;
-    server.emplace(*Server::create(config, rules, std::move(listener.transport)));
+    server.emplace(*Server::create(seeded(config), rules, std::move(listener.transport)));
     for (int i = 0; i < 5; ++i) ASSERT_TRUE(server->world().activate(kPosts, {.transform = {{5, 5, 1}}}));
   }
   void step(int ticks = 1) {

@@ -14,6 +14,7 @@
 #include "tidepool/memory_link.hpp"
 #include "tidepool/server.hpp"
 #include "tidepool/spawners.hpp"
+#include "tests/support/seeded.hpp"
 
 namespace arena {
 namespace {
@@ -43,7 +44,7 @@ struct Move {
 
 struct Arena {
   explicit Arena(const tp::GameConfig& config)
-      : rules(*make_rules(config)), server(*tp::Server::create(config, *rules, link.listen())) {}
+      : rules(*make_rules(config)), server(*tp::Server::create(tidepool::testing::seeded(config), *rules, link.listen())) {}
 
   tp::World& world() { return server.world(); }
   tp::PoolStats stats(const char* pool) { return *world().pool_stats(tp::PoolId(pool)); }

@@ -86,6 +86,19 @@ TEST(CommandLine, VariablesStandInForFlagsAndAFlagWins) {
   EXPECT_EQ(report["game"]["tick_rate"], 60);
 }
 
+TEST(CommandLine, AServerWithNoSeedDrawsOneAndLogsIt) {
+  const auto log_of = [](Words arguments) {
+    arguments.insert(arguments.end(), {"--listen", "127.0.0.1:0", "--admin", "off", "--duration", "0.01"});
+    Child server(TIDEPOOL_SERVER, std::move(arguments));
+    EXPECT_EQ(server.wait(), 0) << server.errors();
+    return server.errors();
+  };
+  const auto seed_in = [](const std::string& log) { return std::to_string(std::stoull(log.substr(log.find("seed ") + 5))); };
+  const std::string drawn = seed_in(log_of({}));
+  EXPECT_NE(seed_in(log_of({})), drawn);
+  EXPECT_EQ(seed_in(log_of({"--seed", drawn})), drawn);
+}
+
 TEST(CommandLine, TheLogLevelAndTheGameComeFromVariablesToo) {
   Child server(TIDEPOOL_SERVER, {},
                {.environment = {"TIDEPOOL_GAME=" TIDEPOOL_FIXTURES "/tables/game.toml", "TIDEPOOL_LOG_LEVEL=warning",

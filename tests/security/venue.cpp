@@ -1,6 +1,7 @@
 #include "tests/security/venue.hpp"
 
 #include "tidepool/sealing.hpp"
+#include "tests/support/seeded.hpp"
 
 namespace tidepool {
 
@@ -62,7 +63,7 @@ Venue::Venue() {
 void Venue::start() {
   rules.declared = schema;
   // The link cuts the old server off, so its clients hear no goodbye: as after a crash.
-  server = *Server::create(config, rules, seal_listener(link.listen(transport_options(config.settings))), options);
+  server = *Server::create(tidepool::testing::seeded(config), rules, seal_listener(link.listen(transport_options(config.settings))), options);
 }
 
 std::string Venue::token(TokenClaims claims) const {

@@ -118,7 +118,7 @@ Child start_server(Words arguments, const std::string& program) {
   return {program,
           std::move(arguments),
           {.environment = {"TIDEPOOL_LISTEN=127.0.0.1:0", "TIDEPOOL_ADMIN=127.0.0.1:0", "TIDEPOOL_DURATION=120",
-                           "TMPDIR=."}}};
+                           "TIDEPOOL_SEED=1", "TMPDIR=."}}};
 }
 
 Child start_client(const Child& server, Words arguments) {

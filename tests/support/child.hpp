@@ -72,7 +72,7 @@ class Child {
   int exit_code_ = kRunning;
 };
 
-/// On a free port of loopback, and for a bounded time.
+/// On a free port of loopback, with a fixed seed, and for a bounded time.
 Child start_server(Words arguments = {}, const std::string& program = TIDEPOOL_SERVER);
 Child start_client(const Child& server, Words arguments = {});
 

@@ -4,6 +4,8 @@
 #include <sstream>
 #include <utility>
 
+#include "tests/support/seeded.hpp"
+
 namespace tidepool::testing {
 namespace {
 
@@ -74,7 +76,7 @@ std::size_t Seat::count(EventKind kind) const {
 
 Server Rig::start(const Schema& schema, const GameConfig& config, ServerOptions options) {
   rules.declared = schema;
-  return *Server::create(config, rules, link.listen(transport_options(config.settings)), std::move(options));
+  return *Server::create(seeded(config), rules, link.listen(transport_options(config.settings)), std::move(options));
 }
 
 Rig::Rig(const Schema& schema, const GameConfig& config, std::uint64_t seed, ServerOptions options)

@@ -38,8 +38,8 @@ struct ServerSettings {
   std::uint32_t checksum_spacing = 128;
   /// Connections from one IP address that are half open, have said nothing, or are closing. From 1 to 4095.
   std::uint32_t max_pending_per_address = 256;
-  /// Seeds `World::random`.
-  std::uint64_t seed = 1;
+  /// Seeds `World::random`. Unset, each server draws its own and logs it. Set it for a run that repeats.
+  std::optional<std::uint64_t> seed{};
 
   /// Where the counters start. Tests and soaks set them just below their wraps.
   Tick first_tick = 1;

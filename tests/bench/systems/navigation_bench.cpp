@@ -9,6 +9,7 @@
 #include "tidepool/memory_link.hpp"
 #include "tidepool/server.hpp"
 #include "tidepool/spawners.hpp"
+#include "tests/support/seeded.hpp"
 
 namespace tidepool::bench {
 namespace {
@@ -82,7 +83,7 @@ void bench_chasing_ai() {
   MemoryLink link(1);
   HuntRules rules;
   const double loading = thread_seconds();
-  Server server = *Server::create(game, rules, link.listen());
+  Server server = *Server::create(tidepool::testing::seeded(game), rules, link.listen());
   report("loading a level of 200 by 200 m and 100 rooms", thread_seconds() - loading, "s");
   std::deque<Client> clients;
   while (clients.size() < kHuntClients) clients.push_back(*Client::connect({}, link.dial().transport, {}));

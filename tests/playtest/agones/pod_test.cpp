@@ -15,7 +15,7 @@ Child start_pod(const MockSidecar& sidecar, Words arguments = {}) {
   return {TIDEPOOL_SERVER,
           std::move(arguments),
           {.environment = {"AGONES_SDK_HTTP_PORT=" + std::to_string(sidecar.port()), "TIDEPOOL_LISTEN=127.0.0.1:0",
-                           "TIDEPOOL_ADMIN=127.0.0.1:0", "TIDEPOOL_DURATION=120", "TMPDIR=."}}};
+                           "TIDEPOOL_ADMIN=127.0.0.1:0", "TIDEPOOL_DURATION=120", "TIDEPOOL_SEED=1", "TMPDIR=."}}};
 }
 
 bool becomes(const MockSidecar& sidecar, const std::string& state) {

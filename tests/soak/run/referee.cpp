@@ -43,7 +43,7 @@ void Referee::on_start(World& world) {
     Workload::Options work = plan_.workload;
     // C++ rules may count on being alone with their actors.
     if (has_rules_) work.prefix = kOwnPrefix;
-    Random seeds(~settings_.seed);
+    Random seeds(~*settings_.seed);
     workload_.emplace(world, seeds.next(), work);
     ledger_.emplace(world, own_->ledger, seeds.next());
     world.on_event(own_->order, [this](Player player, const Numbered& order) { check_order(player, order); }).keep();

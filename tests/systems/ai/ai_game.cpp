@@ -1,5 +1,7 @@
 #include "tests/systems/ai/ai_game.hpp"
 
+#include "tests/support/seeded.hpp"
+
 namespace tidepool::testing {
 
 Result<GameConfig> load_ai_game(const std::string& text) {
@@ -8,7 +10,7 @@ Result<GameConfig> load_ai_game(const std::string& text) {
 
 std::string AiGame::try_start(const GameConfig& config) {
   server_.reset();
-  auto server = Server::create(config, rules, link_.listen());
+  auto server = Server::create(seeded(config), rules, link_.listen());
   if (!server) return server.error().message;
   server_.emplace(std::move(*server));
   return "";

@@ -27,7 +27,7 @@ TEST(CheckReport, ListsEverythingThatWasResolved) {
       R"("fields":[],"lists":[]},)"
       R"("server":{"max_players":64,"budget_bytes_per_second":256000,"congestion_control":true,)"
       R"("far_distance":0,"far_interval":0.25,"history":3,"timeout":30,)"
-      R"("resume_grace":30,"max_rewind":0.5,"checksum_spacing":128,"max_pending_per_address":256,"seed":1},)"
+      R"("resume_grace":30,"max_rewind":0.5,"checksum_spacing":128,"max_pending_per_address":256,"seed":null},)"
       R"("player":{"fields":[],"lists":[]},"inputs":[],"events":[],"parts":[],)"
       R"("body":{"prefix":"","rules":[],"default":""},"tags":[],"levels":[],)"
       R"("stock":{"pawns":null,"movement":null,"shooting":null,"damage":null,"death":null,"respawn":null,"score":null},)"
