@@ -39,7 +39,7 @@ Result<TokenClaims> read_claims(const Values& values) {
   TokenClaims claims{.player = value_or(values, "--player"),
                      .name = value_or(values, "--name"),
                      .invite = values.contains("--invite"),
-.server = value_or(values, "--server")};
+                     .server = value_or(values, "--server")};
   if (claims.server.empty() && values.contains("--server"))
     return Error{ErrorCode::invalid_argument, "--server is empty, expected the name of a server"};
   if (claims.player.empty() && (!claims.invite || values.contains("--player")))
@@ -94,7 +94,7 @@ Command token_command() {
           "Make a connect token or an invite, and print it",
           {{"--key-file", "FILE", "The server's key", true, "TIDEPOOL_KEY_FILE"},
            {"--player", "ID", "Who it is for; a later join with the same id takes over the pawn"},
-           {"--name", "TEXT", "What others see; by default the id"},
+           {"--name", "TEXT", "What others see; by default its client chooses"},
            {"--server", "NAME", "Good only on the server of this --name, or on this GameServer of Agones"},
            {"--invite", "", "Good for any number of joins; with no --player, for a whole group"},
            {"--expires-in", "TIME", "Seconds, or a number with m, h or d; default 5m, and 1d for an invite"},

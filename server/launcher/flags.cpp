@@ -54,7 +54,8 @@ bool take_switch(const Sourced& given, Flags& flags) {
 }
 
 bool take_name(const Sourced& given, Flags& flags) {
-  return take_text<&Flags::name>(given, flags) && given.text.size() <= TokenClaims::kMaxServerBytes && is_utf8(given.text);
+  return take_text<&Flags::name>(given, flags) && given.text.size() <= TokenClaims::kMaxServerBytes &&
+         is_utf8(given.text);
 }
 
 bool take_seed(const Sourced& given, Flags& flags) {
@@ -137,7 +138,8 @@ constexpr std::array kFlags{
          "the path of a new file, or of a folder", take_text<&Flags::record>},
     Flag{"--pool-sizes", "TIDEPOOL_POOL_SIZES", "FILE", "A pool table whose sizes overrule the game's",
          "the path of a pool table", take_text<&Flags::pool_sizes>},
-    Flag{"--seed", "TIDEPOOL_SEED", "N", "Instead of the game's seed; with neither, one is drawn and logged", "a whole number from 0 to 2^63 - 1", take_seed},
+    Flag{"--seed", "TIDEPOOL_SEED", "N", "Instead of the game's seed; with neither, one is drawn and logged",
+         "a whole number from 0 to 2^63 - 1", take_seed},
     Flag{"--duration", "TIDEPOOL_DURATION", "S", "Stop after this many seconds", "seconds from 0.001 to 10000000",
          take_duration},
     Flag{"--check", "TIDEPOOL_CHECK", "FILE",

@@ -27,7 +27,7 @@ struct Flags {
   Sourced listen{"--listen", "127.0.0.1:7777"};
   std::optional<Sourced> key_file{};
   std::optional<Sourced> name{};  ///< What its single-use tokens must name.
-  bool open = false;  ///< With no key, it may still listen beyond loopback.
+  bool open = false;              ///< With no key, it may still listen beyond loopback.
   /// Unset tries the default address, and goes on without if that is taken. "off" is none.
   std::optional<Sourced> admin{};
   std::optional<Sourced> admin_token_file{};

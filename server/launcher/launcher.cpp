@@ -30,7 +30,8 @@ void describe_game(const GameConfig& game, const Log& log) {
   const Manifest& manifest = game.manifest;
   log.write(LogLevel::info, "game " + quote(manifest.game) + ": pools " + std::to_string(manifest.pools.size()) +
                                 ", tick rate " + std::to_string(manifest.tick_rate) + ", max players " +
-                                std::to_string(game.settings.max_players) + (game.settings.seed ? ", seed " + std::to_string(*game.settings.seed) : ""));
+                                std::to_string(game.settings.max_players) +
+                                (game.settings.seed ? ", seed " + std::to_string(*game.settings.seed) : ""));
   for (const PoolDesc& pool : manifest.pools) {
     log.write(LogLevel::debug, "pool " + quote(pool.name) + ": size " + std::to_string(pool.size) + ", max " +
                                    std::to_string(pool.max_slots()));
@@ -136,8 +137,8 @@ Result<void> serve(const Flags& flags, const LauncherOptions& options, const Log
                                 .key = *key,
                                 .stopwatch = steady_now,
                                 .record = *recording ? (*recording)->sink() : nullptr,
-.name = flags.name ? flags.name->text : "",
-.require_named_tokens = flags.name || flags.agones.port});
+                                .name = flags.name ? flags.name->text : "",
+                                .require_named_tokens = flags.name || flags.agones.port});
   if (!server) return server.error();
   // A file or a collector has other readers than the user who started the server.
   admin.start(setup.resolved.levels, flags.show_admin_token || log.is_terminal());

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "tests/limits/rogue.hpp"
-#include "tidepool/udp.hpp"
 #include "tests/support/seeded.hpp"
+#include "tidepool/udp.hpp"
 
 namespace tidepool::testing {
 namespace {

@@ -8,6 +8,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
+struct DeafListener : TransportListener {
+  void on_open(PeerId /*peer*/) override {}
+  void on_message(PeerId /*peer*/, Channel /*channel*/, std::span<const std::uint8_t> /*bytes*/) override {}
+  void on_close(PeerId /*peer*/, CloseReason /*reason*/) override {}
+};
+
 TEST(ServerSeed, IsDrawnAndLoggedUnlessGivenAndTheLoggedOneRepeats) {
   std::string log;
   const auto first_number = [&](std::optional<std::uint64_t> seed) {
@@ -33,7 +39,7 @@ TEST(WaitingServer, StandsStillButTimesOutSilentConnectionsAndLetsAPlayerIn) {
   const auto silent = rig.link.dial();
   Time now{};
   const auto wait = [&] { rig.server.wait(now += Time(1s) / rig.world().manifest().tick_rate); };
-  while (now < 11s) wait();
+  for (DeafListener deaf; now < 11s; wait()) silent.transport->poll(now, deaf);
   EXPECT_THAT(log, ::testing::HasSubstr("no hello came within 10 s"));
 
   Seat& seat = rig.dial();

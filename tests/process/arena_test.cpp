@@ -9,12 +9,12 @@
 
 #include "client/apps/bot.hpp"
 #include "server/arena/game.hpp"
+#include "tests/support/seeded.hpp"
 #include "tidepool/combat.hpp"
 #include "tidepool/levels.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/server.hpp"
 #include "tidepool/spawners.hpp"
-#include "tests/support/seeded.hpp"
 
 namespace arena {
 namespace {
@@ -44,7 +44,8 @@ struct Move {
 
 struct Arena {
   explicit Arena(const tp::GameConfig& config)
-      : rules(*make_rules(config)), server(*tp::Server::create(tidepool::testing::seeded(config), *rules, link.listen())) {}
+      : rules(*make_rules(config)),
+        server(*tp::Server::create(tidepool::testing::seeded(config), *rules, link.listen())) {}
 
   tp::World& world() { return server.world(); }
   tp::PoolStats stats(const char* pool) { return *world().pool_stats(tp::PoolId(pool)); }

@@ -29,7 +29,8 @@ std::string pools_of(const std::string& table) {
 }
 
 /// What a program says when it exits with 2.
-std::string refusal(const std::string& program, Words arguments, const Words& environment = {}) {
+std::string refusal(const std::string& program, Words arguments, Words environment = {}) {
+  environment.emplace_back("TIDEPOOL_ADMIN=off");
   Child child(program, std::move(arguments), {.environment = environment});
   EXPECT_EQ(child.wait(), 2) << child.errors();
   EXPECT_EQ(child.output(), "");
@@ -93,7 +94,9 @@ TEST(CommandLine, AServerWithNoSeedDrawsOneAndLogsIt) {
     EXPECT_EQ(server.wait(), 0) << server.errors();
     return server.errors();
   };
-  const auto seed_in = [](const std::string& log) { return std::to_string(std::stoull(log.substr(log.find("seed ") + 5))); };
+  const auto seed_in = [](const std::string& log) {
+    return std::to_string(std::stoull(log.substr(log.find("seed ") + 5)));
+  };
   const std::string drawn = seed_in(log_of({}));
   EXPECT_NE(seed_in(log_of({})), drawn);
   EXPECT_EQ(seed_in(log_of({"--seed", drawn})), drawn);
@@ -102,7 +105,7 @@ TEST(CommandLine, AServerWithNoSeedDrawsOneAndLogsIt) {
 TEST(CommandLine, TheLogLevelAndTheGameComeFromVariablesToo) {
   Child server(TIDEPOOL_SERVER, {},
                {.environment = {"TIDEPOOL_GAME=" TIDEPOOL_FIXTURES "/tables/game.toml", "TIDEPOOL_LOG_LEVEL=warning",
-                                "TIDEPOOL_LISTEN=127.0.0.1:0", "TIDEPOOL_DURATION=0.1"}});
+                                "TIDEPOOL_LISTEN=127.0.0.1:0", "TIDEPOOL_ADMIN=off", "TIDEPOOL_DURATION=0.1"}});
   EXPECT_EQ(server.wait(), 0);
   EXPECT_THAT(server.errors(), AllOf(HasSubstr("DT_NiagaraPool.csv"), Not(HasSubstr("listening"))));
 }
@@ -144,7 +147,8 @@ TEST(CommandLine, APortInUseFails) {
 }
 
 TEST(CommandLine, ClosedPipesDoNotKillTheServer) {
-  Child server(TIDEPOOL_SERVER, {"--listen", "127.0.0.1:0", "--duration", "0.5", "--status-interval", "0.1"},
+  Child server(TIDEPOOL_SERVER,
+               {"--listen", "127.0.0.1:0", "--admin", "off", "--duration", "0.5", "--status-interval", "0.1"},
                {.broken_pipes = true});
   EXPECT_EQ(server.wait(), 0);
   Child checker(TIDEPOOL_SERVER, {"--check", TIDEPOOL_ARENA "/game.toml"}, {.broken_pipes = true});

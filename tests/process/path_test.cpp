@@ -20,7 +20,8 @@ class RealPath : public ::testing::Test {
     for (int i = 0; i < 100; ++i) rules.declared.pool("Unused" + std::to_string(i), {.size = 1});
     UdpListener listener = *listen_udp("127.0.0.1:0");
     path.emplace("127.0.0.1:" + std::to_string(listener.port));
-    server.emplace(*Server::create({}, rules, std::move(listener.transport), {.stopwatch = steady_now}));
+    server.emplace(
+        *Server::create({.settings = {.seed = 1}}, rules, std::move(listener.transport), {.stopwatch = steady_now}));
     for (int i = 0; i < 600; ++i) EXPECT_TRUE(server->world().activate(crate));
     rules.ticking = [this] {
       Random& random = server->world().random();

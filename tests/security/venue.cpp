@@ -1,7 +1,7 @@
 #include "tests/security/venue.hpp"
 
-#include "tidepool/sealing.hpp"
 #include "tests/support/seeded.hpp"
+#include "tidepool/sealing.hpp"
 
 namespace tidepool {
 
@@ -63,7 +63,8 @@ Venue::Venue() {
 void Venue::start() {
   rules.declared = schema;
   // The link cuts the old server off, so its clients hear no goodbye: as after a crash.
-  server = *Server::create(tidepool::testing::seeded(config), rules, seal_listener(link.listen(transport_options(config.settings))), options);
+  server = *Server::create(tidepool::testing::seeded(config), rules,
+                           seal_listener(link.listen(transport_options(config.settings))), options);
 }
 
 std::string Venue::token(TokenClaims claims) const {

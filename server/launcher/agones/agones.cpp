@@ -57,9 +57,11 @@ class Agones::Worker {
   std::future<void> done_ = std::async(std::launch::async, [this] { run(); });
 };
 
-Agones::Agones(const AgonesOptions& options, std::uint32_t max_players, bool names_server, const Log& log) : log_(log), vacancy_(options), names_server_(names_server), holds_match_(options.port) {
+Agones::Agones(const AgonesOptions& options, std::uint32_t max_players, bool names_server, const Log& log)
+    : log_(log), vacancy_(options), names_server_(names_server), holds_match_(options.port) {
   if (!options.port) return;
-  log.write(LogLevel::info, "Agones: reporting to the sidecar on port " + std::to_string(*options.port) + "; the match waits for an allocation");
+  log.write(LogLevel::info, "Agones: reporting to the sidecar on port " + std::to_string(*options.port) +
+                                "; the match waits for an allocation");
   worker_ = std::make_unique<Worker>(*options.port, max_players, log);
 }
 

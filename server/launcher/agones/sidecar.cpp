@@ -32,9 +32,10 @@ Result<PodStatus> Sidecar::status() {
   if (!reply) return reply.error();
   const auto root = nlohmann::json::parse(*reply, nullptr, false);
   PodStatus status{.name = text_at(root, {"object_meta", "name"}),
-.state = text_at(root, {"status", "state"}),
+                   .state = text_at(root, {"status", "state"}),
                    .last_allocated = text_at(root, {"object_meta", "annotations", "agones.dev/last-allocated"})};
-  if (status.state.empty() || status.name.empty()) return Error{ErrorCode::bad_message, "expected JSON with status.state and object_meta.name: " + quote(*reply)};
+  if (status.state.empty() || status.name.empty())
+    return Error{ErrorCode::bad_message, "expected JSON with status.state and object_meta.name: " + quote(*reply)};
   return status;
 }
 

@@ -3,11 +3,11 @@
 #include <deque>
 
 #include "tests/bench/systems/harness.hpp"
+#include "tests/support/seeded.hpp"
 #include "tidepool/ai.hpp"
 #include "tidepool/client.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/server.hpp"
-#include "tests/support/seeded.hpp"
 
 namespace tidepool::bench {
 namespace {
@@ -65,7 +65,8 @@ class RunningPlayers : public Rules {
 class AiMatch {
  public:
   AiMatch(std::uint32_t thinking, std::uint32_t sleeping)
-      : rules_(thinking, sleeping), server_(*Server::create(tidepool::testing::seeded(game(thinking, sleeping)), rules_, link_.listen())) {
+      : rules_(thinking, sleeping),
+        server_(*Server::create(tidepool::testing::seeded(game(thinking, sleeping)), rules_, link_.listen())) {
     for (int i = 0; i < kAiClients; ++i) clients_.push_back(*Client::connect({}, link_.dial().transport, {}));
     for (int i = 0; i < 10 * kAiTickRate; ++i) step();
   }

@@ -3,13 +3,13 @@
 #include <deque>
 
 #include "tests/bench/systems/harness.hpp"
+#include "tests/support/seeded.hpp"
 #include "tidepool/ai.hpp"
 #include "tidepool/client.hpp"
 #include "tidepool/levels.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/server.hpp"
 #include "tidepool/spawners.hpp"
-#include "tests/support/seeded.hpp"
 
 namespace tidepool::bench {
 namespace {

@@ -64,8 +64,8 @@ class MockSidecar::Service {
   [[nodiscard]] std::string describe() const {
     const std::string stamp =
         R"("agones.dev/last-allocated":"2026-01-01T00:00:0)" + std::to_string(allocations_) + "Z\"";
-    return R"({"object_meta":{"name":")" + name + R"(","generation":"1","annotations":{)" + (allocations_ > 0 ? stamp : "") +
-           R"(}},"status":{"state":")" + state + R"(","players":null}})";
+    return R"({"object_meta":{"name":")" + name + R"(","generation":"1","annotations":{)" +
+           (allocations_ > 0 ? stamp : "") + R"(}},"status":{"state":")" + state + R"(","players":null}})";
   }
 
   int allocations_ = 0;

@@ -62,7 +62,8 @@ TEST(AgonesPod, OffersNoRoomWhileItIsEmptying) {
   const MockSidecar sidecar;
   const Child server = start_pod(sidecar, {"--agones-empty-timeout", "60"});
   const auto offers = [&](const std::string& count, const std::string& capacity) {
-    return eventually([&] { return sidecar.counter() == R"({"count":")" + count + R"(","capacity":")" + capacity + "\"}"; });
+    return eventually(
+        [&] { return sidecar.counter() == R"({"count":")" + count + R"(","capacity":")" + capacity + "\"}"; });
   };
   for (int visit = 0; visit < 2; ++visit) {
     const Child player = start_client(server, {"--duration", "60"});
