@@ -53,7 +53,9 @@ tidepool_install_part(common ABOUT "What Tidepool's server and client share"
 tidepool_install_part(client ABOUT "Tidepool's client SDK, for C++20" TARGETS tidepool_client REQUIRES tidepool-common)
 tidepool_install_part(c ABOUT "Tidepool's client SDK, for C" TARGETS tidepool_c)
 if(TIDEPOOL_BUILD_SERVER)
-  target_link_libraries(tidepool_config INTERFACE $<INSTALL_INTERFACE:tidepool::server_needs>)
+  foreach(target tidepool_config tidepool_http)
+    target_link_libraries(${target} INTERFACE $<INSTALL_INTERFACE:tidepool::server_needs>)
+  endforeach()
   tidepool_install_part(server ABOUT "Tidepool's server, for C++20"
     TARGETS tidepool_server tidepool_http tidepool_config NEEDS ${server_needs} pthread REQUIRES tidepool-common)
   tidepool_install_part(testing ABOUT "Tidepool's soak, for a game's own rules" REQUIRES "tidepool-server tidepool-client"

@@ -24,7 +24,8 @@ class Programs : public ::testing::Test {
   }
 
   /// What a program says as it exits with that code.
-  static std::string said(int code, const std::string& program, const Words& arguments, const Words& variables = {}) {
+  static std::string said(int code, const std::string& program, const Words& arguments, Words variables = {}) {
+    variables.emplace_back("TIDEPOOL_ADMIN=off");
     Child child(program, arguments, {.environment = variables});
     EXPECT_EQ(child.wait(), code) << child.errors();
     return child.output() + child.errors();
