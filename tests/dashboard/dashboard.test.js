@@ -271,6 +271,13 @@ describe("the dashboard", () => {
     assert.equal(await page.locator("#clients tr").count(), 200);
   });
 
+  it("counts the joins that a full server refuses", async () => {
+    const server = await startServer({ args: [depot("server.max_players = 3")] });
+    await server.join("--bots", "8");
+    const page = await open(server.link);
+    await shows(page, "#clients-panel h2", /Clients 3\s+5 refused/);
+  });
+
   it("shows how near a pool is to its max", async () => {
     const server = await startServer({ args: [depot()] });
     await server.api("spawn", { pool: "Crate", count: 16 });

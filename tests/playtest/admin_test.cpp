@@ -175,6 +175,8 @@ TEST(AdminOfAFullServer, TheBotsThatGetInStayAndTheRefusalsAreReported) {
   ASSERT_TRUE(bots.says("bots 3 of 8")) << bots.errors();
   EXPECT_THAT(bots.errors(), HasSubstr("server_full: the server is full: max_players is 3"));
   EXPECT_EQ(op.api("clients")["clients"].size(), 3U);
+  EXPECT_EQ(op.api("status")["refused_joins"], 5);
+  EXPECT_THAT(op.get("/metrics").body, HasSubstr("\ntidepool_refused_joins_total 5\n"));
   op.server.signal(SIGTERM);
   EXPECT_EQ(bots.wait(), 1);
   EXPECT_THAT(bots.errors(), ContainsRegex("shut down: .*; lost 5 of 8 bots"));

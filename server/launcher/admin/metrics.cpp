@@ -79,6 +79,7 @@ void add_link_metrics(Exposition& out, const Snapshot& now) {
   out.add("lost_packets_total", "State packets that were not acknowledged.", server.lost_packets);
   out.add("repairs_total", "Times that an array was sent again after a loss.", server.repairs);
   out.add("deferred_frames_total", "Ticks in which a client's budget left news for later.", server.deferred_frames);
+  out.add("refused_joins_total", "Clients that were turned away, for any reason.", server.refused_joins);
   out.add("resumes_total", "Sessions that moved to a new connection.", server.resumes);
   out.add("checksum_mismatches_total", "Arrays with which a client disagreed.", server.checksum_mismatches);
   out.add("rejected_packets_total", "Packets dropped as junk, changed or repeated.", server.rejected_packets);

@@ -120,6 +120,7 @@ HttpResponse get_status(Desk& desk, const HttpRequest& /*request*/) {
                     {"tick_rate", now->tick_rate},
                     {"uptime", to_seconds(now->uptime)},
                     {"clients", now->server.clients},
+                    {"refused_joins", now->server.refused_joins},
                     {"draining", now->draining},
                     {"recording", now->recording},
                     {"recording_error", now->recording_error ? Json(now->recording_error->message) : Json()},

@@ -11,6 +11,7 @@ interface Status {
   tick_rate: number;
   uptime: number;
   clients: number;
+  refused_joins: number;
   draining: boolean;
   recording: boolean;
   recording_error: string | null;

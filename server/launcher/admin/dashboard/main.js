@@ -127,6 +127,7 @@ function showHeader(status) {
   showText("facts",
     [status.level, `match ${status.match}`, `tick ${status.tick}`, recording, `Tidepool ${status.version}`].filter(Boolean).join(" · "));
   byId("facts").className = status.recording_error ? "bad" : "dim";
+  showText("refused", status.refused_joins > 0 ? `${status.refused_joins} refused` : "");
   showText("drain", status.draining ? "Stop draining" : "Drain");
 }
 
