@@ -36,6 +36,8 @@ Result<GameConfig> load_game(const std::string& path, const FileReader& read) {
     return game;
   } catch (const detail::Refusal& refusal) {
     return Error{ErrorCode::bad_file, refusal.what()};
+  } catch (const std::bad_alloc&) {
+    return Error{ErrorCode::limit_reached, path + ": there is not enough memory to load it"};
   }
 }
 

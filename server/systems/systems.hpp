@@ -23,6 +23,8 @@ void install_parts(WorldState& world);
 void install_init_states(WorldState& world);
 void install_combat(WorldState& world, const GameConfig& game, const Schema& schema);
 void install_ai(WorldState& world, const GameConfig& game, Rules& rules);
+/// The most that `reload_trees` would allocate.
+std::size_t bytes_to_reload_trees(const GameConfig& game, Rules& rules);
 /// Between ticks, once the world has the game's pools.
 void reload_trees(WorldState& world, const GameConfig& game, Rules& rules);
 void reload_spawners(WorldState& world, const GameConfig& game, std::span<const std::string> changed);

@@ -2,12 +2,32 @@
 
 #include <utility>
 
+#include "server/world/memory.hpp"
+
 namespace tidepool::detail {
 namespace {
 
 constexpr std::size_t kSpareLivesPerTick = 1024;
+/// What the world and the systems keep for a slot in arrays, each of which is copied whole when it grows.
+constexpr std::size_t kIndexBytesPerSlot = 96;
+constexpr std::uint32_t kLivesBetweenMemoryChecks = 1024;
+
+std::size_t row_bytes(const Archetype& archetype) { return sizeof(Life) + archetype.initial.size() * sizeof(Word); }
 
 }  // namespace
+
+std::size_t ActorPool::bytes_to_warm(const Archetype& archetype, std::size_t size, std::size_t rows) {
+  if (size <= rows) return 0;
+  return (size - rows) * row_bytes(archetype) + size * (kIndexBytesPerSlot + archetype.lists.size() * sizeof(ListHead));
+}
+
+bool ActorPool::may_grow() const {
+  const std::size_t lives = slots_.active();
+  if (lives < stats_.high_water || (lives + 1) % kLivesBetweenMemoryChecks != 0) return true;
+  // Systems and replication allocate for a life later in the tick, when it is too late to refuse, and some by doubling.
+  return can_allocate((lives + 4 * std::size_t{kLivesBetweenMemoryChecks}) *
+                      (row_bytes(archetype_) + 4 * kIndexBytesPerSlot));
+}
 
 void ActorPool::reshape(const SlotPool::Shape& shape, Tick now) {
   if (slots_.active() == 0) {

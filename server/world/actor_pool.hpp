@@ -32,6 +32,12 @@ class ActorPool {
   /// Warms it. The lives that are active must fit the new max.
   void reshape(const SlotPool::Shape& shape, Tick now);
 
+  /// About how much `reshape` would allocate, in a pool that has `rows` already.
+  [[nodiscard]] static std::size_t bytes_to_warm(const Archetype& archetype, std::size_t size, std::size_t rows);
+  [[nodiscard]] std::uint32_t rows() const { return row_count_; }
+  /// False if it has never had more lives than it has, and the memory for many more is not there.
+  [[nodiscard]] bool may_grow() const;
+
   [[nodiscard]] bool full() const { return slots_.active() >= slots_.shape().max; }
   /// Whether so many lives have ended in this tick that no more may begin.
   [[nodiscard]] bool churned_out() const;

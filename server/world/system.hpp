@@ -1,7 +1,12 @@
 // How a gameplay system takes part in the world, which knows nothing else of it.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+
+namespace tidepool {
+struct Manifest;
+}
 
 namespace tidepool::detail {
 
@@ -44,6 +49,8 @@ class System {
   virtual void clear_results() {}
   /// Pools were added, resized, or cleared and given new options.
   virtual void on_pools_rebuilt() {}
+  /// About how much `on_pools_rebuilt` would allocate for those pools, if it is more than a few words for each slot.
+  [[nodiscard]] virtual std::size_t bytes_to_warm(const Manifest& /*next*/) const { return 0; }
 };
 
 }  // namespace tidepool::detail

@@ -8,6 +8,7 @@
 #include "server/world/audience.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/lists.hpp"
+#include "server/world/memory.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/players.hpp"
 #include "tidepool/rules.hpp"
@@ -66,7 +67,8 @@ void WorldState::add_pools() {
     warm(*pools_.back());
   }
   std::size_t lives = 0;
-  for (const auto& each : pools_) lives = std::min(lives + shape_of(each->archetype()).size, kMostReservedLives);
+  for (const auto& each : pools_)
+    lives = std::min(lives + shape_of(*catalog_, each->archetype()).size, kMostReservedLives);
   changed_.reserve(lives);
   changed_before_.reserve(lives);
   movers_.reserve(lives);
@@ -75,17 +77,17 @@ void WorldState::add_pools() {
   stock_timers(timers_, lives, tick_ + 1);
 }
 
-SlotPool::Shape WorldState::shape_of(const Archetype& archetype) const {
+SlotPool::Shape WorldState::shape_of(const Catalog& catalog, const Archetype& archetype) const {
   if (archetype.is_actor()) {
-    const PoolDesc& desc = catalog_->desc(archetype);
+    const PoolDesc& desc = catalog.desc(archetype);
     return {desc.size, desc.max_slots(), desc.overflow_linger > 0 ? to_ticks(desc.overflow_linger) : 0};
   }
-  if (archetype.role == Role::item) return item_pool_shape(archetype.list, shape_of(*archetype.holder));
+  if (archetype.role == Role::item) return item_pool_shape(archetype.list, shape_of(catalog, *archetype.holder));
   const std::uint32_t size = archetype.role == Role::player ? settings_.max_players : 1;
   return {size, size, 0};
 }
 
-void WorldState::warm(ActorPool& pool) { pool.reshape(shape_of(pool.archetype()), tick_); }
+void WorldState::warm(ActorPool& pool) { pool.reshape(shape_of(*catalog_, pool.archetype()), tick_); }
 
 void WorldState::install(SystemSlot slot, std::unique_ptr<System> system) {
   slots_[static_cast<std::size_t>(slot)] = std::move(system);
@@ -141,6 +143,10 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
     }
     pool.count_recycled();
     deactivate(*pool.oldest(), Cause::recycled);
+  }
+  if (!pool.may_grow()) {
+    pool.count_refusal();
+    return Error{ErrorCode::limit_reached, "there is not enough memory for more actors of pool " + quote(desc.name)};
   }
   Life& life = begin_life(pool);
   life.visibility = desc.visibility;
@@ -208,9 +214,28 @@ Result<void> WorldState::rebuild_pools(std::span<const PoolDesc> pools) {
   return change_pools(std::move(*next), names);
 }
 
-Result<void> WorldState::change_pools(Manifest next, std::span<const std::string> cleared) {
+Result<void> WorldState::check_pools(const Manifest& next, std::size_t spare_bytes) const {
   if (auto sendable = check_sendable(next); !sendable) return sendable;
   if (auto allowed = catalog_->check_update(next); !allowed) return allowed;
+  const std::unique_ptr<Catalog> catalog = *Catalog::create(next);
+  std::size_t bytes = spare_bytes;
+  for (std::size_t number = 0; number < catalog->pool_count(); ++number) {
+    const Archetype& pool = catalog->pool(number);
+    bytes += ActorPool::bytes_to_warm(pool, shape_of(*catalog, pool).size,
+                                      number < pools_.size() ? pools_[number]->rows() : 0);
+  }
+  for (const System* system : systems_) bytes += system->bytes_to_warm(next);
+  // The sum is rough, and the match needs room to go on.
+  bytes += bytes / 4;
+  if (bytes == 0 || can_allocate(bytes)) return {};
+  const PoolDesc& largest = *std::ranges::max_element(next.pools, {}, &PoolDesc::size);
+  return Error{ErrorCode::limit_reached, "there is not enough memory: the pools need about " +
+                                             std::to_string((bytes >> 20) + 1) + " MiB more; the largest is " +
+                                             quote(largest.name) + ", with size " + number(largest.size)};
+}
+
+Result<void> WorldState::change_pools(Manifest next, std::span<const std::string> cleared, std::size_t spare_bytes) {
+  if (auto possible = check_pools(next, spare_bytes); !possible) return possible;
   std::vector<ActorPool*> changed;
   for (const PoolDesc& desc : next.pools) {
     ActorPool* pool = find_pool(PoolId(desc.name));

@@ -83,7 +83,10 @@ class WorldState {
   void clear(ActorPool& pool);
   Result<void> rebuild_pools(std::span<const PoolDesc> pools);
   /// A pool that is not `cleared` keeps its actors. They must fit its new max, and nothing else about them may change.
-  Result<void> change_pools(Manifest next, std::span<const std::string> cleared);
+  /// `spare_bytes` of memory must be left afterwards.
+  Result<void> change_pools(Manifest next, std::span<const std::string> cleared, std::size_t spare_bytes = 0);
+  /// Fails as `change_pools` would, and changes nothing.
+  [[nodiscard]] Result<void> check_pools(const Manifest& next, std::size_t spare_bytes) const;
 
   [[nodiscard]] std::uint32_t match_number() const { return match_number_; }
   /// The match ends when this tick's work is done.
@@ -150,7 +153,7 @@ class WorldState {
     const ActorPool* pool = id.pool_number() < pools_.size() ? pools_[id.pool_number()].get() : nullptr;
     return pool != nullptr && pool->archetype().role == role ? pool->find(id) : nullptr;
   }
-  [[nodiscard]] SlotPool::Shape shape_of(const Archetype& archetype) const;
+  [[nodiscard]] SlotPool::Shape shape_of(const Catalog& catalog, const Archetype& archetype) const;
   void add_pools();
   void warm(ActorPool& pool);
   void run_stage(void (System::*stage)());

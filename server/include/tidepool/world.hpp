@@ -103,7 +103,7 @@ class World {
   Result<void> clear(PoolId pool);
   /// Clears the pools with these names and gives them these options, or adds them, as from a table loaded again.
   /// Clients get the new manifest. A pool keeps its fields and lists, and any that are given must be among them.
-  /// Fails with `mismatch` or `bad_declaration`, and then changes nothing.
+  /// Fails with `mismatch`, `bad_declaration`, or `limit_reached` for want of memory, and then changes nothing.
   Result<void> rebuild_pools(std::span<const PoolDesc> pools);
 
   /// A player with no connection, such as a bot that the server runs. Fails with `limit_reached`, or with

@@ -10,6 +10,12 @@ namespace tidepool::detail {
 
 static_assert(std::is_trivially_destructible_v<Mind>, "its block is given back with no more ado");
 
+std::size_t largest_block(std::span<const Tree> trees) {
+  std::size_t bytes = 0;
+  for (const Tree& tree : trees) bytes = std::max(bytes, tree.fresh.size() + sizeof(std::byte*));
+  return bytes;
+}
+
 AiSystem::AiSystem(WorldState& world, std::vector<Tree> trees, const AiConfig& config) : world_(world) {
   take_trees(std::move(trees), config);
 }
@@ -80,6 +86,16 @@ void AiSystem::take_pools() {
   for (const PoolMinds& minds : pools_) warm += minds.warm;
   ended_.reserve(std::min(warm, kMostReservedEnds));
   steering_.reserve(std::min(warm, kMostReservedEnds));
+}
+
+std::size_t AiSystem::bytes_to_warm(const Manifest& next) const {
+  std::size_t more = 0;
+  for (const PoolDesc& desc : next.pools) {
+    const ActorPool* pool = world_.find_pool(PoolId(desc.name));
+    const std::uint32_t warm = pool != nullptr ? pools_[pool->archetype().number].warm : 0;
+    if (desc.kind == PoolKind::ai && desc.size > warm) more += desc.size - warm;
+  }
+  return more * (sizeof(Mind) + largest_block(trees_));
 }
 
 Physique AiSystem::physique_of(const PoolDesc& pool) const {

@@ -9,6 +9,9 @@
 
 namespace tidepool::detail {
 
+/// The most that one AI's block takes, whichever of these trees it runs.
+std::size_t largest_block(std::span<const Tree> trees);
+
 class AiSystem : public System {
  public:
   AiSystem(WorldState& world, std::vector<Tree> trees, const AiConfig& config);
@@ -36,6 +39,7 @@ class AiSystem : public System {
     steering_.end_match();
   }
   void on_pools_rebuilt() override { take_pools(); }
+  [[nodiscard]] std::size_t bytes_to_warm(const Manifest& next) const override;
 
  private:
   struct PoolMinds {

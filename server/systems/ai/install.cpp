@@ -35,6 +35,12 @@ void install_ai(WorldState& world, const GameConfig& game, Rules& rules) {
   world.install(SystemSlot::ai, std::make_unique<AiSystem>(world, *compile_trees(game, rules.leaves()), game.ai));
 }
 
+std::size_t bytes_to_reload_trees(const GameConfig& game, Rules& rules) {
+  std::size_t slots = 0;
+  for (const PoolDesc& pool : game.manifest.pools) slots += pool.kind == PoolKind::ai ? pool.size : 0;
+  return slots * largest_block(*compile_trees(game, rules.leaves()));
+}
+
 void reload_trees(WorldState& world, const GameConfig& game, Rules& rules) {
   AiSystem::of(world).replace_trees(*compile_trees(game, rules.leaves()), game.ai);
 }

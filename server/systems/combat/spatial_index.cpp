@@ -74,6 +74,14 @@ void SpatialIndex::take_pools() {
   world_.displaced().reserve(all_warm);
 }
 
+/// A layer's arrays are copied whole when one of its pools grows. Most of a body's bytes are its share of the tree.
+std::size_t SpatialIndex::bytes_to_warm(const Manifest& next) const {
+  constexpr std::size_t kBytesPerBody = sizeof(Body) + 192;
+  std::size_t bodies = 0;
+  for (const PoolDesc& pool : next.pools) bodies += layer_name(pool).empty() ? 0 : pool.size;
+  return bodies * kBytesPerBody;
+}
+
 void SpatialIndex::Layer::mark(BoxTree::Item item) {
   if (!std::exchange(bodies[item].stale, true)) stale.push_back(item);
   trails.mark(item);

@@ -83,6 +83,7 @@ class SpatialIndex : public System {
   void on_activated(Life& actor) override;
   void on_deactivated(Life& actor) override;
   void on_pools_rebuilt() override { take_pools(); }
+  [[nodiscard]] std::size_t bytes_to_warm(const Manifest& next) const override;
 
  private:
   struct Body {
