@@ -154,6 +154,7 @@ TextGrid read_csv_grid(std::string_view file, std::string_view text,
       refuse({file, row.line}, "the table is too long, expected at most " + std::to_string(kMaxRows) + " rows");
     }
     grid.rows.push_back(std::move(row));
+    grid.unended = scanner.done() && !text.ends_with('\n');
   }
   return grid;
 }

@@ -31,6 +31,7 @@ struct TextGrid {
   std::vector<TextRow> titles{};  ///< What stands above the header.
   TextRow header{};
   std::vector<TextRow> rows{};  ///< None is blank.
+  bool unended = false;         ///< The last of them has no line end after it.
 
   /// Refuses the table for what is in one cell. `column` counts from zero.
   [[noreturn]] void refuse_cell(const TextRow& row, std::size_t column, const std::string& message) const {

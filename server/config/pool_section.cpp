@@ -76,6 +76,7 @@ void PoolCollector::move_into(GameConfig& game) {
       game.warnings.push_back(row.pool.origin + ": effect " + quote(row.pool.name) +
                               " has no lifespan, so it lasts for ever: write 0 if that is meant");
     }
+    if (row.unended) game.unended_rows.push_back({row.pool.name, row.pool.origin, row.given.size()});
     game.manifest.pools.push_back(std::move(row.pool));
   }
   *this = {};

@@ -46,6 +46,21 @@ bool is_only_remarks(const TextRow& row, const TableLayout& columns) {
   return std::ranges::all_of(read, [&](const auto& column) { return !column || row.text(*column).empty(); });
 }
 
+/// Some programs leave out a row's empty last cells, but they do so in every row, and they end each line.
+void check_last_row(const TextGrid& grid, const TableLayout& columns, std::vector<std::string>& warnings) {
+  if (grid.separator == 0 || grid.rows.empty()) return;
+  const TextRow& last = grid.rows.back();
+  const std::size_t width = last.cells.size();
+  const auto is_full = [&](const TextRow& row) { return row.cells.size() >= grid.header.cells.size(); };
+  const bool stands_out = grid.rows.size() > 1 && std::all_of(grid.rows.begin(), grid.rows.end() - 1, is_full);
+  const std::size_t needed =
+      *std::max({std::optional(columns.size), columns.max, columns.lifespan, columns.overflow_linger});
+  if (width > needed || !(grid.unended || stands_out) || is_only_remarks(last, columns)) return;
+  warnings.push_back(FilePlace{grid.file, last.line}.text() + ": the last row stops before " +
+                     quote(grid.header.text(width)) +
+                     ", so the file may be cut short: if it is whole, give the row a cell for each header");
+}
+
 class RowReader {
  public:
   RowReader(const TextGrid& grid, const TableLayout& columns)
@@ -59,6 +74,7 @@ class RowReader {
     pool.name = row.text(columns_.name);
     if (grid_.separator != 0 && pool.name.starts_with('\'') && may_be_formula(pool.name)) pool.name.erase(0, 1);
     pool.asset = asset(row);
+    out.unended = grid_.unended && &row == &grid_.rows.back();
     out.skipped = folded(pool.asset) == "none";
     if (out.skipped) return out;
     pool.kind = columns_.kind;
@@ -180,6 +196,7 @@ std::vector<TableRow> read_pool_table(std::string_view file, std::string_view te
     for (const TextRow& row : grid.rows) {
       if (!is_only_remarks(row, columns)) rows.push_back(reader.read(row));
     }
+    check_last_row(grid, columns, warnings);
   }
   for (const TableRow& row : rows) {
     if (row.skipped)

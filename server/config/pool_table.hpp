@@ -15,6 +15,7 @@ struct TableRow {
   PoolDesc pool{};
   WordList given{};      ///< The settings that the row has a value for, as `game.toml` spells them.
   bool skipped = false;  ///< Its asset is `None`, so the pool has only a name and an origin.
+  bool unended = false;  ///< The file ends in this row, with no line end.
 };
 
 /// Reads CSV or JSON, whichever `text` is, and adds to `warnings`.

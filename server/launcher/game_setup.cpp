@@ -34,6 +34,7 @@ Result<GameConfig> load_flagged_game(const Flags& flags, const LauncherOptions& 
   for (const PoolDesc& pool : table->manifest.pools)
     game->pool_sizes.push_back({pool.name, pool.size, pool.max, pool.origin});
   game->warnings.insert(game->warnings.end(), table->warnings.begin(), table->warnings.end());
+  game->unended_rows.insert(game->unended_rows.end(), table->unended_rows.begin(), table->unended_rows.end());
   return game;
 }
 

@@ -15,16 +15,19 @@ std::string summary_of(const Reloaded& changes) {
   add("added", changes.added_pools);
   add("spawners", changes.spawners);
   if (changes.trees) line += "; trees";
-  return line.empty() ? "nothing has changed" : line.substr(2);
+  if (!line.empty()) return line.substr(2);
+  return changes.warnings.empty() ? "nothing has changed" : "no change took effect";
 }
 
 }  // namespace
 
 Result<Reloaded> Reloader::apply(Server& server, Result<GameConfig> game) const {
-  if (game) {
-    for (const std::string& warning : game->warnings) log_.write(LogLevel::warning, warning);
-  }
+  // A warning, such as of a skipped row, may be what explains a refusal.
+  const std::vector<std::string> of_loading = game ? game->warnings : std::vector<std::string>();
   auto changes = game ? server.reload(std::move(*game)) : game.error();
+  if (changes && !flags_.game && !flags_.pool_sizes)
+    changes->warnings.emplace_back("the game is built into this program: start it with a game file to reload edits");
+  for (const std::string& warning : changes ? changes->warnings : of_loading) log_.write(LogLevel::warning, warning);
   if (changes) {
     log_.write(LogLevel::info, "reloaded: " + summary_of(*changes));
   } else {

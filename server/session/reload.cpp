@@ -68,6 +68,43 @@ bool same_pool(const PoolDesc& one, const PoolDesc& other) {
          one.lists == other.lists;
 }
 
+/// A table whose last line is unended is taken for cut if its row has changed a pool, unless it was saved that way
+/// before and has lost no cell.
+Result<void> check_whole(const GameConfig& was, const GameConfig& now) {
+  for (const UnendedRow& row : now.unended_rows) {
+    const PoolDesc* before = was.manifest.find_pool(row.pool);
+    const PoolDesc* after = now.manifest.find_pool(row.pool);
+    const auto had_no_more = [&](const UnendedRow& old) { return old.pool == row.pool && old.values <= row.values; };
+    if (before == nullptr || after == nullptr || same_pool(*before, *after) ||
+        std::ranges::any_of(was.unended_rows, had_no_more))
+      continue;
+    return Error{ErrorCode::bad_file, row.origin + ": the file may be cut short: its last row changes pool " +
+                                          quote(row.pool) + " and has no line end; if it is whole, add one"};
+  }
+  return {};
+}
+
+/// Warns of each size that was edited in the game's own files, for as long as `pool_sizes` overrules the edit.
+void warn_of_overruled(const GameConfig& was, GameConfig& now) {
+  const auto words = [](const auto& shape) {
+    return "size " + number(shape.first) + " and max " + number(shape.second);
+  };
+  for (PoolSize& given : now.pool_sizes) {
+    const auto before = std::ranges::find(was.pool_sizes, given.pool, &PoolSize::pool);
+    if (before == was.pool_sizes.end() || before->overruled == given.overruled) continue;
+    const PoolDesc& pool = *now.manifest.find_pool(given.pool);
+    const std::pair shape(pool.size, pool.max_slots()), wanted = given.overruled;
+    const bool lost = (wanted.first != before->overruled.first && wanted.first != shape.first) ||
+                      (wanted.second != before->overruled.second && wanted.second != shape.second);
+    if (!lost) continue;
+    now.warnings.push_back(given.origin + ": the table of pool sizes keeps " + quote(pool.name) + " at " +
+                           words(shape) + ", and overrules " + words(wanted) + " from " + pool.origin +
+                           ": edit that table too");
+    // So that the next reload sees the edit again.
+    given.overruled = before->overruled;
+  }
+}
+
 /// Whether the two differ only in what is no part of an active actor.
 bool is_resize(PoolDesc was, const PoolDesc& now) {
   was.size = now.size;
@@ -122,18 +159,22 @@ Result<Reloaded> reload_game(WorldState& world, Rules& rules, GameConfig& runnin
   auto game = resolve(std::move(next), rules);
   if (!game) return game.error();
   if (auto same = check_the_rest(running, *game); !same) return same.error();
+  if (auto whole = check_whole(running, *game); !whole) return whole.error();
 
   Reloaded changes;
   Manifest manifest = plan_pools(world, running.manifest, game->manifest, changes);
   const bool pools_change =
       changes.added_pools.size() + changes.resized_pools.size() + changes.rebuilt_pools.size() > 0;
-  const Result<void> taken = pools_change ? world.change_pools(std::move(manifest), changes.rebuilt_pools)
-                                          : world.catalog().check_update(manifest);
+  compare_ai(without_origins(running.ai), without_origins(game->ai), changes);
+  const std::size_t for_trees = changes.trees ? bytes_to_reload_trees(*game, rules) : 0;
+  const Result<void> taken = pools_change ? world.change_pools(std::move(manifest), changes.rebuilt_pools, for_trees)
+                                          : world.check_pools(manifest, for_trees);
   if (!taken) return taken.error();
 
-  compare_ai(without_origins(running.ai), without_origins(game->ai), changes);
   if (changes.trees) reload_trees(world, *game, rules);
   reload_spawners(world, *game, changes.spawners);
+  warn_of_overruled(running, *game);
+  changes.warnings = std::move(game->warnings);
   running = std::move(*game);
   running.levels.clear();
   return changes;

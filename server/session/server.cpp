@@ -54,7 +54,7 @@ Result<void> check_settings(const ServerSettings& settings) {
 
 Result<void> take_pool_sizes(GameConfig& game) {
   std::vector<PoolDesc>& pools = game.manifest.pools;
-  for (const PoolSize& given : game.pool_sizes) {
+  for (PoolSize& given : game.pool_sizes) {
     const auto pool = std::ranges::find(pools, given.pool, &PoolDesc::name);
     if (pool == pools.end()) {
       const detail::WordList names = detail::names_of(pools);
@@ -63,6 +63,7 @@ Result<void> take_pool_sizes(GameConfig& game) {
                                                 detail::suggestion(given.pool, names)};
     }
     const std::uint32_t max = given.max.value_or(std::max(pool->max_slots(), given.size));
+    given.overruled = {pool->size, pool->max_slots()};
     pool->size = given.size;
     if (max != pool->max_slots()) pool->max = max;
   }
@@ -87,7 +88,7 @@ Result<GameConfig> resolve(GameConfig config, const Schema& schema) {
   return resolve(std::move(config), rules);
 }
 
-Result<GameConfig> resolve(GameConfig config, Rules& rules) {
+Result<GameConfig> resolve(GameConfig config, Rules& rules) try {
   const Schema schema = rules.schema();
   for (std::string& warning : detail::likely_slips(schema, config.manifest))
     config.warnings.push_back(std::move(warning));
@@ -102,6 +103,8 @@ Result<GameConfig> resolve(GameConfig config, Rules& rules) {
   if (sound) sound = detail::check_sendable(config.manifest);
   if (!sound) return sound.error();
   return config;
+} catch (const std::bad_alloc&) {
+  return Error{ErrorCode::limit_reached, "there is not enough memory to build the game's levels and trees"};
 }
 
 struct Server::Layers {
@@ -175,7 +178,7 @@ struct Server::Layers {
 };
 
 Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport,
-                              ServerOptions options) {
+                              ServerOptions options) try {
   if (!transport) return Error{ErrorCode::invalid_argument, "a server needs a transport"};
   if (options.key) {
     if (transport->sealed() == nullptr)
@@ -214,6 +217,8 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
   layers->game.levels.clear();
   layers->world.start();
   return Server(std::move(layers));
+} catch (const std::bad_alloc&) {
+  return Error{ErrorCode::limit_reached, "there is not enough memory to start the game: lower the pools' sizes"};
 }
 
 Server::Server(std::unique_ptr<Layers> layers) : layers_(std::move(layers)) {}

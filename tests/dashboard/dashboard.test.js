@@ -207,6 +207,8 @@ describe("the dashboard", () => {
       [TABLE, "good", "nothing has changed"],
       [TABLE.replace("MaxSize", "MaxSzie"), "warn", /resized Rock, Crate.*"MaxSzie" \(did you mean "MaxSize"/],
       [TABLE, "good", "resized Rock, Crate"],
+      [TABLE.replace("Rock,1", "Rock,2"), "warn", /no change took effect.*sizes.csv:2: .* overrules size 2/],
+      [TABLE.slice(0, -5), "bad", /refused the reload.*pools.csv:3: the file may be cut short/],
     ]) {
       write("pools.csv", table);
       await page.click("#reload");

@@ -130,6 +130,21 @@ TEST_F(AdminOfADepot, AReloadGivesItsWarnings) {
   EXPECT_THAT(reload.errors(), HasSubstr("tidepool-ctl: warning: " + sizes + ":1: ignored columns"));
 }
 
+TEST_F(AdminOfADepot, AReloadSaysWhenPoolSizesOverruleAnEdit) {
+  EXPECT_EQ(op.post("reload").json()["warnings"], JsonValue::array());
+  std::string edited = kDepot;
+  files.write("game.toml", edited.replace(edited.find("size = 2"), 8, "size = 5"));
+  const std::string overruled =
+      sizes + R"(:2: the table of pool sizes keeps "Crate" at size 2 and max 8, and overrules size 5 and max 8 from )" +
+      game;
+  for (int again = 0; again < 2; ++again) EXPECT_THAT(op.post("reload").json()["warnings"].dump(), HasSubstr("size 5"));
+  EXPECT_TRUE(op.server.says(overruled)) << op.server.errors();
+  EXPECT_TRUE(op.server.says("reloaded: no change took effect"));
+
+  files.write("sizes.csv", "Name,Kind,Asset,PoolSize\nCrate,actor,,5\n");
+  EXPECT_EQ(op.post("reload").json()["warnings"], JsonValue::array());
+}
+
 TEST_F(AdminOfADepot, WhatWasPreparedForAnotherRunDoesNothing) {
   const Operator next({game});
   const Child ann = start_client(op.server, {"--name", "ann", "--duration", "60"});
@@ -254,6 +269,7 @@ TEST(AdminOfTheArena, ShowsInitStatesRoundTripsAndTrafficByPool) {
   }));
   EXPECT_FALSE(op.api("actors/" + client["pawn"].get<std::string>())["init_states"].empty());
   EXPECT_GT(op.api("level")["triangles"].size(), 10U);
+  EXPECT_THAT(op.post("reload").body, HasSubstr("the game is built into this program"));
   EXPECT_TRUE(
       eventually([&] { return op.get("/metrics").body.find("bytes_total{pool=\"Pawn\"} 0\n") == std::string::npos; }));
   EXPECT_THAT(op.get("/metrics").body, ContainsRegex("pool_sent_bytes_total.pool=\"Pawn\". [1-9]"));

@@ -170,6 +170,34 @@ TEST_F(Reloading, WhatCannotBeDoneLiveIsRefusedAndNothingOfItIsDone) {
   EXPECT_THAT(reload()->rebuilt_pools, ElementsAre("Crate"));
 }
 
+TEST_F(Reloading, ATableThatIsCutAnywhereInItsLastRowChangesNothing) {
+  const std::string top = "---,ActorClass,PoolSize,MaxSize,Lifespan\r\nCrate,/Game/Crate,2,4,\r\n";
+  for (const std::string last : {"Barrel,/Game/Barrel,20,400,12.5", R"(Barrel,"/Game/Barrel","20","400","12.5")"}) {
+    table = top + last + "\r\n";
+    ASSERT_TRUE(reload());
+    for (std::size_t length = 0; length < last.size(); ++length) {
+      table = top + last.substr(0, length);
+      EXPECT_FALSE(reload()) << table;
+    }
+    EXPECT_EQ(world().manifest().find_pool("Barrel")->lifespan, 12.5);
+  }
+  table = top + "Barrel,/Game/Barrel,20,400";
+  const auto cut = reload();
+  ASSERT_FALSE(cut);
+  EXPECT_THAT(cut.error().message, HasSubstr("t.csv:3: the file may be cut short"));
+  table += "\r\n";
+  EXPECT_THAT(reload()->resized_pools, ElementsAre("Barrel"));
+}
+
+TEST_F(Reloading, ATableThatIsSavedWithNoLastLineEndCanBeEditedUntilItLosesACell) {
+  table += "Rock,/Game/Rock,1,5";
+  EXPECT_THAT(reload()->added_pools, ElementsAre("Rock"));
+  edit(table, "Rock,1,5", "Rock,2,6");
+  EXPECT_THAT(reload()->resized_pools, ElementsAre("Rock"));
+  table.pop_back();
+  EXPECT_FALSE(reload());
+}
+
 TEST_F(Reloading, KeepsAPoolThatTheRulesAdded) {
   ASSERT_TRUE(world().rebuild_pools(std::vector{PoolDesc{{.size = 1}, "Own"}}));
   table += "Rock,/Game/Rock,1,1\n";

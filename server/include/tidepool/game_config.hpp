@@ -21,6 +21,15 @@ struct PoolSize {
   std::uint32_t size = 0;
   std::optional<std::uint32_t> max{};  ///< Unset keeps the pool's own, raised to `size` if need be.
   std::string origin{};                ///< As `file:line`, for error messages.
+  /// The size and max that the game itself gives the pool. `resolve` fills it in.
+  std::pair<std::uint32_t, std::uint32_t> overruled{};
+};
+
+/// The last row of a table that has no line end after it. Some programs save tables so, but a cut file ends so too.
+struct UnendedRow {
+  std::string pool{};
+  std::string origin{};    ///< As `file:line`.
+  std::size_t values = 0;  ///< How many of the pool's settings it gives.
 };
 
 struct GameConfig {
@@ -35,6 +44,8 @@ struct GameConfig {
   /// What was ignored or skipped while loading, each with its file and row.
   std::vector<std::string> warnings{};
   std::vector<PoolSize> pool_sizes{};
+  /// By these a reload tells a table that was cut short from one that was edited.
+  std::vector<UnendedRow> unended_rows{};
 };
 
 /// Gives a file's bytes, or an error that says why not.

@@ -75,13 +75,15 @@ struct ServerOptions {
   bool allow_anonymous = false;
 };
 
-/// What a reload changed, by name. All is empty if the game was the same.
+/// What a reload changed, by name. All but `warnings` is empty if the game was the same.
 struct Reloaded {
   std::vector<std::string> resized_pools{};  ///< Their actors live on.
   std::vector<std::string> rebuilt_pools{};  ///< Their actors were cleared.
   std::vector<std::string> added_pools{};
   std::vector<std::string> spawners{};  ///< Added, changed or removed.
   bool trees = false;                   ///< Every AI starts its tree afresh.
+  /// What loading ignored or skipped, and the edits that `GameConfig::pool_sizes` overrules.
+  std::vector<std::string> warnings{};
 };
 
 /// The transport options that suit a game: its timeout, its players, and the protocol's message sizes.
@@ -97,8 +99,8 @@ Result<GameConfig> resolve(GameConfig config, const Schema& schema);
 class Server {
  public:
   /// Warms the pools and calls `on_start`. `rules` must outlive the server. Fails with `bad_declaration` or
-  /// `mismatch`, naming the place, if the rules' schema and the game do not make one sound manifest, and with
-  /// `invalid_argument` for a key with a transport that is not sealed.
+  /// `mismatch`, naming the place, if the rules' schema and the game do not make one sound manifest, with
+  /// `invalid_argument` for a key with a transport that is not sealed, and with `limit_reached` for want of memory.
   static Result<Server> create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport,
                                ServerOptions options = {});
 
@@ -125,7 +127,8 @@ class Server {
   void wait(Time now);
 
   /// Between ticks: takes the pools, spawners and trees of the game as loaded again, with clients connected. Fails as
-  /// `create` does, or with `mismatch` if anything else differs or a pool has gone, and then changes nothing.
+  /// `create` does, with `mismatch` if anything else differs or a pool has gone, or with `bad_file` if a table seems to
+  /// be cut short, and then changes nothing.
   Result<Reloaded> reload(GameConfig config);
   /// Null unless `ServerOptions::record` has failed, which ends the recording and nothing else.
   [[nodiscard]] const Error* recording_error() const;

@@ -159,7 +159,6 @@ HttpResponse post_reload(Desk& desk, const HttpRequest& request) {
   log_call(desk, request, "asked for a reload");
   const std::scoped_lock lock(desk.reloading);
   Result<GameConfig> game = desk.reloader.load();
-  const std::vector<std::string> warnings = game ? game->warnings : std::vector<std::string>();
   std::optional<Result<Reloaded>> outcome;
   if (!desk.errands.run([&](Running& running) { outcome = desk.reloader.apply(running.server, std::move(game)); }))
     return not_ticking(desk);
@@ -170,7 +169,7 @@ HttpResponse post_reload(Desk& desk, const HttpRequest& request) {
                     {"added_pools", changes.added_pools},
                     {"spawners", changes.spawners},
                     {"trees", changes.trees},
-                    {"warnings", warnings}});
+                    {"warnings", changes.warnings}});
 }
 
 HttpResponse post_drain(Desk& desk, const HttpRequest& request) {

@@ -148,6 +148,17 @@ TEST(TableWarnings, AnEffectWithoutALifespanIsPointedOut) {
             Lines{R"(t.csv:2: effect "A" has no lifespan, so it lasts for ever: write 0 if that is meant)"});
 }
 
+TEST(TableWarnings, AShortLastRowIsPointedOutUnlessTheTableLeavesOutEmptyCells) {
+  const std::string header = "Name,ActorClass,PoolSize,MaxSize,Lifespan\n";
+  for (const char* rows : {"A,/A,1,3,\nB,/B,1", "A,/A,1,3,\nB,/B,1\n", "A,/A,1\nB,/B,1"}) {
+    EXPECT_EQ(warnings_of(load_table(header + rows)),
+              Lines{R"(t.csv:3: the last row stops before "MaxSize", so the file may be cut short: )"
+                    "if it is whole, give the row a cell for each header"});
+  }
+  for (const char* rows : {"A,/A,1\nB,/B,1\n", "A,/A,1,3\nB,/B,1\n", "B,/B,1\n", "A,/A,1,3,\nB,/B,1,,", "B,/B,1,3,2"})
+    EXPECT_EQ(warnings_of(load_table(header + rows)), Lines{}) << rows;
+}
+
 TEST(TableWarnings, ATableWithoutRowsIsPointedOut) {
   EXPECT_EQ(warnings_of(load_table("Name,ActorClass,PoolSize\n")), Lines{"t.csv: the table has no rows"});
   EXPECT_EQ(warnings_of(load_table("[]")), Lines{"t.csv: the table has no rows"});
