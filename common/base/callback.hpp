@@ -21,21 +21,25 @@ class ScopedValue {
   T before_;
 };
 
-/// Where this thread's outermost `defer_exceptions` keeps the first one. Null outside any.
+/// Where this thread's outermost `collect_exception` keeps the first one. Null outside any.
 inline thread_local std::exception_ptr* deferred_exception = nullptr;
 
-/// Runs `work`, and then throws the first exception that a `call_game` inside it caught.
+/// Runs `work`, and returns the first exception that a `call_game` inside it caught. A nested call returns none.
 template <class Work>
-void defer_exceptions(Work work) {
+[[nodiscard]] std::exception_ptr collect_exception(Work work) {
   std::exception_ptr first;
-  {
-    const ScopedValue holder(deferred_exception, deferred_exception != nullptr ? deferred_exception : &first);
-    work();
-  }
-  if (first) std::rethrow_exception(first);
+  const ScopedValue holder(deferred_exception, deferred_exception != nullptr ? deferred_exception : &first);
+  work();
+  return first;
 }
 
-/// Outside `defer_exceptions`, an exception passes through.
+/// Runs `work`, and then throws that exception.
+template <class Work>
+void defer_exceptions(Work work) {
+  if (const std::exception_ptr first = collect_exception(work)) std::rethrow_exception(first);
+}
+
+/// Outside `collect_exception`, an exception passes through.
 template <class Callback>
 void call_game(const Callback& callback) {
   try {

@@ -34,6 +34,7 @@ inline std::string value_or(const Values& values, const std::string& name, const
 }
 
 Command keygen_command();
+Command public_key_command();
 Command token_command();
 Command admin_token_command();
 /// Those that call a server.

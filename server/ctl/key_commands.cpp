@@ -1,4 +1,4 @@
-// The commands that need no server: keygen, token and admin-token.
+// The commands that need no server: keygen, token, public-key and admin-token.
 #include <charconv>
 
 #include "common/base/text.hpp"
@@ -73,7 +73,19 @@ Result<void> run_token(const Values& values) {
   return write_secret(value_or(values, "--out", "-"), *token);
 }
 
+Result<void> run_public_key(const Values& values) {
+  const auto key = ServerKey::load(values.at("FILE"));
+  return key ? write_secret("-", key->public_key()) : key.error();
+}
+
 }  // namespace
+
+Command public_key_command() {
+  return {"public-key",
+          "Print the public half of a key, for a client's --server-key",
+          {{"FILE", "FILE", "A file from tidepool-ctl keygen", true}},
+          run_public_key};
+}
 
 Command keygen_command() {
   return {"keygen",

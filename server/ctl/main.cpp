@@ -33,7 +33,7 @@ Values values_of(const CLI::App& own, const Command& command) {
 
 Result<void> dispatch(int argc, const char* const* argv) {
   std::vector commands = admin_commands();
-  commands.insert(commands.begin(), {keygen_command(), token_command(), admin_token_command()});
+  commands.insert(commands.begin(), {keygen_command(), token_command(), public_key_command(), admin_token_command()});
   CLI::App app("Makes the keys and tokens of Tidepool servers, and calls their admin interface.", "tidepool-ctl");
   app.set_version_flag("--version", "tidepool-ctl " + std::string(version()));
   app.footer("Exit codes: 0 fine, 1 failed, 2 bad usage or a bad file.");

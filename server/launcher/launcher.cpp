@@ -64,13 +64,19 @@ Result<std::string> load_admin_secret(const Flags& flags, const Log& log) {
 
 Result<std::optional<ServerKey>> load_key(const Flags& flags, const Log& log) {
   if (!flags.key_file) {
+    if (flags.allow_anonymous)
+      return Error{ErrorCode::invalid_argument, "--allow-anonymous needs --key-file; with no key, give --open"};
     if (flags.open) log.write(LogLevel::warning, "the server is open: anyone who can reach it can join");
     return std::optional<ServerKey>();
   }
   const auto key = ServerKey::load(flags.key_file->text);
   if (!key) return flags.key_file->blame(key.error());
-  log.write(LogLevel::info,
-            "a token is needed to join (tidepool-ctl token --invite); the key's fingerprint is " + key->fingerprint());
+  const std::string fingerprint = "; the key's fingerprint is " + key->fingerprint();
+  if (flags.allow_anonymous) {
+    log.write(LogLevel::warning, "anyone who can reach the server can join" + fingerprint);
+  } else {
+    log.write(LogLevel::info, "a token is needed to join (tidepool-ctl token --invite)" + fingerprint);
+  }
   if (flags.open) log.write(LogLevel::warning, "--open does nothing, since the server has a key");
   warn_if_public(flags.key_file->text, log);
   return std::optional(*key);
@@ -138,7 +144,8 @@ Result<void> serve(const Flags& flags, const LauncherOptions& options, const Log
                                 .stopwatch = steady_now,
                                 .record = *recording ? (*recording)->sink() : nullptr,
                                 .name = flags.name ? flags.name->text : "",
-                                .require_named_tokens = flags.name || flags.agones.port});
+                                .require_named_tokens = flags.name || flags.agones.port,
+ .allow_anonymous = flags.allow_anonymous});
   if (!server) return server.error();
   // A file or a collector has other readers than the user who started the server.
   admin.start(setup.resolved.levels, flags.show_admin_token || log.is_terminal());

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <thread>
 
+#include "common/base/callback.hpp"
 #include "server/launcher/status_meter.hpp"
 
 namespace tidepool::detail {
@@ -88,6 +89,19 @@ void MainLoop::start_up(Admin& admin, const std::function<void()>& load) {
   load();
 }
 
+void MainLoop::run_rules(const std::function<void()>& work) {
+  const std::exception_ptr thrown = collect_exception(work);
+  if (!thrown) return;
+  const double now = std::chrono::duration<double>(steady_now()).count();
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const std::exception& error) {
+    exception_log_.add(std::string("the game's code threw an exception: ") + error.what(), now);
+  } catch (...) {
+    exception_log_.add("the game's code threw something that is no std::exception", now);
+  }
+}
+
 std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
   Server& server = running.server;
   const Time end = flags_.duration ? running.started + *flags_.duration : Time::max();
@@ -100,11 +114,7 @@ std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
     const Time now = steady_now();
     if (now >= end) return "the server has run for its --duration";
     running.schedule.begin_tick(now);
-    if (agones.holds_match()) {
-      server.wait(now);
-    } else {
-      server.tick(now);
-    }
+    run_rules([&] { agones.holds_match() ? server.wait(now) : server.tick(now); });
     status.count_tick(steady_now() - now);
     running.meter.count(now, server.tick_times());
     if (flags_.status_interval > Time::zero() && now - status.since() + slack >= flags_.status_interval)
@@ -112,8 +122,10 @@ std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
     if (const Error* error = server.recording_error(); error != nullptr && std::exchange(running.records, false))
       log_.write(LogLevel::error, "the recording has stopped, and the game goes on: " + error->message);
 
-    reloader_.poll(server);
-    admin.after_tick(running);
+    run_rules([&] {
+      reloader_.poll(server);
+      admin.after_tick(running);
+    });
     if (auto drained = end_of_drain(running, now)) return *drained;
     if (auto vacant = agones.after_tick(now, server)) return *vacant;
   }
@@ -124,7 +136,7 @@ void MainLoop::run(Server& server, Admin& admin, Agones& agones) {
   const std::string reason = tick_on(running, admin, agones);
   log_.write(LogLevel::info, "stopping: " + reason);
   admin.stop_serving(reason);
-  server.shut_down(reason);
+  run_rules([&] { server.shut_down(reason); });
   agones.leave();
   const Time give_up = steady_now() + kMostLinger;
   while (server.linger(steady_now()) && steady_now() + kLingerPause < give_up)

@@ -5,6 +5,7 @@
 
 #include "server/launcher/admin/admin.hpp"
 #include "server/launcher/agones/agones.hpp"
+#include "server/session/session_log.hpp"
 
 namespace tidepool::detail {
 
@@ -26,6 +27,8 @@ class MainLoop {
  private:
   class Events;
 
+  /// Runs `work`, which may call the game's code, and logs an exception from that code. The match goes on.
+  void run_rules(const std::function<void()>& work);
   /// Gives the reason to stop.
   std::string tick_on(Running& running, Admin& admin, Agones& agones);
 
@@ -33,6 +36,8 @@ class MainLoop {
   const Log& log_;
   Reloader& reloader_;
   std::unique_ptr<Events> events_;
+  std::function<void(std::string_view)> log_error_ = [this](std::string_view line) { log_.write(LogLevel::error, line); };
+  SessionLog exception_log_{log_error_, /*lines_a_second=*/1, /*burst=*/10};
 };
 
 }  // namespace tidepool::detail

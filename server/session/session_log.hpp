@@ -1,4 +1,4 @@
-// The log's lines about clients. Whoever can reach the port causes them, so each kind has a rate.
+// Log lines of one kind, up to a rate. It is for lines that strangers can cause, or that can come in every tick.
 #pragma once
 
 #include <functional>

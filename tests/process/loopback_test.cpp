@@ -157,6 +157,16 @@ TEST(Loopback, SignalsAreServedWhenEveryTickOverruns) {
   EXPECT_EQ(server.wait(2s), 0);
 }
 
+TEST(Loopback, RulesThatThrowInEveryTickAreLoggedAtARateAndTheMatchGoesOn) {
+  const Folder folder;
+  Child server = start_server({folder.write("game.toml", "[game]\nname = \"throwing\"\n")}, TIDEPOOL_OWN_SERVER);
+  ASSERT_TRUE(server.says("error: the game's code threw an exception: no tick")) << server.errors();
+  EXPECT_TRUE(start_client(server, {"--payload", "sesame"}).says("joined"));
+  EXPECT_TRUE(server.says("such lines were left out"));
+  server.signal(SIGTERM);
+  EXPECT_EQ(server.wait(), 0);
+}
+
 TEST(Loopback, AUsersServerRunsWhatItsRulesDeclare) {
   Child server = start_server({"--status-interval", "0.5"}, TIDEPOOL_OWN_SERVER);
   Child stranger = start_client(server);

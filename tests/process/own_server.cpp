@@ -1,8 +1,9 @@
-// A user's server, with no game file. Its rules can be made to overrun every tick, or to freeze until SIGUSR1,
-// in a tick or while the game loads.
+// A user's server, with no game file. Its rules can be made to overrun or throw in every tick, or to freeze until
+// SIGUSR1, in a tick or while the game loads.
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <stdexcept>
 #include <thread>
 
 #include "tidepool/launcher.hpp"
@@ -28,6 +29,7 @@ class OwnRules : public tp::Rules {
   void on_tick(tp::World& world) override {
     if (const auto spark = world.activate(spark_)) spark->set(heat_, 11);
     if (world.manifest().game == "slow") std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    if (world.manifest().game == "throwing") throw std::runtime_error("no tick " + std::to_string(world.tick()));
     const auto ice = world.pool_stats(tp::PoolId("Ice"));
     while (ice && ice->active > 0 && !thawed) std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }

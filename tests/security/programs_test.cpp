@@ -82,6 +82,21 @@ TEST_F(Programs, EachRefusalHasItsReasonAndAnInviteServesAGroup) {
   EXPECT_TRUE(bots.says("bots 3")) << bots.errors();
 }
 
+TEST_F(Programs, AClientWithNoTokenJoinsOnlyTheServerWhoseKeyItPins) {
+  Child ctl(TIDEPOOL_CTL, {"public-key", key_file});
+  ASSERT_EQ(ctl.wait(), 0) << ctl.errors();
+  const std::string pinned = ctl.output().substr(0, ctl.output().find('\n'));
+  EXPECT_EQ(pinned, ServerKey::load(key_file)->public_key());
+
+  const Child server = start_server({game, "--key-file", key_file, "--allow-anonymous"});
+  EXPECT_TRUE(server.says("anyone who can reach the server can join"));
+  EXPECT_TRUE(start_client(server, {"--server-key", pinned}).says("joined"));
+  const Child impostor = start_server({game});
+  EXPECT_THAT(said(1, TIDEPOOL_CLIENT, {"--connect", impostor.address(), "--server-key", pinned}),
+              HasSubstr("wrong_server"));
+  EXPECT_THAT(said(2, TIDEPOOL_SERVER, {game, "--allow-anonymous", "--admin", "off"}), HasSubstr("needs --key-file"));
+}
+
 // The client's half is held still, so that whatever differs is the server's doing.
 TEST_F(Programs, StoppingAndStartingWithTheSameKeyAndSeedRepeatsNoNonceOrSessionKey) {
   const detail::KeyPair ephemeral = detail::KeyPair::generate();
