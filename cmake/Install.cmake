@@ -67,6 +67,7 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/tidepool-config.cmake.in tidepool-confi
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/tidepool-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tidepool-config.cmake ${PROJECT_BINARY_DIR}/tidepool-config-version.cmake
   DESTINATION ${config_folder} COMPONENT development)
+install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT development)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT development PATTERN build EXCLUDE)
 
 if(TIDEPOOL_BUILD_APPS)

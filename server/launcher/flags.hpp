@@ -28,7 +28,7 @@ struct Flags {
   std::optional<Sourced> key_file{};
   std::optional<Sourced> name{};  ///< What its single-use tokens must name.
   bool open = false;              ///< With no key, it may still listen beyond loopback.
-  bool allow_anonymous = false;  ///< With a key, it still admits a client that has no token.
+  bool allow_anonymous = false;   ///< With a key, it still admits a client that has no token.
   /// Unset tries the default address, and goes on without if that is taken. "off" is none.
   std::optional<Sourced> admin{};
   std::optional<Sourced> admin_token_file{};

@@ -145,7 +145,7 @@ Result<void> serve(const Flags& flags, const LauncherOptions& options, const Log
                                 .record = *recording ? (*recording)->sink() : nullptr,
                                 .name = flags.name ? flags.name->text : "",
                                 .require_named_tokens = flags.name || flags.agones.port,
- .allow_anonymous = flags.allow_anonymous});
+                                .allow_anonymous = flags.allow_anonymous});
   if (!server) return server.error();
   // A file or a collector has other readers than the user who started the server.
   admin.start(setup.resolved.levels, flags.show_admin_token || log.is_terminal());

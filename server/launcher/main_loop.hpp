@@ -36,7 +36,9 @@ class MainLoop {
   const Log& log_;
   Reloader& reloader_;
   std::unique_ptr<Events> events_;
-  std::function<void(std::string_view)> log_error_ = [this](std::string_view line) { log_.write(LogLevel::error, line); };
+  std::function<void(std::string_view)> log_error_ = [this](std::string_view line) {
+    log_.write(LogLevel::error, line);
+  };
   SessionLog exception_log_{log_error_, /*lines_a_second=*/1, /*burst=*/10};
 };
 
