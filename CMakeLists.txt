@@ -30,8 +30,8 @@ add_subdirectory(common ${on_demand})
 add_subdirectory(client ${on_demand})
 if(TIDEPOOL_BUILD_SERVER)
   add_subdirectory(server ${on_demand})
-  # Games link the soak too, and it needs no GoogleTest.
-  add_subdirectory(tests/soak ${on_demand})
+  add_subdirectory(gameplay ${on_demand})
+  add_subdirectory(tools ${on_demand})
 endif()
 
 if(TIDEPOOL_BUILD_TESTS)

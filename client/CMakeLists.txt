@@ -19,6 +19,13 @@ tidepool_library(tidepool_client
   prediction/pawn_predictor.cpp
   prediction/pilot.cpp
   prediction/prediction_table.cpp
+  replay/playback.cpp
+  replay/tape.cpp
+  scene/director.cpp
+  scene/local_pools.cpp
+  scene/object_pool.cpp
+  scene/scene.cpp
+  scene/stage.cpp
   session/callbacks.cpp
   session/client.cpp
   session/connection.cpp
@@ -29,9 +36,4 @@ add_library(tidepool::client ALIAS tidepool_client)
 tidepool_public_headers(tidepool_client include)
 target_link_libraries(tidepool_client PUBLIC tidepool_common)
 
-add_subdirectory(local)
-add_subdirectory(replay)
 add_subdirectory(c_api)
-if(TIDEPOOL_BUILD_APPS)
-  add_subdirectory(apps)
-endif()

@@ -72,7 +72,7 @@ install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT de
 
 if(TIDEPOOL_BUILD_APPS)
   install(TARGETS tidepool-server tidepool-client tidepool-ctl COMPONENT programs)
-  install(DIRECTORY server/arena/game/ DESTINATION ${CMAKE_INSTALL_DATADIR}/tidepool/arena COMPONENT programs)
+  install(DIRECTORY examples/arena/game/ DESTINATION ${CMAKE_INSTALL_DATADIR}/tidepool/arena COMPONENT programs)
   install(TARGETS tidepool-soak COMPONENT tools)
   if(TARGET tidepool-view)
     install(TARGETS tidepool-view COMPONENT tools)

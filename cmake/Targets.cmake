@@ -15,7 +15,7 @@ if(TIDEPOOL_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# Internal headers are named from the root, as in "common/wire/bits.hpp"; public ones as "tidepool/...".
+# Internal headers are named from the root, as in "common/codec/bits.hpp"; public ones as "tidepool/...".
 function(tidepool_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})

@@ -1,37 +1,68 @@
 tidepool_library(tidepool_common
   base/math.cpp
   base/result.cpp
+  base/slot_pool.cpp
   base/text.cpp
   base/version.cpp
   base/wording.cpp
-  keyed/array_mirror.cpp
-  keyed/item.cpp
-  keyed/keyed_array.cpp
-  keyed/motion.cpp
-  keyed/motion_codec.cpp
-  manifest/binding.cpp
-  manifest/catalog.cpp
-  manifest/field_codec.cpp
-  manifest/field_writes.cpp
-  manifest/manifest.cpp
-  manifest/schema.cpp
-  manifest/validate.cpp
-  manifest/validate_records.cpp
-  pool/slot_pool.cpp
-  wire/client_packet.cpp
-  wire/control.cpp
-  wire/event_record.cpp
-  wire/input_batch.cpp
-  wire/manifest_reader.cpp
-  wire/manifest_writer.cpp
-  wire/state_packet.cpp)
+  codec/motion.cpp
+  codec/motion_codec.cpp
+  init/definitions.cpp
+  init/gates.cpp
+  init/init_states.cpp
+  init/machine.cpp
+  init/roster.cpp
+  net/crypto/admin_token.cpp
+  net/crypto/cipher.cpp
+  net/crypto/key_exchange.cpp
+  net/crypto/keys.cpp
+  net/crypto/sealed_transport.cpp
+  net/crypto/secret_text.cpp
+  net/crypto/token.cpp
+  net/memory/faulty_transport.cpp
+  net/memory/lane.cpp
+  net/memory/link_end.cpp
+  net/memory/memory_link.cpp
+  net/udp/address.cpp
+  net/udp/door.cpp
+  net/udp/peer_slot.cpp
+  net/udp/screen.cpp
+  net/udp/udp.cpp
+  net/udp/udp_transport.cpp
+  protocol/client_packet.cpp
+  protocol/control.cpp
+  protocol/event_record.cpp
+  protocol/input_batch.cpp
+  protocol/manifest_reader.cpp
+  protocol/manifest_writer.cpp
+  protocol/state_packet.cpp
+  recording/chunk.cpp
+  recording/file_sink.cpp
+  recording/reader.cpp
+  recording/writer.cpp
+  schema/binding.cpp
+  schema/catalog.cpp
+  schema/field_codec.cpp
+  schema/field_writes.cpp
+  schema/manifest.cpp
+  schema/schema.cpp
+  schema/validate.cpp
+  schema/validate_records.cpp
+  sim/collision/capsule.cpp
+  sim/collision/mesh_geometry.cpp
+  sim/collision/movement.cpp
+  sim/collision/solids.cpp
+  sim/collision/triangle.cpp
+  sim/collision/triangle_tree.cpp
+  sim/collision/walker.cpp
+  sim/pawn_step.cpp
+  sim/snapshot.cpp
+  sim/stepper.cpp
+  sim/weapon.cpp
+  snapshot/array_mirror.cpp
+  snapshot/item.cpp
+  snapshot/keyed_array.cpp)
 tidepool_public_headers(tidepool_common include)
 target_link_libraries(tidepool_common PRIVATE tidepool_proto)
+tidepool_uses(tidepool_common tidepool_enet tidepool_sodium)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS TIDEPOOL_VERSION="${PROJECT_VERSION}")
-
-add_subdirectory(init)
-add_subdirectory(level)
-add_subdirectory(pawn)
-add_subdirectory(recording)
-add_subdirectory(transport)
-add_subdirectory(seal)

@@ -37,7 +37,7 @@ services:
       TIDEPOOL_LOG_FORMAT: ${LOG_FORMAT:-text}
     ports: ["${PORT:-7777}:7777/udp", "127.0.0.1:7780:7780"]
     restart: unless-stopped
-    volumes: ["${GAME_FOLDER:-../server/arena/game}:/game:ro", "secrets:/secrets:ro", "recordings:/recordings"]
+    volumes: ["${GAME_FOLDER:-../examples/arena/game}:/game:ro", "secrets:/secrets:ro", "recordings:/recordings"]
 
   bots:
     <<: *tidepool

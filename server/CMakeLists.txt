@@ -1,6 +1,11 @@
 add_subdirectory(config)
 
 tidepool_library(tidepool_server
+  query/box_tree.cpp
+  query/level.cpp
+  query/queries.cpp
+  query/spatial_index.cpp
+  query/trails.cpp
   replication/congestion.cpp
   replication/courier.cpp
   replication/feed.cpp
@@ -36,8 +41,10 @@ tidepool_library(tidepool_server
   world/audience.cpp
   world/by_name.cpp
   world/fields.cpp
+  world/init_states.cpp
   world/input_queue.cpp
   world/lasting_world.cpp
+  world/levels.cpp
   world/lists.cpp
   world/mail.cpp
   world/matches.cpp
@@ -53,13 +60,8 @@ tidepool_public_headers(tidepool_server include)
 target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config)
 tidepool_uses(tidepool_server tidepool_sodium Threads::Threads)
 
-add_subdirectory(systems)
 # No fuzz target needs them, and they are slow to compile.
 if(NOT TIDEPOOL_FUZZ)
   add_subdirectory(http)
-  add_subdirectory(launcher)
-endif()
-if(TIDEPOOL_BUILD_APPS)
-  add_subdirectory(arena)
-  add_subdirectory(ctl)
+  add_subdirectory(host)
 endif()

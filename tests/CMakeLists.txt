@@ -7,6 +7,9 @@ endif()
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# All that CTest needs. The benchmarks, the examples and the docs' pieces are not among it.
+add_custom_target(tidepool_tests)
+
 # tidepool_test(NAME SOURCES ... LIBRARIES ... LABEL label): a test program, each of whose tests CTest runs alone.
 function(tidepool_test target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")
@@ -16,6 +19,7 @@ function(tidepool_test target)
   target_compile_definitions(${target} PRIVATE TIDEPOOL_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
   # Tests spend their time in the libraries, so optimising their own code would only slow the build.
   target_compile_options(${target} PRIVATE -O0)
+  add_dependencies(tidepool_tests ${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${arg_LABEL})
 endfunction()
 
@@ -25,7 +29,7 @@ add_subdirectory(support)
 add_subdirectory(bench)
 add_subdirectory(unit/core)
 add_subdirectory(scenario)
-add_subdirectory(soak/tests)
+add_subdirectory(soak)
 add_subdirectory(fuzz)
 add_subdirectory(limits)
 add_subdirectory(docs)

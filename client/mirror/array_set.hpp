@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "client/mirror/doubts.hpp"
-#include "common/keyed/array_mirror.hpp"
 #include "common/recording/keyframe.hpp"
+#include "common/snapshot/array_mirror.hpp"
 
 namespace tidepool::detail {
 

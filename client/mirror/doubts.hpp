@@ -4,8 +4,8 @@
 #include <map>
 
 #include "common/base/token_bucket.hpp"
-#include "common/keyed/block.hpp"
-#include "common/wire/client_packet.hpp"
+#include "common/protocol/client_packet.hpp"
+#include "common/snapshot/block.hpp"
 
 namespace tidepool::detail {
 

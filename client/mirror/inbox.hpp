@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "client/mirror/life_table.hpp"
-#include "common/wire/event_record.hpp"
+#include "common/protocol/event_record.hpp"
 
 namespace tidepool::detail {
 

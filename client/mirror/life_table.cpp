@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "client/mirror/placement.hpp"
-#include "common/pool/slot_pool.hpp"
+#include "common/base/slot_pool.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/mirror/motion_history.hpp"
-#include "common/keyed/array_mirror.hpp"
+#include "common/snapshot/array_mirror.hpp"
 #include "tidepool/views.hpp"
 
 namespace tidepool::detail {

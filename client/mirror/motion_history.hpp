@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/ring.hpp"
-#include "common/manifest/catalog.hpp"
+#include "common/schema/catalog.hpp"
 
 namespace tidepool::detail {
 

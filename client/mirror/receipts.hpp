@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "common/wire/client_packet.hpp"
+#include "common/protocol/client_packet.hpp"
 
 namespace tidepool::detail {
 

@@ -1,7 +1,7 @@
 #include "client/prediction/input_pacer.hpp"
 
 #include "common/base/ticks.hpp"
-#include "common/wire/input_batch.hpp"
+#include "common/protocol/input_batch.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -1,7 +1,7 @@
 // Turns what the player does in each frame into one input for each of the server's ticks.
 #pragma once
 
-#include "common/manifest/catalog.hpp"
+#include "common/schema/catalog.hpp"
 
 namespace tidepool::detail {
 

@@ -1,6 +1,6 @@
 #include "client/prediction/obstacles.hpp"
 
-#include "common/level/walker.hpp"
+#include "common/sim/collision/walker.hpp"
 
 namespace tidepool::detail {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/mirror/mirror.hpp"
-#include "common/level/capsule.hpp"
+#include "common/sim/collision/capsule.hpp"
 
 namespace tidepool::detail {
 

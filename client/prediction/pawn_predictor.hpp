@@ -6,7 +6,7 @@
 #include "client/mirror/life_table.hpp"
 #include "client/prediction/input_log.hpp"
 #include "client/prediction/smoother.hpp"
-#include "common/pawn/stepper.hpp"
+#include "common/sim/stepper.hpp"
 
 namespace tidepool::detail {
 

@@ -1,7 +1,7 @@
 #include "client/prediction/pilot.hpp"
 
 #include "common/base/ticks.hpp"
-#include "common/transport/limits.hpp"
+#include "common/net/limits.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include "client/mirror/mirror.hpp"
 #include "client/prediction/obstacles.hpp"
 #include "client/prediction/smoother.hpp"
-#include "common/pawn/weapon.hpp"
+#include "common/sim/weapon.hpp"
 
 namespace tidepool::detail {
 

@@ -1,8 +1,8 @@
 // A recording as a row of cues, and the places in it from which a replay can start.
 #pragma once
 
+#include "common/protocol/control.hpp"
 #include "common/recording/reader.hpp"
-#include "common/wire/control.hpp"
 
 namespace tidepool::detail {
 

@@ -3,7 +3,7 @@
 #include "client/session/connection.hpp"
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
-#include "common/seal/token.hpp"
+#include "common/net/crypto/token.hpp"
 #include "tidepool/udp.hpp"
 
 namespace tidepool {

@@ -4,7 +4,7 @@
 
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
-#include "common/manifest/binding.hpp"
+#include "common/schema/binding.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -1,7 +1,7 @@
 #include "client/session/link.hpp"
 
-#include "common/seal/sealed_transport.hpp"
-#include "common/seal/token.hpp"
+#include "common/net/crypto/sealed_transport.hpp"
+#include "common/net/crypto/token.hpp"
 
 namespace tidepool::detail {
 namespace {

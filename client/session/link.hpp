@@ -1,9 +1,9 @@
 // A client's way to its server, over one connection after another. Control messages outlast each of them.
 #pragma once
 
-#include "common/transport/faulty_transport.hpp"
-#include "common/wire/control.hpp"
-#include "common/wire/control_log.hpp"
+#include "common/net/memory/faulty_transport.hpp"
+#include "common/protocol/control.hpp"
+#include "common/protocol/control_log.hpp"
 #include "tidepool/client.hpp"
 
 namespace tidepool::detail {

@@ -3,11 +3,11 @@
 #include <sodium.h>
 
 #include "common/base/text.hpp"
-#include "common/seal/keys.hpp"
-#include "common/wire/capnp.hpp"
+#include "common/codec/capnp.hpp"
+#include "common/net/crypto/keys.hpp"
 #include "proto/recording.capnp.h"
 
-// After common/wire/capnp.hpp.
+// After common/codec/capnp.hpp.
 #include <capnp/message.h>
 #include <capnp/serialize-packed.h>
 

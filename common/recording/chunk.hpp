@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "common/wire/bytes.hpp"
+#include "common/codec/bytes.hpp"
 #include "tidepool/recording.hpp"
 #include "tidepool/value.hpp"
 

@@ -1,9 +1,9 @@
 // Every array in a view, whole, as of a tick through which that view was complete. A replay can start from one.
 #pragma once
 
+#include "common/protocol/event_record.hpp"
+#include "common/protocol/state_packet.hpp"
 #include "common/recording/chunk.hpp"
-#include "common/wire/event_record.hpp"
-#include "common/wire/state_packet.hpp"
 
 namespace tidepool::detail {
 

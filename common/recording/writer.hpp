@@ -1,8 +1,8 @@
 // Writes what a client gets, or would get, as a recording.
 #pragma once
 
+#include "common/protocol/control.hpp"
 #include "common/recording/keyframe.hpp"
-#include "common/wire/control.hpp"
 
 namespace tidepool::detail {
 

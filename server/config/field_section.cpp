@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "common/base/text.hpp"
-#include "common/manifest/field_codec.hpp"
+#include "common/schema/field_codec.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "common/manifest/validate.hpp"
+#include "common/schema/validate.hpp"
 #include "server/config/file_limits.hpp"
 #include "server/config/game_file.hpp"
 #include "server/config/pool_section.hpp"

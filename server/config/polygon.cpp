@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "common/level/triangle.hpp"
+#include "common/sim/collision/triangle.hpp"
 
 namespace tidepool::detail {
 namespace {

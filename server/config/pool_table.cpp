@@ -6,7 +6,7 @@
 #include <set>
 
 #include "common/base/text.hpp"
-#include "common/manifest/validate.hpp"
+#include "common/schema/validate.hpp"
 #include "server/config/csv_grid.hpp"
 #include "server/config/json_grid.hpp"
 #include "server/config/table_cells.hpp"

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "common/base/wording.hpp"
-#include "common/manifest/validate.hpp"
+#include "common/schema/validate.hpp"
 #include "server/config/refusal.hpp"
 #include "tidepool/math.hpp"
 

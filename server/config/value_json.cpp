@@ -1,5 +1,5 @@
 // The value of a field, to JSON and back.
-#include "common/manifest/field_codec.hpp"
+#include "common/schema/field_codec.hpp"
 #include "server/config/report_json.hpp"
 
 namespace tidepool::detail {

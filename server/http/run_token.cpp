@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "common/seal/admin_token.hpp"
+#include "common/net/crypto/admin_token.hpp"
 
 namespace tidepool::detail {
 namespace {

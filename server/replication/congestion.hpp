@@ -1,7 +1,7 @@
 // The rate that one client's link can carry, judged from its acks. docs/protocol.md has the rules.
 #pragma once
 
-#include "common/wire/state_packet.hpp"
+#include "common/protocol/state_packet.hpp"
 
 namespace tidepool::detail {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "common/wire/control.hpp"
+#include "common/protocol/control.hpp"
 #include "server/replication/room.hpp"
 
 namespace tidepool::detail {

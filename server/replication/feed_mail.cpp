@@ -1,6 +1,6 @@
 // What a feed carries besides arrays: events, reports on inputs, and answers to pings.
-#include "common/wire/control.hpp"
-#include "common/wire/event_record.hpp"
+#include "common/protocol/control.hpp"
+#include "common/protocol/event_record.hpp"
 #include "server/replication/feed.hpp"
 
 namespace tidepool::detail {

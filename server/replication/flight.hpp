@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/reserve.hpp"
-#include "common/wire/client_packet.hpp"
+#include "common/protocol/client_packet.hpp"
 #include "server/replication/congestion.hpp"
 #include "server/replication/path_mtu.hpp"
 

@@ -1,7 +1,7 @@
 // Packs one tick's records for one client into datagrams.
 #pragma once
 
-#include "common/keyed/keyed_array.hpp"
+#include "common/snapshot/keyed_array.hpp"
 #include "server/replication/flight.hpp"
 
 namespace tidepool::detail {

@@ -1,7 +1,7 @@
 // One tick's change to an item, encoded once for all the arrays that list it.
 #pragma once
 
-#include "common/keyed/keyed_array.hpp"
+#include "common/snapshot/keyed_array.hpp"
 
 namespace tidepool::detail {
 

@@ -2,7 +2,7 @@
 // that starts within a step of the truth is right.
 #pragma once
 
-#include "common/keyed/motion.hpp"
+#include "common/codec/motion.hpp"
 
 namespace tidepool::detail {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "common/keyed/keyed_array.hpp"
+#include "common/snapshot/keyed_array.hpp"
 
 namespace tidepool::detail {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "common/wire/state_packet.hpp"
+#include "common/protocol/state_packet.hpp"
 
 namespace tidepool::detail {
 

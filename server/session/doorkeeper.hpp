@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "common/seal/token.hpp"
+#include "common/net/crypto/token.hpp"
 #include "tidepool/server.hpp"
 
 namespace tidepool::detail {

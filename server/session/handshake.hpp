@@ -1,7 +1,7 @@
 // What a client must have in common with the server before the rules hear of it.
 #pragma once
 
-#include "common/wire/control.hpp"
+#include "common/protocol/control.hpp"
 
 namespace tidepool::detail {
 

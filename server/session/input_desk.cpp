@@ -1,6 +1,6 @@
 #include "server/session/input_desk.hpp"
 
-#include "server/systems/systems.hpp"
+#include "server/world/modules.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -1,7 +1,7 @@
 // Takes clients' inputs off the wire, each once, and tells clients how far the server has got with them.
 #pragma once
 
-#include "common/pawn/snapshot.hpp"
+#include "common/sim/snapshot.hpp"
 #include "server/replication/feed.hpp"
 #include "server/world/world_state.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/token_bucket.hpp"
-#include "common/wire/client_packet.hpp"
+#include "common/protocol/client_packet.hpp"
 #include "tidepool/manifest.hpp"
 
 namespace tidepool::detail {

@@ -1,7 +1,7 @@
 #include "server/session/recorder.hpp"
 
 #include "common/base/ticks.hpp"
-#include "server/systems/level_system.hpp"
+#include "server/world/level_system.hpp"
 
 namespace tidepool::detail {
 

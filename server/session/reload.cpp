@@ -1,8 +1,8 @@
 #include "server/session/reload.hpp"
 
 #include "common/base/text.hpp"
-#include "server/systems/level_system.hpp"
-#include "server/systems/systems.hpp"
+#include "server/world/level_system.hpp"
+#include "server/world/modules.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -5,14 +5,14 @@
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
 #include "common/base/wording.hpp"
-#include "common/manifest/binding.hpp"
-#include "common/manifest/validate.hpp"
-#include "common/seal/sealed_transport.hpp"
+#include "common/net/crypto/sealed_transport.hpp"
+#include "common/schema/binding.hpp"
+#include "common/schema/validate.hpp"
 #include "server/config/setting_ranges.hpp"
 #include "server/session/recorder.hpp"
 #include "server/session/reload.hpp"
 #include "server/session/sessions.hpp"
-#include "server/systems/systems.hpp"
+#include "server/world/modules.hpp"
 
 namespace tidepool {
 namespace {

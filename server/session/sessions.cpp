@@ -2,10 +2,10 @@
 
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
-#include "common/seal/sealed_transport.hpp"
-#include "common/transport/limits.hpp"
+#include "common/net/crypto/sealed_transport.hpp"
+#include "common/net/limits.hpp"
 #include "server/session/handshake.hpp"
-#include "server/systems/level_system.hpp"
+#include "server/world/level_system.hpp"
 #include "server/world/players.hpp"
 
 namespace tidepool::detail {

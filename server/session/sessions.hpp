@@ -4,15 +4,15 @@
 #include <deque>
 #include <unordered_map>
 
-#include "common/wire/control.hpp"
-#include "common/wire/control_log.hpp"
+#include "common/base/rate_limited_log.hpp"
+#include "common/protocol/control.hpp"
+#include "common/protocol/control_log.hpp"
 #include "server/replication/replicator.hpp"
 #include "server/session/doorkeeper.hpp"
 #include "server/session/event_gate.hpp"
 #include "server/session/input_desk.hpp"
 #include "server/session/quota.hpp"
 #include "server/session/round_trip_meter.hpp"
-#include "server/session/session_log.hpp"
 #include "tidepool/server.hpp"
 
 namespace tidepool::detail {
@@ -164,8 +164,8 @@ class Sessions : private TransportListener {
   std::deque<Departed> departed_;
   std::vector<std::pair<PeerId, Hello>> early_hellos_;  ///< See `Doorkeeper::is_early`.
   Doorkeeper doorkeeper_{options_};
-  SessionLog player_log_{options_.log, 1, 100 + 4.0 * settings_.max_players};
-  SessionLog stranger_log_{options_.log, 0.1, 100};
+  RateLimitedLog player_log_{options_.log, 1, 100 + 4.0 * settings_.max_players};
+  RateLimitedLog stranger_log_{options_.log, 0.1, 100};
   Time now_{};
   Tick waited_ = 0;
   std::array<Time, 512> sent_at_{};  ///< By tick.

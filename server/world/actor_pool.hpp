@@ -4,7 +4,7 @@
 // end of its tick, by observers and by replication, while its slot already has the next.
 #pragma once
 
-#include "common/pool/slot_pool.hpp"
+#include "common/base/slot_pool.hpp"
 #include "server/world/life.hpp"
 #include "tidepool/world.hpp"
 

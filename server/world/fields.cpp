@@ -1,7 +1,7 @@
 #include "server/world/fields.hpp"
 
 #include "common/base/text.hpp"
-#include "common/wire/event_record.hpp"
+#include "common/protocol/event_record.hpp"
 #include "server/world/world_state.hpp"
 
 namespace tidepool::detail {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/ring.hpp"
-#include "common/wire/input_batch.hpp"
+#include "common/protocol/input_batch.hpp"
 
 namespace tidepool::detail {
 

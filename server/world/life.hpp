@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "common/manifest/catalog.hpp"
+#include "common/schema/catalog.hpp"
 #include "server/world/input_queue.hpp"
 #include "server/world/intrusive_list.hpp"
 #include "tidepool/actor.hpp"

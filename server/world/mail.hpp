@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/listeners.hpp"
-#include "common/wire/event_record.hpp"
+#include "common/protocol/event_record.hpp"
 #include "server/world/life.hpp"
 #include "tidepool/player.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "common/base/wording.hpp"
-#include "common/level/wide.hpp"
+#include "common/sim/collision/wide.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/world_state.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "common/transport/udp/udp_transport.hpp"
+#include "common/net/udp/udp_transport.hpp"
 #include "tidepool/result.hpp"
 
 namespace tidepool::bench {

@@ -7,7 +7,7 @@
 
 #include <cstdio>
 
-#include "common/transport/faulty_transport.hpp"
+#include "common/net/memory/faulty_transport.hpp"
 #include "tests/bench/gallery.hpp"
 #include "tidepool/udp.hpp"
 

@@ -1,7 +1,7 @@
 // A run over sealed ENet on loopback, with bare ENet moving the same packets after each tick.
 #include <sys/resource.h>
 
-#include "common/transport/udp/plain_udp.hpp"
+#include "common/net/udp/plain_udp.hpp"
 #include "tests/bench/timing.hpp"
 #include "tests/bench/udp_clients.hpp"
 #include "tidepool/sealing.hpp"

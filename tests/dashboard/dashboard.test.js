@@ -58,7 +58,7 @@ describe("the dashboard", () => {
     const table = join(folder, download.suggestedFilename());
     await download.saveAs(table);
     const sizes = (...args) => JSON.parse(execFileSync(program("server"), args).toString()).pools.map(({ name, size }) => [name, size]);
-    const arena = new URL("../../server/arena/game/game.toml", import.meta.url).pathname;
+    const arena = new URL("../../examples/arena/game/game.toml", import.meta.url).pathname;
     assert.deepEqual(sizes("--check", arena, "--pool-sizes", table), sizes("--check", table));
     assert.notDeepEqual(sizes("--check", arena), sizes("--check", table));
   });

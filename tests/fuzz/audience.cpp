@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "client/apps/counting_engine.hpp"
 #include "tests/fuzz/game.hpp"
+#include "tools/bots/counting_engine.hpp"
 
 namespace tidepool::fuzz {
 namespace {

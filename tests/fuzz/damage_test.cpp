@@ -3,10 +3,10 @@
 #include <gtest/gtest.h>
 
 #include "tests/fuzz/audience.hpp"
-#include "tests/soak/ledger.hpp"
-#include "tests/soak/workload.hpp"
 #include "tests/support/rig.hpp"
 #include "tidepool/parts.hpp"
+#include "tools/soak/model/ledger.hpp"
+#include "tools/soak/model/workload.hpp"
 
 namespace tidepool::testing {
 namespace {

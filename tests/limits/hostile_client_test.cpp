@@ -1,8 +1,8 @@
 // Clients that keep no rule, over the in-memory link in virtual time.
 #include <list>
 
-#include "common/wire/event_record.hpp"
-#include "common/wire/input_batch.hpp"
+#include "common/protocol/event_record.hpp"
+#include "common/protocol/input_batch.hpp"
 #include "tests/limits/rogue.hpp"
 
 namespace tidepool::testing {

@@ -1,7 +1,7 @@
 // A server that sends a real client what no sound one would.
-#include "common/keyed/block.hpp"
-#include "common/keyed/item.hpp"
-#include "common/wire/event_record.hpp"
+#include "common/protocol/event_record.hpp"
+#include "common/snapshot/block.hpp"
+#include "common/snapshot/item.hpp"
 #include "tests/limits/rogue.hpp"
 
 namespace tidepool::testing {

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "common/wire/client_packet.hpp"
-#include "common/wire/control.hpp"
+#include "common/protocol/client_packet.hpp"
+#include "common/protocol/control.hpp"
 #include "tests/fuzz/game.hpp"
 
 namespace tidepool::testing {

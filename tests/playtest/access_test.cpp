@@ -1,9 +1,9 @@
 // Who may make which admin call, and what size a pool is advised to have.
-#include "server/launcher/admin/access.hpp"
+#include "server/host/admin/access.hpp"
 
 #include <gtest/gtest.h>
 
-#include "server/launcher/admin/snapshot.hpp"
+#include "server/host/admin/snapshot.hpp"
 
 namespace tidepool::testing {
 namespace {

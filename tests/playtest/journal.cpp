@@ -1,6 +1,6 @@
 #include "tests/playtest/journal.hpp"
 
-#include "tests/soak/model/values.hpp"
+#include "tools/soak/model/values.hpp"
 
 namespace tidepool::testing {
 namespace {

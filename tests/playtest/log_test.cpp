@@ -1,5 +1,5 @@
 // The server's log, when nothing reads it.
-#include "server/launcher/log.hpp"
+#include "server/host/log.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

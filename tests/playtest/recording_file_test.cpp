@@ -1,12 +1,12 @@
 // Recordings that are cut short, damaged, from a later version, or not recordings at all.
-#include "server/launcher/recording_file.hpp"
+#include "server/host/recording_file.hpp"
 
 #include <gmock/gmock.h>
 
 #include <semaphore>
 
+#include "common/protocol/control.hpp"
 #include "common/recording/chunk.hpp"
-#include "common/wire/control.hpp"
 #include "tests/playtest/session.hpp"
 
 namespace tidepool::testing {

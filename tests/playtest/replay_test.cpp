@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "client/apps/counting_engine.hpp"
 #include "tests/playtest/session.hpp"
 #include "tidepool/levels.hpp"
+#include "tools/bots/counting_engine.hpp"
 
 namespace tidepool::testing {
 namespace {

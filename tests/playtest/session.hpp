@@ -4,9 +4,9 @@
 #include <gtest/gtest.h>
 
 #include "tests/playtest/journal.hpp"
-#include "tests/soak/run/own_game.hpp"
-#include "tests/soak/workload.hpp"
 #include "tests/support/rig.hpp"
+#include "tools/soak/model/workload.hpp"
+#include "tools/soak/run/own_game.hpp"
 
 namespace tidepool::testing {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "tests/playtest/session.hpp"
-#include "tests/soak/model/values.hpp"
+#include "tools/soak/model/values.hpp"
 
 namespace tidepool::testing {
 namespace {

@@ -11,7 +11,7 @@ target_compile_definitions(process_test PRIVATE
   TIDEPOOL_DOCS_SERVER="$<TARGET_FILE:tidepool-docs-server>"
   TIDEPOOL_DOCS_CLIENT="$<TARGET_FILE:tidepool-docs-client>"
   TIDEPOOL_ROOT="${PROJECT_SOURCE_DIR}"
-  TIDEPOOL_ARENA="${PROJECT_SOURCE_DIR}/server/arena/game")
+  TIDEPOOL_ARENA="${PROJECT_SOURCE_DIR}/examples/arena/game")
 add_dependencies(process_test tidepool-own-server tidepool-docs-server tidepool-docs-client)
 
 # The programs' parts that need neither a process nor the wall clock.

@@ -1,5 +1,5 @@
 // The arena's rules, over the in-memory link in virtual time.
-#include "server/arena/arena.hpp"
+#include "examples/arena/arena.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,14 +7,14 @@
 #include <map>
 #include <set>
 
-#include "client/apps/bot.hpp"
-#include "server/arena/game.hpp"
+#include "examples/arena/game.hpp"
 #include "tests/support/seeded.hpp"
 #include "tidepool/combat.hpp"
 #include "tidepool/levels.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/server.hpp"
 #include "tidepool/spawners.hpp"
+#include "tools/bots/bot.hpp"
 
 namespace arena {
 namespace {

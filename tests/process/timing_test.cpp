@@ -1,7 +1,7 @@
 // The launcher's schedule and status line, in virtual time.
 #include <gtest/gtest.h>
 
-#include "server/launcher/status_meter.hpp"
+#include "server/host/status_meter.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -15,5 +15,6 @@ if(TARGET tidepool-view)
   find_package(Python3 REQUIRED)
   add_test(NAME Release.AllThatWasOfferedStillIs
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/surface ${PROJECT_BINARY_DIR})
+  add_dependencies(tidepool_tests tidepool-soak)
   set_tests_properties(Release.AllThatWasOfferedStillIs PROPERTIES LABELS release)
 endif()

@@ -1,11 +1,11 @@
 // Writes a release's recordings, key and token into its folder, which must hold game/game.toml.
 #include <iostream>
 
-#include "client/apps/random_input.hpp"
 #include "tests/release/transcript.hpp"
-#include "tests/soak/workload.hpp"
 #include "tests/support/rig.hpp"
 #include "tidepool/levels.hpp"
+#include "tools/bots/random_input.hpp"
+#include "tools/soak/model/workload.hpp"
 
 namespace tidepool::testing {
 namespace {

@@ -1,7 +1,7 @@
 // What users stored with each release must mean the same to this build. docs/compatibility.md has the promise.
 #include <gtest/gtest.h>
 
-#include "common/seal/token.hpp"
+#include "common/net/crypto/token.hpp"
 #include "tests/release/transcript.hpp"
 
 namespace tidepool::testing {

@@ -1,5 +1,5 @@
 // Who gets in, and what those who do not are told.
-#include "common/wire/control.hpp"
+#include "common/protocol/control.hpp"
 
 #include "tests/scenario/game.hpp"
 

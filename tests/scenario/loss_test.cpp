@@ -1,5 +1,5 @@
 // Convergence, and what a lost packet may and may not delay.
-#include "common/wire/state_packet.hpp"
+#include "common/protocol/state_packet.hpp"
 #include "tests/scenario/game.hpp"
 
 namespace tidepool::testing {

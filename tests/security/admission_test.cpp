@@ -1,5 +1,5 @@
 // Who gets in, and what the others are told.
-#include "common/seal/token.hpp"
+#include "common/net/crypto/token.hpp"
 #include "tests/security/venue.hpp"
 
 namespace tidepool::testing {

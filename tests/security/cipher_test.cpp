@@ -1,7 +1,7 @@
 // The key exchange, the cipher and the replay window, as functions on bytes.
 #include <set>
 
-#include "common/seal/key_exchange.hpp"
+#include "common/net/crypto/key_exchange.hpp"
 #include "tests/security/venue.hpp"
 
 namespace tidepool::testing {

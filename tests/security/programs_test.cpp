@@ -2,9 +2,9 @@
 #include <csignal>
 #include <set>
 
-#include "common/seal/key_exchange.hpp"
-#include "common/seal/token.hpp"
-#include "common/transport/udp/plain_udp.hpp"
+#include "common/net/crypto/key_exchange.hpp"
+#include "common/net/crypto/token.hpp"
+#include "common/net/udp/plain_udp.hpp"
 #include "tests/security/venue.hpp"
 #include "tests/support/child.hpp"
 #include "tests/support/mapped_port.hpp"

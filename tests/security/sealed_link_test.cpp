@@ -1,6 +1,6 @@
 // A sealed transport by itself.
-#include "common/seal/sealed_transport.hpp"
-#include "common/transport/udp/plain_udp.hpp"
+#include "common/net/crypto/sealed_transport.hpp"
+#include "common/net/udp/plain_udp.hpp"
 #include "tests/security/venue.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/child.hpp"

@@ -1,5 +1,5 @@
 // Keys and tokens, as text and as bytes.
-#include "common/seal/token.hpp"
+#include "common/net/crypto/token.hpp"
 
 #include "tests/security/venue.hpp"
 

@@ -1,7 +1,7 @@
 // A session on a wire that is watched, and that changes and repeats what it carries.
 #include <numeric>
 
-#include "common/seal/token.hpp"
+#include "common/net/crypto/token.hpp"
 #include "tests/security/venue.hpp"
 
 namespace tidepool::testing {

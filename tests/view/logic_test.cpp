@@ -1,9 +1,9 @@
 // The camera, the bindings of inputs and the level's map.
 #include <gmock/gmock.h>
 
-#include "client/apps/view/bindings.hpp"
-#include "client/apps/view/camera.hpp"
-#include "client/apps/view/level_map.hpp"
+#include "tools/view/bindings.hpp"
+#include "tools/view/camera.hpp"
+#include "tools/view/level_map.hpp"
 
 namespace tidepool::view {
 namespace {

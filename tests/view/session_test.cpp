@@ -1,8 +1,8 @@
 // What the window makes of a game that it knows only from the manifest, over a lossy link.
 #include <gmock/gmock.h>
 
-#include "client/apps/view/session.hpp"
 #include "tests/support/rig.hpp"
+#include "tools/view/session.hpp"
 
 namespace tidepool::view {
 namespace {

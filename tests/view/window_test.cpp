@@ -6,8 +6,8 @@
 #include <cstring>
 #include <map>
 
-#include "client/apps/view/colour.hpp"
 #include "tests/support/child.hpp"
+#include "tools/view/colour.hpp"
 
 namespace tidepool::testing {
 namespace {

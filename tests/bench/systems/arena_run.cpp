@@ -2,13 +2,13 @@
 
 #include <deque>
 
-#include "client/apps/bot.hpp"
-#include "server/arena/arena.hpp"
-#include "server/arena/game.hpp"
+#include "examples/arena/arena.hpp"
+#include "examples/arena/game.hpp"
 #include "tests/bench/staged_transport.hpp"
 #include "tests/support/allocations.hpp"
 #include "tidepool/combat.hpp"
 #include "tidepool/server.hpp"
+#include "tools/bots/bot.hpp"
 
 namespace tidepool::bench {
 

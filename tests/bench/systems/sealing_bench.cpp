@@ -1,8 +1,8 @@
 // What a server pays to seal a packet, to open one, and to let a client in.
 #include <string>
 
-#include "common/seal/key_exchange.hpp"
-#include "common/seal/token.hpp"
+#include "common/net/crypto/key_exchange.hpp"
+#include "common/net/crypto/token.hpp"
 #include "tests/bench/systems/harness.hpp"
 
 namespace tidepool::bench {

@@ -1,5 +1,5 @@
 // Going on as the same player after a link has dropped.
-#include "common/wire/control.hpp"
+#include "common/protocol/control.hpp"
 #include "tests/feel/play/shooting_range.hpp"
 #include "tidepool/levels.hpp"
 

@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "server/systems/systems.hpp"
+#include "server/world/modules.hpp"
 #include "server/world/world_state.hpp"
 #include "tests/feel/rewind/range.hpp"
 #include "tests/support/allocations.hpp"

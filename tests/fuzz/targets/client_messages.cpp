@@ -2,8 +2,8 @@
 // notice.
 #include <array>
 
-#include "common/wire/client_packet.hpp"
-#include "common/wire/control.hpp"
+#include "common/protocol/client_packet.hpp"
+#include "common/protocol/control.hpp"
 #include "tests/fuzz/game.hpp"
 
 namespace tidepool::fuzz {

@@ -1,7 +1,7 @@
 // A UDP datagram, through the screen that stands before ENet. No socket is opened.
 #include <array>
 
-#include "common/transport/udp/screen.hpp"
+#include "common/net/udp/screen.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace tidepool::fuzz {

@@ -30,9 +30,9 @@ bool run_game_file(Data input) {
 }
 
 std::vector<Bytes> game_file_seeds() {
-  std::string arena = text_of(source_file("server/arena/game/game.toml"));
+  std::string arena = text_of(source_file("examples/arena/game/game.toml"));
   for (const std::string table : {"DT_AIPool.csv", "DT_EffectPool.csv", "DT_ProjectilePool.csv"})
-    arena += std::string(kFileMark) + table + "\n" + text_of(source_file("server/arena/game/" + table));
+    arena += std::string(kFileMark) + table + "\n" + text_of(source_file("examples/arena/game/" + table));
   const std::string meshed = R"([world]
 bounds = { min = [-20, -20, -5], max = [20, 20, 5] }
 [levels.Dock]

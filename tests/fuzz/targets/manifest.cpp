@@ -1,5 +1,5 @@
 // A Welcome and later manifests, each followed by a little state that the client must read as they describe it.
-#include "common/wire/control.hpp"
+#include "common/protocol/control.hpp"
 #include "tests/fuzz/audience.hpp"
 #include "tests/fuzz/game.hpp"
 

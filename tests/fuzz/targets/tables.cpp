@@ -18,8 +18,8 @@ bool run_table(Data input) {
 
 std::vector<Bytes> table_seeds() {
   std::vector<Bytes> seeds;
-  for (const char* path : {"server/arena/game/DT_AIPool.csv", "server/arena/game/DT_EffectPool.csv",
-                           "server/arena/game/DT_ProjectilePool.csv", "tests/fixtures/tables/DT_AIPool.csv",
+  for (const char* path : {"examples/arena/game/DT_AIPool.csv", "examples/arena/game/DT_EffectPool.csv",
+                           "examples/arena/game/DT_ProjectilePool.csv", "tests/fixtures/tables/DT_AIPool.csv",
                            "tests/fixtures/tables/DT_NiagaraPool.csv", "tests/fixtures/tables/DT_ParticlePool.json"}) {
     seeds.push_back(source_file(path));
   }

@@ -1,8 +1,8 @@
 // What stands before admission: key and token text, a pass, its claims, the key exchange and a sealed message. The
 // first byte says which.
-#include "common/seal/token.hpp"
+#include "common/net/crypto/token.hpp"
 
-#include "common/seal/key_exchange.hpp"
+#include "common/net/crypto/key_exchange.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace tidepool::fuzz {

@@ -1,5 +1,5 @@
 // What the sidecar is told, one round at a time.
-#include "server/launcher/agones/envoy.hpp"
+#include "server/host/agones/envoy.hpp"
 
 #include <gtest/gtest.h>
 

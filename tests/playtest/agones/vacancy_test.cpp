@@ -1,5 +1,5 @@
 // When a pod gives its match up, in virtual time.
-#include "server/launcher/agones/vacancy.hpp"
+#include "server/host/agones/vacancy.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // The pawns, respawn, movement and shooting rules.
-#include "client/apps/bot.hpp"
 #include "tests/systems/combat/fight.hpp"
+#include "tools/bots/bot.hpp"
 
 namespace tidepool::testing {
 namespace {

@@ -1,7 +1,7 @@
 // Spatial queries: their answers, against brute force, and what they cost.
 #include <limits>
 
-#include "server/systems/combat/box_tree.hpp"
+#include "server/query/box_tree.hpp"
 #include "server/world/world_state.hpp"
 #include "tests/systems/combat/fight.hpp"
 

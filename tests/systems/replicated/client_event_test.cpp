@@ -1,9 +1,9 @@
 // Events from clients: checked, and held to their rates.
 #include <set>
 
-#include "common/wire/client_packet.hpp"
-#include "common/wire/control.hpp"
-#include "common/wire/event_record.hpp"
+#include "common/protocol/client_packet.hpp"
+#include "common/protocol/control.hpp"
+#include "common/protocol/event_record.hpp"
 #include "tests/systems/replicated/fixture.hpp"
 
 namespace tidepool::testing {

@@ -1,8 +1,8 @@
-#include "common/wire/bits.hpp"
+#include "common/codec/bits.hpp"
 
 #include <gtest/gtest.h>
 
-#include "common/wire/client_packet.hpp"
+#include "common/protocol/client_packet.hpp"
 #include "tidepool/random.hpp"
 #include "tidepool/value.hpp"
 

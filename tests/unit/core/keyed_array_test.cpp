@@ -1,10 +1,10 @@
-#include "common/keyed/keyed_array.hpp"
+#include "common/snapshot/keyed_array.hpp"
 
 #include <gtest/gtest.h>
 
 #include <map>
 
-#include "common/keyed/array_mirror.hpp"
+#include "common/snapshot/array_mirror.hpp"
 #include "tidepool/random.hpp"
 
 namespace tidepool::detail {

@@ -5,8 +5,8 @@
 #include <fstream>
 #include <string>
 
-#include "common/transport/udp/plain_udp.hpp"
-#include "common/transport/udp/udp_transport.hpp"
+#include "common/net/udp/plain_udp.hpp"
+#include "common/net/udp/udp_transport.hpp"
 #include "tests/unit/transport/loopback.hpp"
 #include "tidepool/udp.hpp"
 

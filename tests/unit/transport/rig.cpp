@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "common/transport/udp/plain_udp.hpp"
+#include "common/net/udp/plain_udp.hpp"
 #include "tidepool/random.hpp"
 
 namespace tidepool::test {

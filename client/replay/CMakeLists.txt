@@ -1,1 +1,0 @@
-target_sources(tidepool_client PRIVATE playback.cpp tape.cpp)

@@ -1,0 +1,261 @@
+// Lines on the wire. docs/protocol.md has the layout.
+#include "common/codec/motion.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// What a change does. Below `kSameRate`, it is the index of the new rate's grain.
+constexpr std::size_t kSameRate = kRateGrains.size();
+constexpr std::size_t kAnew = kSameRate + 1;  ///< The same rate, from a start that is too far for a difference.
+constexpr std::size_t kStop = kAnew + 1;
+constexpr std::size_t kTilt = kStop + 1;  ///< Before another mode: a rotation about Z alone is so no more.
+
+struct ModeCode {
+  std::uint8_t bits, length;
+};
+constexpr std::array<ModeCode, kTilt + 1> kModeCodes{
+    {{0b00, 2}, {0b01, 2}, {0b0011, 4}, {0b01111, 5}, {0b10, 2}, {0b0111, 4}, {0b1011, 4}, {0b11111, 5}}};
+
+/// Exp-Golomb orders of the differences on one axis. Most games move far less in height than across.
+struct Orders {
+  int start;
+  int moved_start;  ///< When the rate stays, and so all of the news is in the start.
+  std::array<int, 2> rate;
+};
+constexpr Orders kAcross = {1, 2, {2, 4}}, kHeight = {0, 0, {0, 1}}, kYaw = {3, 4, {4, 5}}, kLean = {2, 2, {2, 4}};
+
+/// The same for the way to a neighbour, which is usually in the same cell and on much the same height.
+constexpr std::array<int, 3> kNeighbourOrders = {11, 11, 4};
+
+constexpr std::uint64_t kMaxAge = std::uint64_t{1} << 48;
+
+std::size_t grain_of(const Line& line) {
+  const int zeros = std::countr_zero(static_cast<std::uint32_t>(line.rate[0] | line.rate[1] | line.rate[2]));
+  return (zeros < kRateGrains[0] ? 1U : 0U) + (zeros < kRateGrains[1] ? 1U : 0U) + (zeros < kRateGrains[2] ? 1U : 0U);
+}
+
+std::int32_t narrow(std::int64_t a, std::int64_t b, int shift = 0) {
+  return static_cast<std::int32_t>((static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b)) << shift);
+}
+
+bool tilted(const Line& line) { return (line.start[1] | line.start[2] | line.rate[1] | line.rate[2]) != 0; }
+
+void write_mode(BitRun& out, std::size_t mode) { out.write(kModeCodes[mode].bits, kModeCodes[mode].length); }
+
+std::size_t read_mode(BitReader& in) {
+  const std::uint64_t two = in.read(2);
+  if (two < 3) return two == 2 ? kSameRate : two;
+  const std::uint64_t more = in.read(2);
+  if (more < 3) return std::array{std::size_t{2}, kAnew, kStop}[more];
+  return in.flag() ? kTilt : 3;
+}
+
+/// Where the old line says that the new one starts. What stops has most often not moved since the tick before.
+std::int64_t expected_start(const Line& was, std::size_t axis, std::size_t mode, Tick now) {
+  return round_shift(was.at(axis, mode == kStop ? now - 1 : now), kFineBits);
+}
+
+/// One axis of a change, as differences from what the old line predicts.
+struct Residual {
+  std::int64_t start = 0;
+  std::int64_t rate = 0;
+};
+
+/// The two coarse grains follow curves, by small differences. The fine ones start straight runs at any speed.
+void write_residual(BitRun& out, Residual residual, std::size_t mode, const Orders& orders) {
+  out.signed_golomb(residual.start, mode == kSameRate ? orders.moved_start : orders.start);
+  if (mode < 2) {
+    out.signed_golomb(residual.rate, orders.rate[mode]);
+  } else if (mode < kSameRate) {
+    out.sized(zigzag(residual.rate), 3);
+  }
+}
+
+Residual read_residual(BitReader& in, std::size_t mode, const Orders& orders) {
+  Residual residual{.start = in.signed_golomb(mode == kSameRate ? orders.moved_start : orders.start)};
+  if (mode < kSameRate) residual.rate = mode < 2 ? in.signed_golomb(orders.rate[mode]) : unzigzag(in.sized(3));
+  return residual;
+}
+
+/// Whether one bit says that the height goes on as it was, as it does on a floor.
+bool may_skip_height(const Line& was, std::size_t mode) { return was.rate[2] == 0 && mode < kSameRate; }
+
+template <bool kRotation>
+const Orders& orders_of(std::size_t axis) {
+  if (kRotation) return axis == 0 ? kYaw : kLean;
+  return axis < 2 ? kAcross : kHeight;
+}
+
+template <bool kRotation>
+bool anew_is_shorter(const Line& next, const std::array<Residual, 3>& residuals, std::size_t axes,
+                     const Range3& range) {
+  int saved = 2 - kModeCodes[kAnew].length;
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    if (!range.holds(axis, next.start[axis])) return false;
+    const std::int64_t start = residuals[axis].start;
+    saved +=
+        golomb_bits(zigzag(start), orders_of<kRotation>(axis).moved_start) - (start != 0 ? range.bits[axis] : 0) - 1;
+  }
+  return saved > 0;
+}
+
+template <bool kRotation, std::size_t kAxes>
+void write_change(BitRun& out, const Line& was, const Line& next, Tick now, const Range3& range) {
+  constexpr std::uint64_t kNeverAnew = 128;
+  std::size_t mode = kSameRate;
+  if (!next.has_rate_of(was)) mode = next.moving() ? grain_of(next) : kStop;
+  const int grain = mode < kSameRate ? kRateGrains[mode] : 0;
+  std::array<Residual, 3> residuals;
+  std::uint64_t sizes = 0;
+#pragma GCC unroll 3
+  for (std::size_t axis = 0; axis < kAxes; ++axis) {
+    const std::int64_t start = next.start[axis] - expected_start(was, axis, mode, now);
+    residuals[axis] = {wrap_signed(start, kRotation ? range.bits[axis] : 32),
+                       (next.rate[axis] >> grain) - round_shift(was.rate[axis], grain)};
+    sizes |= zigzag(residuals[axis].start);
+  }
+  if (sizes >= kNeverAnew && mode == kSameRate && anew_is_shorter<kRotation>(next, residuals, kAxes, range)) {
+    write_mode(out, kAnew);
+    for (std::size_t axis = 0; axis < kAxes; ++axis) {
+      out.flag(residuals[axis].start != 0);
+      if (residuals[axis].start != 0) range.write(out, axis, next.start[axis]);
+    }
+    return;
+  }
+  write_mode(out, mode);
+#pragma GCC unroll 3
+  for (std::size_t axis = 0; axis < kAxes; ++axis) {
+    if (!kRotation && axis == 2 && may_skip_height(was, mode)) {
+      const bool level = (residuals[2].start | residuals[2].rate) == 0;
+      out.flag(level);
+      if (level) return;
+    }
+    write_residual(out, residuals[axis], mode, orders_of<kRotation>(axis));
+  }
+}
+
+template <bool kRotation>
+void read_change(BitReader& in, Line& line, Tick now, const Range3& range) {
+  std::size_t mode = read_mode(in);
+  const std::size_t axes = !kRotation || tilted(line) || mode == kTilt ? 3 : 1;
+  if (kRotation && mode == kTilt) mode = read_mode(in);
+  if (mode == kTilt) in.reject();
+  Line next;
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    const std::int64_t expected = expected_start(line, axis, mode, now);
+    Residual residual;
+    if (mode == kAnew) {
+      if (in.flag()) residual.start = range.read(in, axis) - expected;
+    } else if (kRotation || axis < 2 || !may_skip_height(line, mode) || !in.flag()) {
+      residual = read_residual(in, mode, orders_of<kRotation>(axis));
+    }
+    const std::int32_t start = narrow(expected, residual.start);
+    next.start[axis] = static_cast<std::int32_t>(wrap_signed(start, kRotation ? range.bits[axis] : 32));
+    if (mode < kSameRate) {
+      next.rate[axis] = narrow(round_shift(line.rate[axis], kRateGrains[mode]), residual.rate, kRateGrains[mode]);
+    } else if (mode != kStop) {
+      next.rate[axis] = line.rate[axis];
+    }
+  }
+  next.since = next.moving() ? now : 0;
+  line = next;
+}
+
+void write_place(BitRun& out, const Range3& places, std::size_t axis, std::int32_t start, const Start* beside) {
+  if (beside != nullptr) {
+    const std::uint64_t way = zigzag(std::int64_t{start} - (*beside)[axis]);
+    const bool close = golomb_bits(way, kNeighbourOrders[axis]) < places.bits[axis];
+    out.flag(close);
+    if (close) {
+      out.golomb(way, kNeighbourOrders[axis]);
+      return;
+    }
+  }
+  places.write(out, axis, start);
+}
+
+std::int32_t read_place(BitReader& in, const Range3& places, std::size_t axis, const Start* beside) {
+  if (beside != nullptr && in.flag()) return narrow((*beside)[axis], in.signed_golomb(kNeighbourOrders[axis]));
+  return narrow(places.read(in, axis), 0);
+}
+
+void write_rates(BitRun& out, const Line& line, Tick now, std::size_t axes) {
+  out.flag(line.moving());
+  if (!line.moving()) return;
+  const std::size_t grain = grain_of(line);
+  out.write(grain, 2);
+  out.golomb(static_cast<std::uint64_t>(now - line.since), 2);
+  for (std::size_t axis = 0; axis < axes; ++axis) out.sized(zigzag(line.rate[axis] >> kRateGrains[grain]), 3);
+}
+
+void read_rates(BitReader& in, Line& line, Tick now, std::size_t axes) {
+  if (!in.flag()) return;
+  const int bits = kRateGrains[in.read(2)];
+  line.since = now - static_cast<Tick>(in.at_most(in.golomb(2), kMaxAge));
+  for (std::size_t axis = 0; axis < axes; ++axis) line.rate[axis] = narrow(unzigzag(in.sized(3)), 0, bits);
+}
+
+}  // namespace
+
+[[gnu::flatten]] void Space::write_motion(BitWriter& writer, const Motion& motion, Tick now,
+                                          const Start* beside) const {
+  BitRun out(writer);
+  const auto& [position, rotation] = motion;
+  // The offset of an attached actor need not lie within the bounds.
+  bool inside = true;
+  for (std::size_t axis = 0; axis < 3; ++axis) inside = inside && places_.holds(axis, position.start[axis]);
+  out.flag(inside);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (inside) {
+      write_place(out, places_, axis, position.start[axis], beside);
+    } else {
+      out.sized(zigzag(position.start[axis]), 3);
+    }
+  }
+  write_rates(out, position, now, 3);
+
+  const std::size_t axes = tilted(rotation) ? 3 : 1;
+  out.flag(axes == 3);
+  for (std::size_t axis = 0; axis < axes; ++axis) angles_.write(out, axis, rotation.start[axis]);
+  write_rates(out, rotation, now, axes);
+}
+
+Motion Space::read_motion(BitReader& in, Tick now, const Start* beside) const {
+  Motion motion;
+  const bool inside = in.flag();
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    motion.position.start[axis] = inside ? read_place(in, places_, axis, beside) : narrow(unzigzag(in.sized(3)), 0);
+  read_rates(in, motion.position, now, 3);
+
+  const std::size_t axes = in.flag() ? 3 : 1;
+  for (std::size_t axis = 0; axis < axes; ++axis) motion.rotation.start[axis] = narrow(angles_.read(in, axis), 0);
+  read_rates(in, motion.rotation, now, axes);
+  return motion;
+}
+
+[[gnu::flatten]] void Space::write_position_change(BitWriter& writer, const Line& was, const Line& next,
+                                                   Tick now) const {
+  BitRun out(writer);
+  write_change<false, 3>(out, was, next, now, places_);
+}
+
+void Space::read_position_change(BitReader& in, Line& line, Tick now) const {
+  read_change<false>(in, line, now, places_);
+}
+
+[[gnu::flatten]] void Space::write_rotation_change(BitWriter& writer, const Line& was, const Line& next,
+                                                   Tick now) const {
+  BitRun out(writer);
+  if (!tilted(was) && !tilted(next)) {
+    write_change<true, 1>(out, was, next, now, angles_);
+    return;
+  }
+  if (!tilted(was)) write_mode(out, kTilt);
+  write_change<true, 3>(out, was, next, now, angles_);
+}
+
+void Space::read_rotation_change(BitReader& in, Line& line, Tick now) const {
+  read_change<true>(in, line, now, angles_);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,74 @@
+// A transport around another: it agrees on keys with each peer, and then seals every message.
+#pragma once
+
+#include <unordered_map>
+
+#include "common/base/ring.hpp"
+#include "common/net/crypto/cipher.hpp"
+
+namespace tidepool::detail {
+
+class SealedTransport final : public Transport, private TransportListener {
+ public:
+  enum class Side : std::uint8_t { listener, dialer };
+  enum class Clock : std::uint8_t { given, steady };
+
+  struct Stats {
+    std::uint64_t rejected_packets = 0;  ///< Junk, changed or repeated.
+    std::uint64_t failed_exchanges = 0;
+  };
+
+  SealedTransport(std::unique_ptr<Transport> plain, Side side, Time connect_timeout, Clock clock);
+
+  /// For a listener, before its first `poll`. Without it, it has a random identity for as long as it lasts.
+  void set_identity(const KeyPair& identity) { own_ = identity; }
+  /// For a dialer, before its first `poll`: it opens to no other server.
+  void expect_server(const PublicKey& server) { server_ = server; }
+  /// For a dialer: the server that it expects, or has opened to.
+  [[nodiscard]] const std::optional<PublicKey>& server() const { return server_; }
+  [[nodiscard]] const Stats& stats() const { return stats_; }
+
+  void poll(Time now, TransportListener& listener) override;
+  void send(PeerId peer, Channel channel, ByteView bytes) override;
+  void flush() override { plain_->flush(); }
+  void close(PeerId peer) override;
+  [[nodiscard]] bool closing() const override { return plain_->closing(); }
+  [[nodiscard]] std::size_t max_datagram(PeerId peer) const override;
+  [[nodiscard]] std::string address(PeerId peer) const override;
+  [[nodiscard]] Time silence(PeerId peer) const override { return plain_->silence(peer); }
+  [[nodiscard]] Time state_age(PeerId peer) const override { return plain_->state_age(peer); }
+  [[nodiscard]] SealedTransport* sealed() override { return this; }
+
+ private:
+  struct Waiting {
+    Time since{};
+    PeerId peer = 0;
+  };
+
+  void on_open(PeerId peer) override;
+  void on_message(PeerId peer, Channel channel, ByteView bytes) override;
+  void on_close(PeerId peer, CloseReason reason) override;
+
+  void on_offer(PeerId peer, ByteView offer);
+  void on_answer(PeerId peer, ByteView answer);
+  void open(PeerId peer, const SessionKeys& keys);
+  void fail_exchange(PeerId peer, CloseReason reason);
+  void break_off(PeerId peer);
+  [[nodiscard]] bool is_open(PeerId peer) const;
+
+  std::unique_ptr<Transport> plain_;
+  Side side_;
+  Time connect_timeout_;
+  Clock clock_;
+  KeyPair own_;  ///< A listener's identity, or the ephemeral pair of a dialer's one connection.
+  std::optional<PublicKey> server_;
+  std::unordered_map<PeerId, std::optional<Cipher>> peers_;  ///< With no cipher until keys are agreed.
+  Ring<Waiting> waiting_;
+  // Two, because a listener may send while it holds a message.
+  std::vector<std::uint8_t> sealed_, opened_;
+  TransportListener* listener_ = nullptr;
+  Time now_{};
+  Stats stats_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,151 @@
+#include "common/net/crypto/token.hpp"
+
+#include <sodium.h>
+
+#include "common/base/text.hpp"
+#include "common/codec/capnp.hpp"
+#include "common/net/crypto/secret_text.hpp"
+#include "proto/token.capnp.h"
+
+// After common/codec/capnp.hpp.
+#include <capnp/message.h>
+#include <capnp/serialize-packed.h>
+
+namespace tidepool {
+namespace detail {
+namespace {
+
+constexpr std::uint8_t kPassVersion = 1;
+constexpr std::size_t kPassHeadBytes = 1 + sizeof(Pass::Id);
+constexpr std::size_t kPassOverhead = kPassHeadBytes + crypto_aead_xchacha20poly1305_ietf_ABYTES;
+static_assert(sizeof(Pass::Id) == crypto_aead_xchacha20poly1305_ietf_NPUBBYTES);
+/// Packed or not.
+constexpr std::size_t kMaxClaimsBytes = 2048;
+/// So that no sum of times can overflow.
+constexpr WallTime kLatestIssue{std::chrono::sys_days(std::chrono::year(9999) / 1 / 1)};
+
+/// Empty if there is none.
+std::string flaw_of_claims(const TokenClaims& claims) {
+  for (const auto& [what, text, most] : {std::tuple("player", &claims.player, TokenClaims::kMaxTextBytes),
+                                         std::tuple("name", &claims.name, TokenClaims::kMaxTextBytes),
+                                         std::tuple("server", &claims.server, TokenClaims::kMaxServerBytes)}) {
+    if (text->size() <= most && is_utf8(*text)) continue;
+    return std::string(what) + " is " + quote(hide_secrets(*text)) + ", expected at most " + std::to_string(most) +
+           " bytes of UTF-8";
+  }
+  if (claims.player.empty() && !claims.invite) return "player is empty, which only an invite for a group may be";
+  if (claims.player.empty() && !claims.name.empty()) return "name needs a player: a group's members name themselves";
+  if (claims.data.size() > TokenClaims::kMaxDataBytes) {
+    return "data has " + std::to_string(claims.data.size()) + " bytes, expected at most " +
+           std::to_string(TokenClaims::kMaxDataBytes);
+  }
+  if (claims.lifetime.count() < 1 || claims.lifetime > TokenClaims::kMaxLifetime) {
+    return "lifetime is " + std::to_string(claims.lifetime.count()) + " s, expected 1 to " +
+           std::to_string(TokenClaims::kMaxLifetime.count());
+  }
+  if (claims.issued < WallTime() || claims.issued > kLatestIssue)
+    return "issued is not between the years 1970 and 9999";
+  return {};
+}
+
+std::vector<std::uint8_t> make_pass(const TokenClaims& claims, const Secret& claims_key) {
+  capnp::MallocMessageBuilder message;
+  auto out = message.initRoot<proto::Claims>();
+  out.setPlayer({claims.player.c_str(), claims.player.size()});
+  out.setName({claims.name.c_str(), claims.name.size()});
+  if (!claims.data.empty()) out.setData({claims.data.data(), claims.data.size()});
+  if (!claims.server.empty()) out.setServer({claims.server.c_str(), claims.server.size()});
+  out.setInvite(claims.invite);
+  out.setIssued(claims.issued.time_since_epoch().count());
+  out.setLifetime(static_cast<std::uint32_t>(claims.lifetime.count()));
+  kj::VectorOutputStream packed;
+  capnp::writePackedMessage(packed, message);
+  const auto plain = packed.getArray();
+
+  std::vector<std::uint8_t> pass(kPassOverhead + plain.size());
+  pass[0] = kPassVersion;
+  randombytes_buf(&pass[1], sizeof(Pass::Id));
+  crypto_aead_xchacha20poly1305_ietf_encrypt(&pass[kPassHeadBytes], nullptr, plain.begin(), plain.size(), &kPassVersion,
+                                             1, nullptr, &pass[1], claims_key.bytes.data());
+  return pass;
+}
+
+}  // namespace
+
+std::string write_token(const TokenParts& parts) {
+  std::vector<std::uint8_t> bytes(parts.server.size() + parts.pass.size());
+  std::ranges::copy(parts.pass, std::ranges::copy(parts.server, bytes.begin()).out);
+  return write_secret_text(SecretKind::token, bytes);
+}
+
+Result<TokenParts> read_token(std::string_view text) {
+  constexpr std::size_t kLeast = sizeof(PublicKey) + kPassOverhead;
+  const auto bytes = read_secret_text(SecretKind::token, text, kLeast, kLeast + kMaxClaimsBytes);
+  if (!bytes) return bytes.error();
+  TokenParts parts{.pass = {bytes->begin() + sizeof(PublicKey), bytes->end()}};
+  std::copy_n(bytes->begin(), sizeof(PublicKey), parts.server.begin());
+  return parts;
+}
+
+std::optional<TokenClaims> read_claims(ByteView bytes) {
+  try {
+    kj::ArrayInputStream stream({bytes.data(), bytes.size()});
+    capnp::PackedMessageReader message(stream, {kMaxClaimsBytes / sizeof(capnp::word), 4});
+    const auto in = message.getRoot<proto::Claims>();
+    const auto player = in.getPlayer(), name = in.getName(), server = in.getServer();
+    const auto data = in.getData();
+    TokenClaims claims{.player = {player.begin(), player.end()},
+                       .name = {name.begin(), name.end()},
+                       .data = {data.begin(), data.end()},
+                       .invite = in.getInvite(),
+                       .lifetime = std::chrono::seconds(in.getLifetime()),
+                       .issued = WallTime(std::chrono::milliseconds(in.getIssued())),
+                       .server = {server.begin(), server.end()}};
+    if (flaw_of_claims(claims).empty()) return claims;
+    return {};
+  } catch (const kj::Exception&) {
+    return {};
+  }
+}
+
+std::optional<Pass> open_pass(ByteView bytes, const Secret& claims_key) {
+  start_sodium();
+  if (bytes.size() < kPassOverhead || bytes.size() > kPassOverhead + kMaxClaimsBytes || bytes[0] != kPassVersion)
+    return {};
+  Pass pass;
+  std::copy_n(&bytes[1], pass.id.size(), pass.id.begin());
+  std::array<std::uint8_t, kMaxClaimsBytes> plain;
+  if (crypto_aead_xchacha20poly1305_ietf_decrypt(plain.data(), nullptr, nullptr, &bytes[kPassHeadBytes],
+                                                 bytes.size() - kPassHeadBytes, &kPassVersion, 1, pass.id.data(),
+                                                 claims_key.bytes.data()) != 0)
+    return {};
+  auto claims = read_claims({plain.data(), bytes.size() - kPassOverhead});
+  if (!claims) return {};
+  pass.claims = std::move(*claims);
+  return pass;
+}
+
+}  // namespace detail
+
+Result<std::string> issue_token(const ServerKey& key, TokenClaims claims) {
+  if (claims.issued == WallTime()) claims.issued = wall_now();
+  if (const std::string flaw = detail::flaw_of_claims(claims); !flaw.empty())
+    return Error{ErrorCode::invalid_argument, "the token's " + flaw};
+  return detail::write_token(
+      {detail::identity_of(key).public_key, detail::make_pass(claims, detail::claims_key_of(key))});
+}
+
+Result<void> check_token_text(std::string_view text) {
+  if (const auto parts = detail::read_token(text); !parts) return parts.error();
+  return {};
+}
+
+Result<std::string> load_token(const std::string& path) {
+  const auto text = detail::read_secret_file(path);
+  if (!text) return text.error();
+  const auto parts = detail::read_token(*text);
+  if (!parts) return Error{ErrorCode::bad_file, hide_secrets(path) + ": " + parts.error().message};
+  return detail::write_token(*parts);
+}
+
+}  // namespace tidepool

@@ -1,0 +1,103 @@
+// The packets on their way to one end of a memory link, and the buffers that hold their bytes.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "common/net/limits.hpp"
+#include "tidepool/transport.hpp"
+
+namespace tidepool::detail {
+
+struct LinkPacket {
+  enum class Kind : std::uint8_t { state, control, injected_control, connect, accept, close };
+
+  Kind kind = Kind::state;
+  PeerId peer = 0;
+  std::vector<std::uint8_t> bytes{};
+  Time due{};
+  std::uint64_t order = 0;  ///< Set by the inbox; settles ties of `due`.
+};
+
+/// Keeps used buffers, so that a warm link does not allocate.
+class BufferPool {
+ public:
+  std::vector<std::uint8_t> copy(std::span<const std::uint8_t> bytes) {
+    std::vector<std::uint8_t> buffer;
+    if (spare_.empty()) {
+      buffer.reserve(std::max(kMaxDatagram, bytes.size()));
+    } else {
+      buffer = std::move(spare_.back());
+      spare_.pop_back();
+    }
+    buffer.assign(bytes.begin(), bytes.end());
+    return buffer;
+  }
+
+  void recycle(std::vector<std::uint8_t> buffer) {
+    if (buffer.capacity() >= kMaxDatagram && buffer.capacity() <= kLargestKept) spare_.push_back(std::move(buffer));
+  }
+
+ private:
+  static constexpr std::size_t kLargestKept = std::size_t{64} << 10;
+
+  std::vector<std::vector<std::uint8_t>> spare_;
+};
+
+/// Yields packets by due time. Those pushed in that order, as all are on a steady link, take constant time.
+class PacketQueue {
+ public:
+  void push(LinkPacket packet) {
+    packet.order = pushed_++;
+    if (line_.empty() || line_.back().due <= packet.due) {
+      line_.push_back(std::move(packet));
+    } else {
+      overtakers_.push_back(std::move(packet));
+      std::push_heap(overtakers_.begin(), overtakers_.end(), later);
+    }
+  }
+
+  [[nodiscard]] std::uint64_t pushed() const { return pushed_; }
+
+  /// The next packet, if it is due by `now` and was among the first `limit` pushed.
+  std::optional<LinkPacket> pop(Time now, std::uint64_t limit) {
+    if (line_.empty() && overtakers_.empty()) return std::nullopt;
+    const bool overtakes = !overtakers_.empty() && (line_.empty() || later(line_[head_], overtakers_.front()));
+    const LinkPacket& next = overtakes ? overtakers_.front() : line_[head_];
+    if (next.due > now || next.order >= limit) return std::nullopt;
+    return overtakes ? pop_overtaker() : pop_line();
+  }
+
+ private:
+  static bool later(const LinkPacket& a, const LinkPacket& b) {
+    return a.due != b.due ? a.due > b.due : a.order > b.order;
+  }
+
+  LinkPacket pop_overtaker() {
+    std::pop_heap(overtakers_.begin(), overtakers_.end(), later);
+    LinkPacket packet = std::move(overtakers_.back());
+    overtakers_.pop_back();
+    return packet;
+  }
+
+  LinkPacket pop_line() {
+    LinkPacket packet = std::move(line_[head_++]);
+    if (head_ * 2 >= line_.size()) {
+      line_.erase(line_.begin(), line_.begin() + static_cast<std::ptrdiff_t>(head_));
+      head_ = 0;
+    }
+    return packet;
+  }
+
+  std::vector<LinkPacket> line_;  ///< In order, from `head_`. A deque would allocate as it moves along.
+  std::size_t head_ = 0;
+  std::vector<LinkPacket> overtakers_;  ///< A heap.
+  std::uint64_t pushed_ = 0;
+};
+
+}  // namespace tidepool::detail

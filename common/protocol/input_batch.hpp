@@ -1,0 +1,47 @@
+// A client's newest inputs of one kind, as one packet carries them. Each is sent several times, so a loss loses none.
+#pragma once
+
+#include <optional>
+
+#include "common/schema/catalog.hpp"
+
+namespace tidepool::detail {
+
+struct NumberedInput {
+  std::uint16_t number = 0;
+  double viewed = 0;                     ///< The tick that the client was drawing. Zero if it was drawing none.
+  std::optional<std::uint16_t> check{};  ///< Of the pawn as the client predicts it afterwards.
+  std::vector<Word> words{};
+};
+
+struct BatchHead {
+  static constexpr std::size_t kMaxCount = 16;
+  /// The longest frame that counts in full.
+  static constexpr int kMaxBurstSeconds = 1;
+
+  std::size_t count = 1;
+  std::uint8_t match = 0;      ///< The low bits of the match's number.
+  bool wants_reports = false;  ///< Of which input the server has reached.
+  std::uint32_t burst = 0;     ///< The ticks that the client's frames last. It makes so many inputs at once.
+};
+
+void write_batch_head(BitWriter& out, const BatchHead& head);
+BatchHead read_batch_head(BitReader& in);
+
+/// They go newest first, and each but the first is coded against the one before it on the wire, which is `newer`.
+void write_input(BitWriter& out, const Archetype& shape, const NumberedInput& input, const NumberedInput* newer);
+/// Leaves `number` alone. `now` is the server's tick.
+void read_input(BitReader& in, const Archetype& shape, NumberedInput& input, const NumberedInput* newer, Tick now);
+
+/// What the server tells a client of its inputs of one kind. The pawn's snapshot follows if `has_pawn`.
+struct InputReport {
+  std::uint32_t kind = 0;
+  std::uint16_t applied = 0;  ///< The number of the last one that has had its tick.
+  std::uint32_t spare = 0;    ///< Ticks that they all wait for nothing.
+  bool has_pawn = false;      ///< The client predicts the pawn, and has it wrong.
+};
+
+void write_report(BitWriter& out, const InputReport& report);
+InputReport read_report(BitReader& in);
+
+}  // namespace tidepool::detail

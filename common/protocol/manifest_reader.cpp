@@ -1,0 +1,150 @@
+#include "common/protocol/manifest_message.hpp"
+
+// After common/codec/capnp.hpp.
+#include <kj/debug.h>
+
+namespace tidepool::detail {
+namespace {
+
+/// A list of empty structs claims any length in no bytes, so its length is checked before anything is allocated.
+template <class List, class Read>
+auto read_list(List list, std::size_t limit, Read read) {
+  KJ_REQUIRE(list.size() <= limit, "a list in the manifest is too long", list.size(), limit);
+  std::vector<decltype(read(list[0]))> items;
+  items.reserve(list.size());
+  for (const auto item : list) items.push_back(read(item));
+  return items;
+}
+
+Vec3 read_vector(proto::Vec3::Reader in) { return {in.getX(), in.getY(), in.getZ()}; }
+
+Value read_initial(proto::Field::Initial::Reader in) {
+  if (in.isBoolean()) return in.getBoolean();
+  if (in.isInteger()) return in.getInteger();
+  if (in.isId()) return in.getId();
+  if (in.isReal()) return in.getReal();
+  if (in.isVector()) return read_vector(in.getVector());
+  if (!in.isBytes()) return {};
+  const auto bytes = in.getBytes();
+  return std::string(bytes.begin(), bytes.end());
+}
+
+std::vector<FieldDesc> read_field_list(capnp::List<proto::Field>::Reader list) {
+  return read_list(list, limits::kMaxFields, [](proto::Field::Reader in) {
+    return FieldDesc{.name = to_std(in.getName()),
+                     .type = static_cast<FieldType>(in.getType()),
+                     .min = in.getMin(),
+                     .max = in.getMax(),
+                     .precision = in.getPrecision(),
+                     .max_length = in.getMaxLength(),
+                     .values = read_list(in.getNames(), limits::kMaxEnumValues, to_std),
+                     .initial = read_initial(in.getInitial()),
+                     .owner_only = in.getOwnerOnly(),
+                     .saturate = in.getSaturate()};
+  });
+}
+
+SocketDesc read_socket(proto::Socket::Reader in) {
+  const Vec3 axis = read_vector(in.getRotationAxis());
+  return {to_std(in.getName()),
+          {read_vector(in.getPosition()), {axis.x, axis.y, axis.z, in.getRotationW()}, read_vector(in.getScale())}};
+}
+
+std::vector<ListDesc> read_item_lists(capnp::List<proto::ItemList>::Reader lists) {
+  return read_list(lists, limits::kMaxLists, [](proto::ItemList::Reader in) {
+    return ListDesc{{in.getMax(), in.getOwnerOnly()}, to_std(in.getName()), read_field_list(in.getMembers())};
+  });
+}
+
+EventDesc read_event_desc(proto::Event::Reader in) {
+  return {{in.getReliable(), in.getRate()},
+          to_std(in.getName()),
+          static_cast<Sender>(in.getSender()),
+          read_field_list(in.getMembers())};
+}
+
+PartClass read_part_class(proto::PartClass::Reader in) {
+  return {to_std(in.getName()), to_std(in.getAsset()), in.getSize(), read_list(in.getTags(), TagSet::kCapacity, to_std),
+          read_list(in.getSockets(), limits::kMaxSockets, read_socket)};
+}
+
+BodyRules::Rule read_body_rule(proto::BodyRule::Reader in) {
+  return {read_list(in.getTags(), TagSet::kCapacity, to_std), to_std(in.getStyle())};
+}
+
+PoolDesc read_pool(proto::Pool::Reader in) {
+  return {PoolOptions{.kind = static_cast<PoolKind>(in.getKind()),
+                      .effect_system = static_cast<EffectSystem>(in.getEffectSystem()),
+                      .asset = to_std(in.getAsset()),
+                      .size = in.getSize(),
+                      .max = in.getMax(),
+                      .lifespan = in.getLifespan(),
+                      .overflow_linger = in.getOverflowLinger(),
+                      .when_full = static_cast<WhenFull>(in.getWhenFull()),
+                      .visibility = static_cast<Visibility>(in.getVisibility()),
+                      .priority = static_cast<Priority>(in.getPriority()),
+                      .sockets = read_list(in.getSockets(), limits::kMaxSockets, read_socket),
+                      .shape = {in.getShapeRadius(), in.getShapeHeight()},
+                      .layer = to_std(in.getLayer()),
+                      .parts = in.getParts()},
+          to_std(in.getName()),
+          read_field_list(in.getFields()),
+          {},
+          read_item_lists(in.getLists())};
+}
+
+ControlsDesc read_controls(proto::Controls::Reader in) {
+  ControlsDesc controls{to_std(in.getInput()), in.getCustom(),
+                        read_list(in.getFields(), ControlsDesc::kMaxFields, to_std),
+                        read_list(in.getPools(), ControlsDesc::kMaxPools, to_std)};
+  controls.health = to_std(in.getHealth());
+  if (const auto rule = in.getMovement(); in.hasMovement()) {
+    controls.movement = {rule.getSpeed(),       controls.input,         to_std(rule.getX()), to_std(rule.getY()),
+                         to_std(rule.getAim()), to_std(rule.getJump()), rule.getGravity(),   rule.getJumpHeight(),
+                         rule.getStepHeight(),  rule.getMaxSlope()};
+  }
+  if (const auto rule = in.getShooting(); in.hasShooting()) {
+    controls.shooting = {to_std(rule.getProjectile()), controls.input,   to_std(rule.getFire()),
+                         rule.getCooldown(),           rule.getSpread(), to_std(rule.getSocket()),
+                         to_std(rule.getAmmo()),       rule.getReload(), rule.getCompensate()};
+    controls.projectile = {to_std(rule.getProjectile()),
+                           rule.getSpeed(),
+                           rule.getDamage(),
+                           rule.getRadius(),
+                           rule.getGravity(),
+                           rule.getBlastRadius(),
+                           read_list(rule.getHits(), limits::kMaxPools, to_std),
+                           to_std(rule.getMuzzleEffect()),
+                           to_std(rule.getHitEffect())};
+  }
+  return controls;
+}
+
+InputDesc read_input_desc(proto::Input::Reader in) { return {to_std(in.getName()), read_field_list(in.getMembers())}; }
+
+}  // namespace
+
+Manifest read_manifest(proto::Manifest::Reader in) {
+  return {.number = in.getNumber(),
+          .game = to_std(in.getGame()),
+          .build = to_std(in.getBuild()),
+          .tick_rate = in.getTickRate(),
+          .bounds = {read_vector(in.getBoundsMin()), read_vector(in.getBoundsMax())},
+          .position_precision = in.getPositionPrecision(),
+          .rotation_precision = in.getRotationPrecision(),
+          .view_radius = in.getViewRadius(),
+          .pools = read_list(in.getPools(), limits::kMaxPools, read_pool),
+          .world_fields = read_field_list(in.getWorldFields()),
+          .player_fields = read_field_list(in.getPlayerFields()),
+          .inputs = read_list(in.getInputs(), limits::kMaxInputs, read_input_desc),
+          .tags = read_list(in.getTags(), TagSet::kCapacity, to_std),
+          .world_lists = read_item_lists(in.getWorldLists()),
+          .player_lists = read_item_lists(in.getPlayerLists()),
+          .events = read_list(in.getEvents(), limits::kMaxEvents, read_event_desc),
+          .part_classes = read_list(in.getPartClasses(), limits::kMaxPartClasses, read_part_class),
+          .body = {to_std(in.getBodyPrefix()), read_list(in.getBodyRules(), limits::kMaxBodyRules, read_body_rule),
+                   to_std(in.getDefaultBodyStyle())},
+          .controls = read_controls(in.getControls())};
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,56 @@
+// What the checks of declarations are written with.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "common/base/text.hpp"
+#include "common/schema/validate.hpp"
+
+namespace tidepool::detail {
+
+using MaybeFlaw = std::optional<Flaw>;
+
+inline Flaw expected(const std::string& key, const std::string& given, const std::string& right) {
+  return {key, key + " is " + given + ", expected " + right};
+}
+
+inline MaybeFlaw within(const std::string& key, double value, double low, double high) {
+  if (value >= low && value <= high) return {};
+  return expected(key, number(value), "a number from " + number(low) + " to " + number(high));
+}
+
+/// The first name that `name_of` gives twice.
+template <class Items, class NameOf>
+std::optional<std::string> repeated(const Items& items, NameOf name_of) {
+  std::set<std::string_view> seen;
+  for (const auto& item : items) {
+    const std::string& name = std::invoke(name_of, item);
+    if (!seen.insert(name).second) return name;
+  }
+  return {};
+}
+
+inline MaybeFlaw at_most(const std::string& things, std::size_t count, std::size_t most) {
+  return within("the number of " + things, static_cast<double>(count), 0, static_cast<double>(most));
+}
+
+/// The first flaw that `check` finds in one of the items, after its noun and name; else a name that comes twice.
+template <class Items, class Check>
+MaybeFlaw check_each(const std::string& noun, const Items& items, Check check) {
+  for (const auto& item : items) {
+    if (auto flaw = check(item)) return Flaw{"", noun + " " + quote(item.name) + ": " + flaw->message};
+  }
+  if (auto name = repeated(items, [](const auto& item) -> const std::string& { return item.name; })) {
+    return Flaw{"", noun + " " + quote(*name) + " is declared twice"};
+  }
+  return {};
+}
+
+MaybeFlaw check_fields(std::span<const FieldDesc> fields, const Manifest& manifest, std::uint32_t max_bytes);
+MaybeFlaw check_sockets(std::span<const SocketDesc> sockets);
+MaybeFlaw check_asset(const std::string& asset);
+/// Every list, input, event, part class and body rule.
+MaybeFlaw check_records(const Manifest& manifest);
+
+}  // namespace tidepool::detail

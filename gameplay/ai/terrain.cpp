@@ -1,0 +1,36 @@
+#include "gameplay/ai/terrain.hpp"
+
+#include "server/world/level_system.hpp"
+
+namespace tidepool::detail {
+
+float lift_of(const Shape& shape) { return std::max(shape.radius, shape.height / 2); }
+
+Terrain Terrain::of(const WorldState& world) { return Terrain(LevelSystem::of(world).level()); }
+
+bool Terrain::is_clear(Vec3 from, Vec3 to) const { return geometry() == nullptr || !geometry()->ray(from, to); }
+
+const NavigationConfig& Terrain::config() const {
+  static constexpr NavigationConfig kOpenField;
+  return level_ != nullptr ? level_->navigation : kOpenField;
+}
+
+Vec3 Terrain::dropped(Vec3 point, float rise, float depth) const {
+  if (geometry() != nullptr) point.z = geometry()->ground_height(point + Vec3{0, 0, rise}, depth).value_or(point.z);
+  return point;
+}
+
+std::optional<NavPoint> Terrain::place_for(Vec3 point, float reach) const {
+  constexpr float kNear = 0.5F, kRise = 0.1F;
+  // From the ground, or the top of a low wall would be nearer to one who leans on it than the floor is.
+  point = dropped(point, kRise, kReach + config().agent_height);
+  const auto near = navigator()->locate(point, std::min(kNear, reach));
+  return near || reach <= kNear ? near : navigator()->locate(point, reach);
+}
+
+Vec3 Terrain::ground_at(const NavPoint& place) const {
+  const float doubt = config().max_climb + 2 * config().cell_height;
+  return dropped(place.position, doubt, 2 * doubt);
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,209 @@
+#include "gameplay/combat/projectiles.hpp"
+
+#include "common/base/text.hpp"
+#include "common/sim/collision/wide.hpp"
+#include "server/world/placement.hpp"
+#include "server/world/spawning.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr Vec3 kProjectileAhead{1, 0, 0};
+
+bool is_sound(const FireOptions& options) {
+  const float speed = options.speed.value_or(0);
+  return is_finite(options.direction) && options.spread >= 0 && options.spread <= kPi && speed >= 0 &&
+         speed <= kMaxCombatSpeed && options.damage.value_or(0) >= 0;
+}
+
+}  // namespace
+
+Projectiles::Projectiles(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, CombatNews& news)
+    : world_(index.world()),
+      index_(index),
+      queries_(index.front()),
+      level_(index.level()),
+      vitals_(vitals),
+      news_(news) {
+  by_number_.resize(world_.catalog().pool_count());
+  kinds_.reserve(config.projectiles.size());
+  for (const ProjectileConfig& declared : config.projectiles) {
+    ActorPool* pool = world_.find_pool(PoolId(declared.pool));
+    kinds_.push_back({&declared, pool, declared.hits.empty() ? LayerSet::all() : *queries_.layers(declared.hits),
+                      world_.find_pool(PoolId(declared.muzzle_effect)), world_.find_pool(PoolId(declared.hit_effect))});
+    by_number_[pool->archetype().number] = &kinds_.back();
+    flights_.reserve(pool->archetype(), world_.catalog().desc(pool->archetype()).size);
+    if (declared.blast_radius > 0) expired_.reserve(world_.catalog().desc(pool->archetype()).size);
+  }
+}
+
+void Projectiles::launch(Life& actor) {
+  const Kind* kind = kind_of(actor.pool->archetype());
+  if (kind == nullptr) return;
+  if (actor.velocity == Vec3{}) {
+    set_velocity(actor, rotate(actor.local.rotation, kProjectileAhead) * kind->config->speed);
+  }
+  flights_[actor] = {.damage = kind->config->damage, .from = actor.local.position, .unclaimed = true};
+}
+
+/// To the side only: most games that use the stock rules are played on a floor.
+Vec3 Projectiles::stray(Vec3 way, float spread) {
+  return spread > 0 ? rotate(Quat::from_yaw(world_.random().between(-spread, spread)), way) : way;
+}
+
+Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOptions& options, Word key) {
+  if (pool == nullptr) return Error{ErrorCode::unknown_pool, "the game has no such pool to fire from"};
+  const Kind* kind = kind_of(pool->archetype());
+  if (kind == nullptr) {
+    return Error{ErrorCode::invalid_argument, "pool " + quote(world_.catalog().desc(pool->archetype()).name) +
+                                                  " is not of projectiles: give it a projectile key"};
+  }
+  if (!is_sound(options)) {
+    return Error{ErrorCode::invalid_argument,
+                 "a shot needs a finite direction, a spread from 0 to pi, a speed from 0 to " +
+                     number(kMaxCombatSpeed) + " and a damage of at least 0"};
+  }
+  const auto socket = find_socket(shooter, options.socket);
+  if (!socket) return socket.error();
+
+  const Transform body = world_transform(shooter);
+  const Transform muzzle = compose(body, world_.catalog().socket_offset(shooter.pool->archetype(), *socket));
+  const Vec3 aim = options.direction != Vec3{} ? options.direction : rotate(muzzle.rotation, kProjectileAhead);
+  const Quat heading = facing(stray(aim, options.spread));
+  const Instigator by{shooter.id, shooter.owner, shooter.team()};
+  Vec3 start = level_.nearest_free(muzzle.position);
+  if (*socket != 0 && level_.geometry() != nullptr) {
+    // A muzzle that pokes through a wall fires from this side of it.
+    if (const auto wall = level_.sweep(body.position, start, kind->config->radius)) start = wall->position;
+  }
+  const auto shot = world_.activate(*pool, {.transform = {.position = start, .rotation = heading}, .owner = by.player});
+  if (!shot) return shot.error();
+
+  Life& life = **shot;
+  const Actor projectile(life);
+  set_velocity(life, rotate(heading, kProjectileAhead) * options.speed.value_or(kind->config->speed));
+  projectile.set_team(by.team);
+  flights_[life] = {by, options.damage.value_or(kind->config->damage), life.local.position,
+                    *socket != 0 ? std::optional(body.position) : std::nullopt};
+  if (options.as_seen) {
+    flights_[life].lag = index_.lag_of(*options.as_seen);
+    flights_[life].viewer = options.as_seen->player;
+  }
+  news_.tell(CombatNews::Shot{Actor(shooter), projectile});
+  set_prediction_key(&life, key);
+  set_prediction_key(play_effect(kind->muzzle_effect, shooter, life.local.position, heading, by.player), key);
+  return projectile;
+}
+
+void Projectiles::tick() {
+  const float dt = world_.front().dt();
+  for (const Kind& kind : kinds_) {
+    for (const Actor projectile : kind.pool->range<Actor>()) {
+      Life& life = *Internals::life(projectile);
+      if (life.born < world_.tick() && life.parent == nullptr) step(kind, life, dt);
+    }
+  }
+}
+
+bool Projectiles::can_hit(const Life& projectile, const Life& target) const {
+  const Instigator& by = flights_.peek(projectile).by;
+  for (const Life* part = &target; part != nullptr; part = part->parent) {
+    if (part->id == by.actor || part == &projectile) return false;
+  }
+  return vitals_.alive(target) && !vitals_.spares(by, target);
+}
+
+bool Projectiles::sheltered(const Life& target, Vec3 blast, const std::optional<Sight>& sight) const {
+  const Vec3 middle = index_.centre_of(target, sight);
+  if (!level_.separates(blast, middle)) return false;
+  const auto [radius, height] = world_.catalog().desc(target.pool->archetype()).shape;
+  const Vec3 top = middle + Vec3{0, 0, 0.9F * std::max(height / 2, radius)};
+  return level_.separates(blast, top);
+}
+
+Projectiles::Flight& Projectiles::claim(const Life& projectile) {
+  Flight& flight = flights_[projectile];
+  if (std::exchange(flight.unclaimed, false)) {
+    const Life* owner = world_.find_player(projectile.owner);
+    flight.by = {owner != nullptr ? ActorId(owner->words[kPawnWord]) : ActorId(), projectile.owner, projectile.team()};
+  }
+  return flight;
+}
+
+QueryFilter Projectiles::filter_for(const Kind& kind, const Life& projectile) const {
+  const Flight& flight = flights_.peek(projectile);
+  return {.layers = kind.hits,
+          .accept = [this, &projectile](Actor target) { return can_hit(projectile, *Internals::life(target)); },
+          .as_seen = Sight{flight.viewer, static_cast<double>(world_.tick()) - flight.lag}};
+}
+
+void Projectiles::step(const Kind& kind, Life& projectile, float dt) {
+  Flight& flight = claim(projectile);
+  const Vec3 here = projectile.local.position;
+  const Vec3 stride = projectile.velocity * dt;
+  // The bounds may have cut its step short. But if the game has moved it, it did not fly all the way from there.
+  const Vec3 aimed = flight.from + stride, held = level_.nearest_free(aimed);
+  const bool undisturbed = length(held - here) <= clearance_at(flight.from) + clearance_at(here);
+  const Vec3 from = undisturbed ? flight.from : here - stride, to = undisturbed && held != aimed ? aimed : here;
+  const std::optional<Vec3> breech = std::exchange(flight.breech, std::nullopt);
+  flight.from = here;
+
+  const QueryFilter filter = filter_for(kind, projectile);
+  std::optional<Contact> contact;
+  if (breech && undisturbed) contact = queries_.sweep(*breech, from, kind.config->radius, filter);
+  if (!contact) contact = sweep_for_a_tick(index_, from, to, kind.config->radius, filter);
+  if (contact) {
+    land(kind, projectile, *contact);
+  } else if (kind.config->gravity != 0) {
+    set_velocity(projectile, projectile.velocity - Vec3{0, 0, kind.config->gravity * dt});
+    set_local_rotation(projectile, facing(projectile.velocity));
+  }
+}
+
+void Projectiles::land(const Kind& kind, Life& projectile, const Contact& contact) {
+  const Flight flight = flights_[projectile];
+  // First, so that no hook can end it for another cause, or be hit by it again.
+  set_local_position(projectile, contact.position);
+  world_.deactivate(projectile, contact.actor ? Cause::hit : Cause::blocked);
+  play_effect(kind.hit_effect, projectile, level_.nearest_free(contact.point), facing(contact.normal),
+              flight.by.player);
+
+  Life* struck = contact.actor ? Internals::life(*contact.actor) : nullptr;
+  const int taken = struck != nullptr ? vitals_.damage(*struck, flight.damage, {flight.by, projectile.id}) : 0;
+  if (kind.config->blast_radius > 0) blast(kind, projectile, struck);
+  news_.tell(Hit{Actor(projectile), flight.by, contact, taken});
+}
+
+void Projectiles::blast(const Kind& kind, const Life& projectile, const Life* struck) {
+  const Flight flight = flights_.peek(projectile);
+  const QueryFilter filter = filter_for(kind, projectile);
+  const Vec3 centre = world_transform(projectile).position;
+  queries_.overlap(centre, kind.config->blast_radius, filter, [&](Actor near) {
+    Life& life = *Internals::life(near);
+    if (&life != struck && !sheltered(life, centre, filter.as_seen))
+      vitals_.damage(life, flight.damage, {flight.by, projectile.id});
+  });
+}
+
+void Projectiles::on_deactivated(Life& actor) {
+  const Kind* kind = actor.cause == Cause::expired ? kind_of(actor.pool->archetype()) : nullptr;
+  if (kind != nullptr && kind->config->blast_radius > 0) expired_.push_back({&actor, actor.id});
+}
+
+bool Projectiles::explode_expired() {
+  const bool any = !expired_.empty();
+  while (!expired_.empty()) {
+    const auto [projectile, id] = expired_.front();
+    expired_.pop_front();
+    if (projectile->id != id) continue;
+    const Kind& kind = *kind_of(projectile->pool->archetype());
+    const PlayerId shooter = claim(*projectile).by.player;
+    play_effect(kind.hit_effect, *projectile, level_.nearest_free(world_transform(*projectile).position),
+                facing({0, 0, 1}), shooter);
+    blast(kind, *projectile, nullptr);
+  }
+  return any;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,76 @@
+// Projectiles: the world moves them, and this finds what they met on the way.
+#pragma once
+
+#include "gameplay/combat/vitals.hpp"
+#include "server/query/spatial_index.hpp"
+
+namespace tidepool::detail {
+
+/// Metres a second.
+inline constexpr float kMaxCombatSpeed = 1e6F;
+
+class Projectiles {
+ public:
+  Projectiles(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, CombatNews& news);
+
+  [[nodiscard]] bool has(const ActorPool* pool) const {
+    return pool != nullptr && kind_of(pool->archetype()) != nullptr;
+  }
+  /// As in `Combat`. The projectile and its muzzle effect get `key`, if the shooter's client has predicted them.
+  Result<Actor> fire(Life& shooter, ActorPool* pool, const FireOptions& options, Word key = 0);
+  /// For any actor that has just been activated.
+  void launch(Life& actor);
+  /// After the world has moved them, and before anything else can.
+  void tick();
+  /// For any actor that has just been deactivated.
+  void on_deactivated(Life& actor);
+  /// Sets off the blasts of those whose lifespan has ended. False if there were none.
+  bool explode_expired();
+
+ private:
+  struct Kind {
+    const ProjectileConfig* config;
+    ActorPool* pool;
+    LayerSet hits;
+    ActorPool* muzzle_effect;
+    ActorPool* hit_effect;
+  };
+  struct Flight {
+    Instigator by{};
+    int damage = 0;
+    Vec3 from{};  ///< Where its next step begins.
+    /// The shooter's middle, until the first step. What is between that and the muzzle is in the way too.
+    std::optional<Vec3> breech{};
+    double lag = 0;          ///< Ticks. It meets actors where they were this long ago.
+    PlayerId viewer{};       ///< Whose sight that is.
+    bool unclaimed = false;  ///< Whoever activated it may still give it an owner or a team, until its first step.
+  };
+
+  [[nodiscard]] const Kind* kind_of(const Archetype& pool) const {
+    return pool.number < by_number_.size() ? by_number_[pool.number] : nullptr;
+  }
+  [[nodiscard]] Vec3 stray(Vec3 way, float spread);
+  [[nodiscard]] bool can_hit(const Life& projectile, const Life& target) const;
+  /// Whether the level keeps a blast from both the middle and the top of `target`, where `sight` has it.
+  [[nodiscard]] bool sheltered(const Life& target, Vec3 blast, const std::optional<Sight>& sight) const;
+  /// The projectile's flight, with a shooter.
+  Flight& claim(const Life& projectile);
+  [[nodiscard]] QueryFilter filter_for(const Kind& kind, const Life& projectile) const;
+  /// Hurts all that is near the projectile, but for `struck`.
+  void blast(const Kind& kind, const Life& projectile, const Life* struck);
+  void step(const Kind& kind, Life& projectile, float dt);
+  void land(const Kind& kind, Life& projectile, const Contact& contact);
+
+  WorldState& world_;
+  SpatialIndex& index_;
+  Queries& queries_;
+  const Level& level_;
+  Vitals& vitals_;
+  CombatNews& news_;
+  std::vector<Kind> kinds_;
+  std::vector<const Kind*> by_number_;
+  PerLife<Flight> flights_;
+  Ring<WorldState::Held> expired_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,308 @@
+// Whether a game's shapes, projectiles and stock rules are sound, whether they come from a file or from a program.
+#include <set>
+
+#include "common/base/wording.hpp"
+#include "common/schema/flaws.hpp"
+#include "gameplay/combat/controls.hpp"
+#include "gameplay/combat/spawn_places.hpp"
+#include "server/world/modules.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr double kMaxCombatMetres = 1e6;
+constexpr double kMaxCombatCount = std::numeric_limits<int>::max();
+constexpr std::size_t kMaxSpawnPoints = 1024;
+
+/// Checks the keys of one section after another, and keeps the first mistake.
+class CombatCheck {
+ public:
+  explicit CombatCheck(const GameConfig& game) : manifest_(game.manifest), config_(game.combat), levels_(game.levels) {}
+
+  Result<void> run() {
+    check_layers();
+    for (const ProjectileConfig& projectile : config_.projectiles) check(projectile);
+    check_rule("pawns", config_.pawns);
+    check_rule("movement", config_.movement);
+    if (config_.movement && manifest_.controls.custom) {
+      complain("", "is on, and the program declares a movement function: keep one of them");
+    }
+    check_rule("shooting", config_.shooting);
+    check_rule("damage", config_.damage);
+    check_rule("death", config_.death);
+    check_rule("respawn", config_.respawn);
+    check_rule("score", config_.score);
+    return result_;
+  }
+
+ private:
+  /// A key that was left to its default is blamed on the table that it would be in.
+  void complain(const std::string& key, const std::string& message) {
+    if (!result_) return;
+    std::string path = section_ + "." + key;
+    while (!config_.origins.contains(path) && path.find('.') != std::string::npos) path.erase(path.rfind('.'));
+    const auto origin = config_.origins.find(path);
+    result_ = Error{ErrorCode::bad_declaration, (origin != config_.origins.end() ? origin->second + ": " : "") + "[" +
+                                                    printable(section_) + "] " + message};
+  }
+
+  void refuse_name(const std::string& key, const std::string& name, const WordList& known, const std::string& right) {
+    complain(key, expected(key, quote(name) + suggestion(name, known), right).message);
+  }
+
+  void range(const std::string& key, double value, double low, double high) {
+    if (const auto flaw = within(key, value, low, high)) complain(key, flaw->message);
+  }
+
+  void needs(bool is_on, const std::string& rule) {
+    if (!is_on) complain("", "needs the " + rule + " rule: add [stock." + rule + "]");
+  }
+
+  const PoolDesc* pool(const std::string& key, const std::string& name) {
+    const PoolDesc* found = manifest_.find_pool(name);
+    if (found == nullptr) refuse_name(key, name, names_of(manifest_.pools), "the name of a pool");
+    return found;
+  }
+
+  void effect(const std::string& key, const std::string& name) {
+    const PoolDesc* found = name.empty() ? nullptr : pool(key, name);
+    if (found == nullptr || (found->kind == PoolKind::effect && found->lifespan > 0)) return;
+    refuse_name(key, name, {}, R"(a pool that has kind = "effect" and a lifespan)");
+  }
+
+  /// `table` is where a file declares `fields`, and `example` how it would declare this one.
+  const FieldDesc* field(const std::string& key, const std::string& name, const std::vector<FieldDesc>& fields,
+                         FieldType type, const std::string& table, const std::string& example) {
+    const FieldDesc* found = numbered(fields, number_of(fields, name));
+    if (found != nullptr && found->type == type) return found;
+    const std::string kind(to_string(type));
+    const std::string wanted = "the name of " + std::string(kind[0] == 'a' || kind[0] == 'i' ? "an " : "a ") + kind +
+                               " in [" + printable(table) + "], such as " + example;
+    if (found == nullptr) refuse_name(key, name, names_of(fields), wanted);
+    if (found != nullptr) {
+      complain(key,
+               expected(key, quote(name) + ", whose type is " + std::string(to_string(found->type)), wanted).message);
+    }
+    return nullptr;
+  }
+
+  void member(const std::string& input, const std::string& key, const std::string& name, FieldType type,
+              const std::string& example) {
+    if (const InputDesc* found = numbered(manifest_.inputs, number_of(manifest_.inputs, input))) {
+      field(key, name, found->members, type, "inputs." + input, key + " = " + example);
+    } else {
+      refuse_name("input", input, names_of(manifest_.inputs), "the name of an input: add [inputs.NAME]");
+    }
+  }
+
+  /// Health or ammunition: it starts above zero, and can run down to it.
+  void stock_of(const std::string& key, const std::string& name, const PoolDesc& holder) {
+    const std::string table = "pools." + holder.name + ".fields";
+    const FieldDesc* found = field(key, name, holder.fields, FieldType::integer, table,
+                                   key + R"( = { type = "int", max = 100, initial = 100 })");
+    if (found == nullptr) return;
+    if (found->min == 0 && found->max <= kMaxCombatCount && held<std::int64_t>(found->initial) > 0) return;
+    complain(key, "needs " + quote(name) + " in [" + printable(table) + "] to have a min of 0, a max of at most " +
+                      number(kMaxCombatCount) + " and an initial value of at least 1");
+  }
+
+  void check_layers() {
+    for (const PoolDesc& one : manifest_.pools) {
+      section_ = "pools." + one.name;
+      const std::string_view layer = layer_name(one);
+      if (layer.empty() && !one.layer.empty())
+        complain("layer", "has a layer but no shape: add shape = { radius = 0.5 }");
+      if (layer.empty() || std::ranges::count(layers_, layer) > 0) continue;
+      layers_.push_back(layer);
+      if (layers_.size() > LayerSet::kCapacity) {
+        complain("layer", "makes too many layers, expected at most " + number(LayerSet::kCapacity) +
+                              ": a pool with a shape and no layer has one of its own");
+      }
+    }
+  }
+
+  void check(const ProjectileConfig& projectile) {
+    section_ = "pools." + projectile.pool + ".projectile";
+    const PoolDesc* own = pool("pool", projectile.pool);
+    if (own != nullptr && own->kind != PoolKind::actor) complain("", R"(needs a pool that has kind = "actor")");
+    if (!projectile_pools_.insert(projectile.pool).second) complain("", "is declared twice");
+    range("speed", projectile.speed, 0, kMaxCombatSpeed);
+    range("damage", projectile.damage, 0, kMaxCombatCount);
+    range("radius", projectile.radius, 0, kMaxCombatMetres);
+    range("gravity", projectile.gravity, -kMaxCombatSpeed, kMaxCombatSpeed);
+    range("blast_radius", projectile.blast_radius, 0, kMaxCombatMetres);
+    for (const std::string& layer : projectile.hits) {
+      if (std::ranges::count(layers_, layer) > 0) continue;
+      complain("hits", "hits has " + quote(layer) + suggestion(layer, layers_) + ", expected " +
+                           (layers_.empty() ? "a layer, but no pool has a shape" : either(layers_)));
+    }
+    effect("muzzle_effect", projectile.muzzle_effect);
+    effect("hit_effect", projectile.hit_effect);
+  }
+
+  template <class Rule>
+  void check_rule(const std::string& name, const std::optional<Rule>& rule) {
+    section_ = "stock." + name;
+    if (rule) check(*rule);
+  }
+
+  void check(const PawnsRule& rule) {
+    const PoolDesc* pawns = pool("pool", rule.pool);
+    if (pawns != nullptr && (pawns->kind == PoolKind::effect || projectile_pools_.contains(rule.pool))) {
+      refuse_name("pool", rule.pool, {}, "a pool of neither effects nor projectiles");
+    }
+    range("teams", rule.teams, 0, 255);
+    const auto& points = rule.spawn_points;
+    if (const auto flaw = at_most("spawn points", points.size(), kMaxSpawnPoints))
+      complain("spawn_points", flaw->message);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      section_ = "stock.pawns.spawn_points." + std::to_string(i + 1);
+      if (clamp_to(points[i].position, manifest_.bounds) != points[i].position) {
+        complain("position", "position is outside the world's bounds");
+      }
+      range("yaw", points[i].yaw, -2 * kPi, 2 * kPi);
+      range("radius", points[i].radius, 0, kMaxCombatMetres);
+      range("team", points[i].team, 0, rule.teams > 0 ? rule.teams : 255);
+      if (result_) check_place(points[i], pawn_body(config_, pawns->shape, manifest_.bounds));
+    }
+    section_ = "stock.pawns";
+    if (levels_.empty()) check_cover(rule, "");
+    for (const LevelConfig& level : levels_) check_cover(rule, level.name);
+  }
+
+  void check_place(const PawnsRule::SpawnPoint& point, const MoveSettings& body) {
+    const WordList names = names_of(levels_);
+    if (!point.level.empty() && std::ranges::count(names, point.level) == 0) {
+      refuse_name("level", point.level, names, "the name of a level");
+    }
+    for (const LevelConfig& level : levels_) {
+      if (!level.geometry || !serves_level(point, level.name) || find_room(point.position, body, *level.geometry))
+        continue;
+      complain("position", "position leaves no room for a pawn in level " + quote(level.name) +
+                               ": move it clear of walls, or name the level that it is for");
+    }
+  }
+
+  /// Once there are spawn points, every team needs one in every level.
+  void check_cover(const PawnsRule& rule, const std::string& level) {
+    if (!result_ || rule.spawn_points.empty()) return;
+    const std::string where = level.empty() ? "" : " in level " + quote(level);
+    for (int team = 0; team <= rule.teams; ++team) {
+      const auto serves = [&](const PawnsRule::SpawnPoint& point) {
+        return serves_level(point, level) && (team == 0 || point.team == 0 || point.team == team);
+      };
+      if (std::ranges::any_of(rule.spawn_points, serves)) continue;
+      complain("spawn_points",
+               team == 0 ? "has no spawn point" + where + ": add one, or one with no level"
+                         : "has no spawn point for team " + number(team) + where + ": add one, or one with no team");
+    }
+  }
+
+  void check(const MovementRule& rule) {
+    const std::string axis = R"({ type = "float", min = -1, max = 1, precision = 0.01 })";
+    range("speed", rule.speed, 0, kMaxCombatSpeed);
+    member(rule.input, "x", rule.x, FieldType::real, axis);
+    member(rule.input, "y", rule.y, FieldType::real, axis);
+    range("gravity", rule.gravity, 0, kMaxCombatSpeed);
+    range("jump_height", rule.jump_height, 0, kMaxCombatMetres);
+    range("step_height", rule.step_height, 0, kMaxCombatMetres);
+    if (within("max_slope", rule.max_slope, 0, MoveSettings::kMaxSlope)) {
+      complain("max_slope",
+               expected("max_slope", number(rule.max_slope), "radians from 0 to 1.48: 45 degrees is 0.785").message);
+    }
+    if (!rule.jump.empty()) member(rule.input, "jump", rule.jump, FieldType::boolean, R"("bool")");
+    if (rule.aim.empty()) return;
+    member(rule.input, "aim", rule.aim, FieldType::angle, R"("angle"; or aim = "" here, to face the way it walks)");
+  }
+
+  void check(const ShootingRule& rule) {
+    if (pool("projectile", rule.projectile) != nullptr && !projectile_pools_.contains(rule.projectile)) {
+      refuse_name("projectile", rule.projectile, {},
+                  "a pool of projectiles: add [pools." + printable(rule.projectile) + ".projectile]");
+    }
+    member(rule.input, "fire", rule.fire, FieldType::boolean, R"("bool")");
+    range("cooldown", rule.cooldown, 0, limits::kMaxSeconds);
+    range("spread", rule.spread, 0, kPi);
+    range("reload", rule.reload, 0, limits::kMaxSeconds);
+    if (!rule.socket.empty()) {
+      const PoolDesc* pawns = pawn_pool("socket", rule.socket, &PoolDesc::sockets);
+      if (pawns != nullptr && number_of(pawns->sockets, rule.socket) == 0) {
+        refuse_name("socket", rule.socket, names_of(pawns->sockets), "a socket of pool " + quote(pawns->name));
+      }
+    }
+    if (const PoolDesc* pawns = rule.ammo.empty() ? nullptr : pawn_pool("ammo", rule.ammo, &PoolDesc::fields)) {
+      stock_of("ammo", rule.ammo, *pawns);
+    }
+  }
+
+  /// Without the pawns rule, the program hands out pawns, and any pool that has `name` may be theirs.
+  template <class Member>
+  const PoolDesc* pawn_pool(const std::string& key, const std::string& name, Member list) {
+    if (config_.pawns) return manifest_.find_pool(config_.pawns->pool);
+    for (const PoolDesc& one : manifest_.pools) {
+      if (number_of(one.*list, name) != 0) return &one;
+    }
+    refuse_name(key, name, {}, "a name that some pool has");
+    return nullptr;
+  }
+
+  void check(const DamageRule& rule) {
+    WordList names;
+    for (const PoolDesc& one : manifest_.pools) {
+      for (const FieldDesc& declared : one.fields) names.push_back(declared.name);
+      if (number_of(one.fields, rule.health) != 0) stock_of("health", rule.health, one);
+    }
+    if (std::ranges::count(names, rule.health) > 0) return;
+    refuse_name("health", rule.health, names,
+                R"(the name of a field of some pool, such as health = { type = "int", max = 100, initial = 100 })");
+  }
+
+  void check(const DeathRule& rule) {
+    needs(config_.damage.has_value(), "damage");
+    range("delay", rule.delay, 0, limits::kMaxSeconds);
+    effect("effect", rule.effect);
+  }
+
+  void check(const RespawnRule& rule) {
+    needs(config_.pawns.has_value(), "pawns");
+    range("delay", rule.delay, 0, limits::kMaxSeconds);
+    range("protection", rule.protection, 0, limits::kMaxSeconds);
+  }
+
+  void check(const ScoreRule& rule) {
+    needs(config_.death.has_value(), "death");
+    field("field", rule.field, manifest_.player_fields, FieldType::integer, "player.fields", R"(score = "int")");
+    section_ = "stock.score.pools";
+    for (const auto& [name, points] : rule.pools) {
+      if (manifest_.find_pool(name) != nullptr) continue;
+      complain(name, "there is no pool " + quote(name) + suggestion(name, names_of(manifest_.pools)));
+    }
+  }
+
+  const Manifest& manifest_;
+  const CombatConfig& config_;
+  const std::vector<LevelConfig>& levels_;
+  std::string section_;
+  WordList layers_;
+  std::set<std::string> projectile_pools_;
+  Result<void> result_;
+};
+
+}  // namespace
+
+Result<void> resolve_combat(GameConfig& game) {
+  if (auto sound = CombatCheck(game).run(); !sound) return sound;
+  const CombatConfig& combat = game.combat;
+  describe_controls(combat, game.manifest.controls);
+  for (PoolDesc& pool : game.manifest.pools) {
+    pool.layer = std::string(layer_name(pool));
+    const bool can_be_hurt = combat.damage && number_of(pool.fields, combat.damage->health) != 0;
+    if (!can_be_hurt || !pool.layer.empty() || combat.projectiles.empty()) continue;
+    const std::string warning = (pool.origin.empty() ? "" : pool.origin + ": ") + "pool " + quote(pool.name) +
+                                " has health but no shape, so no projectile can hit it";
+    if (std::ranges::count(game.warnings, warning) == 0) game.warnings.push_back(warning);
+  }
+  return {};
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,36 @@
+// Where pawns appear.
+#pragma once
+
+#include "server/query/spatial_index.hpp"
+#include "tidepool/combat_config.hpp"
+
+namespace tidepool::detail {
+
+inline bool serves_level(const PawnsRule::SpawnPoint& point, std::string_view level) {
+  return point.level.empty() || point.level == level;
+}
+
+/// The capsule for which a pawn of that shape needs room.
+inline MoveSettings pawn_body(const CombatConfig& config, Shape shape, const Bounds& bounds) {
+  return config.movement.value_or(MovementRule()).settings(shape.radius, shape.height, bounds);
+}
+
+class SpawnPlaces {
+ public:
+  SpawnPlaces(SpatialIndex& index, const CombatConfig& config);
+
+  [[nodiscard]] Transform choose(const Archetype& pawns, Team team);
+
+ private:
+  /// Anywhere, if `point` is null.
+  [[nodiscard]] Transform draw(const PawnsRule::SpawnPoint* point);
+  /// Empty if the level leaves no room at a place that was drawn for `point`.
+  [[nodiscard]] std::optional<Vec3> fit(Vec3 place, const PawnsRule::SpawnPoint* point, const MoveSettings& body) const;
+
+  WorldState& world_;
+  SpatialIndex& index_;
+  const CombatConfig& config_;
+  std::vector<const PawnsRule::SpawnPoint*> candidates_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,107 @@
+#include "tidepool/effects.hpp"
+
+#include "common/base/text.hpp"
+#include "server/world/fields.hpp"
+#include "server/world/modules.hpp"
+#include "server/world/placement.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool {
+namespace detail {
+namespace {
+
+struct EffectSystemSlot : System {
+  explicit EffectSystemSlot(WorldState& world) : front(world) {}
+  Effects front;
+};
+
+Life* find_effect(const WorldState& world, ActorId id) {
+  Life* life = world.find_actor(id);
+  return life != nullptr && life->pool->archetype().is_effect ? life : nullptr;
+}
+
+Result<Word> socket_of(const WorldState& world, const Life& parent, const EffectAnchor& anchor) {
+  if (!anchor.part) return find_socket(parent, anchor.socket);
+  const Life* part = world.find_item(anchor.part);
+  if (part == nullptr || part->parent != &parent || &part->pool->archetype() != parent.pool->archetype().parts()) {
+    return Error{ErrorCode::stale_id, "the actor does not have that part"};
+  }
+  const PartClass* part_class = world.catalog().part_class(part->words);
+  if (part_class == nullptr) return Error{ErrorCode::invalid_argument, "a part with no class has nothing to attach to"};
+  const auto socket = find_socket(part_class->sockets, anchor.socket, "part", part_class->name);
+  if (!socket) return socket.error();
+  return SocketPath{part->words[kPartSocketWord], *socket != 0 ? part->words[kPartClassWord] : 0, *socket}.word();
+}
+
+}  // namespace
+
+void install_effects(WorldState& world) {
+  world.install(SystemSlot::effects, std::make_unique<EffectSystemSlot>(world));
+}
+
+}  // namespace detail
+
+Effects& World::effects() { return state_.system<detail::EffectSystemSlot>(detail::SystemSlot::effects).front; }
+
+Result<Actor> Effects::spawn(PoolId pool, const EffectOptions& options) {
+  if (const detail::ActorPool* found = world_.find_pool(pool); found != nullptr && !found->archetype().is_effect) {
+    return Error{ErrorCode::invalid_argument,
+                 "pool " + detail::quote(found->archetype().name) + R"( is not of effects: give it kind = "effect")"};
+  }
+  auto effect = world_.front().activate(
+      pool, {.transform = options.transform, .owner = options.owner, .lifespan = options.lifespan});
+  if (!effect) return effect;
+  detail::Life& life = *detail::Internals::life(*effect);
+  detail::write_word(life, detail::kResetWord, options.reset ? 1 : 0);
+  if (!options.auto_activate) {
+    detail::write_word(life, detail::kPlayingWord, 0);
+    world_.set_lifespan(life, life.lifespan);
+  }
+  return effect;
+}
+
+Result<Actor> Effects::spawn_attached(PoolId pool, const EffectAnchor& anchor, const EffectOptions& options) {
+  const Error gone{ErrorCode::stale_id, "no such parent"};
+  detail::Life* parent = world_.find_actor(anchor.actor);
+  if (parent == nullptr) return gone;
+  const auto socket = detail::socket_of(world_, *parent, anchor);
+  if (!socket) return socket.error();
+  if (auto allowed = detail::check_depth(nullptr, *parent); !allowed) return allowed.error();
+
+  const detail::ActorPool* from = world_.find_pool(pool);
+  if (from == nullptr) return spawn(pool, options);
+  const auto offset = detail::check_offset(*from, *parent, *socket, options.transform, anchor.keep_world);
+  if (!offset) return offset.error();
+
+  // What is attached need not be within the world's bounds, so it starts anywhere that is.
+  EffectOptions placed = options;
+  placed.transform = {.position = world_.catalog().manifest().bounds.min};
+  auto effect = spawn(pool, placed);
+  if (!effect) return effect;
+  detail::Life& life = *detail::Internals::life(*effect);
+  if (!parent->active) {
+    // The pool was full, and has just recycled the parent.
+    world_.deactivate(life, Cause::parent_slept);
+    return gone;
+  }
+  detail::attach_at(life, *parent, *socket,
+                    {.offset = *offset, .keep_world = anchor.keep_world, .with_parent = anchor.with_parent});
+  detail::write_word(life, detail::kPartWord, anchor.part.bits());
+  return effect;
+}
+
+bool Effects::play(ActorId effect) {
+  detail::Life* life = detail::find_effect(world_, effect);
+  if (life == nullptr || life->words[detail::kPlayingWord] != 0) return false;
+  detail::write_word(*life, detail::kPlayingWord, 1);
+  detail::write_word(*life, detail::kDelayWord, static_cast<detail::Word>(world_.tick() - life->born));
+  world_.set_lifespan(*life, life->lifespan);
+  return true;
+}
+
+bool Effects::playing(ActorId effect) const {
+  const detail::Life* life = detail::find_effect(world_, effect);
+  return life != nullptr && life->words[detail::kPlayingWord] != 0;
+}
+
+}  // namespace tidepool

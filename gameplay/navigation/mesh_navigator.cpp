@@ -1,0 +1,188 @@
+#include "gameplay/navigation/mesh_navigator.hpp"
+
+#include <DetourNode.h>
+
+#include <algorithm>
+
+#include "gameplay/navigation/tile_builder.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// Metres. No query looks farther, which keeps Detour's tile numbers within an int and its loops short.
+constexpr float kFarthestLook = 1000;
+
+dtPolyRef polygon_of(const NavPoint& point) { return static_cast<dtPolyRef>(point.region); }
+
+}  // namespace
+
+Result<std::shared_ptr<MeshNavigator>> MeshNavigator::make(const Tiling& tiling) {
+  auto mesh = build_tiles(tiling);
+  if (!mesh) return mesh.error();
+  auto navigator = std::make_shared<MeshNavigator>(std::move(*mesh), tiling);
+  if (!navigator->islands_.any()) {
+    return Error{ErrorCode::bad_declaration,
+                 "nothing in it can be walked on, expected a floor that faces up, is no steeper than "
+                 "navigation.max_slope and has room for agent_radius and agent_height: check the mesh's axes and "
+                 "units, or set navigation.enabled = false"};
+  }
+  if (dtStatusFailed(navigator->query_->init(navigator->mesh_.get(), static_cast<int>(tiling.config().search_limit)))) {
+    return Error{ErrorCode::limit_reached, "there is no memory for its path searches"};
+  }
+  return navigator;
+}
+
+MeshNavigator::MeshNavigator(NavMeshPointer mesh, const Tiling& tiling)
+    : mesh_(std::move(mesh)), islands_(*mesh_, tiling), corridor_(std::max(tiling.config().search_limit, 64U)) {
+  filter_.setIncludeFlags(kWalkableFlag);
+}
+
+bool MeshNavigator::is_mine(const NavPoint& point) const {
+  return is_finite(point.position) && mesh_->isValidPolyRef(polygon_of(point));
+}
+
+std::optional<NavPoint> MeshNavigator::locate(Vec3 point, float reach) {
+  if (const bool sound = length(point) <= 2 * LevelMesh::kMaxCoordinate && reach >= 0; !sound) return {};
+  reach = std::min(reach, kFarthestLook);
+  dtPolyRef polygon = 0;
+  RecastPoint nearest{};
+  query_->findNearestPoly(to_recast(point).data(), RecastPoint{reach, reach, reach}.data(), &filter_, &polygon,
+                          nearest.data());
+  const Vec3 off = from_recast(nearest.data()) - point;
+  // Detour takes any polygon whose box is within reach.
+  if (polygon == 0 || std::max({std::abs(off.x), std::abs(off.y), std::abs(off.z)}) > reach) return {};
+  return NavPoint{from_recast(nearest.data()), polygon};
+}
+
+bool MeshNavigator::is_straight(const NavPoint& from, const NavPoint& to, std::uint32_t& work) {
+  float share = 0;
+  RecastPoint normal{};
+  int count = 0;
+  query_->raycast(polygon_of(from), to_recast(from.position).data(), to_recast(to.position).data(), &filter_, &share,
+                  normal.data(), corridor_.data(), &count, static_cast<int>(corridor_.size()));
+  work += static_cast<std::uint32_t>(count);
+  // The ray knows no heights, so it may end on another storey.
+  return share >= 1 && count > 0 && corridor_[static_cast<std::size_t>(count) - 1] == polygon_of(to);
+}
+
+PathFound MeshNavigator::find_path(const NavPoint& from, const NavPoint& to, std::span<Vec3> corners) {
+  PathFound found;
+  if (!is_mine(from) || !is_mine(to) || !islands_.joined(polygon_of(from), polygon_of(to))) return found;
+  if (corners.empty()) return {.end = PathEnd::partway};
+  if (from.region == to.region || is_straight(from, to, found.work)) {
+    corners[0] = to.position;
+    return {.end = PathEnd::goal, .corners = 1, .work = found.work};
+  }
+  int count = 0;
+  query_->findPath(polygon_of(from), polygon_of(to), to_recast(from.position).data(), to_recast(to.position).data(),
+                   &filter_, corridor_.data(), &count, static_cast<int>(corridor_.size()));
+  found.work += static_cast<std::uint32_t>(query_->getNodePool()->getNodeCount());
+  // A search that gave up, and found nowhere nearer than its start, would do the same again.
+  if (count < 2) return found;
+  const dtPolyRef last = corridor_[static_cast<std::size_t>(count) - 1];
+  RecastPoint end = to_recast(to.position);
+  if (last != polygon_of(to)) query_->closestPointOnPoly(last, to_recast(to.position).data(), end.data(), nullptr);
+  found.end = last == polygon_of(to) ? PathEnd::goal : PathEnd::partway;
+  pull_corners(from, from_recast(end.data()), count, corners, found);
+  return found;
+}
+
+void MeshNavigator::pull_corners(const NavPoint& from, Vec3 to, int count, std::span<Vec3> corners, PathFound& found) {
+  int pulled = 0;
+  query_->findStraightPath(to_recast(from.position).data(), to_recast(to).data(), corridor_.data(), count,
+                           string_.data(), nullptr, entered_.data(), &pulled,
+                           static_cast<int>(std::min<std::size_t>(corners.size(), kMostCorners)) + 1);
+  // The first is the start.
+  for (std::size_t i = 1; i < static_cast<std::size_t>(pulled); ++i) {
+    const Vec3 corner = from_recast(&string_[3 * i]);
+    // At the edge of a tile, it may have been rounded to just beside the opening.
+    corners[found.corners++] = entered_[i] != 0 ? nearest_on(entered_[i], corner).position : corner;
+  }
+  if (found.corners == 0) corners[found.corners++] = to;
+  if (length(flat(corners[found.corners - 1] - to)) > 1e-3F) found.end = PathEnd::partway;
+}
+
+NavPoint MeshNavigator::walk(const NavPoint& from, Vec3 toward) {
+  // Detour would find a way round whatever is small beside the step.
+  constexpr float kLongestStep = 0.5F;
+  const Vec3 way = flat(toward - from.position);
+  const float distance = length(way);
+  if (!is_mine(from) || !std::isnormal(distance)) return from;
+  if (distance <= kLongestStep) return short_step(from, way);
+  NavPoint at = from;
+  for (auto steps = static_cast<int>(std::min(distance, kFarthestLook) / kLongestStep) + 1; steps > 0; --steps) {
+    const Vec3 left = flat(toward - at.position);
+    const NavPoint next = short_step(at, left * std::min(1.0F, kLongestStep / length(left)));
+    if (next.position == at.position) break;
+    at = next;
+  }
+  return at;
+}
+
+NavPoint MeshNavigator::nearest_on(dtPolyRef polygon, Vec3 point) const {
+  RecastPoint level{}, ground{};
+  query_->closestPointOnPolyBoundary(polygon, to_recast(point).data(), level.data());
+  query_->closestPointOnPoly(polygon, level.data(), ground.data(), nullptr);
+  level[1] = ground[1];
+  return {from_recast(level.data()), polygon};
+}
+
+NavPoint MeshNavigator::short_step(const NavPoint& from, Vec3 step) {
+  const Vec3 toward = from.position + step;
+  const auto miss = [&](const NavPoint& place) { return length(flat(place.position - toward)); };
+  RecastPoint end{};
+  int count = 0;
+  query_->moveAlongSurface(polygon_of(from), to_recast(from.position).data(), to_recast(toward).data(), &filter_,
+                           end.data(), corridor_.data(), &count, static_cast<int>(corridor_.size()));
+  NavPoint best = from;
+  if (count > 0) {
+    const NavPoint moved = nearest_on(corridor_[static_cast<std::size_t>(count) - 1], from_recast(end.data()));
+    if (miss(moved) < miss(best)) best = moved;
+  }
+  if (miss(best) <= length(step) / 2) return best;
+  // Detour takes the edge of a tile for open all along if any of it is. For a step along the closed part, or into it,
+  // it finds neither a polygon nor that wall, and answers with another wall.
+  constexpr int kMostNear = 32;
+  constexpr float kPortalRounding = 0.06F;  // Metres. Detour keeps the ends of an opening in 255ths of an edge.
+  query_->findLocalNeighbourhood(polygon_of(from), to_recast(from.position).data(), length(step) + kPortalRounding,
+                                 &filter_, corridor_.data(), nullptr, &count, kMostNear);
+  for (const dtPolyRef polygon : std::span(corridor_).first(static_cast<std::size_t>(count))) {
+    if (const NavPoint near = nearest_on(polygon, toward); miss(near) < miss(best)) best = near;
+  }
+  return best;
+}
+
+std::optional<NavPoint> MeshNavigator::place_joined_to(const NavPoint& centre, Vec3 point, float rise) {
+  RecastPoint place = to_recast(point);
+  int count = 0;
+  query_->queryPolygons(place.data(), RecastPoint{0, rise, 0}.data(), &filter_, corridor_.data(), &count,
+                        static_cast<int>(corridor_.size()));
+  std::optional<NavPoint> best;
+  for (const dtPolyRef polygon : std::span(corridor_).first(static_cast<std::size_t>(count))) {
+    float height = 0;
+    if (!islands_.joined(polygon, polygon_of(centre))) continue;
+    if (dtStatusFailed(query_->getPolyHeight(polygon, place.data(), &height))) continue;
+    if (std::abs(height - point.z) > rise) continue;
+    rise = std::abs(height - point.z);
+    best = {{point.x, point.y, height}, polygon};
+  }
+  return best;
+}
+
+// Detour's own takes no seed, and does not keep within the radius.
+NavPoint MeshNavigator::random_point(const NavPoint& centre, float radius, Random& random) {
+  constexpr int kTries = 32;
+  if (!is_mine(centre) || !(radius > 0)) return centre;
+  radius = std::min(radius, LevelMesh::kMaxCoordinate);
+  for (int i = 1; i <= kTries; ++i) {
+    const Vec3 offset{random.between(-1, 1), random.between(-1, 1), 0};
+    const auto place = dot(offset, offset) <= 1 ? place_joined_to(centre, centre.position + offset * radius, radius + 1)
+                                                : std::nullopt;
+    if (place) return *place;
+    // After many misses, the floor is probably much smaller than the circle.
+    if (i >= kTries / 2) radius *= 0.6F;
+  }
+  return centre;
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,45 @@
+// The stock navigator: Detour's queries over a navmesh. A point's region is its polygon.
+#pragma once
+
+#include <DetourNavMeshQuery.h>
+
+#include "gameplay/navigation/islands.hpp"
+
+namespace tidepool::detail {
+
+class MeshNavigator final : public Navigator {
+ public:
+  static Result<std::shared_ptr<MeshNavigator>> make(const Tiling& tiling);
+  MeshNavigator(NavMeshPointer mesh, const Tiling& tiling);
+
+  [[nodiscard]] const Islands& islands() const { return islands_; }
+
+  std::optional<NavPoint> locate(Vec3 point, float reach) override;
+  PathFound find_path(const NavPoint& from, const NavPoint& to, std::span<Vec3> corners) override;
+  NavPoint walk(const NavPoint& from, Vec3 toward) override;
+  NavPoint random_point(const NavPoint& centre, float radius, Random& random) override;
+
+ private:
+  static constexpr int kMostCorners = 256;
+
+  [[nodiscard]] bool is_mine(const NavPoint& point) const;
+  /// Adds the polygons that it crossed to `work`.
+  bool is_straight(const NavPoint& from, const NavPoint& to, std::uint32_t& work);
+  /// Pulls a string through the first `count` of `corridor_`.
+  void pull_corners(const NavPoint& from, Vec3 to, int count, std::span<Vec3> corners, PathFound& found);
+  /// As seen from above.
+  [[nodiscard]] NavPoint nearest_on(dtPolyRef polygon, Vec3 point) const;
+  NavPoint short_step(const NavPoint& from, Vec3 step);
+  /// A place straight above or below, at most `rise` away, that is joined to `centre`.
+  std::optional<NavPoint> place_joined_to(const NavPoint& centre, Vec3 point, float rise);
+
+  NavMeshPointer mesh_;
+  Islands islands_;
+  RecastOwned<dtNavMeshQuery, dtFreeNavMeshQuery> query_{dtAllocNavMeshQuery()};
+  dtQueryFilter filter_;
+  std::vector<dtPolyRef> corridor_;
+  std::array<float, std::size_t{3} * (kMostCorners + 1)> string_{};
+  std::array<dtPolyRef, kMostCorners + 1> entered_{};  ///< At each corner of the string.
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,17 @@
+target_sources(tidepool_server PRIVATE
+  flags.cpp
+  game_setup.cpp
+  launcher/launcher.cpp
+  launcher/main_loop.cpp
+  log.cpp
+  recording_file.cpp
+  reloader.cpp
+  spool.cpp
+  status_meter.cpp
+  tick_meter.cpp
+  tick_schedule.cpp)
+target_link_libraries(tidepool_server PRIVATE tidepool_http)
+tidepool_uses(tidepool_server Boost::headers spdlog::spdlog CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::Prometheus)
+
+add_subdirectory(admin)
+add_subdirectory(agones)

@@ -1,0 +1,103 @@
+#include "server/host/agones/agones.hpp"
+
+#include <future>
+#include <thread>
+
+#include "common/base/text.hpp"
+#include "server/host/agones/envoy.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+constexpr Time kAgonesRound = std::chrono::seconds(1);
+/// How often each side looks at what the other has done.
+constexpr Time kAgonesGlance = std::chrono::milliseconds(25);
+constexpr Time kShutdownRetry = std::chrono::milliseconds(250);
+/// Outlasts one call that hangs, and keeps a stop by signal within 2 s.
+constexpr Time kMostWaitForSidecar = std::chrono::milliseconds(1300);
+constexpr Time kMostWaitForSigterm = std::chrono::seconds(60);
+
+}  // namespace
+
+class Agones::Worker {
+ public:
+  Worker(std::uint16_t port, std::uint32_t capacity, const Log& log)
+      : sidecar_(port), envoy_(sidecar_, board_, capacity, log) {}
+
+  ~Worker() {
+    board_.leaving = true;
+    abandoned_ = true;
+    sidecar_.close();
+    done_.wait();
+  }
+
+  [[nodiscard]] PodBoard& board() { return board_; }
+  /// True once the sidecar has taken the request to shut down.
+  [[nodiscard]] bool finished(Time wait) const { return done_.wait_for(wait) == std::future_status::ready; }
+
+ private:
+  static void pause(Time until, const std::atomic<bool>& unless) {
+    while (!unless && steady_now() < until) std::this_thread::sleep_for(kAgonesGlance);
+  }
+
+  void run() {
+    while (!board_.leaving && board_.ticks == 0) std::this_thread::sleep_for(kAgonesGlance);
+    while (!board_.leaving) {
+      const Time next = steady_now() + kAgonesRound;
+      envoy_.make_round();
+      pause(next, board_.leaving);
+    }
+    while (!abandoned_ && !envoy_.ask_for_shutdown()) pause(steady_now() + kShutdownRetry, abandoned_);
+  }
+
+  PodBoard board_;
+  std::atomic<bool> abandoned_ = false;
+  Sidecar sidecar_;
+  Envoy envoy_;
+  std::future<void> done_ = std::async(std::launch::async, [this] { run(); });
+};
+
+Agones::Agones(const AgonesOptions& options, std::uint32_t max_players, bool names_server, const Log& log)
+    : log_(log), vacancy_(options), names_server_(names_server), holds_match_(options.port) {
+  if (!options.port) return;
+  log.write(LogLevel::info, "Agones: reporting to the sidecar on port " + std::to_string(*options.port) +
+                                "; the match waits for an allocation");
+  worker_ = std::make_unique<Worker>(*options.port, max_players, log);
+}
+
+Agones::~Agones() = default;
+
+std::optional<std::string> Agones::after_tick(Time now, Server& server) {
+  if (!worker_) return {};
+  PodBoard& board = worker_->board();
+  if (board.named && std::exchange(names_server_, false)) {
+    server.set_name(board.name);
+    log_.write(LogLevel::info, "Agones: the server's name is " + quote(board.name));
+  }
+  const std::uint32_t players = server.stats().clients, allocations = board.allocations;
+  if ((players > 0 || allocations > 0) && std::exchange(holds_match_, false))
+    log_.write(LogLevel::info, "Agones: the match begins");
+  std::optional<std::string> over = vacancy_.judge(now, players, allocations);
+  board.players = players;
+  board.no_room = server.draining() || vacancy_.ends_soon(now, players);
+  ++board.ticks;
+  return over;
+}
+
+void Agones::leave() {
+  left_at_ = steady_now();
+  if (worker_) worker_->board().leaving = true;
+}
+
+void Agones::await_end(const std::function<bool(Time)>& idle) {
+  if (!worker_) return;
+  bool signalled = idle(steady_now());
+  if (!signalled) log_.write(LogLevel::info, "Agones: waiting for SIGTERM");
+  while (!signalled && steady_now() < left_at_ + kMostWaitForSigterm) signalled = idle(steady_now() + kAgonesGlance);
+  if (!signalled) log_.write(LogLevel::warning, "Agones: no SIGTERM came within 60 s");
+  if (!worker_->finished(left_at_ + kMostWaitForSidecar - steady_now()))
+    log_.write(LogLevel::warning, "Agones: the sidecar never took /shutdown");
+  worker_.reset();
+}
+
+}  // namespace tidepool::detail

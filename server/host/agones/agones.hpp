@@ -1,0 +1,40 @@
+// A server as one pod of an Agones fleet. A thread of its own talks to the sidecar, so no tick waits for it.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "server/host/agones/vacancy.hpp"
+#include "server/host/log.hpp"
+#include "tidepool/server.hpp"
+
+namespace tidepool::detail {
+
+/// Does nothing if the options have no port.
+class Agones {
+ public:
+  /// `log` must outlive it. With `names_server`, the server takes its GameServer's name.
+  Agones(const AgonesOptions& options, std::uint32_t max_players, bool names_server, const Log& log);
+  ~Agones();
+
+  /// True until the pod is allocated or a player comes. The game must not run meanwhile.
+  [[nodiscard]] bool holds_match() const { return holds_match_; }
+  /// After each tick, or each wait in place of one. Gives the reason to stop, if the match is over.
+  [[nodiscard]] std::optional<std::string> after_tick(Time now, Server& server);
+  /// When the server stops, for whatever reason: starts to ask Agones to delete the pod.
+  void leave();
+  /// After `leave`. Kubernetes may restart a container that exits first, so this waits for its SIGTERM, for a bounded
+  /// time. `idle` is called in the meantime, with a time to sleep until, and says whether a signal has come.
+  void await_end(const std::function<bool(Time until)>& idle);
+
+ private:
+  class Worker;
+  const Log& log_;
+  Vacancy vacancy_;
+  std::unique_ptr<Worker> worker_;
+  bool names_server_;
+  bool holds_match_;
+  Time left_at_{};
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,21 @@
+// From flags to a game and the rules that run it.
+#pragma once
+
+#include "server/host/flags.hpp"
+#include "tidepool/launcher.hpp"
+
+namespace tidepool::detail {
+
+struct GameSetup {
+  GameConfig game;      ///< As loaded, with the flags' changes. `Server::create` takes this one.
+  GameConfig resolved;  ///< The same with what the rules declare.
+  std::unique_ptr<Rules> rules;
+};
+
+/// The game's files with the flags' changes. It needs no rules, and is safe on any thread.
+Result<GameConfig> load_flagged_game(const Flags& flags, const LauncherOptions& options);
+
+/// Every failure is the fault of the file or of the rules' declarations, and names the file.
+Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options);
+
+}  // namespace tidepool::detail

@@ -1,0 +1,61 @@
+#include "server/host/recording_file.hpp"
+
+#include <array>
+#include <ctime>
+#include <filesystem>
+#include <utility>
+
+#include "server/host/spool.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// Beside the wait for clients, it keeps a stop within 2 s.
+constexpr Time kMostWaitForDisk = std::chrono::milliseconds(500);
+
+std::string dated_name(int attempt) {
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  std::array<char, 32> date{};
+  std::strftime(date.data(), date.size(), "%Y%m%d-%H%M%S", gmtime_r(&now, &utc));
+  return "tidepool-" + std::string(date.data()) + (attempt > 1 ? "-" + std::to_string(attempt) : "") + ".tprec";
+}
+
+}  // namespace
+
+Result<RecordingFile> RecordingFile::create(const std::string& path) {
+  constexpr int kMostAttempts = 100;
+  std::error_code unknown;
+  const bool in_folder = std::filesystem::is_directory(path, unknown);
+  // Servers that share the folder may start in one second.
+  for (int attempt = 1;; ++attempt) {
+    const std::string name = in_folder ? (std::filesystem::path(path) / dated_name(attempt)).string() : path;
+    auto sink = record_to_file(name);
+    if (sink) return RecordingFile(name, std::move(*sink));
+    if (!in_folder || attempt == kMostAttempts || !std::filesystem::exists(name, unknown)) return sink.error();
+  }
+}
+
+RecordingFile::RecordingFile(std::string path, RecordingSink sink)
+    : path_(std::move(path)), spool_(std::make_shared<Spool>(std::move(sink))) {}
+
+RecordingFile::~RecordingFile() {
+  if (spool_) (void)finish();
+}
+
+RecordingSink RecordingFile::sink() const {
+  return [weak = std::weak_ptr(spool_), path = path_](std::span<const std::uint8_t> bytes) -> Result<void> {
+    const std::shared_ptr<Spool> spool = weak.lock();
+    if (!spool) return Error{ErrorCode::bad_file, path + ": it has been closed"};
+    if (spool->backlog() > kMostWaitingBytes)
+      return Error{ErrorCode::limit_reached, path + ": the disk is over 64 MiB behind"};
+    return spool->append(bytes);
+  };
+}
+
+Result<void> RecordingFile::finish() {
+  const std::optional<Result<void>> written = std::exchange(spool_, nullptr)->flush(kMostWaitForDisk);
+  return written.value_or(Error{ErrorCode::limit_reached, path_ + ": the disk did not take its end in time"});
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,34 @@
+// Loads the game's files again, away from the tick's thread, and hands them to the server.
+#pragma once
+
+#include <future>
+
+#include "server/host/game_setup.hpp"
+#include "tidepool/server.hpp"
+
+namespace tidepool::detail {
+
+class Reloader {
+ public:
+  /// All three must outlive it.
+  Reloader(const Flags& flags, const LauncherOptions& options, const Log& log)
+      : flags_(flags), options_(options), log_(log) {}
+
+  /// On any thread.
+  [[nodiscard]] Result<GameConfig> load() const { return load_flagged_game(flags_, options_); }
+  /// Between ticks. Logs the outcome, also of a load that failed.
+  Result<Reloaded> apply(Server& server, Result<GameConfig> game) const;
+
+  /// For a signal: `poll` does both, with no waiting.
+  void ask() { asked_ = true; }
+  void poll(Server& server);
+
+ private:
+  const Flags& flags_;
+  const LauncherOptions& options_;
+  const Log& log_;
+  bool asked_ = false;
+  std::future<Result<GameConfig>> loading_;
+};
+
+}  // namespace tidepool::detail

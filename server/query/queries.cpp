@@ -1,0 +1,183 @@
+#include "tidepool/queries.hpp"
+
+#include <limits>
+
+#include "server/query/spatial_index.hpp"
+
+namespace tidepool {
+namespace {
+
+using detail::Capsule;
+using detail::greater;
+using detail::lesser;
+using detail::Life;
+
+/// Boxes are judged in floats, with this much to spare for numbers of this size, and shapes have the last word.
+float rounding_allowance(Vec3 near, float distance) {
+  return 1e-4F + 2e-6F * (std::abs(near.x) + std::abs(near.y) + std::abs(near.z) + distance);
+}
+
+bool passes_filter(const QueryFilter& filter, Life& life) {
+  return life.id != filter.ignore && (!filter.accept || filter.accept(Actor(life)));
+}
+
+/// Calls `visit(life, distance)` for each body within `radius` of `centre`. `visit` may lower `radius`.
+template <class Visit>
+void search_ball(detail::SpatialIndex& index, Vec3 centre, const float& radius, const QueryFilter& filter,
+                 const Visit& visit) {
+  if (!is_finite(centre) || !(radius >= 0)) return;
+  const auto square_reach = [&] {
+    const float reach = radius + rounding_allowance(centre, radius);
+    return reach * reach;
+  };
+  const auto square_distance = [centre](const Bounds& box) {
+    const Vec3 outside = centre - lesser(greater(centre, box.min), box.max);
+    return dot(outside, outside);
+  };
+  float limit = square_reach();
+  index.search(filter, limit, square_distance, [&](Life& life, const Capsule& capsule) {
+    const float distance = capsule.distance_to(centre);
+    if (distance > radius) return;
+    visit(life, distance);
+    limit = square_reach();
+  });
+}
+
+/// The share of a way at which it enters a box that is grown by `margin`. Infinite if it never does.
+class BoxEntry {
+ public:
+  BoxEntry(Vec3 from, Vec3 step, float margin)
+      : from_(from), inverse_{invert(step.x), invert(step.y), invert(step.z)}, margin_{margin, margin, margin} {}
+
+  float operator()(const Bounds& box) const {
+    const Vec3 low = (box.min - from_ - margin_) * inverse_;
+    const Vec3 high = (box.max - from_ + margin_) * inverse_;
+    const Vec3 near = lesser(low, high), far = greater(low, high);
+    const float in = greater(greater(near.x, near.y), greater(near.z, 0));
+    const float out = lesser(lesser(far.x, far.y), far.z);
+    return in <= out ? in : std::numeric_limits<float>::infinity();
+  }
+
+ private:
+  /// Never infinite, which times zero would not be a number.
+  static float invert(float step) { return std::abs(step) > 1e-20F ? 1 / step : 1e20F; }
+
+  Vec3 from_, inverse_, margin_;
+};
+
+/// Of a sphere that touches that actor's shape at this share of its step.
+Contact contact_with(Life& life, const Capsule& shape, Vec3 from, Vec3 step, float share) {
+  const Vec3 position = from + step * share, inner = shape.nearest_on_line(position);
+  const Vec3 out = position != inner ? position - inner : -step;
+  const Vec3 normal = out != Vec3{} ? normalized(out) : Vec3{0, 0, 1};
+  return {Actor(life), std::hypot(step.x, step.y, step.z) * share, position, inner + normal * shape.radius, normal};
+}
+
+}  // namespace
+
+Queries& World::queries() { return state_.system<detail::SpatialIndex>(detail::SystemSlot::queries).front(); }
+
+Result<LayerSet> Queries::layer(std::string_view name) const { return index_.find_layer(name); }
+
+Result<LayerSet> Queries::layers(std::span<const std::string> names) const {
+  LayerSet all;
+  for (const std::string& name : names) {
+    auto one = layer(name);
+    if (!one) return one;
+    all = all | *one;
+  }
+  return all;
+}
+
+Result<LayerSet> Queries::layers(std::initializer_list<std::string> names) const {
+  return layers(std::span(names.begin(), names.size()));
+}
+
+LayerSet Queries::layer_of(ActorId actor) const {
+  const Life* life = index_.world().find_actor(actor);
+  return life != nullptr ? index_.layer_of(*life) : LayerSet();
+}
+
+std::size_t Queries::overlap(Vec3 centre, float radius, std::span<ActorId> found, const QueryFilter& filter) const {
+  std::size_t count = 0;
+  search_ball(index_, centre, radius, filter, [&](Life& life, float /*distance*/) {
+    if (!passes_filter(filter, life)) return;
+    if (count < found.size()) found[count] = life.id;
+    ++count;
+  });
+  return count;
+}
+
+void Queries::visit_overlap(Vec3 centre, float radius, const QueryFilter& filter,
+                            const std::function<void(Actor)>& visit) const {
+  std::vector<ActorId>& found = index_.found();
+  const std::size_t first = found.size();
+  search_ball(index_, centre, radius, filter, [&](Life& life, float /*distance*/) {
+    if (passes_filter(filter, life)) found.push_back(life.id);
+  });
+  for (std::size_t i = first; i < found.size(); ++i) {
+    if (Life* life = index_.world().find_actor(found[i])) visit(Actor(*life));
+  }
+  found.resize(first);
+}
+
+std::optional<Actor> Queries::nearest(Vec3 centre, float radius, const QueryFilter& filter) const {
+  Life* best = nullptr;
+  search_ball(index_, centre, radius, filter, [&](Life& life, float distance) {
+    if ((best != nullptr && distance == radius && best->id < life.id) || !passes_filter(filter, life)) return;
+    best = &life;
+    radius = distance;
+  });
+  return best != nullptr ? std::optional(Actor(*best)) : std::nullopt;
+}
+
+std::optional<Contact> Queries::ray(Vec3 from, Vec3 to, const QueryFilter& filter) const {
+  return sweep(from, to, 0, filter);
+}
+
+std::optional<Contact> Queries::sweep(Vec3 from, Vec3 to, float radius, const QueryFilter& filter) const {
+  const Vec3 step = to - from;
+  if (!is_finite(step) || !std::isfinite(radius) || radius < 0) return {};
+  const float way = std::hypot(step.x, step.y, step.z);
+  const auto wall = filter.level ? index_.level().sweep(from, to, radius) : std::nullopt;
+
+  double first = wall ? wall->share : 1;
+  auto limit = static_cast<float>(first);
+  Life* met = nullptr;
+  Capsule shape;
+  const BoxEntry entry(from, step, radius + rounding_allowance(from, way * limit + radius));
+  index_.search(filter, limit, entry, [&](Life& life, const Capsule& capsule) {
+    const std::optional<double> share = capsule.first_touch(from, to, radius);
+    if (!share || *share > first || (met != nullptr && *share == first && met->id < life.id)) return;
+    if (!passes_filter(filter, life)) return;
+    met = &life;
+    shape = capsule;
+    first = *share;
+    limit = static_cast<float>(first);
+  });
+
+  if (met != nullptr) return contact_with(*met, shape, from, step, limit);
+  if (!wall) return {};
+  return Contact{.distance = way * limit, .position = wall->position, .point = wall->point, .normal = wall->normal};
+}
+
+std::optional<Contact> detail::sweep_for_a_tick(SpatialIndex& index, Vec3 from, Vec3 to, float radius,
+                                                const QueryFilter& filter) {
+  std::optional<Contact> contact = index.front().sweep(from, to, radius, filter);
+  const Vec3 step = to - from;
+  const float way = length(step);
+  float limit = contact && way > 0 ? contact->distance / way : 1;
+  const auto entry = [&](const Bounds& box) {
+    return BoxEntry(from, step, radius + rounding_allowance(from, way + radius))(box);
+  };
+  index.search_fast(filter, limit, entry, [&](Life& life, Capsule shape, Vec3 move) {
+    const std::optional<double> share = shape.first_touch(from, to - move, radius);
+    if (!share || *share >= limit || !passes_filter(filter, life)) return;
+    limit = static_cast<float>(*share);
+    shape.centre += move * limit;
+    contact = contact_with(life, shape, from, step, limit);
+  });
+  return contact;
+}
+
+}  // namespace tidepool

@@ -1,0 +1,182 @@
+#include "server/query/spatial_index.hpp"
+
+#include "common/base/text.hpp"
+#include "common/base/wording.hpp"
+#include "server/world/modules.hpp"
+#include "server/world/placement.hpp"
+
+namespace tidepool::detail {
+
+std::string_view layer_name(const PoolDesc& pool) {
+  if (!(pool.shape.radius > 0)) return {};
+  return pool.layer.empty() ? pool.name : pool.layer;
+}
+
+SpatialIndex::SpatialIndex(WorldState& world)
+    : world_(world), most_lag_(world.settings().max_rewind * world.catalog().manifest().tick_rate), level_(world) {
+  take_pools();
+}
+
+Result<LayerSet> SpatialIndex::find_layer(std::string_view name) const {
+  WordList names;
+  for (std::size_t i = 0; i < std::min<std::size_t>(layers_.size(), LayerSet::kCapacity); ++i) {
+    if (layers_[i].name == name) return LayerSet(std::uint64_t{1} << i);
+  }
+  for (const Layer& layer : layers_) {
+    if (!layer.name.empty()) names.push_back(layer.name);
+  }
+  return Error{ErrorCode::invalid_argument,
+               "there is no layer " + quote(name) + suggestion(name, names) +
+                   (names.empty() ? ": give a pool a shape and a layer" : ", expected " + either(names))};
+}
+
+LayerSet SpatialIndex::layer_of(const Life& actor) const { return pools_[actor.id.pool_number()].set; }
+
+/// A number is never given to another name, since users keep them. Layers that a rebuild adds beyond the capacity
+/// share one more, which has no name.
+std::size_t SpatialIndex::number_for(std::string_view name) {
+  const auto known = std::ranges::find(layers_, name, &Layer::name);
+  if (known != layers_.end()) return static_cast<std::size_t>(known - layers_.begin());
+  if (layers_.size() <= LayerSet::kCapacity) {
+    layers_.push_back({.name = layers_.size() < LayerSet::kCapacity ? std::string(name) : "",
+                       .trails = Trails(static_cast<Tick>(std::ceil(most_lag_)))});
+  }
+  return layers_.size() - 1;
+}
+
+void SpatialIndex::take_pools() {
+  const Catalog& catalog = world_.catalog();
+  pools_.assign(catalog.pool_count(), {});
+  std::array<std::size_t, LayerSet::kCapacity + 1> warm{};
+  std::size_t all_warm = 0;
+  for (const PoolDesc& pool : catalog.manifest().pools) {
+    if (layer_name(pool).empty()) continue;
+    const std::size_t number = number_for(layer_name(pool));
+    const Archetype& archetype = *catalog.find_actor_pool(PoolId(pool.name));
+    const auto [radius, height] = pool.shape;
+    pools_[archetype.number] = {&layers_[number],
+                                LayerSet(std::uint64_t{1} << number),
+                                {.radius = radius, .half_line = std::max(height / 2 - radius, 0.0F)}};
+    used_ = used_ | pools_[archetype.number].set;
+    items_.reserve(archetype, pool.size);
+    warm[number] += pool.size;
+    all_warm += pool.size;
+  }
+  for (std::size_t number = 0; number < layers_.size(); ++number) {
+    Layer& layer = layers_[number];
+    if (layer.searches == 0) layer.tree.reserve(warm[number]);
+    layer.trails.reserve(warm[number]);
+    layer.bodies.reserve(warm[number]);
+    layer.free.reserve(warm[number]);
+    layer.stale.reserve(warm[number]);
+  }
+  found_.reserve(all_warm);
+  world_.displaced().reserve(all_warm);
+}
+
+/// A layer's arrays are copied whole when one of its pools grows. Most of a body's bytes are its share of the tree.
+std::size_t SpatialIndex::bytes_to_warm(const Manifest& next) const {
+  constexpr std::size_t kBytesPerBody = sizeof(Body) + 192;
+  std::size_t bodies = 0;
+  for (const PoolDesc& pool : next.pools) bodies += layer_name(pool).empty() ? 0 : pool.size;
+  return bodies * kBytesPerBody;
+}
+
+void SpatialIndex::Layer::mark(BoxTree::Item item) {
+  if (!std::exchange(bodies[item].stale, true)) stale.push_back(item);
+  trails.mark(item);
+}
+
+void SpatialIndex::on_activated(Life& actor) {
+  const PoolBody& pool = pools_[actor.id.pool_number()];
+  if (pool.layer == nullptr) return;
+  Layer& layer = *pool.layer;
+  if (layer.free.empty()) {
+    layer.free.push_back(static_cast<BoxTree::Item>(layer.bodies.size()));
+    layer.bodies.emplace_back();
+  }
+  const BoxTree::Item item = items_[actor] = layer.free.back();
+  layer.free.pop_back();
+  layer.bodies[item].life = &actor;
+  layer.bodies[item].capsule = pool.capsule;
+  layer.trails.begin(item, actor, pool.capsule);
+  layer.mark(item);
+}
+
+void SpatialIndex::on_deactivated(Life& actor) {
+  Layer* layer = pools_[actor.id.pool_number()].layer;
+  if (layer == nullptr) return;
+  const BoxTree::Item item = items_[actor];
+  layer->bodies[item].life = nullptr;
+  layer->bodies[item].placed = false;
+  layer->free.push_back(item);
+  layer->trails.end(item);
+  layer->mark(item);
+}
+
+void SpatialIndex::take_displaced() {
+  for (const auto& [life, id] : world_.displaced()) {
+    if (life->id == id && life->active) mark_below(*life);
+  }
+  world_.displaced().clear();
+}
+
+void SpatialIndex::mark_below(const Life& actor) {
+  if (Layer* layer = pools_[actor.id.pool_number()].layer) layer->mark(items_[actor]);
+  for (const Life* child = actor.children.front(); child != nullptr; child = child->sibling.next) mark_below(*child);
+}
+
+void SpatialIndex::catch_up(Layer& layer) {
+  for (const BoxTree::Item item : layer.stale) {
+    Body& body = layer.bodies[item];
+    body.stale = false;
+    body.placed = body.life != nullptr;
+    if (!body.placed) {
+      layer.tree.remove(item);
+      continue;
+    }
+    body.capsule.centre = watch_place(*body.life);
+    // A chain of huge scales can overflow.
+    body.placed = is_finite(body.capsule.centre);
+    if (body.placed) layer.tree.place(item, body.capsule.box());
+  }
+  layer.stale.clear();
+}
+
+double SpatialIndex::lag_of(const Sight& sight) const {
+  return std::isfinite(sight.tick) ? std::clamp(static_cast<double>(world_.tick()) - sight.tick, 0.0, most_lag_) : 0;
+}
+
+std::optional<Trails::Moment> SpatialIndex::moment_of(const Sight& sight) const {
+  const double lag = lag_of(sight);
+  if (lag == 0) return {};
+  const double whole = std::ceil(lag);
+  const Life* player = world_.find_player(sight.player);
+  return Trails::Moment{.now = world_.tick(),
+                        .tick = world_.tick() - static_cast<Tick>(whole),
+                        .share = static_cast<float>(whole - lag),
+                        .pawn = player != nullptr ? world_.find_actor(ActorId(player->words[kPawnWord])) : nullptr};
+}
+
+Vec3 SpatialIndex::centre_of(const Life& actor, const std::optional<Sight>& sight) const {
+  const auto moment = sight ? moment_of(*sight) : std::nullopt;
+  const auto then =
+      moment ? pools_[actor.id.pool_number()].layer->trails.centre(items_.peek(actor), *moment) : std::nullopt;
+  return then ? *then : world_transform(actor).position;
+}
+
+void SpatialIndex::record_places() {
+  if (most_lag_ == 0 || !used_) return;
+  for (const Life* life : world_.changed()) {
+    if (life->active) record_below(*life);
+  }
+}
+
+void SpatialIndex::record_below(const Life& actor) {
+  if (Layer* layer = pools_[actor.id.pool_number()].layer) layer->trails.record(items_.peek(actor), world_.tick());
+  for (const Life* child = actor.children.front(); child != nullptr; child = child->sibling.next) record_below(*child);
+}
+
+void record_places(WorldState& world) { world.system<SpatialIndex>(SystemSlot::queries).record_places(); }
+
+}  // namespace tidepool::detail

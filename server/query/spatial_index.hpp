@@ -1,0 +1,137 @@
+// Where every active actor with a shape is, with a tree for each layer.
+//
+// A change only marks a body as stale, and a layer catches up when it is next searched. So a crowd that nobody asks
+// about costs nothing, however it moves, but for the writing down of its trails.
+#pragma once
+
+#include <bit>
+#include <deque>
+
+#include "common/sim/collision/capsule.hpp"
+#include "server/query/box_tree.hpp"
+#include "server/query/level.hpp"
+#include "server/query/trails.hpp"
+#include "server/world/per_life.hpp"
+#include "server/world/world_state.hpp"
+#include "tidepool/queries.hpp"
+
+namespace tidepool::detail {
+
+/// Empty for a pool with no shape. One that names no layer has a layer of its own name.
+std::string_view layer_name(const PoolDesc& pool);
+
+class SpatialIndex : public System {
+ public:
+  explicit SpatialIndex(WorldState& world);
+
+  [[nodiscard]] Queries& front() { return front_; }
+  [[nodiscard]] WorldState& world() const { return world_; }
+  [[nodiscard]] const Level& level() const { return level_; }
+  [[nodiscard]] Result<LayerSet> find_layer(std::string_view name) const;
+  [[nodiscard]] LayerSet layer_of(const Life& actor) const;
+  /// For overlaps that are being visited, each above the one that it is inside of.
+  [[nodiscard]] std::vector<ActorId>& found() { return found_; }
+
+  /// How many ticks back a sight is, from zero to the most that the settings allow.
+  [[nodiscard]] double lag_of(const Sight& sight) const;
+  /// Where the last search with that sight took an active actor with a shape to be.
+  [[nodiscard]] Vec3 centre_of(const Life& actor, const std::optional<Sight>& sight) const;
+  /// When nothing more can move in this tick, and before it is finished.
+  void record_places();
+
+  /// As `BoxTree::search`, over the bodies on the filter's layers, as of its sight. `visit` gets a life and its shape,
+  /// and may do anything.
+  template <class Cost, class Visit>
+  void search(const QueryFilter& filter, const float& limit, const Cost& cost, const Visit& visit) {
+    if (!world_.displaced().empty()) take_displaced();
+    const auto moment = filter.as_seen ? moment_of(*filter.as_seen) : std::nullopt;
+    for (std::uint64_t left = filter.layers.bits() & used_.bits(); left != 0; left &= left - 1) {
+      Layer& layer = layers_[static_cast<std::size_t>(std::countr_zero(left))];
+      if (moment) {
+        layer.trails.search(*moment, limit, cost, visit);
+        continue;
+      }
+      if (!layer.stale.empty() && layer.searches == 0) catch_up(layer);
+      ++layer.searches;
+      layer.tree.search(limit, cost, [&](BoxTree::Item item) {
+        const Body body = layer.bodies[item];
+        if (body.placed) visit(*body.life, body.capsule);
+      });
+      --layer.searches;
+    }
+  }
+
+  /// The same, over the bodies that went further than their own width in the tick up to the filter's sight. `visit`
+  /// gets a life, its shape before that move, and the move. It finds nothing in a game that keeps no history.
+  template <class Cost, class Visit>
+  void search_fast(const QueryFilter& filter, const float& limit, const Cost& cost, const Visit& visit) {
+    for (std::uint64_t left = filter.layers.bits() & used_.bits(); left != 0; left &= left - 1) {
+      Trails& trails = layers_[static_cast<std::size_t>(std::countr_zero(left))].trails;
+      if (!trails.has_fast(world_.tick())) continue;
+      const Sight sight = filter.as_seen.value_or(Sight{.tick = static_cast<double>(world_.tick())});
+      const Trails::Moment moment = *moment_of({sight.player, sight.tick - 1});
+      trails.search(moment, limit, cost, [&](Life& life, Capsule shape) {
+        const auto move = trails.next_move(items_.peek(life), moment);
+        if (!move || length(move->second - move->first) <= 2 * shape.radius) return;
+        shape.centre = move->first;
+        visit(life, shape, move->second - move->first);
+      });
+    }
+  }
+
+  void after_timers() override { take_displaced(); }
+  void on_activated(Life& actor) override;
+  void on_deactivated(Life& actor) override;
+  void on_pools_rebuilt() override { take_pools(); }
+  [[nodiscard]] std::size_t bytes_to_warm(const Manifest& next) const override;
+
+ private:
+  struct Body {
+    Life* life = nullptr;  ///< Null while it is free.
+    Capsule capsule{};
+    bool stale = false;
+    bool placed = false;  ///< The tree has this life, and not an earlier one of the same body.
+  };
+  struct Layer {
+    std::string name{};
+    Trails trails;
+    BoxTree tree{};
+    std::vector<Body> bodies{};
+    std::vector<BoxTree::Item> free{};
+    std::vector<BoxTree::Item> stale{};
+    int searches = 0;  ///< Under way. The tree must hold still for them.
+
+    void mark(BoxTree::Item item);
+  };
+  struct PoolBody {
+    Layer* layer = nullptr;  ///< Null if the pool has no shape.
+    LayerSet set{};
+    Capsule capsule{};
+  };
+
+  void take_pools();
+  std::size_t number_for(std::string_view name);
+  void take_displaced();
+  void mark_below(const Life& actor);
+  static void catch_up(Layer& layer);
+  /// Nothing if it is the present.
+  [[nodiscard]] std::optional<Trails::Moment> moment_of(const Sight& sight) const;
+  void record_below(const Life& actor);
+
+  WorldState& world_;
+  double most_lag_;  ///< Ticks.
+  Queries front_{*this};
+  Level level_;
+  std::deque<Layer> layers_;
+  LayerSet used_;
+  std::vector<PoolBody> pools_;  ///< By number.
+  PerLife<BoxTree::Item> items_;
+  std::vector<ActorId> found_;
+};
+
+/// As `Queries::sweep`, for a sphere that takes a tick over it. So it also meets an actor that crosses its way in that
+/// tick and is clear of it at both ends.
+std::optional<Contact> sweep_for_a_tick(SpatialIndex& index, Vec3 from, Vec3 to, float radius,
+                                        const QueryFilter& filter);
+
+}  // namespace tidepool::detail

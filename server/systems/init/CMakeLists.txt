@@ -1,1 +1,0 @@
-target_sources(tidepool_server PRIVATE install.cpp)

@@ -1,0 +1,39 @@
+// Which level is played, and which comes next.
+#pragma once
+
+#include "common/protocol/control.hpp"
+#include "server/world/world_state.hpp"
+#include "tidepool/level_config.hpp"
+#include "tidepool/levels.hpp"
+
+namespace tidepool::detail {
+
+/// What clients are told of it.
+inline LevelNews news_of(const LevelConfig& level) {
+  return {level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh(), level.geometry != nullptr};
+}
+
+class LevelSystem : public System {
+ public:
+  LevelSystem(WorldState& world, std::vector<LevelConfig> levels);
+  static LevelSystem& of(const WorldState& world) { return world.system<LevelSystem>(SystemSlot::levels); }
+
+  /// Null in a game that has none.
+  [[nodiscard]] const LevelConfig* level() const { return levels_.empty() ? nullptr : &levels_[present_]; }
+  [[nodiscard]] std::span<const LevelConfig> levels() const { return levels_; }
+
+  void on_match_end() override { present_ = next_; }
+
+ private:
+  friend Levels;
+  friend World;
+
+  WorldState& world_;
+  std::vector<LevelConfig> levels_;
+  std::vector<std::string> names_;
+  std::size_t present_ = 0;
+  std::size_t next_ = 0;
+  Levels front_{*this};
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,103 @@
+#include "common/base/wording.hpp"
+#include "common/protocol/control.hpp"
+#include "common/schema/flaws.hpp"
+#include "server/world/level_system.hpp"
+#include "server/world/modules.hpp"
+
+namespace tidepool {
+namespace detail {
+namespace {
+
+Result<void> resolve_level(LevelConfig& level, GameConfig& game, Rules& rules) {
+  MaybeFlaw flaw = check_name(level.name);
+  if (!flaw) flaw = check_asset(level.asset);
+  if (flaw) return Error{ErrorCode::bad_declaration, flaw->message};
+  level.digest = digest_of(level);
+  Result<void> sound = level.geometry ? Result<void>() : rules.prepare_level(level);
+  if (sound && !level.geometry) sound = build_geometry(level, game);
+  if (sound && !level.navigator) sound = build_navigator(level, game);
+  if (sound && level.send_mesh && mesh_bytes(level.mesh) > kMaxMeshBytes) {
+    return Error{ErrorCode::limit_reached, "its mesh takes " + std::to_string(mesh_bytes(level.mesh)) +
+                                               " bytes, and clients can be sent " + std::to_string(kMaxMeshBytes) +
+                                               ": simplify it, or set send_mesh = false"};
+  }
+  return sound;
+}
+
+}  // namespace
+
+std::uint64_t digest_of(const LevelConfig& level) {
+  if (level.digest != 0) return level.digest;
+  const auto text_of = [](const auto& values) {
+    return std::string_view(reinterpret_cast<const char*>(values.data()), values.size() * sizeof values[0]);
+  };
+  const NavigationConfig& walk = level.navigation;
+  const std::array sizes{walk.agent_radius, walk.agent_height, walk.max_climb,
+                         walk.max_slope,    walk.cell_size,    walk.cell_height};
+  const std::array<std::uint32_t, 4> counts{walk.enabled ? 1U : 0U, walk.search_budget, walk.search_limit,
+                                            level.send_mesh ? 1U : 0U};
+  std::uint64_t digest = 0;
+  for (const std::string_view piece : {text_of(level.name), text_of(level.asset), text_of(level.mesh.vertices),
+                                       text_of(level.mesh.triangles), text_of(sizes), text_of(counts)})
+    digest = digest * 31 + std::hash<std::string_view>()(piece);
+  return digest | 1;
+}
+
+Result<void> resolve_levels(GameConfig& game, Rules& rules) {
+  if (auto flaw = at_most("levels", game.levels.size(), LevelConfig::kMaxLevels))
+    return Error{ErrorCode::bad_declaration, flaw->message};
+  if (auto name = repeated(game.levels, &LevelConfig::name)) {
+    return Error{ErrorCode::bad_declaration, "level " + quote(*name) + " is declared twice"};
+  }
+  for (LevelConfig& level : game.levels) {
+    const auto sound = resolve_level(level, game, rules);
+    if (sound) continue;
+    return Error{sound.error().code, (level.origin.empty() ? "" : level.origin + ": ") + "level " + quote(level.name) +
+                                         ": " + sound.error().message};
+  }
+  return {};
+}
+
+void install_levels(WorldState& world, const GameConfig& game) {
+  world.install(SystemSlot::levels, std::make_unique<LevelSystem>(world, game.levels));
+}
+
+LevelSystem::LevelSystem(WorldState& world, std::vector<LevelConfig> levels)
+    : world_(world), levels_(std::move(levels)) {
+  for (const LevelConfig& level : levels_) names_.push_back(level.name);
+}
+
+}  // namespace detail
+
+Levels& World::levels() { return detail::LevelSystem::of(state_).front_; }
+
+std::string_view Levels::name() const {
+  if (system_.level() == nullptr) return {};
+  return system_.level()->name;
+}
+
+std::span<const std::string> Levels::names() const { return system_.names_; }
+std::uint32_t Levels::match_number() const { return system_.world_.match_number(); }
+
+const LevelGeometry* Levels::geometry() const {
+  return system_.level() != nullptr ? system_.level()->geometry.get() : nullptr;
+}
+
+Navigator* Levels::navigator() const { return system_.level() != nullptr ? system_.level()->navigator.get() : nullptr; }
+
+Result<void> Levels::change(std::string_view level) {
+  const std::vector<std::string>& known = system_.names_;
+  const auto found = std::ranges::find(known, level);
+  if (found == known.end()) {
+    return Error{ErrorCode::invalid_argument,
+                 "the game has no level " + detail::quote(level) +
+                     detail::suggestion(level, detail::WordList(known.begin(), known.end()))};
+  }
+  system_.next_ = static_cast<std::size_t>(found - known.begin());
+  reset_match();
+  return {};
+}
+
+void Levels::reset_match() { system_.world_.ask_for_match(); }
+
+}  // namespace tidepool

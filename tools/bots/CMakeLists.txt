@@ -1,0 +1,9 @@
+tidepool_library(tidepool_bots bot.cpp random_input.cpp tactics.cpp)
+target_link_libraries(tidepool_bots PUBLIC tidepool::client)
+
+tidepool_program(tidepool-client
+  arguments.cpp
+  crowd.cpp
+  event_json.cpp
+  main.cpp)
+target_link_libraries(tidepool-client PRIVATE tidepool_bots CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,0 +1,80 @@
+#include "tools/bots/bot.hpp"
+
+#include <algorithm>
+
+#include "tools/bots/random_input.hpp"
+#include "tools/shared/stock_names.hpp"
+
+namespace tidepool::apps {
+namespace {
+
+constexpr const char* kControls = "BotControls";
+
+/// A pawn, its player and its parts arrive in any order.
+FeatureId define_controls(Client& client) {
+  const auto gate = [&client](const InitStep& step) {
+    if (step.to != kDataAvailable) return Gate::open();
+    const ActorView pawn = *client.find(step.actor);
+    return Gate::need(client.find(pawn.owner()).has_value(), "its player") &&
+           Gate::need(pawn.lists_complete(), "its lists and parts");
+  };
+  return *client.init_states().define({.name = kControls, .coordinates = true, .gate = gate});
+}
+
+/// Leaves alone a member that it does not recognise.
+void steer(const Manifest& manifest, const FieldDesc& member, const Intent& intent, Value& value) {
+  const MovementRule movement = movement_of(manifest);
+  const auto in_range = [&](double axis) { return static_cast<float>(std::clamp(axis, member.min, member.max)); };
+  if (member.type == FieldType::real && member.name == movement.x) value = in_range(intent.walk.x);
+  if (member.type == FieldType::real && member.name == movement.y) value = in_range(intent.walk.y);
+  if (member.type == FieldType::angle && member.name == movement.aim) value = intent.aim;
+  if (member.type == FieldType::boolean && member.name == shooting_of(manifest).fire) value = intent.fire;
+  if (member.type == FieldType::boolean && member.name == movement.jump) value = false;
+}
+
+}  // namespace
+
+Bot::Bot(Client& client, std::uint64_t seed)
+    : client_(client), random_(seed), tactics_(random_.next()), controls_(define_controls(client)) {}
+
+void Bot::play() {
+  if (client_.state() != ConnectionState::joined) return;
+  const std::optional<ActorView> pawn = client_.pawn();
+  if (!pawn) {
+    send_inputs({});
+  } else if (ready(*pawn)) {
+    if (!dressed_) pick_outfit();
+    send_inputs(tactics_.decide(client_, *pawn));
+  }
+}
+
+bool Bot::ready(const ActorView& pawn) {
+  InitStates& init = client_.init_states();
+  return (init.has(pawn.id(), kControls) || init.add(pawn.id(), controls_)) && init.ready(pawn.id());
+}
+
+void Bot::pick_outfit() {
+  const std::vector<EventDesc>& events = client_.manifest()->events;
+  const auto wear = std::ranges::find(events, "wear", &EventDesc::name);
+  dressed_ = wear == events.end() || wear->sender != Sender::client ||
+             client_.send(*wear, random_values(wear->members, client_, random_));
+}
+
+void Bot::send_inputs(const std::optional<Intent>& intent) {
+  const Manifest& manifest = *client_.manifest();
+  held_.resize(manifest.inputs.size());
+  for (std::size_t kind = 0; kind < held_.size(); ++kind) {
+    const InputDesc& input = manifest.inputs[kind];
+    Held& held = held_[kind];
+    if (--held.ticks_left <= 0) {
+      held.ticks_left = static_cast<int>(random_.between(0.5F, 1.5F) * static_cast<float>(manifest.tick_rate));
+      held.members = random_values(input.members, client_, random_);
+    }
+    for (std::size_t i = 0; intent && i < input.members.size(); ++i)
+      steer(manifest, input.members[i], *intent, held.members[i]);
+    // It fails only while a level loads, or once the connection has ended.
+    if (!client_.send(input, held.members)) return;
+  }
+}
+
+}  // namespace tidepool::apps

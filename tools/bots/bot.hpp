@@ -1,0 +1,39 @@
+// Plays a game that it knows only from the manifest.
+#pragma once
+
+#include <vector>
+
+#include "tidepool/init_states.hpp"
+#include "tools/bots/tactics.hpp"
+
+namespace tidepool::apps {
+
+class Bot {
+ public:
+  /// The client must stay where it is, and outlive the bot.
+  Bot(Client& client, std::uint64_t seed);
+
+  /// Sends every input that the game declares; call it once a tick. With a pawn, it waits until that is ready, and then
+  /// fights by the members that the stock rules read: `x`, `y`, `aim` and `fire`. Other values are random within their
+  /// ranges, and are held for about a second, since fresh ones in every tick would cancel out and get nowhere.
+  void play();
+
+ private:
+  struct Held {
+    std::vector<Value> members;
+    int ticks_left = 0;
+  };
+
+  bool ready(const ActorView& pawn);
+  void pick_outfit();
+  void send_inputs(const std::optional<Intent>& intent);
+
+  Client& client_;
+  Random random_;
+  Tactics tactics_;
+  FeatureId controls_;
+  bool dressed_ = false;
+  std::vector<Held> held_;  ///< For each of the manifest's inputs.
+};
+
+}  // namespace tidepool::apps

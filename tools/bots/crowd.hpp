@@ -1,0 +1,64 @@
+// The program's clients, polled together on one thread.
+#pragma once
+
+#include <vector>
+
+#include "tools/bots/arguments.hpp"
+#include "tools/bots/bot.hpp"
+#include "tools/bots/counting_engine.hpp"
+
+namespace tidepool::apps {
+
+class Crowd {
+ public:
+  /// Fails as `start_client` does.
+  static Result<Crowd> connect(const Arguments& arguments);
+
+  /// Polls every client and lets its bot play. Gives the lines of JSON, if they were asked for.
+  std::string step(Time now);
+  /// The next `step` removes all that is left.
+  void disconnect();
+  /// Whether any goodbye is still on its way.
+  [[nodiscard]] bool closing() const;
+
+  /// The only one, in a replay or a recording.
+  [[nodiscard]] Client& first() { return members_.front()->client; }
+  [[nodiscard]] std::size_t size() const { return members_.size(); }
+  [[nodiscard]] std::size_t count(ConnectionState state) const;
+  /// Null until a client has joined.
+  [[nodiscard]] const Manifest* manifest() const;
+  /// Why the run is over: the server's shutdown, or else the last loss if no client is left. Null while it goes on.
+  [[nodiscard]] const Disconnect* ending() const;
+  /// How many clients' connections have ended, other than by a shutdown.
+  [[nodiscard]] std::size_t lost() const { return lost_.size(); }
+  /// A line for each reason for which clients were lost since the last call.
+  [[nodiscard]] std::vector<std::string> report_losses();
+  /// Covers the `interval` since the last call.
+  [[nodiscard]] std::string status(Time interval);
+  /// What all the scenes have done so far.
+  [[nodiscard]] std::string summary() const;
+
+ private:
+  /// It stays where it is, since its scene and its bot refer to its client.
+  struct Member {
+    Member(Client connected, std::string given_name) : client(std::move(connected)), name(std::move(given_name)) {}
+
+    Client client;
+    std::string name;
+    bool lost = false;
+    CountingEngine engine;
+    Scene scene{client, engine};
+    std::optional<Bot> bot;
+  };
+
+  std::vector<std::unique_ptr<Member>> members_;
+  std::vector<const Member*> lost_;  ///< In the order in which they were.
+  std::size_t reported_losses_ = 0;
+  bool json_ = false;
+  bool quiet_ = false;  ///< Until a replay has reached the time at which it is to start.
+  std::uint64_t activations_ = 0;
+  std::uint64_t removals_ = 0;
+  std::uint64_t reported_bytes_ = 0;
+};
+
+}  // namespace tidepool::apps

@@ -1,0 +1,158 @@
+// tidepool-client: the frame loop, signals and exit codes.
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+#include <thread>
+#include <utility>
+
+#include "tidepool/token.hpp"
+#include "tools/bots/crowd.hpp"
+#include "tools/bots/event_json.hpp"
+#include "tools/shared/start_client.hpp"
+
+namespace tidepool::apps {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time kStatusInterval = 5s;
+constexpr Time kShortFrame = 10ms;  ///< While connecting and parting, when there is no tick rate to keep.
+/// Long enough for a goodbye to be acknowledged, or sent again, on an ordinary link.
+constexpr Time kPartingTime = 1s;
+
+volatile std::sig_atomic_t caught_signal = 0;
+
+struct Outcome {
+  int exit_code;
+  std::string message;
+};
+
+void say(const std::string& line) { std::cerr << "tidepool-client: " + hide_secrets(line) + "\n"; }
+
+bool print(const std::string& text) { return text.empty() || (std::cout << text << std::flush); }
+
+/// Each client takes a socket. If this is not enough, connecting fails and says so.
+void raise_file_limit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/// Nothing while the run goes on.
+std::optional<Outcome> find_end(const Crowd& crowd, const Arguments& arguments, Time elapsed) {
+  const std::string& address = arguments.client.address;
+  if (const Disconnect* why = crowd.ending()) {
+    if (why->reason == DisconnectReason::shutdown) return Outcome{0, address + " shut down: " + why->message};
+    return Outcome{1, address + ": " + std::string(to_string(why->reason)) + ": " + why->message};
+  }
+  if (caught_signal != 0) return Outcome{0, caught_signal == SIGINT ? "left on SIGINT" : "left on SIGTERM"};
+  if (!arguments.duration || elapsed < *arguments.duration) return {};
+  if (crowd.count(ConnectionState::connecting) > 0) return Outcome{1, address + ": no answer came within --duration"};
+  return Outcome{0, "left at the end of --duration"};
+}
+
+/// The bots that are left play on, but the run fails in the end, so that a load test never quietly runs short.
+Outcome with_losses(Outcome outcome, const Crowd& crowd) {
+  if (crowd.size() == 1 || crowd.lost() == 0) return outcome;
+  return {1,
+          outcome.message + "; lost " + std::to_string(crowd.lost()) + " of " + std::to_string(crowd.size()) + " bots"};
+}
+
+std::string joined_line(const Crowd& crowd, const Arguments& arguments) {
+  std::string line = "joined " + json_string(crowd.manifest()->game) + " at " + arguments.client.address;
+  if (arguments.bots > 0) line += ", bots " + std::to_string(crowd.size() - crowd.lost());
+  return crowd.lost() > 0 ? line + " of " + std::to_string(crowd.size()) : line;
+}
+
+Outcome play(Crowd& crowd, const Arguments& arguments) {
+  const Time start = steady_now();
+  Time deadline = start;
+  Time last_status = start;
+  bool all_joined = false, recording = arguments.record.has_value();
+  while (true) {
+    const Time now = steady_now();
+    if (!print(crowd.step(now))) return {1, "cannot write to standard output"};
+    if (crowd.size() > 1) std::ranges::for_each(crowd.report_losses(), say);
+    if (auto outcome = find_end(crowd, arguments, now - start)) return with_losses(*outcome, crowd);
+
+    if (const Error* error = crowd.first().recording_error(); error != nullptr && std::exchange(recording, false))
+      say("the recording has stopped: " + error->message);
+    const Manifest* manifest = crowd.manifest();
+    if (!all_joined && crowd.count(ConnectionState::joined) + crowd.lost() == crowd.size()) {
+      all_joined = true;
+      say(joined_line(crowd, arguments));
+    }
+    if (now - last_status >= kStatusInterval) {
+      say(crowd.status(now - last_status));
+      last_status = now;
+    }
+    // A frame is one of the server's ticks. Missed frames are not made up: the server would drop their inputs.
+    deadline = std::max(deadline + (manifest != nullptr ? Time(1s) / manifest->tick_rate : kShortFrame), now);
+    std::this_thread::sleep_for(deadline - steady_now());
+  }
+}
+
+/// It ends well however the recorded session did, unless the file is damaged.
+Outcome play_back(Crowd& crowd, const Arguments& arguments) {
+  Replay& replay = *crowd.first().replay();
+  if (arguments.seek) replay.seek(*arguments.seek);
+  if (arguments.speed > 0) (void)replay.set_speed(arguments.speed);
+  const Time end = arguments.duration ? replay.position() + *arguments.duration : Time::max();
+  while (caught_signal == 0 && replay.position() < end) {
+    if (arguments.speed == 0) replay.step();
+    if (!print(crowd.step(arguments.speed > 0 ? steady_now() : replay.position())))
+      return {1, "cannot write to standard output"};
+    if (const Disconnect* why = crowd.ending()) {
+      if (why->reason == DisconnectReason::bad_recording) return {2, why->message};
+      return {0, "the replay is over (" + std::string(to_string(why->reason)) + "): " + why->message};
+    }
+    if (arguments.speed > 0) std::this_thread::sleep_for(kShortFrame / std::max(arguments.speed / 10, 1.0));
+  }
+  return {0, caught_signal != 0 ? "stopped by a signal" : "stopped at the end of --duration"};
+}
+
+/// False if the last events could not be printed.
+bool part(Crowd& crowd) {
+  crowd.disconnect();
+  bool printed = print(crowd.step(steady_now()));
+  for (const Time end = steady_now() + kPartingTime; crowd.closing() && steady_now() < end;) {
+    std::this_thread::sleep_for(kShortFrame);
+    printed = print(crowd.step(steady_now())) && printed;
+  }
+  return printed;
+}
+
+Outcome run(const Arguments& arguments) {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int caught) { caught_signal = caught; });
+  raise_file_limit();
+  auto crowd = Crowd::connect(arguments);
+  if (!crowd) return {exit_code_of(crowd.error()), crowd.error().message};
+  Outcome outcome = arguments.replay ? play_back(*crowd, arguments) : play(*crowd, arguments);
+  if (crowd->manifest() != nullptr) say(crowd->summary());
+  if (!part(*crowd) && outcome.exit_code == 0) return {1, "cannot write to standard output"};
+  if (const Error* error = crowd->first().recording_error(); error != nullptr && outcome.exit_code == 0)
+    return {1, "the recording is cut short: " + error->message};
+  return outcome;
+}
+
+}  // namespace
+}  // namespace tidepool::apps
+
+int main(int argc, char** argv) {
+  namespace apps = tidepool::apps;
+  // When the reader of its output goes, it still says goodbye to the server.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const auto arguments = apps::read_arguments(argc, argv);
+  if (!arguments) {
+    apps::say(arguments.error().message);
+    return 2;
+  }
+  if (!arguments->answer.empty()) return apps::print(arguments->answer) ? 0 : 1;
+  const auto [exit_code, message] = apps::run(*arguments);
+  apps::say(message);
+  return exit_code;
+}

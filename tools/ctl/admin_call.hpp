@@ -1,0 +1,19 @@
+// One call of a server's admin interface.
+#pragma once
+
+#include "tools/ctl/command.hpp"
+
+namespace tidepool::ctl {
+
+Parameter admin_address();
+/// `own`, and then those that say where the server is.
+std::vector<Parameter> with_server(std::vector<Parameter> own);
+
+/// With the token that this user's server made for its run.
+Result<void> print_dashboard_link(const Values& values);
+
+/// A GET, or a POST if there is a `body`. Prints the answer, with JSON laid out for reading. Any status but 200 is an
+/// error that gives the server's reason.
+Result<void> call_and_print(const Values& values, const std::string& path, const std::string& body = {});
+
+}  // namespace tidepool::ctl

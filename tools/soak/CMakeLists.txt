@@ -1,0 +1,50 @@
+# What works a world at random, and what was true of it.
+tidepool_library(tidepool_model
+  model/kinds.cpp
+  model/ledger.cpp
+  model/model.cpp
+  model/seeing.cpp
+  model/values.cpp
+  model/workload.cpp
+  model/workload_contents.cpp)
+target_include_directories(tidepool_model PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(tidepool_model PUBLIC tidepool::server tidepool::client)
+
+tidepool_library(tidepool_audit
+  audit/auditor.cpp
+  audit/docket.cpp
+  audit/event_auditor.cpp
+  audit/life_auditor.cpp
+  audit/list_auditor.cpp
+  audit/play_auditor.cpp
+  audit/state_auditor.cpp)
+target_link_libraries(tidepool_audit PUBLIC tidepool_model)
+
+tidepool_library(tidepool_soak_reports program/flags.cpp report/json.cpp report/text.cpp report/wording.cpp)
+target_include_directories(tidepool_soak_reports PRIVATE include)
+target_link_libraries(tidepool_soak_reports PRIVATE tidepool::server tidepool::client)
+tidepool_uses(tidepool_soak_reports CLI11::CLI11 nlohmann_json::nlohmann_json)
+# It runs once, and its libraries are slow to optimise.
+target_compile_options(tidepool_soak_reports PRIVATE -O0)
+
+tidepool_library(tidepool_testing
+  program/run_soak.cpp
+  run/bot.cpp
+  run/gauge.cpp
+  run/guest.cpp
+  run/guest_faults.cpp
+  run/memory_network.cpp
+  run/own_game.cpp
+  run/plan.cpp
+  run/referee.cpp
+  run/relay_network.cpp
+  run/soak.cpp
+  run/trial.cpp)
+add_library(tidepool::testing ALIAS tidepool_testing)
+tidepool_public_headers(tidepool_testing include)
+target_link_libraries(tidepool_testing PUBLIC tidepool::server tidepool::client PRIVATE tidepool_audit tidepool_soak_reports)
+
+if(TIDEPOOL_BUILD_APPS)
+  tidepool_program(tidepool-soak program/main.cpp)
+  target_link_libraries(tidepool-soak PRIVATE tidepool::testing tidepool_arena)
+endif()

@@ -1,0 +1,24 @@
+// Holds what one client draws and predicts to what its headers promise.
+#pragma once
+
+#include "tools/soak/audit/docket.hpp"
+
+namespace tidepool::testing {
+
+class PlayAuditor {
+ public:
+  explicit PlayAuditor(Docket& docket) : docket_(docket) {}
+
+  void check_event(const Event& event);
+  void end_poll();
+  /// Once the game is still and no input is sent, every actor is drawn where the server has it.
+  void check_at_rest() const;
+
+ private:
+  void report(const Biography* life, const std::string& what) const { docket_.report(life, {SoakCheck::play, what}); }
+
+  Docket& docket_;
+  std::set<PredictionId> predicted_;  ///< Those that have not ended.
+};
+
+}  // namespace tidepool::testing

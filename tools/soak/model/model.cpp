@@ -1,0 +1,195 @@
+#include "tools/soak/model/model.hpp"
+
+#include "tidepool/by_name.hpp"
+#include "tidepool/parts.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+/// At least the side of the server's cells, which it enlarges where there would be too many.
+float largest_cell(const Manifest& manifest, const ServerSettings& settings) {
+  const Vec3 extent = manifest.bounds.max - manifest.bounds.min;
+  const float asked = settings.cell_size > 0 ? settings.cell_size : manifest.view_radius / 2;
+  return std::max({asked, manifest.view_radius / 16, extent.x / 1024, extent.y / 1024});
+}
+
+struct WorldFields {
+  World& world;
+  [[nodiscard]] Value value(std::string_view field) const { return world_value(world, field); }
+};
+
+void list_players(const World& world, std::vector<PlayerId>& players) {
+  players.clear();
+  for (const Player player : world.players()) players.push_back(player.id());
+}
+
+}  // namespace
+
+Model::Model(World& world, const ServerSettings& settings, Findings& findings)
+    : world_(world),
+      settings_(settings),
+      findings_(findings),
+      cell_size_(largest_cell(world.manifest(), settings)),
+      players_kind_(kind_of_players(world.manifest())),
+      world_kind_(kind_of_world(world.manifest())),
+      on_deactivate_(world.on_deactivate({}, [this](Actor actor) {
+        list_players(world_, players_);
+        Biography& life = observe(actor, kind_for(actor.pool()), world_.tick());
+        life.cause = actor.cause();
+        note_end(life);
+      })) {}
+
+const Biography* Model::find(ActorId id) const {
+  const auto found = lives_.find(id);
+  return found != lives_.end() ? found->second.get() : nullptr;
+}
+
+const ItemBiography* Model::find(ItemId id) const {
+  const auto found = items_.find(id);
+  return found != items_.end() ? &found->second : nullptr;
+}
+
+const Kind& Model::kind_for(PoolId pool) {
+  while (pools_.size() < manifest().pools.size()) pools_.push_back(kind_of(manifest().pools[pools_.size()]));
+  return *std::ranges::find(pools_, pool, &Kind::pool);
+}
+
+const Model::OwnLife& Model::life_of(ActorId id, const Kind& kind, Tick born) {
+  OwnLife& life = lives_[id];
+  if (!life) {
+    life = std::make_shared<Biography>();
+    life->id = id;
+    life->kind = &kind;
+    life->born = born;
+    ++findings_.counts.lives;
+  } else if (life->ended) {
+    findings_.add({.check = SoakCheck::references,
+                   .what = "the id of a life that has ended names another",
+                   .actor = life->name()});
+  }
+  return life;
+}
+
+void Model::note_change(bool changed, const Biography& life, Tick tick) {
+  if (changed && std::exchange(last_change_, tick) != tick) last_changed_ = life.shared_from_this();
+}
+
+void Model::note_end(Biography& life) {
+  if (!std::exchange(life.ended, world_.tick())) dead_.push_back(&life);
+  note_change(true, life, world_.tick());
+}
+
+void Model::note_item(ItemId id, const OwnLife& holder, const ListKind& list, Tick tick) {
+  ItemBiography& item = items_[id];
+  if (!item.holder) item = {id, holder, &list, tick};
+  item.last = tick;
+  note_change(item.values.note(tick, values_), *holder, tick);
+  listing_.push_back(&item);
+}
+
+template <class Holder>
+void Model::observe_lists(Holder& holder, const OwnLife& life, Tick tick) {
+  for (const ListKind& list : life->kind->lists) {
+    const std::size_t before = listing_.size();
+    if (list.parts) {
+      for (const auto& [id, part] : world_.parts().of(life->id)) {
+        values_of(part, values_);
+        note_item(id, life, list, tick);
+      }
+    } else {
+      for (const AnyList::Item item : AnyList(holder, list.id)) {
+        read_values(item, list.members, values_);
+        note_item(item.id(), life, list, tick);
+      }
+    }
+    if (listing_.size() - before <= list.max) continue;
+    findings_.add({.check = SoakCheck::bounds,
+                   .what = "a list is longer than its max",
+                   .field = list.name,
+                   .actor = life->name()});
+  }
+}
+
+Biography& Model::observe(const Actor& actor, const Kind& kind, Tick tick) {
+  const OwnLife& life = life_of(actor.id(), kind, world_.tick() - std::llround(actor.age() * manifest().tick_rate));
+  const std::optional<Actor> parent = actor.parent();
+  Standing standing{parent ? parent->id() : ActorId(), actor.owner(), actor.team(), actor.visibility()};
+  for (const PlayerId player : players_) {
+    if (actor.shown_to(player)) standing.shown.push_back(player);
+    if (actor.hidden_from(player)) standing.hidden.push_back(player);
+  }
+  read_values(actor, kind.fields, values_);
+  note_change(life->fields.note(tick, values_), *life, tick);
+  note_change(life->standings.note(tick, standing), *life, tick);
+  note_change(life->places.note(tick, actor.relative_transform()), *life, tick);
+  observe_lists(actor, life, tick);
+  return *life;
+}
+
+Biography& Model::observe(const Player& player, Tick tick) {
+  const OwnLife& life = life_of(ActorId(player.id().bits()), players_kind_, tick);
+  read_values(player, players_kind_.fields, values_);
+  note_change(life->fields.note(tick, values_), *life, tick);
+  note_change(life->gazes.note(tick, {player.viewpoint(), player.team(), player.entered()}), *life, tick);
+  life->standings.note(tick, {.owner = player.id()});
+  observe_lists(player, life, tick);
+  return *life;
+}
+
+void Model::observe_world() {
+  const OwnLife& life = life_of({}, world_kind_, tick_);
+  read_values(WorldFields{world_}, world_kind_.fields, values_);
+  note_change(life->fields.note(tick_, values_), *life, tick_);
+  life->standings.note(tick_, {});
+  observe_lists(world_, life, tick_);
+}
+
+void Model::record_leaving(const Player& player) { note_end(observe(player, world_.tick())); }
+
+void Model::record_match_end() {
+  match_ends_.insert(world_.tick());
+  ++findings_.counts.matches;
+  record(world_.tick());
+}
+
+void Model::record_tick() {
+  if (!match_ended_at(world_.tick() - 1)) record(world_.tick() - 1);
+}
+
+void Model::record(Tick tick) {
+  tick_ = tick;
+  living_.clear();
+  list_players(world_, players_);
+  for (const PoolDesc& pool : manifest().pools) {
+    const Kind& kind = kind_for(PoolId(pool.name));
+    const std::size_t before = living_.size();
+    for (const Actor actor : world_.actors(kind.pool)) living_.push_back(&observe(actor, kind, tick_));
+    if (living_.size() - before <= pool.max_slots()) continue;
+    findings_.add({.check = SoakCheck::bounds, .what = "a pool has more actors than its max", .actor = pool.name});
+  }
+  for (const Player player : world_.players()) living_.push_back(&observe(player, tick_));
+  observe_world();
+
+  for (const ItemBiography* item : listed_) note_change(item->last != tick_, *item->holder, tick_);
+  listed_.swap(listing_);
+  listing_.clear();
+  if (tick_ - horizon_ > ticks_in(kMemorySeconds + 1)) forget();
+}
+
+void Model::forget() {
+  horizon_ = tick_ - ticks_in(kMemorySeconds);
+  // Who saw what in one tick can depend on the tick before.
+  const Tick kept = horizon_ - 1;
+  match_ends_.erase(match_ends_.begin(), match_ends_.lower_bound(kept));
+  for (; !dead_.empty() && *dead_.front()->ended < kept; dead_.pop_front()) lives_.erase(ActorId(dead_.front()->id));
+  std::erase_if(items_, [&](const auto& entry) { return entry.second.last < kept; });
+  for (auto& [id, item] : items_) item.values.forget_before(kept);
+  for (auto& [id, life] : lives_) {
+    life->fields.forget_before(kept);
+    life->standings.forget_before(kept);
+    life->places.forget_before(kept);
+    life->gazes.forget_before(kept);
+  }
+}
+
+}  // namespace tidepool::testing

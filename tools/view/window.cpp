@@ -1,0 +1,135 @@
+#include "tools/view/window.hpp"
+
+#include <SDL.h>
+#include <backends/imgui_impl_sdl.h>
+#include <imgui.h>
+
+#include <thread>
+
+#include "tools/view/renderer.hpp"
+#include "tools/view/widgets.hpp"
+
+namespace tidepool::view {
+namespace {
+
+using PressedKeys = std::bitset<SDL_NUM_SCANCODES>;
+
+Error sdl_error(const std::string& what) { return {ErrorCode::refused, what + ": " + SDL_GetError()}; }
+
+/// Left to itself, SDL falls back on a driver that shows nothing.
+bool found_display() {
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  const char* asked = SDL_getenv("SDL_VIDEODRIVER");
+  return (asked != nullptr && *asked != 0) || (driver != "offscreen" && driver != "dummy");
+}
+
+/// By their places on the keyboard, so that WASD is the same on any layout.
+void read_keys(const PressedKeys& pressed, Hands& hands) {
+  const Uint8* held = SDL_GetKeyboardState(nullptr);
+  const auto down = [&](std::size_t key) { return held[key] != 0 || pressed[key]; };
+  const auto either = [&](SDL_Scancode one, SDL_Scancode other) { return down(one) || down(other) ? 1.0F : 0.0F; };
+  hands.gesture.walk =
+      normalized({either(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - either(SDL_SCANCODE_A, SDL_SCANCODE_LEFT),
+                  either(SDL_SCANCODE_W, SDL_SCANCODE_UP) - either(SDL_SCANCODE_S, SDL_SCANCODE_DOWN), 0});
+  hands.gesture.jump = down(SDL_SCANCODE_SPACE);
+  for (std::size_t i = 0; i < kSpareKeys; ++i) hands.gesture.spare[i] = down(SDL_SCANCODE_1 + i);
+  hands.all_scores = down(SDL_SCANCODE_TAB);
+  hands.toggle_panels = pressed[SDL_SCANCODE_F1];
+  hands.toggle_camera = pressed[SDL_SCANCODE_F2];
+  hands.toggle_server_pawn = pressed[SDL_SCANCODE_F3];
+  hands.escape = pressed[SDL_SCANCODE_ESCAPE];
+}
+
+void read_mouse(const ImGuiIO& io, Hands& hands) {
+  hands.gesture.fire = ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  hands.clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+  hands.right_clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Right);
+  hands.wheel = io.MouseWheel;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle)) hands.drag = {io.MouseDelta.x, io.MouseDelta.y};
+}
+
+}  // namespace
+
+struct Window::State {
+  SDL_Window* window = nullptr;
+  SDL_Renderer* renderer = nullptr;
+  bool has_gui = false;
+  Pixel pointer{};
+  Time frame_began{};
+};
+
+Window::Window() : state_(std::make_unique<State>()) {}
+
+Result<std::unique_ptr<Window>> Window::open(int width, int height) {
+  std::unique_ptr<Window> opened(new Window);
+  State& state = *opened->state_;
+  if (SDL_Init(SDL_INIT_VIDEO) != 0 || !found_display()) {
+    return Error{ErrorCode::refused,
+                 "there is no display to open a window on; set DISPLAY or WAYLAND_DISPLAY, or SDL_VIDEODRIVER=dummy to "
+                 "draw only for --screenshot"};
+  }
+  state.window = SDL_CreateWindow("Tidepool", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+                                  SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+  if (state.window == nullptr) return sdl_error("cannot open a window");
+  state.renderer = SDL_CreateRenderer(state.window, -1, SDL_RENDERER_PRESENTVSYNC);
+  if (state.renderer == nullptr) state.renderer = SDL_CreateRenderer(state.window, -1, 0);
+  if (state.renderer == nullptr) return sdl_error("cannot draw in the window");
+  state.pointer = {static_cast<float>(width), static_cast<float>(height) / 2};
+
+  ImGui::CreateContext();
+  state.has_gui = true;
+  ImGui_ImplSDL2_InitForSDLRenderer(state.window);
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().KeyMap[ImGuiKey_Tab] = -1;  // It shows the scores.
+  set_up_theme();
+  if (!start_renderer(state.renderer)) return sdl_error("cannot make the font's texture");
+  return opened;
+}
+
+Window::~Window() {
+  if (state_->has_gui) {
+    ImGui_ImplSDL2_Shutdown();
+    ImGui::DestroyContext();
+  }
+  if (state_->renderer != nullptr) SDL_DestroyRenderer(state_->renderer);
+  if (state_->window != nullptr) SDL_DestroyWindow(state_->window);
+  SDL_Quit();
+}
+
+void Window::set_title(const std::string& title) { SDL_SetWindowTitle(state_->window, title.c_str()); }
+
+Hands Window::begin_frame() {
+  state_->frame_began = steady_now();
+  Hands hands;
+  PressedKeys pressed;
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+    ImGui_ImplSDL2_ProcessEvent(&event);
+    hands.quit = hands.quit || event.type == SDL_QUIT;
+    if (event.type == SDL_KEYDOWN && event.key.repeat == 0) pressed[event.key.keysym.scancode] = true;
+  }
+  ImGui_ImplSDL2_NewFrame();
+  ImGui::NewFrame();
+  const ImGuiIO& io = ImGui::GetIO();
+  if (ImGui::IsMousePosValid()) state_->pointer = {io.MousePos.x, io.MousePos.y};
+  hands.pointer = state_->pointer;
+  hands.size = {io.DisplaySize.x, io.DisplaySize.y};
+  if (!io.WantTextInput) read_keys(pressed, hands);
+  if (!io.WantCaptureMouse) read_mouse(io, hands);
+  return hands;
+}
+
+Result<void> Window::end_frame(const std::string& screenshot) {
+  ImGui::Render();
+  render(state_->renderer, *ImGui::GetDrawData());
+  Result<void> saved = screenshot.empty() ? Result<void>() : save_png(state_->renderer, screenshot);
+  SDL_RenderPresent(state_->renderer);
+  // Not every driver waits for the display, and none does for a hidden window. The tenth leaves the pace to one that
+  // does.
+  SDL_DisplayMode mode{};
+  SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(state_->window), &mode);
+  const Time shortest = Time(std::chrono::milliseconds(900)) / std::max(mode.refresh_rate, 60);
+  std::this_thread::sleep_for(state_->frame_began + shortest - steady_now());
+  return saved;
+}
+
+}  // namespace tidepool::view

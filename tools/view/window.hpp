@@ -1,0 +1,48 @@
+// SDL's window, keyboard and mouse, with Dear ImGui on them.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "tools/view/bindings.hpp"
+#include "tools/view/camera.hpp"
+
+namespace tidepool::view {
+
+/// What the keyboard and the mouse did in one frame, less what the panels took. However briefly a key or a button was
+/// down, it is down for a frame.
+struct Hands {
+  Gesture gesture{};  ///< Without its aim and target, which need a camera.
+  Pixel size{};       ///< Of the window.
+  Pixel pointer{};
+  Pixel drag{};     ///< With the middle button.
+  float wheel = 0;  ///< Notches, inward.
+  bool clicked = false, right_clicked = false;
+  bool all_scores = false;
+  bool toggle_panels = false, toggle_camera = false, toggle_server_pawn = false, escape = false;
+  bool quit = false;  ///< The window was closed, or SIGINT or SIGTERM came.
+};
+
+/// There is one at a time.
+class Window {
+ public:
+  /// Fails with `refused` if there is no display.
+  static Result<std::unique_ptr<Window>> open(int width, int height);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  void set_title(const std::string& title);
+  /// Until `end_frame`, Dear ImGui may be called.
+  Hands begin_frame();
+  /// Shows the frame and waits for the next. With a path, it also saves the frame as a PNG, which can fail.
+  Result<void> end_frame(const std::string& screenshot = {});
+
+ private:
+  struct State;
+  Window();
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tidepool::view
