@@ -1,15 +1,15 @@
 tidepool_library(tidepool_client
   mirror/array_set.cpp
   mirror/inbox.cpp
-  mirror/life_delays.cpp
-  mirror/life_table.cpp
+  mirror/entity_delays.cpp
+  mirror/entity_table.cpp
   mirror/list_table.cpp
   mirror/list_views.cpp
   mirror/mirror.cpp
   mirror/motion_history.cpp
   mirror/placement.cpp
-  mirror/presenter.cpp
-  mirror/receipts.cpp
+  mirror/event_emitter.cpp
+  mirror/ack_tracker.cpp
   mirror/render_clock.cpp
   mirror/report.cpp
   mirror/views.cpp
@@ -17,15 +17,15 @@ tidepool_library(tidepool_client
   prediction/input_pacer.cpp
   prediction/obstacles.cpp
   prediction/pawn_predictor.cpp
-  prediction/pilot.cpp
+  prediction/prediction_driver.cpp
   prediction/prediction_table.cpp
   replay/playback.cpp
-  replay/tape.cpp
-  scene/director.cpp
+  replay/replay_reader.cpp
+  scene/scene_sync.cpp
   scene/local_pools.cpp
   scene/object_pool.cpp
   scene/scene.cpp
-  scene/stage.cpp
+  scene/scene_graph.cpp
   session/callbacks.cpp
   session/client.cpp
   session/connection.cpp

@@ -21,16 +21,16 @@ target_sources(tidepool_server PRIVATE
   ai/spawners.cpp
   ai/steering.cpp
   ai/terrain.cpp
-  ai/thought.cpp
+  ai/tree_executor.cpp
   ai/tree_compiler.cpp
   combat/combat.cpp
   combat/controls.cpp
-  combat/news.cpp
+  combat/combat_events.cpp
   combat/pawns.cpp
   combat/projectiles.cpp
   combat/resolve.cpp
   combat/spawn_places.cpp
-  combat/vitals.cpp
+  combat/health_system.cpp
   effects/effects.cpp
   navigation/build.cpp
   navigation/islands.cpp

@@ -5,32 +5,32 @@ tidepool_library(tidepool_server
   query/level.cpp
   query/queries.cpp
   query/spatial_index.cpp
-  query/trails.cpp
+  query/rewind_history.cpp
   replication/congestion.cpp
-  replication/courier.cpp
-  replication/feed.cpp
-  replication/feed_calm.cpp
-  replication/feed_frame.cpp
-  replication/feed_mail.cpp
-  replication/feed_priority.cpp
-  replication/flight.cpp
+  replication/event_router.cpp
+  replication/client_replicator.cpp
+  replication/client_replicator_fast_path.cpp
+  replication/client_replicator_frame.cpp
+  replication/client_replicator_events.cpp
+  replication/client_replicator_priority.cpp
+  replication/sent_packet_window.cpp
   replication/frame_writer.cpp
   replication/grid.cpp
-  replication/line_fitter.cpp
-  replication/lister.cpp
+  replication/segment_fitter.cpp
+  replication/interest_assigner.cpp
   replication/page_table.cpp
   replication/path_mtu.cpp
   replication/publisher.cpp
   replication/reference_filter.cpp
   replication/replicator.cpp
-  replication/satellites.cpp
-  replication/viewer.cpp
+  replication/dependent_regions.cpp
+  replication/interest_set.cpp
   session/admission.cpp
-  session/doorkeeper.cpp
+  session/token_validator.cpp
   session/event_gate.cpp
   session/guard.cpp
   session/handshake.cpp
-  session/input_desk.cpp
+  session/input_receiver.cpp
   session/recorder.cpp
   session/reload.cpp
   session/resume.cpp
@@ -46,7 +46,7 @@ tidepool_library(tidepool_server
   world/lasting_world.cpp
   world/levels.cpp
   world/lists.cpp
-  world/mail.cpp
+  world/event_queue.cpp
   world/matches.cpp
   world/placement.cpp
   world/player.cpp

@@ -94,7 +94,7 @@ ArraySet::Outcome ArraySet::take(const Record& record, const PacketHeader& heade
   const Outcome outcome = take_news(stay, record, header);
   slot_count_ += array.slot_count() - slots;
   checks_ += array.checks() - checks;
-  if (array.doubted_since() != doubted) doubts_.set(record.handle, array.doubted_since());
+  if (array.doubted_since() != doubted) desyncs_.set(record.handle, array.doubted_since());
   return outcome;
 }
 
@@ -126,7 +126,7 @@ void ArraySet::clear() {
   stays_.clear();
   partials_.clear();
   held_bytes_ = slot_count_ = 0;
-  doubts_ = {};
+  desyncs_ = {};
   restored_ = 0;
 }
 

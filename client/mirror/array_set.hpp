@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "client/mirror/doubts.hpp"
+#include "client/mirror/desync_tracker.hpp"
 #include "common/recording/keyframe.hpp"
 #include "common/snapshot/array_mirror.hpp"
 
@@ -25,7 +25,7 @@ class ArraySet {
   void trim(Sequence newest, Tick complete);
 
   /// Whether its arrays say all that it has: nothing is held, and nothing is doubted.
-  [[nodiscard]] bool at_rest() const { return held_bytes_ == 0 && doubts_.open() == 0; }
+  [[nodiscard]] bool at_rest() const { return held_bytes_ == 0 && desyncs_.open() == 0; }
   /// It must be at rest, and complete through `tick`.
   void write(KeyframeWriter& keyframe, Tick tick) const;
   /// Drops everything, and tells the observer nothing.
@@ -37,7 +37,7 @@ class ArraySet {
   /// The slots that all its arrays have memory for, in use or not.
   [[nodiscard]] std::size_t slot_count() const { return slot_count_; }
   [[nodiscard]] std::uint64_t checks() const { return checks_; }
-  [[nodiscard]] Doubts& doubts() { return doubts_; }
+  [[nodiscard]] DesyncTracker& desyncs() { return desyncs_; }
 
  private:
   struct Held {
@@ -69,7 +69,7 @@ class ArraySet {
   std::size_t held_bytes_ = 0;
   std::size_t slot_count_ = 0;
   std::uint64_t checks_ = 0;
-  Doubts doubts_;
+  DesyncTracker desyncs_;
   Tick restored_ = 0;  ///< The tick of the keyframe that it started from.
 };
 

@@ -3,7 +3,7 @@
 namespace tidepool::detail {
 
 bool Inbox::take(ByteView record, bool reliable, Tick tick) {
-  Letter letter{.tick = tick};
+  QueuedEvent letter{.tick = tick};
   letter.head = read_event(record, table_.catalog(), Sender::server, reliable, letter.words);
   if (letter.head.shape == nullptr) return false;
   if (letter.head.about && table_.catalog().actor_pool_of(letter.head.about) == nullptr) return false;
@@ -23,33 +23,33 @@ void Inbox::clear() {
   held_bytes_ = unreliable_bytes_ = 0;
 }
 
-const MirrorLife* Inbox::subject(const Letter& letter) const {
-  const MirrorLife* life = letter.head.about ? table_.find(letter.head.about) : nullptr;
-  return life != nullptr && life->announced && (life->active || life->leaving) ? life : nullptr;
+const MirrorEntity* Inbox::subject(const QueuedEvent& letter) const {
+  const MirrorEntity* entity = letter.head.about ? table_.find(letter.head.about) : nullptr;
+  return entity != nullptr && entity->announced && (entity->active || entity->leaving) ? entity : nullptr;
 }
 
 /// Once the client is complete through the event's tick, an actor that is not here has been and gone.
-bool Inbox::must_wait(const Letter& letter) const {
+bool Inbox::must_wait(const QueuedEvent& letter) const {
   if (!letter.head.about || subject(letter) != nullptr) return false;
-  const MirrorLife* life = table_.find(letter.head.about);
-  if (life != nullptr && life->over && life->announced) return false;
-  if (letter.tick <= table_.last_match_end() && (life == nullptr || !life->leaving)) return false;
-  const bool coming = life != nullptr && (life->unreported || life->active || life->leaving);
+  const MirrorEntity* entity = table_.find(letter.head.about);
+  if (entity != nullptr && entity->over && entity->announced) return false;
+  if (letter.tick <= table_.last_match_end() && (entity == nullptr || !entity->leaving)) return false;
+  const bool coming = entity != nullptr && (entity->unreported || entity->active || entity->leaving);
   return coming || table_.complete_tick() < letter.tick;
 }
 
-bool Inbox::is_last_word(const Letter& letter) const {
-  const MirrorLife* life = subject(letter);
-  return life != nullptr && life->leaving;
+bool Inbox::is_last_word(const QueuedEvent& letter) const {
+  const MirrorEntity* entity = subject(letter);
+  return entity != nullptr && entity->leaving;
 }
 
-void Inbox::tell(Letter& letter, std::vector<Event>& events) {
-  const MirrorLife* life = subject(letter);
-  const Letter& kept = told_.emplace_back(std::move(letter));
+void Inbox::tell(QueuedEvent& letter, std::vector<Event>& events) {
+  const MirrorEntity* entity = subject(letter);
+  const QueuedEvent& kept = told_.emplace_back(std::move(letter));
   Event& event = events.emplace_back();
   event.kind = EventKind::game_event;
   event.tick = kept.tick;
-  event.actor = life != nullptr ? ActorView(life) : ActorView(kept.head.about);
+  event.actor = entity != nullptr ? ActorView(entity) : ActorView(kept.head.about);
   event.message = {*kept.head.shape, kept.words.data()};
 }
 
@@ -63,7 +63,7 @@ void Inbox::tell_last_words(std::vector<Event>& events) {
     tell(reliable_.front(), events);
     reliable_.pop_front();
   }
-  std::erase_if(unreliable_, [&](Letter& letter) {
+  std::erase_if(unreliable_, [&](QueuedEvent& letter) {
     const bool now = is_last_word(letter);
     if (now) unreliable_bytes_ -= bytes_of(letter);
     if (now) tell(letter, events);
@@ -72,7 +72,7 @@ void Inbox::tell_last_words(std::vector<Event>& events) {
 }
 
 void Inbox::tell_rest(std::vector<Event>& events) {
-  for (Letter& letter : reliable_) tell(letter, events);
+  for (QueuedEvent& letter : reliable_) tell(letter, events);
   clear();
 }
 
@@ -81,7 +81,7 @@ void Inbox::tell_through(Tick tick, std::vector<Event>& events) {
     held_bytes_ -= bytes_of(reliable_.front());
     tell(reliable_.front(), events);
   }
-  std::erase_if(unreliable_, [&](Letter& letter) {
+  std::erase_if(unreliable_, [&](QueuedEvent& letter) {
     const bool due = letter.tick <= tick;
     if (due) unreliable_bytes_ -= bytes_of(letter);
     if (due && (!letter.head.about || subject(letter) != nullptr)) tell(letter, events);

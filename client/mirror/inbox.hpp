@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "client/mirror/life_table.hpp"
+#include "client/mirror/entity_table.hpp"
 #include "common/protocol/event_record.hpp"
 
 namespace tidepool::detail {
@@ -13,7 +13,7 @@ class Inbox {
   /// Of reliable events; and of the others, which are dropped beyond it.
   static constexpr std::size_t kMaxHeldBytes = 16 << 20;
 
-  explicit Inbox(const LifeTable& table) : table_(table) {}
+  explicit Inbox(const EntityTable& table) : table_(table) {}
 
   /// Safe on any bytes. False if they are malformed.
   [[nodiscard]] bool take(ByteView record, bool reliable, Tick tick);
@@ -30,23 +30,23 @@ class Inbox {
   void tell_rest(std::vector<Event>& events);
 
  private:
-  struct Letter {
+  struct QueuedEvent {
     EventHead head{};
     Tick tick = 0;
     std::vector<Word> words{};
   };
 
   /// Its actor's record, if the user has been told of the actor and it is active or goes in this poll.
-  [[nodiscard]] const MirrorLife* subject(const Letter& letter) const;
-  [[nodiscard]] bool must_wait(const Letter& letter) const;
-  [[nodiscard]] bool is_last_word(const Letter& letter) const;
-  void tell(Letter& letter, std::vector<Event>& events);
-  static std::size_t bytes_of(const Letter& letter) { return sizeof letter + letter.words.size() * sizeof(Word); }
+  [[nodiscard]] const MirrorEntity* subject(const QueuedEvent& letter) const;
+  [[nodiscard]] bool must_wait(const QueuedEvent& letter) const;
+  [[nodiscard]] bool is_last_word(const QueuedEvent& letter) const;
+  void tell(QueuedEvent& letter, std::vector<Event>& events);
+  static std::size_t bytes_of(const QueuedEvent& letter) { return sizeof letter + letter.words.size() * sizeof(Word); }
 
-  const LifeTable& table_;
-  std::deque<Letter> reliable_;
-  std::vector<Letter> unreliable_;
-  std::deque<Letter> told_;
+  const EntityTable& table_;
+  std::deque<QueuedEvent> reliable_;
+  std::vector<QueuedEvent> unreliable_;
+  std::deque<QueuedEvent> told_;
   std::size_t held_bytes_ = 0;
   std::size_t unreliable_bytes_ = 0;
 };

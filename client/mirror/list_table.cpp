@@ -2,18 +2,18 @@
 
 #include <utility>
 
-#include "client/mirror/life_table.hpp"
+#include "client/mirror/entity_table.hpp"
 
 namespace tidepool::detail {
 
-MirrorLife& ListTable::life_of(const ItemView& item) const { return *table_.find(ActorId(item.id().bits())); }
+MirrorEntity& ListTable::entity_of(const ItemView& item) const { return *table_.find(ActorId(item.id().bits())); }
 
-MirrorList* ListTable::find(const MirrorLife& holder, const Archetype& shape) {
+MirrorList* ListTable::find(const MirrorEntity& holder, const Archetype& shape) {
   const auto found = lists_.find({holder.id, shape.number});
   return found != lists_.end() ? &found->second : nullptr;
 }
 
-std::span<const ItemView> ListTable::items(const MirrorLife& holder, ListId list) const {
+std::span<const ItemView> ListTable::items(const MirrorEntity& holder, ListId list) const {
   const Archetype* shape = holder.archetype->find_list(list);
   const auto found = shape != nullptr ? lists_.find({holder.id, shape->number}) : lists_.end();
   if (found == lists_.end() || !found->second.open) return {};
@@ -27,7 +27,7 @@ void ListTable::touch(MirrorList& list) {
 void ListTable::begin_poll() {
   for (MirrorList* list : touched_) {
     for (const auto* batch : {&list->removed, &list->closing}) {
-      for (const ItemView& item : *batch) life_of(item).local = {};
+      for (const ItemView& item : *batch) entity_of(item).local = {};
     }
     for (auto* batch : {&list->removed, &list->added, &list->changed, &list->closing}) batch->clear();
     list->arrived.clear();
@@ -46,7 +46,7 @@ void ListTable::shut_all() {
   for (auto& [key, list] : lists_) list.open = false;
 }
 
-void ListTable::add(MirrorLife& item) {
+void ListTable::add(MirrorEntity& item) {
   const ActorId holder(item.latest[kHolderWord]);
   MirrorList& list = lists_[{holder, item.archetype->number}];
   list.holder = holder;
@@ -58,22 +58,22 @@ void ListTable::add(MirrorLife& item) {
   touch(list);
 }
 
-void ListTable::remove(MirrorLife& item) {
+void ListTable::remove(MirrorEntity& item) {
   MirrorList& list = *std::exchange(item.list, nullptr);
   list.items[item.place] = list.items.back();
-  life_of(list.items.back()).place = item.place;
+  entity_of(list.items.back()).place = item.place;
   list.items.pop_back();
   if (std::exchange(item.announced, false)) list.removed.emplace_back(&item);
   touch(list);
 }
 
-void ListTable::note_change(MirrorLife& item) {
+void ListTable::note_change(MirrorEntity& item) {
   if (!item.announced) return;
   item.list->changed.emplace_back(&item);
   touch(*item.list);
 }
 
-void ListTable::open(MirrorLife& holder) {
+void ListTable::open(MirrorEntity& holder) {
   for (const Archetype* shape : holder.archetype->lists) {
     if (MirrorList* list = find(holder, *shape)) touch(*list);
   }
@@ -82,12 +82,12 @@ void ListTable::open(MirrorLife& holder) {
   await(holder);
 }
 
-void ListTable::await(MirrorLife& holder) {
+void ListTable::await(MirrorEntity& holder) {
   if (holder.lists_complete || !holder.archetype->is_actor() || holder.archetype->lists.empty()) return;
   if (!std::exchange(holder.awaits_lists, true)) awaited_.push_back(holder.id);
 }
 
-Event ListTable::event_of(const MirrorList& list, const MirrorLife& holder, EventKind kind,
+Event ListTable::event_of(const MirrorList& list, const MirrorEntity& holder, EventKind kind,
                           std::span<const ItemView> batch) const {
   Event event = event_about(holder, kind, table_.told_tick());
   event.list = ListId(list.shape->id.key());
@@ -97,14 +97,14 @@ Event ListTable::event_of(const MirrorList& list, const MirrorLife& holder, Even
   return event;
 }
 
-void ListTable::close(const MirrorLife& holder, std::vector<Event>& events) {
+void ListTable::close(const MirrorEntity& holder, std::vector<Event>& events) {
   for (const Archetype* shape : holder.archetype->lists) {
     MirrorList* list = find(holder, *shape);
     if (list == nullptr || !std::exchange(list->open, false)) continue;
     touch(*list);
     if (!std::exchange(list->reported, true)) list->closing.swap(list->removed);
     for (const ItemView& item : list->items) {
-      if (std::exchange(life_of(item).announced, false)) list->closing.push_back(item);
+      if (std::exchange(entity_of(item).announced, false)) list->closing.push_back(item);
     }
     if (list->closing.empty()) continue;
     events.push_back(event_of(*list, holder, EventKind::items_removed, list->closing));
@@ -113,15 +113,15 @@ void ListTable::close(const MirrorLife& holder, std::vector<Event>& events) {
 }
 
 void ListTable::report_list(MirrorList& list, std::vector<Event>& events) {
-  const MirrorLife* holder = table_.find(list.holder);
+  const MirrorEntity* holder = table_.find(list.holder);
   if (holder == nullptr || !holder->active || holder->archetype != list.shape->holder) return;
   list.reported = true;
   if (std::exchange(list.open, true)) {
-    for (const MirrorLife* item : list.arrived) list.added.emplace_back(item);
+    for (const MirrorEntity* item : list.arrived) list.added.emplace_back(item);
   } else {
     list.added = list.items;
   }
-  for (const ItemView& item : list.added) life_of(item).announced = true;
+  for (const ItemView& item : list.added) entity_of(item).announced = true;
 
   const std::size_t before = events.size();
   if (!list.removed.empty()) events.push_back(event_of(list, *holder, EventKind::items_removed, list.removed));
@@ -130,8 +130,8 @@ void ListTable::report_list(MirrorList& list, std::vector<Event>& events) {
   if (events.size() > before) events.push_back(event_of(list, *holder, EventKind::list_received, {}));
 }
 
-bool ListTable::is_complete(const MirrorLife& holder) const {
-  const MirrorLife* owner = table_.find(ActorId(holder.latest[kOwnerWord]));
+bool ListTable::is_complete(const MirrorEntity& holder) const {
+  const MirrorEntity* owner = table_.find(ActorId(holder.latest[kOwnerWord]));
   const bool is_pawn =
       owner != nullptr && owner->archetype->role == Role::player && owner->latest[kPawnWord] == holder.id.bits();
   return std::min(table_.whole_tick(), table_.horizon()) >= std::max(holder.lists_due, is_pawn ? owner->lists_due : 0);
@@ -140,7 +140,7 @@ bool ListTable::is_complete(const MirrorLife& holder) const {
 void ListTable::report(std::vector<Event>& events) {
   for (MirrorList* list : touched_) report_list(*list, events);
   std::erase_if(awaited_, [&](ActorId id) {
-    MirrorLife* holder = table_.find(id);
+    MirrorEntity* holder = table_.find(id);
     if (holder == nullptr || !holder->awaits_lists) return true;
     holder->lists_complete = holder->active && is_complete(*holder);
     holder->awaits_lists = holder->active && !holder->lists_complete;

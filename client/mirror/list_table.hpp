@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "client/mirror/mirror_life.hpp"
+#include "client/mirror/mirror_entity.hpp"
 #include "tidepool/events.hpp"
 
 namespace tidepool::detail {
@@ -15,7 +15,7 @@ struct MirrorList {
   bool open = false;
   bool touched = false;
   std::vector<ItemView> items{};
-  std::vector<MirrorLife*> arrived{};  ///< Since the last report.
+  std::vector<MirrorEntity*> arrived{};  ///< Since the last report.
   /// This poll's batches. Those that go with their holder are apart, since a disconnect adds them after a report.
   std::vector<ItemView> removed{}, added{}, changed{}, closing{};
   bool reported = false;
@@ -23,9 +23,9 @@ struct MirrorList {
 
 class ListTable {
  public:
-  explicit ListTable(LifeTable& table) : table_(table) {}
+  explicit ListTable(EntityTable& table) : table_(table) {}
 
-  [[nodiscard]] std::span<const ItemView> items(const MirrorLife& holder, ListId list) const;
+  [[nodiscard]] std::span<const ItemView> items(const MirrorEntity& holder, ListId list) const;
 
   /// Lets go of the last poll's batches.
   void begin_poll();
@@ -33,35 +33,35 @@ class ListTable {
   void clear();
   /// Has the next `open` of each holder report all of its items again.
   void shut_all();
-  void add(MirrorLife& item);
-  void remove(MirrorLife& item);
-  void note_change(MirrorLife& item);
+  void add(MirrorEntity& item);
+  void remove(MirrorEntity& item);
+  void note_change(MirrorEntity& item);
   /// The holder has become active.
-  void open(MirrorLife& holder);
+  void open(MirrorEntity& holder);
   /// Reports the removal of each item that the user knows of, for a holder that is about to be removed.
-  void close(const MirrorLife& holder, std::vector<Event>& events);
+  void close(const MirrorEntity& holder, std::vector<Event>& events);
   /// Has `report` say when the holder's lists are complete, unless they are.
-  void await(MirrorLife& holder);
+  void await(MirrorEntity& holder);
   void report(std::vector<Event>& events);
 
  private:
   using Key = std::pair<ActorId, std::uint32_t>;
 
-  MirrorList* find(const MirrorLife& holder, const Archetype& shape);
+  MirrorList* find(const MirrorEntity& holder, const Archetype& shape);
   void touch(MirrorList& list);
   void report_list(MirrorList& list, std::vector<Event>& events);
-  [[nodiscard]] Event event_of(const MirrorList& list, const MirrorLife& holder, EventKind kind,
+  [[nodiscard]] Event event_of(const MirrorList& list, const MirrorEntity& holder, EventKind kind,
                                std::span<const ItemView> batch) const;
-  [[nodiscard]] bool is_complete(const MirrorLife& holder) const;
-  [[nodiscard]] MirrorLife& life_of(const ItemView& item) const;
+  [[nodiscard]] bool is_complete(const MirrorEntity& holder) const;
+  [[nodiscard]] MirrorEntity& entity_of(const ItemView& item) const;
 
-  LifeTable& table_;
+  EntityTable& table_;
   std::map<Key, MirrorList> lists_;
   std::vector<MirrorList*> touched_;
   std::vector<ActorId> awaited_;
 };
 
 /// With the view of the life filled in, if it is an actor or a player.
-Event event_about(const MirrorLife& life, EventKind kind, Tick tick);
+Event event_about(const MirrorEntity& entity, EventKind kind, Tick tick);
 
 }  // namespace tidepool::detail

@@ -1,41 +1,43 @@
 // The views of lists, items and character parts.
-#include "client/mirror/life_table.hpp"
+#include "client/mirror/entity_table.hpp"
 #include "tidepool/views.hpp"
 
 namespace tidepool {
 namespace {
 
-bool is_part(const detail::MirrorLife* item) {
+bool is_part(const detail::MirrorEntity* item) {
   return item != nullptr && item->archetype->holder != nullptr && item->archetype->holder->parts() == item->archetype;
 }
 
 }  // namespace
 
 std::span<const ItemView> detail::MirrorView::items_of(ListId list) const {
-  if (life() == nullptr) return {};
-  return life()->table->lists().items(*life(), list);
+  if (entity() == nullptr) return {};
+  return entity()->table->lists().items(*entity(), list);
 }
 
-detail::LocalData* ItemView::local_data() const { return life() != nullptr ? &life()->local : nullptr; }
+detail::LocalData* ItemView::local_data() const { return entity() != nullptr ? &entity()->local : nullptr; }
 
 CharacterPart ItemView::part() const {
-  if (!is_part(life())) return {};
-  return life()->table->catalog().part(*life()->archetype->holder, life()->shown.data());
+  if (!is_part(entity())) return {};
+  return entity()->table->catalog().part(*entity()->archetype->holder, entity()->shown.data());
 }
 
 const PartClass* ItemView::part_class() const {
-  return is_part(life()) ? life()->table->catalog().part_class(life()->shown.data()) : nullptr;
+  return is_part(entity()) ? entity()->table->catalog().part_class(entity()->shown.data()) : nullptr;
 }
 
-bool ItemView::cleared_quietly() const { return is_part(life()) && life()->ended && life()->cause == Cause::cleared; }
+bool ItemView::cleared_quietly() const {
+  return is_part(entity()) && entity()->ended && entity()->cause == Cause::cleared;
+}
 
 bool ActorView::lists_complete() const {
-  return active() && (life()->lists_complete || life()->archetype->lists.empty());
+  return active() && (entity()->lists_complete || entity()->archetype->lists.empty());
 }
 
 TagSet ActorView::part_tags(std::string_view prefix) const {
-  if (life() == nullptr) return {};
-  const detail::LifeTable& table = *life()->table;
+  if (entity() == nullptr) return {};
+  const detail::EntityTable& table = *entity()->table;
   TagSet all;
   for (const ItemView& part : parts())
     all |= table.catalog().part_tags(table.find(ActorId(part.id().bits()))->shown.data());
@@ -43,8 +45,8 @@ TagSet ActorView::part_tags(std::string_view prefix) const {
 }
 
 std::string_view ActorView::body_style() const {
-  if (life() == nullptr) return {};
-  return tidepool::body_style(life()->table->catalog().manifest(), part_tags());
+  if (entity() == nullptr) return {};
+  return tidepool::body_style(entity()->table->catalog().manifest(), part_tags());
 }
 
 }  // namespace tidepool

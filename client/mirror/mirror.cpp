@@ -7,13 +7,13 @@ namespace tidepool::detail {
 bool Mirror::receive(ByteView packet) {
   loose_.clear();
   ByteReader in(packet);
-  const std::optional<PacketHeader> header = read_header(in, receipts_.newest(), lives_.tick());
-  was_repeat_ = header && !receipts_.is_new(header->sequence);
+  const std::optional<PacketHeader> header = read_header(in, acks_.newest(), entities_.tick());
+  was_repeat_ = header && !acks_.is_new(header->sequence);
   if (!header || was_repeat_) return was_repeat_;
 
   // Before the records, so that a change after a silence is known to have come no earlier than its tick.
-  const Tick settled = std::max(lives_.complete_tick(), header->settled);
-  lives_.set_ticks(lives_.tick(), settled);
+  const Tick settled = std::max(entities_.complete_tick(), header->settled);
+  entities_.set_ticks(entities_.tick(), settled);
 
   bool whole = true;
   packet_tick_ = header->tick;
@@ -28,9 +28,9 @@ bool Mirror::receive(ByteView packet) {
     if (outcome == ArraySet::Outcome::malformed) return false;
     whole = whole && outcome == ArraySet::Outcome::taken;
   }
-  if (whole) receipts_.add(*header);
-  lives_.set_ticks(std::max(lives_.tick(), header->tick), std::max(settled, receipts_.complete_tick()));
-  arrays_.trim(receipts_.newest(), receipts_.complete_tick());
+  if (whole) acks_.add(*header);
+  entities_.set_ticks(std::max(entities_.tick(), header->tick), std::max(settled, acks_.complete_tick()));
+  arrays_.trim(acks_.newest(), acks_.complete_tick());
   // Without a receipt, a copy of the packet would be taken for new.
   const auto take = [&](const Record& record) {
     return record.kind != RecordKind::event || inbox_.take(record.bytes, false, header->tick);
@@ -47,64 +47,64 @@ bool Mirror::receive_events(Tick tick, ByteView records) {
 }
 
 void Mirror::begin_match(Tick after) {
-  lives_.end_match(after);
+  entities_.end_match(after);
   match_untold_ = true;
 }
 
 std::optional<KeyframeWriter> Mirror::keyframe() const {
-  const Tick tick = lives_.tick();
-  if (tick == 0 || lives_.complete_tick() < tick || !arrays_.at_rest()) return {};
-  KeyframeWriter keyframe(tick, receipts_.newest() + 1);
+  const Tick tick = entities_.tick();
+  if (tick == 0 || entities_.complete_tick() < tick || !arrays_.at_rest()) return {};
+  KeyframeWriter keyframe(tick, acks_.newest() + 1);
   arrays_.write(keyframe, tick);
   return keyframe;
 }
 
 void Mirror::restart(Sequence first) {
   arrays_.clear();
-  lives_.clear();
-  presenter_.clear();
+  entities_.clear();
+  event_emitter_.clear();
   inbox_.clear();
-  receipts_ = Receipts(first);
-  clock_ = {catalog_->manifest().tick_rate, lives_.limits().least_delay, lives_.limits().most_delay};
+  acks_ = AckTracker(first);
+  clock_ = {catalog_->manifest().tick_rate, entities_.limits().least_delay, entities_.limits().most_delay};
   match_untold_ = false;
 }
 
 bool Mirror::restore(ByteView keyframe) {
   KeyframeReader in(keyframe);
   if (!in.ok() || !arrays_.restore(in)) return false;
-  receipts_ = Receipts(in.next_sequence(), in.tick());
-  lives_.set_ticks(in.tick(), in.tick());
+  acks_ = AckTracker(in.next_sequence(), in.tick());
+  entities_.set_ticks(in.tick(), in.tick());
   clock_.hear(in.tick());
   return true;
 }
 
 void Mirror::begin_poll() {
   inbox_.begin_poll();
-  presenter_.begin_poll();
+  event_emitter_.begin_poll();
 }
 
 void Mirror::advance(Time now, bool last) {
-  clock_.advance(now, receipts_.loss());
+  clock_.advance(now, acks_.loss());
   // The allowance keeps a whole number of ticks, rounded to the clock's unit, from falling short.
   const auto reached = [](double time) { return static_cast<Tick>(time + 1e-3); };
   // The end of a match waits for nothing.
-  lives_.advance(clock_.render(),
-                 last ? std::numeric_limits<Tick>::max() : std::max(reached(clock_.render()), lives_.last_match_end()));
+  entities_.advance(clock_.render(), last ? std::numeric_limits<Tick>::max()
+                                          : std::max(reached(clock_.render()), entities_.last_match_end()));
   // No packet comes while the game is still, but one-shots must end.
-  lives_.expire(std::min(std::max(lives_.tick(), reached(clock_.arriving())), lives_.horizon()));
+  entities_.expire(std::min(std::max(entities_.tick(), reached(clock_.arriving())), entities_.horizon()));
 }
 
 void Mirror::present(std::vector<Event>& events) {
-  presenter_.decide();
+  event_emitter_.decide();
   inbox_.tell_last_words(events);
-  presenter_.report(events);
+  event_emitter_.report(events);
   if (std::exchange(match_untold_, false)) {
-    inbox_.tell_through(lives_.last_match_end(), events);
+    inbox_.tell_through(entities_.last_match_end(), events);
     Event& event = events.emplace_back();
     event.kind = EventKind::match;
-    event.tick = lives_.last_match_end();
+    event.tick = entities_.last_match_end();
   }
-  inbox_.tell_through(lives_.horizon(), events);
+  inbox_.tell_through(entities_.horizon(), events);
 }
 
 }  // namespace tidepool::detail

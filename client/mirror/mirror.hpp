@@ -1,10 +1,10 @@
 // A client's copy of what it may see: state packets in, events and views out. It knows nothing of connections.
 #pragma once
 
+#include "client/mirror/ack_tracker.hpp"
 #include "client/mirror/array_set.hpp"
+#include "client/mirror/event_emitter.hpp"
 #include "client/mirror/inbox.hpp"
-#include "client/mirror/presenter.hpp"
-#include "client/mirror/receipts.hpp"
 #include "client/mirror/render_clock.hpp"
 
 namespace tidepool::detail {
@@ -13,9 +13,9 @@ class Mirror {
  public:
   Mirror(std::unique_ptr<Catalog> catalog, const MirrorLimits& limits, Sequence first)
       : catalog_(std::move(catalog)),
-        lives_(*catalog_, limits),
-        arrays_(*catalog_, lives_),
-        receipts_(first),
+        entities_(*catalog_, limits),
+        arrays_(*catalog_, entities_),
+        acks_(first),
         clock_(catalog_->manifest().tick_rate, limits.least_delay, limits.most_delay) {}
 
   /// Safe on any bytes. False if they are malformed, and then it must be given no more.
@@ -53,21 +53,21 @@ class Mirror {
 
   [[nodiscard]] const Inbox& inbox() const { return inbox_; }
   [[nodiscard]] Catalog& catalog() { return *catalog_; }
-  [[nodiscard]] const LifeTable& lives() const { return lives_; }
-  [[nodiscard]] LifeTable& lives() { return lives_; }
+  [[nodiscard]] const EntityTable& entities() const { return entities_; }
+  [[nodiscard]] EntityTable& entities() { return entities_; }
   [[nodiscard]] const RenderClock& clock() const { return clock_; }
   [[nodiscard]] const ArraySet& arrays() const { return arrays_; }
-  [[nodiscard]] Doubts& doubts() { return arrays_.doubts(); }
-  [[nodiscard]] const Receipts& receipts() const { return receipts_; }
-  [[nodiscard]] Presenter& presenter() { return presenter_; }
+  [[nodiscard]] DesyncTracker& desyncs() { return arrays_.desyncs(); }
+  [[nodiscard]] const AckTracker& acks() const { return acks_; }
+  [[nodiscard]] EventEmitter& event_emitter() { return event_emitter_; }
 
  private:
   std::unique_ptr<Catalog> catalog_;
-  LifeTable lives_;
+  EntityTable entities_;
   ArraySet arrays_;
-  Receipts receipts_;
-  Presenter presenter_{lives_};
-  Inbox inbox_{lives_};
+  AckTracker acks_;
+  EventEmitter event_emitter_{entities_};
+  Inbox inbox_{entities_};
   RenderClock clock_;
   std::vector<Record> loose_;
   Tick packet_tick_ = 0;

@@ -1,6 +1,6 @@
 #include "client/mirror/placement.hpp"
 
-#include "client/mirror/life_table.hpp"
+#include "client/mirror/entity_table.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -9,8 +9,8 @@ namespace {
 constexpr double kHandOverSeconds = 0.25;
 
 /// Any record with a place will do, so that an actor stays put while its parent's removal is ahead of its own.
-const MirrorLife* placed_parent(const MirrorLife& life, const Frame& frame) {
-  const MirrorLife* parent = frame.parent ? life.table->find(frame.parent) : nullptr;
+const MirrorEntity* placed_parent(const MirrorEntity& entity, const Frame& frame) {
+  const MirrorEntity* parent = frame.parent ? entity.table->find(frame.parent) : nullptr;
   return parent != nullptr && parent->archetype->is_actor() && parent->state_tick(Part::shared) != 0 ? parent : nullptr;
 }
 
@@ -27,17 +27,17 @@ Transform along(const Trail& trail, double tick, const Transform& end) {
   return {lerp(from.position, to.position, share), blend(from.rotation, to.rotation, share), from.scale};
 }
 
-bool on_trail(const MirrorLife& life, double tick) {
-  return !life.trail.places.empty() && tick < static_cast<double>(life.trail.end);
+bool on_trail(const MirrorEntity& entity, double tick) {
+  return !entity.trail.places.empty() && tick < static_cast<double>(entity.trail.end);
 }
 
-Transform socket_on(const MirrorLife& parent, const Transform& parent_place, const Frame& frame) {
+Transform socket_on(const MirrorEntity& parent, const Transform& parent_place, const Frame& frame) {
   return compose(parent_place, parent.table->catalog().socket_offset(*parent.archetype, frame.socket));
 }
 
 /// Whether an ancestor that it has at that tick is drawn where prediction has it.
-bool rides_prediction(const MirrorLife& life, double tick) {
-  const MirrorLife* above = &life;
+bool rides_prediction(const MirrorEntity& entity, double tick) {
+  const MirrorEntity* above = &entity;
   for (int depth = 0; depth < kMaxAncestors; ++depth) {
     above = placed_parent(*above, above->motion.frame_at(tick));
     if (above == nullptr) return false;
@@ -47,74 +47,76 @@ bool rides_prediction(const MirrorLife& life, double tick) {
 }
 
 /// As it was at `tick`, but on its parent of that tick as that is drawn now.
-Transform drawn_as_of(const MirrorLife& life, double tick, int ancestors_left) {
-  const Frame& frame = life.motion.frame_at(tick);
-  const MirrorLife* parent = ancestors_left > 0 ? placed_parent(life, frame) : nullptr;
-  if (parent == nullptr || (on_trail(life, tick) && !rides_prediction(life, tick)))
-    return world_at(life, tick, ancestors_left);
-  return compose(socket_on(*parent, rendered(*parent, ancestors_left - 1), frame), relative_at(life, tick));
+Transform drawn_as_of(const MirrorEntity& entity, double tick, int ancestors_left) {
+  const Frame& frame = entity.motion.frame_at(tick);
+  const MirrorEntity* parent = ancestors_left > 0 ? placed_parent(entity, frame) : nullptr;
+  if (parent == nullptr || (on_trail(entity, tick) && !rides_prediction(entity, tick)))
+    return world_at(entity, tick, ancestors_left);
+  return compose(socket_on(*parent, rendered(*parent, ancestors_left - 1), frame), relative_at(entity, tick));
 }
 
 /// From 0 at its last change of parent or socket to 1, unless there is no gap to close.
-double hand_over_share(const MirrorLife& life, double tick) {
-  const auto change = static_cast<double>(life.trail.end);
-  const double share = (tick - change) / (kHandOverSeconds * life.table->catalog().manifest().tick_rate);
-  if (life.trail.places.empty() || life.trail.jumped || share < 0 || share >= 1) return 1;
-  return rides_prediction(life, change - 1) != rides_prediction(life, tick) ? share : 1;
+double hand_over_share(const MirrorEntity& entity, double tick) {
+  const auto change = static_cast<double>(entity.trail.end);
+  const double share = (tick - change) / (kHandOverSeconds * entity.table->catalog().manifest().tick_rate);
+  if (entity.trail.places.empty() || entity.trail.jumped || share < 0 || share >= 1) return 1;
+  return rides_prediction(entity, change - 1) != rides_prediction(entity, tick) ? share : 1;
 }
 
 }  // namespace
 
-Frame told_frame(const MirrorLife& life) { return Frame::of(life.table->told_row(life)); }
+Frame told_frame(const MirrorEntity& entity) { return Frame::of(entity.table->told_row(entity)); }
 
-Transform relative_at(const MirrorLife& life, double tick) {
-  const LifeTable& table = *life.table;
-  const Tick furthest = table.confirmed_tick(life) + (life.ended ? 0 : table.limits().extrapolation);
-  Transform transform = life.motion.at(table.catalog().space(), std::fmin(tick, static_cast<double>(furthest)));
-  if (const Frame told = told_frame(life); told.same_socket(life.motion.frame_at(tick))) transform.scale = told.scale;
+Transform relative_at(const MirrorEntity& entity, double tick) {
+  const EntityTable& table = *entity.table;
+  const Tick furthest = table.confirmed_tick(entity) + (entity.ended ? 0 : table.limits().extrapolation);
+  Transform transform = entity.motion.at(table.catalog().space(), std::fmin(tick, static_cast<double>(furthest)));
+  if (const Frame told = told_frame(entity); told.same_socket(entity.motion.frame_at(tick)))
+    transform.scale = told.scale;
   return transform;
 }
 
-Transform world_at(const MirrorLife& life, double tick, int ancestors_left) {
-  if (on_trail(life, tick)) {
-    return along(life.trail, tick, world_at(life, static_cast<double>(life.trail.end), ancestors_left));
+Transform world_at(const MirrorEntity& entity, double tick, int ancestors_left) {
+  if (on_trail(entity, tick)) {
+    return along(entity.trail, tick, world_at(entity, static_cast<double>(entity.trail.end), ancestors_left));
   }
-  const Frame& frame = life.motion.frame_at(tick);
-  const MirrorLife* parent = ancestors_left > 0 ? placed_parent(life, frame) : nullptr;
+  const Frame& frame = entity.motion.frame_at(tick);
+  const MirrorEntity* parent = ancestors_left > 0 ? placed_parent(entity, frame) : nullptr;
   // An offset is no place in the world, so it waits where it was until its new parent has come.
   if (parent == nullptr)
-    return frame.parent && !life.trail.places.empty() ? life.trail.places.back() : relative_at(life, tick);
-  return compose(socket_on(*parent, world_at(*parent, tick, ancestors_left - 1), frame), relative_at(life, tick));
+    return frame.parent && !entity.trail.places.empty() ? entity.trail.places.back() : relative_at(entity, tick);
+  return compose(socket_on(*parent, world_at(*parent, tick, ancestors_left - 1), frame), relative_at(entity, tick));
 }
 
-Transform rendered(const MirrorLife& life, int ancestors_left) {
-  if (life.drawn != nullptr) return *life.drawn;
-  const double tick = life.table->render_time();
-  const Transform place = drawn_as_of(life, tick, ancestors_left);
-  const auto share = static_cast<float>(hand_over_share(life, tick));
+Transform rendered(const MirrorEntity& entity, int ancestors_left) {
+  if (entity.drawn != nullptr) return *entity.drawn;
+  const double tick = entity.table->render_time();
+  const Transform place = drawn_as_of(entity, tick, ancestors_left);
+  const auto share = static_cast<float>(hand_over_share(entity, tick));
   if (share == 1) return place;
   // Fewer ancestors, so that a chain that is all being handed over costs no more than a few walks.
-  const Transform was = drawn_as_of(life, static_cast<double>(life.trail.end - 1), ancestors_left / 2);
+  const Transform was = drawn_as_of(entity, static_cast<double>(entity.trail.end - 1), ancestors_left / 2);
   return {lerp(was.position, place.position, share), blend(was.rotation, place.rotation, share), place.scale};
 }
 
-Transform offset_in_told_frame(const MirrorLife& life, std::optional<double> tick) {
-  const double at = tick.value_or(life.table->render_time());
-  const Frame told = told_frame(life);
-  const bool follows_lines = tick || (life.drawn == nullptr && hand_over_share(life, at) == 1);
-  if (follows_lines && !on_trail(life, at) && told.same_socket(life.motion.frame_at(at))) return relative_at(life, at);
-  const auto place = [&](const MirrorLife& of) { return tick ? world_at(of, at) : rendered(of); };
-  const MirrorLife* parent = placed_parent(life, told);
-  return parent != nullptr ? relative_to(socket_on(*parent, place(*parent), told), place(life)) : place(life);
+Transform offset_in_told_frame(const MirrorEntity& entity, std::optional<double> tick) {
+  const double at = tick.value_or(entity.table->render_time());
+  const Frame told = told_frame(entity);
+  const bool follows_lines = tick || (entity.drawn == nullptr && hand_over_share(entity, at) == 1);
+  if (follows_lines && !on_trail(entity, at) && told.same_socket(entity.motion.frame_at(at)))
+    return relative_at(entity, at);
+  const auto place = [&](const MirrorEntity& of) { return tick ? world_at(of, at) : rendered(of); };
+  const MirrorEntity* parent = placed_parent(entity, told);
+  return parent != nullptr ? relative_to(socket_on(*parent, place(*parent), told), place(entity)) : place(entity);
 }
 
-void leave_frame(MirrorLife& life, Tick confirmed, Tick tick, bool jumped) {
-  if (life.motion.empty()) return;
+void leave_frame(MirrorEntity& entity, Tick confirmed, Tick tick, bool jumped) {
+  if (entity.motion.empty()) return;
   const Tick last = std::min(confirmed, tick - 1);
-  const Tick reach = std::min(life.table->limits().history, Trail::kMaxTicks);
-  Trail trail{.first = std::min(std::max(tick - reach, life.born), last), .end = tick, .jumped = jumped};
-  for (Tick at = trail.first; at <= last; ++at) trail.places.push_back(world_at(life, static_cast<double>(at)));
-  life.trail = std::move(trail);
+  const Tick reach = std::min(entity.table->limits().history, Trail::kMaxTicks);
+  Trail trail{.first = std::min(std::max(tick - reach, entity.born), last), .end = tick, .jumped = jumped};
+  for (Tick at = trail.first; at <= last; ++at) trail.places.push_back(world_at(entity, static_cast<double>(at)));
+  entity.trail = std::move(trail);
 }
 
 }  // namespace tidepool::detail

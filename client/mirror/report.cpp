@@ -1,61 +1,61 @@
 // The events for what presenter.cpp has decided, in the order that events.hpp promises.
 #include <tuple>
 
-#include "client/mirror/presenter.hpp"
+#include "client/mirror/event_emitter.hpp"
 
 namespace tidepool::detail {
 namespace {
 
 /// Zero for the world and players. For an actor, one more than the number of its ancestors.
-int depth_of(const MirrorLife& life) {
+int depth_of(const MirrorEntity& entity) {
   int depth = 0;
-  for (const MirrorLife* above = &life; above != nullptr && above->archetype->is_actor() && depth <= kMaxAncestors;
+  for (const MirrorEntity* above = &entity; above != nullptr && above->archetype->is_actor() && depth <= kMaxAncestors;
        ++depth) {
-    const ActorId parent(life.table->told_row(*above)[kParentWord]);
-    above = parent ? life.table->find(parent) : nullptr;
+    const ActorId parent(entity.table->told_row(*above)[kParentWord]);
+    above = parent ? entity.table->find(parent) : nullptr;
   }
   return depth;
 }
 
 /// What goes in this poll still counts for the last state of what goes with it.
-Word resolve(const MirrorLife& referrer, Word reference) {
-  const MirrorLife* target = reference != 0 ? referrer.table->find(ActorId(reference)) : nullptr;
+Word resolve(const MirrorEntity& referrer, Word reference) {
+  const MirrorEntity* target = reference != 0 ? referrer.table->find(ActorId(reference)) : nullptr;
   if (target == nullptr || !target->archetype->is_actor()) return 0;
   return target->active || (target->leaving && referrer.leaving) ? reference : 0;
 }
 
-bool knows_secrets(MirrorLife& life, LifeTable& table) {
-  if (life.secret_sources > 0 || life.secret_ended) return true;
-  const bool still = life.secrets_went > table.horizon();
-  if (still) table.delay(life);
+bool knows_secrets(MirrorEntity& entity, EntityTable& table) {
+  if (entity.secret_sources > 0 || entity.secret_ended) return true;
+  const bool still = entity.secrets_went > table.horizon();
+  if (still) table.delay(entity);
   return still;
 }
 
 }  // namespace
 
-Event event_about(const MirrorLife& life, EventKind kind, Tick tick) {
+Event event_about(const MirrorEntity& entity, EventKind kind, Tick tick) {
   Event event{.kind = kind, .tick = tick};
-  if (life.archetype->is_actor()) event.actor = ActorView(&life);
-  if (life.archetype->number == kPlayerPoolNumber) event.player = PlayerView(&life);
+  if (entity.archetype->is_actor()) event.actor = ActorView(&entity);
+  if (entity.archetype->number == kPlayerPoolNumber) event.player = PlayerView(&entity);
   return event;
 }
 
-bool Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_secrets) {
-  life.words_changed = false;
+bool EventEmitter::refresh(MirrorEntity& entity, std::vector<Event>* events, bool keep_secrets) {
+  entity.words_changed = false;
   bool differed = false;
-  for (const Layout& layout : life.archetype->layouts) {
-    const bool known = layout.part == Part::shared || knows_secrets(life, *life.table);
+  for (const Layout& layout : entity.archetype->layouts) {
+    const bool known = layout.part == Part::shared || knows_secrets(entity, *entity.table);
     if (!known && keep_secrets) continue;
-    const Word* part = known ? life.table->words_to_show(life, layout) : layout.initial.data();
+    const Word* part = known ? entity.table->words_to_show(entity, layout) : layout.initial.data();
     for (const Column& column : layout.columns) {
       const Word* now = part + (column.offset - layout.first_word);
-      const Word resolved = column.codec.type() == FieldType::actor ? resolve(life, *now) : 0;
+      const Word resolved = column.codec.type() == FieldType::actor ? resolve(entity, *now) : 0;
       if (column.codec.type() == FieldType::actor) now = &resolved;
-      Word* shown = &life.shown[column.offset];
+      Word* shown = &entity.shown[column.offset];
       if (std::equal(now, now + column.codec.words(), shown)) continue;
       if (events != nullptr && !column.silent) {
         Event& event = events->emplace_back(
-            event_about(life, EventKind::change, std::min(life.state_tick(layout.part), life.table->horizon())));
+            event_about(entity, EventKind::change, std::min(entity.state_tick(layout.part), entity.table->horizon())));
         event.field_key = column.key;
         event.field_name = column.name;
         event.was = column.codec.load(shown);
@@ -68,58 +68,59 @@ bool Presenter::refresh(MirrorLife& life, std::vector<Event>* events, bool keep_
   return differed;
 }
 
-void Presenter::report_arrival(MirrorLife& life, std::vector<Event>& events) {
+void EventEmitter::report_arrival(MirrorEntity& entity, std::vector<Event>& events) {
   // The world has been readable all along, so its first values are changes.
-  const bool is_world = life.archetype->number == kWorldPoolNumber;
-  refresh(life, is_world ? &events : nullptr);
-  if (life.archetype->role == Role::item) return;
-  life.announced = true;
-  if (life.active) life.table->lists().open(life);
+  const bool is_world = entity.archetype->number == kWorldPoolNumber;
+  refresh(entity, is_world ? &events : nullptr);
+  if (entity.archetype->role == Role::item) return;
+  entity.announced = true;
+  if (entity.active) entity.table->lists().open(entity);
   if (is_world) return;
-  const EventKind kind = life.archetype->is_actor() ? EventKind::activate : EventKind::player_join;
-  events.push_back(event_about(life, kind, life.spawned ? life.born : life.listed_at));
+  const EventKind kind = entity.archetype->is_actor() ? EventKind::activate : EventKind::player_join;
+  events.push_back(event_about(entity, kind, entity.spawned ? entity.born : entity.listed_at));
 }
 
-void Presenter::report_change(MirrorLife& life, std::vector<Event>& events) {
-  if (life.archetype->role != Role::item) {
-    refresh(life, &events);
-    table_.lists().await(life);
-  } else if (refresh(life, nullptr)) {
-    table_.lists().note_change(life);
+void EventEmitter::report_change(MirrorEntity& entity, std::vector<Event>& events) {
+  if (entity.archetype->role != Role::item) {
+    refresh(entity, &events);
+    table_.lists().await(entity);
+  } else if (refresh(entity, nullptr)) {
+    table_.lists().note_change(entity);
   }
 }
 
-void Presenter::report_removal(const Removal& removal, std::vector<Event>& events) {
-  auto& [life, cause] = removal;
-  const Role role = life->archetype->role;
-  if (role != Role::world) refresh(*life, role != Role::item ? &events : nullptr, !life->ended);
-  table_.lists().close(*life, events);
+void EventEmitter::report_removal(const Removal& removal, std::vector<Event>& events) {
+  auto& [entity, cause] = removal;
+  const Role role = entity->archetype->role;
+  if (role != Role::world) refresh(*entity, role != Role::item ? &events : nullptr, !entity->ended);
+  table_.lists().close(*entity, events);
   if (role == Role::world || role == Role::item) return;
-  Tick tick = life->ended ? life->ended_at : life->absent_by;
+  Tick tick = entity->ended ? entity->ended_at : entity->absent_by;
   if (cause == Cause::disconnected || cause == Cause::sought) tick = table_.tick();
-  events.push_back(event_about(*life, life->archetype->is_actor() ? EventKind::remove : EventKind::player_leave, tick));
+  events.push_back(
+      event_about(*entity, entity->archetype->is_actor() ? EventKind::remove : EventKind::player_leave, tick));
   events.back().cause = cause;
 }
 
-void Presenter::report(std::vector<Event>& events) {
-  const auto order = [](const MirrorLife* life) { return std::tuple(depth_of(*life), life->born, life->id); };
-  std::ranges::sort(removals_, std::greater{}, [&](const Removal& removal) { return order(removal.life); });
+void EventEmitter::report(std::vector<Event>& events) {
+  const auto order = [](const MirrorEntity* entity) { return std::tuple(depth_of(*entity), entity->born, entity->id); };
+  std::ranges::sort(removals_, std::greater{}, [&](const Removal& removal) { return order(removal.entity); });
   std::ranges::sort(arrivals_, {}, order);
 
   for (const Removal& removal : removals_) report_removal(removal, events);
   for (const Removal& visit : visits_) {
-    report_arrival(*visit.life, events);
+    report_arrival(*visit.entity, events);
     report_removal(visit, events);
   }
-  for (MirrorLife* life : arrivals_) report_arrival(*life, events);
+  for (MirrorEntity* entity : arrivals_) report_arrival(*entity, events);
 
-  const auto refer_again = [this](const MirrorLife& target) {
-    table_.for_each_referrer(target.id, [this](MirrorLife& referrer) { changed_.push_back(&referrer); });
+  const auto refer_again = [this](const MirrorEntity& target) {
+    table_.for_each_referrer(target.id, [this](MirrorEntity& referrer) { changed_.push_back(&referrer); });
   };
-  for (const Removal& removal : removals_) refer_again(*removal.life);
-  for (const MirrorLife* life : arrivals_) refer_again(*life);
-  for (MirrorLife* life : changed_) {
-    if (life->active) report_change(*life, events);
+  for (const Removal& removal : removals_) refer_again(*removal.entity);
+  for (const MirrorEntity* entity : arrivals_) refer_again(*entity);
+  for (MirrorEntity* entity : changed_) {
+    if (entity->active) report_change(*entity, events);
   }
   table_.lists().report(events);
   arrivals_.clear();

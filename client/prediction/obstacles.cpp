@@ -5,9 +5,9 @@
 namespace tidepool::detail {
 
 Team Obstacles::team_of(PlayerId player) const {
-  const MirrorLife* life = player ? mirror_.lives().find(ActorId(player.bits())) : nullptr;
-  return life != nullptr && life->archetype->role == Role::player ? static_cast<Team>(life->latest[kTeamWord])
-                                                                  : Team{0};
+  const MirrorEntity* entity = player ? mirror_.entities().find(ActorId(player.bits())) : nullptr;
+  return entity != nullptr && entity->archetype->role == Role::player ? static_cast<Team>(entity->latest[kTeamWord])
+                                                                      : Team{0};
 }
 
 /// A client does not know whether friends can be hit, and a shot that goes through one is the lesser wrong.
@@ -19,7 +19,7 @@ void Obstacles::gather() {
   for (const PoolDesc& pool : catalog.manifest().pools) {
     const auto [radius, height] = pool.shape;
     if (!(radius > 0) || (!layers.empty() && std::ranges::count(layers, pool.layer) == 0)) continue;
-    for (const ActorView& actor : mirror_.presenter().actors(*catalog.find_actor_pool(PoolId(pool.name)))) {
+    for (const ActorView& actor : mirror_.event_emitter().actors(*catalog.find_actor_pool(PoolId(pool.name)))) {
       if (actor.owner() == player_ || (team != 0 && team_of(actor.owner()) == team)) continue;
       if (std::ranges::count(allies_, actor.id()) > 0) continue;
       if (actor.value(catalog.manifest().controls.health) == Value(std::int64_t{0})) continue;
@@ -30,9 +30,9 @@ void Obstacles::gather() {
 }
 
 void Obstacles::note_passed(ActorId actor) {
-  std::erase_if(allies_, [this](ActorId ally) { return mirror_.lives().find(ally) == nullptr; });
-  const MirrorLife* life = actor ? mirror_.lives().find(actor) : nullptr;
-  if (life != nullptr && life->latest[kOwnerWord] == 0 && team_of(player_) != 0) allies_.push_back(actor);
+  std::erase_if(allies_, [this](ActorId ally) { return mirror_.entities().find(ally) == nullptr; });
+  const MirrorEntity* entity = actor ? mirror_.entities().find(actor) : nullptr;
+  if (entity != nullptr && entity->latest[kOwnerWord] == 0 && team_of(player_) != 0) allies_.push_back(actor);
 }
 
 std::optional<Obstacles::Stop> Obstacles::stop(Vec3 from, Vec3& to, const LevelGeometry* geometry) {

@@ -5,21 +5,23 @@
 namespace tidepool::detail {
 namespace {
 
-bool jumped(const PawnSnapshot& from, const PawnSnapshot& to) { return from.row[kJumpsWord] != to.row[kJumpsWord]; }
+bool jumped(const PawnSnapshot& from, const PawnSnapshot& to) {
+  return from.row[kTeleportsWord] != to.row[kTeleportsWord];
+}
 
 }  // namespace
 
-void PawnPredictor::follow(MirrorLife* pawn, const LevelGeometry* geometry) {
+void PawnPredictor::follow(MirrorEntity* pawn, const LevelGeometry* geometry) {
   geometry_ = geometry;
   if (pawn != nullptr && pawn->id == now_.id) {
     refresh(now_);
     return;
   }
-  if (MirrorLife* old = now_.id ? lives_.find(now_.id) : nullptr) release(*old);
+  if (MirrorEntity* old = now_.id ? entities_.find(now_.id) : nullptr) release(*old);
   now_.id = {};
   if (pawn == nullptr) return;
   // It is near enough to start from. The server finds it inexact, and sends the truth.
-  const Transform newest = world_at(*pawn, static_cast<double>(lives_.tick()));
+  const Transform newest = world_at(*pawn, static_cast<double>(entities_.tick()));
   now_ = {pawn->id, pawn->archetype, {{newest.position, newest.rotation}}, pawn->latest};
   before_ = now_;
   unconfirmed_ = 0;
@@ -32,9 +34,9 @@ void PawnPredictor::follow(MirrorLife* pawn, const LevelGeometry* geometry) {
   released_.remove_if([pawn](const Released& released) { return released.id == pawn->id; });
 }
 
-void PawnPredictor::release(MirrorLife& pawn) {
+void PawnPredictor::release(MirrorEntity& pawn) {
   const bool was_predicted = std::exchange(pawn.drawn, nullptr) == &drawn_;
-  if (!was_predicted || pawn.latest[kJumpsWord] != now_.row[kJumpsWord]) return;
+  if (!was_predicted || pawn.latest[kTeleportsWord] != now_.row[kTeleportsWord]) return;
   Released& released = released_.emplace_back(Released{.id = pawn.id});
   released.smoother.bridge(drawn_, rendered(pawn), snap_distance_);
   released.drawn = released.smoother.apply(rendered(pawn));
@@ -42,23 +44,23 @@ void PawnPredictor::release(MirrorLife& pawn) {
 }
 
 void PawnPredictor::refresh(PawnSnapshot& pawn) {
-  const MirrorLife& life = *lives_.find(pawn.id);
-  row_ = life.latest;
-  for_each_predicted(lives_.catalog(), *pawn.pool, [&](const Column& column) {
+  const MirrorEntity& entity = *entities_.find(pawn.id);
+  row_ = entity.latest;
+  for_each_predicted(entities_.catalog(), *pawn.pool, [&](const Column& column) {
     std::copy_n(&pawn.row[column.offset], column.codec.words(), &row_[column.offset]);
   });
   pawn.row.swap(row_);
-  if (life.ended) pawn.facts.alive = false;
+  if (entity.ended) pawn.facts.alive = false;
 }
 
 std::span<const Launch> PawnPredictor::advance(LoggedInput& input) {
   before_ = now_;
   // With no word from the server for a second, the pawn waits for it.
-  const bool waits = ++unconfirmed_ > lives_.catalog().manifest().tick_rate;
+  const bool waits = ++unconfirmed_ > entities_.catalog().manifest().tick_rate;
   const std::span<const Launch> launches =
       waits ? std::span<const Launch>() : stepper_.step(now_, input, false, geometry_);
   bits_.clear();
-  write_snapshot(bits_, lives_.catalog(), now_);
+  write_snapshot(bits_, entities_.catalog(), now_);
   input.outcome.assign(bits_.bytes().begin(), bits_.bytes().end());
   input.check = check_of(input.outcome, input.number);
   return launches;
@@ -72,7 +74,7 @@ std::span<const Launch> PawnPredictor::step(LoggedInput& input) {
 
 Transform PawnPredictor::place() {
   Transform place{now_.facts.position, now_.facts.rotation, load_vector(&now_.row[kScaleWord])};
-  if (coming_.words.empty() || unconfirmed_ >= lives_.catalog().manifest().tick_rate) return place;
+  if (coming_.words.empty() || unconfirmed_ >= entities_.catalog().manifest().tick_rate) return place;
   stepper_.step(next_ = now_, coming_, false, geometry_);
   const PawnSnapshot& from = phase_ < 0 ? before_ : now_;
   const PawnSnapshot& to = phase_ < 0 ? now_ : next_;
@@ -97,7 +99,7 @@ void PawnPredictor::look_ahead(double phase, const std::vector<Word>& coming) {
 }
 
 void PawnPredictor::replay(const PawnSnapshot& truth, Ring<LoggedInput>& inputs, std::size_t first) {
-  const Word jumps = now_.row[kJumpsWord];
+  const Word jumps = now_.row[kTeleportsWord];
   now_ = truth;
   refresh(now_);
   before_ = now_;
@@ -105,7 +107,7 @@ void PawnPredictor::replay(const PawnSnapshot& truth, Ring<LoggedInput>& inputs,
   // What these steps activate was shown when they were new, or will come from the server.
   for (std::size_t i = first; i < inputs.size(); ++i) advance(inputs[i]);
   place_ = place();
-  smoother_.bridge(drawn_, place_, jumps == now_.row[kJumpsWord] ? snap_distance_ : -1);
+  smoother_.bridge(drawn_, place_, jumps == now_.row[kTeleportsWord] ? snap_distance_ : -1);
   drawn_ = smoother_.apply(place_);
 }
 
@@ -117,7 +119,7 @@ bool PawnPredictor::take_report(std::uint16_t applied, const PawnSnapshot* truth
   if (truth == nullptr || truth->id != now_.id) return false;
   LoggedInput& input = inputs[inputs.size() - 1 - behind];
   bits_.clear();
-  write_snapshot(bits_, lives_.catalog(), *truth);
+  write_snapshot(bits_, entities_.catalog(), *truth);
   // For a round trip after a correction, the server still has the checks from before it.
   if (std::ranges::equal(bits_.bytes(), input.outcome)) return false;
   input.outcome.assign(bits_.bytes().begin(), bits_.bytes().end());
@@ -129,7 +131,7 @@ void PawnPredictor::smooth(float share) {
   smoother_.shrink(share);
   drawn_ = smoother_.apply(place_);
   for (Released& released : released_) {
-    MirrorLife* pawn = lives_.find(released.id);
+    MirrorEntity* pawn = entities_.find(released.id);
     released.smoother.shrink(pawn != nullptr ? share : 0);
     if (pawn == nullptr) continue;
     pawn->drawn = nullptr;

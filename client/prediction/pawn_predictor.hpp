@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "client/mirror/life_table.hpp"
+#include "client/mirror/entity_table.hpp"
 #include "client/prediction/input_log.hpp"
 #include "client/prediction/smoother.hpp"
 #include "common/sim/stepper.hpp"
@@ -12,8 +12,8 @@ namespace tidepool::detail {
 
 class PawnPredictor {
  public:
-  PawnPredictor(LifeTable& lives, const Schema& schema, float snap_distance)
-      : lives_(lives), stepper_(lives.catalog(), schema), snap_distance_(snap_distance) {}
+  PawnPredictor(EntityTable& lives, const Schema& schema, float snap_distance)
+      : entities_(lives), stepper_(lives.catalog(), schema), snap_distance_(snap_distance) {}
   PawnPredictor(const PawnPredictor&) = delete;
   PawnPredictor& operator=(const PawnPredictor&) = delete;
 
@@ -23,7 +23,7 @@ class PawnPredictor {
   [[nodiscard]] const PawnSnapshot* pawn() const { return now_.id ? &now_ : nullptr; }
 
   /// Starts on this pawn as the mirror has it, unless it is on it already. Null stops.
-  void follow(MirrorLife* pawn, const LevelGeometry* geometry);
+  void follow(MirrorEntity* pawn, const LevelGeometry* geometry);
   /// For a new input. Gives what it activates, which lasts until the next call of any kind.
   std::span<const Launch> step(LoggedInput& input);
   /// `phase` is as `InputPacer` has it, and `coming` the input that it would send.
@@ -42,7 +42,7 @@ class PawnPredictor {
     Transform drawn{};
   };
 
-  void release(MirrorLife& pawn);
+  void release(MirrorEntity& pawn);
   /// Takes from the mirror what is not predicted.
   void refresh(PawnSnapshot& pawn);
   std::span<const Launch> advance(LoggedInput& input);
@@ -50,7 +50,7 @@ class PawnPredictor {
   /// Where the pawn is drawn before smoothing.
   Transform place();
 
-  LifeTable& lives_;
+  EntityTable& entities_;
   Stepper stepper_;
   float snap_distance_;
   const LevelGeometry* geometry_ = nullptr;

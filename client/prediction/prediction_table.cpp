@@ -21,11 +21,11 @@ void PredictionTable::add_one(const Launch& launch, Vec3 from, std::uint16_t inp
                       .launch = launch,
                       .input = input,
                       .born = now,
-                      .earliest = mirror_.lives().tick(),
+                      .earliest = mirror_.entities().tick(),
                       .reached = from,
                       .place = launch.transform});
   shown_.push_back(prediction);
-  untold_.push_back({.kind = EventKind::predicted, .tick = mirror_.lives().tick(), .prediction = prediction});
+  untold_.push_back({.kind = EventKind::predicted, .tick = mirror_.entities().tick(), .prediction = prediction});
 }
 
 void PredictionTable::add(const Launch& launch, Vec3 from, std::uint16_t input, Time now) {
@@ -43,18 +43,18 @@ void PredictionTable::take_report(std::uint16_t applied, Tick tick) {
   }
 }
 
-void PredictionTable::match(MirrorLife& life) {
-  const Column* key = life.archetype->prediction_key;
-  if (key == nullptr || life.was_active || life.prediction != PredictionId() ||
-      PlayerId(life.latest[kOwnerWord]) != player_)
+void PredictionTable::match(MirrorEntity& entity) {
+  const Column* key = entity.archetype->prediction_key;
+  if (key == nullptr || entity.was_active || entity.prediction != PredictionId() ||
+      PlayerId(entity.latest[kOwnerWord]) != player_)
     return;
   const auto entry = std::ranges::find_if(entries_, [&](const Entry& one) {
-    return !one.prediction.actor && one.launch.pool == life.archetype && life.born >= one.earliest &&
-           prediction_key(one.input, one.launch.ordinal) == life.latest[key->offset];
+    return !one.prediction.actor && one.launch.pool == entity.archetype && entity.born >= one.earliest &&
+           prediction_key(one.input, one.launch.ordinal) == entity.latest[key->offset];
   });
   if (entry == entries_.end()) return;
-  entry->prediction.actor = life.id;
-  life.prediction = entry->prediction.id;
+  entry->prediction.actor = entity.id;
+  entity.prediction = entry->prediction.id;
 }
 
 /// As the server's world and projectiles move it, tick by tick.
@@ -72,7 +72,7 @@ Transform PredictionTable::flight(const Entry& entry, double age) const {
 
 /// The prediction is a round trip older than the server's actor. It flies on as launched, and by as much as the actor
 /// has strayed from that.
-Transform PredictionTable::place(const Entry& entry, const MirrorLife* actor, double age) const {
+Transform PredictionTable::place(const Entry& entry, const MirrorEntity* actor, double age) const {
   if (actor == nullptr) return flight(entry, age);
   const Manifest& manifest = mirror_.catalog().manifest();
   const double known_age = static_cast<double>(entry.confirmed - actor->born) / manifest.tick_rate;
@@ -86,15 +86,15 @@ Transform PredictionTable::place(const Entry& entry, const MirrorLife* actor, do
   return place;
 }
 
-void PredictionTable::move(Entry& entry, MirrorLife* actor, Time now, float smoothing) {
+void PredictionTable::move(Entry& entry, MirrorEntity* actor, Time now, float smoothing) {
   Prediction& prediction = entry.prediction;
   const double age = to_seconds(now - entry.born);
   entry.smoother.shrink(smoothing);
   if (actor != nullptr) {
     // News of the actor changes where the prediction should have been in the last frame. That much is smoothed.
-    entry.confirmed = mirror_.lives().confirmed_tick(*actor);
+    entry.confirmed = mirror_.entities().confirmed_tick(*actor);
     const Transform was = place(entry, actor, prediction.age);
-    const bool jumped = std::exchange(entry.jumps, actor->latest[kJumpsWord]) != actor->latest[kJumpsWord];
+    const bool jumped = std::exchange(entry.jumps, actor->latest[kTeleportsWord]) != actor->latest[kTeleportsWord];
     entry.smoother.bridge(entry.smoother.apply(entry.place), was, jumped ? -1 : std::numeric_limits<float>::infinity());
     actor->drawn = actor->latest[kParentWord] == 0 && !entry.revived ? &prediction.transform : nullptr;
   }
@@ -104,13 +104,14 @@ void PredictionTable::move(Entry& entry, MirrorLife* actor, Time now, float smoo
       actor != nullptr && actor->drawn == nullptr ? rendered(*actor) : entry.smoother.apply(entry.place);
 }
 
-std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorLife* actor, const LevelGeometry* geometry) {
+std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorEntity* actor, const LevelGeometry* geometry) {
   Prediction& prediction = entry.prediction;
   if (entry.refused) return Cause::withdrawn;
   if (prediction.actor && actor == nullptr) return Cause::out_of_view;
   // A stock projectile is drawn ahead of the server's. Anything else goes when the rest of that tick is told.
   const bool ahead = entry.launch.stock && !entry.revived;
-  if (actor != nullptr && actor->ended && (ahead || actor->ended_at <= mirror_.lives().horizon())) return actor->cause;
+  if (actor != nullptr && actor->ended && (ahead || actor->ended_at <= mirror_.entities().horizon()))
+    return actor->cause;
   // Once the server's actor is here, it says when the end is, unless that is one that clients tell for themselves.
   const Catalog& catalog = mirror_.catalog();
   double lifespan = catalog.desc(*entry.launch.pool).lifespan;
@@ -127,18 +128,18 @@ std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorLife* actor
 
 void PredictionTable::end(Entry& entry, Cause cause) {
   if (!std::exchange(entry.showing, false)) return;
-  if (MirrorLife* actor = entry.prediction.actor ? mirror_.lives().find(entry.prediction.actor) : nullptr)
+  if (MirrorEntity* actor = entry.prediction.actor ? mirror_.entities().find(entry.prediction.actor) : nullptr)
     actor->drawn = nullptr;
   untold_.push_back({.kind = EventKind::prediction_ended,
-                     .tick = mirror_.lives().tick(),
+                     .tick = mirror_.entities().tick(),
                      .cause = cause,
                      .prediction = entry.prediction});
 }
 
-void PredictionTable::revive(Entry& entry, MirrorLife& actor, Time now) {
+void PredictionTable::revive(Entry& entry, MirrorEntity& actor, Time now) {
   // The server finds a hit in the tick after it, and may differ by one more.
   constexpr double kDoubtTicks = 2;
-  const LifeTable& lives = mirror_.lives();
+  const EntityTable& lives = mirror_.entities();
   const double end = static_cast<double>(actor.born) + entry.prediction.age * mirror_.catalog().manifest().tick_rate;
   Tick lasted = actor.ended ? actor.ended_at : lives.confirmed_tick(actor);
   if (actor.expiry != 0) lasted = std::min(lasted, actor.expiry);
@@ -152,19 +153,19 @@ void PredictionTable::revive(Entry& entry, MirrorLife& actor, Time now) {
   untold_.push_back({.kind = EventKind::predicted, .tick = lives.tick(), .prediction = entry.prediction});
 }
 
-MirrorLife* PredictionTable::actor_of(const Entry& entry) const {
-  MirrorLife* actor = entry.prediction.actor ? mirror_.lives().find(entry.prediction.actor) : nullptr;
+MirrorEntity* PredictionTable::actor_of(const Entry& entry) const {
+  MirrorEntity* actor = entry.prediction.actor ? mirror_.entities().find(entry.prediction.actor) : nullptr;
   return actor != nullptr && actor->prediction == entry.prediction.id ? actor : nullptr;
 }
 
 void PredictionTable::update(Time now, float smoothing, const LevelGeometry* geometry) {
   if (entries_.empty()) return;
-  LifeTable& lives = mirror_.lives();
-  for (MirrorLife* life : lives.touched()) match(*life);
+  EntityTable& lives = mirror_.entities();
+  for (MirrorEntity* entity : lives.touched()) match(*entity);
   obstacles_.forget();
   shown_.clear();
   for (Entry& entry : entries_) {
-    MirrorLife* actor = actor_of(entry);
+    MirrorEntity* actor = actor_of(entry);
     const bool overdue =
         (entry.latest != 0 && lives.complete_tick() >= entry.latest) || now - entry.born > kLongestUnconfirmed;
     entry.refused = !entry.prediction.actor && overdue;

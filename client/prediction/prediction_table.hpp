@@ -53,16 +53,16 @@ class PredictionTable {
   };
 
   void add_one(const Launch& launch, Vec3 from, std::uint16_t input, Time now);
-  void match(MirrorLife& life);
+  void match(MirrorEntity& entity);
   [[nodiscard]] Transform flight(const Entry& entry, double age) const;
-  [[nodiscard]] Transform place(const Entry& entry, const MirrorLife* actor, double age) const;
-  void move(Entry& entry, MirrorLife* actor, Time now, float smoothing);
-  [[nodiscard]] std::optional<Cause> fate(Entry& entry, const MirrorLife* actor, const LevelGeometry* geometry);
+  [[nodiscard]] Transform place(const Entry& entry, const MirrorEntity* actor, double age) const;
+  void move(Entry& entry, MirrorEntity* actor, Time now, float smoothing);
+  [[nodiscard]] std::optional<Cause> fate(Entry& entry, const MirrorEntity* actor, const LevelGeometry* geometry);
   void end(Entry& entry, Cause cause);
   /// For one that has ended. Begins it again, under a new id, once the server's actor is drawn past that end.
-  void revive(Entry& entry, MirrorLife& actor, Time now);
+  void revive(Entry& entry, MirrorEntity& actor, Time now);
   /// Null unless the mirror has the server's actor for it.
-  [[nodiscard]] MirrorLife* actor_of(const Entry& entry) const;
+  [[nodiscard]] MirrorEntity* actor_of(const Entry& entry) const;
 
   Mirror& mirror_;
   PlayerId player_;

@@ -20,7 +20,7 @@ Time Playback::lap(Time now) { return std::max(now - std::exchange(polled_, now)
 Time Playback::goal(Time elapsed, bool opening) {
   const Time length = tape_.info().length;
   if (opening || std::exchange(steps_, false)) {
-    const Cue* next = tape_.peek();
+    const ReplayRecord* next = tape_.peek();
     return next != nullptr ? std::max(next->time, position_) : length;
   }
   if (paused_) return position_;

@@ -1,7 +1,7 @@
 // How far a replay has got, and how far the next poll is to take it.
 #pragma once
 
-#include "client/replay/tape.hpp"
+#include "client/replay/replay_reader.hpp"
 #include "tidepool/replay.hpp"
 
 namespace tidepool::detail {
@@ -11,7 +11,7 @@ class Playback {
   explicit Playback(RecordingReader reader) : tape_(std::move(reader)) {}
 
   [[nodiscard]] Replay& front() { return front_; }
-  [[nodiscard]] Tape& tape() { return tape_; }
+  [[nodiscard]] ReplayReader& tape() { return tape_; }
   [[nodiscard]] Time position() const { return position_; }
 
   /// Once in each poll: the time since the one before.
@@ -33,7 +33,7 @@ class Playback {
   friend Replay;
 
   Replay front_{*this};
-  Tape tape_;
+  ReplayReader tape_;
   std::optional<Time> polled_;
   Time position_{};
   Time joined_at_{};

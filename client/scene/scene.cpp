@@ -1,16 +1,16 @@
 #include "tidepool/scene.hpp"
 
-#include "client/scene/director.hpp"
+#include "client/scene/scene_sync.hpp"
 #include "common/base/text.hpp"
 
 namespace tidepool {
 
-using SceneNews = detail::Stage::News;
+using SceneNews = detail::SceneGraph::News;
 
 Scene::Scene(Client& client, SceneEngine& engine, const SceneOptions& options)
-    : director_(std::make_unique<detail::Director>(client, engine, nullptr, options)) {}
+    : director_(std::make_unique<detail::SceneSync>(client, engine, nullptr, options)) {}
 Scene::Scene(Client& client, SceneEngine& engine, LocalPools& pools, const SceneOptions& options)
-    : director_(std::make_unique<detail::Director>(client, engine, &pools, options)) {}
+    : director_(std::make_unique<detail::SceneSync>(client, engine, &pools, options)) {}
 Scene::Scene(Scene&& other) noexcept = default;
 
 Scene& Scene::operator=(Scene&& other) noexcept {

@@ -44,9 +44,9 @@ Result<void> check_options(const ClientOptions& options) {
 }
 
 /// Null unless the life is active, and has that role.
-const detail::MirrorLife* find_active(const Mirror* mirror, ActorId id, detail::Role role) {
-  const detail::MirrorLife* life = mirror != nullptr ? mirror->lives().find(id) : nullptr;
-  return life != nullptr && life->active && life->archetype->role == role ? life : nullptr;
+const detail::MirrorEntity* find_active(const Mirror* mirror, ActorId id, detail::Role role) {
+  const detail::MirrorEntity* entity = mirror != nullptr ? mirror->entities().find(id) : nullptr;
+  return entity != nullptr && entity->active && entity->archetype->role == role ? entity : nullptr;
 }
 
 Result<std::unique_ptr<detail::Connection>> play(const Schema& schema, Result<detail::RecordingReader> recording,
@@ -150,7 +150,7 @@ std::vector<PoolTraffic> Client::traffic() const {
   Mirror* mirror = connection_->mirror();
   for (std::size_t number = 0; mirror != nullptr && number < mirror->catalog().pool_count(); ++number) {
     const detail::Archetype& pool = mirror->catalog().pool(number);
-    const std::vector<std::uint64_t>& bits = mirror->lives().bits_read();
+    const std::vector<std::uint64_t>& bits = mirror->entities().bits_read();
     if (pool.holder != nullptr) continue;
     all.push_back({std::string(pool.name), number < bits.size() ? bits[number] / 8 : 0});
   }
@@ -170,7 +170,8 @@ void Client::level_loaded(std::string_view level) {
 }
 
 void Client::set_geometry(std::shared_ptr<const LevelGeometry> geometry) {
-  if (detail::Pilot* pilot = connection_->pilot()) pilot->set_geometry(std::move(geometry));
+  if (detail::PredictionDriver* prediction_driver = connection_->prediction_driver())
+    prediction_driver->set_geometry(std::move(geometry));
 }
 
 double Client::render_time() const {
@@ -185,50 +186,52 @@ double Client::seconds_until(Timestamp moment) const {
 
 double Client::server_time() const {
   Mirror* mirror = connection_->mirror();
-  if (mirror == nullptr || mirror->lives().tick() == 0) return 0;
+  if (mirror == nullptr || mirror->entities().tick() == 0) return 0;
   return mirror->clock().arriving() +
          detail::to_seconds(connection_->round_trip()) / 2 * mirror->catalog().manifest().tick_rate;
 }
 
 std::optional<PredictedPawn> Client::predicted_pawn() const {
-  const detail::PawnSnapshot* pawn = connection_->pilot() != nullptr ? connection_->pilot()->pawn() : nullptr;
+  const detail::PawnSnapshot* pawn =
+      connection_->prediction_driver() != nullptr ? connection_->prediction_driver()->pawn() : nullptr;
   return pawn != nullptr ? std::optional(PredictedPawn(*pawn)) : std::nullopt;
 }
 
 std::span<const Prediction> Client::predictions() const {
-  if (const detail::Pilot* pilot = connection_->pilot()) return pilot->predictions();
+  if (const detail::PredictionDriver* prediction_driver = connection_->prediction_driver())
+    return prediction_driver->predictions();
   return {};
 }
 
 Tick Client::tick() const {
   const Mirror* mirror = connection_->mirror();
-  return mirror != nullptr ? mirror->lives().tick() : 0;
+  return mirror != nullptr ? mirror->entities().tick() : 0;
 }
 
 Tick Client::complete_tick() const {
   const Mirror* mirror = connection_->mirror();
-  return mirror != nullptr ? mirror->lives().whole_tick() : 0;
+  return mirror != nullptr ? mirror->entities().whole_tick() : 0;
 }
 
 std::optional<ActorView> Client::find(ActorId id) const {
-  const detail::MirrorLife* life = find_active(connection_->mirror(), id, detail::Role::actor);
-  return life != nullptr ? std::optional(ActorView(life)) : std::nullopt;
+  const detail::MirrorEntity* entity = find_active(connection_->mirror(), id, detail::Role::actor);
+  return entity != nullptr ? std::optional(ActorView(entity)) : std::nullopt;
 }
 
 std::optional<PlayerView> Client::find(PlayerId id) const {
-  const detail::MirrorLife* life = find_active(connection_->mirror(), ActorId(id.bits()), detail::Role::player);
-  return life != nullptr ? std::optional(PlayerView(life)) : std::nullopt;
+  const detail::MirrorEntity* entity = find_active(connection_->mirror(), ActorId(id.bits()), detail::Role::player);
+  return entity != nullptr ? std::optional(PlayerView(entity)) : std::nullopt;
 }
 
 std::span<const ActorView> Client::actors(PoolId pool) const {
   Mirror* mirror = connection_->mirror();
   const detail::Archetype* archetype = mirror != nullptr ? mirror->catalog().find_actor_pool(pool) : nullptr;
   if (archetype == nullptr) return {};
-  return mirror->presenter().actors(*archetype);
+  return mirror->event_emitter().actors(*archetype);
 }
 
 std::span<const PlayerView> Client::players() const {
-  if (Mirror* mirror = connection_->mirror()) return mirror->presenter().players();
+  if (Mirror* mirror = connection_->mirror()) return mirror->event_emitter().players();
   return {};
 }
 
@@ -243,7 +246,7 @@ Value Client::read_world(std::uint64_t key) const {
   const detail::Archetype& shape = mirror->catalog().pool(detail::kWorldPoolNumber);
   const detail::Column* column = mirror->catalog().find_column(shape, key);
   if (column == nullptr) return {};
-  const detail::MirrorLife* world = mirror->presenter().world();
+  const detail::MirrorEntity* world = mirror->event_emitter().world();
   return column->codec.load(
       &(world != nullptr ? world->shown : shape.layout(detail::Part::shared).initial)[column->offset]);
 }
@@ -257,9 +260,9 @@ Value Client::world_value(std::string_view field) const {
 
 std::span<const ItemView> Client::items(ListId list) const {
   Mirror* mirror = connection_->mirror();
-  const detail::MirrorLife* world = mirror != nullptr ? mirror->presenter().world() : nullptr;
+  const detail::MirrorEntity* world = mirror != nullptr ? mirror->event_emitter().world() : nullptr;
   if (world == nullptr) return {};
-  return mirror->lives().lists().items(*world, list);
+  return mirror->entities().lists().items(*world, list);
 }
 
 InitStates& Client::init_states() { return connection_->init_follower().init_states(); }

@@ -58,14 +58,14 @@ ClientStats Connection::stats() const {
   const RenderClock& clock = mirror_->clock();
   const double rate = mirror_->catalog().manifest().tick_rate;
   stats.arrays = mirror_->arrays().size();
-  stats.lives = mirror_->lives().size();
+  stats.lives = mirror_->entities().size();
   stats.checksums = mirror_->arrays().checks();
-  stats.checksum_mismatches = mirror_->doubts().total();
-  stats.doubted_arrays = mirror_->doubts().open();
-  stats.loss = mirror_->receipts().loss();
+  stats.checksum_mismatches = mirror_->desyncs().total();
+  stats.doubted_arrays = mirror_->desyncs().open();
+  stats.loss = mirror_->acks().loss();
   stats.jitter = to_time(clock.jitter() / rate);
   stats.interpolation_delay = to_time((clock.arriving() - clock.render()) / rate);
-  pilot_->fill(stats);
+  prediction_driver_->fill(stats);
   return stats;
 }
 
@@ -92,7 +92,7 @@ void Connection::on_control(Control& message) {
     on_manifest(std::move(*manifest));
   } else if (const auto* events = std::get_if<Events>(&message); events != nullptr && mirror_) {
     on_events(*events);
-  } else if (auto* level = std::get_if<LevelNews>(&message); level != nullptr && mirror_) {
+  } else if (auto* level = std::get_if<LevelMessage>(&message); level != nullptr && mirror_) {
     next_level_ = std::move(*level);
   } else if (const auto* start = std::get_if<MatchStart>(&message); start != nullptr && mirror_) {
     on_match(*start);
@@ -130,10 +130,11 @@ void Connection::on_welcome(Welcome welcome) {
   mirror_ = std::make_unique<Mirror>(std::move(*catalog), limits, welcome.first_sequence);
   first_sequence_ = welcome.first_sequence;
   player_ = welcome.player;
-  pilot_ = std::make_unique<Pilot>(*mirror_, schema_, options_, player_, [this](const InputRecord& input) {
-    send_packet(input);
-    sent_input_ = true;
-  });
+  prediction_driver_ =
+      std::make_unique<PredictionDriver>(*mirror_, schema_, options_, player_, [this](const InputRecord& input) {
+        send_packet(input);
+        sent_input_ = true;
+      });
   if (!welcome.match_follows) finish_joining();
 }
 
@@ -150,7 +151,7 @@ void Connection::on_manifest(Manifest manifest) {
     return;
   }
   link_.send(ready);
-  events_.push_back({.kind = EventKind::manifest, .tick = mirror_->lives().tick()});
+  events_.push_back({.kind = EventKind::manifest, .tick = mirror_->entities().tick()});
 }
 
 void Connection::on_match(const MatchStart& start) {
@@ -167,9 +168,9 @@ void Connection::enter_match(std::uint32_t number) {
     match_.level = std::move(level->name);
     match_.asset = std::move(level->asset);
     match_.mesh = std::make_shared<const LevelMesh>(std::move(level->mesh));
-    pilot_->begin_level(match_.mesh, level->solid);
+    prediction_driver_->begin_level(match_.mesh, level->solid);
   }
-  pilot_->begin_match(number);
+  prediction_driver_->begin_match(number);
   finish_joining();
   loading_ = true;
   if (!unloaded || !options_.loads_levels) finish_loading();
@@ -194,7 +195,7 @@ void Connection::on_events(const Events& events) {
 bool Connection::take_loose_records() {
   return std::ranges::all_of(mirror_->loose_records(), [this](const Record& record) {
     if (record.kind == RecordKind::pong && !record.bytes.empty()) round_trip_.pong(record.bytes[0], now_);
-    return record.kind != RecordKind::report || pilot_->take_report(record.bytes, mirror_->packet_tick());
+    return record.kind != RecordKind::report || prediction_driver_->take_report(record.bytes, mirror_->packet_tick());
   });
 }
 
@@ -202,13 +203,13 @@ void Connection::on_state(ByteView packet) {
   if (!mirror_) return;
   ++stats_.state_packets;
   ack_due_ = true;
-  const Sequence newest = mirror_->receipts().newest();
+  const Sequence newest = mirror_->acks().newest();
   const bool sound = mirror_->receive(packet) && (playback_ || take_loose_records());
-  if (mirror_->receipts().newest() != newest) newest_arrived_ = now_ - link_.state_age();
+  if (mirror_->acks().newest() != newest) newest_arrived_ = now_ - link_.state_age();
   if (recorder_ && !mirror_->was_repeat()) recorder_->add_state(packet);
   if (!sound) {
     end({DisconnectReason::bad_message, "a state packet is malformed"}, true);
-  } else if (mirror_->lives().size() > options_.max_actors) {
+  } else if (mirror_->entities().size() > options_.max_actors) {
     end({DisconnectReason::overloaded,
          "the server shows more than max_actors (" + std::to_string(options_.max_actors) + ")"},
         true);
@@ -222,11 +223,11 @@ void Connection::on_state(ByteView packet) {
 
 void Connection::send_packet(const std::optional<InputRecord>& input) {
   std::array<std::uint8_t, kMaxDatagramBytes> buffer;
-  Ack ack = mirror_->receipts().ack();
+  Ack ack = mirror_->acks().ack();
   // The oldest ranges give way, so that the largest input fits the smallest datagram.
   if (input) ack.count = std::min<std::size_t>(ack.count, Ack::kMaxRanges / 4);
   ack.delay = now_ - newest_arrived_;
-  ack.ping = round_trip_.ping(now_, pilot_->playing());
+  ack.ping = round_trip_.ping(now_, prediction_driver_->playing());
   ByteWriter out(buffer.data());
   write_client_packet(out, ack, input);
   link_.send_state(out.written());
@@ -234,7 +235,7 @@ void Connection::send_packet(const std::optional<InputRecord>& input) {
 }
 
 void Connection::report_mismatches() {
-  while (const std::optional<Mismatch> report = mirror_->doubts().next_report(to_seconds(now_ - *first_poll_))) {
+  while (const std::optional<Mismatch> report = mirror_->desyncs().next_report(to_seconds(now_ - *first_poll_))) {
     std::array<std::uint8_t, Mismatch::kMaxBytes> buffer{};
     ByteWriter out(buffer.data());
     write_mismatch(out, *report);
@@ -250,7 +251,7 @@ Result<void> Connection::give_input(PoolId kind, const MemberValues& values, boo
     return Error{ErrorCode::invalid_argument, "the server has no such input, or no such member of it"};
   if (auto filled = fill_row(*shape, values, words_); !filled) return filled;
   defer_exceptions([&] {
-    pilot_->give(*shape, words_, paced);
+    prediction_driver_->give(*shape, words_, paced);
     link_.flush();
   });
   return {};
@@ -286,24 +287,24 @@ void Connection::follow_link() {
   state_ = link_.lost() ? ConnectionState::resuming : ConnectionState::joined;
   if (!link_.lost()) ++stats_.resumes;
   events_.push_back(
-      {.kind = link_.lost() ? EventKind::link_lost : EventKind::resumed, .tick = mirror_->lives().tick()});
+      {.kind = link_.lost() ? EventKind::link_lost : EventKind::resumed, .tick = mirror_->entities().tick()});
 }
 
 void Connection::present() {
   if (mirror_) {
     mirror_->advance(now_, ended_.has_value());
-    pilot_->before_events(now_, events_);
+    prediction_driver_->before_events(now_, events_);
     mirror_->present(events_);
-    pilot_->after_events();
+    prediction_driver_->after_events();
   }
   if (!ended_) return;
   if (mirror_) {
     mirror_->present_last_events(events_);
-    pilot_->finish(events_);
-    mirror_->presenter().remove_all(Cause::disconnected, events_);
+    prediction_driver_->finish(events_);
+    mirror_->event_emitter().remove_all(Cause::disconnected, events_);
   }
   state_ = ConnectionState::disconnected;
-  events_.push_back({.kind = EventKind::disconnected, .tick = mirror_ ? mirror_->lives().tick() : 0});
+  events_.push_back({.kind = EventKind::disconnected, .tick = mirror_ ? mirror_->entities().tick() : 0});
 }
 
 void Connection::record_poll() {

@@ -1,7 +1,7 @@
 // The client's end of a session: the handshake, acks, inputs and events, and the end.
 #pragma once
 
-#include "client/prediction/pilot.hpp"
+#include "client/prediction/prediction_driver.hpp"
 #include "client/replay/playback.hpp"
 #include "client/session/dispatcher.hpp"
 #include "client/session/init_follower.hpp"
@@ -36,7 +36,7 @@ class Connection : private Link::Listener {
   }
   /// Each is null until the server has welcomed the client.
   [[nodiscard]] Mirror* mirror() const { return mirror_.get(); }
-  [[nodiscard]] Pilot* pilot() const { return pilot_.get(); }
+  [[nodiscard]] PredictionDriver* prediction_driver() const { return prediction_driver_.get(); }
   [[nodiscard]] Link& link() { return link_; }
   [[nodiscard]] PlayerId player() const { return player_; }
   [[nodiscard]] const std::vector<Event>& events() const { return events_; }
@@ -75,7 +75,7 @@ class Connection : private Link::Listener {
   void play_on(Time elapsed);
   [[nodiscard]] bool has_recorded_poll(Time through);
   void take_recorded_poll(bool winding);
-  void take_cue(const Cue& cue, bool winding);
+  void take_cue(const ReplayRecord& cue, bool winding);
   void leave_for_seek();
   void arrive_from_seek();
 
@@ -87,10 +87,10 @@ class Connection : private Link::Listener {
   std::optional<Disconnect> ended_;
   PlayerId player_;
   Match match_;
-  std::optional<LevelNews> next_level_;
+  std::optional<LevelMessage> next_level_;
   bool loading_ = false;
   std::unique_ptr<Mirror> mirror_;
-  std::unique_ptr<Pilot> pilot_;
+  std::unique_ptr<PredictionDriver> prediction_driver_;
   std::unique_ptr<RecordingWriter> recorder_;
   std::unique_ptr<Playback> playback_;
   Sequence first_sequence_ = 0;

@@ -11,9 +11,9 @@ struct InitFollower::State final : InitHost {
 
   [[nodiscard]] std::optional<Facts> facts_of(ActorId actor) const override {
     const Mirror* mirror = connection.mirror();
-    const MirrorLife* life = mirror != nullptr ? mirror->lives().find(actor) : nullptr;
-    if (life == nullptr || !life->active || !life->archetype->is_actor()) return {};
-    return Facts{life->archetype->id, ActorView(life).owner()};
+    const MirrorEntity* entity = mirror != nullptr ? mirror->entities().find(actor) : nullptr;
+    if (entity == nullptr || !entity->active || !entity->archetype->is_actor()) return {};
+    return Facts{entity->archetype->id, ActorView(entity).owner()};
   }
 
   /// A pool that the manifest lacks may come with the next one.
@@ -21,7 +21,7 @@ struct InitFollower::State final : InitHost {
     std::vector<ActorId> actors;
     Mirror* mirror = connection.mirror();
     if (const Archetype* archetype = mirror != nullptr ? mirror->catalog().find_actor_pool(pool) : nullptr) {
-      for (const ActorView& actor : mirror->presenter().actors(*archetype)) actors.push_back(actor.id());
+      for (const ActorView& actor : mirror->event_emitter().actors(*archetype)) actors.push_back(actor.id());
     }
     return actors;
   }

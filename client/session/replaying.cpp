@@ -33,9 +33,9 @@ Connection::Connection(Schema schema, RecordingReader recording, ClientOptions o
   playback_ = std::make_unique<Playback>(std::move(recording));
 }
 
-void Connection::take_cue(const Cue& cue, bool winding) {
-  if (cue.kind == Cue::Kind::state) on_state(cue.bytes);
-  if (cue.kind != Cue::Kind::control) return;
+void Connection::take_cue(const ReplayRecord& cue, bool winding) {
+  if (cue.kind == ReplayRecord::Kind::state) on_state(cue.bytes);
+  if (cue.kind != ReplayRecord::Kind::control) return;
   auto message = playback_->tape().decode(cue.bytes);
   if (!message) return end({DisconnectReason::bad_message, message.error().message}, false);
   if (winding && !std::holds_alternative<Events>(*message)) {
@@ -49,17 +49,17 @@ void Connection::take_cue(const Cue& cue, bool winding) {
 }
 
 void Connection::take_recorded_poll(bool winding) {
-  Tape& tape = playback_->tape();
+  ReplayReader& tape = playback_->tape();
   const Time time = tape.peek()->time;
   now_ = std::max(now_, time);
-  for (const Cue* cue = tape.peek(); cue != nullptr && cue->time == time && !ended_; cue = tape.peek()) {
+  for (const ReplayRecord* cue = tape.peek(); cue != nullptr && cue->time == time && !ended_; cue = tape.peek()) {
     take_cue(*cue, winding);
     tape.pop();
   }
 }
 
 bool Connection::has_recorded_poll(Time through) {
-  const Cue* next = ended_ ? nullptr : playback_->tape().peek();
+  const ReplayRecord* next = ended_ ? nullptr : playback_->tape().peek();
   return next != nullptr && next->time <= through;
 }
 
@@ -73,9 +73,9 @@ void Connection::play_on(Time elapsed) {
 }
 
 void Connection::leave_for_seek() {
-  Tape& tape = playback_->tape();
+  ReplayReader& tape = playback_->tape();
   const Time goal = playback_->position();
-  mirror_->presenter().remove_all(Cause::sought, events_);
+  mirror_->event_emitter().remove_all(Cause::sought, events_);
 
   auto manifest = tape.last<Manifest>(ChunkKind::manifest, goal);
   if (auto welcome = manifest ? std::nullopt : tape.last<Welcome>(ChunkKind::welcome, goal))
@@ -85,14 +85,14 @@ void Connection::leave_for_seek() {
 
   const MatchStart start = tape.last<MatchStart>(ChunkKind::match, goal).value_or(MatchStart{1});
   if (start.number == match_.number) return;
-  next_level_ = tape.last<LevelNews>(ChunkKind::level, goal);
+  next_level_ = tape.last<LevelMessage>(ChunkKind::level, goal);
   if (next_level_ && next_level_->name == match_.level) next_level_.reset();
   enter_match(start.number);
   events_.push_back({.kind = EventKind::match, .tick = start.after});
 }
 
 void Connection::arrive_from_seek() {
-  Tape& tape = playback_->tape();
+  ReplayReader& tape = playback_->tape();
   const Time goal = playback_->position();
   const Time lead = kSeekLead + std::min(options_.max_delay, goal) + std::min(options_.history, goal);
   std::vector<Event> untold;
@@ -105,7 +105,7 @@ void Connection::arrive_from_seek() {
 
   mirror_->restart(first_sequence_);
   now_ = {};
-  if (const std::optional<Cue> keyframe = tape.wind_to_keyframe(goal - lead)) {
+  if (const std::optional<ReplayRecord> keyframe = tape.wind_to_keyframe(goal - lead)) {
     now_ = keyframe->time;
     if (!mirror_->restore(keyframe->bytes)) end({DisconnectReason::bad_recording, "a keyframe is malformed"}, false);
     if (const auto start = tape.last<MatchStart>(ChunkKind::match, now_)) mirror_->begin_match(start->after);
@@ -119,8 +119,8 @@ void Connection::arrive_from_seek() {
   present_to_nobody();
   playback_->end_seek();
   playback_->reach(goal);
-  events_.push_back({.kind = EventKind::sought, .tick = mirror_->lives().tick()});
-  mirror_->presenter().retell(events_);
+  events_.push_back({.kind = EventKind::sought, .tick = mirror_->entities().tick()});
+  mirror_->event_emitter().retell(events_);
 }
 
 void Connection::poll_recording(Time now) {

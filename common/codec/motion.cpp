@@ -49,14 +49,14 @@ Fine3 Space::tilted_to_fine(Quat rotation) const {
   return {fine(half_sum + half_difference), fine(pitch), fine(half_sum - half_difference)};
 }
 
-Vec3 Space::position_at(const Line& line, Tick tick) const {
+Vec3 Space::position_at(const LinearSegment& line, Tick tick) const {
   const auto metres = [&](std::size_t axis) {
     return static_cast<float>(static_cast<double>(line.at(axis, tick)) / fine_per_metre_);
   };
   return {metres(0), metres(1), metres(2)};
 }
 
-Quat Space::rotation_at(const Line& line, Tick tick) const {
+Quat Space::rotation_at(const LinearSegment& line, Tick tick) const {
   const auto radians = [&](std::size_t axis) {
     const std::int64_t fine = wrap_signed(line.at(axis, tick), turn_bits_ + kFineBits);
     return static_cast<float>(static_cast<double>(fine) / fine_per_radian_);
@@ -64,6 +64,6 @@ Quat Space::rotation_at(const Line& line, Tick tick) const {
   return Quat::from_euler(radians(0), radians(1), radians(2));
 }
 
-Vec3 Space::rate_of(const Line& position) const { return position_at({.rate = position.rate}, 1); }
+Vec3 Space::rate_of(const LinearSegment& position) const { return position_at({.rate = position.rate}, 1); }
 
 }  // namespace tidepool::detail

@@ -38,7 +38,7 @@ inline double acute_angle(double y, double x) {
 /// Three values in steps.
 using Start = std::array<std::int32_t, 3>;
 
-struct Line {
+struct LinearSegment {
   Tick since = 0;  ///< Zero while still, so that equal lines have equal bits.
   Start start{};
   std::array<std::int32_t, 3> rate{};  ///< For each tick.
@@ -49,15 +49,15 @@ struct Line {
     const std::uint64_t travel = static_cast<std::uint64_t>(rate[axis]) * static_cast<std::uint64_t>(tick - since);
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(start[axis] * kStep) + travel);
   }
-  [[nodiscard]] bool has_rate_of(const Line& other) const {
+  [[nodiscard]] bool has_rate_of(const LinearSegment& other) const {
     return ((rate[0] ^ other.rate[0]) | (rate[1] ^ other.rate[1]) | (rate[2] ^ other.rate[2])) == 0;
   }
-  bool operator==(const Line&) const = default;
+  bool operator==(const LinearSegment&) const = default;
 };
 
 struct Motion {
-  Line position{};
-  Line rotation{};
+  LinearSegment position{};
+  LinearSegment rotation{};
 
   [[nodiscard]] bool moving() const { return position.moving() || rotation.moving(); }
   bool operator==(const Motion&) const = default;
@@ -97,10 +97,10 @@ class Space {
     return {static_cast<std::int64_t>(std::copysign(acute_angle(z, w), z * w) * 2 * fine_per_radian_), 0, 0};
   }
 
-  [[nodiscard]] Vec3 position_at(const Line& line, Tick tick) const;
-  [[nodiscard]] Quat rotation_at(const Line& line, Tick tick) const;
+  [[nodiscard]] Vec3 position_at(const LinearSegment& line, Tick tick) const;
+  [[nodiscard]] Quat rotation_at(const LinearSegment& line, Tick tick) const;
   /// Metres a tick.
-  [[nodiscard]] Vec3 rate_of(const Line& position) const;
+  [[nodiscard]] Vec3 rate_of(const LinearSegment& position) const;
 
   /// How far a line may stray on each axis, in fine units, and still be within the precision once it is a float.
   [[nodiscard]] std::int64_t position_tolerance() const { return position_tolerance_; }
@@ -117,10 +117,10 @@ class Space {
   Motion read_motion(BitReader& in, Tick now, const Start* beside = nullptr) const;
 
   /// A line that starts at `now`, as its difference from the one before it.
-  void write_position_change(BitWriter& writer, const Line& was, const Line& next, Tick now) const;
-  void read_position_change(BitReader& in, Line& line, Tick now) const;
-  void write_rotation_change(BitWriter& writer, const Line& was, const Line& next, Tick now) const;
-  void read_rotation_change(BitReader& in, Line& line, Tick now) const;
+  void write_position_change(BitWriter& writer, const LinearSegment& was, const LinearSegment& next, Tick now) const;
+  void read_position_change(BitReader& in, LinearSegment& line, Tick now) const;
+  void write_rotation_change(BitWriter& writer, const LinearSegment& was, const LinearSegment& next, Tick now) const;
+  void read_rotation_change(BitReader& in, LinearSegment& line, Tick now) const;
 
  private:
   [[nodiscard, gnu::noinline]] Fine3 tilted_to_fine(Quat rotation) const;

@@ -29,7 +29,7 @@ constexpr std::array<int, 3> kNeighbourOrders = {11, 11, 4};
 
 constexpr std::uint64_t kMaxAge = std::uint64_t{1} << 48;
 
-std::size_t grain_of(const Line& line) {
+std::size_t grain_of(const LinearSegment& line) {
   const int zeros = std::countr_zero(static_cast<std::uint32_t>(line.rate[0] | line.rate[1] | line.rate[2]));
   return (zeros < kRateGrains[0] ? 1U : 0U) + (zeros < kRateGrains[1] ? 1U : 0U) + (zeros < kRateGrains[2] ? 1U : 0U);
 }
@@ -38,7 +38,7 @@ std::int32_t narrow(std::int64_t a, std::int64_t b, int shift = 0) {
   return static_cast<std::int32_t>((static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b)) << shift);
 }
 
-bool tilted(const Line& line) { return (line.start[1] | line.start[2] | line.rate[1] | line.rate[2]) != 0; }
+bool tilted(const LinearSegment& line) { return (line.start[1] | line.start[2] | line.rate[1] | line.rate[2]) != 0; }
 
 void write_mode(BitRun& out, std::size_t mode) { out.write(kModeCodes[mode].bits, kModeCodes[mode].length); }
 
@@ -51,7 +51,7 @@ std::size_t read_mode(BitReader& in) {
 }
 
 /// Where the old line says that the new one starts. What stops has most often not moved since the tick before.
-std::int64_t expected_start(const Line& was, std::size_t axis, std::size_t mode, Tick now) {
+std::int64_t expected_start(const LinearSegment& was, std::size_t axis, std::size_t mode, Tick now) {
   return round_shift(was.at(axis, mode == kStop ? now - 1 : now), kFineBits);
 }
 
@@ -78,7 +78,7 @@ Residual read_residual(BitReader& in, std::size_t mode, const Orders& orders) {
 }
 
 /// Whether one bit says that the height goes on as it was, as it does on a floor.
-bool may_skip_height(const Line& was, std::size_t mode) { return was.rate[2] == 0 && mode < kSameRate; }
+bool may_skip_height(const LinearSegment& was, std::size_t mode) { return was.rate[2] == 0 && mode < kSameRate; }
 
 template <bool kRotation>
 const Orders& orders_of(std::size_t axis) {
@@ -87,7 +87,7 @@ const Orders& orders_of(std::size_t axis) {
 }
 
 template <bool kRotation>
-bool anew_is_shorter(const Line& next, const std::array<Residual, 3>& residuals, std::size_t axes,
+bool anew_is_shorter(const LinearSegment& next, const std::array<Residual, 3>& residuals, std::size_t axes,
                      const Range3& range) {
   int saved = 2 - kModeCodes[kAnew].length;
   for (std::size_t axis = 0; axis < axes; ++axis) {
@@ -100,7 +100,7 @@ bool anew_is_shorter(const Line& next, const std::array<Residual, 3>& residuals,
 }
 
 template <bool kRotation, std::size_t kAxes>
-void write_change(BitRun& out, const Line& was, const Line& next, Tick now, const Range3& range) {
+void write_change(BitRun& out, const LinearSegment& was, const LinearSegment& next, Tick now, const Range3& range) {
   constexpr std::uint64_t kNeverAnew = 128;
   std::size_t mode = kSameRate;
   if (!next.has_rate_of(was)) mode = next.moving() ? grain_of(next) : kStop;
@@ -135,12 +135,12 @@ void write_change(BitRun& out, const Line& was, const Line& next, Tick now, cons
 }
 
 template <bool kRotation>
-void read_change(BitReader& in, Line& line, Tick now, const Range3& range) {
+void read_change(BitReader& in, LinearSegment& line, Tick now, const Range3& range) {
   std::size_t mode = read_mode(in);
   const std::size_t axes = !kRotation || tilted(line) || mode == kTilt ? 3 : 1;
   if (kRotation && mode == kTilt) mode = read_mode(in);
   if (mode == kTilt) in.reject();
-  Line next;
+  LinearSegment next;
   for (std::size_t axis = 0; axis < axes; ++axis) {
     const std::int64_t expected = expected_start(line, axis, mode, now);
     Residual residual;
@@ -179,7 +179,7 @@ std::int32_t read_place(BitReader& in, const Range3& places, std::size_t axis, c
   return narrow(places.read(in, axis), 0);
 }
 
-void write_rates(BitRun& out, const Line& line, Tick now, std::size_t axes) {
+void write_rates(BitRun& out, const LinearSegment& line, Tick now, std::size_t axes) {
   out.flag(line.moving());
   if (!line.moving()) return;
   const std::size_t grain = grain_of(line);
@@ -188,7 +188,7 @@ void write_rates(BitRun& out, const Line& line, Tick now, std::size_t axes) {
   for (std::size_t axis = 0; axis < axes; ++axis) out.sized(zigzag(line.rate[axis] >> kRateGrains[grain]), 3);
 }
 
-void read_rates(BitReader& in, Line& line, Tick now, std::size_t axes) {
+void read_rates(BitReader& in, LinearSegment& line, Tick now, std::size_t axes) {
   if (!in.flag()) return;
   const int bits = kRateGrains[in.read(2)];
   line.since = now - static_cast<Tick>(in.at_most(in.golomb(2), kMaxAge));
@@ -233,18 +233,18 @@ Motion Space::read_motion(BitReader& in, Tick now, const Start* beside) const {
   return motion;
 }
 
-[[gnu::flatten]] void Space::write_position_change(BitWriter& writer, const Line& was, const Line& next,
-                                                   Tick now) const {
+[[gnu::flatten]] void Space::write_position_change(BitWriter& writer, const LinearSegment& was,
+                                                   const LinearSegment& next, Tick now) const {
   BitRun out(writer);
   write_change<false, 3>(out, was, next, now, places_);
 }
 
-void Space::read_position_change(BitReader& in, Line& line, Tick now) const {
+void Space::read_position_change(BitReader& in, LinearSegment& line, Tick now) const {
   read_change<false>(in, line, now, places_);
 }
 
-[[gnu::flatten]] void Space::write_rotation_change(BitWriter& writer, const Line& was, const Line& next,
-                                                   Tick now) const {
+[[gnu::flatten]] void Space::write_rotation_change(BitWriter& writer, const LinearSegment& was,
+                                                   const LinearSegment& next, Tick now) const {
   BitRun out(writer);
   if (!tilted(was) && !tilted(next)) {
     write_change<true, 1>(out, was, next, now, angles_);
@@ -254,7 +254,7 @@ void Space::read_position_change(BitReader& in, Line& line, Tick now) const {
   write_change<true, 3>(out, was, next, now, angles_);
 }
 
-void Space::read_rotation_change(BitReader& in, Line& line, Tick now) const {
+void Space::read_rotation_change(BitReader& in, LinearSegment& line, Tick now) const {
   read_change<true>(in, line, now, angles_);
 }
 

@@ -84,7 +84,7 @@ void write(proto::Control::Builder out, const MatchStart& message) {
   match.setAfter(message.after);
 }
 
-void write(proto::Control::Builder out, const LevelNews& message) {
+void write(proto::Control::Builder out, const LevelMessage& message) {
   auto level = out.initLevel();
   level.setName(to_capnp(message.name));
   level.setAsset(to_capnp(message.asset));
@@ -101,7 +101,7 @@ void write(proto::Control::Builder out, const LevelNews& message) {
   }
 }
 
-LevelNews read_level(proto::Level::Reader in) {
+LevelMessage read_level(proto::Level::Reader in) {
   const auto vertices = in.getVertices();
   const auto triangles = in.getTriangles();
   KJ_REQUIRE(vertices.size() % 3 == 0 && triangles.size() % 3 == 0, "a mesh's numbers do not come in threes");

@@ -61,7 +61,7 @@ struct Events {
   ByteView records{};  ///< When decoded, they last until the codec's next call.
 };
 
-struct LevelNews {
+struct LevelMessage {
   std::string name{};
   std::string asset{};
   LevelMesh mesh{};
@@ -86,8 +86,8 @@ struct ReliableState {
 inline std::size_t mesh_bytes(const LevelMesh& mesh) { return 12 * (mesh.vertices.size() + mesh.triangles.size()); }
 inline constexpr std::size_t kMaxMeshBytes = 3 << 20;
 
-using Control = std::variant<Hello, Welcome, Disconnect, Manifest, Ready, Events, LevelNews, MatchStart, Loaded, Resume,
-                             Resumed, Received, ReliableState>;
+using Control = std::variant<Hello, Welcome, Disconnect, Manifest, Ready, Events, LevelMessage, MatchStart, Loaded,
+                             Resume, Resumed, Received, ReliableState>;
 
 /// Keeps its memory, so that the messages of a running game allocate nothing.
 class ControlCodec {

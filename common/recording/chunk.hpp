@@ -44,7 +44,7 @@ struct ChunkHeader {
 };
 
 /// One thing that came, or one poll that brought events though nothing came. Those of one poll have one time.
-struct Cue {
+struct ReplayRecord {
   enum class Kind : std::uint8_t { state, control, nothing };
   static constexpr int kKindBits = 2;
 

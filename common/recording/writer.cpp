@@ -30,14 +30,15 @@ void RecordingWriter::begin_poll(Time now) {
 }
 
 void RecordingWriter::end_poll(bool eventful) {
-  if (eventful && !poll_kept_) add_cue(Cue::Kind::nothing, {});
+  if (eventful && !poll_kept_) add_cue(ReplayRecord::Kind::nothing, {});
   if (now_ - flushed_ >= kFlushInterval || ready_.size() + play_.size() >= kFlushBytes) flush();
 }
 
-void RecordingWriter::add_cue(Cue::Kind kind, ByteView bytes) {
+void RecordingWriter::add_cue(ReplayRecord::Kind kind, ByteView bytes) {
   if (!sink_) return;
   const Time since = play_.empty() ? now_ : now_ - last_cue_;
-  append_varint(play_, static_cast<std::uint64_t>(since.count()) << Cue::kKindBits | static_cast<std::uint64_t>(kind));
+  append_varint(
+      play_, static_cast<std::uint64_t>(since.count()) << ReplayRecord::kKindBits | static_cast<std::uint64_t>(kind));
   append_counted(play_, bytes);
   last_cue_ = now_;
   poll_kept_ = true;
@@ -51,12 +52,12 @@ void RecordingWriter::add_control(const Control& message) {
     add_chunk(ChunkKind::welcome, codec_.encode(bare));
   } else if (std::holds_alternative<Manifest>(message)) {
     add_chunk(ChunkKind::manifest, codec_.encode(message));
-  } else if (std::holds_alternative<LevelNews>(message)) {
+  } else if (std::holds_alternative<LevelMessage>(message)) {
     add_chunk(ChunkKind::level, codec_.encode(message));
   } else if (std::holds_alternative<MatchStart>(message)) {
     add_chunk(ChunkKind::match, codec_.encode(message));
   } else if (std::holds_alternative<Events>(message)) {
-    add_cue(Cue::Kind::control, codec_.encode(message));
+    add_cue(ReplayRecord::Kind::control, codec_.encode(message));
   }
 }
 

@@ -16,7 +16,7 @@ class RecordingWriter {
   /// `eventful` keeps the poll though nothing came in it, since a replay must find its events at the same point.
   void end_poll(bool eventful);
 
-  void add_state(ByteView packet) { add_cue(Cue::Kind::state, packet); }
+  void add_state(ByteView packet) { add_cue(ReplayRecord::Kind::state, packet); }
   /// Leaves out what is of no use to a replay, and the secret for resuming.
   void add_control(const Control& message);
 
@@ -30,7 +30,7 @@ class RecordingWriter {
   [[nodiscard]] const Error* error() const { return error_ ? &*error_ : nullptr; }
 
  private:
-  void add_cue(Cue::Kind kind, ByteView bytes);
+  void add_cue(ReplayRecord::Kind kind, ByteView bytes);
   void add_chunk(ChunkKind kind, ByteView payload);
   void close_play();
   void flush();

@@ -23,7 +23,7 @@ std::vector<FieldDesc> actor_built_ins(bool is_effect) {
   scale.initial = Vec3{1, 1, 1};
   std::vector fields{FieldDesc::of("$owner", FieldType::player), FieldDesc::of("$parent", FieldType::actor),
                      count_field("$socket"), scale,
-                     FieldDesc{.name = "$jumps", .type = FieldType::integer, .max = kJumpCycle - 1}};
+                     FieldDesc{.name = "$jumps", .type = FieldType::integer, .max = kTeleportCycle - 1}};
   if (!is_effect) return fields;
   fields.insert(fields.end(), {count_field("$length"),
                                FieldDesc::of("$reset", FieldType::boolean),

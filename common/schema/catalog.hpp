@@ -17,14 +17,14 @@ inline constexpr std::uint32_t kWorldPoolNumber = 0;
 inline constexpr std::uint32_t kPlayerPoolNumber = 1;
 
 /// Where the built-in fields start in the row of an actor, an effect, a player, an item and a part.
-inline constexpr std::uint32_t kOwnerWord = 0, kParentWord = 1, kSocketWord = 2, kScaleWord = 3, kJumpsWord = 5;
+inline constexpr std::uint32_t kOwnerWord = 0, kParentWord = 1, kSocketWord = 2, kScaleWord = 3, kTeleportsWord = 5;
 inline constexpr std::uint32_t kLengthWord = 6, kResetWord = 7, kPartWord = 8, kPlayingWord = 9, kDelayWord = 10;
 inline constexpr std::uint32_t kPawnWord = 0, kTeamWord = 1;
 inline constexpr std::uint32_t kHolderWord = 0;
 inline constexpr std::uint32_t kPartClassWord = 1, kPartSocketWord = 2, kCollisionWord = 3;
 inline constexpr std::uint32_t kMaxPlayerNameBytes = 63;
 /// An actor's teleports are counted modulo this.
-inline constexpr Word kJumpCycle = 16;
+inline constexpr Word kTeleportCycle = 16;
 
 /// What ties an actor to the prediction of it: the input whose step activated it, and its place among what that step
 /// activated from its pool. Zero is none.

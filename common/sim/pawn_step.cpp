@@ -58,8 +58,8 @@ bool PawnStep::teleport(Vec3 to) {
   position = to;
   grounded = false;
   context_.pawn.facts.remainder = {};
-  detail::Word& jumps = context_.pawn.row[detail::kJumpsWord];
-  jumps = (jumps + 1) % detail::kJumpCycle;
+  detail::Word& jumps = context_.pawn.row[detail::kTeleportsWord];
+  jumps = (jumps + 1) % detail::kTeleportCycle;
   return true;
 }
 

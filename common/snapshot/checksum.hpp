@@ -32,7 +32,7 @@ class Checksum {
   static constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
 
   void mix(std::uint64_t word) { sum_ = std::rotl((sum_ ^ word) * kOdd, 29); }
-  void mix(const Line& line) {
+  void mix(const LinearSegment& line) {
     mix(static_cast<std::uint64_t>(line.since));
     for (std::size_t axis = 0; axis < 3; ++axis) {
       mix(std::uint64_t{static_cast<std::uint32_t>(line.start[axis])} << 32 |

@@ -7,13 +7,13 @@
 namespace tidepool {
 namespace {
 
-detail::Steering& steering_of(const detail::Mind& mind) {
-  return detail::AiSystem::of(detail::world_of(*mind.life)).steering();
+detail::Steering& steering_of(const detail::AiState& mind) {
+  return detail::AiSystem::of(detail::world_of(*mind.entity)).steering();
 }
 
 }  // namespace
 
-Actor Agent::actor() const { return {*mind_.life, mind_.id}; }
+Actor Agent::actor() const { return {*mind_.entity, mind_.id}; }
 
 Blackboard Agent::blackboard() const { return {mind_, mind_.id}; }
 
@@ -25,7 +25,7 @@ std::optional<Actor> Agent::target() const {
 }
 
 Tick Agent::tick_after(double seconds) const {
-  const detail::WorldState& world = detail::world_of(*mind_.life);
+  const detail::WorldState& world = detail::world_of(*mind_.entity);
   return world.tick() + (seconds > 0 ? world.to_ticks(seconds) : 0);
 }
 

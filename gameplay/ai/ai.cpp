@@ -2,7 +2,7 @@
 
 #include "gameplay/ai/ai_system.hpp"
 #include "gameplay/ai/faults.hpp"
-#include "gameplay/ai/thought.hpp"
+#include "gameplay/ai/tree_executor.hpp"
 
 namespace tidepool {
 namespace {
@@ -17,12 +17,12 @@ Error no_mind(const detail::AiSystem& system, ActorId actor) {
 Ai& World::ai() { return detail::AiSystem::of(state_).front(); }
 
 Blackboard Ai::blackboard(ActorId actor) const {
-  detail::Mind* mind = system_.find_mind(actor);
+  detail::AiState* mind = system_.find_mind(actor);
   return mind != nullptr ? Blackboard(*mind, actor) : Blackboard();
 }
 
 Result<void> Ai::set_tree(ActorId actor, std::string_view tree) {
-  detail::Mind* mind = system_.find_mind(actor);
+  detail::AiState* mind = system_.find_mind(actor);
   if (mind == nullptr) return no_mind(system_, actor);
   const detail::Tree* found = system_.find_tree(tree);
   if (found == nullptr && !tree.empty()) {
@@ -34,27 +34,27 @@ Result<void> Ai::set_tree(ActorId actor, std::string_view tree) {
 }
 
 std::string_view Ai::tree(ActorId actor) const {
-  const detail::Mind* mind = system_.find_mind(actor);
+  const detail::AiState* mind = system_.find_mind(actor);
   return mind != nullptr && mind->wanted != nullptr ? mind->wanted->name : std::string_view();
 }
 
 Result<void> Ai::set_paused(ActorId actor, bool paused) {
-  detail::Mind* mind = system_.find_mind(actor);
+  detail::AiState* mind = system_.find_mind(actor);
   if (mind == nullptr) return no_mind(system_, actor);
   mind->paused = paused;
   return {};
 }
 
 bool Ai::paused(ActorId actor) const {
-  const detail::Mind* mind = system_.find_mind(actor);
+  const detail::AiState* mind = system_.find_mind(actor);
   return mind != nullptr && mind->paused;
 }
 
 std::string Ai::doing(ActorId actor) const {
-  detail::Mind* mind = system_.find_mind(actor);
+  detail::AiState* mind = system_.find_mind(actor);
   std::string names;
   if (mind == nullptr || mind->tree == nullptr) return names;
-  const detail::Thought thought(system_.world().front(), *mind);
+  const detail::TreeExecutor thought(system_.world().front(), *mind);
   for (std::uint32_t i = 0; i < mind->tree->nodes.size(); ++i) {
     if (mind->tree->nodes[i].leaf && thought.is_running(i)) names += (names.empty() ? "" : ", ") + mind->tree->names[i];
   }

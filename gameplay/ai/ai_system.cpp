@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "common/base/reserve.hpp"
-#include "gameplay/ai/thought.hpp"
+#include "gameplay/ai/tree_executor.hpp"
 #include "tidepool/combat.hpp"
 
 namespace tidepool::detail {
 
-static_assert(std::is_trivially_destructible_v<Mind>, "its block is given back with no more ado");
+static_assert(std::is_trivially_destructible_v<AiState>, "its block is given back with no more ado");
 
 std::size_t largest_block(std::span<const Tree> trees) {
   std::size_t bytes = 0;
@@ -26,15 +26,15 @@ void AiSystem::take_trees(std::vector<Tree> trees, const AiConfig& config) {
   pool_spacings_ = config.pool_spacings;
   blocks_.clear();
   for (const Tree& tree : trees_) blocks_.emplace_back(tree.fresh.size());
-  for (PoolMinds& minds : pools_) minds.warm_blocks = 0;
+  for (PoolAiStates& minds : pools_) minds.warm_blocks = 0;
   take_pools();
 }
 
-std::vector<Mind*> AiSystem::active_minds() const {
-  std::vector<Mind*> all;
+std::vector<AiState*> AiSystem::active_minds() const {
+  std::vector<AiState*> all;
   for (ActorPool* pool : thinking_) {
     for (const Actor actor : pool->range<Actor>()) {
-      if (Mind* mind = mind_of(*Internals::life(actor))) all.push_back(mind);
+      if (AiState* mind = mind_of(*Internals::entity(actor))) all.push_back(mind);
     }
   }
   return all;
@@ -42,18 +42,18 @@ std::vector<Mind*> AiSystem::active_minds() const {
 
 void AiSystem::replace_trees(std::vector<Tree> trees, const AiConfig& config) {
   // A leaf that is stopped may begin or end lives. Those that begin have run nothing.
-  for (Mind* mind : active_minds()) drop_tree(*mind);
+  for (AiState* mind : active_minds()) drop_tree(*mind);
   retire_ended();
   const std::vector<Tree> former = std::exchange(trees_, {});
-  const std::vector<Mind*> minds = active_minds();
+  const std::vector<AiState*> minds = active_minds();
   std::vector<bool> had_own;
   had_own.reserve(minds.size());
-  for (const Mind* mind : minds) had_own.push_back(mind->wanted != pools_[mind->id.pool_number()].tree);
+  for (const AiState* mind : minds) had_own.push_back(mind->wanted != pools_[mind->id.pool_number()].tree);
 
   take_trees(std::move(trees), config);
   for (std::size_t i = 0; i < minds.size(); ++i) {
-    Mind& mind = *minds[i];
-    const PoolMinds& pool = pools_[mind.id.pool_number()];
+    AiState& mind = *minds[i];
+    const PoolAiStates& pool = pools_[mind.id.pool_number()];
     const Tree* own = had_own[i] && mind.wanted != nullptr ? find_tree(mind.wanted->name) : nullptr;
     if (!had_own[i] || mind.wanted != nullptr) mind.wanted = own != nullptr ? own : pool.tree;
     mind.changes_tree = true;
@@ -66,7 +66,7 @@ void AiSystem::take_pools() {
   pools_.resize(catalog.pool_count());
   for (const PoolDesc& desc : catalog.manifest().pools) {
     ActorPool* pool = world_.find_pool(PoolId(desc.name));
-    PoolMinds& minds = pools_[pool->archetype().number];
+    PoolAiStates& minds = pools_[pool->archetype().number];
     minds.thinks = desc.kind == PoolKind::ai;
     pool->hooks().steerer = minds.thinks ? this : nullptr;
     if (!minds.thinks) continue;
@@ -83,7 +83,7 @@ void AiSystem::take_pools() {
   }
   constexpr std::size_t kMostReservedEnds = 16'384;
   std::size_t warm = 0;
-  for (const PoolMinds& minds : pools_) warm += minds.warm;
+  for (const PoolAiStates& minds : pools_) warm += minds.warm;
   ended_.reserve(std::min(warm, kMostReservedEnds));
   steering_.reserve(std::min(warm, kMostReservedEnds));
 }
@@ -95,7 +95,7 @@ std::size_t AiSystem::bytes_to_warm(const Manifest& next) const {
     const std::uint32_t warm = pool != nullptr ? pools_[pool->archetype().number].warm : 0;
     if (desc.kind == PoolKind::ai && desc.size > warm) more += desc.size - warm;
   }
-  return more * (sizeof(Mind) + largest_block(trees_));
+  return more * (sizeof(AiState) + largest_block(trees_));
 }
 
 Physique AiSystem::physique_of(const PoolDesc& pool) const {
@@ -110,30 +110,30 @@ const Tree* AiSystem::find_tree(std::string_view name) const {
   return found != trees_.end() ? &*found : nullptr;
 }
 
-Mind* AiSystem::mind_of(const Life& life) const {
-  const PoolMinds& minds = pools_[life.id.pool_number()];
-  return minds.thinks ? minds.by_row[life.row] : nullptr;
+AiState* AiSystem::mind_of(const Entity& entity) const {
+  const PoolAiStates& minds = pools_[entity.id.pool_number()];
+  return minds.thinks ? minds.by_row[entity.row] : nullptr;
 }
 
-Mind* AiSystem::find_mind(ActorId id) const {
-  const Life* life = world_.find_actor(id);
-  return life != nullptr ? mind_of(*life) : nullptr;
+AiState* AiSystem::find_mind(ActorId id) const {
+  const Entity* entity = world_.find_actor(id);
+  return entity != nullptr ? mind_of(*entity) : nullptr;
 }
 
-void AiSystem::on_activated(Life& actor) {
-  PoolMinds& minds = pools_[actor.id.pool_number()];
+void AiSystem::on_activated(Entity& actor) {
+  PoolAiStates& minds = pools_[actor.id.pool_number()];
   if (!minds.thinks) return;
   if (actor.row >= minds.by_row.size()) minds.by_row.resize(actor.row + 1);
   minds.by_row[actor.row] =
-      new (minds_.take()) Mind{.id = actor.id, .life = &actor, .wanted = minds.tree, .build = minds.build};
+      new (minds_.take()) AiState{.id = actor.id, .entity = &actor, .wanted = minds.tree, .build = minds.build};
 }
 
-void AiSystem::on_deactivated(Life& actor) {
-  if (Mind* mind = mind_of(actor)) ended_.push_back(mind);
+void AiSystem::on_deactivated(Entity& actor) {
+  if (AiState* mind = mind_of(actor)) ended_.push_back(mind);
 }
 
-bool AiSystem::move_pushed(Life& actor) {
-  Mind* mind = mind_of(actor);
+bool AiSystem::move_pushed(Entity& actor) {
+  AiState* mind = mind_of(actor);
   return mind != nullptr && steering_.move_pushed(*mind);
 }
 
@@ -143,14 +143,14 @@ void AiSystem::after_rules() {
   // NOLINTNEXTLINE(modernize-loop-convert): a leaf may add pools.
   for (std::size_t i = 0, count = thinking_.size(); i < count; ++i) {
     for (const Actor actor : thinking_[i]->range<Actor>()) {
-      if (Mind* mind = mind_of(*Internals::life(actor))) think(*mind);
+      if (AiState* mind = mind_of(*Internals::entity(actor))) think(*mind);
     }
   }
 }
 
-void AiSystem::think(Mind& mind) {
-  Life& life = *mind.life;
-  if (!std::exchange(mind.has_home, true)) mind.home = Actor(life).position();
+void AiSystem::think(AiState& mind) {
+  Entity& entity = *mind.entity;
+  if (!std::exchange(mind.has_home, true)) mind.home = Actor(entity).position();
   if (std::exchange(mind.changes_tree, false)) {
     const Tree* next = mind.wanted;
     drop_tree(mind);
@@ -160,14 +160,14 @@ void AiSystem::think(Mind& mind) {
   mind.wish = {};
   const bool alive = world_.front().combat().alive(mind.id);
   if (mind.tree != nullptr) {
-    Thought thought(world_.front(), mind);
+    TreeExecutor thought(world_.front(), mind);
     if (!alive) {
       thought.stop();
     } else if (!mind.paused) {
       thought.think();
     }
   }
-  if (!life.active) return;
+  if (!entity.active) return;
   if (alive) {
     steering_.steer(mind, mind.tree != nullptr && !mind.paused);
   } else {
@@ -175,16 +175,16 @@ void AiSystem::think(Mind& mind) {
   }
 }
 
-void AiSystem::drop_tree(Mind& mind) {
+void AiSystem::drop_tree(AiState& mind) {
   if (mind.tree == nullptr) return;
-  Thought(world_.front(), mind).stop();
+  TreeExecutor(world_.front(), mind).stop();
   blocks_of(*mind.tree).give_back(mind.block);
   mind.tree = nullptr;
 }
 
 void AiSystem::retire_ended() {
   while (!ended_.empty()) {
-    Mind& mind = *ended_.front();
+    AiState& mind = *ended_.front();
     ended_.pop_front();
     drop_tree(mind);
     mind.id = {};

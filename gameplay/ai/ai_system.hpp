@@ -23,7 +23,7 @@ class AiSystem : public System {
   [[nodiscard]] const std::vector<Tree>& trees() const { return trees_; }
   /// Each gives null if there is none.
   [[nodiscard]] const Tree* find_tree(std::string_view name) const;
-  [[nodiscard]] Mind* find_mind(ActorId id) const;
+  [[nodiscard]] AiState* find_mind(ActorId id) const;
 
   /// Between ticks. Every AI stops what it is doing. One that had its pool's tree gets its pool's new one, and so does
   /// one whose own tree has gone.
@@ -31,9 +31,9 @@ class AiSystem : public System {
 
   void after_rules() override;
   void after_timers() override { retire_ended(); }
-  void on_activated(Life& actor) override;
-  void on_deactivated(Life& actor) override;
-  bool move_pushed(Life& actor) override;
+  void on_activated(Entity& actor) override;
+  void on_deactivated(Entity& actor) override;
+  bool move_pushed(Entity& actor) override;
   void on_match_end() override {
     retire_ended();
     steering_.end_match();
@@ -42,26 +42,26 @@ class AiSystem : public System {
   [[nodiscard]] std::size_t bytes_to_warm(const Manifest& next) const override;
 
  private:
-  struct PoolMinds {
+  struct PoolAiStates {
     bool thinks = false;
     const Tree* tree = nullptr;
     Physique build{};
     std::uint32_t warm = 0;
     std::uint32_t warm_blocks = 0;  ///< Of its tree.
-    std::vector<Mind*> by_row{};
+    std::vector<AiState*> by_row{};
   };
 
   void take_trees(std::vector<Tree> trees, const AiConfig& config);
   void take_pools();
-  [[nodiscard]] std::vector<Mind*> active_minds() const;
+  [[nodiscard]] std::vector<AiState*> active_minds() const;
   [[nodiscard]] Physique physique_of(const PoolDesc& pool) const;
-  [[nodiscard]] Mind* mind_of(const Life& life) const;
+  [[nodiscard]] AiState* mind_of(const Entity& entity) const;
   [[nodiscard]] BlockPool& blocks_of(const Tree& tree) {
     return blocks_[static_cast<std::size_t>(&tree - trees_.data())];
   }
-  void think(Mind& mind);
+  void think(AiState& mind);
   /// Stops what is running, and leaves the mind with no tree.
-  void drop_tree(Mind& mind);
+  void drop_tree(AiState& mind);
   void retire_ended();
 
   WorldState& world_;
@@ -71,11 +71,11 @@ class AiSystem : public System {
   std::vector<PoolSpacing> pool_spacings_;
   Steering steering_{world_};
   std::vector<BlockPool> blocks_;  ///< By tree.
-  BlockPool minds_{sizeof(Mind)};
-  std::vector<PoolMinds> pools_;      ///< By number.
+  BlockPool minds_{sizeof(AiState)};
+  std::vector<PoolAiStates> pools_;   ///< By number.
   std::vector<ActorPool*> thinking_;  ///< Every pool that is or was of AI.
   /// Their leaves are still to be stopped, which the middle of a deactivation is no place for.
-  Ring<Mind*> ended_;
+  Ring<AiState*> ended_;
 };
 
 }  // namespace tidepool::detail

@@ -2,14 +2,14 @@
 
 #include <cstring>
 
-#include "gameplay/ai/mind.hpp"
+#include "gameplay/ai/ai_state.hpp"
 
 namespace tidepool {
 namespace {
 
-detail::Mind::Note* find_note(detail::Mind* mind, std::uint64_t key) {
+detail::AiState::Note* find_note(detail::AiState* mind, std::uint64_t key) {
   if (mind == nullptr) return nullptr;
-  for (detail::Mind::Note& note : std::span(mind->notes.data(), mind->note_count)) {
+  for (detail::AiState::Note& note : std::span(mind->notes.data(), mind->note_count)) {
     if (note.key == key) return &note;
   }
   return nullptr;
@@ -17,7 +17,7 @@ detail::Mind::Note* find_note(detail::Mind* mind, std::uint64_t key) {
 
 }  // namespace
 
-detail::Mind* Blackboard::living() const { return mind_ != nullptr && mind_->id == id_ ? mind_ : nullptr; }
+detail::AiState* Blackboard::living() const { return mind_ != nullptr && mind_->id == id_ ? mind_ : nullptr; }
 
 std::size_t Blackboard::size() const { return living() != nullptr ? mind_->note_count : 0; }
 

@@ -18,7 +18,7 @@ void PathQueue::serve(const Terrain& terrain) {
   }
 }
 
-void PathQueue::ask(const Terrain& terrain, Mind& mind, Vec3 goal) {
+void PathQueue::ask(const Terrain& terrain, AiState& mind, Vec3 goal) {
   if (credit_ > 0) {
     search(terrain, mind.route, goal);
   } else if (!std::exchange(mind.awaits_path, true)) {

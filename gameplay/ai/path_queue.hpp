@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/ring.hpp"
-#include "gameplay/ai/mind.hpp"
+#include "gameplay/ai/ai_state.hpp"
 #include "gameplay/ai/terrain.hpp"
 
 namespace tidepool::detail {
@@ -14,14 +14,14 @@ class PathQueue {
   /// Once a tick, before any AI thinks: searches for those that wait, while the budget lasts.
   void serve(const Terrain& terrain);
   /// Searches at once if it can, and else queues the mind. Its route must have a place.
-  void ask(const Terrain& terrain, Mind& mind, Vec3 goal);
+  void ask(const Terrain& terrain, AiState& mind, Vec3 goal);
   void clear();
   void reserve(std::size_t count);
 
  private:
   /// A mind's block outlives it, and may have gone to another.
   struct Waiting {
-    Mind* mind = nullptr;
+    AiState* mind = nullptr;
     ActorId id{};
   };
 

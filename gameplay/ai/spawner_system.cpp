@@ -37,12 +37,12 @@ void SpawnerSystem::on_match_end() {
   for (Spawner& spawner : spawners_) spawner.begin_match();
 }
 
-Spawner* SpawnerSystem::maker_of(const Life& life) const {
-  const std::uint32_t number = life.id.pool_number();
-  return number < makers_.size() && life.row < makers_[number].size() ? makers_[number][life.row] : nullptr;
+Spawner* SpawnerSystem::maker_of(const Entity& entity) const {
+  const std::uint32_t number = entity.id.pool_number();
+  return number < makers_.size() && entity.row < makers_[number].size() ? makers_[number][entity.row] : nullptr;
 }
 
-void SpawnerSystem::on_deactivated(Life& actor) {
+void SpawnerSystem::on_deactivated(Entity& actor) {
   Spawner* maker = maker_of(actor);
   if (maker == nullptr) return;
   makers_[actor.id.pool_number()][actor.row] = nullptr;
@@ -54,7 +54,7 @@ void SpawnerSystem::despawn(const Spawner& spawner) {
   for (std::size_t number = 0; number < makers_.size() && spawner.state().alive > 0; ++number) {
     if (makers_[number].empty()) continue;
     for (const Actor actor : world_.pool(world_.catalog().pool(number)).range<Actor>()) {
-      if (maker_of(*Internals::life(actor)) == &spawner) actor.deactivate(Cause::cleared);
+      if (maker_of(*Internals::entity(actor)) == &spawner) actor.deactivate(Cause::cleared);
     }
   }
 }
@@ -83,12 +83,12 @@ bool SpawnerSystem::spawn_one(Spawner& spawner) {
   const Shape& shape = world_.catalog().desc(pool.archetype()).shape;
   const auto activated = world_.activate(pool, {.transform = spawner.next_place(shape)});
   if (!activated) return false;
-  Life& life = **activated;
+  Entity& entity = **activated;
   std::vector<Spawner*>& makers = makers_[pool.archetype().number];
-  if (life.row >= makers.size()) makers.resize(life.row + 1);
-  makers[life.row] = &spawner;
+  if (entity.row >= makers.size()) makers.resize(entity.row + 1);
+  makers[entity.row] = &spawner;
   spawner.count_spawned();
-  const Actor actor(life);
+  const Actor actor(entity);
   actor.set_team(spawner.desc().team);
   spawn_listeners_.call(0, {spawner.desc().name, spawner.wave().wave, actor});
   return true;

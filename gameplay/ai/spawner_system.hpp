@@ -23,7 +23,7 @@ class SpawnerSystem : public System {
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] std::list<Spawner>& all() { return spawners_; }
   /// Null if no spawner made it. It must be an active actor.
-  [[nodiscard]] Spawner* maker_of(const Life& life) const;
+  [[nodiscard]] Spawner* maker_of(const Entity& entity) const;
   void despawn(const Spawner& spawner);
 
   Subscription listen(WaveNews news, std::function<void(const WaveEvent&)> callback) {
@@ -34,7 +34,7 @@ class SpawnerSystem : public System {
   }
 
   void after_rules() override;
-  void on_deactivated(Life& actor) override;
+  void on_deactivated(Entity& actor) override;
   void on_match_end() override;
 
  private:

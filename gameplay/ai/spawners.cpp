@@ -37,8 +37,8 @@ Result<SpawnerState> Spawners::state(std::string_view spawner) const {
 }
 
 std::string_view Spawners::spawner_of(ActorId actor) const {
-  const detail::Life* life = system_.world().find_actor(actor);
-  const Spawner* maker = life != nullptr ? system_.maker_of(*life) : nullptr;
+  const detail::Entity* entity = system_.world().find_actor(actor);
+  const Spawner* maker = entity != nullptr ? system_.maker_of(*entity) : nullptr;
   return maker != nullptr ? maker->desc().name : std::string_view();
 }
 

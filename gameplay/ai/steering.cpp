@@ -21,31 +21,31 @@ void Steering::end_match() {
   crowd_.start_tick();
 }
 
-bool Steering::sees(const Mind& mind, Vec3 point) const {
+bool Steering::sees(const AiState& mind, Vec3 point) const {
   // What has no shape is at its feet, and a line along the floor would touch it.
   constexpr Vec3 kOffTheFloor{0, 0, 0.05F};
   const float eye = mind.build.lift > 0 ? 0 : terrain_.config().agent_height / 2;
-  return terrain_.is_clear(world_transform(*mind.life).position + Vec3{0, 0, eye}, point + kOffTheFloor);
+  return terrain_.is_clear(world_transform(*mind.entity).position + Vec3{0, 0, eye}, point + kOffTheFloor);
 }
 
-bool Steering::can_reach(const Mind& mind, Vec3 point, float reach) const {
-  const Life& life = *mind.life;
-  const Vec3 way = point - (life.parent == nullptr ? life.local : world_transform(life)).position;
+bool Steering::can_reach(const AiState& mind, Vec3 point, float reach) const {
+  const Entity& entity = *mind.entity;
+  const Vec3 way = point - (entity.parent == nullptr ? entity.local : world_transform(entity)).position;
   if (!(length(flat(way)) <= reach)) return false;
   if (terrain_.navigator() != nullptr && std::abs(way.z) > std::max(reach, terrain_.config().agent_height))
     return false;
   return sees(mind, point);
 }
 
-Status Steering::plan(Mind& mind, Vec3 goal, const MoveToOptions& options) {
+Status Steering::plan(AiState& mind, Vec3 goal, const MoveToOptions& options) {
   const bool by_path = terrain_.navigator() != nullptr;
   const bool sound = is_finite(by_path ? goal : flat(goal)) && std::isnormal(options.speed) && options.speed > 0;
-  if (!sound || mind.life->parent != nullptr) return Status::failure;
+  if (!sound || mind.entity->parent != nullptr) return Status::failure;
   goal = clamp_to(goal, world_.catalog().manifest().bounds);
   // Only one can stand on the very spot.
   const float slack = mind.course.crowded && !(options.reach > 0) ? 1.25F * mind.build.spacing : kArrivalSlack;
   const float reach = std::max(slack, options.reach);
-  if (by_path ? can_reach(mind, goal, reach) : flat_distance(goal, mind.life->local.position) <= reach) {
+  if (by_path ? can_reach(mind, goal, reach) : flat_distance(goal, mind.entity->local.position) <= reach) {
     return Status::success;
   }
   const Status status = by_path ? plan_path(mind, goal, slack) : Status::running;
@@ -53,7 +53,7 @@ Status Steering::plan(Mind& mind, Vec3 goal, const MoveToOptions& options) {
   return status;
 }
 
-Status Steering::plan_path(Mind& mind, Vec3 goal, float slack) {
+Status Steering::plan_path(AiState& mind, Vec3 goal, float slack) {
   const Route& route = mind.route;
   if (!find_footing(mind) || route.is_dead_end(goal, world_.tick())) return Status::failure;
   if (route.has_ended_at(goal, slack)) return Status::success;
@@ -63,36 +63,37 @@ Status Steering::plan_path(Mind& mind, Vec3 goal, float slack) {
   return route.has_ended_at(goal, slack) ? Status::success : Status::running;
 }
 
-bool Steering::find_footing(Mind& mind) const {
-  Life& life = *mind.life;
+bool Steering::find_footing(AiState& mind) const {
+  Entity& entity = *mind.entity;
   // Farther than rounding explains, the rules have moved it.
-  if (!mind.route.place() || length(life.local.position - mind.stands) > 2 * kArrivalSlack) {
-    mind.route.put_at(terrain_.place_for(life.local.position));
+  if (!mind.route.place() || length(entity.local.position - mind.stands) > 2 * kArrivalSlack) {
+    mind.route.put_at(terrain_.place_for(entity.local.position));
     if (!mind.route.place()) return false;
     mind.stands = stance_at(mind, *mind.route.place());
   }
-  set_local_position(life, mind.stands);
+  set_local_position(entity, mind.stands);
   return true;
 }
 
-Vec3 Steering::stance_at(const Mind& mind, const NavPoint& place) const {
+Vec3 Steering::stance_at(const AiState& mind, const NavPoint& place) const {
   return clamp_to(terrain_.ground_at(place) + Vec3{0, 0, mind.build.lift}, world_.catalog().manifest().bounds);
 }
 
-void Steering::halt(Mind& mind) {
-  if (std::exchange(mind.course.speed, 0.0F) != 0) set_velocity(*mind.life, {});
+void Steering::halt(AiState& mind) {
+  if (std::exchange(mind.course.speed, 0.0F) != 0) set_velocity(*mind.entity, {});
 }
 
-void Steering::steer(Mind& mind, bool free) {
-  Life& life = *mind.life;
+void Steering::steer(AiState& mind, bool free) {
+  Entity& entity = *mind.entity;
   const bool by_path = terrain_.navigator() != nullptr;
   const float dt = world_.front().dt();
-  const float factor = free && life.parent == nullptr ? world_.front().combat().speed_factor(life.id) : 0;
+  const float factor = free && entity.parent == nullptr ? world_.front().combat().speed_factor(entity.id) : 0;
   const float speed = mind.wish.options.speed * factor;
   // A velocity that the rules gave one who stands is theirs.
-  bool moves = factor > 0 && (speed > 0 || mind.course.speed != 0 || life.velocity == Vec3{});
+  bool moves = factor > 0 && (speed > 0 || mind.course.speed != 0 || entity.velocity == Vec3{});
   if (moves && by_path && speed > 0) moves = find_footing(mind);
-  CrowdBody body{.position = life.local.position, .radius = mind.build.spacing / 2, .keeps_left = life.row % 2 == 0};
+  CrowdBody body{
+      .position = entity.local.position, .radius = mind.build.spacing / 2, .keeps_left = entity.row % 2 == 0};
   const Vec3 step = moves ? choose_step(mind, speed * dt, body) : Vec3{};
   if (step == Vec3{} || (by_path && !find_footing(mind))) {
     halt(mind);
@@ -102,17 +103,17 @@ void Steering::steer(Mind& mind, bool free) {
     keep_line(mind, speed);
   } else {
     const auto [low, high] = world_.catalog().manifest().bounds;
-    step_by(mind, clamp_to(step, {low - life.local.position, high - life.local.position}), body.wanted);
+    step_by(mind, clamp_to(step, {low - entity.local.position, high - entity.local.position}), body.wanted);
   }
   // One who walks has the velocity that it chose, whatever the rules have set.
-  if (mind.course.speed != 0) life.pushed = false;
-  body.step = flat(life.velocity) * dt;
-  body.position = life.local.position + life.velocity * dt;
+  if (mind.course.speed != 0) entity.pushed = false;
+  body.step = flat(entity.velocity) * dt;
+  body.position = entity.local.position + entity.velocity * dt;
   body.left -= dot(body.step, normalized(body.wanted));
-  mind.course.body = body.radius > 0 && life.parent == nullptr ? crowd_.add(body) : Crowd::kNobody;
+  mind.course.body = body.radius > 0 && entity.parent == nullptr ? crowd_.add(body) : Crowd::kNobody;
 }
 
-Vec3 Steering::choose_step(Mind& mind, float pace, CrowdBody& body) const {
+Vec3 Steering::choose_step(AiState& mind, float pace, CrowdBody& body) const {
   constexpr float kPushSpeed = 3;
   const auto& [goal, options] = mind.wish;
   if (pace > 0 && terrain_.navigator() == nullptr) {
@@ -123,21 +124,21 @@ Vec3 Steering::choose_step(Mind& mind, float pace, CrowdBody& body) const {
     body.wanted = mind.route.next_step(pace, options.reach);
   }
   // One who was alone looks round only in every other tick.
-  const bool looks = mind.course.crowded || (world_.tick() + mind.life->row) % 2 == 0;
+  const bool looks = mind.course.crowded || (world_.tick() + mind.entity->row) % 2 == 0;
   if (body.radius == 0 || !looks) return body.wanted;
   const auto [step, crowded] = crowd_.adjust(body, mind.course.body, options.reach, kPushSpeed * world_.front().dt());
   mind.course.crowded = crowded;
   return step;
 }
 
-void Steering::keep_line(Mind& mind, float speed) const {
-  Life& life = *mind.life;
+void Steering::keep_line(AiState& mind, float speed) const {
+  Entity& entity = *mind.entity;
   Course& course = mind.course;
   const float dt = world_.front().dt();
-  const Vec3 way = flat(mind.wish.goal - life.local.position);
+  const Vec3 way = flat(mind.wish.goal - entity.local.position);
   const float distance = length(way);
   if (course.speed == speed && course.ends > world_.tick()) {
-    const Vec3 ahead = life.velocity * (static_cast<float>(course.ends - world_.tick()) * dt);
+    const Vec3 ahead = entity.velocity * (static_cast<float>(course.ends - world_.tick()) * dt);
     if (length(way - ahead) <= kToleratedMiss * distance) return;
   }
   const float ticks = steps_for(distance, speed * dt);
@@ -145,26 +146,26 @@ void Steering::keep_line(Mind& mind, float speed) const {
   course.ends = world_.tick() + static_cast<Tick>(ticks);
   // Where a full last step could overshoot, every step is a little shorter, so that the line ends at the goal.
   const bool exact = mind.wish.options.reach < speed * dt;
-  set_velocity(life, way * (exact ? 1 / (ticks * dt) : speed / distance));
-  set_local_rotation(life, facing(way));
+  set_velocity(entity, way * (exact ? 1 / (ticks * dt) : speed / distance));
+  set_local_rotation(entity, facing(way));
 }
 
-void Steering::step_by(Mind& mind, Vec3 step, Vec3 heading) const {
+void Steering::step_by(AiState& mind, Vec3 step, Vec3 heading) const {
   // Metres. A velocity that differs only by rounding would cost clients a new line.
   constexpr float kSameStep = 5e-4F;
   const float same = heading != Vec3{} ? std::min(kSameStep, length(heading) / 100) : kSameStep;
-  Life& life = *mind.life;
+  Entity& entity = *mind.entity;
   const float dt = world_.front().dt();
   const bool stands = length(step) < same;
-  if (stands || length(step - life.velocity * dt) > same) {
-    set_velocity(life, stands ? Vec3{} : step * (1 / dt));
-    if (heading != Vec3{}) set_local_rotation(life, facing(heading));
+  if (stands || length(step - entity.velocity * dt) > same) {
+    set_velocity(entity, stands ? Vec3{} : step * (1 / dt));
+    if (heading != Vec3{}) set_local_rotation(entity, facing(heading));
   }
-  mind.course.speed = length(life.velocity);
+  mind.course.speed = length(entity.velocity);
   mind.course.ends = 0;
 }
 
-void Steering::step_on_ground(Mind& mind, Vec3 step, Vec3 heading) const {
+void Steering::step_on_ground(AiState& mind, Vec3 step, Vec3 heading) const {
   const NavigationConfig& config = terrain_.config();
   const NavPoint from = *mind.route.place();
   step += flat(mind.remainder);
@@ -180,29 +181,30 @@ void Steering::step_on_ground(Mind& mind, Vec3 step, Vec3 heading) const {
   mind.remainder = length(short_by) <= 2 * clearance_at(from.position) ? short_by : Vec3{};
   mind.route.advance(step, to, mind.course.crowded);
   mind.stands = stance_at(mind, to);
-  step_by(mind, mind.stands - mind.life->local.position, heading);
+  step_by(mind, mind.stands - mind.entity->local.position, heading);
 }
 
-bool Steering::move_pushed(Mind& mind) const {
-  Life& life = *mind.life;
-  if (terrain_.navigator() == nullptr || terrain_.geometry() == nullptr || life.parent != nullptr) return false;
+bool Steering::move_pushed(AiState& mind) const {
+  Entity& entity = *mind.entity;
+  if (terrain_.navigator() == nullptr || terrain_.geometry() == nullptr || entity.parent != nullptr) return false;
   const NavigationConfig& config = terrain_.config();
-  const Shape shape = world_.catalog().desc(life.pool->archetype()).shape;
+  const Shape shape = world_.catalog().desc(entity.pool->archetype()).shape;
   const bool shaped = shape.radius > 0;
   // What has no shape is at its feet.
-  const Vec3 lift{0, 0, shaped ? 0 : config.agent_height / 2}, way = normalized(flat(life.velocity));
+  const Vec3 lift{0, 0, shaped ? 0 : config.agent_height / 2}, way = normalized(flat(entity.velocity));
   const Bounds& bounds = world_.catalog().manifest().bounds;
   const MoveSettings settings{.radius = shaped ? shape.radius : config.agent_radius,
                               .height = shaped ? shape.height : config.agent_height,
-                              .speed = length(flat(life.velocity)),
+                              .speed = length(flat(entity.velocity)),
                               .gravity = 0,
                               .step_height = config.max_climb,
                               .max_slope = config.max_slope,
                               .bounds = {bounds.min + lift, bounds.max + lift}};
-  const MoveState from{.position = life.local.position + lift, .velocity = life.velocity, .remainder = mind.remainder};
+  const MoveState from{
+      .position = entity.local.position + lift, .velocity = entity.velocity, .remainder = mind.remainder};
   const MoveState end = step_movement(from, {way.x, way.y}, settings, terrain_.geometry(), world_.front().dt());
   mind.remainder = end.remainder;
-  set_local_position(life, clamp_to(end.position - lift, bounds));
+  set_local_position(entity, clamp_to(end.position - lift, bounds));
   return true;
 }
 

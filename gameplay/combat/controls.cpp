@@ -24,12 +24,12 @@ void describe_controls(const CombatConfig& config, ControlsDesc& controls) {
   add(controls.pools, controls.projectile.muzzle_effect);
 }
 
-Controls::Controls(SpatialIndex& index, const CombatConfig& config, const Schema& schema, Vitals& vitals,
+Controls::Controls(SpatialIndex& index, const CombatConfig& config, const Schema& schema, HealthSystem& health_system,
                    Projectiles& projectiles)
     : world_(index.world()),
       level_(index.level()),
       config_(config),
-      vitals_(vitals),
+      health_system_(health_system),
       projectiles_(projectiles),
       stepper_(world_.catalog(), schema, this) {
   const Catalog& catalog = world_.catalog();
@@ -42,7 +42,7 @@ Controls::Controls(SpatialIndex& index, const CombatConfig& config, const Schema
   snapshot_.row.reserve(pawns.initial.size());
 }
 
-void Controls::change_pawn(Life* was, Life* now) {
+void Controls::change_pawn(Entity* was, Entity* now) {
   if (!stepper_.moves()) return;
   if (was != nullptr) {
     // Its walk ends at once, and its jump or fall goes on.
@@ -58,7 +58,7 @@ void Controls::change_pawn(Life* was, Life* now) {
 }
 
 bool Controls::settle(Released& released) {
-  Life* pawn = world_.find_actor(released.id);
+  Entity* pawn = world_.find_actor(released.id);
   if (pawn == nullptr) return false;
   // A velocity that the game has given it since is the game's.
   pawn->driven = pawn->parent == nullptr && (!pawn->pushed || pawn->velocity == Vec3{});
@@ -79,7 +79,7 @@ bool Controls::settle(Released& released) {
   return pawn->driven;
 }
 
-const PawnSnapshot& Controls::snapshot(const Life& pawn) {
+const PawnSnapshot& Controls::snapshot(const Entity& pawn) {
   const PawnFacts& left = left_.peek(pawn);
   const Transform place = world_transform(pawn);
   snapshot_.id = pawn.id;
@@ -87,8 +87,8 @@ const PawnSnapshot& Controls::snapshot(const Life& pawn) {
   const bool unmoved = left.position == place.position;
   snapshot_.facts = {{place.position, place.rotation, pawn.velocity, left.grounded && unmoved},
                      unmoved ? left.remainder : Vec3{},
-                     vitals_.speed_factor(pawn),
-                     vitals_.alive(pawn),
+                     health_system_.speed_factor(pawn),
+                     health_system_.alive(pawn),
                      pawn.driven && pawn.pushed,
                      left.cooldown,
                      left.reload};
@@ -96,9 +96,9 @@ const PawnSnapshot& Controls::snapshot(const Life& pawn) {
   return snapshot_;
 }
 
-void Controls::store(Life& pawn, bool moved) {
+void Controls::store(Entity& pawn, bool moved) {
   const PawnFacts& facts = snapshot_.facts;
-  if (snapshot_.row[kJumpsWord] != pawn.words[kJumpsWord]) note_jump(pawn);
+  if (snapshot_.row[kTeleportsWord] != pawn.words[kTeleportsWord]) note_teleport(pawn);
   for (std::uint32_t word = 0; word < snapshot_.row.size(); ++word) write_word(pawn, word, snapshot_.row[word]);
   PawnFacts& left = left_[pawn];
   left.cooldown = facts.cooldown;
@@ -115,7 +115,7 @@ void Controls::store(Life& pawn, bool moved) {
   pawn.pushed = false;
 }
 
-void Controls::launch(Life& player, Life& pawn, const Launch& launch, const Archetype& input, Word key) {
+void Controls::launch(Entity& player, Entity& pawn, const Launch& launch, const Archetype& input, Word key) {
   ActorPool& pool = world_.pool(*launch.pool);
   const bool room = claim_room(pool);
   if (!launch.stock) {
@@ -138,7 +138,7 @@ void Controls::launch(Life& player, Life& pawn, const Launch& launch, const Arch
   store(pawn, false);
 }
 
-void Controls::step(Life& player, Life& pawn) {
+void Controls::step(Entity& player, Entity& pawn) {
   const InputQueue& queue = player.player->inputs[stepper_.input()->number];
   const bool idle = queue.idle();
   if (!idle && queue.current_tick() != world_.tick()) return;
@@ -152,7 +152,7 @@ void Controls::step(Life& player, Life& pawn) {
   }
 }
 
-void Controls::shoot(Life& player, Life& pawn) {
+void Controls::shoot(Entity& player, Entity& pawn) {
   const InputQueue& queue = player.player->inputs[trigger_->number];
   const NumberedInput& input = queue.current();
   const bool fire = queue.current_tick() == world_.tick() &&
@@ -170,8 +170,8 @@ void Controls::tick() {
   }
   std::erase_if(released_, [](const Released& released) { return !released.id; });
   for (const Player view : world_.front().players()) {
-    Life& player = *Internals::life(view);
-    Life* pawn = world_.find_actor(ActorId(player.words[kPawnWord]));
+    Entity& player = *Internals::entity(view);
+    Entity* pawn = world_.find_actor(ActorId(player.words[kPawnWord]));
     if (pawn == nullptr) continue;
     step(player, *pawn);
     if (trigger_ != nullptr && pawn->active) shoot(player, *pawn);

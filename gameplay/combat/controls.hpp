@@ -11,16 +11,16 @@ void describe_controls(const CombatConfig& config, ControlsDesc& controls);
 
 class Controls : private StepLog {
  public:
-  Controls(SpatialIndex& index, const CombatConfig& config, const Schema& schema, Vitals& vitals,
+  Controls(SpatialIndex& index, const CombatConfig& config, const Schema& schema, HealthSystem& health_system,
            Projectiles& projectiles);
 
   /// One step for each pawn whose input has come, or that can wait for it no longer, and for each that has been let go
   /// of and is not yet at rest.
   void tick();
   /// Either may be null.
-  void change_pawn(Life* was, Life* now);
+  void change_pawn(Entity* was, Entity* now);
   /// The pawn as its next step will find it. Lasts until the next call.
-  const PawnSnapshot& snapshot(const Life& pawn);
+  const PawnSnapshot& snapshot(const Entity& pawn);
 
  private:
   /// A pawn that has been let go of. It takes idle steps until it has landed.
@@ -35,20 +35,20 @@ class Controls : private StepLog {
   /// One step. False once it is an actor like any other.
   bool settle(Released& released);
   /// Puts back what a step has made of the snapshot.
-  void store(Life& pawn, bool moved);
-  void launch(Life& player, Life& pawn, const Launch& launch, const Archetype& input, Word key);
-  void step(Life& player, Life& pawn);
+  void store(Entity& pawn, bool moved);
+  void launch(Entity& player, Entity& pawn, const Launch& launch, const Archetype& input, Word key);
+  void step(Entity& player, Entity& pawn);
   /// For a shooting rule with an input of its own.
-  void shoot(Life& player, Life& pawn);
+  void shoot(Entity& player, Entity& pawn);
 
   WorldState& world_;
   const Level& level_;
   const CombatConfig& config_;
-  Vitals& vitals_;
+  HealthSystem& health_system_;
   Projectiles& projectiles_;
   Stepper stepper_;
   const Archetype* trigger_ = nullptr;  ///< That input.
-  PerLife<PawnFacts> left_;             ///< By each pawn's last step.
+  PerEntity<PawnFacts> left_;           ///< By each pawn's last step.
   std::vector<Released> released_;
   PawnSnapshot snapshot_;
 };

@@ -15,11 +15,11 @@ inline int read_counter(const Word* row, const Column& column) {
 }
 
 /// Adds to an int field as far as its range allows, whether or not it saturates. Gives what it added.
-inline std::int64_t add_to_counter(Life& life, const Column& column, std::int64_t amount) {
-  const auto was = held<std::int64_t>(column.codec.load(life.words + column.offset));
+inline std::int64_t add_to_counter(Entity& entity, const Column& column, std::int64_t amount) {
+  const auto was = held<std::int64_t>(column.codec.load(entity.words + column.offset));
   Word fitted = 0;
   column.codec.store(was + amount, &fitted);
-  write_word(life, column.offset, fitted);
+  write_word(entity, column.offset, fitted);
   return held<std::int64_t>(column.codec.load(&fitted)) - was;
 }
 

@@ -5,14 +5,14 @@
 
 namespace tidepool::detail {
 
-StockPawns::StockPawns(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, CombatNews& news)
-    : world_(index.world()), config_(config), vitals_(vitals), news_(news), places_(index, config) {
+StockPawns::StockPawns(SpatialIndex& index, const CombatConfig& config, HealthSystem& health_system, CombatEvents& news)
+    : world_(index.world()), config_(config), health_system_(health_system), news_(news), places_(index, config) {
   if (!config.pawns) return;
   pool_ = world_.find_pool(PoolId(config.pawns->pool));
   standings_.reserve(world_.players().archetype(), world_.players().stats().sleeping);
 }
 
-void StockPawns::on_possessed(const Life& player, bool has_pawn) {
+void StockPawns::on_possessed(const Entity& player, bool has_pawn) {
   if (pool_ == nullptr) return;
   Standing& standing = standings_[player];
   standing.had_pawn = true;
@@ -23,7 +23,7 @@ void StockPawns::on_possessed(const Life& player, bool has_pawn) {
 
 void StockPawns::end_match() {
   for (const Player player : world_.front().players()) {
-    Standing& standing = standings_[*Internals::life(player)];
+    Standing& standing = standings_[*Internals::entity(player)];
     standing = {.spectating = standing.spectating};
   }
 }
@@ -31,15 +31,15 @@ void StockPawns::end_match() {
 void StockPawns::tick() {
   if (pool_ == nullptr) return;
   for (const Player player : world_.front().players()) {
-    Life& life = *Internals::life(player);
-    const Standing& standing = standings_.peek(life);
+    Entity& entity = *Internals::entity(player);
+    const Standing& standing = standings_.peek(entity);
     if (!standing.entered || standing.spectating) continue;
     // One that finds the pool full is tried again in each tick.
-    if (world_.tick() >= standing.next_pawn && claim_room(*pool_)) (void)spawn(life);
+    if (world_.tick() >= standing.next_pawn && claim_room(*pool_)) (void)spawn(entity);
   }
 }
 
-Result<Actor> StockPawns::spawn(Life& player) {
+Result<Actor> StockPawns::spawn(Entity& player) {
   if (pool_ == nullptr) return Error{ErrorCode::invalid_argument, "spawn_pawn needs the pawns rule: add [stock.pawns]"};
   const Player view(player);
   if (!view.entered()) return Error{ErrorCode::refused, "that player has not entered the match yet"};
@@ -51,14 +51,14 @@ Result<Actor> StockPawns::spawn(Life& player) {
   if (!spawned) return spawned.error();
   const Actor pawn(**spawned);
   view.possess(pawn);
-  if (respawn) vitals_.protect(**spawned, config_.respawn->protection);
-  news_.tell(CombatNews::PawnSpawn{view, pawn});
+  if (respawn) health_system_.protect(**spawned, config_.respawn->protection);
+  news_.tell(CombatEvents::PawnSpawn{view, pawn});
   return pawn;
 }
 
 Team StockPawns::smallest_team() const {
   std::array<std::uint32_t, 256> sizes{};
-  for (const Player player : world_.front().players()) ++sizes[Internals::life(player)->own_team];
+  for (const Player player : world_.front().players()) ++sizes[Internals::entity(player)->own_team];
   return static_cast<Team>(std::min_element(sizes.begin() + 1, sizes.begin() + 1 + config_.pawns->teams) -
                            sizes.begin());
 }

@@ -1,21 +1,21 @@
 // The pawns and respawn rules: who gets a pawn, when and where.
 #pragma once
 
+#include "gameplay/combat/health_system.hpp"
 #include "gameplay/combat/spawn_places.hpp"
-#include "gameplay/combat/vitals.hpp"
 
 namespace tidepool::detail {
 
 class StockPawns {
  public:
-  StockPawns(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, CombatNews& news);
+  StockPawns(SpatialIndex& index, const CombatConfig& config, HealthSystem& health_system, CombatEvents& news);
 
   void tick();
   /// As in `Combat`.
-  Result<Actor> spawn(Life& player);
-  void set_spectating(const Life& player, bool spectating) { standings_[player].spectating = spectating; }
-  void on_possessed(const Life& player, bool has_pawn);
-  void on_entered(const Life& player) { standings_[player].entered = true; }
+  Result<Actor> spawn(Entity& player);
+  void set_spectating(const Entity& player, bool spectating) { standings_[player].spectating = spectating; }
+  void on_possessed(const Entity& player, bool has_pawn);
+  void on_entered(const Entity& player) { standings_[player].entered = true; }
   /// Spectators go on spectating.
   void end_match();
 
@@ -31,10 +31,10 @@ class StockPawns {
 
   WorldState& world_;
   const CombatConfig& config_;
-  Vitals& vitals_;
-  CombatNews& news_;
+  HealthSystem& health_system_;
+  CombatEvents& news_;
   ActorPool* pool_ = nullptr;  ///< Null without the rule.
-  PerLife<Standing> standings_;
+  PerEntity<Standing> standings_;
   SpawnPlaces places_;
 };
 

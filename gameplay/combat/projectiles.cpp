@@ -19,12 +19,13 @@ bool is_sound(const FireOptions& options) {
 
 }  // namespace
 
-Projectiles::Projectiles(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, CombatNews& news)
+Projectiles::Projectiles(SpatialIndex& index, const CombatConfig& config, HealthSystem& health_system,
+                         CombatEvents& news)
     : world_(index.world()),
       index_(index),
       queries_(index.front()),
       level_(index.level()),
-      vitals_(vitals),
+      health_system_(health_system),
       news_(news) {
   by_number_.resize(world_.catalog().pool_count());
   kinds_.reserve(config.projectiles.size());
@@ -38,7 +39,7 @@ Projectiles::Projectiles(SpatialIndex& index, const CombatConfig& config, Vitals
   }
 }
 
-void Projectiles::launch(Life& actor) {
+void Projectiles::launch(Entity& actor) {
   const Kind* kind = kind_of(actor.pool->archetype());
   if (kind == nullptr) return;
   if (actor.velocity == Vec3{}) {
@@ -52,7 +53,7 @@ Vec3 Projectiles::stray(Vec3 way, float spread) {
   return spread > 0 ? rotate(Quat::from_yaw(world_.random().between(-spread, spread)), way) : way;
 }
 
-Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOptions& options, Word key) {
+Result<Actor> Projectiles::fire(Entity& shooter, ActorPool* pool, const FireOptions& options, Word key) {
   if (pool == nullptr) return Error{ErrorCode::unknown_pool, "the game has no such pool to fire from"};
   const Kind* kind = kind_of(pool->archetype());
   if (kind == nullptr) {
@@ -80,19 +81,19 @@ Result<Actor> Projectiles::fire(Life& shooter, ActorPool* pool, const FireOption
   const auto shot = world_.activate(*pool, {.transform = {.position = start, .rotation = heading}, .owner = by.player});
   if (!shot) return shot.error();
 
-  Life& life = **shot;
-  const Actor projectile(life);
-  set_velocity(life, rotate(heading, kProjectileAhead) * options.speed.value_or(kind->config->speed));
+  Entity& entity = **shot;
+  const Actor projectile(entity);
+  set_velocity(entity, rotate(heading, kProjectileAhead) * options.speed.value_or(kind->config->speed));
   projectile.set_team(by.team);
-  flights_[life] = {by, options.damage.value_or(kind->config->damage), life.local.position,
-                    *socket != 0 ? std::optional(body.position) : std::nullopt};
+  flights_[entity] = {by, options.damage.value_or(kind->config->damage), entity.local.position,
+                      *socket != 0 ? std::optional(body.position) : std::nullopt};
   if (options.as_seen) {
-    flights_[life].lag = index_.lag_of(*options.as_seen);
-    flights_[life].viewer = options.as_seen->player;
+    flights_[entity].lag = index_.lag_of(*options.as_seen);
+    flights_[entity].viewer = options.as_seen->player;
   }
-  news_.tell(CombatNews::Shot{Actor(shooter), projectile});
-  set_prediction_key(&life, key);
-  set_prediction_key(play_effect(kind->muzzle_effect, shooter, life.local.position, heading, by.player), key);
+  news_.tell(CombatEvents::Shot{Actor(shooter), projectile});
+  set_prediction_key(&entity, key);
+  set_prediction_key(play_effect(kind->muzzle_effect, shooter, entity.local.position, heading, by.player), key);
   return projectile;
 }
 
@@ -100,21 +101,21 @@ void Projectiles::tick() {
   const float dt = world_.front().dt();
   for (const Kind& kind : kinds_) {
     for (const Actor projectile : kind.pool->range<Actor>()) {
-      Life& life = *Internals::life(projectile);
-      if (life.born < world_.tick() && life.parent == nullptr) step(kind, life, dt);
+      Entity& entity = *Internals::entity(projectile);
+      if (entity.born < world_.tick() && entity.parent == nullptr) step(kind, entity, dt);
     }
   }
 }
 
-bool Projectiles::can_hit(const Life& projectile, const Life& target) const {
+bool Projectiles::can_hit(const Entity& projectile, const Entity& target) const {
   const Instigator& by = flights_.peek(projectile).by;
-  for (const Life* part = &target; part != nullptr; part = part->parent) {
+  for (const Entity* part = &target; part != nullptr; part = part->parent) {
     if (part->id == by.actor || part == &projectile) return false;
   }
-  return vitals_.alive(target) && !vitals_.spares(by, target);
+  return health_system_.alive(target) && !health_system_.spares(by, target);
 }
 
-bool Projectiles::sheltered(const Life& target, Vec3 blast, const std::optional<Sight>& sight) const {
+bool Projectiles::sheltered(const Entity& target, Vec3 blast, const std::optional<Sight>& sight) const {
   const Vec3 middle = index_.centre_of(target, sight);
   if (!level_.separates(blast, middle)) return false;
   const auto [radius, height] = world_.catalog().desc(target.pool->archetype()).shape;
@@ -122,24 +123,24 @@ bool Projectiles::sheltered(const Life& target, Vec3 blast, const std::optional<
   return level_.separates(blast, top);
 }
 
-Projectiles::Flight& Projectiles::claim(const Life& projectile) {
-  Flight& flight = flights_[projectile];
+Projectiles::ProjectileState& Projectiles::claim(const Entity& projectile) {
+  ProjectileState& flight = flights_[projectile];
   if (std::exchange(flight.unclaimed, false)) {
-    const Life* owner = world_.find_player(projectile.owner);
+    const Entity* owner = world_.find_player(projectile.owner);
     flight.by = {owner != nullptr ? ActorId(owner->words[kPawnWord]) : ActorId(), projectile.owner, projectile.team()};
   }
   return flight;
 }
 
-QueryFilter Projectiles::filter_for(const Kind& kind, const Life& projectile) const {
-  const Flight& flight = flights_.peek(projectile);
+QueryFilter Projectiles::filter_for(const Kind& kind, const Entity& projectile) const {
+  const ProjectileState& flight = flights_.peek(projectile);
   return {.layers = kind.hits,
-          .accept = [this, &projectile](Actor target) { return can_hit(projectile, *Internals::life(target)); },
+          .accept = [this, &projectile](Actor target) { return can_hit(projectile, *Internals::entity(target)); },
           .as_seen = Sight{flight.viewer, static_cast<double>(world_.tick()) - flight.lag}};
 }
 
-void Projectiles::step(const Kind& kind, Life& projectile, float dt) {
-  Flight& flight = claim(projectile);
+void Projectiles::step(const Kind& kind, Entity& projectile, float dt) {
+  ProjectileState& flight = claim(projectile);
   const Vec3 here = projectile.local.position;
   const Vec3 stride = projectile.velocity * dt;
   // The bounds may have cut its step short. But if the game has moved it, it did not fly all the way from there.
@@ -161,32 +162,32 @@ void Projectiles::step(const Kind& kind, Life& projectile, float dt) {
   }
 }
 
-void Projectiles::land(const Kind& kind, Life& projectile, const Contact& contact) {
-  const Flight flight = flights_[projectile];
+void Projectiles::land(const Kind& kind, Entity& projectile, const Contact& contact) {
+  const ProjectileState flight = flights_[projectile];
   // First, so that no hook can end it for another cause, or be hit by it again.
   set_local_position(projectile, contact.position);
   world_.deactivate(projectile, contact.actor ? Cause::hit : Cause::blocked);
   play_effect(kind.hit_effect, projectile, level_.nearest_free(contact.point), facing(contact.normal),
               flight.by.player);
 
-  Life* struck = contact.actor ? Internals::life(*contact.actor) : nullptr;
-  const int taken = struck != nullptr ? vitals_.damage(*struck, flight.damage, {flight.by, projectile.id}) : 0;
+  Entity* struck = contact.actor ? Internals::entity(*contact.actor) : nullptr;
+  const int taken = struck != nullptr ? health_system_.damage(*struck, flight.damage, {flight.by, projectile.id}) : 0;
   if (kind.config->blast_radius > 0) blast(kind, projectile, struck);
   news_.tell(Hit{Actor(projectile), flight.by, contact, taken});
 }
 
-void Projectiles::blast(const Kind& kind, const Life& projectile, const Life* struck) {
-  const Flight flight = flights_.peek(projectile);
+void Projectiles::blast(const Kind& kind, const Entity& projectile, const Entity* struck) {
+  const ProjectileState flight = flights_.peek(projectile);
   const QueryFilter filter = filter_for(kind, projectile);
   const Vec3 centre = world_transform(projectile).position;
   queries_.overlap(centre, kind.config->blast_radius, filter, [&](Actor near) {
-    Life& life = *Internals::life(near);
-    if (&life != struck && !sheltered(life, centre, filter.as_seen))
-      vitals_.damage(life, flight.damage, {flight.by, projectile.id});
+    Entity& entity = *Internals::entity(near);
+    if (&entity != struck && !sheltered(entity, centre, filter.as_seen))
+      health_system_.damage(entity, flight.damage, {flight.by, projectile.id});
   });
 }
 
-void Projectiles::on_deactivated(Life& actor) {
+void Projectiles::on_deactivated(Entity& actor) {
   const Kind* kind = actor.cause == Cause::expired ? kind_of(actor.pool->archetype()) : nullptr;
   if (kind != nullptr && kind->config->blast_radius > 0) expired_.push_back({&actor, actor.id});
 }

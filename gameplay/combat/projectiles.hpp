@@ -1,7 +1,7 @@
 // Projectiles: the world moves them, and this finds what they met on the way.
 #pragma once
 
-#include "gameplay/combat/vitals.hpp"
+#include "gameplay/combat/health_system.hpp"
 #include "server/query/spatial_index.hpp"
 
 namespace tidepool::detail {
@@ -11,19 +11,19 @@ inline constexpr float kMaxCombatSpeed = 1e6F;
 
 class Projectiles {
  public:
-  Projectiles(SpatialIndex& index, const CombatConfig& config, Vitals& vitals, CombatNews& news);
+  Projectiles(SpatialIndex& index, const CombatConfig& config, HealthSystem& health_system, CombatEvents& news);
 
   [[nodiscard]] bool has(const ActorPool* pool) const {
     return pool != nullptr && kind_of(pool->archetype()) != nullptr;
   }
   /// As in `Combat`. The projectile and its muzzle effect get `key`, if the shooter's client has predicted them.
-  Result<Actor> fire(Life& shooter, ActorPool* pool, const FireOptions& options, Word key = 0);
+  Result<Actor> fire(Entity& shooter, ActorPool* pool, const FireOptions& options, Word key = 0);
   /// For any actor that has just been activated.
-  void launch(Life& actor);
+  void launch(Entity& actor);
   /// After the world has moved them, and before anything else can.
   void tick();
   /// For any actor that has just been deactivated.
-  void on_deactivated(Life& actor);
+  void on_deactivated(Entity& actor);
   /// Sets off the blasts of those whose lifespan has ended. False if there were none.
   bool explode_expired();
 
@@ -35,7 +35,7 @@ class Projectiles {
     ActorPool* muzzle_effect;
     ActorPool* hit_effect;
   };
-  struct Flight {
+  struct ProjectileState {
     Instigator by{};
     int damage = 0;
     Vec3 from{};  ///< Where its next step begins.
@@ -50,26 +50,26 @@ class Projectiles {
     return pool.number < by_number_.size() ? by_number_[pool.number] : nullptr;
   }
   [[nodiscard]] Vec3 stray(Vec3 way, float spread);
-  [[nodiscard]] bool can_hit(const Life& projectile, const Life& target) const;
+  [[nodiscard]] bool can_hit(const Entity& projectile, const Entity& target) const;
   /// Whether the level keeps a blast from both the middle and the top of `target`, where `sight` has it.
-  [[nodiscard]] bool sheltered(const Life& target, Vec3 blast, const std::optional<Sight>& sight) const;
+  [[nodiscard]] bool sheltered(const Entity& target, Vec3 blast, const std::optional<Sight>& sight) const;
   /// The projectile's flight, with a shooter.
-  Flight& claim(const Life& projectile);
-  [[nodiscard]] QueryFilter filter_for(const Kind& kind, const Life& projectile) const;
+  ProjectileState& claim(const Entity& projectile);
+  [[nodiscard]] QueryFilter filter_for(const Kind& kind, const Entity& projectile) const;
   /// Hurts all that is near the projectile, but for `struck`.
-  void blast(const Kind& kind, const Life& projectile, const Life* struck);
-  void step(const Kind& kind, Life& projectile, float dt);
-  void land(const Kind& kind, Life& projectile, const Contact& contact);
+  void blast(const Kind& kind, const Entity& projectile, const Entity* struck);
+  void step(const Kind& kind, Entity& projectile, float dt);
+  void land(const Kind& kind, Entity& projectile, const Contact& contact);
 
   WorldState& world_;
   SpatialIndex& index_;
   Queries& queries_;
   const Level& level_;
-  Vitals& vitals_;
-  CombatNews& news_;
+  HealthSystem& health_system_;
+  CombatEvents& news_;
   std::vector<Kind> kinds_;
   std::vector<const Kind*> by_number_;
-  PerLife<Flight> flights_;
+  PerEntity<ProjectileState> flights_;
   Ring<WorldState::Held> expired_;
 };
 

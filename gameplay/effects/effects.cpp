@@ -15,14 +15,14 @@ struct EffectSystemSlot : System {
   Effects front;
 };
 
-Life* find_effect(const WorldState& world, ActorId id) {
-  Life* life = world.find_actor(id);
-  return life != nullptr && life->pool->archetype().is_effect ? life : nullptr;
+Entity* find_effect(const WorldState& world, ActorId id) {
+  Entity* entity = world.find_actor(id);
+  return entity != nullptr && entity->pool->archetype().is_effect ? entity : nullptr;
 }
 
-Result<Word> socket_of(const WorldState& world, const Life& parent, const EffectAnchor& anchor) {
+Result<Word> socket_of(const WorldState& world, const Entity& parent, const EffectAnchor& anchor) {
   if (!anchor.part) return find_socket(parent, anchor.socket);
-  const Life* part = world.find_item(anchor.part);
+  const Entity* part = world.find_item(anchor.part);
   if (part == nullptr || part->parent != &parent || &part->pool->archetype() != parent.pool->archetype().parts()) {
     return Error{ErrorCode::stale_id, "the actor does not have that part"};
   }
@@ -51,18 +51,18 @@ Result<Actor> Effects::spawn(PoolId pool, const EffectOptions& options) {
   auto effect = world_.front().activate(
       pool, {.transform = options.transform, .owner = options.owner, .lifespan = options.lifespan});
   if (!effect) return effect;
-  detail::Life& life = *detail::Internals::life(*effect);
-  detail::write_word(life, detail::kResetWord, options.reset ? 1 : 0);
+  detail::Entity& entity = *detail::Internals::entity(*effect);
+  detail::write_word(entity, detail::kResetWord, options.reset ? 1 : 0);
   if (!options.auto_activate) {
-    detail::write_word(life, detail::kPlayingWord, 0);
-    world_.set_lifespan(life, life.lifespan);
+    detail::write_word(entity, detail::kPlayingWord, 0);
+    world_.set_lifespan(entity, entity.lifespan);
   }
   return effect;
 }
 
 Result<Actor> Effects::spawn_attached(PoolId pool, const EffectAnchor& anchor, const EffectOptions& options) {
   const Error gone{ErrorCode::stale_id, "no such parent"};
-  detail::Life* parent = world_.find_actor(anchor.actor);
+  detail::Entity* parent = world_.find_actor(anchor.actor);
   if (parent == nullptr) return gone;
   const auto socket = detail::socket_of(world_, *parent, anchor);
   if (!socket) return socket.error();
@@ -78,30 +78,30 @@ Result<Actor> Effects::spawn_attached(PoolId pool, const EffectAnchor& anchor, c
   placed.transform = {.position = world_.catalog().manifest().bounds.min};
   auto effect = spawn(pool, placed);
   if (!effect) return effect;
-  detail::Life& life = *detail::Internals::life(*effect);
+  detail::Entity& entity = *detail::Internals::entity(*effect);
   if (!parent->active) {
     // The pool was full, and has just recycled the parent.
-    world_.deactivate(life, Cause::parent_slept);
+    world_.deactivate(entity, Cause::parent_slept);
     return gone;
   }
-  detail::attach_at(life, *parent, *socket,
+  detail::attach_at(entity, *parent, *socket,
                     {.offset = *offset, .keep_world = anchor.keep_world, .with_parent = anchor.with_parent});
-  detail::write_word(life, detail::kPartWord, anchor.part.bits());
+  detail::write_word(entity, detail::kPartWord, anchor.part.bits());
   return effect;
 }
 
 bool Effects::play(ActorId effect) {
-  detail::Life* life = detail::find_effect(world_, effect);
-  if (life == nullptr || life->words[detail::kPlayingWord] != 0) return false;
-  detail::write_word(*life, detail::kPlayingWord, 1);
-  detail::write_word(*life, detail::kDelayWord, static_cast<detail::Word>(world_.tick() - life->born));
-  world_.set_lifespan(*life, life->lifespan);
+  detail::Entity* entity = detail::find_effect(world_, effect);
+  if (entity == nullptr || entity->words[detail::kPlayingWord] != 0) return false;
+  detail::write_word(*entity, detail::kPlayingWord, 1);
+  detail::write_word(*entity, detail::kDelayWord, static_cast<detail::Word>(world_.tick() - entity->born));
+  world_.set_lifespan(*entity, entity->lifespan);
   return true;
 }
 
 bool Effects::playing(ActorId effect) const {
-  const detail::Life* life = detail::find_effect(world_, effect);
-  return life != nullptr && life->words[detail::kPlayingWord] != 0;
+  const detail::Entity* entity = detail::find_effect(world_, effect);
+  return entity != nullptr && entity->words[detail::kPlayingWord] != 0;
 }
 
 }  // namespace tidepool

@@ -8,7 +8,7 @@
 namespace tidepool::detail {
 namespace {
 
-void write_part(Life& part, const PartSystem::Row& row) {
+void write_part(Entity& part, const PartSystem::Row& row) {
   write_word(part, kPartClassWord, row.part_class);
   write_word(part, kPartSocketWord, row.socket);
   write_word(part, kCollisionWord, row.collision == PartCollision::own ? 1 : 0);
@@ -18,17 +18,17 @@ void write_part(Life& part, const PartSystem::Row& row) {
 
 void install_parts(WorldState& world) { world.install(SystemSlot::parts, std::make_unique<PartSystem>(world)); }
 
-Life* PartSystem::find_part(ItemId id) const {
-  Life* item = world_.find_item(id);
+Entity* PartSystem::find_part(ItemId id) const {
+  Entity* item = world_.find_item(id);
   return item != nullptr && &item->pool->archetype() == item->parent->pool->archetype().parts() ? item : nullptr;
 }
 
-void PartSystem::note_change(const Life& part) {
+void PartSystem::note_change(const Entity& part) {
   if (part.words[kPartClassWord] != 0 && !listeners_.empty()) changed_.push_back(part.parent->id);
 }
 
-void PartSystem::strand_effects(const Life& part) {
-  for (const Life* child = part.parent->children.front(); child != nullptr; child = child->sibling.next) {
+void PartSystem::strand_effects(const Entity& part) {
+  for (const Entity* child = part.parent->children.front(); child != nullptr; child = child->sibling.next) {
     if (child->pool->archetype().is_effect && child->words[kPartWord] == part.id.bits()) {
       stranded_.emplace_back(child->id, part.id.bits());
     }
@@ -39,7 +39,7 @@ void PartSystem::drop_stranded() {
   while (!stranded_.empty()) {
     const auto [id, part] = stranded_.back();
     stranded_.pop_back();
-    Life* effect = world_.find_actor(id);
+    Entity* effect = world_.find_actor(id);
     if (effect == nullptr || effect->words[kPartWord] != part) continue;
     if (effect->with_parent == WithParent::sleep) {
       world_.deactivate(*effect, Cause::parent_slept);
@@ -49,7 +49,7 @@ void PartSystem::drop_stranded() {
   }
 }
 
-Result<ItemId> PartSystem::add(Life& pawn, const Row& row) {
+Result<ItemId> PartSystem::add(Entity& pawn, const Row& row) {
   const auto part = add_item(pawn, *pawn.pool->archetype().parts());
   if (!part) return part.error();
   write_part(**part, row);
@@ -57,7 +57,7 @@ Result<ItemId> PartSystem::add(Life& pawn, const Row& row) {
   return ItemId((*part)->id.bits());
 }
 
-void PartSystem::change(Life& part, const Row& row) {
+void PartSystem::change(Entity& part, const Row& row) {
   const bool same = part.words[kPartClassWord] == row.part_class && part.words[kPartSocketWord] == row.socket &&
                     (part.words[kCollisionWord] != 0) == (row.collision == PartCollision::own);
   if (same) return;
@@ -68,7 +68,7 @@ void PartSystem::change(Life& part, const Row& row) {
 }
 
 /// Clients know a quiet clear by its cause.
-void PartSystem::remove(Life& part, Observers observers) {
+void PartSystem::remove(Entity& part, Observers observers) {
   if (observers == Observers::tell) note_change(part);
   strand_effects(part);
   remove_item(part, observers == Observers::tell ? Cause::released : Cause::cleared);
@@ -82,7 +82,7 @@ std::vector<PartSystem::Wanted>* PartSystem::wanted_by(PlayerId player) {
   return &wardrobe.wanted;
 }
 
-void PartSystem::wear(Life& pawn, Wanted& wanted) {
+void PartSystem::wear(Entity& pawn, Wanted& wanted) {
   if (pawn.pool->archetype().parts() == nullptr) return;
   wanted.row.socket = number_of(world_.catalog().desc(pawn.pool->archetype()).sockets, wanted.socket);
   if (const auto part = add(pawn, wanted.row)) {
@@ -93,10 +93,10 @@ void PartSystem::wear(Life& pawn, Wanted& wanted) {
 }
 
 void PartSystem::take_off(Wanted& wanted) {
-  if (Life* part = find_part(std::exchange(wanted.worn, {}))) remove(*part, Observers::tell);
+  if (Entity* part = find_part(std::exchange(wanted.worn, {}))) remove(*part, Observers::tell);
 }
 
-void PartSystem::on_possessed(Life& player, Life* /*was*/, Life* now) {
+void PartSystem::on_possessed(Entity& player, Entity* /*was*/, Entity* now) {
   for (Wanted& wanted : *wanted_by(player.owner)) {
     take_off(wanted);
     if (now != nullptr) wear(*now, wanted);
@@ -109,7 +109,7 @@ void PartSystem::after_timers() {
   std::ranges::sort(telling_);
   telling_.erase(std::unique(telling_.begin(), telling_.end()), telling_.end());
   for (const ActorId id : telling_) {
-    if (Life* pawn = world_.find_actor(id)) listeners_.call(0, Actor(*pawn));
+    if (Entity* pawn = world_.find_actor(id)) listeners_.call(0, Actor(*pawn));
   }
   telling_.clear();
   drop_stranded();

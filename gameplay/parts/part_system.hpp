@@ -29,22 +29,22 @@ class PartSystem : public System {
   [[nodiscard]] Listeners<Actor>& listeners() { return listeners_; }
 
   /// Null unless it is an item of a list of parts.
-  [[nodiscard]] Life* find_part(ItemId id) const;
+  [[nodiscard]] Entity* find_part(ItemId id) const;
   /// `pawn` must be active, and have parts.
-  Result<ItemId> add(Life& pawn, const Row& row);
-  void change(Life& part, const Row& row);
-  void remove(Life& part, Observers observers);
+  Result<ItemId> add(Entity& pawn, const Row& row);
+  void change(Entity& part, const Row& row);
+  void remove(Entity& part, Observers observers);
 
   /// Null if the player has left.
   std::vector<Wanted>* wanted_by(PlayerId player);
   WantedPartId next_wanted_id() { return WantedPartId{++wanted_count_}; }
-  void wear(Life& pawn, Wanted& wanted);
+  void wear(Entity& pawn, Wanted& wanted);
   void take_off(Wanted& wanted);
 
   /// Ends or detaches the effects whose part has gone.
   void drop_stranded();
 
-  void on_possessed(Life& player, Life* was, Life* now) override;
+  void on_possessed(Entity& player, Entity* was, Entity* now) override;
   void after_timers() override;
 
  private:
@@ -53,8 +53,8 @@ class PartSystem : public System {
     std::vector<Wanted> wanted{};
   };
 
-  void note_change(const Life& part);
-  void strand_effects(const Life& part);
+  void note_change(const Entity& part);
+  void strand_effects(const Entity& part);
 
   WorldState& world_;
   Parts front_{*this};

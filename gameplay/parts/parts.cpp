@@ -9,11 +9,11 @@
 namespace tidepool {
 namespace {
 
-using detail::Life;
+using detail::Entity;
 using detail::PartSystem;
 
 /// With no pawn, the socket is left out.
-Result<PartSystem::Row> row_of(const Manifest& manifest, const Life* pawn, const CharacterPart& part) {
+Result<PartSystem::Row> row_of(const Manifest& manifest, const Entity* pawn, const CharacterPart& part) {
   PartSystem::Row row{.part_class = detail::number_of(manifest.part_classes, part.part_class),
                       .collision = part.collision};
   if (row.part_class == 0 && !part.part_class.empty()) {
@@ -29,17 +29,17 @@ Result<PartSystem::Row> row_of(const Manifest& manifest, const Life* pawn, const
 }
 
 /// Null if it has none.
-Life* first_part(const detail::WorldState& world, ActorId id) {
-  const Life* pawn = world.find_actor(id);
+Entity* first_part(const detail::WorldState& world, ActorId id) {
+  const Entity* pawn = world.find_actor(id);
   const detail::Archetype* list = pawn != nullptr ? pawn->pool->archetype().parts() : nullptr;
   return list != nullptr ? detail::head_of(*pawn, *list).items.front() : nullptr;
 }
 
-std::size_t worn_count(PartSystem& system, const Life& pawn) {
+std::size_t worn_count(PartSystem& system, const Entity& pawn) {
   const auto* wanted = system.wanted_by(pawn.owner);
   if (wanted == nullptr) return 0;
   return static_cast<std::size_t>(std::ranges::count_if(*wanted, [&](const PartSystem::Wanted& one) {
-    const Life* part = system.find_part(one.worn);
+    const Entity* part = system.find_part(one.worn);
     return part != nullptr && part->parent == &pawn;
   }));
 }
@@ -53,23 +53,23 @@ Error too_many_parts(const std::string& whose) {
 Parts& World::parts() { return state_.system<PartSystem>(detail::SystemSlot::parts).front(); }
 
 Result<ItemId> Parts::add(ActorId pawn, const CharacterPart& part) {
-  Life* life = system_.world().find_actor(pawn);
-  if (life == nullptr) return Error{ErrorCode::stale_id, "that life of the pawn is over"};
-  const detail::Archetype& pool = life->pool->archetype();
+  Entity* entity = system_.world().find_actor(pawn);
+  if (entity == nullptr) return Error{ErrorCode::stale_id, "that life of the pawn is over"};
+  const detail::Archetype& pool = entity->pool->archetype();
   if (pool.parts() == nullptr) {
     return Error{ErrorCode::invalid_argument,
                  "pool " + detail::quote(pool.name) + " has no parts: give it parts = true"};
   }
-  const auto row = row_of(system_.world().catalog().manifest(), life, part);
+  const auto row = row_of(system_.world().catalog().manifest(), entity, part);
   if (!row) return row.error();
-  if (detail::head_of(*life, *pool.parts()).size - worn_count(system_, *life) >= limits::kMaxParts) {
+  if (detail::head_of(*entity, *pool.parts()).size - worn_count(system_, *entity) >= limits::kMaxParts) {
     return too_many_parts("the pawn has");
   }
-  return system_.add(*life, *row);
+  return system_.add(*entity, *row);
 }
 
 Result<void> Parts::change(ItemId id, const CharacterPart& part) {
-  Life* item = system_.find_part(id);
+  Entity* item = system_.find_part(id);
   if (item == nullptr) return Error{ErrorCode::stale_id, "that part has been removed"};
   const auto row = row_of(system_.world().catalog().manifest(), item->parent, part);
   if (!row) return row.error();
@@ -79,20 +79,20 @@ Result<void> Parts::change(ItemId id, const CharacterPart& part) {
 }
 
 bool Parts::remove(ItemId id) {
-  Life* item = system_.find_part(id);
+  Entity* item = system_.find_part(id);
   if (item != nullptr) system_.remove(*item, Observers::tell);
   system_.drop_stranded();
   return item != nullptr;
 }
 
 void Parts::clear(ActorId pawn, Observers observers) {
-  while (Life* part = first_part(system_.world(), pawn)) system_.remove(*part, observers);
+  while (Entity* part = first_part(system_.world(), pawn)) system_.remove(*part, observers);
   system_.drop_stranded();
 }
 
 std::vector<Parts::Entry> Parts::of(ActorId pawn) const {
   std::vector<Entry> parts;
-  for (const Life* item = first_part(system_.world(), pawn); item != nullptr; item = item->sibling.next) {
+  for (const Entity* item = first_part(system_.world(), pawn); item != nullptr; item = item->sibling.next) {
     parts.push_back(
         {ItemId(item->id.bits()), system_.world().catalog().part(item->parent->pool->archetype(), item->words)});
   }
@@ -102,7 +102,7 @@ std::vector<Parts::Entry> Parts::of(ActorId pawn) const {
 TagSet Parts::tags(ActorId pawn, std::string_view prefix) const {
   const detail::Catalog& catalog = system_.world().catalog();
   TagSet all;
-  for (const Life* item = first_part(system_.world(), pawn); item != nullptr; item = item->sibling.next) {
+  for (const Entity* item = first_part(system_.world(), pawn); item != nullptr; item = item->sibling.next) {
     all |= catalog.part_tags(item->words);
   }
   return tags_below(catalog.manifest(), all, prefix);
@@ -132,7 +132,7 @@ Result<WantedPartId> Parts::want(PlayerId player, const CharacterPart& part) {
         "no pool has parts = true" + (part.socket.empty() ? "" : " and a socket " + detail::quote(part.socket))};
   }
   wanted->push_back({system_.next_wanted_id(), *row, std::string(part.socket)});
-  if (Life* pawn = world.find_actor(ActorId(world.find_player(player)->words[detail::kPawnWord]))) {
+  if (Entity* pawn = world.find_actor(ActorId(world.find_player(player)->words[detail::kPawnWord]))) {
     system_.wear(*pawn, wanted->back());
   }
   return wanted->back().id;

@@ -8,20 +8,20 @@ namespace tidepool {
 namespace {
 
 using detail::Capsule;
+using detail::Entity;
 using detail::greater;
 using detail::lesser;
-using detail::Life;
 
 /// Boxes are judged in floats, with this much to spare for numbers of this size, and shapes have the last word.
 float rounding_allowance(Vec3 near, float distance) {
   return 1e-4F + 2e-6F * (std::abs(near.x) + std::abs(near.y) + std::abs(near.z) + distance);
 }
 
-bool passes_filter(const QueryFilter& filter, Life& life) {
-  return life.id != filter.ignore && (!filter.accept || filter.accept(Actor(life)));
+bool passes_filter(const QueryFilter& filter, Entity& entity) {
+  return entity.id != filter.ignore && (!filter.accept || filter.accept(Actor(entity)));
 }
 
-/// Calls `visit(life, distance)` for each body within `radius` of `centre`. `visit` may lower `radius`.
+/// Calls `visit(entity, distance)` for each body within `radius` of `centre`. `visit` may lower `radius`.
 template <class Visit>
 void search_ball(detail::SpatialIndex& index, Vec3 centre, const float& radius, const QueryFilter& filter,
                  const Visit& visit) {
@@ -35,10 +35,10 @@ void search_ball(detail::SpatialIndex& index, Vec3 centre, const float& radius, 
     return dot(outside, outside);
   };
   float limit = square_reach();
-  index.search(filter, limit, square_distance, [&](Life& life, const Capsule& capsule) {
+  index.search(filter, limit, square_distance, [&](Entity& entity, const Capsule& capsule) {
     const float distance = capsule.distance_to(centre);
     if (distance > radius) return;
-    visit(life, distance);
+    visit(entity, distance);
     limit = square_reach();
   });
 }
@@ -66,11 +66,11 @@ class BoxEntry {
 };
 
 /// Of a sphere that touches that actor's shape at this share of its step.
-Contact contact_with(Life& life, const Capsule& shape, Vec3 from, Vec3 step, float share) {
+Contact contact_with(Entity& entity, const Capsule& shape, Vec3 from, Vec3 step, float share) {
   const Vec3 position = from + step * share, inner = shape.nearest_on_line(position);
   const Vec3 out = position != inner ? position - inner : -step;
   const Vec3 normal = out != Vec3{} ? normalized(out) : Vec3{0, 0, 1};
-  return {Actor(life), std::hypot(step.x, step.y, step.z) * share, position, inner + normal * shape.radius, normal};
+  return {Actor(entity), std::hypot(step.x, step.y, step.z) * share, position, inner + normal * shape.radius, normal};
 }
 
 }  // namespace
@@ -94,15 +94,15 @@ Result<LayerSet> Queries::layers(std::initializer_list<std::string> names) const
 }
 
 LayerSet Queries::layer_of(ActorId actor) const {
-  const Life* life = index_.world().find_actor(actor);
-  return life != nullptr ? index_.layer_of(*life) : LayerSet();
+  const Entity* entity = index_.world().find_actor(actor);
+  return entity != nullptr ? index_.layer_of(*entity) : LayerSet();
 }
 
 std::size_t Queries::overlap(Vec3 centre, float radius, std::span<ActorId> found, const QueryFilter& filter) const {
   std::size_t count = 0;
-  search_ball(index_, centre, radius, filter, [&](Life& life, float /*distance*/) {
-    if (!passes_filter(filter, life)) return;
-    if (count < found.size()) found[count] = life.id;
+  search_ball(index_, centre, radius, filter, [&](Entity& entity, float /*distance*/) {
+    if (!passes_filter(filter, entity)) return;
+    if (count < found.size()) found[count] = entity.id;
     ++count;
   });
   return count;
@@ -112,20 +112,20 @@ void Queries::visit_overlap(Vec3 centre, float radius, const QueryFilter& filter
                             const std::function<void(Actor)>& visit) const {
   std::vector<ActorId>& found = index_.found();
   const std::size_t first = found.size();
-  search_ball(index_, centre, radius, filter, [&](Life& life, float /*distance*/) {
-    if (passes_filter(filter, life)) found.push_back(life.id);
+  search_ball(index_, centre, radius, filter, [&](Entity& entity, float /*distance*/) {
+    if (passes_filter(filter, entity)) found.push_back(entity.id);
   });
   for (std::size_t i = first; i < found.size(); ++i) {
-    if (Life* life = index_.world().find_actor(found[i])) visit(Actor(*life));
+    if (Entity* entity = index_.world().find_actor(found[i])) visit(Actor(*entity));
   }
   found.resize(first);
 }
 
 std::optional<Actor> Queries::nearest(Vec3 centre, float radius, const QueryFilter& filter) const {
-  Life* best = nullptr;
-  search_ball(index_, centre, radius, filter, [&](Life& life, float distance) {
-    if ((best != nullptr && distance == radius && best->id < life.id) || !passes_filter(filter, life)) return;
-    best = &life;
+  Entity* best = nullptr;
+  search_ball(index_, centre, radius, filter, [&](Entity& entity, float distance) {
+    if ((best != nullptr && distance == radius && best->id < entity.id) || !passes_filter(filter, entity)) return;
+    best = &entity;
     radius = distance;
   });
   return best != nullptr ? std::optional(Actor(*best)) : std::nullopt;
@@ -143,14 +143,14 @@ std::optional<Contact> Queries::sweep(Vec3 from, Vec3 to, float radius, const Qu
 
   double first = wall ? wall->share : 1;
   auto limit = static_cast<float>(first);
-  Life* met = nullptr;
+  Entity* met = nullptr;
   Capsule shape;
   const BoxEntry entry(from, step, radius + rounding_allowance(from, way * limit + radius));
-  index_.search(filter, limit, entry, [&](Life& life, const Capsule& capsule) {
+  index_.search(filter, limit, entry, [&](Entity& entity, const Capsule& capsule) {
     const std::optional<double> share = capsule.first_touch(from, to, radius);
-    if (!share || *share > first || (met != nullptr && *share == first && met->id < life.id)) return;
-    if (!passes_filter(filter, life)) return;
-    met = &life;
+    if (!share || *share > first || (met != nullptr && *share == first && met->id < entity.id)) return;
+    if (!passes_filter(filter, entity)) return;
+    met = &entity;
     shape = capsule;
     first = *share;
     limit = static_cast<float>(first);
@@ -170,12 +170,12 @@ std::optional<Contact> detail::sweep_for_a_tick(SpatialIndex& index, Vec3 from, 
   const auto entry = [&](const Bounds& box) {
     return BoxEntry(from, step, radius + rounding_allowance(from, way + radius))(box);
   };
-  index.search_fast(filter, limit, entry, [&](Life& life, Capsule shape, Vec3 move) {
+  index.search_fast(filter, limit, entry, [&](Entity& entity, Capsule shape, Vec3 move) {
     const std::optional<double> share = shape.first_touch(from, to - move, radius);
-    if (!share || *share >= limit || !passes_filter(filter, life)) return;
+    if (!share || *share >= limit || !passes_filter(filter, entity)) return;
     limit = static_cast<float>(*share);
     shape.centre += move * limit;
-    contact = contact_with(life, shape, from, step, limit);
+    contact = contact_with(entity, shape, from, step, limit);
   });
   return contact;
 }

@@ -30,7 +30,7 @@ Result<LayerSet> SpatialIndex::find_layer(std::string_view name) const {
                    (names.empty() ? ": give a pool a shape and a layer" : ", expected " + either(names))};
 }
 
-LayerSet SpatialIndex::layer_of(const Life& actor) const { return pools_[actor.id.pool_number()].set; }
+LayerSet SpatialIndex::layer_of(const Entity& actor) const { return pools_[actor.id.pool_number()].set; }
 
 /// A number is never given to another name, since users keep them. Layers that a rebuild adds beyond the capacity
 /// share one more, which has no name.
@@ -39,7 +39,7 @@ std::size_t SpatialIndex::number_for(std::string_view name) {
   if (known != layers_.end()) return static_cast<std::size_t>(known - layers_.begin());
   if (layers_.size() <= LayerSet::kCapacity) {
     layers_.push_back({.name = layers_.size() < LayerSet::kCapacity ? std::string(name) : "",
-                       .trails = Trails(static_cast<Tick>(std::ceil(most_lag_)))});
+                       .trails = RewindHistory(static_cast<Tick>(std::ceil(most_lag_)))});
   }
   return layers_.size() - 1;
 }
@@ -87,7 +87,7 @@ void SpatialIndex::Layer::mark(BoxTree::Item item) {
   trails.mark(item);
 }
 
-void SpatialIndex::on_activated(Life& actor) {
+void SpatialIndex::on_activated(Entity& actor) {
   const PoolBody& pool = pools_[actor.id.pool_number()];
   if (pool.layer == nullptr) return;
   Layer& layer = *pool.layer;
@@ -97,17 +97,17 @@ void SpatialIndex::on_activated(Life& actor) {
   }
   const BoxTree::Item item = items_[actor] = layer.free.back();
   layer.free.pop_back();
-  layer.bodies[item].life = &actor;
+  layer.bodies[item].entity = &actor;
   layer.bodies[item].capsule = pool.capsule;
   layer.trails.begin(item, actor, pool.capsule);
   layer.mark(item);
 }
 
-void SpatialIndex::on_deactivated(Life& actor) {
+void SpatialIndex::on_deactivated(Entity& actor) {
   Layer* layer = pools_[actor.id.pool_number()].layer;
   if (layer == nullptr) return;
   const BoxTree::Item item = items_[actor];
-  layer->bodies[item].life = nullptr;
+  layer->bodies[item].entity = nullptr;
   layer->bodies[item].placed = false;
   layer->free.push_back(item);
   layer->trails.end(item);
@@ -115,27 +115,27 @@ void SpatialIndex::on_deactivated(Life& actor) {
 }
 
 void SpatialIndex::take_displaced() {
-  for (const auto& [life, id] : world_.displaced()) {
-    if (life->id == id && life->active) mark_below(*life);
+  for (const auto& [entity, id] : world_.displaced()) {
+    if (entity->id == id && entity->active) mark_below(*entity);
   }
   world_.displaced().clear();
 }
 
-void SpatialIndex::mark_below(const Life& actor) {
+void SpatialIndex::mark_below(const Entity& actor) {
   if (Layer* layer = pools_[actor.id.pool_number()].layer) layer->mark(items_[actor]);
-  for (const Life* child = actor.children.front(); child != nullptr; child = child->sibling.next) mark_below(*child);
+  for (const Entity* child = actor.children.front(); child != nullptr; child = child->sibling.next) mark_below(*child);
 }
 
 void SpatialIndex::catch_up(Layer& layer) {
   for (const BoxTree::Item item : layer.stale) {
     Body& body = layer.bodies[item];
     body.stale = false;
-    body.placed = body.life != nullptr;
+    body.placed = body.entity != nullptr;
     if (!body.placed) {
       layer.tree.remove(item);
       continue;
     }
-    body.capsule.centre = watch_place(*body.life);
+    body.capsule.centre = watch_place(*body.entity);
     // A chain of huge scales can overflow.
     body.placed = is_finite(body.capsule.centre);
     if (body.placed) layer.tree.place(item, body.capsule.box());
@@ -147,18 +147,19 @@ double SpatialIndex::lag_of(const Sight& sight) const {
   return std::isfinite(sight.tick) ? std::clamp(static_cast<double>(world_.tick()) - sight.tick, 0.0, most_lag_) : 0;
 }
 
-std::optional<Trails::Moment> SpatialIndex::moment_of(const Sight& sight) const {
+std::optional<RewindHistory::Moment> SpatialIndex::moment_of(const Sight& sight) const {
   const double lag = lag_of(sight);
   if (lag == 0) return {};
   const double whole = std::ceil(lag);
-  const Life* player = world_.find_player(sight.player);
-  return Trails::Moment{.now = world_.tick(),
-                        .tick = world_.tick() - static_cast<Tick>(whole),
-                        .share = static_cast<float>(whole - lag),
-                        .pawn = player != nullptr ? world_.find_actor(ActorId(player->words[kPawnWord])) : nullptr};
+  const Entity* player = world_.find_player(sight.player);
+  return RewindHistory::Moment{
+      .now = world_.tick(),
+      .tick = world_.tick() - static_cast<Tick>(whole),
+      .share = static_cast<float>(whole - lag),
+      .pawn = player != nullptr ? world_.find_actor(ActorId(player->words[kPawnWord])) : nullptr};
 }
 
-Vec3 SpatialIndex::centre_of(const Life& actor, const std::optional<Sight>& sight) const {
+Vec3 SpatialIndex::centre_of(const Entity& actor, const std::optional<Sight>& sight) const {
   const auto moment = sight ? moment_of(*sight) : std::nullopt;
   const auto then =
       moment ? pools_[actor.id.pool_number()].layer->trails.centre(items_.peek(actor), *moment) : std::nullopt;
@@ -167,14 +168,15 @@ Vec3 SpatialIndex::centre_of(const Life& actor, const std::optional<Sight>& sigh
 
 void SpatialIndex::record_places() {
   if (most_lag_ == 0 || !used_) return;
-  for (const Life* life : world_.changed()) {
-    if (life->active) record_below(*life);
+  for (const Entity* entity : world_.changed()) {
+    if (entity->active) record_below(*entity);
   }
 }
 
-void SpatialIndex::record_below(const Life& actor) {
+void SpatialIndex::record_below(const Entity& actor) {
   if (Layer* layer = pools_[actor.id.pool_number()].layer) layer->trails.record(items_.peek(actor), world_.tick());
-  for (const Life* child = actor.children.front(); child != nullptr; child = child->sibling.next) record_below(*child);
+  for (const Entity* child = actor.children.front(); child != nullptr; child = child->sibling.next)
+    record_below(*child);
 }
 
 void record_places(WorldState& world) { world.system<SpatialIndex>(SystemSlot::queries).record_places(); }

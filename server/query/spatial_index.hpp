@@ -10,8 +10,8 @@
 #include "common/sim/collision/capsule.hpp"
 #include "server/query/box_tree.hpp"
 #include "server/query/level.hpp"
-#include "server/query/trails.hpp"
-#include "server/world/per_life.hpp"
+#include "server/query/rewind_history.hpp"
+#include "server/world/per_entity.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/queries.hpp"
 
@@ -28,14 +28,14 @@ class SpatialIndex : public System {
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] const Level& level() const { return level_; }
   [[nodiscard]] Result<LayerSet> find_layer(std::string_view name) const;
-  [[nodiscard]] LayerSet layer_of(const Life& actor) const;
+  [[nodiscard]] LayerSet layer_of(const Entity& actor) const;
   /// For overlaps that are being visited, each above the one that it is inside of.
   [[nodiscard]] std::vector<ActorId>& found() { return found_; }
 
   /// How many ticks back a sight is, from zero to the most that the settings allow.
   [[nodiscard]] double lag_of(const Sight& sight) const;
   /// Where the last search with that sight took an active actor with a shape to be.
-  [[nodiscard]] Vec3 centre_of(const Life& actor, const std::optional<Sight>& sight) const;
+  [[nodiscard]] Vec3 centre_of(const Entity& actor, const std::optional<Sight>& sight) const;
   /// When nothing more can move in this tick, and before it is finished.
   void record_places();
 
@@ -55,7 +55,7 @@ class SpatialIndex : public System {
       ++layer.searches;
       layer.tree.search(limit, cost, [&](BoxTree::Item item) {
         const Body body = layer.bodies[item];
-        if (body.placed) visit(*body.life, body.capsule);
+        if (body.placed) visit(*body.entity, body.capsule);
       });
       --layer.searches;
     }
@@ -66,35 +66,35 @@ class SpatialIndex : public System {
   template <class Cost, class Visit>
   void search_fast(const QueryFilter& filter, const float& limit, const Cost& cost, const Visit& visit) {
     for (std::uint64_t left = filter.layers.bits() & used_.bits(); left != 0; left &= left - 1) {
-      Trails& trails = layers_[static_cast<std::size_t>(std::countr_zero(left))].trails;
+      RewindHistory& trails = layers_[static_cast<std::size_t>(std::countr_zero(left))].trails;
       if (!trails.has_fast(world_.tick())) continue;
       const Sight sight = filter.as_seen.value_or(Sight{.tick = static_cast<double>(world_.tick())});
-      const Trails::Moment moment = *moment_of({sight.player, sight.tick - 1});
-      trails.search(moment, limit, cost, [&](Life& life, Capsule shape) {
-        const auto move = trails.next_move(items_.peek(life), moment);
+      const RewindHistory::Moment moment = *moment_of({sight.player, sight.tick - 1});
+      trails.search(moment, limit, cost, [&](Entity& entity, Capsule shape) {
+        const auto move = trails.next_move(items_.peek(entity), moment);
         if (!move || length(move->second - move->first) <= 2 * shape.radius) return;
         shape.centre = move->first;
-        visit(life, shape, move->second - move->first);
+        visit(entity, shape, move->second - move->first);
       });
     }
   }
 
   void after_timers() override { take_displaced(); }
-  void on_activated(Life& actor) override;
-  void on_deactivated(Life& actor) override;
+  void on_activated(Entity& actor) override;
+  void on_deactivated(Entity& actor) override;
   void on_pools_rebuilt() override { take_pools(); }
   [[nodiscard]] std::size_t bytes_to_warm(const Manifest& next) const override;
 
  private:
   struct Body {
-    Life* life = nullptr;  ///< Null while it is free.
+    Entity* entity = nullptr;  ///< Null while it is free.
     Capsule capsule{};
     bool stale = false;
     bool placed = false;  ///< The tree has this life, and not an earlier one of the same body.
   };
   struct Layer {
     std::string name{};
-    Trails trails;
+    RewindHistory trails;
     BoxTree tree{};
     std::vector<Body> bodies{};
     std::vector<BoxTree::Item> free{};
@@ -112,11 +112,11 @@ class SpatialIndex : public System {
   void take_pools();
   std::size_t number_for(std::string_view name);
   void take_displaced();
-  void mark_below(const Life& actor);
+  void mark_below(const Entity& actor);
   static void catch_up(Layer& layer);
   /// Nothing if it is the present.
-  [[nodiscard]] std::optional<Trails::Moment> moment_of(const Sight& sight) const;
-  void record_below(const Life& actor);
+  [[nodiscard]] std::optional<RewindHistory::Moment> moment_of(const Sight& sight) const;
+  void record_below(const Entity& actor);
 
   WorldState& world_;
   double most_lag_;  ///< Ticks.
@@ -125,7 +125,7 @@ class SpatialIndex : public System {
   std::deque<Layer> layers_;
   LayerSet used_;
   std::vector<PoolBody> pools_;  ///< By number.
-  PerLife<BoxTree::Item> items_;
+  PerEntity<BoxTree::Item> items_;
   std::vector<ActorId> found_;
 };
 

@@ -2,7 +2,7 @@
 
 namespace tidepool::detail {
 
-FrameWriter::FrameWriter(Flight& flight, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header)
+FrameWriter::FrameWriter(SentPacketWindow& flight, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header)
     : flight_(flight), sink_(sink), max_bytes_(max_bytes), header_(header) {
   begin_packet();
 }
@@ -21,7 +21,7 @@ void FrameWriter::send_packet() {
   sent_bytes_ += out_.size();
 }
 
-Sequence FrameWriter::add_across(const Record& record, const Cargo& cargo) {
+Sequence FrameWriter::add_across(const Record& record, const SentRecord& cargo) {
   if (out_.size() > header_bytes_) {
     send_packet();
     begin_packet();
@@ -42,7 +42,7 @@ Sequence FrameWriter::add_across(const Record& record, const Cargo& cargo) {
                         .index = index,
                         .count = count,
                         .bytes = rest.first(std::min(piece, rest.size()))});
-    flight_.load(Cargo::of(cargo.handle, Cargo::Kind::fragment));
+    flight_.load(SentRecord::of(cargo.handle, SentRecord::Kind::fragment));
   }
   flight_.load(cargo);
   return flight_.next_sequence();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/snapshot/keyed_array.hpp"
-#include "server/replication/flight.hpp"
+#include "server/replication/sent_packet_window.hpp"
 
 namespace tidepool::detail {
 
@@ -18,12 +18,12 @@ class PacketSink {
 class FrameWriter {
  public:
   /// `header` gives the tick, `settled` and `full_tick`.
-  FrameWriter(Flight& flight, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header);
+  FrameWriter(SentPacketWindow& flight, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header);
   FrameWriter(const FrameWriter&) = delete;
   FrameWriter& operator=(const FrameWriter&) = delete;
 
   /// Returns the sequence of the packet that holds the record, or its last fragment.
-  Sequence add(const Record& record, const Cargo& cargo) {
+  Sequence add(const Record& record, const SentRecord& cargo) {
     if (room() < record.bytes.size() + kMaxRecordOverhead) [[unlikely]] {
       return add_across(record, cargo);
     }
@@ -37,7 +37,7 @@ class FrameWriter {
     out_.varint(std::uint64_t{handle} << 2 | record_tag::kFreshStep);
     out_.varint(step.bytes.size());
     out_.raw_with_slack(step.bytes);
-    flight_.load(Cargo::of(handle, Cargo::Kind::block, step.base));
+    flight_.load(SentRecord::of(handle, SentRecord::Kind::block, step.base));
     return true;
   }
   /// Nobody asks whether it arrived. It is never cut in pieces, so it must fit the largest packet.
@@ -49,11 +49,11 @@ class FrameWriter {
 
  private:
   [[nodiscard]] std::size_t room() const { return max_bytes_ - std::min(max_bytes_, out_.size()); }
-  Sequence add_across(const Record& record, const Cargo& cargo);
+  Sequence add_across(const Record& record, const SentRecord& cargo);
   void begin_packet();
   void send_packet();
 
-  Flight& flight_;
+  SentPacketWindow& flight_;
   PacketSink& sink_;
   std::size_t max_bytes_;
   PacketHeader header_;

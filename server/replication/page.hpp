@@ -8,17 +8,17 @@
 
 namespace tidepool::detail {
 
-class Feed;
+class ClientReplicator;
 struct Group;
 struct Region;
-struct Satellite;
+struct DependentRegion;
 
 /// The pools' priorities, and above them what a player has to itself.
 enum class Urgency : std::uint8_t { low, normal, high, first };
 
 struct alignas(kCacheLine) Page {
   struct Reader {
-    Feed* feed;
+    ClientReplicator* feed;
     std::uint32_t handle;
   };
 
@@ -29,7 +29,7 @@ struct alignas(kCacheLine) Page {
   bool open = false;      ///< It is among its group's pages that may have room.
   bool sweeping = false;  ///< It is queued to have its memory of gone items trimmed.
   KeyedArray array{};
-  std::vector<Satellite*> satellites{};  ///< Of the lives that it lists.
+  std::vector<DependentRegion*> satellites{};  ///< Of the lives that it lists.
 };
 
 /// Which of a region's watchers may read a group.
@@ -60,7 +60,7 @@ struct Region {
   /// times.
   std::array<Page*, 4> filling{};
   std::vector<Group*> groups{};
-  std::vector<Feed*> watchers{};
+  std::vector<ClientReplicator*> watchers{};
   std::optional<Vec3> centre{};  ///< Of a cell, or of the cell that a satellite's holder is in.
 
   void reserve(std::size_t readers) {
@@ -72,7 +72,7 @@ struct Region {
 
 /// The region of one holder's lists. It is watched by whoever reads a page that lists the holder, so the holder can
 /// move from page to page without its items being sent again.
-struct Satellite {
+struct DependentRegion {
   Region region{};
   std::vector<Page*> anchors{};
   bool stirred = false;   ///< Its anchors, or their readers, have changed in this tick.

@@ -1,7 +1,7 @@
 #include "server/replication/page_table.hpp"
 
 #include "common/base/ticks.hpp"
-#include "server/replication/feed.hpp"
+#include "server/replication/client_replicator.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -23,7 +23,9 @@ void grow_writer(BitWriter& writer, std::size_t bytes) {
   writer.clear();
 }
 
-void add_reader(Page& page, Feed& feed, Tick now) { page.readers.push_back({&feed, feed.subscribe(page, now)}); }
+void add_reader(Page& page, ClientReplicator& feed, Tick now) {
+  page.readers.push_back({&feed, feed.subscribe(page, now)});
+}
 
 }  // namespace
 
@@ -80,18 +82,18 @@ void PageTable::dismiss_witness() {
   witness_ = nullptr;
 }
 
-void PageTable::watch(Region& region, Feed& feed, Tick now) {
+void PageTable::watch(Region& region, ClientReplicator& feed, Tick now) {
   region.watchers.push_back(&feed);
   for (const Group* group : region.groups) {
     if (!group->filter.admits(feed.player())) continue;
     for (Page* page : group->pages) {
       add_reader(*page, feed, now);
-      for (Satellite* satellite : page->satellites) stir(*satellite);
+      for (DependentRegion* satellite : page->satellites) stir(*satellite);
     }
   }
 }
 
-void PageTable::unwatch(Region& region, Feed& feed, std::optional<Tick> now) {
+void PageTable::unwatch(Region& region, ClientReplicator& feed, std::optional<Tick> now) {
   std::erase(region.watchers, &feed);
   for (const Group* group : region.groups) {
     for (Page* page : group->pages) {
@@ -99,7 +101,7 @@ void PageTable::unwatch(Region& region, Feed& feed, std::optional<Tick> now) {
       if (reader == page->readers.end()) continue;
       if (now) feed.unsubscribe(reader->handle, *now);
       page->readers.erase(reader);
-      for (Satellite* satellite : page->satellites) stir(*satellite);
+      for (DependentRegion* satellite : page->satellites) stir(*satellite);
     }
   }
 }
@@ -140,7 +142,7 @@ Page& PageTable::find_room(Group& home, std::uint32_t usual_bytes, Tick now) {
   home.pages.push_back(&page);
   home.open.push_back(&page);
   if (witness_ != nullptr && home.filter.recorded) add_reader(page, *witness_, now);
-  for (Feed* feed : home.region->watchers) {
+  for (ClientReplicator* feed : home.region->watchers) {
     if (home.filter.admits(feed->player())) add_reader(page, *feed, now);
   }
   return page;

@@ -28,20 +28,20 @@ class PageTable {
   [[nodiscard]] Region* unseen() { return witness_ != nullptr ? &unseen_ : nullptr; }
 
   /// The witness reads every page, and watches no region. It must come before the first page.
-  void admit_witness(Feed& feed) { witness_ = &feed; }
+  void admit_witness(ClientReplicator& feed) { witness_ = &feed; }
   void dismiss_witness();
-  [[nodiscard]] const Feed* witness() const { return witness_; }
+  [[nodiscard]] const ClientReplicator* witness() const { return witness_; }
 
   /// Makes the feed a reader of each page of the region that admits its player, now and until `unwatch`.
-  void watch(Region& region, Feed& feed, Tick now);
+  void watch(Region& region, ClientReplicator& feed, Tick now);
   /// With no tick the feed is not told, for when it is about to go.
-  void unwatch(Region& region, Feed& feed, std::optional<Tick> now);
+  void unwatch(Region& region, ClientReplicator& feed, std::optional<Tick> now);
 
-  void stir(Satellite& satellite) {
+  void stir(DependentRegion& satellite) {
     if (!std::exchange(satellite.stirred, true)) stirred_.push_back(&satellite);
   }
   /// For the caller to take.
-  [[nodiscard]] std::vector<Satellite*>& stirred() { return stirred_; }
+  [[nodiscard]] std::vector<DependentRegion*>& stirred() { return stirred_; }
 
   /// A page of that group with room for an item of that size.
   Page& page_with_room(Region& region, const Filter& filter, Urgency urgency, std::uint32_t usual_bytes, Tick now);
@@ -68,7 +68,7 @@ class PageTable {
   const Catalog& catalog_;
   Grid grid_;
   Tick history_ticks_;
-  Feed* witness_ = nullptr;
+  ClientReplicator* witness_ = nullptr;
   Region everywhere_;
   Region unseen_;
   std::vector<std::unique_ptr<Region>> cells_;
@@ -78,7 +78,7 @@ class PageTable {
   Store<Page> pages_;
   Store<Page> small_pages_;  ///< Of one list or one player, where little comes and goes.
   std::vector<Page*> edited_;
-  std::vector<Satellite*> stirred_;
+  std::vector<DependentRegion*> stirred_;
   Ring<Sweep> sweeps_;
   Scratch scratch_;
 };

@@ -16,42 +16,42 @@ std::span<const std::uint32_t> ReferenceFilter::references_of(const Archetype& p
   return references_[pool.number];
 }
 
-void ReferenceFilter::note_change(const Life& life, const Replica& replica) {
-  if (life.id.pool_number() == kPlayerPoolNumber) {
-    const bool same_team = replica.shared.words[kTeamWord] == life.words[kTeamWord];
-    stirred_ |= any_copies_ && ((life.dirty & (dirt::kBorn | dirt::kEnded)) != 0 || !same_team);
-  } else if (!life.active) {
+void ReferenceFilter::note_change(const Entity& entity, const Replica& replica) {
+  if (entity.id.pool_number() == kPlayerPoolNumber) {
+    const bool same_team = replica.shared.words[kTeamWord] == entity.words[kTeamWord];
+    stirred_ |= any_copies_ && ((entity.dirty & (dirty_flag::kBorn | dirty_flag::kEnded)) != 0 || !same_team);
+  } else if (!entity.active) {
     if (std::exchange(ended_tick_, world_.tick()) != world_.tick()) ended_.clear();
-    if (life.pool->archetype().is_actor() && is_restricted(life)) ended_.push_back(&life);
-  } else if ((life.dirty & (dirt::kAudience | dirt::kBorn)) == dirt::kAudience) {
-    stirred_ |= (replica.referenced || life.children.front() != nullptr) && (any_copies_ || is_restricted(life));
+    if (entity.pool->archetype().is_actor() && is_restricted(entity)) ended_.push_back(&entity);
+  } else if ((entity.dirty & (dirty_flag::kAudience | dirty_flag::kBorn)) == dirty_flag::kAudience) {
+    stirred_ |= (replica.referenced || entity.children.front() != nullptr) && (any_copies_ || is_restricted(entity));
   }
 }
 
-void ReferenceFilter::find_affected(std::vector<const Life*>& to_relist) {
+void ReferenceFilter::find_affected(std::vector<const Entity*>& to_relist) {
   if (!std::exchange(stirred_, false)) return;
   any_copies_ = false;
   for (std::size_t number = 0; number < world_.catalog().pool_count(); ++number) {
     const Archetype& pool = world_.catalog().pool(number);
     if (references_of(pool).empty()) continue;
     for (const Actor view : world_.pool(pool).range<Actor>()) {
-      const Life& life = *Internals::life(view);
-      if (needs_copies(life, replicas_.of(life))) to_relist.push_back(&life);
+      const Entity& entity = *Internals::entity(view);
+      if (needs_copies(entity, replicas_.of(entity))) to_relist.push_back(&entity);
     }
   }
 }
 
-const Life* ReferenceFilter::find_target(Word reference) const {
+const Entity* ReferenceFilter::find_target(Word reference) const {
   if (reference == 0) return nullptr;
-  if (const Life* active = world_.find_actor(ActorId(reference))) return active;
-  const auto found = std::ranges::find(ended_, ActorId(reference), &Life::id);
+  if (const Entity* active = world_.find_actor(ActorId(reference))) return active;
+  const auto found = std::ranges::find(ended_, ActorId(reference), &Entity::id);
   return ended_tick_ == world_.tick() && found != ended_.end() ? *found : nullptr;
 }
 
-bool ReferenceFilter::needs_copies(const Life& life, const Replica& replica) {
+bool ReferenceFilter::needs_copies(const Entity& entity, const Replica& replica) {
   bool needs = replica.has_copies();
-  for (const std::uint32_t word : references_of(life.pool->archetype())) {
-    const Life* target = find_target(life.words[word]);
+  for (const std::uint32_t word : references_of(entity.pool->archetype())) {
+    const Entity* target = find_target(entity.words[word]);
     if (target == nullptr) continue;
     replicas_.of(*target).referenced = true;
     needs = needs || is_restricted(*target);
@@ -59,13 +59,13 @@ bool ReferenceFilter::needs_copies(const Life& life, const Replica& replica) {
   return needs;
 }
 
-void ReferenceFilter::find_readers(const Life& life, std::span<const PlayerId> shown) {
-  const std::span references = references_of(life.pool->archetype());
+void ReferenceFilter::find_readers(const Entity& entity, std::span<const PlayerId> shown) {
+  const std::span references = references_of(entity.pool->archetype());
   audiences_.resize(std::max(audiences_.size(), references.size()));
   readers_.assign(shown.begin(), shown.end());
   readers_.emplace_back();
   for (std::size_t i = 0; i < references.size(); ++i) {
-    const Life* target = find_target(life.words[references[i]]);
+    const Entity* target = find_target(entity.words[references[i]]);
     if (target == nullptr) continue;
     Audience& audience = audiences_[i];
     audience.assign(*target);
@@ -73,16 +73,16 @@ void ReferenceFilter::find_readers(const Life& life, std::span<const PlayerId> s
     readers_.insert(readers_.end(), audience.shown.begin(), audience.shown.end());
     if (audience.reach != Audience::Reach::team) continue;
     for (const Player player : world_.front().players()) {
-      if (Internals::life(player)->own_team == audience.team) readers_.push_back(player.id());
+      if (Internals::entity(player)->own_team == audience.team) readers_.push_back(player.id());
     }
   }
   std::erase_if(readers_, [this](PlayerId player) { return player && world_.find_player(player) == nullptr; });
   std::ranges::sort(readers_);
 }
 
-void ReferenceFilter::update_copy(Replica::Copy& copy, const Life& life, const KeyedItem& truth, Tick now) {
-  const Life* reader = world_.find_player(copy.reader);
-  const std::span references = references_of(life.pool->archetype());
+void ReferenceFilter::update_copy(Replica::Copy& copy, const Entity& entity, const KeyedItem& truth, Tick now) {
+  const Entity* reader = world_.find_player(copy.reader);
+  const std::span references = references_of(entity.pool->archetype());
   KeyedItem& item = copy.item;
   words_ = truth.words;
   for (std::size_t i = 0; i < references.size(); ++i) {
@@ -109,9 +109,9 @@ void ReferenceFilter::update_copy(Replica::Copy& copy, const Life& life, const K
                apply_change(item, pieces, truth.motion, words_, world_.catalog().space(), pages_.scratch(), now));
 }
 
-void ReferenceFilter::update_copies(const Life& life, Replica& replica, std::span<const PlayerId> shown, Tick now) {
+void ReferenceFilter::update_copies(const Entity& entity, Replica& replica, std::span<const PlayerId> shown, Tick now) {
   any_copies_ = true;
-  find_readers(life, shown);
+  find_readers(entity, shown);
   std::list<Replica::Copy>& copies = replica.need_extras().copies;
   // An array reads an item until the end of the tick in which it has left.
   std::erase_if(copies, [&](const Replica::Copy& copy) {
@@ -123,7 +123,7 @@ void ReferenceFilter::update_copies(const Life& life, Replica& replica, std::spa
     while (next != copies.end() && next->reader < reader) ++next;
     if (next == copies.end() || next->reader != reader) next = copies.insert(next, {.reader = reader});
   }
-  for (Replica::Copy& copy : copies) update_copy(copy, life, replica.shared, now);
+  for (Replica::Copy& copy : copies) update_copy(copy, entity, replica.shared, now);
 }
 
 }  // namespace tidepool::detail

@@ -22,26 +22,26 @@ class ReferenceFilter {
   std::span<const std::uint32_t> references_of(const Archetype& pool);
 
   /// For each life that changed in this tick, before any is relisted.
-  void note_change(const Life& life, const Replica& replica);
+  void note_change(const Entity& entity, const Replica& replica);
   /// Once after those: adds the lives whose copies may be out of date though they have not changed themselves.
-  void find_affected(std::vector<const Life*>& to_relist);
+  void find_affected(std::vector<const Entity*>& to_relist);
 
   [[nodiscard]] bool is_present(PlayerId player) const { return world_.find_player(player) != nullptr; }
-  [[nodiscard]] bool needs_copies(const Life& life, const Replica& replica);
+  [[nodiscard]] bool needs_copies(const Entity& entity, const Replica& replica);
   /// Brings its copies up to date, and makes any that are missing. `shown` are players that need one in any case.
-  void update_copies(const Life& life, Replica& replica, std::span<const PlayerId> shown, Tick now);
+  void update_copies(const Entity& entity, Replica& replica, std::span<const PlayerId> shown, Tick now);
 
  private:
   /// Null unless it is active, or was restricted and has ended in this tick.
-  [[nodiscard]] const Life* find_target(Word reference) const;
-  void find_readers(const Life& life, std::span<const PlayerId> shown);
-  void update_copy(Replica::Copy& copy, const Life& life, const KeyedItem& truth, Tick now);
+  [[nodiscard]] const Entity* find_target(Word reference) const;
+  void find_readers(const Entity& entity, std::span<const PlayerId> shown);
+  void update_copy(Replica::Copy& copy, const Entity& entity, const KeyedItem& truth, Tick now);
 
   WorldState& world_;
   PageTable& pages_;
   Replicas& replicas_;
   std::vector<std::vector<std::uint32_t>> references_;  ///< By pool number.
-  std::vector<const Life*> ended_;                      ///< Restricted actors that have ended in this tick.
+  std::vector<const Entity*> ended_;                    ///< Restricted actors that have ended in this tick.
   Tick ended_tick_ = 0;
   bool any_copies_ = false;
   bool stirred_ = false;

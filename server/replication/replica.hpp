@@ -4,8 +4,8 @@
 #include <list>
 
 #include "server/replication/grid.hpp"
-#include "server/replication/line_fitter.hpp"
 #include "server/replication/page.hpp"
+#include "server/replication/segment_fitter.hpp"
 #include "server/world/actor_pool.hpp"
 
 namespace tidepool::detail {
@@ -34,14 +34,14 @@ struct alignas(2 * kCacheLine) Replica {
   /// How much, from the start, following an actor that keeps to its lines touches. The lines begin `shared`.
   static constexpr std::size_t kBusyBytes = 2 * kCacheLine;
 
-  Gait position_gait{}, rotation_gait{};
+  MotionSample position_gait{}, rotation_gait{};
   Grid::Home home{};
   KeyedItem shared{};
-  LineFitter position{}, rotation{};
+  SegmentFitter position{}, rotation{};
   Listing listing{};  ///< In the array that most of its audience reads, if there is one.
   std::unique_ptr<Extras> extras{};
-  Satellite* satellite = nullptr;  ///< From the first item in one of its lists.
-  bool referenced = false;         ///< A public field has referred to a life in this row.
+  DependentRegion* satellite = nullptr;  ///< From the first item in one of its lists.
+  bool referenced = false;               ///< A public field has referred to a life in this row.
 
   [[nodiscard]] bool has_copies() const { return extras && !extras->copies.empty(); }
   Extras& need_extras() {
@@ -77,7 +77,9 @@ struct alignas(2 * kCacheLine) Replica {
 class Replicas {
  public:
   /// Its row must have been made.
-  Replica& of(const Life& life) { return (*pools_[life.id.pool_number()][life.row / kChunk])[life.row % kChunk]; }
+  Replica& of(const Entity& entity) {
+    return (*pools_[entity.id.pool_number()][entity.row / kChunk])[entity.row % kChunk];
+  }
   Replica& make(std::size_t pool, std::size_t row) {
     if (pool >= pools_.size()) pools_.resize(pool + 1);
     auto& chunks = pools_[pool];

@@ -15,7 +15,7 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings)
       settings_(settings),
       pages_(world.catalog(), settings),
       publisher_(world, pages_, satellites_),
-      courier_(world.mail(), settings.max_players),
+      courier_(world.event_queue(), settings.max_players),
       shared_{world.catalog(), pages_.scratch(), [this](PlayerId player) { return focus_of(player); },
               pages_.grid().radius()} {
   Room room{.readers = std::min<std::size_t>(settings.max_players, Room::kMostReaders)};
@@ -34,29 +34,30 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings)
   satellites_.reserve(room);
   publisher_.reserve(room);
   shared_.due.reserve(Room::kHandles);
-  shared_.farewells.reserve(Feed::kFarewellBytes);
+  shared_.farewells.reserve(ClientReplicator::kFarewellBytes);
 }
 
-Feed& Replicator::open(PlayerId player, PacketSink& sink, std::size_t max_bytes) {
-  Life* life = world_.find_player(player);
-  if (life == nullptr) fail("a feed was opened for a player who is not in the world");
-  Feed& feed = recipients_.emplace_back(std::make_unique<Recipient>(player, *life, sink, max_bytes, *this))->feed;
+ClientReplicator& Replicator::open(PlayerId player, PacketSink& sink, std::size_t max_bytes) {
+  Entity* entity = world_.find_player(player);
+  if (entity == nullptr) fail("a feed was opened for a player who is not in the world");
+  ClientReplicator& feed =
+      recipients_.emplace_back(std::make_unique<Recipient>(player, *entity, sink, max_bytes, *this))->feed;
   courier_.add(feed);
   return feed;
 }
 
-void Replicator::close(Feed& feed) {
+void Replicator::close(ClientReplicator& feed) {
   courier_.remove(feed);
   satellites_.forget(feed);
   std::erase_if(recipients_, [&](const auto& recipient) { return &recipient->feed == &feed; });
 }
 
-Feed& Replicator::open_witness(PacketSink& sink) {
+ClientReplicator& Replicator::open_witness(PacketSink& sink) {
   ServerSettings boundless = settings_;
   boundless.budget_bytes_per_second = 0;
   boundless.congestion_control = false;
   boundless.far_distance = 0;
-  witness_ = std::make_unique<Feed>(PlayerId(), sink, kMaxDatagramBytes, boundless, shared_);
+  witness_ = std::make_unique<ClientReplicator>(PlayerId(), sink, kMaxDatagramBytes, boundless, shared_);
   witness_->set_paused(false);
   pages_.admit_witness(*witness_);
   courier_.set_witness(witness_.get());
@@ -77,16 +78,16 @@ std::uint64_t Replicator::bytes_of(const Archetype& pool) const {
 }
 
 Focus Replicator::focus_of(PlayerId id) {
-  const Life* player = world_.find_player(id);
+  const Entity* player = world_.find_player(id);
   if (player == nullptr) return {};
-  const Life* pawn = world_.find_actor(ActorId(player->words[kPawnWord]));
+  const Entity* pawn = world_.find_actor(ActorId(player->words[kPawnWord]));
   if (pawn == nullptr) pawn = world_.find_actor(player->player->follows);
   return {player->player->viewpoint, pawn != nullptr ? publisher_.replicas().of(*pawn).page_for(id) : nullptr};
 }
 
 void Replicator::prefetch_feeds() const {
   for (std::size_t i = 0; i < recipients_.size() + kFeedsAhead; ++i) {
-    if (i < recipients_.size()) prefetch(&recipients_[i]->feed, Feed::kBusyBytes);
+    if (i < recipients_.size()) prefetch(&recipients_[i]->feed, ClientReplicator::kBusyBytes);
     if (i >= kFeedsAhead) recipients_[i - kFeedsAhead]->feed.prefetch_for_ack();
   }
 }
@@ -98,11 +99,11 @@ void Replicator::look_around(Tick now) {
       prefetch(&recipients_[i + 2 * kFeedsAhead]->viewer);
     }
     if (i + kFeedsAhead < recipients_.size()) {
-      prefetch(recipients_[i + kFeedsAhead]->player, sizeof(Life));
+      prefetch(recipients_[i + kFeedsAhead]->player, sizeof(Entity));
       prefetch(recipients_[i + kFeedsAhead]->state, 2 * kCacheLine);
     }
     Recipient& recipient = *recipients_[i];
-    Life& player = *recipient.player;
+    Entity& player = *recipient.player;
     if (!player.active || player.id.bits() != recipient.feed.player().bits()) continue;
     // In the tick in which a match ends, those who were in it still look on.
     const bool looks = std::exchange(recipient.was_in_match, player.player->entered) || player.player->entered;
@@ -132,7 +133,7 @@ void Replicator::replicate() {
   satellites_.settle(now);
   courier_.deliver(now);
   for (std::size_t i = 0; i < recipients_.size(); ++i) {
-    if (i + 2 < recipients_.size()) prefetch(&recipients_[i + 2]->feed, Feed::kBusyBytes);
+    if (i + 2 < recipients_.size()) prefetch(&recipients_[i + 2]->feed, ClientReplicator::kBusyBytes);
     if (i + 1 < recipients_.size()) recipients_[i + 1]->feed.prefetch();
     recipients_[i]->feed.send(now);
   }

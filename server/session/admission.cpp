@@ -5,13 +5,13 @@
 
 namespace tidepool::detail {
 
-Life* Sessions::find_returning(const Visitor& visitor) const {
-  Life* player = world_.find_player(doorkeeper_.find(visitor));
+Entity* Sessions::find_returning(const AuthenticatedClient& visitor) const {
+  Entity* player = world_.find_player(tokens_.find(visitor));
   return player != nullptr && !player->player->leaving ? player : nullptr;
 }
 
-Result<Life*> Sessions::seat(const Visitor& visitor, Bytes payload) {
-  Life* player = find_returning(visitor);
+Result<Entity*> Sessions::seat(const AuthenticatedClient& visitor, Bytes payload) {
+  Entity* player = find_returning(visitor);
   if (player != nullptr) {
     drop(sessions_.at(peers_.at(player->owner)),
          {DisconnectReason::replaced, "the same player has joined from another client"}, true);
@@ -23,7 +23,7 @@ Result<Life*> Sessions::seat(const Visitor& visitor, Bytes payload) {
     return added;
   }
   if (visitor.pass) player->player->token = visitor.pass->claims;
-  doorkeeper_.let_in(visitor, player->owner);
+  tokens_.let_in(visitor, player->owner);
   return player;
 }
 
@@ -40,13 +40,13 @@ void Sessions::on_hello(Session& session, Hello hello) {
     return;
   }
   // The token comes before the rest, so that a stranger learns nothing of the game.
-  const auto verdict = doorkeeper_.check(hello.pass, hello.name);
-  const auto* visitor = std::get_if<Visitor>(&verdict);
+  const auto verdict = tokens_.check(hello.pass, hello.name);
+  const auto* visitor = std::get_if<AuthenticatedClient>(&verdict);
   if (visitor == nullptr) {
     drop(session, std::get<Disconnect>(verdict), true);
     return;
   }
-  if (doorkeeper_.is_early(*visitor)) {
+  if (tokens_.is_early(*visitor)) {
     std::erase_if(early_hellos_, [&](const auto& early) { return early.first == session.peer; });
     early_hellos_.emplace_back(session.peer, std::move(hello));
     return;
@@ -55,7 +55,7 @@ void Sessions::on_hello(Session& session, Hello hello) {
     drop(session, *flaw, true);
     return;
   }
-  const Life* returning = find_returning(*visitor);
+  const Entity* returning = find_returning(*visitor);
   if (draining_ && returning == nullptr) {
     drop(session, {DisconnectReason::refused, "the server is draining, and admits no new players"}, true);
     return;

@@ -14,7 +14,7 @@ const Archetype* EventGate::read(ByteView record, bool reliable) {
 bool EventGate::pass(const Archetype& shape, std::span<const Word> words) {
   const double now = static_cast<double>(world_.tick()) / world_.catalog().manifest().tick_rate;
   if (!buckets_[shape.number].take(now)) return false;
-  if (Life* player = world_.find_player(player_)) world_.mail().receive(*player, shape, words);
+  if (Entity* player = world_.find_player(player_)) world_.event_queue().receive(*player, shape, words);
   return true;
 }
 

@@ -32,7 +32,7 @@ class Recorder : private PacketSink {
   RecordingWriter writer_;
   WorldState& world_;
   Replicator& replicator_;
-  Feed* feed_;  ///< Null once the recording has ended.
+  ClientReplicator* feed_;  ///< Null once the recording has ended.
   Sequence unacknowledged_ = feed_->next_sequence();
   std::uint32_t manifest_number_ = world_.catalog().manifest().number;
   std::uint32_t match_number_ = world_.match_number();

@@ -155,7 +155,7 @@ struct Server::Layers {
     world.notify();
     sessions.shut_down(reason);
     // Events that were sent since the last tick, as by `on_leave`, need one more to carry them.
-    if (!world.mail().letters().empty()) {
+    if (!world.event_queue().letters().empty()) {
       replicate();
       world.finish_tick();
     }

@@ -107,9 +107,9 @@ void Sessions::drop(Session& session, const Disconnect& why, bool say_why) {
   if (say_why && session.resumable) remember_departed(session, why);
   transport_.close(session.peer);
   if (session.feed != nullptr) replicator_.close(*session.feed);
-  Life* player = world_.find_player(session.player);
+  Entity* player = world_.find_player(session.player);
   if (player != nullptr && why.reason != DisconnectReason::replaced) world_.remove_player(*player, why);
-  doorkeeper_.see_out(session.identity, session.player);
+  tokens_.see_out(session.identity, session.player);
   peers_.erase(session.player);
   sessions_.erase(PeerId{session.peer});
 }
@@ -199,7 +199,7 @@ void Sessions::on_ready(Session& session, const Control& message) {
   } else if (std::get<Loaded>(message).match_number == announced_match_) {
     session.loading = false;
     session.has_entered = true;
-    if (Life* player = world_.find_player(session.player)) world_.enter(*player);
+    if (Entity* player = world_.find_player(session.player)) world_.enter(*player);
   }
   pace(session);
 }
@@ -237,7 +237,7 @@ void Sessions::on_events(Session& session, const Events& events) {
 }
 
 void Sessions::measure_round_trip(Session& session, const Ack& ack) {
-  const Flight& flight = session.feed->flight();
+  const SentPacketWindow& flight = session.feed->flight();
   if (ack.count == 0 || ack.ranges[0].last != flight.newest_acked()) return;
   const auto sent = static_cast<std::size_t>(flight.newest_acked_tick());
   if (static_cast<std::size_t>(world_.tick()) - sent >= sent_at_.size()) return;
@@ -255,9 +255,9 @@ bool Sessions::on_packet(Session& session, ByteView bytes) {
   if (!input || session.loading) return true;
   if (input->kind == kEventKind)
     return session.gate->take_unreliable(input->number, input->bits) == EventGate::Outcome::taken;
-  Life* player = world_.find_player(session.player);
+  Entity* player = world_.find_player(session.player);
   if (player == nullptr) return true;
-  if (!desk_.take(*player, session.inputs, *input)) return false;
+  if (!input_receiver_.take(*player, session.inputs, *input)) return false;
   reporting_ |= session.inputs[input->kind].wants_reports;
   return true;
 }
@@ -265,8 +265,8 @@ bool Sessions::on_packet(Session& session, ByteView bytes) {
 void Sessions::report_inputs() {
   if (!reporting_) return;
   for (auto& [peer, session] : sessions_) {
-    const Life* player = session.loading ? nullptr : world_.find_player(session.player);
-    if (player != nullptr) desk_.report(*player, session.inputs, *session.feed);
+    const Entity* player = session.loading ? nullptr : world_.find_player(session.player);
+    if (player != nullptr) input_receiver_.report(*player, session.inputs, *session.feed);
   }
 }
 

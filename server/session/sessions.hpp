@@ -8,11 +8,11 @@
 #include "common/protocol/control.hpp"
 #include "common/protocol/control_log.hpp"
 #include "server/replication/replicator.hpp"
-#include "server/session/doorkeeper.hpp"
 #include "server/session/event_gate.hpp"
-#include "server/session/input_desk.hpp"
+#include "server/session/input_receiver.hpp"
 #include "server/session/quota.hpp"
 #include "server/session/round_trip_meter.hpp"
+#include "server/session/token_validator.hpp"
 #include "tidepool/server.hpp"
 
 namespace tidepool::detail {
@@ -75,9 +75,9 @@ class Sessions : private TransportListener {
     std::uint64_t bytes_sent = 0, bytes_received = 0, state_packets = 0;
     Tick opened = owner.world_.tick();
     Quota quota{owner.world_.catalog().manifest()};
-    bool has_disagreed = false;  ///< With a checksum.
-    PlayerId player{};           ///< Null until it is admitted.
-    Feed* feed = nullptr;        ///< Likewise.
+    bool has_disagreed = false;        ///< With a checksum.
+    PlayerId player{};                 ///< Null until it is admitted.
+    ClientReplicator* feed = nullptr;  ///< Likewise.
     std::vector<InputMark> inputs{};
     std::optional<EventGate> gate{};
     std::uint32_t manifest_number = 0;   ///< The newest that it has said it has.
@@ -86,7 +86,7 @@ class Sessions : private TransportListener {
     bool has_entered = false;             ///< In any match.
     std::optional<Disconnect> goodbye{};  ///< The client has left, and its last events wait for their rates.
     std::optional<Resumable> resumable{};
-    std::string identity{};  ///< As in `Visitor`.
+    std::string identity{};  ///< As in `AuthenticatedClient`.
   };
 
   /// A session that the server ended, for a client whose link was down then and that comes back to resume.
@@ -113,9 +113,9 @@ class Sessions : private TransportListener {
   void release_events();
   void measure_round_trip(Session& session, const Ack& ack);
   /// Null unless the visitor is a player already, and one that is staying.
-  [[nodiscard]] Life* find_returning(const Visitor& visitor) const;
+  [[nodiscard]] Entity* find_returning(const AuthenticatedClient& visitor) const;
   /// A new player, or the visitor's own, whose client is then sent away.
-  Result<Life*> seat(const Visitor& visitor, Bytes payload);
+  Result<Entity*> seat(const AuthenticatedClient& visitor, Bytes payload);
   [[nodiscard]] bool on_packet(Session& session, ByteView bytes);
   void on_ready(Session& session, const Control& message);
   void tell_match(Session& session, Tick after);
@@ -162,14 +162,14 @@ class Sessions : private TransportListener {
   Ring<Deadline> newcomers_;
   std::multimap<Tick, PeerId> absentees_;  ///< Those whose connection has failed, by when they must resume.
   std::deque<Departed> departed_;
-  std::vector<std::pair<PeerId, Hello>> early_hellos_;  ///< See `Doorkeeper::is_early`.
-  Doorkeeper doorkeeper_{options_};
+  std::vector<std::pair<PeerId, Hello>> early_hellos_;  ///< See `TokenValidator::is_early`.
+  TokenValidator tokens_{options_};
   RateLimitedLog player_log_{options_.log, 1, 100 + 4.0 * settings_.max_players};
   RateLimitedLog stranger_log_{options_.log, 0.1, 100};
   Time now_{};
   Tick waited_ = 0;
   std::array<Time, 512> sent_at_{};  ///< By tick.
-  InputDesk desk_{world_};
+  InputReceiver input_receiver_{world_};
   bool reporting_ = false;         ///< A client has asked for reports on its inputs.
   std::vector<PeerId> held_back_;  ///< Those whose events wait for their rates.
   ControlCodec codec_;

@@ -12,7 +12,7 @@ constexpr std::size_t kSpareLivesPerTick = 1024;
 constexpr std::size_t kIndexBytesPerSlot = 96;
 constexpr std::uint32_t kLivesBetweenMemoryChecks = 1024;
 
-std::size_t row_bytes(const Archetype& archetype) { return sizeof(Life) + archetype.initial.size() * sizeof(Word); }
+std::size_t row_bytes(const Archetype& archetype) { return sizeof(Entity) + archetype.initial.size() * sizeof(Word); }
 
 }  // namespace
 
@@ -44,13 +44,13 @@ void ActorPool::reshape(const SlotPool::Shape& shape, Tick now) {
 
 void ActorPool::add_rows(std::size_t count) {
   const std::size_t stride = archetype_.initial.size();
-  Chunk& chunk = chunks_.emplace_back(Chunk{std::vector<Life>(count), std::vector<Word>(count * stride)});
+  Chunk& chunk = chunks_.emplace_back(Chunk{std::vector<Entity>(count), std::vector<Word>(count * stride)});
   // Backwards, so that they are taken in the order in which they lie in memory.
   for (std::size_t i = count; i-- > 0;) {
-    Life& life = chunk.lives[i];
-    life.row = row_count_ + static_cast<std::uint32_t>(i);
-    life.words = chunk.words.data() + i * stride;
-    free_rows_.push_back(&life);
+    Entity& entity = chunk.lives[i];
+    entity.row = row_count_ + static_cast<std::uint32_t>(i);
+    entity.words = chunk.words.data() + i * stride;
+    free_rows_.push_back(&entity);
   }
   row_count_ += static_cast<std::uint32_t>(count);
   heads_.resize(row_count_ * archetype_.lists.size());
@@ -62,46 +62,46 @@ bool ActorPool::churned_out() const {
   return ended_.size() >= std::max(slots_.shape().max, stats_.high_water) + kSpareLivesPerTick;
 }
 
-Life& ActorPool::begin_life(Tick now) {
+Entity& ActorPool::begin_entity(Tick now) {
   const SlotPool::Slot slot = *slots_.acquire();
   if (free_rows_.empty()) add_rows(std::max<std::size_t>(row_count_ / 8, 16));
-  Life& life = *free_rows_.back();
+  Entity& entity = *free_rows_.back();
   free_rows_.pop_back();
-  life = Life{.id = {archetype_.number, slot.index, slot.generation},
-              .pool = this,
-              .active = true,
-              .row = life.row,
-              .words = life.words,
-              .born = now,
-              .place = static_cast<std::uint32_t>(order_.size())};
-  std::ranges::copy(archetype_.initial, life.words);
-  for (const Archetype* list : archetype_.lists) head(life, *list) = {};
+  entity = Entity{.id = {archetype_.number, slot.index, slot.generation},
+                  .pool = this,
+                  .active = true,
+                  .row = entity.row,
+                  .words = entity.words,
+                  .born = now,
+                  .place = static_cast<std::uint32_t>(order_.size())};
+  std::ranges::copy(archetype_.initial, entity.words);
+  for (const Archetype* list : archetype_.lists) head(entity, *list) = {};
 
   if (slot.index >= by_index_.size()) by_index_.resize(slot.index + 1);
-  by_index_[slot.index] = &life;
-  order_.push_back(&life);
+  by_index_[slot.index] = &entity;
+  order_.push_back(&entity);
   ++stats_.activations;
   stats_.overflows += slot.created ? 1 : 0;
   stats_.high_water = std::max(stats_.high_water, slots_.active());
-  return life;
+  return entity;
 }
 
-void ActorPool::end_life(Life& life, Tick now) {
-  life.active = false;
-  slots_.release(life.id.index(), now);
-  by_index_[life.id.index()] = nullptr;
-  order_[life.place] = nullptr;
+void ActorPool::end_entity(Entity& entity, Tick now) {
+  entity.active = false;
+  slots_.release(entity.id.index(), now);
+  by_index_[entity.id.index()] = nullptr;
+  order_[entity.place] = nullptr;
   while (oldest_ < order_.size() && order_[oldest_] == nullptr) ++oldest_;
-  ended_.push_back(&life);
+  ended_.push_back(&entity);
 }
 
 void ActorPool::finish_tick(Tick now, std::vector<LocalData>& discarded) {
-  for (Life* life : ended_) {
-    life->id = {};
-    life->exceptions.reset();
-    life->player.reset();
-    if (!local_data_.empty()) discarded.push_back(std::exchange(local_data_[life->row], {}));
-    free_rows_.push_back(life);
+  for (Entity* entity : ended_) {
+    entity->id = {};
+    entity->exceptions.reset();
+    entity->player.reset();
+    if (!local_data_.empty()) discarded.push_back(std::exchange(local_data_[entity->row], {}));
+    free_rows_.push_back(entity);
   }
   ended_.clear();
   slots_.expire(now);
@@ -121,9 +121,9 @@ PoolStats ActorPool::stats() const {
   return stats;
 }
 
-Life* next_active(const ActorPool* pool, std::size_t& place, std::size_t end) {
+Entity* next_active(const ActorPool* pool, std::size_t& place, std::size_t end) {
   for (; place < end && place < pool->order_.size(); ++place) {
-    if (Life* life = pool->order_[place]) return life;
+    if (Entity* entity = pool->order_[place]) return entity;
   }
   return nullptr;
 }

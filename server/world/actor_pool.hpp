@@ -5,7 +5,7 @@
 #pragma once
 
 #include "common/base/slot_pool.hpp"
-#include "server/world/life.hpp"
+#include "server/world/entity.hpp"
 #include "tidepool/world.hpp"
 
 namespace tidepool::detail {
@@ -42,19 +42,19 @@ class ActorPool {
   /// Whether so many lives have ended in this tick that no more may begin.
   [[nodiscard]] bool churned_out() const;
   /// It must be neither `full` nor `churned_out`.
-  Life& begin_life(Tick now);
-  void end_life(Life& life, Tick now);
+  Entity& begin_entity(Tick now);
+  void end_entity(Entity& entity, Tick now);
   /// Frees the rows of the lives that ended, and destroys the slots that have lingered long enough. Their local
   /// data goes to `discarded`, since its destructors are the game's code.
   void finish_tick(Tick now, std::vector<LocalData>& discarded);
 
   /// Null unless that life is active.
-  [[nodiscard]] Life* find(ActorId id) const {
-    Life* life = id.index() < by_index_.size() ? by_index_[id.index()] : nullptr;
-    return life != nullptr && life->id == id ? life : nullptr;
+  [[nodiscard]] Entity* find(ActorId id) const {
+    Entity* entity = id.index() < by_index_.size() ? by_index_[id.index()] : nullptr;
+    return entity != nullptr && entity->id == id ? entity : nullptr;
   }
   /// Null if none is active.
-  [[nodiscard]] Life* oldest() const { return oldest_ < order_.size() ? order_[oldest_] : nullptr; }
+  [[nodiscard]] Entity* oldest() const { return oldest_ < order_.size() ? order_[oldest_] : nullptr; }
   template <class View>
   [[nodiscard]] Range<View> range() const {
     return {this, oldest_, order_.size()};
@@ -64,20 +64,20 @@ class ActorPool {
   [[nodiscard]] std::size_t next_place() const { return order_.size(); }
 
   /// `list` is one of the archetype's. Both last until the next life begins.
-  [[nodiscard]] ListHead& head(const Life& life, const Archetype& list) {
-    return heads_[life.row * archetype_.lists.size() + list.index];
+  [[nodiscard]] ListHead& head(const Entity& entity, const Archetype& list) {
+    return heads_[entity.row * archetype_.lists.size() + list.index];
   }
-  [[nodiscard]] LocalData& local_data(const Life& item) { return local_data_[item.row]; }
+  [[nodiscard]] LocalData& local_data(const Entity& item) { return local_data_[item.row]; }
 
   [[nodiscard]] PoolStats stats() const;
   void count_refusal() { ++stats_.refusals; }
   void count_recycled() { ++stats_.recycled; }
 
  private:
-  friend Life* next_active(const ActorPool* pool, std::size_t& place, std::size_t end);
+  friend Entity* next_active(const ActorPool* pool, std::size_t& place, std::size_t end);
 
   struct Chunk {
-    std::vector<Life> lives;
+    std::vector<Entity> lives;
     std::vector<Word> words;
   };
 
@@ -87,16 +87,16 @@ class ActorPool {
   WorldState& world_;
   const Archetype& archetype_;
   Hooks hooks_;
-  std::vector<Life*> by_index_;
+  std::vector<Entity*> by_index_;
   SlotPool slots_;
   std::vector<Chunk> chunks_;
   std::uint32_t row_count_ = 0;
   std::vector<ListHead> heads_;        ///< By row, then list.
   std::vector<LocalData> local_data_;  ///< By row, in a pool of items.
-  std::vector<Life*> free_rows_;
-  std::vector<Life*> ended_;
+  std::vector<Entity*> free_rows_;
+  std::vector<Entity*> ended_;
   /// In order of activation, with null where a life has ended. It closes up only between ticks, so loops are safe.
-  std::vector<Life*> order_;
+  std::vector<Entity*> order_;
   std::size_t oldest_ = 0;
   PoolStats stats_;
 };

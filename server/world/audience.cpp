@@ -15,35 +15,35 @@ void file(PlayerId player, std::vector<PlayerId>& into, std::vector<PlayerId>& o
 
 }  // namespace
 
-void Audience::assign(const Life& life) {
-  if (life.parent != nullptr) {
-    assign(*life.parent);
+void Audience::assign(const Entity& entity) {
+  if (entity.parent != nullptr) {
+    assign(*entity.parent);
   } else {
-    reach = life.visibility == Visibility::always ? Reach::everybody : Reach::nearby;
+    reach = entity.visibility == Visibility::always ? Reach::everybody : Reach::nearby;
     excluded.clear();
     shown.clear();
   }
-  narrow(life);
+  narrow(entity);
 }
 
-void Audience::narrow(const Life& life) {
-  const Visibility visibility = life.visibility;
+void Audience::narrow(const Entity& entity) {
+  const Visibility visibility = entity.visibility;
   if (visibility == Visibility::others) {
-    file(life.owner, excluded, shown);
+    file(entity.owner, excluded, shown);
   } else if (visibility != Visibility::distance && visibility != Visibility::always) {
     // The parent's audience can only be narrowed.
-    const bool for_team = visibility == Visibility::team && life.team() != 0;
-    const bool team_may = reach == Reach::team ? team == life.team() : reach != Reach::nobody;
-    const bool owner_may = includes_owner(life) && (!for_team || life.team() == life.owner_team);
-    team = life.team();
+    const bool for_team = visibility == Visibility::team && entity.team() != 0;
+    const bool team_may = reach == Reach::team ? team == entity.team() : reach != Reach::nobody;
+    const bool owner_may = includes_owner(entity) && (!for_team || entity.team() == entity.owner_team);
+    team = entity.team();
     reach = for_team && team_may ? Reach::team : Reach::nobody;
     shown.clear();
-    if (visibility != Visibility::hidden && reach == Reach::nobody && owner_may) shown.push_back(life.owner);
+    if (visibility != Visibility::hidden && reach == Reach::nobody && owner_may) shown.push_back(entity.owner);
   }
 
-  if (!life.exceptions) return;
-  for (const PlayerId player : life.exceptions->hidden) file(player, excluded, shown);
-  for (const PlayerId player : life.exceptions->shown) file(player, shown, excluded);
+  if (!entity.exceptions) return;
+  for (const PlayerId player : entity.exceptions->hidden) file(player, excluded, shown);
+  for (const PlayerId player : entity.exceptions->shown) file(player, shown, excluded);
 }
 
 bool Audience::includes(PlayerId player, Team players_team) const {
@@ -52,7 +52,7 @@ bool Audience::includes(PlayerId player, Team players_team) const {
   return reach == Reach::team ? team == players_team : reach != Reach::nobody;
 }
 
-void hide_like(Life& effect, const Life& source) {
+void hide_like(Entity& effect, const Entity& source) {
   if (!is_restricted(source)) return;
   Audience audience;
   audience.assign(source);
@@ -63,9 +63,9 @@ void hide_like(Life& effect, const Life& source) {
     effect.own_team = audience.team;
   }
   effect.exceptions = std::make_unique<Exceptions>(Exceptions{std::move(audience.shown), std::move(audience.excluded)});
-  world_of(effect).mark(effect, dirt::kAudience);
+  world_of(effect).mark(effect, dirty_flag::kAudience);
 }
 
-const Life& root_of(const Life& life) { return life.parent != nullptr ? root_of(*life.parent) : life; }
+const Entity& root_of(const Entity& entity) { return entity.parent != nullptr ? root_of(*entity.parent) : entity; }
 
 }  // namespace tidepool::detail

@@ -1,7 +1,7 @@
 // Who may see a life.
 #pragma once
 
-#include "server/world/life.hpp"
+#include "server/world/entity.hpp"
 
 namespace tidepool::detail {
 
@@ -13,29 +13,29 @@ struct Audience {
   std::vector<PlayerId> excluded{};  ///< Who is left out of that reach. Sorted.
   std::vector<PlayerId> shown{};     ///< Who sees it besides. Sorted, and none of them is left out.
 
-  /// Becomes the audience of `life`, keeping its memory.
-  void assign(const Life& life);
+  /// Becomes the audience of `entity`, keeping its memory.
+  void assign(const Entity& entity);
   /// Applies the life's own visibility and exceptions.
-  void narrow(const Life& life);
+  void narrow(const Entity& entity);
   /// Whether that player would see it from close by. A null player stands for anyone who is not named.
   [[nodiscard]] bool includes(PlayerId player, Team players_team) const;
   /// Whether the life's owner would, and so may have its owner-only fields.
-  [[nodiscard]] bool includes_owner(const Life& life) const {
-    return life.owner && includes(life.owner, life.owner_team);
+  [[nodiscard]] bool includes_owner(const Entity& entity) const {
+    return entity.owner && includes(entity.owner, entity.owner_team);
   }
 };
 
 /// Whether anything but distance may keep it from some player.
-inline bool is_restricted(const Life& life) {
-  if (life.visibility != Visibility::distance && life.visibility != Visibility::always) return true;
-  if (life.exceptions && !life.exceptions->hidden.empty()) return true;
-  return life.parent != nullptr && is_restricted(*life.parent);
+inline bool is_restricted(const Entity& entity) {
+  if (entity.visibility != Visibility::distance && entity.visibility != Visibility::always) return true;
+  if (entity.exceptions && !entity.exceptions->hidden.empty()) return true;
+  return entity.parent != nullptr && is_restricted(*entity.parent);
 }
 
 /// Keeps an effect from whoever cannot see the actor that it comes from, since it would give that actor away.
-void hide_like(Life& effect, const Life& source);
+void hide_like(Entity& effect, const Entity& source);
 
 /// The life at the top of a chain of attached ones, whose cell they all share.
-const Life& root_of(const Life& life);
+const Entity& root_of(const Entity& entity);
 
 }  // namespace tidepool::detail

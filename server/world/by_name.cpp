@@ -7,16 +7,16 @@ namespace tidepool {
 namespace {
 
 using detail::Archetype;
+using detail::Entity;
 using detail::Internals;
-using detail::Life;
 
 /// Stands in for a holder that has gone. Its id is null, so no list reads or writes it.
-Life& holder_or_nobody(Life* holder) {
-  static Life nobody;
+Entity& holder_or_nobody(Entity* holder) {
+  static Entity nobody;
   return holder != nullptr ? *holder : nobody;
 }
 
-const Archetype* declared_list(const Life* holder, ListId list) {
+const Archetype* declared_list(const Entity* holder, ListId list) {
   if (holder == nullptr) return nullptr;
   const Archetype& pool = holder->pool->archetype();
   return list != parts_list(pool.id) ? pool.find_list(list) : nullptr;
@@ -50,21 +50,21 @@ class ItemValues final : public detail::MemberValues {
 
 }  // namespace
 
-AnyList::AnyList(Life* holder, ActorId id, ListId list)
+AnyList::AnyList(Entity* holder, ActorId id, ListId list)
     : ListCore(holder_or_nobody(holder), id, declared_list(holder, list) != nullptr ? list : ListId()),
       items_(declared_list(holder, list)) {}
 
-AnyList::AnyList(const Actor& holder, ListId list) : AnyList(Internals::life(holder), holder.id(), list) {}
+AnyList::AnyList(const Actor& holder, ListId list) : AnyList(Internals::entity(holder), holder.id(), list) {}
 
 AnyList::AnyList(const Player& holder, ListId list)
-    : AnyList(Internals::life(holder), ActorId(holder.id().bits()), list) {}
+    : AnyList(Internals::entity(holder), ActorId(holder.id().bits()), list) {}
 
 AnyList::AnyList(World& holder, ListId list)
-    : AnyList(&Internals::state(holder).own_life(), Internals::state(holder).own_life().id, list) {}
+    : AnyList(&Internals::state(holder).own_entity(), Internals::state(holder).own_entity().id, list) {}
 
 Value AnyList::Item::value(std::string_view member) const {
-  const detail::Column* column = life_->pool->archetype().find(member);
-  return column != nullptr ? read(*life_, column->key) : Value();
+  const detail::Column* column = entity_->pool->archetype().find(member);
+  return column != nullptr ? read(*entity_, column->key) : Value();
 }
 
 Result<ItemId> AnyList::add(std::span<const Value> members) const {
@@ -80,16 +80,16 @@ Result<void> AnyList::change(ItemId id, std::span<const Value> members) const {
 }
 
 std::optional<AnyList::Item> AnyList::get(ItemId id) const {
-  const Life* item = find(id);
+  const Entity* item = find(id);
   return item != nullptr ? std::optional(Item(*item)) : std::nullopt;
 }
 
 Value world_value(World& world, std::string_view field) {
-  return detail::LifeView(Internals::state(world).own_life()).value(field);
+  return detail::EntityView(Internals::state(world).own_entity()).value(field);
 }
 
 bool set_world_value(World& world, std::string_view field, const Value& value) {
-  return detail::LifeView(Internals::state(world).own_life()).set_value(field, value);
+  return detail::EntityView(Internals::state(world).own_entity()).set_value(field, value);
 }
 
 }  // namespace tidepool

@@ -7,38 +7,38 @@
 namespace tidepool::detail {
 namespace {
 
-const Column* find_column(const Life& life, std::uint64_t key) {
-  return world_of(life).catalog().find_column(life.pool->archetype(), key);
+const Column* find_column(const Entity& entity, std::uint64_t key) {
+  return world_of(entity).catalog().find_column(entity.pool->archetype(), key);
 }
 
 }  // namespace
 
-Value read_field(const Life& life, std::uint64_t key) {
-  const Column* column = find_column(life, key);
+Value read_field(const Entity& entity, std::uint64_t key) {
+  const Column* column = find_column(entity, key);
   if (column == nullptr) return {};
-  const Word* words = life.words + column->offset;
-  if (column->codec.type() == FieldType::actor && world_of(life).find_actor(ActorId(*words)) == nullptr)
+  const Word* words = entity.words + column->offset;
+  if (column->codec.type() == FieldType::actor && world_of(entity).find_actor(ActorId(*words)) == nullptr)
     return ActorId();
   return column->codec.load(words);
 }
 
-bool write_field(Life& life, std::uint64_t key, const Value& value) {
-  const Column* column = find_column(life, key);
-  if (column != nullptr && !column->built_in) return write_column(life, *column, value);
-  const Archetype& own = life.pool->archetype();
-  world_of(life).reject(key ^ own.id.key(), world_of(life).catalog().why_not_a_field(own, key));
+bool write_field(Entity& entity, std::uint64_t key, const Value& value) {
+  const Column* column = find_column(entity, key);
+  if (column != nullptr && !column->built_in) return write_column(entity, *column, value);
+  const Archetype& own = entity.pool->archetype();
+  world_of(entity).reject(key ^ own.id.key(), world_of(entity).catalog().why_not_a_field(own, key));
   return false;
 }
 
-bool write_column(Life& life, const Column& column, const Value& value) {
+bool write_column(Entity& entity, const Column& column, const Value& value) {
   FieldWords fresh;
   const Fit fit = column.codec.assign(value, fresh.data());
   if (fit == Fit::rejected) [[unlikely]] {
-    world_of(life).reject(column.key, rejection(column, value));
+    world_of(entity).reject(column.key, rejection(column, value));
     return false;
   }
-  if (fit == Fit::clamped) ++world_of(life).stats().clamped_writes;
-  for (std::uint32_t i = 0; i < column.codec.words(); ++i) write_word(life, column.offset + i, fresh[i]);
+  if (fit == Fit::clamped) ++world_of(entity).stats().clamped_writes;
+  for (std::uint32_t i = 0; i < column.codec.words(); ++i) write_word(entity, column.offset + i, fresh[i]);
   return true;
 }
 
@@ -50,36 +50,36 @@ Result<void> assign_members(WorldState& world, const Archetype& shape, const Mem
   return {};
 }
 
-void write_word(Life& life, std::uint32_t offset, Word value) {
-  if (std::exchange(life.words[offset], value) == value) return;
-  world_of(life).mark(life, dirt::kFields);
-  if (const ActorPool::Hooks& hooks = life.pool->hooks(); offset == hooks.watched_word)
-    hooks.watcher->on_watched_word(life);
+void write_word(Entity& entity, std::uint32_t offset, Word value) {
+  if (std::exchange(entity.words[offset], value) == value) return;
+  world_of(entity).mark(entity, dirty_flag::kFields);
+  if (const ActorPool::Hooks& hooks = entity.pool->hooks(); offset == hooks.watched_word)
+    hooks.watcher->on_watched_word(entity);
 }
 
-LifeView::LifeView(Life& life) : life_(&life), id_(life.id) {}
+EntityView::EntityView(Entity& entity) : entity_(&entity), id_(entity.id) {}
 
-Life* LifeView::readable() const { return life_->id == id_ ? life_ : nullptr; }
+Entity* EntityView::readable() const { return entity_->id == id_ ? entity_ : nullptr; }
 
-Life* LifeView::writable() const { return life_->id == id_ && life_->active ? life_ : nullptr; }
+Entity* EntityView::writable() const { return entity_->id == id_ && entity_->active ? entity_ : nullptr; }
 
-Value LifeView::read(std::uint64_t key) const { return readable() != nullptr ? read_field(*life_, key) : Value(); }
+Value EntityView::read(std::uint64_t key) const { return readable() != nullptr ? read_field(*entity_, key) : Value(); }
 
-bool LifeView::write(std::uint64_t key, const Value& value) const {
-  return writable() != nullptr && write_field(*life_, key, value);
+bool EntityView::write(std::uint64_t key, const Value& value) const {
+  return writable() != nullptr && write_field(*entity_, key, value);
 }
 
-Value LifeView::value(std::string_view field) const {
-  const Column* column = life_->pool->archetype().find(field);
+Value EntityView::value(std::string_view field) const {
+  const Column* column = entity_->pool->archetype().find(field);
   return column != nullptr ? read(column->key) : Value();
 }
 
-bool LifeView::set_value(std::string_view field, const Value& value) const {
-  const Column* column = life_->pool->archetype().find(field);
+bool EntityView::set_value(std::string_view field, const Value& value) const {
+  const Column* column = entity_->pool->archetype().find(field);
   if (column != nullptr) return write(column->key, value);
   if (writable() != nullptr) {
-    const Archetype& own = life_->pool->archetype();
-    world_of(*life_).reject(hash_name(field, own.id.key()), own.title() + " has no field " + quote(field));
+    const Archetype& own = entity_->pool->archetype();
+    world_of(*entity_).reject(hash_name(field, own.id.key()), own.title() + " has no field " + quote(field));
   }
   return false;
 }

@@ -13,8 +13,8 @@ class InitSystem final : public System, private InitHost {
 
   [[nodiscard]] InitStates& front() { return machine_.front(); }
 
-  void on_activated(Life& actor) override { machine_.began(actor.id, actor.pool->archetype().id); }
-  void on_deactivated(Life& actor) override { machine_.ended(actor.id); }
+  void on_activated(Entity& actor) override { machine_.began(actor.id, actor.pool->archetype().id); }
+  void on_deactivated(Entity& actor) override { machine_.ended(actor.id); }
 
   /// Handlers and listeners write data too, which may open more gates. What the last round writes waits a tick.
   void after_timers() override {
@@ -30,10 +30,10 @@ class InitSystem final : public System, private InitHost {
 
   void note_changes() {
     if (machine_.roster().empty()) return;
-    for (const Life* life : world_.changed()) {
+    for (const Entity* entity : world_.changed()) {
       // Moving is no news to a gate.
-      if ((life->dirty & ~(dirt::kMoved | dirt::kTurned | dirt::kVelocity)) == 0) continue;
-      const Life& holder = life->pool->archetype().role == Role::item ? *life->parent : *life;
+      if ((entity->dirty & ~(dirty_flag::kMoved | dirty_flag::kTurned | dirty_flag::kVelocity)) == 0) continue;
+      const Entity& holder = entity->pool->archetype().role == Role::item ? *entity->parent : *entity;
       if (holder.pool->archetype().role == Role::player) {
         machine_.changed(PlayerId(holder.id.bits()));
       } else {
@@ -43,8 +43,8 @@ class InitSystem final : public System, private InitHost {
   }
 
   [[nodiscard]] std::optional<Facts> facts_of(ActorId actor) const override {
-    const Life* life = world_.find_actor(actor);
-    return life != nullptr ? std::optional(Facts{life->pool->archetype().id, life->owner}) : std::nullopt;
+    const Entity* entity = world_.find_actor(actor);
+    return entity != nullptr ? std::optional(Facts{entity->pool->archetype().id, entity->owner}) : std::nullopt;
   }
 
   [[nodiscard]] Result<std::vector<ActorId>> actors_of(PoolId pool) const override {

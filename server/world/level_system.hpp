@@ -9,7 +9,7 @@
 namespace tidepool::detail {
 
 /// What clients are told of it.
-inline LevelNews news_of(const LevelConfig& level) {
+inline LevelMessage news_of(const LevelConfig& level) {
   return {level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh(), level.geometry != nullptr};
 }
 

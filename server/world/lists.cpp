@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t kWarmItemsPerHolder = 8, kFewestWarmItems = 64, kMostWarmItems = 4096;
 
 /// Those that ended with their holder are still its last state.
-bool is_listed(const Life& item) { return item.active || item.cause == Cause::parent_slept; }
+bool is_listed(const Entity& item) { return item.active || item.cause == Cause::parent_slept; }
 
 void skip_removed(ListCore::Cursor& cursor) {
   while (cursor.item != nullptr && !is_listed(*cursor.item)) cursor.item = cursor.item->sibling.next;
@@ -27,7 +27,7 @@ Result<void> draft_item(WorldState& world, const Archetype& list, const Word* fr
   return assign_members(world, list, values, row);
 }
 
-void fill_item(Life& item, const ItemRow& row) {
+void fill_item(Entity& item, const ItemRow& row) {
   const std::size_t words = item.pool->archetype().initial.size();
   for (std::uint32_t word = kHolderWord + 1; word < words; ++word) write_word(item, word, row[word]);
 }
@@ -41,7 +41,7 @@ SlotPool::Shape item_pool_shape(const ListOptions& list, const SlotPool::Shape& 
   return {static_cast<std::uint32_t>(std::min(warm, most)), static_cast<std::uint32_t>(most), Tick{1} << 60};
 }
 
-Result<Life*> add_item(Life& holder, const Archetype& list) {
+Result<Entity*> add_item(Entity& holder, const Archetype& list) {
   WorldState& world = world_of(holder);
   ActorPool& pool = world.pool(list);
   if (head_of(holder, list).size >= list.list.max) {
@@ -52,36 +52,36 @@ Result<Life*> add_item(Life& holder, const Archetype& list) {
     return Error{ErrorCode::limit_reached, "the lists named " + quote(list.name) +
                                                " have too many items in all, or have lost too many in one tick"};
   }
-  Life& item = world.begin_life(pool);
+  Entity& item = world.begin_entity(pool);
   item.parent = &holder;
   item.words[kHolderWord] = holder.id.bits();
   ListHead& head = head_of(holder, list);
-  head.items.push_back(item, &Life::sibling);
+  head.items.push_back(item, &Entity::sibling);
   ++head.size;
   return &item;
 }
 
 /// The item keeps its link to the next, so that a loop that stands on it can go on.
-void remove_item(Life& item, Cause cause) {
+void remove_item(Entity& item, Cause cause) {
   ListHead& head = head_of(*item.parent, item.pool->archetype());
-  head.items.erase(item, &Life::sibling);
+  head.items.erase(item, &Entity::sibling);
   --head.size;
-  world_of(item).end_life(item, cause);
+  world_of(item).end_entity(item, cause);
 }
 
-void end_items(Life& holder) {
+void end_items(Entity& holder) {
   for (const Archetype* list : holder.pool->archetype().lists) {
-    for (Life* item = head_of(holder, *list).items.front(); item != nullptr; item = item->sibling.next) {
-      world_of(holder).end_life(*item, Cause::parent_slept);
+    for (Entity* item = head_of(holder, *list).items.front(); item != nullptr; item = item->sibling.next) {
+      world_of(holder).end_entity(*item, Cause::parent_slept);
     }
   }
 }
 
-void readdress_items(Life& holder) {
+void readdress_items(Entity& holder) {
   for (const Archetype* list : holder.pool->archetype().lists) {
     if (!list->list.owner_only) continue;
-    for (Life* item = head_of(holder, *list).items.front(); item != nullptr; item = item->sibling.next) {
-      world_of(holder).mark(*item, dirt::kAudience);
+    for (Entity* item = head_of(holder, *list).items.front(); item != nullptr; item = item->sibling.next) {
+      world_of(holder).mark(*item, dirty_flag::kAudience);
     }
   }
 }
@@ -92,14 +92,14 @@ const Archetype* ListCore::shape() const {
 
 std::size_t ListCore::size() const { return shape() != nullptr ? head_of(*holder_, *shape()).size : 0; }
 
-Life* ListCore::find(ItemId id) const {
+Entity* ListCore::find(ItemId id) const {
   const Archetype* list = shape();
   if (list == nullptr) return nullptr;
   if (holder_->active) {
-    Life* item = world_of(*holder_).pool(*list).find(ActorId(id.bits()));
+    Entity* item = world_of(*holder_).pool(*list).find(ActorId(id.bits()));
     return item != nullptr && item->parent == holder_ ? item : nullptr;
   }
-  Life* item = head_of(*holder_, *list).items.front();
+  Entity* item = head_of(*holder_, *list).items.front();
   while (item != nullptr && id_of(*item) != id) item = item->sibling.next;
   return item;
 }
@@ -120,7 +120,7 @@ Result<ItemId> ListCore::add(const MemberValues& values) const {
 }
 
 Result<void> ListCore::change(ItemId id, const MemberValues& values) const {
-  Life* item = find(id);
+  Entity* item = find(id);
   if (item == nullptr || !item->active) return Error{ErrorCode::stale_id, "no such item"};
   ItemRow row;
   if (auto fits = draft_item(world_of(*item), *shape(), item->words, values, row); !fits) return fits;
@@ -129,7 +129,7 @@ Result<void> ListCore::change(ItemId id, const MemberValues& values) const {
 }
 
 bool ListCore::remove(ItemId id) const {
-  Life* item = find(id);
+  Entity* item = find(id);
   if (item == nullptr || !item->active) return false;
   remove_item(*item, Cause::released);
   return true;
@@ -138,11 +138,11 @@ bool ListCore::remove(ItemId id) const {
 void ListCore::clear() const {
   const Archetype* list = shape();
   if (list == nullptr || !holder_->active) return;
-  while (Life* item = head_of(*holder_, *list).items.front()) remove_item(*item, Cause::released);
+  while (Entity* item = head_of(*holder_, *list).items.front()) remove_item(*item, Cause::released);
 }
 
 LocalData* ListCore::local_data(ItemId id) const {
-  const Life* item = find(id);
+  const Entity* item = find(id);
   return item != nullptr ? &item->pool->local_data(*item) : nullptr;
 }
 
@@ -157,8 +157,8 @@ void ListCore::advance(Cursor& cursor) {
   skip_removed(cursor);
 }
 
-ItemId ListCore::id_of(const Life& item) { return ItemId(item.id.bits()); }
+ItemId ListCore::id_of(const Entity& item) { return ItemId(item.id.bits()); }
 
-Value ListCore::read(const Life& item, std::uint64_t key) { return read_field(item, key); }
+Value ListCore::read(const Entity& item, std::uint64_t key) { return read_field(item, key); }
 
 }  // namespace tidepool::detail

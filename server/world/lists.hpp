@@ -8,15 +8,15 @@ namespace tidepool::detail {
 /// The pool that holds one list's items for all the lives of a pool of that shape.
 SlotPool::Shape item_pool_shape(const ListOptions& list, const SlotPool::Shape& holders);
 
-inline ListHead& head_of(const Life& holder, const Archetype& list) { return holder.pool->head(holder, list); }
+inline ListHead& head_of(const Entity& holder, const Archetype& list) { return holder.pool->head(holder, list); }
 
 /// `holder` must be active, and `list` one of its pool's. The item's members have their initial values.
-Result<Life*> add_item(Life& holder, const Archetype& list);
+Result<Entity*> add_item(Entity& holder, const Archetype& list);
 /// `item` must be active.
-void remove_item(Life& item, Cause cause);
+void remove_item(Entity& item, Cause cause);
 /// For a holder that is ending. They stay chained, so that its lists can be read until the tick ends.
-void end_items(Life& holder);
+void end_items(Entity& holder);
 /// For a holder whose owner has changed.
-void readdress_items(Life& holder);
+void readdress_items(Entity& holder);
 
 }  // namespace tidepool::detail

@@ -7,23 +7,24 @@
 namespace tidepool::detail {
 namespace {
 
-void start_again(Life& life) {
-  const Archetype& archetype = life.pool->archetype();
-  for (std::uint32_t word = 0; word < archetype.initial.size(); ++word) write_word(life, word, archetype.initial[word]);
+void start_again(Entity& entity) {
+  const Archetype& archetype = entity.pool->archetype();
+  for (std::uint32_t word = 0; word < archetype.initial.size(); ++word)
+    write_word(entity, word, archetype.initial[word]);
   for (const Archetype* list : archetype.lists) {
-    while (Life* item = head_of(life, *list).items.front()) remove_item(*item, Cause::cleared);
+    while (Entity* item = head_of(entity, *list).items.front()) remove_item(*item, Cause::cleared);
   }
 }
 
 }  // namespace
 
-void WorldState::finish_entering(Life& player) {
+void WorldState::finish_entering(Entity& player) {
   if (!player.active || !player.player->entered) return;
   call_game([&] { rules_.on_enter(front_, Player(player)); });
   for (System* system : systems_) system->on_entered(player);
 }
 
-void WorldState::enter(Life& player) {
+void WorldState::enter(Entity& player) {
   if (!std::exchange(player.player->entered, true)) notices_.push_back({News::entered, &player});
 }
 
@@ -32,7 +33,7 @@ void WorldState::start_match() {
   for (System* system : systems_) system->on_match_start();
   call_game([this] { rules_.on_match_start(front_); });
   for (const Player player : front_.players()) {
-    if (Life& life = *find_player(player.id()); !life.player->connected) enter(life);
+    if (Entity& entity = *find_player(player.id()); !entity.player->connected) enter(entity);
   }
 }
 
@@ -62,7 +63,7 @@ void WorldState::end_match() {
 
 /// Only once the match's last tick has been sent, since that tick may have written who won.
 void WorldState::clear_results() {
-  start_again(own_life());
+  start_again(own_entity());
   for (System* system : systems_) system->clear_results();
 }
 

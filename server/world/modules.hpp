@@ -32,7 +32,7 @@ void reload_spawners(WorldState& world, const GameConfig& game, std::span<const 
 std::uint64_t digest_of(const LevelConfig& level);
 
 /// The pawn as its next step will find it. Lasts until the next call.
-const PawnSnapshot& snapshot_of(const Life& pawn);
+const PawnSnapshot& snapshot_of(const Entity& pawn);
 /// For lag compensation. Between `run_tick` and `finish_tick`, since the game can move actors up to the very end.
 void record_places(WorldState& world);
 

@@ -12,12 +12,12 @@ namespace {
 /// The most steps of the precision in an offset as it is sent. Lines count them, and their differences, in 32 bits.
 constexpr float kMostOffsetSteps = 0x1p29F;
 
-Transform socket_transform(const Life& parent, Word socket) {
+Transform socket_transform(const Entity& parent, Word socket) {
   return compose(world_transform(parent), world_of(parent).catalog().socket_offset(parent.pool->archetype(), socket));
 }
 
-[[gnu::noinline]] Transform socket_transform(const Life& life) {
-  return socket_transform(*life.parent, life.words[kSocketWord]);
+[[gnu::noinline]] Transform socket_transform(const Entity& entity) {
+  return socket_transform(*entity.parent, entity.words[kSocketWord]);
 }
 
 /// Under a small scale it takes a large offset to go the same way.
@@ -29,14 +29,14 @@ Transform socket_transform(const Life& parent, Word socket) {
   return {-most, most};
 }
 
-Bounds bounds_for(const Life& life) {
-  const Catalog& catalog = world_of(life).catalog();
-  return life.parent == nullptr ? catalog.manifest().bounds : offset_bounds(catalog, socket_transform(life).scale);
+Bounds bounds_for(const Entity& entity) {
+  const Catalog& catalog = world_of(entity).catalog();
+  return entity.parent == nullptr ? catalog.manifest().bounds : offset_bounds(catalog, socket_transform(entity).scale);
 }
 
 /// Chooses the `offset_factor` of an attached actor: at least its socket's scale, if its offset leaves room for that.
-[[gnu::noinline]] void fit_offset_factor(Life& life) {
-  const float most = kMostOffsetSteps * world_of(life).catalog().manifest().position_precision;
+[[gnu::noinline]] void fit_offset_factor(Entity& entity) {
+  const float most = kMostOffsetSteps * world_of(entity).catalog().manifest().position_precision;
   const auto exponent = [most](float scale, float offset) {
     Word chosen = 0;
     for (float factor = 1; factor < std::abs(scale) && std::abs(offset) * factor * 2 <= most; factor *= 2) {
@@ -44,19 +44,19 @@ Bounds bounds_for(const Life& life) {
     }
     return chosen;
   };
-  const Vec3 scale = socket_transform(life).scale;
-  const auto [x, y, z] = life.local.position;
+  const Vec3 scale = socket_transform(entity).scale;
+  const auto [x, y, z] = entity.local.position;
   const Word exponents = exponent(scale.x, x) | exponent(scale.y, y) << kOffsetExponentBits |
                          exponent(scale.z, z) << 2 * kOffsetExponentBits;
-  const Word word = exponents << SocketPath::kBits | SocketPath::of(life.words[kSocketWord]).word();
-  if (word == life.words[kSocketWord]) return;
-  write_word(life, kSocketWord, word);
-  world_of(life).mark(life, dirt::kMoved);
+  const Word word = exponents << SocketPath::kBits | SocketPath::of(entity.words[kSocketWord]).word();
+  if (word == entity.words[kSocketWord]) return;
+  write_word(entity, kSocketWord, word);
+  world_of(entity).mark(entity, dirty_flag::kMoved);
 }
 
 /// For an actor whose scale in the world may have changed.
-void fit_descendants(const Life& life) {
-  for (Life* child = life.children.front(); child != nullptr; child = child->sibling.next) {
+void fit_descendants(const Entity& entity) {
+  for (Entity* child = entity.children.front(); child != nullptr; child = child->sibling.next) {
     fit_offset_factor(*child);
     fit_descendants(*child);
   }
@@ -84,63 +84,63 @@ float square_of(Quat q) { return q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w; 
   return pool.world().reject(pool.archetype(), what, float_text(given), "a finite value");
 }
 
-void move_to(Life& life, Vec3 position) {
-  if (life.local.position == position) return;
-  life.local.position = position;
-  world_of(life).mark(life, dirt::kMoved);
-  world_of(life).displace(life);
-  if (life.parent != nullptr) [[unlikely]] {
-    fit_offset_factor(life);
+void move_to(Entity& entity, Vec3 position) {
+  if (entity.local.position == position) return;
+  entity.local.position = position;
+  world_of(entity).mark(entity, dirty_flag::kMoved);
+  world_of(entity).displace(entity);
+  if (entity.parent != nullptr) [[unlikely]] {
+    fit_offset_factor(entity);
   }
 }
 
-[[gnu::noinline]] void change_scale(Life& life, Vec3 scale) {
+[[gnu::noinline]] void change_scale(Entity& entity, Vec3 scale) {
   if (!is_finite(scale)) {
-    reject_vector(*life.pool, "the scale", scale);
+    reject_vector(*entity.pool, "the scale", scale);
     return;
   }
-  life.local.scale = scale;
-  life.scaled = true;
-  world_of(life).displace(life);
-  write_column(life, *life.pool->archetype().find("$scale"), scale);
-  fit_descendants(life);
+  entity.local.scale = scale;
+  entity.scaled = true;
+  world_of(entity).displace(entity);
+  write_column(entity, *entity.pool->archetype().find("$scale"), scale);
+  fit_descendants(entity);
 }
 
 /// With `whole`, its rotation and scale too.
-[[gnu::noinline]] bool place_attached(Life& life, const Transform& transform, bool whole) {
-  const auto offset = check_offset(*life.pool, *life.parent, life.words[kSocketWord], transform, true);
+[[gnu::noinline]] bool place_attached(Entity& entity, const Transform& transform, bool whole) {
+  const auto offset = check_offset(*entity.pool, *entity.parent, entity.words[kSocketWord], transform, true);
   if (!offset) return false;
-  note_move(life, transform.position - world_transform(life).position);
-  set_local(life, whole ? *offset : Transform{offset->position, life.local.rotation, life.local.scale});
+  note_move(entity, transform.position - world_transform(entity).position);
+  set_local(entity, whole ? *offset : Transform{offset->position, entity.local.rotation, entity.local.scale});
   return true;
 }
 
-int height_of(const Life& life) {
+int height_of(const Entity& entity) {
   int height = 0;
-  for (const Life* child = life.children.front(); child != nullptr; child = child->sibling.next) {
+  for (const Entity* child = entity.children.front(); child != nullptr; child = child->sibling.next) {
     height = std::max(height, 1 + height_of(*child));
   }
   return height;
 }
 
-void set_parent(Life& life, Life* parent, Word socket) {
-  if (life.parent != nullptr) life.parent->children.erase(life, &Life::sibling);
-  if (parent != nullptr) parent->children.push_back(life, &Life::sibling);
-  life.parent = parent;
-  life.velocity = {};
-  write_word(life, kParentWord, parent != nullptr ? parent->id.bits() : 0);
-  write_word(life, kSocketWord, socket);
-  if (life.pool->archetype().is_effect) write_word(life, kPartWord, 0);
-  world_of(life).displace(life);
-  world_of(life).mark(life, dirt::kAudience | dirt::kMoved);
-  if (parent != nullptr) fit_offset_factor(life);
-  fit_descendants(life);
+void set_parent(Entity& entity, Entity* parent, Word socket) {
+  if (entity.parent != nullptr) entity.parent->children.erase(entity, &Entity::sibling);
+  if (parent != nullptr) parent->children.push_back(entity, &Entity::sibling);
+  entity.parent = parent;
+  entity.velocity = {};
+  write_word(entity, kParentWord, parent != nullptr ? parent->id.bits() : 0);
+  write_word(entity, kSocketWord, socket);
+  if (entity.pool->archetype().is_effect) write_word(entity, kPartWord, 0);
+  world_of(entity).displace(entity);
+  world_of(entity).mark(entity, dirty_flag::kAudience | dirty_flag::kMoved);
+  if (parent != nullptr) fit_offset_factor(entity);
+  fit_descendants(entity);
 }
 
 }  // namespace
 
-Transform world_transform(const Life& life) {
-  return life.parent == nullptr ? life.local : compose(socket_transform(life), life.local);
+Transform world_transform(const Entity& entity) {
+  return entity.parent == nullptr ? entity.local : compose(socket_transform(entity), entity.local);
 }
 
 Result<void> check_transform(const ActorPool& pool, const Transform& transform, const Bounds& bounds) {
@@ -155,7 +155,7 @@ Result<void> check_velocity(const ActorPool& pool, Vec3 velocity) {
   return {};
 }
 
-Result<Transform> check_offset(const ActorPool& pool, const Life& parent, Word socket, const Transform& given,
+Result<Transform> check_offset(const ActorPool& pool, const Entity& parent, Word socket, const Transform& given,
                                bool in_world) {
   const Transform frame = socket_transform(parent, socket);
   if (const auto [x, y, z] = frame.scale; in_world && (x == 0 || y == 0 || z == 0)) {
@@ -168,106 +168,107 @@ Result<Transform> check_offset(const ActorPool& pool, const Life& parent, Word s
   return offset;
 }
 
-[[gnu::flatten]] bool place(Life& life, const Transform& transform) {
-  if (life.parent != nullptr) [[unlikely]] {
-    return place_attached(life, transform, true);
+[[gnu::flatten]] bool place(Entity& entity, const Transform& transform) {
+  if (entity.parent != nullptr) [[unlikely]] {
+    return place_attached(entity, transform, true);
   }
-  if (!check_transform(*life.pool, transform, bounds_for(life))) return false;
-  note_move(life, transform.position - life.local.position);
-  set_local(life, transform);
+  if (!check_transform(*entity.pool, transform, bounds_for(entity))) return false;
+  note_move(entity, transform.position - entity.local.position);
+  set_local(entity, transform);
   return true;
 }
 
-bool place(Life& life, Vec3 position) {
-  if (life.parent != nullptr) [[unlikely]] {
-    return place_attached(life, {.position = position}, false);
+bool place(Entity& entity, Vec3 position) {
+  if (entity.parent != nullptr) [[unlikely]] {
+    return place_attached(entity, {.position = position}, false);
   }
-  if (const Bounds bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
-    reject_position(*life.pool, position, bounds);
+  if (const Bounds bounds = bounds_for(entity); !contains(bounds, position)) [[unlikely]] {
+    reject_position(*entity.pool, position, bounds);
     return false;
   }
-  note_move(life, position - life.local.position);
-  move_to(life, position);
+  note_move(entity, position - entity.local.position);
+  move_to(entity, position);
   return true;
 }
 
-bool place_relative(Life& life, const Transform& transform) {
-  if (!check_transform(*life.pool, transform, bounds_for(life))) return false;
-  set_local(life, transform);
+bool place_relative(Entity& entity, const Transform& transform) {
+  if (!check_transform(*entity.pool, transform, bounds_for(entity))) return false;
+  set_local(entity, transform);
   return true;
 }
 
-bool set_world_rotation(Life& life, Quat rotation) {
-  return set_local_rotation(life,
-                            life.parent == nullptr ? rotation : inverse(socket_transform(life).rotation) * rotation);
+bool set_world_rotation(Entity& entity, Quat rotation) {
+  return set_local_rotation(
+      entity, entity.parent == nullptr ? rotation : inverse(socket_transform(entity).rotation) * rotation);
 }
 
-void set_local(Life& life, const Transform& transform) {
-  set_local_position(life, transform.position);
-  set_local_rotation(life, transform.rotation);
-  if (transform.scale != (life.scaled ? life.local.scale : Transform().scale)) change_scale(life, transform.scale);
+void set_local(Entity& entity, const Transform& transform) {
+  set_local_position(entity, transform.position);
+  set_local_rotation(entity, transform.rotation);
+  if (transform.scale != (entity.scaled ? entity.local.scale : Transform().scale))
+    change_scale(entity, transform.scale);
 }
 
-void set_local_position(Life& life, Vec3 position) {
-  if (const Bounds bounds = bounds_for(life); !contains(bounds, position)) [[unlikely]] {
-    if (!is_finite(position)) reject_position(*life.pool, position, bounds);
-    position = clamp_to(is_finite(position) ? position : life.local.position, bounds);
+void set_local_position(Entity& entity, Vec3 position) {
+  if (const Bounds bounds = bounds_for(entity); !contains(bounds, position)) [[unlikely]] {
+    if (!is_finite(position)) reject_position(*entity.pool, position, bounds);
+    position = clamp_to(is_finite(position) ? position : entity.local.position, bounds);
   }
-  move_to(life, position);
+  move_to(entity, position);
 }
 
-bool set_local_rotation(Life& life, Quat rotation) {
+bool set_local_rotation(Entity& entity, Quat rotation) {
   auto& [x, y, z, w] = rotation;
   const float square = square_of(rotation);
   if (!(std::abs(square - 1) < 1e-6F)) [[unlikely]] {
     if (!std::isnormal(square)) {
-      reject_rotation(*life.pool);
+      reject_rotation(*entity.pool);
       return false;
     }
     const float shrink = 1 / std::sqrt(square);
     rotation = {x * shrink, y * shrink, z * shrink, w * shrink};
   }
-  if (life.local.rotation == rotation) return true;
-  life.local.rotation = rotation;
-  world_of(life).mark(life, dirt::kTurned);
-  world_of(life).displace(life);
+  if (entity.local.rotation == rotation) return true;
+  entity.local.rotation = rotation;
+  world_of(entity).mark(entity, dirty_flag::kTurned);
+  world_of(entity).displace(entity);
   return true;
 }
 
-bool set_velocity(Life& life, Vec3 velocity) {
-  life.pushed |= is_finite(velocity);
-  if (velocity == life.velocity) return true;
-  if (!check_velocity(*life.pool, velocity)) return false;
-  life.velocity = velocity;
-  world_of(life).mark(life, dirt::kVelocity);
-  world_of(life).keep_moving(life);
+bool set_velocity(Entity& entity, Vec3 velocity) {
+  entity.pushed |= is_finite(velocity);
+  if (velocity == entity.velocity) return true;
+  if (!check_velocity(*entity.pool, velocity)) return false;
+  entity.velocity = velocity;
+  world_of(entity).mark(entity, dirty_flag::kVelocity);
+  world_of(entity).keep_moving(entity);
   return true;
 }
 
-[[gnu::noinline]] void note_jump(Life& life) {
-  if ((life.dirty & (dirt::kBorn | dirt::kJumped)) != 0) return;
-  write_word(life, kJumpsWord, (life.words[kJumpsWord] + 1) % kJumpCycle);
-  world_of(life).mark(life, dirt::kJumped);
+[[gnu::noinline]] void note_teleport(Entity& entity) {
+  if ((entity.dirty & (dirty_flag::kBorn | dirty_flag::kTeleported)) != 0) return;
+  write_word(entity, kTeleportsWord, (entity.words[kTeleportsWord] + 1) % kTeleportCycle);
+  world_of(entity).mark(entity, dirty_flag::kTeleported);
 }
 
-void note_move(Life& life, Vec3 way) {
-  const float most = world_of(life).settings().teleport_distance;
+void note_move(Entity& entity, Vec3 way) {
+  const float most = world_of(entity).settings().teleport_distance;
   if (dot(way, way) > most * most && most > 0) [[unlikely]] {
-    note_jump(life);
+    note_teleport(entity);
   }
 }
 
-void drift(Life& life, float seconds, Vec3& remainder) {
-  const Vec3 from = life.local.position;
+void drift(Entity& entity, float seconds, Vec3& remainder) {
+  const Vec3 from = entity.local.position;
   // One that is large enough to show here was left at another place, from which the game has moved it.
   if (from + remainder != from) remainder = {};
-  move_to(life, clamp_to(add_step(from, life.velocity * seconds, remainder), bounds_for(life)));
+  move_to(entity, clamp_to(add_step(from, entity.velocity * seconds, remainder), bounds_for(entity)));
 }
 
-Result<void> check_depth(const Life* life, const Life& parent) {
-  int depth = life != nullptr ? height_of(*life) : 0;
-  for (const Life* above = &parent; above != nullptr; above = above->parent, ++depth) {
-    if (above == life) return Error{ErrorCode::invalid_argument, "an actor cannot be attached to itself or below it"};
+Result<void> check_depth(const Entity* entity, const Entity& parent) {
+  int depth = entity != nullptr ? height_of(*entity) : 0;
+  for (const Entity* above = &parent; above != nullptr; above = above->parent, ++depth) {
+    if (above == entity) return Error{ErrorCode::invalid_argument, "an actor cannot be attached to itself or below it"};
   }
   if (depth <= Actor::kMaxAttachDepth) return {};
   return Error{ErrorCode::invalid_argument,
@@ -282,36 +283,36 @@ Result<Word> find_socket(const std::vector<SocketDesc>& sockets, std::string_vie
                std::string(noun) + " " + quote(owner) + " has no socket " + quote(name) + suggestion(name, names)};
 }
 
-Result<Word> find_socket(const Life& actor, std::string_view name) {
+Result<Word> find_socket(const Entity& actor, std::string_view name) {
   const PoolDesc& desc = world_of(actor).catalog().desc(actor.pool->archetype());
   return find_socket(desc.sockets, name, "pool", desc.name);
 }
 
-Result<void> attach(Life& life, Life& parent, const AttachOptions& options) {
+Result<void> attach(Entity& entity, Entity& parent, const AttachOptions& options) {
   const auto socket = find_socket(parent, options.socket);
   if (!socket) return socket.error();
-  if (auto allowed = check_depth(&life, parent); !allowed) return allowed;
-  const Transform given = options.keep_world ? world_transform(life) : options.offset;
-  const auto offset = check_offset(*life.pool, parent, *socket, given, options.keep_world);
+  if (auto allowed = check_depth(&entity, parent); !allowed) return allowed;
+  const Transform given = options.keep_world ? world_transform(entity) : options.offset;
+  const auto offset = check_offset(*entity.pool, parent, *socket, given, options.keep_world);
   if (!offset) return offset.error();
-  attach_at(life, parent, *socket,
+  attach_at(entity, parent, *socket,
             {.offset = *offset, .keep_world = options.keep_world, .with_parent = options.with_parent});
   return {};
 }
 
-void attach_at(Life& life, Life& parent, Word socket, const AttachOptions& options) {
-  const Transform was = world_transform(life);
-  set_parent(life, &parent, socket);
-  life.with_parent = options.with_parent;
-  set_local(life, options.offset);
-  if (!options.keep_world) note_move(life, world_transform(life).position - was.position);
+void attach_at(Entity& entity, Entity& parent, Word socket, const AttachOptions& options) {
+  const Transform was = world_transform(entity);
+  set_parent(entity, &parent, socket);
+  entity.with_parent = options.with_parent;
+  set_local(entity, options.offset);
+  if (!options.keep_world) note_move(entity, world_transform(entity).position - was.position);
 }
 
-void detach(Life& life) {
-  if (life.parent == nullptr) return;
-  const Transform was = world_transform(life);
-  set_parent(life, nullptr, 0);
-  set_local(life, was);
+void detach(Entity& entity) {
+  if (entity.parent == nullptr) return;
+  const Transform was = world_transform(entity);
+  set_parent(entity, nullptr, 0);
+  set_local(entity, was);
 }
 
 }  // namespace tidepool::detail

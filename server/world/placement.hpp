@@ -1,49 +1,49 @@
 // Where an actor is: its transform, its velocity and what it is attached to.
 #pragma once
 
-#include "server/world/life.hpp"
+#include "server/world/entity.hpp"
 
 namespace tidepool::detail {
 
-[[nodiscard]] Transform world_transform(const Life& life);
+[[nodiscard]] Transform world_transform(const Entity& entity);
 
 /// Each rejects, in the world's log and counts, what an actor of that pool cannot be given.
 Result<void> check_transform(const ActorPool& pool, const Transform& transform, const Bounds& bounds);
 Result<void> check_velocity(const ActorPool& pool, Vec3 velocity);
 /// The offset from a socket of `parent` that `given` stands for, which with `in_world` is a transform in the world.
-Result<Transform> check_offset(const ActorPool& pool, const Life& parent, Word socket, const Transform& given,
+Result<Transform> check_offset(const ActorPool& pool, const Entity& parent, Word socket, const Transform& given,
                                bool in_world);
 
 /// Moves by the game. Each gives false, and changes nothing, if it is rejected. The first two may be teleports.
-bool place(Life& life, const Transform& transform);
-bool place(Life& life, Vec3 position);
-bool place_relative(Life& life, const Transform& transform);
-bool set_world_rotation(Life& life, Quat rotation);
+bool place(Entity& entity, const Transform& transform);
+bool place(Entity& entity, Vec3 position);
+bool place_relative(Entity& entity, const Transform& transform);
+bool set_world_rotation(Entity& entity, Quat rotation);
 
 /// Moves by the stock systems, which stop at the bounds. What is not finite is rejected.
-void set_local(Life& life, const Transform& transform);
-void set_local_position(Life& life, Vec3 position);
-bool set_local_rotation(Life& life, Quat rotation);
-bool set_velocity(Life& life, Vec3 velocity);
+void set_local(Entity& entity, const Transform& transform);
+void set_local_position(Entity& entity, Vec3 position);
+bool set_local_rotation(Entity& entity, Quat rotation);
+bool set_velocity(Entity& entity, Vec3 velocity);
 
 /// Says that it was nowhere between its place in the last tick and its place in this one.
-void note_jump(Life& life);
+void note_teleport(Entity& entity);
 /// The same, if the game has just moved it by `way`, and that is more than the teleport distance.
-void note_move(Life& life, Vec3 way);
+void note_move(Entity& entity, Vec3 way);
 
 /// Moves it by its velocity. It stops at the bounds. `remainder` is as for `add_step`.
-void drift(Life& life, float seconds, Vec3& remainder);
+void drift(Entity& entity, float seconds, Vec3& remainder);
 
-/// Whether `life`, or a new one if that is null, may be attached to `parent`.
-Result<void> check_depth(const Life* life, const Life& parent);
+/// Whether `entity`, or a new one if that is null, may be attached to `parent`.
+Result<void> check_depth(const Entity* entity, const Entity& parent);
 /// Its number from one, or zero for an empty name. `noun` and `owner` say whose sockets they are.
 Result<Word> find_socket(const std::vector<SocketDesc>& sockets, std::string_view name, std::string_view noun,
                          std::string_view owner);
-Result<Word> find_socket(const Life& actor, std::string_view name);
+Result<Word> find_socket(const Entity& actor, std::string_view name);
 /// Unchecked. `socket` is a `SocketPath`, and stands for the one in `options`. The offset is from `check_offset`, even
 /// with `keep_world`.
-void attach_at(Life& life, Life& parent, Word socket, const AttachOptions& options);
-Result<void> attach(Life& life, Life& parent, const AttachOptions& options);
-void detach(Life& life);
+void attach_at(Entity& entity, Entity& parent, Word socket, const AttachOptions& options);
+Result<void> attach(Entity& entity, Entity& parent, const AttachOptions& options);
+void detach(Entity& entity);
 
 }  // namespace tidepool::detail

@@ -7,11 +7,11 @@
 namespace tidepool {
 namespace {
 
-using detail::Life;
+using detail::Entity;
 using detail::world_of;
 
 /// The viewpoint stays where it has got to, until `follows` or the pawn moves it.
-void follow(Life* player, ActorId actor, bool pawn) {
+void follow(Entity* player, ActorId actor, bool pawn) {
   if (player == nullptr) return;
   detail::update_viewpoint(*player);
   player->player->follows = actor;
@@ -27,46 +27,47 @@ bool Player::set_name(const std::string& name) const {
 }
 
 void Player::set_team(Team team) const {
-  if (Life* life = writable()) detail::set_team(*life, team);
+  if (Entity* entity = writable()) detail::set_team(*entity, team);
 }
 
 std::span<const std::uint8_t> Player::payload() const {
-  if (const Life* life = readable()) return life->player->payload;
+  if (const Entity* entity = readable()) return entity->player->payload;
   return {};
 }
 
 const TokenClaims* Player::token() const {
-  const Life* life = readable();
-  return life != nullptr && life->player->token ? &*life->player->token : nullptr;
+  const Entity* entity = readable();
+  return entity != nullptr && entity->player->token ? &*entity->player->token : nullptr;
 }
 
 std::optional<Actor> Player::pawn() const {
-  const Life* life = readable();
-  return life != nullptr ? world_of(*life).front().find(ActorId(life->words[detail::kPawnWord])) : std::nullopt;
+  const Entity* entity = readable();
+  return entity != nullptr ? world_of(*entity).front().find(ActorId(entity->words[detail::kPawnWord])) : std::nullopt;
 }
 
 bool Player::possess(const Actor& pawn) const {
-  Life* life = writable();
+  Entity* entity = writable();
   if (!entered() || !pawn.set_owner(id())) return false;
-  detail::set_pawn(*life, world_of(*life).find_actor(pawn.id()));
+  detail::set_pawn(*entity, world_of(*entity).find_actor(pawn.id()));
   return true;
 }
 
 void Player::unpossess() const {
-  if (Life* life = writable()) detail::set_pawn(*life, nullptr);
+  if (Entity* entity = writable()) detail::set_pawn(*entity, nullptr);
 }
 
 Vec3 Player::viewpoint() const { return readable() != nullptr ? detail::update_viewpoint(*readable()) : Vec3{}; }
 
 bool Player::view_from(Vec3 position) const {
-  Life* life = writable();
-  if (life == nullptr) return false;
+  Entity* entity = writable();
+  if (entity == nullptr) return false;
   if (!std::isfinite(length(position))) {
-    world_of(*life).reject(life->pool->archetype(), "the viewpoint", detail::float_text(position), "a finite point");
+    world_of(*entity).reject(entity->pool->archetype(), "the viewpoint", detail::float_text(position),
+                             "a finite point");
     return false;
   }
-  follow(life, {}, false);
-  life->player->viewpoint = position;
+  follow(entity, {}, false);
+  entity->player->viewpoint = position;
   return true;
 }
 
@@ -77,26 +78,27 @@ void Player::view_from_pawn() const { follow(writable(), {}, true); }
 Sight Player::sight() const { return sight_for({}); }
 
 Sight Player::sight_for(PoolId kind) const {
-  const Life* life = writable();
-  return life != nullptr ? detail::sight_of(*life, world_of(*life).catalog().find_input(kind)) : Sight();
+  const Entity* entity = writable();
+  return entity != nullptr ? detail::sight_of(*entity, world_of(*entity).catalog().find_input(kind)) : Sight();
 }
 
 void Player::kick(std::string reason) const {
-  if (Life* life = writable()) world_of(*life).remove_player(*life, {DisconnectReason::kicked, std::move(reason)});
+  if (Entity* entity = writable())
+    world_of(*entity).remove_player(*entity, {DisconnectReason::kicked, std::move(reason)});
 }
 
 bool Player::has_input(PoolId kind) const {
-  const Life* life = writable();
-  const detail::Archetype* shape = life != nullptr ? world_of(*life).catalog().find_input(kind) : nullptr;
-  return shape != nullptr && life->player->inputs[shape->number].current_tick() == world_of(*life).tick();
+  const Entity* entity = writable();
+  const detail::Archetype* shape = entity != nullptr ? world_of(*entity).catalog().find_input(kind) : nullptr;
+  return shape != nullptr && entity->player->inputs[shape->number].current_tick() == world_of(*entity).tick();
 }
 
 Value Player::read_input(PoolId kind, std::uint64_t key) const {
-  const Life& life = *writable();
-  const detail::Catalog& catalog = world_of(life).catalog();
+  const Entity& entity = *writable();
+  const detail::Catalog& catalog = world_of(entity).catalog();
   const detail::Archetype& shape = *catalog.find_input(kind);
   const detail::Column* column = catalog.find_column(shape, key);
-  return column != nullptr ? column->codec.load(&life.player->inputs[shape.number].current().words[column->offset])
+  return column != nullptr ? column->codec.load(&entity.player->inputs[shape.number].current().words[column->offset])
                            : Value();
 }
 

@@ -13,7 +13,7 @@ namespace {
 /// A queue of inputs shrinks once it has been longer than it needed for twice this.
 constexpr double kInputWindowSeconds = 2;
 
-void change_pawn(Life& player, Life* was, Life* now) {
+void change_pawn(Entity& player, Entity* was, Entity* now) {
   update_viewpoint(player);
   write_word(player, kPawnWord, now != nullptr ? now->id.bits() : 0);
   for (System* system : world_of(player).systems()) system->on_possessed(player, was, now);
@@ -21,46 +21,46 @@ void change_pawn(Life& player, Life* was, Life* now) {
 
 }  // namespace
 
-void leave_owner(Life& actor) {
-  Life* player = world_of(actor).find_player(actor.owner);
+void leave_owner(Entity& actor) {
+  Entity* player = world_of(actor).find_player(actor.owner);
   if (player == nullptr) return;
-  player->player->owned.erase(actor, &Life::same_owner);
+  player->player->owned.erase(actor, &Entity::same_owner);
   if (player->words[kPawnWord] == actor.id.bits()) change_pawn(*player, &actor, nullptr);
 }
 
-void set_pawn(Life& player, Life* pawn) {
-  Life* was = world_of(player).find_actor(ActorId(player.words[kPawnWord]));
+void set_pawn(Entity& player, Entity* pawn) {
+  Entity* was = world_of(player).find_actor(ActorId(player.words[kPawnWord]));
   if (was != pawn) change_pawn(player, was, pawn);
 }
 
-void set_owner(Life& actor, Life* player) {
+void set_owner(Entity& actor, Entity* player) {
   const PlayerId owner = player != nullptr ? player->owner : PlayerId();
   if (owner == actor.owner) return;
   leave_owner(actor);
-  if (player != nullptr) player->player->owned.push_back(actor, &Life::same_owner);
+  if (player != nullptr) player->player->owned.push_back(actor, &Entity::same_owner);
   actor.owner = owner;
   actor.owner_team = player != nullptr ? player->own_team : 0;
   write_word(actor, kOwnerWord, owner.bits());
-  world_of(actor).mark(actor, dirt::kAudience);
+  world_of(actor).mark(actor, dirty_flag::kAudience);
   readdress_items(actor);
 }
 
-bool set_name(Life& player, const std::string& name) {
+bool set_name(Entity& player, const std::string& name) {
   return write_column(player, *player.pool->archetype().find("$name"), name);
 }
 
-void set_team(Life& player, Team team) {
+void set_team(Entity& player, Team team) {
   if (std::exchange(player.own_team, team) == team) return;
   write_word(player, kTeamWord, team);
-  for (Life* actor = player.player->owned.front(); actor != nullptr; actor = actor->same_owner.next) {
+  for (Entity* actor = player.player->owned.front(); actor != nullptr; actor = actor->same_owner.next) {
     actor->owner_team = team;
-    world_of(player).mark(*actor, dirt::kAudience);
+    world_of(player).mark(*actor, dirty_flag::kAudience);
   }
 }
 
-Vec3 update_viewpoint(Life& player) {
+Vec3 update_viewpoint(Entity& player) {
   PlayerState& state = *player.player;
-  const Life* actor = state.follows ? world_of(player).find_actor(state.follows) : nullptr;
+  const Entity* actor = state.follows ? world_of(player).find_actor(state.follows) : nullptr;
   if (state.follows && actor == nullptr) {
     state.follows = {};
     state.follows_pawn = true;
@@ -70,7 +70,7 @@ Vec3 update_viewpoint(Life& player) {
   return state.viewpoint;
 }
 
-Sight sight_of(const Life& player, const Archetype* input) {
+Sight sight_of(const Entity& player, const Archetype* input) {
   const WorldState& world = world_of(player);
   const std::vector<InputQueue>& queues = player.player->inputs;
   const auto queue = input != nullptr ? queues.begin() + input->number
@@ -86,40 +86,40 @@ Result<void> WorldState::room_for_player() {
   return Error{ErrorCode::limit_reached, "the server is full: max_players is " + number(settings_.max_players)};
 }
 
-Result<Life*> WorldState::add_player(const std::string& name, Bytes payload, bool connected) {
+Result<Entity*> WorldState::add_player(const std::string& name, Bytes payload, bool connected) {
   if (auto room = room_for_player(); !room) return room.error();
   const Column& column = *players().archetype().find("$name");
   // A token with no name lends the player's id, which may be longer than a name.
   const std::string shown = connected ? name.substr(0, valid_utf8_prefix(name.substr(0, kMaxPlayerNameBytes))) : name;
   if (FieldWords words; column.codec.assign(shown, words.data()) == Fit::rejected)
     return reject(column.key, rejection(column, shown));
-  Life& life = begin_life(players());
+  Entity& entity = begin_entity(players());
   const Bounds& bounds = catalog_->manifest().bounds;
-  life.owner = PlayerId(life.id.bits());
-  life.player = std::make_unique<PlayerState>(PlayerState{
+  entity.owner = PlayerId(entity.id.bits());
+  entity.player = std::make_unique<PlayerState>(PlayerState{
       .viewpoint = lerp(bounds.min, bounds.max, 0.5F), .connected = connected, .payload = std::move(payload)});
   for (std::size_t kind = 0; kind < catalog_->input_count(); ++kind) {
-    life.player->inputs.emplace_back(catalog_->input(kind).initial.size(), to_ticks(InputQueue::kMostSeconds),
-                                     to_ticks(kInputWindowSeconds));
+    entity.player->inputs.emplace_back(catalog_->input(kind).initial.size(), to_ticks(InputQueue::kMostSeconds),
+                                       to_ticks(kInputWindowSeconds));
   }
-  set_name(life, shown);
-  notices_.push_back({News::joined, &life});
-  if (!connected) enter(life);
-  return &life;
+  set_name(entity, shown);
+  notices_.push_back({News::joined, &entity});
+  if (!connected) enter(entity);
+  return &entity;
 }
 
-void WorldState::remove_player(Life& player, Disconnect why) {
+void WorldState::remove_player(Entity& player, Disconnect why) {
   if (player.player->leaving) return;
   player.player->leaving = std::move(why);
   notices_.push_back({News::leaving, &player});
 }
 
-void WorldState::finish_leaving(Life& player) {
+void WorldState::finish_leaving(Entity& player) {
   const Disconnect& why = *player.player->leaving;
   call_game([&] { rules_.on_leave(front_, Player(player), why); });
-  while (Life* owned = player.player->owned.front()) deactivate(*owned, Cause::owner_left);
+  while (Entity* owned = player.player->owned.front()) deactivate(*owned, Cause::owner_left);
   end_items(player);
-  end_life(player, Cause::released);
+  end_entity(player, Cause::released);
   departures_.push_back({player.owner, why});
 }
 

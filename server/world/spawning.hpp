@@ -15,7 +15,7 @@ inline bool claim_room(ActorPool& pool) {
 }
 
 /// Nothing is played from a null or full pool, and then it gives null. Only those who may see `source` see it.
-inline Life* play_effect(ActorPool* pool, const Life& source, Vec3 position, Quat rotation, PlayerId owner) {
+inline Entity* play_effect(ActorPool* pool, const Entity& source, Vec3 position, Quat rotation, PlayerId owner) {
   if (pool == nullptr || !claim_room(*pool)) return nullptr;
   WorldState& world = pool->world();
   // What is attached may have hung out over the bounds.
@@ -27,9 +27,9 @@ inline Life* play_effect(ActorPool* pool, const Life& source, Vec3 position, Qua
   return *effect;
 }
 
-inline void set_prediction_key(Life* life, Word key) {
-  const Column* column = life != nullptr ? life->pool->archetype().prediction_key : nullptr;
-  if (column != nullptr) write_word(*life, column->offset, key);
+inline void set_prediction_key(Entity* entity, Word key) {
+  const Column* column = entity != nullptr ? entity->pool->archetype().prediction_key : nullptr;
+  if (column != nullptr) write_word(*entity, column->offset, key);
 }
 
 }  // namespace tidepool::detail

@@ -10,7 +10,7 @@ struct Manifest;
 
 namespace tidepool::detail {
 
-struct Life;
+struct Entity;
 
 /// Each hook is called on the systems in this order.
 enum class SystemSlot : std::uint8_t { levels, queries, effects, combat, spawners, ai, parts, init_states, count };
@@ -24,7 +24,7 @@ class System {
   /// After `start`, and at the start of each later match, before the rules' `on_match_start`. The level is the new one.
   virtual void on_match_start() {}
   /// The player has entered the present match, and the rules' `on_enter` has returned.
-  virtual void on_entered(Life& /*player*/) {}
+  virtual void on_entered(Entity& /*player*/) {}
   /// The stages of a tick, around the rules' `on_tick`. Queued notifications are delivered after each call.
   virtual void before_rules() {}
   virtual void after_rules() {}
@@ -34,15 +34,15 @@ class System {
 
   // These are called in the middle of a change, so they must not call the game's code, or begin or end an actor.
   /// Its transform, velocity, owner and lifespan are set; whoever activated it has not seen it yet.
-  virtual void on_activated(Life& /*actor*/) {}
+  virtual void on_activated(Entity& /*actor*/) {}
   /// It can be read until the tick ends.
-  virtual void on_deactivated(Life& /*actor*/) {}
+  virtual void on_deactivated(Entity& /*actor*/) {}
   /// Either pawn may be null. `was` may be in the middle of its deactivation.
-  virtual void on_possessed(Life& /*player*/, Life* /*was*/, Life* /*now*/) {}
+  virtual void on_possessed(Entity& /*player*/, Entity* /*was*/, Entity* /*now*/) {}
   /// The word that `ActorPool::Hooks` names has changed.
-  virtual void on_watched_word(Life& /*actor*/) {}
+  virtual void on_watched_word(Entity& /*actor*/) {}
   /// May move a `pushed` actor for one tick, and set its position only. False leaves that to the world.
-  virtual bool move_pushed(Life& /*actor*/) { return false; }
+  virtual bool move_pushed(Entity& /*actor*/) { return false; }
   /// Every actor has been deactivated, and the level is the next. Nothing of this match may reach the next.
   virtual void on_match_end() {}
   /// The match's last tick has been sent, so what it left for clients to see, such as scores, can start again.

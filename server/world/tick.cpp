@@ -5,26 +5,26 @@
 
 namespace tidepool::detail {
 
-void WorldState::keep_moving(Life& life) {
-  if (!std::exchange(life.in_movers, true)) movers_.push_back({{&life, life.id}});
+void WorldState::keep_moving(Entity& entity) {
+  if (!std::exchange(entity.in_movers, true)) movers_.push_back({{&entity, entity.id}});
 }
 
 void WorldState::notify() {
   while (!notices_.empty()) {
-    const auto [news, life] = notices_.front();
+    const auto [news, entity] = notices_.front();
     notices_.pop_front();
     if (news == News::joined) {
-      call_game([this, life = life] { rules_.on_join(front_, Player(*life)); });
+      call_game([this, entity = entity] { rules_.on_join(front_, Player(*entity)); });
     } else if (news == News::entered) {
-      finish_entering(*life);
+      finish_entering(*entity);
     } else if (news == News::leaving) {
-      finish_leaving(*life);
+      finish_leaving(*entity);
     } else if (news == News::event) {
-      mail_.deliver_next(Player(*life));
+      event_queue_.deliver_next(Player(*entity));
     } else if (auto& listeners = news == News::activated ? activation_listeners_ : deactivation_listeners_;
                !listeners.empty()) {
-      listeners.call(life->pool->archetype().id.key(), Actor(*life));
-      listeners.call(PoolId().key(), Actor(*life));
+      listeners.call(entity->pool->archetype().id.key(), Actor(*entity));
+      listeners.call(PoolId().key(), Actor(*entity));
     }
   }
 }
@@ -42,13 +42,13 @@ void WorldState::move_movers() {
   const float dt = front_.dt();
   auto kept = movers_.begin();
   for (Mover mover : movers_) {
-    Life& life = *mover.life;
-    if (life.id != mover.id) continue;
-    life.in_movers = life.active && life.velocity != Vec3{};
-    if (!life.in_movers) continue;
-    if (life.born < tick_ && (!life.driven || life.parent != nullptr)) {
-      System* steerer = life.pushed ? life.pool->hooks().steerer : nullptr;
-      if (steerer == nullptr || !steerer->move_pushed(life)) drift(life, dt, mover.remainder);
+    Entity& entity = *mover.entity;
+    if (entity.id != mover.id) continue;
+    entity.in_movers = entity.active && entity.velocity != Vec3{};
+    if (!entity.in_movers) continue;
+    if (entity.born < tick_ && (!entity.driven || entity.parent != nullptr)) {
+      System* steerer = entity.pushed ? entity.pool->hooks().steerer : nullptr;
+      if (steerer == nullptr || !steerer->move_pushed(entity)) drift(entity, dt, mover.remainder);
     }
     *kept++ = mover;
   }
@@ -81,7 +81,7 @@ void WorldState::run_tick() {
     if (fired->callback) {
       call_game(fired->callback);
     } else {
-      deactivate(*fired->life, Cause::expired);
+      deactivate(*fired->entity, Cause::expired);
     }
     notify();
   }
@@ -91,7 +91,7 @@ void WorldState::run_tick() {
 }
 
 void WorldState::finish_tick() {
-  mail_.clear_letters();
+  event_queue_.clear_letters();
   // Backwards, since the last ones are still in the cache.
   for (std::size_t i = changed_.size(); i-- > 0;) {
     if (i >= kChangesAhead) prefetch(changed_[i - kChangesAhead]);

@@ -10,17 +10,17 @@ void Timers::enqueue(Timer& timer, IntrusiveList<Timer>& queue) {
   queue.push_back(timer, &Timer::in_queue);
 }
 
-Timer& Timers::start(Tick due, Life* life, std::function<void()> callback) {
+Timer& Timers::start(Tick due, Entity* entity, std::function<void()> callback) {
   if (free_.empty()) free_.push_back(&timers_.emplace_back(Timer{.index = static_cast<std::uint32_t>(timers_.size())}));
   Timer& timer = *free_.back();
   free_.pop_back();
   timer.due = due;
-  timer.life = life;
+  timer.entity = entity;
   timer.callback = std::move(callback);
   ++timer.uses;
   if (timer.callback) ++callback_count_;
-  if (life != nullptr && timer.callback) life->timers.push_back(timer, &Timer::in_life);
-  if (life != nullptr && !timer.callback) life->timers.push_front(timer, &Timer::in_life);
+  if (entity != nullptr && timer.callback) entity->timers.push_back(timer, &Timer::in_life);
+  if (entity != nullptr && !timer.callback) entity->timers.push_front(timer, &Timer::in_life);
   enqueue(timer, wheel_[static_cast<std::size_t>(due) % kSpokes]);
   return timer;
 }
@@ -29,14 +29,14 @@ Timer& Timers::start(Tick due, Life* life, std::function<void()> callback) {
 std::function<void()> Timers::release(Timer& timer) {
   timer.queue->erase(timer, &Timer::in_queue);
   timer.queue = nullptr;
-  if (timer.life != nullptr) timer.life->timers.erase(timer, &Timer::in_life);
+  if (timer.entity != nullptr) timer.entity->timers.erase(timer, &Timer::in_life);
   if (timer.callback) --callback_count_;
   free_.push_back(&timer);
   return std::exchange(timer.callback, nullptr);
 }
 
-void Timers::cancel_lifespan(Life& life) {
-  if (Timer* first = life.timers.front(); first != nullptr && !first->callback) release(*first);
+void Timers::cancel_lifespan(Entity& entity) {
+  if (Timer* first = entity.timers.front(); first != nullptr && !first->callback) release(*first);
 }
 
 bool Timers::cancel(TimerId id) {
@@ -46,8 +46,8 @@ bool Timers::cancel(TimerId id) {
   return true;
 }
 
-void Timers::cancel_all(Life& life) {
-  while (Timer* timer = life.timers.front()) release(*timer);
+void Timers::cancel_all(Entity& entity) {
+  while (Timer* timer = entity.timers.front()) release(*timer);
 }
 
 void Timers::cancel_all() {
@@ -68,8 +68,8 @@ void Timers::collect(Tick now) {
 std::optional<Timers::Fired> Timers::next() {
   Timer* timer = due_.front();
   if (timer == nullptr) return {};
-  Life* life = timer->life;
-  return Fired{life, release(*timer)};
+  Entity* entity = timer->entity;
+  return Fired{entity, release(*timer)};
 }
 
 }  // namespace tidepool::detail

@@ -4,13 +4,13 @@
 #include <array>
 #include <deque>
 
-#include "server/world/life.hpp"
+#include "server/world/entity.hpp"
 
 namespace tidepool::detail {
 
 struct Timer {
   Tick due = 0;
-  Life* life = nullptr;                   ///< The life whose end cancels it, if any.
+  Entity* entity = nullptr;               ///< The life whose end cancels it, if any.
   std::function<void()> callback{};       ///< Empty for a lifespan.
   IntrusiveList<Timer>* queue = nullptr;  ///< Null while the timer is free.
   Links<Timer> in_queue{};
@@ -24,15 +24,15 @@ struct Timer {
 class Timers {
  public:
   struct Fired {
-    Life* life;
+    Entity* entity;
     std::function<void()> callback;
   };
 
   /// `due` must be after the present tick.
-  Timer& start(Tick due, Life* life, std::function<void()> callback);
-  void cancel_lifespan(Life& life);
+  Timer& start(Tick due, Entity* entity, std::function<void()> callback);
+  void cancel_lifespan(Entity& entity);
   bool cancel(TimerId id);
-  void cancel_all(Life& life);
+  void cancel_all(Entity& entity);
   void cancel_all();
 
   /// Lines up the timers of this tick, in the order in which they were started. Call it for every tick.

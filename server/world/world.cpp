@@ -12,14 +12,14 @@ Error unknown_pool() {
 }
 
 template <class View>
-std::optional<View> view_of(detail::Life* life) {
-  return life != nullptr ? std::optional(View(*life)) : std::nullopt;
+std::optional<View> view_of(detail::Entity* entity) {
+  return entity != nullptr ? std::optional(View(*entity)) : std::nullopt;
 }
 
 template <class View>
-Result<View> view_of(const Result<detail::Life*>& life) {
-  if (!life) return life.error();
-  return View(**life);
+Result<View> view_of(const Result<detail::Entity*>& entity) {
+  if (!entity) return entity.error();
+  return View(**entity);
 }
 
 }  // namespace
@@ -55,14 +55,14 @@ Result<Actor> World::activate(PoolId pool, const ActivateOptions& options) {
 }
 
 bool World::deactivate(ActorId id, Cause cause) {
-  detail::Life* life = state_.find_actor(id);
-  if (life != nullptr) state_.deactivate(*life, cause);
-  return life != nullptr;
+  detail::Entity* entity = state_.find_actor(id);
+  if (entity != nullptr) state_.deactivate(*entity, cause);
+  return entity != nullptr;
 }
 
 std::optional<Actor> World::find(ActorId id) const {
-  detail::Life* life = state_.find_actor(id);
-  return life != nullptr ? std::optional(Actor(*life, id)) : std::nullopt;
+  detail::Entity* entity = state_.find_actor(id);
+  return entity != nullptr ? std::optional(Actor(*entity, id)) : std::nullopt;
 }
 
 Range<Actor> World::actors(PoolId pool) const {
@@ -103,19 +103,22 @@ Result<TimerId> World::after(double seconds, std::function<void()> callback) {
 
 bool World::cancel(TimerId timer) { return state_.timers().cancel(timer); }
 
-detail::Life& World::own_life() { return state_.own_life(); }
-ActorId World::own_id() { return state_.own_life().id; }
+detail::Entity& World::own_entity() { return state_.own_entity(); }
+ActorId World::own_id() { return state_.own_entity().id; }
 
 Result<void> World::send_event(std::uint64_t kind, const detail::MemberValues& values) {
-  return state_.mail().send(state_, PoolId(kind), values, nullptr, {});
+  return state_.event_queue().send(state_, PoolId(kind), values, nullptr, {});
 }
 
 Subscription World::listen(std::uint64_t kind, std::function<void(Player, const Message&)> callback) {
-  return state_.mail().listeners().add(
-      kind, [call = std::move(callback)](const detail::Mail::Received& event) { call(event.sender, event.message); });
+  return state_.event_queue().listeners().add(
+      kind,
+      [call = std::move(callback)](const detail::EventQueue::Received& event) { call(event.sender, event.message); });
 }
 
-Value World::read(std::uint64_t key) const { return detail::read_field(state_.own_life(), key); }
-bool World::write(std::uint64_t key, const Value& value) { return detail::write_field(state_.own_life(), key, value); }
+Value World::read(std::uint64_t key) const { return detail::read_field(state_.own_entity(), key); }
+bool World::write(std::uint64_t key, const Value& value) {
+  return detail::write_field(state_.own_entity(), key, value);
+}
 
 }  // namespace tidepool

@@ -38,7 +38,7 @@ WorldState::WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& s
       tick_(settings.first_tick),
       random_(settings.seed.value()) {
   add_pools();
-  begin_life(*pools_[kWorldPoolNumber]);
+  begin_entity(*pools_[kWorldPoolNumber]);
 }
 
 WorldState::~WorldState() {
@@ -108,22 +108,22 @@ ActorPool* WorldState::find_pool(PoolId id) const {
   return archetype != nullptr ? pools_[archetype->number].get() : nullptr;
 }
 
-Life& WorldState::begin_life(ActorPool& pool) {
-  Life& life = pool.begin_life(tick_);
-  mark(life, dirt::kBorn);
-  return life;
+Entity& WorldState::begin_entity(ActorPool& pool) {
+  Entity& entity = pool.begin_entity(tick_);
+  mark(entity, dirty_flag::kBorn);
+  return entity;
 }
 
-void WorldState::end_life(Life& life, Cause cause) {
-  life.cause = cause;
-  life.pool->end_life(life, tick_);
-  mark(life, dirt::kEnded);
-  timers_.cancel_all(life);
+void WorldState::end_entity(Entity& entity, Cause cause) {
+  entity.cause = cause;
+  entity.pool->end_entity(entity, tick_);
+  mark(entity, dirty_flag::kEnded);
+  timers_.cancel_all(entity);
 }
 
-Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& options) {
+Result<Entity*> WorldState::activate(ActorPool& pool, const ActivateOptions& options) {
   const PoolDesc& desc = catalog_->desc(pool.archetype());
-  Life* owner = find_player(options.owner);
+  Entity* owner = find_player(options.owner);
   if (options.owner && owner == nullptr) {
     return Error{ErrorCode::stale_id, "the owner given for an actor of pool " + quote(desc.name) + " has left"};
   }
@@ -148,62 +148,62 @@ Result<Life*> WorldState::activate(ActorPool& pool, const ActivateOptions& optio
     pool.count_refusal();
     return Error{ErrorCode::limit_reached, "there is not enough memory for more actors of pool " + quote(desc.name)};
   }
-  Life& life = begin_life(pool);
-  life.visibility = desc.visibility;
-  set_local(life, options.transform);
-  set_velocity(life, options.velocity);
-  life.own_team = options.team;
-  set_owner(life, owner);
-  set_lifespan(life, options.lifespan.value_or(desc.lifespan));
-  notices_.push_back({News::activated, &life});
-  for (System* system : systems_) system->on_activated(life);
-  return &life;
+  Entity& entity = begin_entity(pool);
+  entity.visibility = desc.visibility;
+  set_local(entity, options.transform);
+  set_velocity(entity, options.velocity);
+  entity.own_team = options.team;
+  set_owner(entity, owner);
+  set_lifespan(entity, options.lifespan.value_or(desc.lifespan));
+  notices_.push_back({News::activated, &entity});
+  for (System* system : systems_) system->on_activated(entity);
+  return &entity;
 }
 
-void WorldState::deactivate(Life& life, Cause cause) {
+void WorldState::deactivate(Entity& entity, Cause cause) {
   // In a large pool each of these is a wait for memory, and asking for them together lets the waits overlap.
-  prefetch(&life, sizeof life);
-  prefetch(life.timers.front(), sizeof(Timer));
+  prefetch(&entity, sizeof entity);
+  prefetch(entity.timers.front(), sizeof(Timer));
   // Clients tell their own causes from the server's by number.
   if (cause >= Cause::out_of_view && cause < Cause::first_of_game) cause = Cause::released;
-  notices_.push_back({News::deactivated, &life});
-  while (Life* child = life.children.front()) {
+  notices_.push_back({News::deactivated, &entity});
+  while (Entity* child = entity.children.front()) {
     if (child->with_parent == WithParent::sleep) {
       deactivate(*child, Cause::parent_slept);
     } else {
-      if (child->pool->archetype().is_effect) hide_like(*child, life);
+      if (child->pool->archetype().is_effect) hide_like(*child, entity);
       detach(*child);
     }
   }
-  if (life.parent != nullptr) life.parent->children.erase(life, &Life::sibling);
-  end_items(life);
-  leave_owner(life);
-  end_life(life, cause);
-  for (System* system : systems_) system->on_deactivated(life);
+  if (entity.parent != nullptr) entity.parent->children.erase(entity, &Entity::sibling);
+  end_items(entity);
+  leave_owner(entity);
+  end_entity(entity, cause);
+  for (System* system : systems_) system->on_deactivated(entity);
 }
 
-bool WorldState::set_lifespan(Life& life, double seconds) {
-  const bool is_effect = life.pool->archetype().is_effect;
-  if (is_effect && life.words[kLengthWord] != 0 && life.born < tick_) return false;
-  timers_.cancel_lifespan(life);
-  life.lifespan = seconds > 0 ? seconds : 0;
-  const bool runs = seconds > 0 && (!is_effect || life.words[kPlayingWord] != 0);
+bool WorldState::set_lifespan(Entity& entity, double seconds) {
+  const bool is_effect = entity.pool->archetype().is_effect;
+  if (is_effect && entity.words[kLengthWord] != 0 && entity.born < tick_) return false;
+  timers_.cancel_lifespan(entity);
+  entity.lifespan = seconds > 0 ? seconds : 0;
+  const bool runs = seconds > 0 && (!is_effect || entity.words[kPlayingWord] != 0);
   const Tick ticks = runs ? to_ticks(seconds) : 0;
-  if (runs) timers_.start(tick_ + ticks, &life, nullptr);
-  if (is_effect && life.born == tick_) write_word(life, kLengthWord, static_cast<Word>(ticks));
+  if (runs) timers_.start(tick_ + ticks, &entity, nullptr);
+  if (is_effect && entity.born == tick_) write_word(entity, kLengthWord, static_cast<Word>(ticks));
   return true;
 }
 
-Result<TimerId> WorldState::after(double seconds, Life* life, std::function<void()> callback) {
+Result<TimerId> WorldState::after(double seconds, Entity* entity, std::function<void()> callback) {
   if (!callback) return Error{ErrorCode::invalid_argument, "a timer needs a callback"};
   if (timers_.callback_count() >= World::kMaxTimers) {
     return Error{ErrorCode::limit_reached, std::to_string(World::kMaxTimers) + " timers are already pending"};
   }
-  return timers_.start(tick_ + to_ticks(seconds), life, std::move(callback)).id();
+  return timers_.start(tick_ + to_ticks(seconds), entity, std::move(callback)).id();
 }
 
 void WorldState::clear(ActorPool& pool) {
-  while (Life* life = pool.oldest()) deactivate(*life, Cause::cleared);
+  while (Entity* entity = pool.oldest()) deactivate(*entity, Cause::cleared);
 }
 
 Result<void> WorldState::rebuild_pools(std::span<const PoolDesc> pools) {

@@ -5,8 +5,8 @@
 
 #include "common/base/listeners.hpp"
 #include "server/world/actor_pool.hpp"
+#include "server/world/event_queue.hpp"
 #include "server/world/lasting_world.hpp"
-#include "server/world/mail.hpp"
 #include "server/world/system.hpp"
 #include "server/world/timers.hpp"
 #include "tidepool/settings.hpp"
@@ -26,7 +26,7 @@ class WorldState {
 
   /// Stale if the life has another id by now.
   struct Held {
-    Life* life;
+    Entity* entity;
     ActorId id;
   };
 
@@ -44,10 +44,10 @@ class WorldState {
   [[nodiscard]] Random& random() { return random_; }
   [[nodiscard]] WorldStats& stats() { return stats_; }
   [[nodiscard]] Timers& timers() { return timers_; }
-  [[nodiscard]] Life& own_life() { return *pools_[kWorldPoolNumber]->oldest(); }
+  [[nodiscard]] Entity& own_entity() { return *pools_[kWorldPoolNumber]->oldest(); }
   [[nodiscard]] ActorPool& players() { return *pools_[kPlayerPoolNumber]; }
   [[nodiscard]] ActorPool& pool(const Archetype& archetype) const { return *pools_[archetype.number]; }
-  [[nodiscard]] Mail& mail() { return mail_; }
+  [[nodiscard]] EventQueue& event_queue() { return event_queue_; }
 
   void set_log(std::function<void(std::string_view)> log) { log_ = std::move(log); }
   /// Counts a write that stored nothing, and logs `message` if it is the first with that key. The key stands for the
@@ -68,18 +68,18 @@ class WorldState {
 
   /// Each gives null if there is none.
   [[nodiscard]] ActorPool* find_pool(PoolId id) const;
-  [[nodiscard]] Life* find_actor(ActorId id) const { return find_life(id, Role::actor); }
-  [[nodiscard]] Life* find_item(ItemId id) const { return find_life(ActorId(id.bits()), Role::item); }
-  [[nodiscard]] Life* find_player(PlayerId id) const { return pools_[kPlayerPoolNumber]->find(ActorId(id.bits())); }
+  [[nodiscard]] Entity* find_actor(ActorId id) const { return find_entity(id, Role::actor); }
+  [[nodiscard]] Entity* find_item(ItemId id) const { return find_entity(ActorId(id.bits()), Role::item); }
+  [[nodiscard]] Entity* find_player(PlayerId id) const { return pools_[kPlayerPoolNumber]->find(ActorId(id.bits())); }
 
-  Result<Life*> activate(ActorPool& pool, const ActivateOptions& options);
-  /// `life` must be an active actor.
-  void deactivate(Life& life, Cause cause);
-  bool set_lifespan(Life& life, double seconds);
+  Result<Entity*> activate(ActorPool& pool, const ActivateOptions& options);
+  /// `entity` must be an active actor.
+  void deactivate(Entity& entity, Cause cause);
+  bool set_lifespan(Entity& entity, double seconds);
   /// The bare beginning and end of any life, which tell nobody but replication.
-  Life& begin_life(ActorPool& pool);
-  void end_life(Life& life, Cause cause);
-  Result<TimerId> after(double seconds, Life* life, std::function<void()> callback);
+  Entity& begin_entity(ActorPool& pool);
+  void end_entity(Entity& entity, Cause cause);
+  Result<TimerId> after(double seconds, Entity* entity, std::function<void()> callback);
   void clear(ActorPool& pool);
   Result<void> rebuild_pools(std::span<const PoolDesc> pools);
   /// A pool that is not `cleared` keeps its actors. They must fit its new max, and nothing else about them may change.
@@ -95,32 +95,32 @@ class WorldState {
   [[nodiscard]] bool match_ended() const { return match_ended_; }
 
   Result<void> room_for_player();
-  Result<Life*> add_player(const std::string& name, Bytes payload, bool connected);
+  Result<Entity*> add_player(const std::string& name, Bytes payload, bool connected);
   /// The rules hear of it with the next notifications.
-  void enter(Life& player);
+  void enter(Entity& player);
   /// The rules hear of it with the next notifications, and then the player is gone.
-  void remove_player(Life& player, Disconnect why);
+  void remove_player(Entity& player, Disconnect why);
 
-  void mark(Life& life, Dirt what) {
-    if (life.dirty == 0) {
+  void mark(Entity& entity, DirtyFlags what) {
+    if (entity.dirty == 0) {
       // Games change much the same lives in much the same order in every tick, so the next ones can be fetched early.
       if (const std::size_t soon = changed_.size() + kChangesAhead; soon < changed_before_.size())
         prefetch(changed_before_[soon]);
-      changed_.push_back(&life);
+      changed_.push_back(&entity);
     }
-    life.dirty |= what;
+    entity.dirty |= what;
   }
   /// Has the world move it by its velocity, for as long as it has one.
-  void keep_moving(Life& life);
+  void keep_moving(Entity& entity);
   /// The `watched` lives whose own transform, parent or socket has changed, for the one watcher to take.
   [[nodiscard]] std::vector<Held>& displaced() { return displaced_; }
-  void displace(Life& life) {
-    if (!life.watched) return;
-    life.watched = false;
-    displaced_.push_back({&life, life.id});
+  void displace(Entity& entity) {
+    if (!entity.watched) return;
+    entity.watched = false;
+    displaced_.push_back({&entity, entity.id});
   }
   /// The rules hear of the newest event in the mail with the next notifications.
-  void announce_event(Life& sender) { notices_.push_back({News::event, &sender}); }
+  void announce_event(Entity& sender) { notices_.push_back({News::event, &sender}); }
 
   [[nodiscard]] Listeners<Actor>& activation_listeners() { return activation_listeners_; }
   [[nodiscard]] Listeners<Actor>& deactivation_listeners() { return deactivation_listeners_; }
@@ -132,7 +132,7 @@ class WorldState {
   /// Everything in a tick between receiving and replicating.
   void run_tick();
   /// The lives that changed in this tick, each once. Those that ended can be read until `finish_tick`.
-  [[nodiscard]] std::span<Life* const> changed() const { return changed_; }
+  [[nodiscard]] std::span<Entity* const> changed() const { return changed_; }
   /// The players that have left, for whoever holds their connections to take.
   [[nodiscard]] std::vector<Departure>& departures() { return departures_; }
   void finish_tick();
@@ -143,13 +143,13 @@ class WorldState {
   enum class News : std::uint8_t { activated, deactivated, joined, entered, leaving, event };
   struct Notice {
     News news = News::activated;
-    Life* life = nullptr;
+    Entity* entity = nullptr;
   };
   struct Mover : Held {
     Vec3 remainder{};  ///< What rounding has left out of its position.
   };
 
-  [[nodiscard]] Life* find_life(ActorId id, Role role) const {
+  [[nodiscard]] Entity* find_entity(ActorId id, Role role) const {
     const ActorPool* pool = id.pool_number() < pools_.size() ? pools_[id.pool_number()].get() : nullptr;
     return pool != nullptr && pool->archetype().role == role ? pool->find(id) : nullptr;
   }
@@ -157,8 +157,8 @@ class WorldState {
   void add_pools();
   void warm(ActorPool& pool);
   void run_stage(void (System::*stage)());
-  void finish_leaving(Life& player);
-  void finish_entering(Life& player);
+  void finish_leaving(Entity& player);
+  void finish_entering(Entity& player);
   void start_match();
   void end_match();
   void clear_results();
@@ -175,7 +175,7 @@ class WorldState {
   std::function<void(std::string_view)> log_;
   std::unordered_set<std::uint64_t> logged_rejections_;
   std::vector<std::unique_ptr<ActorPool>> pools_;
-  std::vector<Life*> changed_, changed_before_;
+  std::vector<Entity*> changed_, changed_before_;
   std::vector<Mover> movers_;
   std::vector<Held> displaced_;
   Ring<Notice> notices_;
@@ -189,7 +189,7 @@ class WorldState {
   bool match_ended_ = false;
   bool match_due_ = false;  ///< One has ended, and the next has not started.
   std::vector<LocalData> discarded_;
-  Mail mail_;
+  EventQueue event_queue_;
   std::vector<System*> systems_;
   std::array<std::unique_ptr<System>, static_cast<std::size_t>(SystemSlot::count)> slots_;
 };
@@ -198,9 +198,9 @@ class WorldState {
 struct Internals {
   static WorldState& state(World& world) { return world.state_; }
   /// Null once the tick in which the life ended is over.
-  static Life* life(const LifeView& view) { return view.readable(); }
+  static Entity* entity(const EntityView& view) { return view.readable(); }
 };
 
-inline WorldState& world_of(const Life& life) { return life.pool->world(); }
+inline WorldState& world_of(const Entity& entity) { return entity.pool->world(); }
 
 }  // namespace tidepool::detail

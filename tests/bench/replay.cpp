@@ -11,7 +11,7 @@ namespace {
 /// What the two runs share.
 class StagedRun : public TraceRun {
  public:
-  StagedRun(TraceStream trace, const ReplayOptions& given, Tape& shared)
+  StagedRun(TraceStream trace, const ReplayOptions& given, ReplayReader& shared)
       : TraceRun(std::move(trace), given), tape(shared) {}
 
   std::size_t sent_hash = 0;
@@ -23,7 +23,7 @@ class StagedRun : public TraceRun {
     return transport;
   }
 
-  Tape& tape;
+  ReplayReader& tape;
 
  private:
   double tick(Server& server, Time now, Phase /*phase*/) override {
@@ -92,7 +92,7 @@ Result<Figures> replay(const ReplayOptions& options) {
   auto trace = TraceStream::open(options.trace), again = TraceStream::open(options.trace);
   if (!trace) return trace.error();
   if (!again) return again.error();
-  Tape tape;
+  ReplayReader tape;
   MemoryRun first(std::move(*trace), options, tape);
   auto figures = first.run();
   if (!figures) return figures;

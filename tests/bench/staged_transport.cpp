@@ -4,7 +4,7 @@
 
 namespace tidepool::bench {
 
-StagedTransport::StagedTransport(std::unique_ptr<Transport> network, Tape& tape)
+StagedTransport::StagedTransport(std::unique_ptr<Transport> network, ReplayReader& tape)
     : network_(std::move(network)), tape_(tape) {
   out_.reserve();
 }

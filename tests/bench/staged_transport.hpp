@@ -47,7 +47,7 @@ class CallQueue {
 };
 
 /// All that a server heard, by which another can do the very same work with no clients.
-struct Tape {
+struct ReplayReader {
   std::vector<CallQueue> ticks{};
   std::size_t max_datagram = 0;
 };
@@ -55,7 +55,7 @@ struct Tape {
 class StagedTransport final : public Transport, private TransportListener {
  public:
   /// It writes the tape; with no network it plays it instead.
-  StagedTransport(std::unique_ptr<Transport> network, Tape& tape);
+  StagedTransport(std::unique_ptr<Transport> network, ReplayReader& tape);
 
   /// Before the tick, and after it.
   void take_in(Time now);
@@ -86,7 +86,7 @@ class StagedTransport final : public Transport, private TransportListener {
   void on_close(PeerId peer, CloseReason reason) override { in_.add({Call::close, {}, reason, peer}, {}); }
 
   std::unique_ptr<Transport> network_;
-  Tape& tape_;
+  ReplayReader& tape_;
   std::size_t played_ = 0;
   std::size_t sent_hash_ = 0;
   CallQueue in_, out_;

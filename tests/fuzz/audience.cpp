@@ -12,17 +12,17 @@ namespace {
 /// Opens at its first poll, and then delivers what is due, up to a cut. What it is sent goes nowhere.
 class ScriptedTransport final : public Transport {
  public:
-  explicit ScriptedTransport(std::deque<const Cue*>& due) : due_(due) {}
+  explicit ScriptedTransport(std::deque<const ReplayRecord*>& due) : due_(due) {}
 
   void poll(Time /*now*/, TransportListener& listener) override {
     if (!std::exchange(opened_, true)) listener.on_open(1);
     for (; !due_.empty() && !closed_; due_.pop_front()) {
-      const Cue& cue = *due_.front();
-      closed_ = cue.kind == Cue::Kind::cut;
+      const ReplayRecord& cue = *due_.front();
+      closed_ = cue.kind == ReplayRecord::Kind::cut;
       if (closed_) {
         listener.on_close(1, CloseReason::timed_out);
       } else {
-        listener.on_message(1, cue.kind == Cue::Kind::state ? Channel::state : Channel::control, cue.bytes);
+        listener.on_message(1, cue.kind == ReplayRecord::Kind::state ? Channel::state : Channel::control, cue.bytes);
       }
     }
   }
@@ -36,7 +36,7 @@ class ScriptedTransport final : public Transport {
   [[nodiscard]] std::string address(PeerId /*peer*/) const override { return "script"; }
 
  private:
-  std::deque<const Cue*>& due_;
+  std::deque<const ReplayRecord*>& due_;
   bool opened_ = false;
   bool closed_ = false;
 };
@@ -73,8 +73,8 @@ std::size_t read_everything(const Client& client) {
   return count;
 }
 
-bool play_to_client(std::span<const Cue> cues) {
-  std::deque<const Cue*> due;
+bool play_to_client(std::span<const ReplayRecord> cues) {
+  std::deque<const ReplayRecord*> due;
   const auto dial = [&]() -> Result<std::unique_ptr<Transport>> {
     return std::unique_ptr<Transport>(std::make_unique<ScriptedTransport>(due));
   };
@@ -93,7 +93,7 @@ bool play_to_client(std::span<const Cue> cues) {
     read_everything(client);
     now += std::chrono::milliseconds(33) * ticks;
   };
-  for (const Cue& cue : cues) {
+  for (const ReplayRecord& cue : cues) {
     due.push_back(&cue);
     if (cue.ticks > 0) frame(cue.ticks);
     if (client.state() == ConnectionState::disconnected) return false;

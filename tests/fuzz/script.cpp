@@ -51,25 +51,25 @@ std::vector<Data> split(Data input, std::string_view mark) {
   return parts;
 }
 
-std::vector<Cue> read_script(Data input) {
-  std::vector<Cue> cues;
+std::vector<ReplayRecord> read_script(Data input) {
+  std::vector<ReplayRecord> cues;
   for (const Data part : split(input, kCueMark)) {
     if (part.empty()) continue;
-    const auto kind = static_cast<Cue::Kind>(part[0] & 3);
+    const auto kind = static_cast<ReplayRecord::Kind>(part[0] & 3);
     const Data rest = part.subspan(1);
     cues.push_back({kind, (part[0] & 4) != 0, part[0] >> 3,
-                    kind == Cue::Kind::unpacked ? pack(rest) : Bytes(rest.begin(), rest.end())});
+                    kind == ReplayRecord::Kind::unpacked ? pack(rest) : Bytes(rest.begin(), rest.end())});
   }
   return cues;
 }
 
-Bytes write_script(std::span<const Cue> cues) {
+Bytes write_script(std::span<const ReplayRecord> cues) {
   Bytes script;
-  for (const Cue& cue : cues) {
+  for (const ReplayRecord& cue : cues) {
     script.insert(script.end(), kCueMark.begin(), kCueMark.end());
     const int how = static_cast<int>(cue.kind) | (cue.second ? 4 : 0) | std::min(cue.ticks, 31) << 3;
     script.push_back(static_cast<std::uint8_t>(how));
-    const Bytes bytes = cue.kind == Cue::Kind::unpacked ? unpack(cue.bytes) : cue.bytes;
+    const Bytes bytes = cue.kind == ReplayRecord::Kind::unpacked ? unpack(cue.bytes) : cue.bytes;
     script.insert(script.end(), bytes.begin(), bytes.end());
   }
   return script;

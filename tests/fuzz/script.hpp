@@ -6,7 +6,7 @@
 
 namespace tidepool::fuzz {
 
-struct Cue {
+struct ReplayRecord {
   enum class Kind : std::uint8_t {
     state,
     control,
@@ -21,8 +21,8 @@ struct Cue {
 };
 
 /// Any bytes are a script.
-std::vector<Cue> read_script(Data input);
-Bytes write_script(std::span<const Cue> cues);
+std::vector<ReplayRecord> read_script(Data input);
+Bytes write_script(std::span<const ReplayRecord> cues);
 
 /// The parts of `input` between marks.
 std::vector<Data> split(Data input, std::string_view mark);

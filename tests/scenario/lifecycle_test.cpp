@@ -77,9 +77,9 @@ TEST_F(Lifecycle, TwoLivesOfASlotNeverOverlapOrMixOnABadLink) {
     EXPECT_EQ(view.get(charge), static_cast<int>(view.id().generation() % 100));
     EXPECT_EQ(cause, Cause::released);
   });
-  for (int life = 0; life < 300; ++life) {
+  for (int entity = 0; entity < 300; ++entity) {
     const Actor actor = spawn(flag, anywhere());
-    step(life % 4);
+    step(entity % 4);
     actor.set(charge, static_cast<int>(actor.id().generation() % 100));
     actor.deactivate();
   }
@@ -162,7 +162,7 @@ TEST_F(FreshLife, EachOfTwoLivesRunningCarriesItsOwner) {
   Seat& seat = join();
   std::vector<PlayerId> owners;
   const auto woke = seat->on_activate(flag, [&](ActorView view) { owners.push_back(view.owner()); });
-  for (int life = 0; life < 2; ++life) {
+  for (int entity = 0; entity < 2; ++entity) {
     const Actor actor = spawn(flag, kNear, seat->player_id());
     step();
     actor.deactivate();
@@ -187,9 +187,9 @@ TEST_F(ShortLives, AreSeenEvenWithinOneTick) {
   Seat& seat = join();
   std::vector<int> charges;
   const auto woke = seat->on_activate(flag, [&](ActorView view) { charges.push_back(view.get(charge)); });
-  for (int life = 1; life <= 3; ++life) {
+  for (int entity = 1; entity <= 3; ++entity) {
     const Actor actor = spawn(flag);
-    actor.set(charge, life);
+    actor.set(charge, entity);
     actor.deactivate();
   }
   step();

@@ -95,18 +95,18 @@ TEST(SoakLibrary, TheMishapsOfTheRulesAreCountedAndTheWorkloadsAreNot) {
   EXPECT_EQ(counts.refused_activations, 10U);
 }
 
-struct Doorkeeper : Rules {
+struct TokenValidator : Rules {
   Result<void> admit(World& /*world*/, const JoinRequest& request) override {
     return request.payload.empty() ? refuse("no ticket") : Result<void>();
   }
 };
 
 TEST(SoakLibrary, AClientThatIsRefusedFailsTheSeedUnlessItIsPrepared) {
-  const std::string verdict = soak<Doorkeeper>({}, {.seed = 4, .duration = 1, .command = "mine"})->verdict();
+  const std::string verdict = soak<TokenValidator>({}, {.seed = 4, .duration = 1, .command = "mine"})->verdict();
   EXPECT_THAT(verdict, HasSubstr("(refused): no ticket"));
   EXPECT_THAT(verdict, HasSubstr("repeat: mine --sim --seed 4 --clients 4 --duration 1"));
   const auto bring_ticket = [](std::uint32_t /*number*/, ClientOptions& options) { options.payload = {1}; };
-  EXPECT_EQ(soak<Doorkeeper>({}, {.seed = 4, .duration = 1, .prepare_client = bring_ticket})->verdict(), "");
+  EXPECT_EQ(soak<TokenValidator>({}, {.seed = 4, .duration = 1, .prepare_client = bring_ticket})->verdict(), "");
 }
 
 /// Its timer changes the world until it is told to stop.

@@ -12,9 +12,9 @@ target_link_libraries(tidepool_model PUBLIC tidepool::server tidepool::client)
 
 tidepool_library(tidepool_audit
   audit/auditor.cpp
-  audit/docket.cpp
+  audit/audit_context.cpp
   audit/event_auditor.cpp
-  audit/life_auditor.cpp
+  audit/lifecycle_auditor.cpp
   audit/list_auditor.cpp
   audit/play_auditor.cpp
   audit/state_auditor.cpp)
@@ -31,12 +31,12 @@ tidepool_library(tidepool_testing
   program/run_soak.cpp
   run/bot.cpp
   run/gauge.cpp
-  run/guest.cpp
-  run/guest_faults.cpp
+  run/soak_client.cpp
+  run/soak_client_faults.cpp
   run/memory_network.cpp
   run/own_game.cpp
   run/plan.cpp
-  run/referee.cpp
+  run/soak_rules.cpp
   run/relay_network.cpp
   run/soak.cpp
   run/trial.cpp)

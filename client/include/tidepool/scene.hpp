@@ -10,7 +10,7 @@
 namespace tidepool {
 
 namespace detail {
-class Director;
+class SceneSync;
 }
 
 struct Placement {
@@ -126,7 +126,7 @@ class Scene {
   Subscription on_parts_changed(std::function<void(ActorView)> callback);
 
  private:
-  std::unique_ptr<detail::Director> director_;
+  std::unique_ptr<detail::SceneSync> director_;
 };
 
 }  // namespace tidepool

@@ -15,13 +15,13 @@ enum class PredictionId : std::uint64_t {};
 
 namespace detail {
 
-struct MirrorLife;
+struct MirrorEntity;
 
 /// What views of actors, players, items and the world's own fields have in common.
 class MirrorView {
  public:
   MirrorView() = default;
-  explicit MirrorView(const MirrorLife* life);
+  explicit MirrorView(const MirrorEntity* entity);
   /// Of a life that is not in the mirror.
   explicit MirrorView(ActorId id) : id_(id) {}
 
@@ -33,12 +33,12 @@ class MirrorView {
  protected:
   [[nodiscard]] std::span<const ItemView> items_of(ListId list) const;
   /// Null if the view has outlived what it showed.
-  [[nodiscard]] const MirrorLife* life() const;
+  [[nodiscard]] const MirrorEntity* entity() const;
   [[nodiscard]] Value read(std::uint64_t key) const;
-  [[nodiscard]] ActorId life_id() const { return id_; }
+  [[nodiscard]] ActorId entity_id() const { return id_; }
 
  private:
-  const MirrorLife* life_ = nullptr;
+  const MirrorEntity* entity_ = nullptr;
   ActorId id_;
 };
 
@@ -49,7 +49,7 @@ class ItemView : public detail::MirrorView {
  public:
   using MirrorView::MirrorView;
 
-  [[nodiscard]] ItemId id() const { return ItemId(life_id().bits()); }
+  [[nodiscard]] ItemId id() const { return ItemId(entity_id().bits()); }
   /// Another list's members read as zeros.
   template <class S, Scope Of>
   [[nodiscard]] S get(const List<S, Of>& list) const {
@@ -89,7 +89,7 @@ class ActorView : public detail::MirrorView {
  public:
   using MirrorView::MirrorView;
 
-  [[nodiscard]] ActorId id() const { return life_id(); }
+  [[nodiscard]] ActorId id() const { return entity_id(); }
   [[nodiscard]] PoolId pool() const;
   [[nodiscard]] std::string_view pool_name() const;
   [[nodiscard]] std::string_view asset() const;
@@ -161,7 +161,7 @@ class PlayerView : public detail::MirrorView {
  public:
   using MirrorView::MirrorView;
 
-  [[nodiscard]] PlayerId id() const { return PlayerId(life_id().bits()); }
+  [[nodiscard]] PlayerId id() const { return PlayerId(entity_id().bits()); }
   [[nodiscard]] std::string name() const { return get(kPlayerName); }
   [[nodiscard]] Team team() const { return get(kPlayerTeam); }
   /// Nothing if it has none, or the pawn is not in the mirror.

@@ -4,7 +4,7 @@ target_sources(tidepool_server PRIVATE
   admin.cpp
   advice.cpp
   command_routes.cpp
-  errands.cpp
+  tick_task_queue.cpp
   http.cpp
   metrics.cpp
   page.cpp

@@ -1,7 +1,7 @@
 // The admin interface: health, metrics, the JSON API and the dashboard.
 #pragma once
 
-#include "server/host/admin/errands.hpp"
+#include "server/host/admin/tick_task_queue.hpp"
 #include "server/host/reloader.hpp"
 
 namespace tidepool::detail {

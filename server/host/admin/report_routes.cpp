@@ -84,7 +84,7 @@ Json describe_triangles(const LevelMesh& mesh, bool& whole) {
 HttpResponse get_health(Desk& desk, const HttpRequest& /*request*/) {
   if (desk.errands.closed()) return {503, "stopping\n", kPlainText};
   const Time silence = desk.errands.silence();
-  if (silence < Errands::kStuckAfter) return {200, "ok\n", kPlainText};
+  if (silence < TickTaskQueue::kStuckAfter) return {200, "ok\n", kPlainText};
   return {503, "no tick for " + number(std::floor(to_seconds(silence))) + " s\n", kPlainText};
 }
 

@@ -11,7 +11,7 @@ namespace tidepool::detail {
 
 /// What all calls share.
 struct Desk : AdminHost {
-  Errands errands{};
+  TickTaskQueue errands{};
   RunId run{};
   std::atomic<bool> draining = false;
   std::mutex reloading{};         ///< So that older files never overtake newer ones.

@@ -1,1 +1,1 @@
-target_sources(tidepool_server PRIVATE agones.cpp envoy.cpp sidecar.cpp vacancy.cpp)
+target_sources(tidepool_server PRIVATE agones.cpp agones_client.cpp sidecar.cpp idle_timeout.cpp)

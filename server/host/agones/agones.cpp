@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "common/base/text.hpp"
-#include "server/host/agones/envoy.hpp"
+#include "server/host/agones/agones_client.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -53,7 +53,7 @@ class Agones::Worker {
   PodBoard board_;
   std::atomic<bool> abandoned_ = false;
   Sidecar sidecar_;
-  Envoy envoy_;
+  AgonesClient envoy_;
   std::future<void> done_ = std::async(std::launch::async, [this] { run(); });
 };
 

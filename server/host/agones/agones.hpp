@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "server/host/agones/vacancy.hpp"
+#include "server/host/agones/idle_timeout.hpp"
 #include "server/host/log.hpp"
 #include "tidepool/server.hpp"
 
@@ -30,7 +30,7 @@ class Agones {
  private:
   class Worker;
   const Log& log_;
-  Vacancy vacancy_;
+  IdleTimeout vacancy_;
   std::unique_ptr<Worker> worker_;
   bool names_server_;
   bool holds_match_;

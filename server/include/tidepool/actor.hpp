@@ -12,14 +12,14 @@ namespace tidepool {
 
 namespace detail {
 
-struct Life;
+struct Entity;
 struct Internals;
 
 /// What actors, players and the world's own fields have in common.
-class LifeView {
+class EntityView {
  public:
-  explicit LifeView(Life& life);
-  LifeView(Life& life, ActorId id) : life_(&life), id_(id) {}
+  explicit EntityView(Entity& entity);
+  EntityView(Entity& entity, ActorId id) : entity_(&entity), id_(id) {}
 
   /// Any declared field by name, for tools. Empty if there is none.
   [[nodiscard]] Value value(std::string_view field) const;
@@ -28,22 +28,22 @@ class LifeView {
 
  protected:
   /// Null once the tick in which the life ended is over.
-  [[nodiscard]] Life* readable() const;
+  [[nodiscard]] Entity* readable() const;
   /// Null once the life has ended.
-  [[nodiscard]] Life* writable() const;
+  [[nodiscard]] Entity* writable() const;
   [[nodiscard]] Value read(std::uint64_t key) const;
   bool write(std::uint64_t key, const Value& value) const;
-  [[nodiscard]] ActorId life_id() const { return id_; }
+  [[nodiscard]] ActorId entity_id() const { return id_; }
   template <class S>
   [[nodiscard]] ListRef<S> list_of(const Mapping<S>& kind) const {
-    return {*life_, id_, kind};
+    return {*entity_, id_, kind};
   }
   /// To `only`, or to all who see this life if that is null.
   Result<void> send_event(std::uint64_t kind, const MemberValues& values, const PlayerId* only) const;
 
  private:
   friend Internals;
-  Life* life_;
+  Entity* entity_;
   ActorId id_;
 };
 
@@ -69,14 +69,14 @@ struct AttachOptions {
 ///
 /// After the actor is deactivated, writes do nothing. Reads give its last state until the tick ends, and zeros after
 /// that. Clients get each tick's writes together, so order within a tick does not matter to them.
-class Actor : public detail::LifeView {
+class Actor : public detail::EntityView {
  public:
-  using LifeView::LifeView;
+  using EntityView::EntityView;
 
   /// How deep a chain of attached actors may be.
   static constexpr int kMaxAttachDepth = 8;
 
-  [[nodiscard]] ActorId id() const { return life_id(); }
+  [[nodiscard]] ActorId id() const { return entity_id(); }
   [[nodiscard]] PoolId pool() const;
   [[nodiscard]] std::uint32_t index() const { return id().index(); }
   [[nodiscard]] bool active() const { return writable() != nullptr; }

@@ -7,7 +7,7 @@
 namespace tidepool {
 
 namespace detail {
-class Thought;
+class TreeExecutor;
 }
 
 /// What a node answers. One that is `running` is ticked again in the next tick, unless it is interrupted.
@@ -52,11 +52,11 @@ class Agent {
   void face(Vec3 point) const;
 
  private:
-  friend class detail::Thought;
-  Agent(World& world, detail::Mind& mind) : world_(world), mind_(mind) {}
+  friend class detail::TreeExecutor;
+  Agent(World& world, detail::AiState& mind) : world_(world), mind_(mind) {}
 
   World& world_;
-  detail::Mind& mind_;
+  detail::AiState& mind_;
   bool starting_ = false;
 };
 

@@ -11,7 +11,7 @@
 namespace tidepool {
 
 namespace detail {
-struct Mind;
+struct AiState;
 inline constexpr std::size_t kMaxNoteBytes = 16;
 }  // namespace detail
 
@@ -40,7 +40,7 @@ class Blackboard {
   static constexpr std::size_t kMaxEntries = 16;
 
   Blackboard() = default;
-  Blackboard(detail::Mind& mind, ActorId id) : mind_(&mind), id_(id) {}
+  Blackboard(detail::AiState& mind, ActorId id) : mind_(&mind), id_(id) {}
 
   template <class T>
   [[nodiscard]] std::optional<T> get(BlackboardKey<T> key) const {
@@ -61,12 +61,12 @@ class Blackboard {
 
  private:
   /// Null once the life has ended.
-  [[nodiscard]] detail::Mind* living() const;
+  [[nodiscard]] detail::AiState* living() const;
   bool read(std::uint64_t key, void* value, std::size_t bytes) const;
   bool write(std::uint64_t key, const void* value, std::size_t bytes) const;
   bool remove(std::uint64_t key) const;
 
-  detail::Mind* mind_ = nullptr;
+  detail::AiState* mind_ = nullptr;
   ActorId id_;
 };
 

@@ -13,14 +13,14 @@ class AnyList : public detail::ListCore {
   /// Lasts until the tick ends.
   class Item {
    public:
-    explicit Item(const detail::Life& life) : life_(&life) {}
+    explicit Item(const detail::Entity& entity) : entity_(&entity) {}
 
-    [[nodiscard]] ItemId id() const { return id_of(*life_); }
+    [[nodiscard]] ItemId id() const { return id_of(*entity_); }
     /// Empty if there is no such member.
     [[nodiscard]] Value value(std::string_view member) const;
 
    private:
-    const detail::Life* life_;
+    const detail::Entity* entity_;
   };
 
   /// As that of a `ListRef`.
@@ -58,7 +58,7 @@ class AnyList : public detail::ListCore {
   [[nodiscard]] static std::default_sentinel_t end() { return {}; }
 
  private:
-  AnyList(detail::Life* holder, ActorId id, ListId list);
+  AnyList(detail::Entity* holder, ActorId id, ListId list);
 
   const detail::Archetype* items_;  ///< Null if there is no such list.
 };

@@ -10,18 +10,18 @@ namespace tidepool {
 
 namespace detail {
 
-struct Life;
+struct Entity;
 
 /// A list whatever its items' type.
 class ListCore {
  public:
   /// A place in a loop over the items.
   struct Cursor {
-    const Life* item = nullptr;
+    const Entity* item = nullptr;
     std::size_t end = 0;
   };
 
-  ListCore(Life& holder, ActorId id, ListId list) : holder_(&holder), id_(id), list_(list) {}
+  ListCore(Entity& holder, ActorId id, ListId list) : holder_(&holder), id_(id), list_(list) {}
 
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] bool empty() const { return size() == 0; }
@@ -34,19 +34,19 @@ class ListCore {
   Result<ItemId> add(const MemberValues& values) const;
   Result<void> change(ItemId id, const MemberValues& values) const;
   /// Null unless the item is in this list.
-  [[nodiscard]] Life* find(ItemId id) const;
+  [[nodiscard]] Entity* find(ItemId id) const;
   [[nodiscard]] LocalData* local_data(ItemId id) const;
 
   [[nodiscard]] Cursor first() const;
   static void advance(Cursor& cursor);
-  static ItemId id_of(const Life& item);
-  static Value read(const Life& item, std::uint64_t key);
+  static ItemId id_of(const Entity& item);
+  static Value read(const Entity& item, std::uint64_t key);
 
  private:
   /// Null if the holder cannot be read, or has no such list.
   [[nodiscard]] const Archetype* shape() const;
 
-  Life* holder_;
+  Entity* holder_;
   ActorId id_;
   ListId list_;
 };
@@ -84,7 +84,7 @@ class ListRef : public detail::ListCore {
     Cursor cursor_;
   };
 
-  ListRef(detail::Life& holder, ActorId id, const detail::Mapping<S>& kind)
+  ListRef(detail::Entity& holder, ActorId id, const detail::Mapping<S>& kind)
       : ListCore(holder, id, ListId(kind.key())), kind_(kind) {}
 
   /// Fails with `stale_id`, with `limit_reached` at the list's `max`, or with `invalid_argument` if the list is another
@@ -94,7 +94,7 @@ class ListRef : public detail::ListCore {
   /// of its range.
   bool change(ItemId id, const S& value) const { return ListCore::change(id, detail::ValuesOf(kind_, value)).ok(); }
   [[nodiscard]] std::optional<S> get(ItemId id) const {
-    const detail::Life* item = find(id);
+    const detail::Entity* item = find(id);
     return item != nullptr ? std::optional(value_of(kind_, *item)) : std::nullopt;
   }
   /// The server's own data on the item, which is not replicated: made at the first call, and destroyed at the end of
@@ -109,7 +109,7 @@ class ListRef : public detail::ListCore {
   [[nodiscard]] std::default_sentinel_t end() const { return {}; }
 
  private:
-  static S value_of(const detail::Mapping<S>& kind, const detail::Life& item) {
+  static S value_of(const detail::Mapping<S>& kind, const detail::Entity& item) {
     return kind.read([&](std::uint64_t key) { return read(item, key); });
   }
 

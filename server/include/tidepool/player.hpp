@@ -11,11 +11,11 @@ namespace tidepool {
 
 /// A view of one player, cheap to copy. Store its `id` rather than the view. After the player has left, it behaves as
 /// an `Actor` does after deactivation. Every client sees every player, but not its owner-only fields.
-class Player : public detail::LifeView {
+class Player : public detail::EntityView {
  public:
-  using LifeView::LifeView;
+  using EntityView::EntityView;
 
-  [[nodiscard]] PlayerId id() const { return PlayerId(life_id().bits()); }
+  [[nodiscard]] PlayerId id() const { return PlayerId(entity_id().bits()); }
   [[nodiscard]] bool present() const { return writable() != nullptr; }
 
   /// Whether it has entered the present match. Until then its client is loading: it gets no state, and its inputs and

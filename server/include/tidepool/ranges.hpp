@@ -12,7 +12,7 @@ namespace tidepool {
 namespace detail {
 class ActorPool;
 /// Moves `place` on to the next active life before `end`. Null if there is none.
-Life* next_active(const ActorPool* pool, std::size_t& place, std::size_t end);
+Entity* next_active(const ActorPool* pool, std::size_t& place, std::size_t end);
 }  // namespace detail
 
 /// The actors of a pool, or the players, oldest first. The loop may activate and deactivate freely: what it activates
@@ -26,21 +26,21 @@ class Range {
     using difference_type = std::ptrdiff_t;
 
     Iterator(const detail::ActorPool* pool, std::size_t first, std::size_t end)
-        : pool_(pool), place_(first), end_(end), life_(detail::next_active(pool_, place_, end_)) {}
+        : pool_(pool), place_(first), end_(end), entity_(detail::next_active(pool_, place_, end_)) {}
 
-    View operator*() const { return View(*life_); }
+    View operator*() const { return View(*entity_); }
     Iterator& operator++() {
-      life_ = detail::next_active(pool_, ++place_, end_);
+      entity_ = detail::next_active(pool_, ++place_, end_);
       return *this;
     }
     void operator++(int) { ++*this; }
-    bool operator==(std::default_sentinel_t /*end*/) const { return life_ == nullptr; }
+    bool operator==(std::default_sentinel_t /*end*/) const { return entity_ == nullptr; }
 
    private:
     const detail::ActorPool* pool_;
     std::size_t place_;
     std::size_t end_;
-    detail::Life* life_;
+    detail::Entity* entity_;
   };
 
   Range() = default;

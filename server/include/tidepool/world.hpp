@@ -131,7 +131,7 @@ class World {
 
   template <class S>
   [[nodiscard]] ListRef<S> list(const WorldList<S>& kind) {
-    return {own_life(), own_id(), kind};
+    return {own_entity(), own_id(), kind};
   }
 
   /// Sends an event to every client, with this tick's state. Fails, and sends nothing, with `invalid_argument` if the
@@ -171,7 +171,7 @@ class World {
  private:
   [[nodiscard]] Value read(std::uint64_t key) const;
   bool write(std::uint64_t key, const Value& value);
-  [[nodiscard]] detail::Life& own_life();
+  [[nodiscard]] detail::Entity& own_entity();
   [[nodiscard]] ActorId own_id();
   Result<void> send_event(std::uint64_t kind, const detail::MemberValues& values);
   Subscription listen(std::uint64_t kind, std::function<void(Player, const Message&)> callback);

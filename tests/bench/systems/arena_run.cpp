@@ -17,7 +17,7 @@ ArenaRun run_arena(const ArenaRunOptions& options) {
   config.settings.seed = options.seed;
   const std::unique_ptr<Rules> rules = *arena::make_rules(config);
   MemoryLink link(options.seed);
-  Tape tape;
+  ReplayReader tape;
   auto transport = std::make_unique<StagedTransport>(link.listen(), tape);
   StagedTransport& staged = *transport;
   Server server = *Server::create(config, *rules, std::move(transport));

@@ -73,8 +73,8 @@ class RewoundChurn : public ShootingRange {
     Snapshot all;
     for (const Actor actor : world().actors(kTarget)) {
       Sample& sample = all[actor.id()] = {actor.position(), false, {}};
-      for (const detail::Life* part = detail::Internals::life(actor); part != nullptr; part = part->parent) {
-        sample.jumped |= part->words[detail::kJumpsWord] != jumps[part->id];
+      for (const detail::Entity* part = detail::Internals::entity(actor); part != nullptr; part = part->parent) {
+        sample.jumped |= part->words[detail::kTeleportsWord] != jumps[part->id];
         if (part->parent != nullptr) sample.mount.emplace_back(part->parent->id, part->words[detail::kSocketWord]);
       }
     }
@@ -84,7 +84,8 @@ class RewoundChurn : public ShootingRange {
   void remember_tick() {
     history[world().tick() - 1] = snapshot();
     for (const ActorId id : ids) {
-      if (const auto actor = world().find(id)) jumps[id] = detail::Internals::life(*actor)->words[detail::kJumpsWord];
+      if (const auto actor = world().find(id))
+        jumps[id] = detail::Internals::entity(*actor)->words[detail::kTeleportsWord];
     }
   }
 

@@ -6,8 +6,8 @@ namespace tidepool::fuzz {
 namespace {
 
 bool run_blocks(Data input) {
-  static const Cue welcome = record_session(0, 4).to_client.at(0);
-  std::vector<Cue> cues = read_script(input);
+  static const ReplayRecord welcome = record_session(0, 4).to_client.at(0);
+  std::vector<ReplayRecord> cues = read_script(input);
   cues.insert(cues.begin(), {welcome.kind, !cues.empty() && cues.front().second, 0, welcome.bytes});
   return play_to_client(cues);
 }
@@ -15,7 +15,7 @@ bool run_blocks(Data input) {
 std::vector<Bytes> block_seeds() {
   std::vector<Bytes> seeds;
   for (std::uint32_t seed = 0; seed < 12; ++seed) {
-    std::vector<Cue> cues = record_session(seed, 8 + 2 * static_cast<int>(seed)).to_client;
+    std::vector<ReplayRecord> cues = record_session(seed, 8 + 2 * static_cast<int>(seed)).to_client;
     cues.at(1).second = seed % 4 < 2;
     seeds.push_back(write_script(std::span(cues).subspan(1)));
   }

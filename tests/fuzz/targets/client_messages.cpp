@@ -36,8 +36,8 @@ struct Puppet : TransportListener {
     if (const auto* welcome = std::get_if<detail::Welcome>(&*message)) secret = welcome->secret;
   }
 
-  void say(Cue& cue, const Bytes& true_secret) {
-    const Channel channel = cue.kind == Cue::Kind::state ? Channel::state : Channel::control;
+  void say(ReplayRecord& cue, const Bytes& true_secret) {
+    const Channel channel = cue.kind == ReplayRecord::Kind::state ? Channel::state : Channel::control;
     if (const Bytes stand_in = stand_in_secret(); channel == Channel::control && !true_secret.empty())
       swap_secret(cue.bytes, &stand_in, true_secret);
     ends.back().transport->send(ends.back().peer, channel, cue.bytes);
@@ -70,13 +70,13 @@ bool run_client_messages(Data input) {
       rig.step();
     }
   };
-  for (Cue& cue : read_script(input)) {
+  for (ReplayRecord& cue : read_script(input)) {
     Puppet& puppet = puppets[cue.second ? 1 : 0];
-    if (puppet.ends.empty() || cue.kind == Cue::Kind::cut) {
+    if (puppet.ends.empty() || cue.kind == ReplayRecord::Kind::cut) {
       puppet.ends.push_back(rig.link.dial());
       step(2);
     }
-    if (cue.kind != Cue::Kind::cut) puppet.say(cue, puppets[0].secret);
+    if (cue.kind != ReplayRecord::Kind::cut) puppet.say(cue, puppets[0].secret);
     step(cue.ticks);
     if (ticks >= kMostScriptTicks) break;
   }
@@ -88,7 +88,7 @@ bool run_client_messages(Data input) {
   return rig.world().player_count() > 1 && !puppets[0].refused;
 }
 
-Cue mismatch_cue() {
+ReplayRecord mismatch_cue() {
   std::array<std::uint8_t, 64> report{}, packet{};
   detail::ByteWriter bits(report.data()), out(packet.data());
   detail::write_mismatch(bits, {.handle = 0, .key = 1000});
@@ -99,9 +99,9 @@ Cue mismatch_cue() {
 std::vector<Bytes> client_message_seeds() {
   std::vector<Bytes> seeds;
   for (const std::uint32_t seed : {0U, 3U, 4U, 5U, 8U, 9U}) {
-    std::vector<Cue> cues = record_session(seed, seed % 5 == 3 ? 26 : 12).to_server;
-    for (Cue& cue : cues) {
-      if (cue.kind != Cue::Kind::state) swap_secret(cue.bytes, nullptr, stand_in_secret());
+    std::vector<ReplayRecord> cues = record_session(seed, seed % 5 == 3 ? 26 : 12).to_server;
+    for (ReplayRecord& cue : cues) {
+      if (cue.kind != ReplayRecord::Kind::state) swap_secret(cue.bytes, nullptr, stand_in_secret());
     }
     cues.push_back(mismatch_cue());
     seeds.push_back(write_script(cues));

@@ -140,7 +140,7 @@ TEST_F(Query, ARebuiltPoolHasItsNewShapeAndOldLayersKeepTheirMeaning) {
 TEST_F(Query, ALayerThatNobodySearchesIsNotKeptUp) {
   const Actor enemy = spawn(kEnemy, {});
   enemy.set_velocity({1, 0, 0});
-  const auto followed = [&] { return detail::Internals::life(enemy)->watched; };
+  const auto followed = [&] { return detail::Internals::entity(enemy)->watched; };
   ASSERT_TRUE(queries().nearest({}, 5));
   EXPECT_TRUE(followed());
   step(2);

@@ -1,7 +1,7 @@
 // Lines: that the fitter keeps the precision on any path, and that both codings give the reader the same bits.
 #include <gtest/gtest.h>
 
-#include "server/replication/line_fitter.hpp"
+#include "server/replication/segment_fitter.hpp"
 #include "tidepool/random.hpp"
 
 namespace tidepool::detail {
@@ -14,16 +14,16 @@ struct Followed {
 
 Followed follow(const Manifest& manifest, int ticks, const std::function<Vec3(float)>& path) {
   const Space space(manifest);
-  const LineLimits limits{space.position_tolerance(), 300 * kStep};
-  LineFitter fitter;
-  Gait gait;
-  Line line = fitter.begin(gait, space.to_fine(path(0)), {}, 1, limits);
-  Line mirrored = line;
+  const SegmentLimits limits{space.position_tolerance(), 300 * kStep};
+  SegmentFitter fitter;
+  MotionSample gait;
+  LinearSegment line = fitter.begin(gait, space.to_fine(path(0)), {}, 1, limits);
+  LinearSegment mirrored = line;
   Followed result;
   for (Tick tick = 2; tick <= ticks; ++tick) {
     const Vec3 truth = path(static_cast<float>(tick - 1));
     if (!gait.keeps_to(line, space.to_fine(truth), tick, limits)) {
-      const Line next = fitter.fit(gait, line, space.to_fine(truth), tick, limits);
+      const LinearSegment next = fitter.fit(gait, line, space.to_fine(truth), tick, limits);
       BitWriter out;
       space.write_position_change(out, line, next, tick);
       space.write_motion(out, {.position = next}, tick + 5);
@@ -72,14 +72,14 @@ TEST(Lines, KeepThePrecisionThroughNoiseAndJumpsAtTheLargestBounds) {
 }
 
 /// Still, or with a rate of any grain; with a start that is near zero or anywhere; and on one axis or all three.
-Line any_line(Random& random, const Line& was, std::int32_t reach, Tick now) {
+LinearSegment any_line(Random& random, const LinearSegment& was, std::int32_t reach, Tick now) {
   const auto within = [&](std::int32_t most) {
     return static_cast<std::int32_t>(random.below(2 * static_cast<std::uint32_t>(most))) - most;
   };
   const int grain = kRateGrains.at(random.below(4));
   const std::int32_t start_reach = random.chance(0.5) ? reach : 4;
   const std::uint32_t kind = random.below(3);
-  Line line{.rate = kind == 0 ? was.rate : Line().rate};
+  LinearSegment line{.rate = kind == 0 ? was.rate : LinearSegment().rate};
   for (std::size_t axis = 0, axes = random.chance(0.5) ? 1 : 3; axis < axes; ++axis) {
     line.start.at(axis) = within(start_reach);
     if (kind == 1) line.rate.at(axis) = within(100) * (1 << grain);
@@ -116,9 +116,9 @@ TEST(Lines, AnyRotationSurvivesAsThreeAngles) {
     const std::array pitches = {0.0F, random.between(-kPi, kPi), kPi / 2, -kPi / 2 + random.between(0, 1e-3F)};
     const float pitch = pitches[static_cast<std::size_t>(i % 4)];
     const Quat rotation = Quat::from_euler(yaw, pitch, pitch == 0 ? 0 : random.between(-kPi, kPi));
-    Gait gait;
-    const Line line =
-        LineFitter().begin(gait, space.to_fine(rotation), {}, 1, {kStep, kStep, space.turn_bits() + kFineBits});
+    MotionSample gait;
+    const LinearSegment line =
+        SegmentFitter().begin(gait, space.to_fine(rotation), {}, 1, {kStep, kStep, space.turn_bits() + kFineBits});
     ASSERT_LE(angle_between(space.rotation_at(line, 1), rotation), manifest.rotation_precision) << i;
   }
 }

@@ -4,30 +4,30 @@ namespace tidepool::testing {
 
 void Auditor::note_tick() {
   // While a new manifest is on its way, a client may never be told of a page that passes through its view.
-  if (docket_.model.manifest().number != manifest_number_) excuse();
-  if (!docket_.player) return;
-  lives_.note_tick();
+  if (context_.model.manifest().number != manifest_number_) excuse();
+  if (!context_.player) return;
+  entities_.note_tick();
   events_.catch_up();
 }
 
 bool Auditor::meet_player() {
-  const ActorId id(docket_.client.player_id().bits());
-  if (docket_.player || !id) return docket_.player != nullptr;
-  const Biography* player = docket_.model.find(id);
+  const ActorId id(context_.client.player_id().bits());
+  if (context_.player || !id) return context_.player != nullptr;
+  const Biography* player = context_.model.find(id);
   if (player == nullptr) {
-    docket_.report(nullptr, {SoakCheck::connection, "the client is a player that the server never had"});
+    context_.report(nullptr, {SoakCheck::connection, "the client is a player that the server never had"});
     return false;
   }
-  docket_.player = player->shared_from_this();
-  docket_.stays[{}] = {docket_.model.find(ActorId())->shared_from_this()};
+  context_.player = player->shared_from_this();
+  context_.stays[{}] = {context_.model.find(ActorId())->shared_from_this()};
   events_.catch_up();
   return true;
 }
 
 void Auditor::check_event(const Event& event) {
   const ActorId id = subject_of(event);
-  docket_.findings.stir(id.bits() + static_cast<std::uint64_t>(event.tick) * 32 +
-                        static_cast<std::uint64_t>(event.kind));
+  context_.findings.stir(id.bits() + static_cast<std::uint64_t>(event.tick) * 32 +
+                         static_cast<std::uint64_t>(event.kind));
   if (event.kind == EventKind::change) states_.check_change(event);
   if (event.kind == EventKind::game_event) events_.check_event(event);
   if (event.list != ListId()) lists_.check_batch(event);
@@ -35,25 +35,25 @@ void Auditor::check_event(const Event& event) {
   const bool arrives = event.kind == EventKind::activate || event.kind == EventKind::player_join;
   if (!arrives && event.kind != EventKind::remove && event.kind != EventKind::player_leave) return;
 
-  const auto stay = docket_.stays.find(id);
-  const Biography* known = stay != docket_.stays.end() ? stay->second.life.get() : docket_.model.find(id);
+  const auto stay = context_.stays.find(id);
+  const Biography* known = stay != context_.stays.end() ? stay->second.entity.get() : context_.model.find(id);
   if (known == nullptr) {
-    docket_.report(nullptr, {.check = SoakCheck::lifecycle,
-                             .what = "no such life ever was",
-                             .actor = to_text(event.actor.pool_name(), id)});
+    context_.report(nullptr, {.check = SoakCheck::lifecycle,
+                              .what = "no such life ever was",
+                              .actor = to_text(event.actor.pool_name(), id)});
   } else if (arrives) {
-    lives_.check_arrival(event, *known);
+    entities_.check_arrival(event, *known);
   } else {
     if (event.kind == EventKind::remove) states_.check_last_state(event);
     // The stay may be all that still holds it.
-    lives_.check_departure(event, *known->shared_from_this());
+    entities_.check_departure(event, *known->shared_from_this());
   }
 }
 
 void Auditor::check_mirror(std::optional<SoakCheck> equality) {
-  const Client& client = docket_.client;
+  const Client& client = context_.client;
   if (client.state() != ConnectionState::disconnected && client.complete_tick() > 0) {
-    lives_.check_complete_through(equality ? docket_.model.tick() : client.complete_tick());
+    entities_.check_complete_through(equality ? context_.model.tick() : client.complete_tick());
   }
   states_.check_mirror(equality);
   lists_.check_mirror();
@@ -62,82 +62,82 @@ void Auditor::check_mirror(std::optional<SoakCheck> equality) {
 }
 
 bool Auditor::must_be_current() const {
-  const Biography& player = *docket_.player;
-  const Tick tick = docket_.model.tick();
+  const Biography& player = *context_.player;
+  const Tick tick = context_.model.tick();
   // Joining and loading take a few ticks, on any link.
-  return docket_.terms.witness && docket_.client.state() == ConnectionState::joined && !player.ended &&
+  return context_.terms.witness && context_.client.state() == ConnectionState::joined && !player.ended &&
          player.born + 1 < tick && player.gazes.at(tick).entered && player.gazes.at(tick - 1).entered;
 }
 
 void Auditor::check_poll(bool sweep) {
   if (!meet_player()) return;
-  const Client& client = docket_.client;
+  const Client& client = context_.client;
   for (const Event& event : client.events()) {
-    if (event.kind == EventKind::match) docket_.match_end = event.tick;
+    if (event.kind == EventKind::match) context_.match_end = event.tick;
   }
   // Nothing waits past the end of a match, or of the connection. The render time jumps back after a stall, and then
   // only ticks that the client had stay told.
-  const Tick had = std::min(docket_.told_through, std::exchange(polled_tick_, client.tick()));
-  docket_.told_through =
-      client.state() == ConnectionState::disconnected || docket_.terms.delivery == Delivery::on_arrival
+  const Tick had = std::min(context_.told_through, std::exchange(polled_tick_, client.tick()));
+  context_.told_through =
+      client.state() == ConnectionState::disconnected || context_.terms.delivery == Delivery::on_arrival
           ? std::numeric_limits<Tick>::max()
-          : std::max({had, docket_.match_end, static_cast<Tick>(client.render_time() + 1e-3)});
-  lives_.begin_poll();
+          : std::max({had, context_.match_end, static_cast<Tick>(client.render_time() + 1e-3)});
+  entities_.begin_poll();
   for (const Event& event : client.events()) check_event(event);
   lists_.end_poll();
   play_.end_poll();
 
   const std::uint64_t bytes = client.stats().bytes_received;
   unswept_ |= std::exchange(bytes_received_, bytes) != bytes || !client.events().empty();
-  if (must_be_current() && (unswept_ || docket_.model.last_change() == docket_.model.tick())) {
-    check_mirror(client.complete_tick() == docket_.model.tick() ? SoakCheck::precision : SoakCheck::isolation);
+  if (must_be_current() && (unswept_ || context_.model.last_change() == context_.model.tick())) {
+    check_mirror(client.complete_tick() == context_.model.tick() ? SoakCheck::precision : SoakCheck::isolation);
   } else if (sweep && unswept_) {
     check_mirror({});
   }
-  docket_.was_complete = client.complete_tick();
+  context_.was_complete = client.complete_tick();
 }
 
 /// Clients that came by different paths, the last by whole blocks alone, must end with the same bits.
 void Auditor::compare_bits(const ActorView& actor, Agreement& agreement) const {
-  const Biography& life = *docket_.stays.at(actor.id()).life;
-  const auto [position, turn, scale] = actor.relative_transform_at(static_cast<double>(docket_.model.tick()));
+  const Biography& entity = *context_.stays.at(actor.id()).entity;
+  const auto [position, turn, scale] = actor.relative_transform_at(static_cast<double>(context_.model.tick()));
   Values bits{position, turn.x, turn.y, turn.z, turn.w, scale};
-  for (const FieldDesc& field : life.kind->fields) {
+  for (const FieldDesc& field : entity.kind->fields) {
     if (!field.owner_only && field.type != FieldType::actor) bits.push_back(actor.value(field.name));
   }
   const Values& others = agreement.try_emplace(actor.id(), bits).first->second;
   if (others == bits) return;
-  docket_.report(&life, {SoakCheck::convergence, "another client has " + to_text(others), "its transform and fields",
-                         to_text(bits)});
+  context_.report(&entity, {SoakCheck::convergence, "another client has " + to_text(others), "its transform and fields",
+                            to_text(bits)});
 }
 
 void Auditor::check_converged(Agreement& agreement) {
   if (!meet_player()) return;
-  const Client& client = docket_.client;
+  const Client& client = context_.client;
   check_mirror(SoakCheck::convergence);
-  lives_.check_told_before(docket_.model.tick());
+  entities_.check_told_before(context_.model.tick());
   events_.check_all_heard();
-  if (docket_.findings.violation) return;
+  if (context_.findings.violation) return;
   play_.check_at_rest();
-  for (const Kind& pool : docket_.model.pools()) {
+  for (const Kind& pool : context_.model.pools()) {
     for (const ActorView& actor : client.actors(pool.pool)) compare_bits(actor, agreement);
   }
 
   // Beside what it shows, it may hold the owner-only part of what its player owns out of view.
-  std::size_t most = docket_.stays.size() + lists_.item_count();
-  const auto owns = [&](const Biography& life) {
-    return life.standings.at(docket_.model.tick()).owner == client.player_id();
+  std::size_t most = context_.stays.size() + lists_.item_count();
+  const auto owns = [&](const Biography& entity) {
+    return entity.standings.at(context_.model.tick()).owner == client.player_id();
   };
-  for (const Biography* life : docket_.model.living()) most += owns(*life) ? 1U : 0U;
-  for (const ItemBiography* item : docket_.model.listed()) most += owns(*item->holder) ? 1U : 0U;
+  for (const Biography* entity : context_.model.living()) most += owns(*entity) ? 1U : 0U;
+  for (const ItemBiography* item : context_.model.listed()) most += owns(*item->holder) ? 1U : 0U;
   // A one-shot ends with no message, so it keeps its place in an array until another takes that.
   constexpr std::size_t kPlacesOfAnArray = 64;
-  most += std::min(lives_.spent_effects(), kPlacesOfAnArray * client.stats().arrays);
+  most += std::min(entities_.spent_effects(), kPlacesOfAnArray * client.stats().arrays);
   if (client.stats().lives > most) {
-    docket_.report(nullptr, {SoakCheck::cost, "the client keeps lives in memory that it does not see", "lives",
-                             std::to_string(client.stats().lives), "at most " + std::to_string(most)});
+    context_.report(nullptr, {SoakCheck::cost, "the client keeps lives in memory that it does not see", "lives",
+                              std::to_string(client.stats().lives), "at most " + std::to_string(most)});
   }
-  ++docket_.findings.counts.converged;
+  ++context_.findings.counts.converged;
 }
 
 }  // namespace tidepool::testing

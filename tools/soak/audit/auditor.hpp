@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/soak/audit/event_auditor.hpp"
-#include "tools/soak/audit/life_auditor.hpp"
+#include "tools/soak/audit/lifecycle_auditor.hpp"
 #include "tools/soak/audit/list_auditor.hpp"
 #include "tools/soak/audit/play_auditor.hpp"
 #include "tools/soak/audit/state_auditor.hpp"
@@ -17,7 +17,7 @@ class Auditor {
   /// All must outlive it.
   Auditor(const Model& model, const std::deque<SentEvent>& sent, const Client& client, Findings& findings,
           const AuditTerms& terms)
-      : docket_{model, client, findings, terms}, events_(docket_, sent), manifest_number_(model.manifest().number) {}
+      : context_{model, client, findings, terms}, events_(context_, sent), manifest_number_(model.manifest().number) {}
   Auditor(const Auditor&) = delete;
   Auditor& operator=(const Auditor&) = delete;
 
@@ -28,7 +28,7 @@ class Auditor {
   /// Call it once the link is good, the game is still and traffic has stopped. It can be called again later.
   void check_converged(Agreement& agreement);
   /// From now on the client may fall behind the limits of budget, history and short lives.
-  void excuse() { docket_.terms.keeps_up = docket_.terms.witness = false; }
+  void excuse() { context_.terms.keeps_up = context_.terms.witness = false; }
 
  private:
   bool meet_player();
@@ -37,11 +37,11 @@ class Auditor {
   [[nodiscard]] bool must_be_current() const;
   void compare_bits(const ActorView& actor, Agreement& agreement) const;
 
-  Docket docket_;
-  LifeAuditor lives_{docket_};
-  StateAuditor states_{docket_};
-  ListAuditor lists_{docket_};
-  PlayAuditor play_{docket_};
+  AuditContext context_;
+  LifecycleAuditor entities_{context_};
+  StateAuditor states_{context_};
+  ListAuditor lists_{context_};
+  PlayAuditor play_{context_};
   EventAuditor events_;
   std::uint32_t manifest_number_;
   std::uint64_t bytes_received_ = 0;

@@ -3,12 +3,12 @@
 namespace tidepool::testing {
 
 void EventAuditor::catch_up() {
-  const Model& model = docket_.model;
+  const Model& model = context_.model;
   for (auto event = std::ranges::lower_bound(sent_, next_, {}, &SentEvent::number); event != sent_.end(); ++event) {
     next_ = event->number + 1;
     const Biography* about = model.find(event->about);
-    if (about == nullptr || (event->only && event->only != docket_.client.player_id())) continue;
-    const Seeing seeing = docket_.hearing(*about, event->tick);
+    if (about == nullptr || (event->only && event->only != context_.client.player_id())) continue;
+    const Seeing seeing = context_.hearing(*about, event->tick);
     if (seeing != Seeing::no) (event->reliable ? reliable_ : unreliable_)[event->number] = {*event, seeing};
   }
   while (!unreliable_.empty() && unreliable_.begin()->second.event.tick < model.horizon())
@@ -19,32 +19,32 @@ void EventAuditor::check_heard_before(std::int64_t number) {
   for (; !reliable_.empty() && reliable_.begin()->first < number; reliable_.erase(reliable_.begin())) {
     const auto& [event, seeing] = reliable_.begin()->second;
     if (seeing != Seeing::must) continue;
-    docket_.report(docket_.model.find(event.about),
-                   {SoakCheck::events, "a reliable event of tick " + std::to_string(event.tick) + " never came",
-                    "its number", "none", std::to_string(event.number)});
+    context_.report(context_.model.find(event.about),
+                    {SoakCheck::events, "a reliable event of tick " + std::to_string(event.tick) + " never came",
+                     "its number", "none", std::to_string(event.number)});
     return;
   }
 }
 
 void EventAuditor::check_event(const Event& event) {
-  ++docket_.findings.counts.events;
+  ++context_.findings.counts.events;
   const std::string name(event.message.name());
-  const Biography* about = docket_.model.find(event.actor.id());
-  if (about != nullptr && docket_.hearing(*about, event.tick) == Seeing::no)
-    docket_.report(about, {SoakCheck::secrets, "an event about an actor that was not to be seen", name});
-  if (event.actor.active() && !docket_.stays.contains(event.actor.id()))
-    docket_.report(about, {SoakCheck::events, "an event came before its actor's activation", name});
+  const Biography* about = context_.model.find(event.actor.id());
+  if (about != nullptr && context_.hearing(*about, event.tick) == Seeing::no)
+    context_.report(about, {SoakCheck::secrets, "an event about an actor that was not to be seen", name});
+  if (event.actor.active() && !context_.stays.contains(event.actor.id()))
+    context_.report(about, {SoakCheck::events, "an event came before its actor's activation", name});
   if (name != kOwnEvent && name != kOwnUnreliableEvent) return;
 
   const std::int64_t number = std::get<std::int64_t>(event.message.value("value"));
   if (name == kOwnEvent) check_heard_before(number);
   const auto due = (name == kOwnEvent ? reliable_ : unreliable_).extract(number);
   if (!due) {
-    docket_.report(about, {SoakCheck::events, "an event came twice, out of order, or to the wrong client", name,
-                           std::to_string(number)});
+    context_.report(about, {SoakCheck::events, "an event came twice, out of order, or to the wrong client", name,
+                            std::to_string(number)});
   } else if (const SentEvent& sent = due.mapped().event; event.actor.id() != sent.about || event.tick != sent.tick) {
-    docket_.report(about, {SoakCheck::events, "an event has another actor or tick", name,
-                           to_text(Values{event.actor.id(), event.tick}), to_text(Values{sent.about, sent.tick})});
+    context_.report(about, {SoakCheck::events, "an event has another actor or tick", name,
+                            to_text(Values{event.actor.id(), event.tick}), to_text(Values{sent.about, sent.tick})});
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "tools/soak/audit/docket.hpp"
+#include "tools/soak/audit/audit_context.hpp"
 #include "tools/soak/model/ledger.hpp"
 
 namespace tidepool::testing {
@@ -11,7 +11,7 @@ namespace tidepool::testing {
 /// Of the game's own events it knows only whom they may reach. Those of the ledger it follows one by one.
 class EventAuditor {
  public:
-  EventAuditor(Docket& docket, const std::deque<SentEvent>& sent) : docket_(docket), sent_(sent) {}
+  EventAuditor(AuditContext& context, const std::deque<SentEvent>& sent) : context_(context), sent_(sent) {}
 
   /// Takes note of what has been sent since the last call. The client must have joined.
   void catch_up();
@@ -27,7 +27,7 @@ class EventAuditor {
 
   void check_heard_before(std::int64_t number);
 
-  Docket& docket_;
+  AuditContext& context_;
   const std::deque<SentEvent>& sent_;
   std::int64_t next_ = 0;
   std::map<std::int64_t, Due> reliable_, unreliable_;  ///< Those that may still come, by number.

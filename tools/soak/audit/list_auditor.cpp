@@ -13,41 +13,41 @@ void ListAuditor::read(const ItemView& item, const ListKind& list) {
 }
 
 bool ListAuditor::may_have(const ItemBiography& item, Tick tick) const {
-  return docket_.hearing(*item.holder, tick) != Seeing::no &&
-         (!item.list->owner_only || item.holder->standings.at(tick).owner == docket_.client.player_id());
+  return context_.hearing(*item.holder, tick) != Seeing::no &&
+         (!item.list->owner_only || item.holder->standings.at(tick).owner == context_.client.player_id());
 }
 
 bool ListAuditor::agrees(const ItemBiography& item, const Values& mirrored, Tick tick) const {
   const Values& truth = item.values.at(tick);
   for (std::size_t i = 0; i < truth.size(); ++i) {
-    if (!docket_.agrees(item.list->members[i], mirrored[i], truth[i], tick)) return false;
+    if (!context_.agrees(item.list->members[i], mirrored[i], truth[i], tick)) return false;
   }
   return true;
 }
 
 void ListAuditor::check_item(const Event& event, const ItemView& item, const Biography& holder, const ListKind& list) {
-  const Model& model = docket_.model;
+  const Model& model = context_.model;
   const bool removed = event.kind == EventKind::items_removed;
   const ItemBiography* truth = model.find(item.id());
   if (truth == nullptr && removed) return;
   if (truth == nullptr || truth->holder.get() != &holder || truth->list != &list) {
-    docket_.report(&holder, {SoakCheck::lists, "an item that was never in that list", list.name, to_text(values_)});
+    context_.report(&holder, {SoakCheck::lists, "an item that was never in that list", list.name, to_text(values_)});
     return;
   }
   // The model cannot see a change in the tick of an item's removal. The soak's own lists have none, but in a match's
   // last. A client that waits for the render time may add an item of which it knows only that last value.
-  const bool may_be_last = removed || (docket_.told_through <= truth->last && truth->last < docket_.newest());
+  const bool may_be_last = removed || (context_.told_through <= truth->last && truth->last < context_.newest());
   if (may_be_last && (!list.name.starts_with(kOwnPrefix) || model.match_ended_at(truth->last + 1))) return;
-  ++(list.owner_only ? docket_.findings.counts.secret_items : docket_.findings.counts.items);
+  ++(list.owner_only ? context_.findings.counts.secret_items : context_.findings.counts.items);
 
   // What it holds must have been the item's value at a tick at which this client was entitled to it.
-  const Tick first = std::max(truth->first, docket_.oldest());
-  const Tick last = std::min(truth->last + 1, docket_.newest());
+  const Tick first = std::max(truth->first, context_.oldest());
+  const Tick last = std::min(truth->last + 1, context_.newest());
   const auto entitled = [&](Tick tick) { return may_have(*truth, tick); };
   if (model.ever(holder, first, last, [&](Tick tick) { return agrees(*truth, values_, tick) && entitled(tick); }))
     return;
   const bool had = model.ever(holder, first, last, [&](Tick tick) { return agrees(*truth, values_, tick); });
-  docket_.report(
+  context_.report(
       &holder, {had ? SoakCheck::secrets : SoakCheck::lists,
                 had ? "an item has a value that this client was never to see" : "an item has a value that it never had",
                 list.name, to_text(values_), to_text(truth->values.at(last))});
@@ -55,20 +55,20 @@ void ListAuditor::check_item(const Event& event, const ItemView& item, const Bio
 
 void ListAuditor::check_batch(const Event& event) {
   const Key key{subject_of(event), event.list};
-  const auto stay = docket_.stays.find(key.first);
+  const auto stay = context_.stays.find(key.first);
   const auto complain = [&](const char* what) {
-    docket_.report(docket_.model.find(key.first), {SoakCheck::lists, what, std::string(event.list_name)});
+    context_.report(context_.model.find(key.first), {SoakCheck::lists, what, std::string(event.list_name)});
   };
-  if (stay == docket_.stays.end()) {
+  if (stay == context_.stays.end()) {
     complain("news of a list outside its holder's stay");
     return;
   }
-  const Biography& holder = *stay->second.life;
+  const Biography& holder = *stay->second.entity;
   const ListKind& list = *std::ranges::find(holder.kind->lists, event.list, &ListKind::id);
 
   const auto [last, first] = in_poll_.try_emplace(key, event.kind);
   const bool closes =
-      last->second == EventKind::list_received && docket_.client.state() == ConnectionState::disconnected;
+      last->second == EventKind::list_received && context_.client.state() == ConnectionState::disconnected;
   if (!first && std::exchange(last->second, event.kind) >= event.kind && !closes)
     complain("a list's events are out of order");
   std::size_t& size = sizes_[key];
@@ -90,7 +90,7 @@ void ListAuditor::check_batch(const Event& event) {
 void ListAuditor::end_poll() {
   for (const auto& [key, last] : in_poll_) {
     if (last != EventKind::list_received)
-      docket_.report(docket_.model.find(key.first), {SoakCheck::lists, "a list's news does not end with received"});
+      context_.report(context_.model.find(key.first), {SoakCheck::lists, "a list's news does not end with received"});
   }
   in_poll_.clear();
 }
@@ -100,37 +100,37 @@ std::size_t ListAuditor::check_list(const Biography& holder, const ListKind& lis
     read(item, list);
     const auto told = told_.find(item.id());
     if (told != told_.end() && told->second.key == Key(holder.id, list.id) && told->second.values == values_) continue;
-    docket_.report(&holder, {SoakCheck::lists, "an item is not as the events have told", list.name, to_text(values_)});
+    context_.report(&holder, {SoakCheck::lists, "an item is not as the events have told", list.name, to_text(values_)});
   }
   return items.size();
 }
 
 void ListAuditor::check_mirror() {
-  const Client& client = docket_.client;
+  const Client& client = context_.client;
   std::size_t count = 0;
   const auto check_lists = [&](const auto& view, ActorId id) {
-    const auto stay = docket_.stays.find(id);
-    if (stay == docket_.stays.end()) return;
-    const Biography& holder = *stay->second.life;
+    const auto stay = context_.stays.find(id);
+    if (stay == context_.stays.end()) return;
+    const Biography& holder = *stay->second.entity;
     for (const ListKind& list : holder.kind->lists) count += check_list(holder, list, view.items(list.id));
   };
   check_lists(client, {});
   for (const PlayerView& player : client.players()) check_lists(player, ActorId(player.id().bits()));
-  for (const Kind& pool : docket_.model.pools()) {
+  for (const Kind& pool : context_.model.pools()) {
     if (pool.lists.empty()) continue;
     for (const ActorView& actor : client.actors(pool.pool)) check_lists(actor, actor.id());
   }
-  if (count != told_.size()) docket_.report(nullptr, {SoakCheck::lists, "an item has gone with no event"});
+  if (count != told_.size()) context_.report(nullptr, {SoakCheck::lists, "an item has gone with no event"});
 }
 
 void ListAuditor::check_equal(SoakCheck check) const {
-  const Model& model = docket_.model;
+  const Model& model = context_.model;
   const auto due = [&](const ItemBiography& item) {
-    return item.last == model.tick() && docket_.stays.contains(item.holder->id) && may_have(item, model.tick());
+    return item.last == model.tick() && context_.stays.contains(item.holder->id) && may_have(item, model.tick());
   };
   const auto resolved = [&](const Value& mirrored, const Value& truth) {
     const auto* reference = std::get_if<ActorId>(&mirrored);
-    return reference == nullptr || docket_.follows_presence(*reference, std::get<ActorId>(truth));
+    return reference == nullptr || context_.follows_presence(*reference, std::get<ActorId>(truth));
   };
   std::size_t count = 0;
   for (const ItemBiography* item : model.listed()) {
@@ -141,15 +141,16 @@ void ListAuditor::check_equal(SoakCheck check) const {
     if (told != told_.end() && agrees(*item, told->second.values, model.tick()) &&
         std::ranges::equal(told->second.values, truth, resolved))
       continue;
-    docket_.report(item->holder.get(), {check, "an item differs", item->list->name,
-                                        told != told_.end() ? to_text(told->second.values) : "absent", to_text(truth)});
+    context_.report(item->holder.get(),
+                    {check, "an item differs", item->list->name,
+                     told != told_.end() ? to_text(told->second.values) : "absent", to_text(truth)});
   }
   if (count == told_.size()) return;
   for (const auto& [id, told] : told_) {
     const ItemBiography* item = model.find(id);
     if (item != nullptr && due(*item)) continue;
-    docket_.report(model.find(told.key.first), {check, "an item is left over", item != nullptr ? item->list->name : "",
-                                                to_text(told.values), "absent"});
+    context_.report(model.find(told.key.first), {check, "an item is left over", item != nullptr ? item->list->name : "",
+                                                 to_text(told.values), "absent"});
   }
 }
 

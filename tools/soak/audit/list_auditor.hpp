@@ -3,13 +3,13 @@
 
 #include <map>
 
-#include "tools/soak/audit/docket.hpp"
+#include "tools/soak/audit/audit_context.hpp"
 
 namespace tidepool::testing {
 
 class ListAuditor {
  public:
-  explicit ListAuditor(Docket& docket) : docket_(docket) {}
+  explicit ListAuditor(AuditContext& context) : context_(context) {}
 
   /// For each event of a list, in their order.
   void check_batch(const Event& event);
@@ -33,7 +33,7 @@ class ListAuditor {
   [[nodiscard]] bool may_have(const ItemBiography& item, Tick tick) const;
   [[nodiscard]] bool agrees(const ItemBiography& item, const Values& mirrored, Tick tick) const;
 
-  Docket& docket_;
+  AuditContext& context_;
   std::unordered_map<ItemId, Told> told_;
   std::map<Key, std::size_t> sizes_;  ///< Of the lists that are not empty.
   std::map<Key, EventKind> in_poll_;  ///< The last event of each list in this poll.

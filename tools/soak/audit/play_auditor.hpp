@@ -1,13 +1,13 @@
 // Holds what one client draws and predicts to what its headers promise.
 #pragma once
 
-#include "tools/soak/audit/docket.hpp"
+#include "tools/soak/audit/audit_context.hpp"
 
 namespace tidepool::testing {
 
 class PlayAuditor {
  public:
-  explicit PlayAuditor(Docket& docket) : docket_(docket) {}
+  explicit PlayAuditor(AuditContext& context) : context_(context) {}
 
   void check_event(const Event& event);
   void end_poll();
@@ -15,9 +15,11 @@ class PlayAuditor {
   void check_at_rest() const;
 
  private:
-  void report(const Biography* life, const std::string& what) const { docket_.report(life, {SoakCheck::play, what}); }
+  void report(const Biography* entity, const std::string& what) const {
+    context_.report(entity, {SoakCheck::play, what});
+  }
 
-  Docket& docket_;
+  AuditContext& context_;
   std::set<PredictionId> predicted_;  ///< Those that have not ended.
 };
 

@@ -1,13 +1,13 @@
 // Holds the fields and transforms in one client's mirror to the model.
 #pragma once
 
-#include "tools/soak/audit/docket.hpp"
+#include "tools/soak/audit/audit_context.hpp"
 
 namespace tidepool::testing {
 
 class StateAuditor {
  public:
-  explicit StateAuditor(Docket& docket) : docket_(docket) {}
+  explicit StateAuditor(AuditContext& context) : context_(context) {}
 
   void check_change(const Event& event);
   /// Of an actor that is being removed, before its stay ends.
@@ -30,22 +30,22 @@ class StateAuditor {
   template <class View>
   void check_listed(const View& view, std::optional<SoakCheck> equality);
   void check_actor(const ActorView& actor, Stay& stay, const Moment& moment);
-  void check_transform(const ActorView& actor, const Biography& life, const Moment& moment) const;
+  void check_transform(const ActorView& actor, const Biography& entity, const Moment& moment) const;
   void check_world(std::optional<SoakCheck> equality);
   [[nodiscard]] bool waits(const Moment& moment) const {
-    return !moment.equality && moment.tick > docket_.told_through;
+    return !moment.equality && moment.tick > context_.told_through;
   }
   /// The client's values are in `values_`.
   void check_told(Stay& stay);
-  void check_fields(const Biography& life, const Moment& moment) const;
-  void check_value(const Biography& life, const FieldDesc& field, const Value& mirrored, const Value& truth,
+  void check_fields(const Biography& entity, const Moment& moment) const;
+  void check_value(const Biography& entity, const FieldDesc& field, const Value& mirrored, const Value& truth,
                    const Moment& moment) const;
   template <class Truth>
-  void check_shown(const Biography& life, const FieldDesc& field, const Value& mirrored, const Truth& truth_at,
+  void check_shown(const Biography& entity, const FieldDesc& field, const Value& mirrored, const Truth& truth_at,
                    const Moment& moment) const;
-  void check_secret(const Biography& life, std::size_t index, const Moment& moment) const;
+  void check_secret(const Biography& entity, std::size_t index, const Moment& moment) const;
 
-  Docket& docket_;
+  AuditContext& context_;
   Values values_;
 };
 

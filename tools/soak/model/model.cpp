@@ -34,14 +34,14 @@ Model::Model(World& world, const ServerSettings& settings, Findings& findings)
       world_kind_(kind_of_world(world.manifest())),
       on_deactivate_(world.on_deactivate({}, [this](Actor actor) {
         list_players(world_, players_);
-        Biography& life = observe(actor, kind_for(actor.pool()), world_.tick());
-        life.cause = actor.cause();
-        note_end(life);
+        Biography& entity = observe(actor, kind_for(actor.pool()), world_.tick());
+        entity.cause = actor.cause();
+        note_end(entity);
       })) {}
 
 const Biography* Model::find(ActorId id) const {
-  const auto found = lives_.find(id);
-  return found != lives_.end() ? found->second.get() : nullptr;
+  const auto found = entities_.find(id);
+  return found != entities_.end() ? found->second.get() : nullptr;
 }
 
 const ItemBiography* Model::find(ItemId id) const {
@@ -54,32 +54,32 @@ const Kind& Model::kind_for(PoolId pool) {
   return *std::ranges::find(pools_, pool, &Kind::pool);
 }
 
-const Model::OwnLife& Model::life_of(ActorId id, const Kind& kind, Tick born) {
-  OwnLife& life = lives_[id];
-  if (!life) {
-    life = std::make_shared<Biography>();
-    life->id = id;
-    life->kind = &kind;
-    life->born = born;
+const Model::OwnEntity& Model::entity_of(ActorId id, const Kind& kind, Tick born) {
+  OwnEntity& entity = entities_[id];
+  if (!entity) {
+    entity = std::make_shared<Biography>();
+    entity->id = id;
+    entity->kind = &kind;
+    entity->born = born;
     ++findings_.counts.lives;
-  } else if (life->ended) {
+  } else if (entity->ended) {
     findings_.add({.check = SoakCheck::references,
                    .what = "the id of a life that has ended names another",
-                   .actor = life->name()});
+                   .actor = entity->name()});
   }
-  return life;
+  return entity;
 }
 
-void Model::note_change(bool changed, const Biography& life, Tick tick) {
-  if (changed && std::exchange(last_change_, tick) != tick) last_changed_ = life.shared_from_this();
+void Model::note_change(bool changed, const Biography& entity, Tick tick) {
+  if (changed && std::exchange(last_change_, tick) != tick) last_changed_ = entity.shared_from_this();
 }
 
-void Model::note_end(Biography& life) {
-  if (!std::exchange(life.ended, world_.tick())) dead_.push_back(&life);
-  note_change(true, life, world_.tick());
+void Model::note_end(Biography& entity) {
+  if (!std::exchange(entity.ended, world_.tick())) dead_.push_back(&entity);
+  note_change(true, entity, world_.tick());
 }
 
-void Model::note_item(ItemId id, const OwnLife& holder, const ListKind& list, Tick tick) {
+void Model::note_item(ItemId id, const OwnEntity& holder, const ListKind& list, Tick tick) {
   ItemBiography& item = items_[id];
   if (!item.holder) item = {id, holder, &list, tick};
   item.last = tick;
@@ -88,30 +88,31 @@ void Model::note_item(ItemId id, const OwnLife& holder, const ListKind& list, Ti
 }
 
 template <class Holder>
-void Model::observe_lists(Holder& holder, const OwnLife& life, Tick tick) {
-  for (const ListKind& list : life->kind->lists) {
+void Model::observe_lists(Holder& holder, const OwnEntity& entity, Tick tick) {
+  for (const ListKind& list : entity->kind->lists) {
     const std::size_t before = listing_.size();
     if (list.parts) {
-      for (const auto& [id, part] : world_.parts().of(life->id)) {
+      for (const auto& [id, part] : world_.parts().of(entity->id)) {
         values_of(part, values_);
-        note_item(id, life, list, tick);
+        note_item(id, entity, list, tick);
       }
     } else {
       for (const AnyList::Item item : AnyList(holder, list.id)) {
         read_values(item, list.members, values_);
-        note_item(item.id(), life, list, tick);
+        note_item(item.id(), entity, list, tick);
       }
     }
     if (listing_.size() - before <= list.max) continue;
     findings_.add({.check = SoakCheck::bounds,
                    .what = "a list is longer than its max",
                    .field = list.name,
-                   .actor = life->name()});
+                   .actor = entity->name()});
   }
 }
 
 Biography& Model::observe(const Actor& actor, const Kind& kind, Tick tick) {
-  const OwnLife& life = life_of(actor.id(), kind, world_.tick() - std::llround(actor.age() * manifest().tick_rate));
+  const OwnEntity& entity =
+      entity_of(actor.id(), kind, world_.tick() - std::llround(actor.age() * manifest().tick_rate));
   const std::optional<Actor> parent = actor.parent();
   Standing standing{parent ? parent->id() : ActorId(), actor.owner(), actor.team(), actor.visibility()};
   for (const PlayerId player : players_) {
@@ -119,29 +120,29 @@ Biography& Model::observe(const Actor& actor, const Kind& kind, Tick tick) {
     if (actor.hidden_from(player)) standing.hidden.push_back(player);
   }
   read_values(actor, kind.fields, values_);
-  note_change(life->fields.note(tick, values_), *life, tick);
-  note_change(life->standings.note(tick, standing), *life, tick);
-  note_change(life->places.note(tick, actor.relative_transform()), *life, tick);
-  observe_lists(actor, life, tick);
-  return *life;
+  note_change(entity->fields.note(tick, values_), *entity, tick);
+  note_change(entity->standings.note(tick, standing), *entity, tick);
+  note_change(entity->places.note(tick, actor.relative_transform()), *entity, tick);
+  observe_lists(actor, entity, tick);
+  return *entity;
 }
 
 Biography& Model::observe(const Player& player, Tick tick) {
-  const OwnLife& life = life_of(ActorId(player.id().bits()), players_kind_, tick);
+  const OwnEntity& entity = entity_of(ActorId(player.id().bits()), players_kind_, tick);
   read_values(player, players_kind_.fields, values_);
-  note_change(life->fields.note(tick, values_), *life, tick);
-  note_change(life->gazes.note(tick, {player.viewpoint(), player.team(), player.entered()}), *life, tick);
-  life->standings.note(tick, {.owner = player.id()});
-  observe_lists(player, life, tick);
-  return *life;
+  note_change(entity->fields.note(tick, values_), *entity, tick);
+  note_change(entity->gazes.note(tick, {player.viewpoint(), player.team(), player.entered()}), *entity, tick);
+  entity->standings.note(tick, {.owner = player.id()});
+  observe_lists(player, entity, tick);
+  return *entity;
 }
 
 void Model::observe_world() {
-  const OwnLife& life = life_of({}, world_kind_, tick_);
+  const OwnEntity& entity = entity_of({}, world_kind_, tick_);
   read_values(WorldFields{world_}, world_kind_.fields, values_);
-  note_change(life->fields.note(tick_, values_), *life, tick_);
-  life->standings.note(tick_, {});
-  observe_lists(world_, life, tick_);
+  note_change(entity->fields.note(tick_, values_), *entity, tick_);
+  entity->standings.note(tick_, {});
+  observe_lists(world_, entity, tick_);
 }
 
 void Model::record_leaving(const Player& player) { note_end(observe(player, world_.tick())); }
@@ -181,14 +182,14 @@ void Model::forget() {
   // Who saw what in one tick can depend on the tick before.
   const Tick kept = horizon_ - 1;
   match_ends_.erase(match_ends_.begin(), match_ends_.lower_bound(kept));
-  for (; !dead_.empty() && *dead_.front()->ended < kept; dead_.pop_front()) lives_.erase(ActorId(dead_.front()->id));
+  for (; !dead_.empty() && *dead_.front()->ended < kept; dead_.pop_front()) entities_.erase(ActorId(dead_.front()->id));
   std::erase_if(items_, [&](const auto& entry) { return entry.second.last < kept; });
   for (auto& [id, item] : items_) item.values.forget_before(kept);
-  for (auto& [id, life] : lives_) {
-    life->fields.forget_before(kept);
-    life->standings.forget_before(kept);
-    life->places.forget_before(kept);
-    life->gazes.forget_before(kept);
+  for (auto& [id, entity] : entities_) {
+    entity->fields.forget_before(kept);
+    entity->standings.forget_before(kept);
+    entity->places.forget_before(kept);
+    entity->gazes.forget_before(kept);
   }
 }
 

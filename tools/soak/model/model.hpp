@@ -54,11 +54,11 @@ struct Biography : std::enable_shared_from_this<Biography> {
 };
 
 /// Shared, since a client may hold a life for longer than the model remembers it.
-using Life = std::shared_ptr<const Biography>;
+using Entity = std::shared_ptr<const Biography>;
 
 struct ItemBiography {
   ItemId id{};
-  Life holder{};
+  Entity holder{};
   const ListKind* list = nullptr;
   Tick first = 0, last = 0;  ///< The ticks at whose end it was in its list.
   Timeline<Values> values{};
@@ -102,35 +102,36 @@ class Model {
   /// The items that were in a list at the end of the last tick, or when their holder ended in it.
   [[nodiscard]] const std::vector<const ItemBiography*>& listed() const { return listed_; }
 
-  [[nodiscard]] Seeing seeing(const Biography& player, const Biography& life, Tick tick) const;
+  [[nodiscard]] Seeing seeing(const Biography& player, const Biography& entity, Tick tick) const;
   /// Whether the actor may have been kept from the player by anything but distance.
   [[nodiscard]] bool hides(const Biography& player, ActorId actor, Tick tick) const;
   /// Whether the player may have the life's owner-only fields.
-  [[nodiscard]] bool confides(const Biography& player, const Biography& life, Tick tick) const;
+  [[nodiscard]] bool confides(const Biography& player, const Biography& entity, Tick tick) const;
 
   /// Whether `test` holds for any tick of the life from `first` to `last`, or might for one that is forgotten.
   template <class Test>
-  [[nodiscard]] bool ever(const Biography& life, Tick first, Tick last, const Test& test) const {
-    for (Tick tick = std::min({last, life.ended.value_or(last), tick_}); tick >= std::max(first, life.born); --tick) {
+  [[nodiscard]] bool ever(const Biography& entity, Tick first, Tick last, const Test& test) const {
+    for (Tick tick = std::min({last, entity.ended.value_or(last), tick_}); tick >= std::max(first, entity.born);
+         --tick) {
       if (tick < horizon_ || test(tick)) return true;
     }
     return false;
   }
 
  private:
-  using OwnLife = std::shared_ptr<Biography>;
+  using OwnEntity = std::shared_ptr<Biography>;
 
-  const OwnLife& life_of(ActorId id, const Kind& kind, Tick born);
+  const OwnEntity& entity_of(ActorId id, const Kind& kind, Tick born);
   const Kind& kind_for(PoolId pool);
   Biography& observe(const Actor& actor, const Kind& kind, Tick tick);
   Biography& observe(const Player& player, Tick tick);
   void observe_world();
   template <class Holder>
-  void observe_lists(Holder& holder, const OwnLife& life, Tick tick);
+  void observe_lists(Holder& holder, const OwnEntity& entity, Tick tick);
   /// Its members are in `values_`.
-  void note_item(ItemId id, const OwnLife& holder, const ListKind& list, Tick tick);
-  void note_change(bool changed, const Biography& life, Tick tick);
-  void note_end(Biography& life);
+  void note_item(ItemId id, const OwnEntity& holder, const ListKind& list, Tick tick);
+  void note_change(bool changed, const Biography& entity, Tick tick);
+  void note_end(Biography& entity);
   void record(Tick tick);
   void forget();
 
@@ -143,13 +144,13 @@ class Model {
   std::set<Tick> match_ends_;
   Kind players_kind_, world_kind_;
   std::deque<Kind> pools_;
-  std::unordered_map<ActorId, OwnLife> lives_;
+  std::unordered_map<ActorId, OwnEntity> entities_;
   std::unordered_map<ItemId, ItemBiography> items_;
   std::vector<const Biography*> living_;
   std::deque<const Biography*> dead_;
   std::vector<const ItemBiography*> listed_, listing_;
   Tick last_change_ = 0;
-  Life last_changed_;
+  Entity last_changed_;
   std::vector<PlayerId> players_;  ///< Those present, while an actor is observed.
   Values values_;
   Subscription on_deactivate_;

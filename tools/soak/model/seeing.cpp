@@ -14,8 +14,8 @@ class Look {
   Look(const Model& model, const Biography& player, Tick tick, float cell_size)
       : model_(model), player_(player.id.bits()), gaze_(player.gazes.at(tick)), tick_(tick), cell_size_(cell_size) {}
 
-  [[nodiscard]] Seeing at(const Biography& life, bool at_any_distance) const {
-    const Standing& actor = life.standings.at(tick_);
+  [[nodiscard]] Seeing at(const Biography& entity, bool at_any_distance) const {
+    const Standing& actor = entity.standings.at(tick_);
     if (lists_me(actor.shown)) return Seeing::must;
     if (barred(actor) || actor.visibility == Visibility::hidden) return Seeing::no;
     if (actor.visibility == Visibility::team || actor.visibility == Visibility::owner) return at_private(actor);
@@ -23,10 +23,10 @@ class Look {
 
     const float radius = model_.manifest().view_radius;
     if (actor.visibility == Visibility::always || radius == 0 || at_any_distance) return Seeing::must;
-    float distance = distance_to(life.places.at(tick_).position);
+    float distance = distance_to(entity.places.at(tick_).position);
     if (distance <= radius) return Seeing::must;
     // A life ends in the cell that it was in, with all that is attached to it.
-    if (life.ended == tick_) distance = std::min(distance, distance_to(life.places.at(tick_ - 1).position));
+    if (entity.ended == tick_) distance = std::min(distance, distance_to(entity.places.at(tick_ - 1).position));
     return distance <= radius + kFarthestSight * cell_size_ ? Seeing::may : Seeing::no;
   }
 
@@ -72,30 +72,30 @@ class Look {
 
 }  // namespace
 
-Seeing Model::seeing(const Biography& player, const Biography& life, Tick tick) const {
-  if (!life.alive_at(tick) || !player.alive_at(tick)) return Seeing::no;
+Seeing Model::seeing(const Biography& player, const Biography& entity, Tick tick) const {
+  if (!entity.alive_at(tick) || !player.alive_at(tick)) return Seeing::no;
   if (tick < horizon_) return Seeing::may;
-  if (life.kind->scope != Scope::actor) return Seeing::must;
-  const Seeing seeing = Look(*this, player, tick, cell_size_).at(life, false);
+  if (entity.kind->scope != Scope::actor) return Seeing::must;
+  const Seeing seeing = Look(*this, player, tick, cell_size_).at(entity, false);
   if (seeing != Seeing::must) return seeing;
   const Gaze& gaze = player.gazes.at(tick);
   if (!gaze.entered || player.ended == tick) return Seeing::may;
   // A life ends in the cell that it was in, which a viewpoint that jumps in that tick may have left behind.
-  if (life.ended != tick || life.born == tick) return Seeing::must;
+  if (entity.ended != tick || entity.born == tick) return Seeing::must;
   const bool jumped = length(gaze.viewpoint - player.gazes.at(tick - 1).viewpoint) > kViewSlack * cell_size_;
   return jumped || player.born == tick ? Seeing::may : Seeing::must;
 }
 
 bool Model::hides(const Biography& player, ActorId actor, Tick tick) const {
-  const Biography* life = find(actor);
-  if (life == nullptr || tick < horizon_ || !player.alive_at(tick)) return true;
-  return Look(*this, player, tick, cell_size_).at(*life, true) == Seeing::no;
+  const Biography* entity = find(actor);
+  if (entity == nullptr || tick < horizon_ || !player.alive_at(tick)) return true;
+  return Look(*this, player, tick, cell_size_).at(*entity, true) == Seeing::no;
 }
 
-bool Model::confides(const Biography& player, const Biography& life, Tick tick) const {
-  if (life.standings.at(tick).owner != PlayerId(player.id.bits())) return false;
-  return life.kind->scope != Scope::actor || tick < horizon_ ||
-         Look(*this, player, tick, cell_size_).at(life, true) != Seeing::no;
+bool Model::confides(const Biography& player, const Biography& entity, Tick tick) const {
+  if (entity.standings.at(tick).owner != PlayerId(player.id.bits())) return false;
+  return entity.kind->scope != Scope::actor || tick < horizon_ ||
+         Look(*this, player, tick, cell_size_).at(entity, true) != Seeing::no;
 }
 
 }  // namespace tidepool::testing

@@ -30,7 +30,7 @@ class Workload {
   [[nodiscard]] const std::optional<Violation>& violation() const { return violation_; }
 
  private:
-  struct Gait {
+  struct MotionSample {
     Vec3 step{};
     Quat turn{};
     float shove = 0;
@@ -68,7 +68,7 @@ class Workload {
   Random random_;
   Options options_;
   std::vector<Actor> actors_;  ///< Some have ended, so that stale ids and views get their turn.
-  std::map<ActorId, Gait> gaits_;
+  std::map<ActorId, MotionSample> gaits_;
   std::optional<Violation> violation_;
 };
 

@@ -58,10 +58,10 @@ void Trial::step() {
   network_->carry(venue_.now);
 
   const std::uint32_t turns = plan_.simulated ? 1 : (*options_.clients + kSweepsPerTick - 1) / kSweepsPerTick;
-  for (Guest& guest : guests_) {
+  for (SoakClient& guest : guests_) {
     if (!failed()) guest.step((steps_ + guest.number()) % turns == 0);
   }
-  guests_.remove_if([](const Guest& guest) { return guest.finished(); });
+  guests_.remove_if([](const SoakClient& guest) { return guest.finished(); });
   ++findings_.counts.ticks;
   progress_([this] { return status(); });
 }
@@ -69,7 +69,7 @@ void Trial::step() {
 Result<void> Trial::add_guest() { return guests_.emplace_back(venue_, ++guest_count_, random_.next()).connect(); }
 
 Result<void> Trial::admit_guests() {
-  const auto present = static_cast<std::uint32_t>(std::ranges::count(guests_, false, &Guest::gone));
+  const auto present = static_cast<std::uint32_t>(std::ranges::count(guests_, false, &SoakClient::gone));
   for (std::uint32_t count = std::min(*options_.clients - present, kMostJoinsPerTick); count > 0; --count) {
     if (auto added = add_guest(); !added) return added;
   }
@@ -79,7 +79,7 @@ Result<void> Trial::admit_guests() {
 Result<void> Trial::endure() {
   while (elapsed() < *options_.duration && !failed()) {
     if (auto admitted = admit_guests(); !admitted) return admitted;
-    for (Guest& guest : guests_) guest.disturb();
+    for (SoakClient& guest : guests_) guest.disturb();
     step();
     if (!plan_.simulated) gauge_.note_tick(elapsed(), tick_ms_, server_->stats().clients, resident_mb);
   }
@@ -88,7 +88,7 @@ Result<void> Trial::endure() {
 
 std::optional<Violation> Trial::unsettled() const {
   std::uint32_t present = 0;
-  for (const Guest& guest : guests_) {
+  for (const SoakClient& guest : guests_) {
     if (guest.gone()) continue;
     if (!guest.settled())
       return Violation{.check = SoakCheck::connection,
@@ -105,7 +105,7 @@ std::optional<Violation> Trial::unsettled() const {
 bool Trial::try_equality(bool last) {
   const Findings before = findings_;
   Agreement agreement;
-  for (Guest& guest : guests_) {
+  for (SoakClient& guest : guests_) {
     if (!guest.gone() && !failed()) guest.check_converged(agreement);
   }
   if (findings_.counts.converged == before.counts.converged)
@@ -140,7 +140,7 @@ void Trial::converge() {
 
 /// Each client must remove all that it holds.
 void Trial::part() {
-  for (Guest& guest : guests_) guest.leave();
+  for (SoakClient& guest : guests_) guest.leave();
   step();
 }
 
@@ -155,7 +155,7 @@ Result<void> Trial::run() {
 
   venue_.healed = true;
   referee_.hold_still();
-  for (Guest& guest : guests_) guest.heal();
+  for (SoakClient& guest : guests_) guest.heal();
   // This one gets everything by whole blocks.
   if (auto added = add_guest(); !added) return added;
   if (!failed()) converge();

@@ -5,7 +5,7 @@
 
 #include "tidepool/server.hpp"
 #include "tools/soak/run/gauge.hpp"
-#include "tools/soak/run/guest.hpp"
+#include "tools/soak/run/soak_client.hpp"
 
 namespace tidepool::testing {
 
@@ -46,10 +46,10 @@ class Trial {
   Random random_;
   Plan plan_;
   std::unique_ptr<Network> network_;
-  Referee referee_;
+  SoakRules referee_;
   std::optional<Server> server_;
   Venue venue_{options_, plan_, *network_, referee_, findings_};
-  std::list<Guest> guests_;
+  std::list<SoakClient> guests_;
   std::uint32_t guest_count_ = 0;
   std::int64_t steps_ = 0;
   Time began_{}, tick_due_{};  ///< By the wall clock.

@@ -1,0 +1,129 @@
+// Merges what every array says into one record for each life. The newest tick wins, whichever array brings it.
+#pragma once
+
+#include <deque>
+#include <set>
+#include <unordered_map>
+
+#include "client/mirror/list_table.hpp"
+
+namespace tidepool::detail {
+
+/// The client's options, in ticks.
+struct MirrorLimits {
+  Tick short_life = 0;
+  Tick history = 0;
+  Tick extrapolation = 0;
+  double least_delay = 0;
+  double most_delay = 0;
+  bool on_render_time = false;
+};
+
+class EntityTable : public ArrayObserver {
+ public:
+  EntityTable(const Catalog& catalog, const MirrorLimits& limits) : catalog_(catalog), limits_(limits) {}
+
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const MirrorLimits& limits() const { return limits_; }
+  [[nodiscard]] std::size_t size() const { return storage_.size() - spare_.size(); }
+
+  [[nodiscard]] ListTable& lists() { return lists_; }
+  [[nodiscard]] const ListTable& lists() const { return lists_; }
+
+  /// Ends what the server has ended with a match at that tick, whether or not the news has come, or ever will.
+  void end_match(Tick tick);
+  [[nodiscard]] Tick last_match_end() const { return last_match_end_; }
+  /// Whether it began in a match that is over, and was ended with it or before.
+  [[nodiscard]] bool of_old_match(const MirrorEntity& entity) const;
+  /// Ends the one-shots whose time is up at that tick.
+  void expire(Tick through);
+  void set_ticks(Tick newest, Tick complete) {
+    tick_ = newest;
+    complete_ = complete;
+    if (complete >= moved_unseen_) whole_ = complete;
+  }
+  [[nodiscard]] Tick tick() const { return tick_; }
+  [[nodiscard]] Tick complete_tick() const { return complete_; }
+  /// The same, but it waits while the world, a player or a list's item is on its way from one array to another.
+  [[nodiscard]] Tick whole_tick() const { return whole_; }
+  [[nodiscard]] double render_time() const { return render_time_; }
+  /// The tick through which the user may be told what happened. It never goes back.
+  [[nodiscard]] Tick horizon() const { return horizon_; }
+  /// The newest tick that has come and may be told.
+  [[nodiscard]] Tick told_tick() const { return std::min(tick(), horizon_); }
+  /// What ages are measured to.
+  [[nodiscard]] double moment() const { return limits_.on_render_time ? render_time_ : static_cast<double>(tick_); }
+  /// Touches what has been waiting.
+  void advance(double render_time, Tick horizon);
+  /// Has the life looked at again in the next poll.
+  void delay(MirrorEntity& entity);
+  /// One part of its row as of the horizon.
+  const Word* words_to_show(MirrorEntity& entity, const Layout& layout);
+  /// The same for the shared part, to read. Unlike `MirrorEntity::shown`, it has references that do not resolve.
+  [[nodiscard]] const Word* told_row(const MirrorEntity& entity) const;
+  /// By pool number.
+  [[nodiscard]] const std::vector<std::uint64_t>& bits_read() const { return bits_read_; }
+  [[nodiscard]] Tick confirmed_tick(const MirrorEntity& entity) const;
+
+  /// Null if there is no record. A record need not have state, or be active.
+  [[nodiscard]] MirrorEntity* find(ActorId id) const;
+  /// The oldest life on record of the slot that `id` names.
+  [[nodiscard]] MirrorEntity* first_life(ActorId id) const;
+  void forget(MirrorEntity& entity);
+  /// Gives each field its initial value, at once.
+  void reset_words(MirrorEntity& entity);
+  /// Makes it as new. Its records stay where they are, for views that have outlived them.
+  void clear();
+
+  /// The lives that arrays have said something of, each once, for the caller to take.
+  [[nodiscard]] std::vector<MirrorEntity*>& touched() { return touched_; }
+  void touch(MirrorEntity& entity);
+
+  /// Each life that has a reference to `target`, once for each such field.
+  template <class Visit>
+  void for_each_referrer(ActorId target, Visit visit) const {
+    for (auto at = references_.lower_bound({target, {}}); at != references_.end() && at->first == target; ++at) {
+      visit(*find(at->second));
+    }
+  }
+
+  Attachment& on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) override;
+  void on_changed(Attachment& attachment, const Item& item, Tick confirmed, Tick tick, Pieces pieces) override;
+  void on_unlisted(Attachment& attachment, const ArrayMirror& array, const Item& item, Tick confirmed, Tick tick,
+                   bool explained) override;
+  void on_ended(const Item& item, Tick tick, Cause cause, bool spawned) override;
+  void on_passed(ActorId id, Part part, Tick tick) override;
+  void on_read(const Layout& layout, std::size_t bits) override;
+
+ private:
+  [[nodiscard]] Tick first_horizon() const { return limits_.on_render_time ? 0 : std::numeric_limits<Tick>::max(); }
+  MirrorEntity& record_of(ActorId id);
+  void take_state(MirrorEntity& entity, const Item& item, Tick confirmed, Tick tick, Pieces pieces);
+  void take_words(MirrorEntity& entity, const Layout& layout, const std::vector<Word>& words);
+  static void keep_former_words(MirrorEntity& entity, const Item& item, Tick tick);
+  void note_ownership(MirrorEntity& entity, const Item& item, Tick tick);
+  void end_unheard(MirrorEntity& entity, Tick tick, Cause cause);
+  static void note_arrival(MirrorEntity& entity, Tick tick, bool spawned);
+
+  const Catalog& catalog_;
+  MirrorLimits limits_;
+  Tick tick_ = 0;
+  Tick complete_ = 0;
+  Tick whole_ = 0;
+  Tick moved_unseen_ = 0;  ///< When such a life last left an array before the client had it.
+  Tick last_match_end_ = 0;
+  Tick horizon_ = first_horizon();
+  Tick told_ = 0;  ///< `told_tick`, as of the last `advance`.
+  double render_time_ = 0;
+  std::vector<ActorId> delayed_;
+  std::vector<std::uint64_t> bits_read_;
+  std::unordered_map<std::uint64_t, MirrorEntity*> slots_;
+  std::deque<MirrorEntity> storage_;
+  std::vector<MirrorEntity*> spare_;
+  std::vector<MirrorEntity*> touched_;
+  std::multiset<std::pair<ActorId, ActorId>> references_;  ///< Target, then referrer.
+  std::set<std::pair<Tick, ActorId>> expiries_;
+  ListTable lists_{*this};
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,220 @@
+// Which lives come and go in this poll. report.cpp words it.
+#include "client/mirror/event_emitter.hpp"
+
+#include <utility>
+
+namespace tidepool::detail {
+namespace {
+
+bool held_by_nothing(const MirrorEntity& entity) {
+  return !entity.active && !entity.unreported && entity.sources.empty() && entity.secret_sources == 0;
+}
+
+bool overtaken(const MirrorEntity& entity) {
+  const MirrorEntity* later = entity.next_life;
+  while (later != nullptr && !later->was_active) later = later->next_life;
+  return later != nullptr;
+}
+
+/// Only an actor is drawn, and so has to wait for the tick from which its place is known.
+Tick arrival_tick(const MirrorEntity& entity) {
+  return entity.spawned || !entity.archetype->is_actor() ? entity.born : entity.listed_at;
+}
+
+template <class View>
+void remove_view(std::vector<View>& views, std::uint32_t place, const EntityTable& table) {
+  views[place] = views.back();
+  table.find(ActorId(views[place].id().bits()))->place = place;
+  views.pop_back();
+}
+
+}  // namespace
+
+std::span<const ActorView> EventEmitter::actors(const Archetype& pool) const {
+  if (pool.number >= actors_.size()) return {};
+  return actors_[pool.number];
+}
+
+void EventEmitter::enlist(MirrorEntity& entity) {
+  const std::uint32_t pool = entity.archetype->number;
+  entity.active = true;
+  if (pool == kWorldPoolNumber) {
+    world_ = &entity;
+  } else if (pool == kPlayerPoolNumber) {
+    entity.place = static_cast<std::uint32_t>(players_.size());
+    players_.emplace_back(&entity);
+  } else if (entity.archetype->role == Role::item) {
+    table_.lists().add(entity);
+  } else {
+    if (pool >= actors_.size()) actors_.resize(pool + 1);
+    entity.place = static_cast<std::uint32_t>(actors_[pool].size());
+    actors_[pool].emplace_back(&entity);
+  }
+}
+
+void EventEmitter::delist(MirrorEntity& entity) {
+  const std::uint32_t pool = entity.archetype->number;
+  entity.active = false;
+  if (pool == kWorldPoolNumber) {
+    world_ = nullptr;
+  } else if (pool == kPlayerPoolNumber) {
+    remove_view(players_, entity.place, table_);
+  } else if (entity.archetype->role == Role::item) {
+    table_.lists().remove(entity);
+  } else {
+    remove_view(actors_[pool], entity.place, table_);
+  }
+}
+
+/// Leaving an array is not a removal: until the client is complete through that tick, another array may yet list it.
+std::optional<Cause> EventEmitter::cause_of_going(MirrorEntity& entity) const {
+  if ((entity.ended || entity.sources.empty()) &&
+      (entity.ended ? entity.ended_at : entity.absent_by) > table_.horizon()) {
+    table_.delay(entity);
+    return {};
+  }
+  if (entity.ended) return entity.cause;
+  if (!entity.sources.empty() || table_.complete_tick() < entity.absent_by) return {};
+  return entity.missed ? Cause::missed : Cause::out_of_view;
+}
+
+bool EventEmitter::too_late(const MirrorEntity& entity) const {
+  const Tick gone = entity.ended ? entity.ended_at : entity.absent_by;
+  return (entity.ended || entity.sources.empty()) && table_.told_tick() - gone > table_.limits().short_life;
+}
+
+/// First its fate waits. Then its record does, or late news from another array could be taken for a new life.
+Tick EventEmitter::needed_until(const MirrorEntity& entity) {
+  return entity.active || entity.unreported ? entity.absent_by
+                                            : std::max(entity.absent_by, entity.state_tick(Part::secret));
+}
+
+bool EventEmitter::review(MirrorEntity& entity, bool first_in_line) {
+  const std::optional<Cause> going = cause_of_going(entity);
+  if (entity.active) {
+    if (!going) {
+      if (entity.words_changed) changed_.push_back(&entity);
+      return false;
+    }
+    delist(entity);
+    removals_.push_back({&entity, *going});
+  } else {
+    // The lives of an item's slot have nothing to do with one another, and may be in different lists.
+    const bool is_item = entity.archetype->role == Role::item;
+    entity.over |= !is_item && overtaken(entity);
+    if (entity.over || too_late(entity)) entity.unreported = false;
+    if (!entity.unreported || !(first_in_line || is_item)) return true;
+    if (arrival_tick(entity) > table_.horizon()) {
+      table_.delay(entity);
+      return false;
+    }
+    entity.unreported = entity.announced = false;
+    entity.was_active = true;
+    if (!going) {
+      enlist(entity);
+      arrivals_.push_back(&entity);
+      return false;
+    }
+    visits_.push_back({&entity, *going});
+  }
+  entity.leaving = true;
+  entity.over = entity.ended;
+  return true;
+}
+
+/// A slot's next life waits until the end of the one before is known, so that every removal has its true cause and last
+/// state. Slots are used again longest-slept first, so this is rare.
+void EventEmitter::review_slot(ActorId id) {
+  bool first_in_line = true;
+  for (MirrorEntity* entity = table_.first_life(id); entity != nullptr; entity = entity->next_life) {
+    first_in_line &= review(*entity, first_in_line);
+    if (!entity->sources.empty()) continue;
+    if (table_.complete_tick() < needed_until(*entity)) {
+      if (!std::exchange(entity->waiting, true)) waiting_.push_back(entity->id);
+    } else if (held_by_nothing(*entity)) {
+      to_forget_.push_back(entity->id);
+    }
+  }
+}
+
+void EventEmitter::begin_poll() {
+  table_.lists().begin_poll();
+  for (const auto* list : {&removals_, &visits_}) {
+    for (const Removal& removal : *list) {
+      removal.entity->leaving = false;
+      removal.entity->prediction = {};
+    }
+  }
+  removals_.clear();
+  visits_.clear();
+  for (const ActorId id : to_forget_) {
+    if (MirrorEntity* entity = table_.find(id)) table_.forget(*entity);
+  }
+  to_forget_.clear();
+}
+
+void EventEmitter::decide() {
+  if (std::exchange(reviewed_complete_, table_.complete_tick()) != table_.complete_tick()) {
+    std::erase_if(waiting_, [this](ActorId id) {
+      MirrorEntity* entity = table_.find(id);
+      if (entity == nullptr) return true;
+      entity->waiting = table_.complete_tick() < needed_until(*entity);
+      if (!entity->waiting) table_.touch(*entity);
+      return !entity->waiting;
+    });
+  }
+  for (const MirrorEntity* entity : table_.touched()) {
+    if (!entity->touched) continue;
+    for (MirrorEntity* other = table_.first_life(entity->id); other != nullptr; other = other->next_life)
+      other->touched = false;
+    review_slot(entity->id);
+  }
+  table_.touched().clear();
+}
+
+void EventEmitter::remove_all(Cause cause, std::vector<Event>& events) {
+  const auto remove = [&](const auto& views) {
+    while (!views.empty()) {
+      MirrorEntity& entity = *table_.find(ActorId(views.back().id().bits()));
+      delist(entity);
+      entity.leaving = true;
+      removals_.push_back({&entity, cause});
+    }
+  };
+  const std::size_t first = removals_.size();
+  for (const auto& pool : actors_) remove(pool);
+  remove(players_);
+  for (const Removal& removal : std::span(removals_).subspan(first)) report_removal(removal, events);
+  if (world_ == nullptr) return;
+  table_.lists().close(*world_, events);
+  if (cause != Cause::sought) return;
+  table_.reset_words(*world_);
+  refresh(*world_, &events);
+}
+
+void EventEmitter::clear() {
+  actors_.clear();
+  players_.clear();
+  world_ = nullptr;
+  waiting_.clear();
+  reviewed_complete_ = 0;
+}
+
+void EventEmitter::retell(std::vector<Event>& events) {
+  const auto arrive = [this](const auto& views) {
+    for (const auto& view : views) {
+      arrivals_.push_back(table_.find(ActorId(view.id().bits())));
+      arrivals_.back()->spawned = false;
+    }
+  };
+  table_.lists().shut_all();
+  if (world_ != nullptr) {
+    world_->shown = world_->archetype->layout(Part::shared).initial;
+    arrivals_.push_back(world_);
+  }
+  arrive(players_);
+  for (const auto& pool : actors_) arrive(pool);
+  report(events);
+}
+
+}  // namespace tidepool::detail

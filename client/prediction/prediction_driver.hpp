@@ -1,0 +1,74 @@
+// The player's side of a session: its inputs on their way out, and what they are predicted to do.
+#pragma once
+
+#include "client/prediction/input_pacer.hpp"
+#include "client/prediction/pawn_predictor.hpp"
+#include "client/prediction/prediction_table.hpp"
+#include "tidepool/client.hpp"
+
+namespace tidepool::detail {
+
+class PredictionDriver {
+ public:
+  using Send = std::function<void(const InputRecord&)>;
+
+  /// `options` must outlive it.
+  PredictionDriver(Mirror& mirror, const Schema& schema, const ClientOptions& options, PlayerId player, Send send);
+
+  /// As `Client::control` if `paced`, else as `Client::send`.
+  void give(const Archetype& shape, const std::vector<Word>& words, bool paced);
+  /// False if the record is malformed.
+  [[nodiscard]] bool take_report(ByteView record, Tick tick);
+  /// Around the mirror's presenting of a poll.
+  void before_events(Time now, std::vector<Event>& events);
+  void after_events();
+
+  /// Drops all of the match before.
+  void begin_match(std::uint32_t number);
+  /// `solid` says that the server has geometry, which `mesh` gives unless it is empty.
+  void begin_level(std::shared_ptr<const LevelMesh> mesh, bool solid);
+  void set_geometry(std::shared_ptr<const LevelGeometry> geometry);
+  void finish(std::vector<Event>& events);
+
+  /// Whether an input has gone out within the last second.
+  [[nodiscard]] bool playing() const;
+  [[nodiscard]] const PawnSnapshot* pawn() const { return predictor_.pawn(); }
+  [[nodiscard]] std::span<const Prediction> predictions() const { return predictions_.shown(); }
+  void fill(ClientStats& stats) const;
+
+ private:
+  struct Kind {
+    const Archetype& shape;
+    InputLog log;
+    InputPacer pacer;
+    std::optional<Time> last_packet{};
+    Tick reported = 0;
+    int repeats_left = 0;
+    bool paced = false;
+  };
+
+  [[nodiscard]] bool steers(const Kind& kind) const { return options_.predict && &kind.shape == predictor_.input(); }
+  [[nodiscard]] bool active(const Kind& kind) const;
+  /// Null if there is none to predict.
+  MirrorEntity* own_pawn();
+  void commit(Kind& kind, const std::vector<Word>& words);
+  void transmit(Kind& kind);
+
+  Mirror& mirror_;
+  const ClientOptions& options_;
+  PlayerId player_;
+  Send send_;
+  std::vector<Kind> kinds_;
+  PawnPredictor predictor_;
+  PredictionTable predictions_;
+  std::shared_ptr<const LevelMesh> unbuilt_;  ///< Only a client that predicts pays for geometry.
+  std::shared_ptr<const LevelGeometry> geometry_;
+  bool solid_ = false;
+  std::uint8_t match_ = 1;
+  Time now_{};
+  PawnSnapshot truth_;
+  BitWriter bits_;
+  std::uint64_t inputs_ = 0, steps_ = 0, corrections_ = 0;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,16 @@
+#include "gameplay/combat/combat_events.hpp"
+
+namespace tidepool::detail {
+
+void CombatEvents::deliver(WorldState& world) {
+  const auto call = [this]<class Kind>(const Kind& news) {
+    if constexpr (!std::same_as<Kind, std::monostate>) std::get<Listeners<Kind>>(listeners_).call(0, news);
+  };
+  for (world.notify(); !queue_.empty(); world.notify()) {
+    const All::Any news = queue_.front();
+    queue_.pop_front();
+    std::visit(call, news);
+  }
+}
+
+}  // namespace tidepool::detail

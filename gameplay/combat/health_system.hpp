@@ -1,0 +1,79 @@
+// The damage, death and score rules.
+#pragma once
+
+#include "gameplay/combat/combat_events.hpp"
+#include "server/world/per_entity.hpp"
+#include "tidepool/combat_config.hpp"
+
+namespace tidepool::detail {
+
+inline bool are_friends(const Instigator& one, const Entity& other) {
+  return (one.team != 0 && one.team == other.team()) || (one.player && one.player == other.owner);
+}
+
+class HealthSystem {
+ public:
+  /// `watcher` is to pass on what it hears of changes of health.
+  HealthSystem(WorldState& world, System& watcher, const CombatConfig& config, CombatEvents& news);
+
+  void take_pools();
+  /// Deactivates the dead that have lain long enough.
+  void tick();
+  /// Its health has changed, by whatever means.
+  void on_health(const Entity& actor);
+  /// Kills those whose health the game has set to zero. False if there were none.
+  bool kill_emptied();
+  /// Every score starts again.
+  void end_match();
+  void clear_scores();
+
+  /// Null if it cannot be hurt.
+  [[nodiscard]] const Column* health_column(const Entity& actor) const { return pools_[actor.id.pool_number()].health; }
+  [[nodiscard]] bool alive(const Entity& actor) const;
+  /// Whether the blows of `by` pass it by, as a friend.
+  [[nodiscard]] bool spares(const Instigator& by, const Entity& actor) const;
+
+  /// Each as in `Combat`. `actor` must be active, but for `damage`.
+  int damage(Entity& actor, int amount, const DamageOptions& options);
+  int heal(Entity& actor, int amount);
+  bool kill(Entity& actor, const DamageOptions& options);
+  void protect(const Entity& actor, double seconds);
+  Subscription add_adjuster(std::function<void(Damage&)> callback);
+
+  [[nodiscard]] float speed_factor(const Entity& actor) const { return conditions_.peek(actor).speed_factor; }
+  void set_speed_factor(const Entity& actor, float factor) { conditions_[actor].speed_factor = factor; }
+
+ private:
+  struct Condition {
+    Tick protected_until = 0;
+    float speed_factor = 1;
+    bool dead = false;
+    bool emptied = false;  ///< It is in `emptied_`.
+  };
+  struct PoolHealth {
+    const Column* health = nullptr;
+    int points = 0;
+  };
+  struct Corpse {
+    ActorId id{};
+    Tick until = 0;
+  };
+
+  [[nodiscard]] PoolId pool_of(ActorId id) const;
+  int award(const Entity& victim, const Instigator& by);
+
+  WorldState& world_;
+  System& watcher_;
+  const CombatConfig& config_;
+  CombatEvents& news_;
+  const Column* score_ = nullptr;
+  ActorPool* death_effect_ = nullptr;
+  std::vector<PoolHealth> pools_;  ///< By number.
+  PerEntity<Condition> conditions_;
+  Ring<Corpse> corpses_;  ///< All lie equally long, so the first is the next to go.
+  std::vector<ActorId> emptied_;
+  Listeners<Damage*> adjusters_;
+  bool adjusting_ = false;
+};
+
+}  // namespace tidepool::detail

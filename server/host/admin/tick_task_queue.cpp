@@ -1,0 +1,40 @@
+#include "server/host/admin/tick_task_queue.hpp"
+
+namespace tidepool::detail {
+
+bool TickTaskQueue::run(const Work& work) {
+  TickTask errand{work};
+  std::unique_lock lock(mutex_);
+  waiting_.push_back(&errand);
+  while (!errand.done) {
+    const Time left = kStuckAfter - silence();
+    // One that has been begun is no longer there, and must be waited for.
+    if ((closed_ || left <= Time::zero()) && std::erase(waiting_, &errand) > 0) return false;
+    changed_.wait_for(lock, left > Time::zero() ? left : kStuckAfter);
+  }
+  return true;
+}
+
+void TickTaskQueue::serve(Running& running) {
+  const Time began = steady_now();
+  last_tick_ = began.count();
+  has_ticked_ = true;
+  std::unique_lock lock(mutex_);
+  for (bool in_time = true; in_time && !waiting_.empty(); in_time = steady_now() - began < kBudget) {
+    TickTask& errand = *waiting_.front();
+    waiting_.pop_front();
+    lock.unlock();
+    errand.work(running);
+    lock.lock();
+    errand.done = true;
+    changed_.notify_all();
+  }
+}
+
+void TickTaskQueue::close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  changed_.notify_all();
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,162 @@
+// One client's packets in flight: what each carried, and whether it arrived. All times are in ticks.
+#pragma once
+
+#include "common/base/reserve.hpp"
+#include "common/protocol/client_packet.hpp"
+#include "server/replication/congestion.hpp"
+#include "server/replication/path_mtu.hpp"
+
+namespace tidepool::detail {
+
+/// One record of a packet.
+struct SentRecord {
+  enum class Kind : std::uint8_t {
+    block,
+    repeated_block,  ///< It is to be sent once more in the next tick.
+    fragment,        ///< Of the `block` that follows its last fragment.
+    farewell,
+  };
+
+  Tick from = 0;          ///< The key that the client needs to apply it.
+  std::uint32_t age = 0;  ///< The key that it then has is this far before the packet's tick.
+  std::uint32_t handle : 24 = 0;
+  Kind kind : 8 = Kind::block;
+
+  static SentRecord of(std::uint32_t handle, Kind kind, Tick from = 0, std::uint32_t age = 0) {
+    return {from, age, handle & 0xffffff, kind};
+  }
+};
+static_assert(kMaxHandles <= 1 << 24);
+
+class SentPacketWindow {
+ public:
+  struct Packet {
+    Tick sent = 0;
+    Tick settled = 0;
+    std::uint16_t cargo_count = 0;
+    std::uint16_t bytes = 0;
+    bool has_farewell = false;
+    bool acked = false;
+  };
+
+  SentPacketWindow(Sequence first, int tick_rate, const Congestion& congestion)
+      : first_(first), newest_acked_(first - 1), tick_rate_(tick_rate), congestion_(congestion), path_(tick_rate) {
+    constexpr std::size_t kUsualPackets = 64, kUsualCargo = 1024;
+    packets_.reserve(kUsualPackets);
+    cargo_.reserve(kUsualCargo);
+  }
+
+  /// Of the oldest packet whose fate is not yet known, if there is one.
+  [[nodiscard]] Sequence first_sequence() const { return first_; }
+  [[nodiscard]] Sequence next_sequence() const { return first_ + static_cast<Sequence>(packets_.size()); }
+  /// Whether the largest block could still be sent without overrunning the client's window.
+  [[nodiscard]] bool has_room() const { return packets_.size() < kPacketWindow - 256; }
+
+  /// What a tick that sends `count` records will touch.
+  void prefetch(std::size_t count) const {
+    cargo_.prefetch(cargo_.size(), count);
+    packets_.prefetch(0, packets_.size() + 1);
+  }
+
+  /// Goes into the packet that is being filled.
+  void load(const SentRecord& cargo) {
+    cargo_.push_back(cargo);
+    ++loaded_;
+    loaded_farewell_ |= cargo.kind == SentRecord::Kind::farewell;
+  }
+  void launch(Tick now, Tick settled, std::size_t bytes);
+  void on_ack(const Ack& ack, Tick now);
+
+  /// The oldest packet, if its fate is known: it is lost unless it is `acked`. Fates are told in the order sent.
+  [[nodiscard]] const Packet* decided(Tick now) const {
+    return !packets_.empty() && (packets_.front().acked || overdue(now)) ? &packets_.front() : nullptr;
+  }
+  /// Oldest first, through all packets.
+  [[nodiscard]] const SentRecord& cargo(std::size_t index) const { return cargo_[index]; }
+  /// Forgets the packet that is `decided`.
+  void retire(Tick now) {
+    const Packet& packet = packets_.front();
+    if (packet.acked) {
+      path_.on_arrived(packet.bytes, now);
+    } else {
+      give_up(now);
+    }
+    cargo_.pop_front(packet.cargo_count);
+    packets_.pop_front();
+    ++first_;
+  }
+  /// Calls `visit(cargo, tick of its packet)`, newest first. A packet that is being filled is of `now`.
+  template <class Visit>
+  void for_each_cargo_backwards(Tick now, Visit visit) const {
+    std::size_t place = cargo_.size();
+    for (std::size_t i = 0; i < loaded_; ++i) visit(cargo_[--place], now);
+    for (std::size_t index = packets_.size(); index-- > 0;) {
+      for (std::size_t i = 0; i < packets_[index].cargo_count; ++i) visit(cargo_[--place], packets_[index].sent);
+    }
+  }
+  /// The tick of the oldest packet that has cargo. Zero if none has.
+  [[nodiscard]] Tick oldest_cargo() const {
+    if (cargo_.empty()) return 0;
+    std::size_t index = 0;
+    while (packets_[index].cargo_count == 0) ++index;
+    return packets_[index].sent;
+  }
+
+  /// The client has answered nothing for a long time, so that sending it state is a waste.
+  [[nodiscard]] bool stalled(Tick now) const {
+    return unanswered_since_ != 0 && now - unanswered_since_ > tick_rate_ &&
+           static_cast<float>(now - unanswered_since_) > 2 * timeout();
+  }
+  /// Nothing that has been sent needs an answer any more.
+  void rest() { unanswered_since_ = 0; }
+  [[nodiscard]] bool lossy(Tick now) const { return now < lossy_until_; }
+  /// From the newest packet that the client is known to have.
+  [[nodiscard]] Tick known_tick() const { return known_tick_; }
+  [[nodiscard]] Tick known_settled() const { return known_settled_; }
+  [[nodiscard]] Sequence newest_acked() const { return newest_acked_; }
+  [[nodiscard]] Tick newest_acked_tick() const { return newest_acked_tick_; }
+  /// Only a later packet's ack shows a loss. A timeout may mean no more than that the client has not polled.
+  [[nodiscard]] std::uint64_t losses() const { return losses_; }
+  [[nodiscard]] const PathMtu& path() const { return path_; }
+  /// The bytes a tick that the link is taken to carry.
+  [[nodiscard]] double rate() const { return congestion_.rate(); }
+
+ private:
+  /// An ack that comes after its packet was given up still measures the link, or a timeout that is too short would
+  /// stay so.
+  struct GivenUp {
+    std::uint16_t sent = 0;   ///< The low bits of the tick.
+    std::uint16_t bytes = 0;  ///< Zero once it has turned out to have arrived.
+  };
+
+  [[nodiscard]] bool overdue(Tick now) const;
+  [[nodiscard]] float timeout() const;
+  void give_up(Tick now);
+  void take_range(Ack::Range range, Tick now);
+  void count_loss(Sequence sequence, Tick now);
+  [[nodiscard]] Tick age_of(Sequence sequence, Tick now) const;
+  void sample_round_trip(float ticks);
+
+  Ring<Packet> packets_;
+  Ring<SentRecord> cargo_;
+  std::uint16_t loaded_ = 0;
+  bool loaded_farewell_ = false;
+  Sequence first_;
+  Sequence newest_acked_;
+  int tick_rate_;
+  float round_trip_ = -1;  ///< Negative until the first sample.
+  float variation_ = 0;
+  float ack_gap_ = 0;  ///< The ticks that one ack has lately covered: long for a client that seldom polls.
+  Tick unanswered_since_ = 0;
+  Tick lossy_until_ = 0;
+  Tick known_tick_ = 0;
+  Tick newest_acked_tick_ = 0;
+  Tick known_settled_ = 0;
+  Congestion congestion_;
+  PathMtu path_;
+  std::uint64_t losses_ = 0;
+  Sequence last_lost_ = -2;
+  std::array<GivenUp, kPacketWindow> given_up_{};
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,74 @@
+#include "server/session/input_receiver.hpp"
+
+#include "server/world/modules.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// Only a little behind is late: a long outage can leave the numbers anywhere.
+constexpr std::uint16_t kMostLateInputs = 4096;
+/// A client whose pawn is right hears so only this often.
+constexpr double kReportSeconds = 0.125;
+
+}  // namespace
+
+InputReceiver::InputReceiver(WorldState& world)
+    : world_(world),
+      steering_(world.catalog().find_input(input_pool(world.catalog().manifest().controls.input))),
+      report_ticks_(world.to_ticks(kReportSeconds)) {
+  for (std::size_t kind = 0; kind < world.catalog().input_count(); ++kind) {
+    for (NumberedInput& input : batch_) input.words.reserve(world.catalog().input(kind).initial.size());
+  }
+  while (bits_.bytes().size() < limits::kMaxInputBytes) bits_.write(0, 64);
+}
+
+bool InputReceiver::take(Entity& player, std::span<InputMark> marks, const InputRecord& record) {
+  if (record.kind >= marks.size()) return false;
+  BitReader in(record.bits);
+  const BatchHead head = read_batch_head(in);
+  for (std::size_t i = 0; i < head.count; ++i) {
+    read_input(in, world_.catalog().input(record.kind), batch_[i], i > 0 ? &batch_[i - 1] : nullptr, world_.tick());
+    batch_[i].number = static_cast<std::uint16_t>(record.number - i);
+  }
+  if (!in.ok() || !in.done()) return false;
+
+  InputMark& mark = marks[record.kind];
+  const bool late = mark.newest && static_cast<std::uint16_t>(*mark.newest - record.number) < kMostLateInputs;
+  if (late || head.match != static_cast<std::uint8_t>(world_.match_number())) return true;
+  const std::size_t ahead = mark.newest ? static_cast<std::uint16_t>(record.number - *mark.newest) : head.count;
+  mark = {record.number, head.wants_reports};
+  const std::size_t fresh = std::min(ahead, head.count);
+  world_.stats().lost_inputs += ahead - fresh;
+  const auto longest = static_cast<std::uint32_t>(world_.to_ticks(BatchHead::kMaxBurstSeconds));
+  for (std::size_t i = fresh; i > 0; --i) {
+    if (!player.player->inputs[record.kind].push(batch_[i - 1], std::min(head.burst, longest)))
+      ++world_.stats().dropped_inputs;
+  }
+  return true;
+}
+
+const PawnSnapshot* InputReceiver::mispredicted(const Entity& player, const NumberedInput& input) {
+  const Entity* pawn = input.check ? world_.find_actor(ActorId(player.words[kPawnWord])) : nullptr;
+  if (pawn == nullptr) return nullptr;
+  const PawnSnapshot& snapshot = snapshot_of(*pawn);
+  bits_.clear();
+  write_snapshot(bits_, world_.catalog(), snapshot);
+  return check_of(bits_.bytes(), input.number) != *input.check ? &snapshot : nullptr;
+}
+
+void InputReceiver::report(const Entity& player, std::span<const InputMark> marks, ClientReplicator& feed) {
+  for (std::uint32_t kind = 0; kind < marks.size(); ++kind) {
+    const InputQueue& queue = player.player->inputs[kind];
+    if (!marks[kind].wants_reports || queue.silent(world_.tick())) continue;
+    // Whether an idle step has made a difference shows in the next input's check.
+    const bool checks = &world_.catalog().input(kind) == steering_ && !queue.idle();
+    const PawnSnapshot* pawn = checks ? mispredicted(player, queue.current()) : nullptr;
+    if (pawn == nullptr && world_.tick() % report_ticks_ != 0) continue;
+    bits_.clear();
+    write_report(bits_, {kind, queue.current().number, static_cast<std::uint32_t>(queue.spare()), pawn != nullptr});
+    if (pawn != nullptr) write_snapshot(bits_, world_.catalog(), *pawn);
+    feed.report(bits_.bytes());
+  }
+}
+
+}  // namespace tidepool::detail

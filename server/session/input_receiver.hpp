@@ -1,0 +1,36 @@
+// Takes clients' inputs off the wire, each once, and tells clients how far the server has got with them.
+#pragma once
+
+#include "common/sim/snapshot.hpp"
+#include "server/replication/client_replicator.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool::detail {
+
+/// What is known of one client's inputs of one kind.
+struct InputMark {
+  std::optional<std::uint16_t> newest{};
+  bool wants_reports = false;
+};
+
+class InputReceiver {
+ public:
+  explicit InputReceiver(WorldState& world);
+
+  /// `marks` has one for each kind. False if the record is malformed.
+  [[nodiscard]] bool take(Entity& player, std::span<InputMark> marks, const InputRecord& record);
+  /// Once the tick's rules have run.
+  void report(const Entity& player, std::span<const InputMark> marks, ClientReplicator& feed);
+
+ private:
+  /// The pawn, if the client has predicted it otherwise after that input.
+  const PawnSnapshot* mispredicted(const Entity& player, const NumberedInput& input);
+
+  WorldState& world_;
+  const Archetype* steering_;  ///< The kind that steps pawns, if any.
+  Tick report_ticks_;
+  std::array<NumberedInput, BatchHead::kMaxCount> batch_;  ///< Newest first.
+  BitWriter bits_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,91 @@
+#include "server/session/token_validator.hpp"
+
+#include "common/base/text.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// How far a backend's clock may be ahead. The client waits that long, within the time allowed for its hello.
+constexpr std::chrono::seconds kMostClockSkew{5};
+
+std::string seconds_text(std::chrono::milliseconds span) {
+  return std::to_string(std::chrono::ceil<std::chrono::seconds>(span).count()) + " s";
+}
+
+}  // namespace
+
+TokenValidator::TokenValidator(const ServerOptions& options)
+    : options_(options), clock_(options.wall_clock ? options.wall_clock : wall_now) {
+  if (options.key) claims_key_ = claims_key_of(*options.key);
+}
+
+std::optional<Disconnect> TokenValidator::flaw_of(const Pass& pass) const {
+  const TokenClaims& claims = pass.claims;
+  const WallTime now = clock_();
+  if (now >= claims.expires()) {
+    return Disconnect{DisconnectReason::token_expired,
+                      "the token expired " + seconds_text(now - claims.expires()) + " ago, by the server's clock"};
+  }
+  if (!claims.server.empty() && claims.server != options_.name)
+    return Disconnect{DisconnectReason::wrong_server, "the token is for another server, " + quote(claims.server)};
+  if (claims.invite) return {};
+  if (claims.server.empty() && options_.require_named_tokens) {
+    return Disconnect{DisconnectReason::token_invalid,
+                      "this server shares its key with others, so a single-use token must name it"};
+  }
+  const UsedToken stub{claims.issued, pass.id};
+  if (used_.contains(stub))
+    return Disconnect{DisconnectReason::token_used, "the token was good for one join, and has been used"};
+  if (claims.issued < started_) {
+    return Disconnect{DisconnectReason::token_used,
+                      "the token was issued before the server started, so it may have been used: get a new one"};
+  }
+  if (claims.issued > now + kMostClockSkew) {
+    return Disconnect{DisconnectReason::token_invalid,
+                      "the token was issued " + seconds_text(claims.issued - now) +
+                          " in the future: its maker's clock or the server's is wrong"};
+  }
+  if (forgotten_ && stub <= *forgotten_) {
+    return Disconnect{DisconnectReason::token_used, "the token is older than the last max_used_tokens (" +
+                                                        std::to_string(options_.max_used_tokens) +
+                                                        "), so it may have been used"};
+  }
+  return {};
+}
+
+std::variant<AuthenticatedClient, Disconnect> TokenValidator::check(ByteView pass, const std::string& name) const {
+  if (pass.empty() && (!claims_key_ || options_.allow_anonymous)) return AuthenticatedClient{.name = name};
+  if (!claims_key_) return Disconnect{DisconnectReason::token_invalid, "the server has no key to check a token with"};
+  if (pass.empty()) return Disconnect{DisconnectReason::token_required, "the server admits only holders of a token"};
+  std::optional<Pass> opened = open_pass(pass, *claims_key_);
+  if (!opened) {
+    return Disconnect{DisconnectReason::token_invalid,
+                      "the token was not made with the server's key, or has been changed"};
+  }
+  if (auto flaw = flaw_of(*opened)) return std::move(*flaw);
+  const TokenClaims& claims = opened->claims;
+  return AuthenticatedClient{opened, claims.name.empty() ? name : claims.name, claims.player};
+}
+
+bool TokenValidator::is_early(const AuthenticatedClient& visitor) const {
+  return visitor.pass && !visitor.pass->claims.invite && visitor.pass->claims.issued > clock_();
+}
+
+PlayerId TokenValidator::find(const AuthenticatedClient& visitor) const {
+  const auto found = present_.find(visitor.identity);
+  return found != present_.end() ? found->second : PlayerId();
+}
+
+void TokenValidator::let_in(const AuthenticatedClient& visitor, PlayerId player) {
+  if (!visitor.identity.empty()) present_[visitor.identity] = player;
+  if (!visitor.pass || visitor.pass->claims.invite) return;
+  used_.emplace(visitor.pass->claims.issued, visitor.pass->id);
+  if (used_.size() > options_.max_used_tokens) forgotten_ = used_.extract(used_.begin()).value();
+}
+
+void TokenValidator::see_out(const std::string& identity, PlayerId player) {
+  const auto found = present_.find(identity);
+  if (found != present_.end() && found->second == player) present_.erase(found);
+}
+
+}  // namespace tidepool::detail

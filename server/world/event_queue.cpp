@@ -1,0 +1,60 @@
+#include "server/world/event_queue.hpp"
+
+#include "server/world/fields.hpp"
+#include "server/world/world_state.hpp"
+
+namespace tidepool::detail {
+
+Result<void> EventQueue::send(WorldState& world, PoolId kind, const MemberValues& values, const Entity* about,
+                              PlayerId only) {
+  const Archetype* shape = world.catalog().find_event(kind);
+  const EventDesc* desc = shape != nullptr ? &world.catalog().manifest().events[shape->number] : nullptr;
+  if (desc == nullptr || desc->sender != Sender::server) {
+    return Error{ErrorCode::invalid_argument, "the game has no such event: get its handle from the rules' Schema"};
+  }
+  if (letters_.size() >= World::kMaxEventsPerTick) {
+    return Error{ErrorCode::limit_reached,
+                 std::to_string(World::kMaxEventsPerTick) + " events have been sent in this tick"};
+  }
+  words_ = shape->initial;
+  if (auto fits = assign_members(world, *shape, values, words_); !fits) return fits;
+  write_event(bits_, {shape, about != nullptr ? about->id : ActorId()}, words_.data());
+  const ByteView bytes = bits_.bytes();
+  letters_.push_back({about, only, desc->reliable, static_cast<std::uint32_t>(records_.size()),
+                      static_cast<std::uint32_t>(bytes.size())});
+  records_.insert(records_.end(), bytes.begin(), bytes.end());
+  return {};
+}
+
+void EventQueue::clear_letters() {
+  letters_.clear();
+  records_.clear();
+  // Only the first tick allocates here, for the events of a busy one.
+  constexpr std::size_t kUsualLetters = 256, kUsualLetterBytes = 32;
+  letters_.reserve(kUsualLetters);
+  records_.reserve(kUsualLetters * kUsualLetterBytes);
+}
+
+void EventQueue::receive(Entity& sender, const Archetype& shape, std::span<const Word> words) {
+  Arrival& arrival = arrivals_.extend();
+  arrival.shape = &shape;
+  arrival.words.assign(words.begin(), words.end());
+  world_of(sender).announce_event(sender);
+}
+
+void EventQueue::deliver_next(Player sender) {
+  const Arrival& arrival = arrivals_.front();
+  if (sender.present()) listeners_.call(arrival.shape->id.key(), {sender, {*arrival.shape, arrival.words.data()}});
+  arrivals_.pop_front();
+}
+
+Result<void> EntityView::send_event(std::uint64_t kind, const MemberValues& values, const PlayerId* only) const {
+  const Entity* entity = readable();
+  if (entity == nullptr) return Error{ErrorCode::stale_id, "that life is over"};
+  WorldState& world = world_of(*entity);
+  if (only != nullptr && world.find_player(*only) == nullptr) return Error{ErrorCode::stale_id, "that player has left"};
+  const Entity* about = entity->pool->archetype().is_actor() ? entity : nullptr;
+  return world.event_queue().send(world, PoolId(kind), values, about, only != nullptr ? *only : PlayerId());
+}
+
+}  // namespace tidepool::detail

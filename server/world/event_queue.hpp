@@ -1,0 +1,56 @@
+// Events on their way out of the world and into it.
+#pragma once
+
+#include "common/base/listeners.hpp"
+#include "common/protocol/event_record.hpp"
+#include "server/world/entity.hpp"
+#include "tidepool/player.hpp"
+
+namespace tidepool::detail {
+
+class WorldState;
+
+class EventQueue {
+ public:
+  /// An event for clients, encoded once.
+  struct QueuedEvent {
+    const Entity* about = nullptr;  ///< Only those who see this actor get it.
+    PlayerId only{};                ///< Null for all.
+    bool reliable = true;
+    std::uint32_t first_byte = 0;
+    std::uint32_t byte_count = 0;
+  };
+
+  struct Received {
+    Player sender;
+    Message message;
+  };
+
+  Result<void> send(WorldState& world, PoolId kind, const MemberValues& values, const Entity* about, PlayerId only);
+  /// This tick's, in the order in which they were sent.
+  [[nodiscard]] std::span<const QueuedEvent> letters() const { return letters_; }
+  [[nodiscard]] ByteView record(const QueuedEvent& letter) const {
+    return ByteView(records_).subspan(letter.first_byte, letter.byte_count);
+  }
+  void clear_letters();
+
+  /// Queues an event from a client, whose row has been checked.
+  void receive(Entity& sender, const Archetype& shape, std::span<const Word> words);
+  void deliver_next(Player sender);
+  [[nodiscard]] Listeners<Received>& listeners() { return listeners_; }
+
+ private:
+  struct Arrival {
+    const Archetype* shape = nullptr;
+    std::vector<Word> words{};
+  };
+
+  std::vector<QueuedEvent> letters_;
+  Bytes records_;
+  std::vector<Word> words_;
+  BitWriter bits_;
+  Ring<Arrival> arrivals_;
+  Listeners<Received> listeners_;
+};
+
+}  // namespace tidepool::detail

@@ -1,0 +1,39 @@
+#include "tools/soak/audit/audit_context.hpp"
+
+namespace tidepool::testing {
+
+Seeing AuditContext::hearing(const Biography& entity, Tick tick) const {
+  if (entity.ended != tick || entity.kind->scope != Scope::actor) return seeing(entity, tick);
+  // A life ends in the cell that it was in.
+  return std::min(std::max(seeing(entity, tick), seeing(entity, tick - 1)), Seeing::may);
+}
+
+bool AuditContext::agrees(const FieldDesc& field, const Value& mirrored, const Value& truth, Tick tick) const {
+  const auto* reference = std::get_if<ActorId>(&mirrored);
+  if (reference == nullptr) return close_enough(field, mirrored, truth);
+  if (!*reference || mirrored == truth) return true;
+  // The server reads null as soon as the target has ended. The client may not have heard yet.
+  const auto held = stays.find(*reference);
+  const Biography* target = held != stays.end() ? held->second.entity.get() : model.find(*reference);
+  return truth == Value(ActorId()) && target != nullptr && target->ended_by(tick);
+}
+
+bool AuditContext::follows_presence(ActorId mirrored, ActorId truth) const {
+  return mirrored ? client.find(mirrored).has_value() : !truth || !client.find(truth);
+}
+
+std::string AuditContext::text(const Value& value) const {
+  ActorId id;
+  if (const auto* actor = std::get_if<ActorId>(&value)) id = *actor;
+  if (const auto* someone = std::get_if<PlayerId>(&value)) id = ActorId(someone->bits());
+  const Biography* entity = id ? model.find(id) : nullptr;
+  return entity != nullptr ? entity->name() : to_text(value);
+}
+
+void AuditContext::report(const Biography* entity, Violation violation) const {
+  if (entity != nullptr) violation.actor = entity->name();
+  violation.client = terms.number;
+  findings.add(std::move(violation));
+}
+
+}  // namespace tidepool::testing
