@@ -25,6 +25,9 @@ class BoxTree {
   /// The caller's number for a thing. Memory follows the highest, so they should be dense.
   using Item = std::uint32_t;
 
+  /// What `reserve` allocates for each item, rounded up.
+  static constexpr std::size_t kBytesPerItem = 160;
+
   [[nodiscard]] bool contains(Item item) const { return item < leaf_of_.size() && leaf_of_[item] != kNone; }
   /// Makes room for items below `count`, however they come to be arranged.
   void reserve(std::size_t count);

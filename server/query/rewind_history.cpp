@@ -43,6 +43,11 @@ void RewindHistory::reserve(std::size_t count) {
   if (searches_ == 0) tree_.reserve(count * kBoxes);
 }
 
+std::size_t RewindHistory::bytes_to_reserve(std::size_t count) const {
+  const std::size_t each = sizeof(RewindTrack) + ring_size_ * sizeof(Place) + kBoxes * BoxTree::kBytesPerItem;
+  return reach_ == 0 ? 0 : std::min(count, kMostReservedTrails) * each;
+}
+
 void RewindHistory::begin(Item item, Entity& entity, const Capsule& shape) {
   if (reach_ == 0) return;
   if (item >= trails_.size()) {

@@ -32,6 +32,8 @@ class RewindHistory {
   explicit RewindHistory(Tick reach);
 
   void reserve(std::size_t count);
+  /// About how much that allocates.
+  [[nodiscard]] std::size_t bytes_to_reserve(std::size_t count) const;
   void begin(Item item, Entity& entity, const Capsule& shape);
   void end(Item item);
   /// It may have moved.

@@ -74,12 +74,15 @@ void SpatialIndex::take_pools() {
   world_.displaced().reserve(all_warm);
 }
 
-/// A layer's arrays are copied whole when one of its pools grows. Most of a body's bytes are its share of the tree.
+/// A layer's arrays are copied whole when one of its pools grows.
 std::size_t SpatialIndex::bytes_to_warm(const Manifest& next) const {
-  constexpr std::size_t kBytesPerBody = sizeof(Body) + 192;
-  std::size_t bodies = 0;
-  for (const PoolDesc& pool : next.pools) bodies += layer_name(pool).empty() ? 0 : pool.size;
-  return bodies * kBytesPerBody;
+  const RewindHistory history(static_cast<Tick>(std::ceil(most_lag_)));
+  std::size_t bytes = 0;
+  for (const PoolDesc& pool : next.pools) {
+    if (layer_name(pool).empty()) continue;
+    bytes += pool.size * (2 * sizeof(Body) + BoxTree::kBytesPerItem) + history.bytes_to_reserve(pool.size);
+  }
+  return bytes;
 }
 
 void SpatialIndex::Layer::mark(BoxTree::Item item) {

@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t kSpareLivesPerTick = 1024;
 /// What the world and the systems keep for a slot in arrays, each of which is copied whole when it grows.
 constexpr std::size_t kIndexBytesPerSlot = 96;
+/// What systems and replication may allocate for each life at once, when their arrays double.
+constexpr std::size_t kLaterBytesPerEntity = 1536;
 constexpr std::uint32_t kLivesBetweenMemoryChecks = 1024;
 
 std::size_t row_bytes(const Archetype& archetype) { return sizeof(Entity) + archetype.initial.size() * sizeof(Word); }
@@ -24,9 +26,8 @@ std::size_t ActorPool::bytes_to_warm(const Archetype& archetype, std::size_t siz
 bool ActorPool::may_grow() const {
   const std::size_t lives = slots_.active();
   if (lives < stats_.high_water || (lives + 1) % kLivesBetweenMemoryChecks != 0) return true;
-  // Systems and replication allocate for a life later in the tick, when it is too late to refuse, and some by doubling.
-  return can_allocate((lives + 4 * std::size_t{kLivesBetweenMemoryChecks}) *
-                      (row_bytes(archetype_) + 4 * kIndexBytesPerSlot));
+  // Systems and replication allocate for a life later in the tick, when it is too late to refuse.
+  return can_allocate(lives * (row_bytes(archetype_) + kLaterBytesPerEntity));
 }
 
 void ActorPool::reshape(const SlotPool::Shape& shape, Tick now) {

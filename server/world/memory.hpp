@@ -7,8 +7,11 @@
 
 namespace tidepool::detail {
 
-/// Whether the system would grant that much more. It touches none of it, so it takes no time.
+/// Whether the system would grant that much more, and leave room for the match to go on. It touches none of it, so it
+/// takes no time.
 inline bool can_allocate(std::size_t bytes) {
+  constexpr std::size_t kRoomToGoOn = std::size_t{16} << 20;
+  bytes += kRoomToGoOn;
   void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return block != MAP_FAILED && munmap(block, bytes) == 0;
 }

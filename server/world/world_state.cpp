@@ -225,7 +225,7 @@ Result<void> WorldState::check_pools(const Manifest& next, std::size_t spare_byt
                                       number < pools_.size() ? pools_[number]->rows() : 0);
   }
   for (const System* system : systems_) bytes += system->bytes_to_warm(next);
-  // The sum is rough, and the match needs room to go on.
+  // The sum is rough.
   bytes += bytes / 4;
   if (bytes == 0 || can_allocate(bytes)) return {};
   const PoolDesc& largest = *std::ranges::max_element(next.pools, {}, &PoolDesc::size);

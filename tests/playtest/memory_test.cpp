@@ -14,12 +14,14 @@ class ShortOfMemory : public ::testing::Test {
     std::string text = "trees.Idle.wait = { seconds = 100 }\n";
     for (const char* name : {"Crate", "Rock"}) {
       text += "[pools." + std::string(name) + "]\nsize = " + std::to_string(size) + "\nmax = 10000000\n" +
-              "fields.note = { type = \"string\", max_length = 255 }\n" + more;
+              "fields.note = { type = \"string\", max_length = 255 }\n" +
+              "fields.blob = { type = \"bytes\", max_length = 255 }\n" + more;
     }
     return files.write("game.toml", text);
   }
+  /// The threads' stacks count too, so their size is fixed.
   Words within(int mebibytes, int size) {
-    return {"--as=" + std::to_string(mebibytes << 20), TIDEPOOL_SERVER, write_game(size)};
+    return {"--as=" + std::to_string(mebibytes << 20), "--stack=4194304", TIDEPOOL_SERVER, write_game(size)};
   }
 
   Folder files;
@@ -33,7 +35,7 @@ TEST_F(ShortOfMemory, AReloadIsRefusedAndTheMatchGoesOn) {
   const nlohmann::json before = op.api("pools");
   // The second would fit but for what the AI keeps for each slot.
   for (const auto& [size, more] :
-       {std::pair{1'000'000, "asset = \"/New\"\n"}, {600'000, "kind = \"ai\"\ntree = \"Idle\"\n"}}) {
+       {std::pair{1'000'000, "asset = \"/New\"\n"}, {500'000, "kind = \"ai\"\ntree = \"Idle\"\n"}}) {
     write_game(size, more);
     const Answer answer = op.post("reload");
     ASSERT_EQ(answer.status, 422) << op.server.errors();
@@ -45,6 +47,19 @@ TEST_F(ShortOfMemory, AReloadIsRefusedAndTheMatchGoesOn) {
   EXPECT_TRUE(op.has_clients(1));
 }
 
+TEST_F(ShortOfMemory, TheLargestReloadThatIsTakenFits) {
+  for (const std::string more : {"", "shape.radius = 0.5\n", "shape.radius = 0.5\nkind = \"ai\"\ntree = \"Idle\"\n"}) {
+    const Operator op(within(300, 2), kPrlimit);
+    int status = 422, size = 300'000;
+    for (; status == 422 && size > 10'000; size -= size / 12) {
+      write_game(size, more);
+      status = op.post("reload").status;
+    }
+    EXPECT_EQ(status, 200) << more << size << op.server.errors();
+    EXPECT_EQ(op.post("spawn", R"({"pool": "Crate", "count": 1000})").status, 200) << more;
+  }
+}
+
 TEST_F(ShortOfMemory, AServerThatCannotStartSaysWhy) {
   Child server = start_server(within(512, 1'000'000), kPrlimit);
   EXPECT_EQ(server.wait(), 1);
@@ -52,7 +67,9 @@ TEST_F(ShortOfMemory, AServerThatCannotStartSaysWhy) {
 }
 
 TEST_F(ShortOfMemory, ASpawnIsRefusedAndTheMatchGoesOn) {
-  const Operator op(within(512, 2), kPrlimit);
+  const Operator op(within(300, 2), kPrlimit);
+  write_game(2, "shape.radius = 0.5\n");
+  ASSERT_EQ(op.post("reload").status, 200);
   Answer answer{200};
   for (int calls = 0; calls < 1000 && answer.status == 200; ++calls)
     answer = op.post("spawn", R"({"pool": "Crate", "count": 1000})");

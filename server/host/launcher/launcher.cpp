@@ -1,5 +1,8 @@
 #include "tidepool/launcher.hpp"
 
+#include <malloc.h>
+#include <sys/resource.h>
+
 #include <csignal>
 #include <filesystem>
 #include <iostream>
@@ -19,6 +22,14 @@ namespace {
 
 /// What the kernel charges for a small datagram, times the few that a player may send while one tick runs late.
 constexpr std::size_t kReceiveBytesPerPlayer = 2048;
+
+/// glibc reserves 64 MiB of address space for each thread that allocates, so under a limit the admin interface's
+/// threads would take what the game needs.
+void share_one_heap_if_limited() {
+#ifdef M_ARENA_MAX
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
+#endif
+}
 
 std::string name_of_program(int argc, const char* const* argv, const LauncherOptions& options) {
   if (!options.program.empty()) return options.program;
@@ -165,6 +176,7 @@ int run_server(int argc, const char* const* argv, const LauncherOptions& options
   // The match goes on when whatever was reading the log has gone, or a recording outgrows its quota.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  detail::share_one_heap_if_limited();
   const std::string program = detail::name_of_program(argc, argv, options);
   const auto flags = detail::read_flags(argc, argv, program);
   const detail::Log log(flags ? flags->log_level : detail::LogLevel::info,
