@@ -29,7 +29,6 @@ find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(tinyobjloader REQUIRED)
 # Only its headers: Asio and Beast.
 find_package(Boost CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)

@@ -11,7 +11,6 @@ tidepool_library(tidepool_config
   load_game.cpp
   mesh_section.cpp
   navigation_section.cpp
-  obj_check.cpp
   obj_file.cpp
   part_section.cpp
   polygon.cpp
@@ -30,5 +29,4 @@ tidepool_library(tidepool_config
   value_json.cpp)
 target_include_directories(tidepool_config PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/server/include>)
 target_link_libraries(tidepool_config PUBLIC tidepool_common)
-tidepool_uses(tidepool_config
-  Boost::headers tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json tinyobjloader::tinyobjloader)
+tidepool_uses(tidepool_config Boost::headers tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

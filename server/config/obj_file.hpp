@@ -1,4 +1,4 @@
-// Wavefront OBJ files.
+// Reads Wavefront OBJ files. OBJ libraries take a bad number for zero and skip unknown lines; this names each mistake.
 #pragma once
 
 #include <string_view>
