@@ -4,7 +4,7 @@
 #include "tests/release/transcript.hpp"
 #include "tests/support/rig.hpp"
 #include "tidepool/levels.hpp"
-#include "tools/bots/random_input.hpp"
+#include "tools/shared/random_input.hpp"
 #include "tools/soak/model/workload.hpp"
 
 namespace tidepool::testing {

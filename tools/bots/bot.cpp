@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tools/bots/random_input.hpp"
 #include "tools/shared/stock_names.hpp"
 
 namespace tidepool::apps {
@@ -62,18 +61,12 @@ void Bot::pick_outfit() {
 
 void Bot::send_inputs(const std::optional<Intent>& intent) {
   const Manifest& manifest = *client_.manifest();
-  held_.resize(manifest.inputs.size());
-  for (std::size_t kind = 0; kind < held_.size(); ++kind) {
-    const InputDesc& input = manifest.inputs[kind];
-    Held& held = held_[kind];
-    if (--held.ticks_left <= 0) {
-      held.ticks_left = static_cast<int>(random_.between(0.5F, 1.5F) * static_cast<float>(manifest.tick_rate));
-      held.members = random_values(input.members, client_, random_);
-    }
-    for (std::size_t i = 0; intent && i < input.members.size(); ++i)
-      steer(manifest, input.members[i], *intent, held.members[i]);
+  for (std::size_t index = 0; index < manifest.inputs.size(); ++index) {
+    const InputDesc& input = manifest.inputs[index];
+    std::vector<Value>& values = inputs_.next(client_, index, random_);
+    for (std::size_t i = 0; intent && i < values.size(); ++i) steer(manifest, input.members[i], *intent, values[i]);
     // It fails only while a level loads, or once the connection has ended.
-    if (!client_.send(input, held.members)) return;
+    if (!client_.send(input, values)) return;
   }
 }
 

@@ -1,10 +1,9 @@
 // Plays a game that it knows only from the manifest.
 #pragma once
 
-#include <vector>
-
 #include "tidepool/init_states.hpp"
 #include "tools/bots/tactics.hpp"
+#include "tools/shared/random_input.hpp"
 
 namespace tidepool::apps {
 
@@ -19,11 +18,6 @@ class Bot {
   void play();
 
  private:
-  struct Held {
-    std::vector<Value> members;
-    int ticks_left = 0;
-  };
-
   bool ready(const ActorView& pawn);
   void pick_outfit();
   void send_inputs(const std::optional<Intent>& intent);
@@ -33,7 +27,7 @@ class Bot {
   Tactics tactics_;
   FeatureId controls_;
   bool dressed_ = false;
-  std::vector<Held> held_;  ///< For each of the manifest's inputs.
+  RandomInputs inputs_{1};
 };
 
 }  // namespace tidepool::apps

@@ -29,7 +29,6 @@ target_compile_options(tidepool_soak_reports PRIVATE -O0)
 
 tidepool_library(tidepool_testing
   program/run_soak.cpp
-  run/bot.cpp
   run/gauge.cpp
   run/soak_client.cpp
   run/soak_client_faults.cpp

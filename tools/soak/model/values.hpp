@@ -8,6 +8,9 @@ namespace tidepool::testing {
 
 using Values = std::vector<Value>;
 
+/// How far from zero the soak's random floats go where a field has no bound.
+inline constexpr double kOpenRange = 1e6;
+
 /// Reads each of `fields` by name from an actor, a player or an item, of either side.
 template <class View>
 void read_values(const View& view, std::span<const FieldDesc> fields, Values& values) {
@@ -23,9 +26,6 @@ std::string to_text(std::string_view pool, ActorId id);
 bool close_enough(const FieldDesc& field, const Value& mirrored, const Value& truth);
 /// Whether it is what each life starts with.
 bool is_initial(const Manifest& manifest, const FieldDesc& field, const Value& value);
-/// One within the field's range. References are null.
-Value random_value(const Manifest& manifest, const FieldDesc& field, Random& random);
-
 /// Nothing for a type that takes any value.
 std::optional<Value> value_out_of_range(const FieldDesc& field);
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "tidepool/parts.hpp"
+#include "tools/shared/random_input.hpp"
 #include "tools/soak/model/dice.hpp"
 #include "tools/soak/model/ledger.hpp"
 #include "tools/soak/model/values.hpp"
@@ -39,7 +40,7 @@ void Workload::check_fresh(const Actor& actor, const PoolDesc& pool, const Activ
 
 Value Workload::any_value(const FieldDesc& field) {
   if (field.type == FieldType::player) return any_player();
-  if (field.type != FieldType::actor) return random_value(world_.manifest(), field, random_);
+  if (field.type != FieldType::actor) return apps::random_value(world_.manifest(), field, kOpenRange, random_);
   const std::optional<Actor> target = any_actor();
   return target ? target->id() : ActorId();
 }

@@ -73,6 +73,23 @@ void SoakClient::load_level() {
   client_->level_loaded(client_->match().level);
 }
 
+/// Fills each of the game's own inputs and client events with random values.
+void SoakClient::play_at_random() {
+  constexpr double kMostEventsPerSecond = 0.5;
+  Client& client = *client_;
+  const Manifest& manifest = *client.manifest();
+  for (std::size_t i = 0; i < manifest.inputs.size(); ++i) {
+    const InputDesc& input = manifest.inputs[i];
+    if (!input.name.starts_with(kOwnPrefix)) (void)client.control(input, inputs_.next(client, i, random_));
+  }
+  for (const EventDesc& event : manifest.events) {
+    if (event.sender != Sender::client || event.name.starts_with(kOwnPrefix)) continue;
+    // Sending fails for an event that is over its rate limit, which is not a violation.
+    if (random_.chance(std::min(event.rate, kMostEventsPerSecond) / manifest.tick_rate))
+      (void)client.send(event, apps::random_values(event.members, client, random_, kOpenRange));
+  }
+}
+
 /// It plays on while it is resuming, as a person would.
 void SoakClient::play() {
   Client& client = *client_;
@@ -80,7 +97,7 @@ void SoakClient::play() {
   if (script_) {
     script_(client, random_);
   } else {
-    bot_.play(client, random_);
+    play_at_random();
   }
   const OwnGame* own = venue_.referee.own();
   if (own == nullptr) return;

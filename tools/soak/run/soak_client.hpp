@@ -1,8 +1,8 @@
 // One client of the soak: its connections, what befalls them, its bot and its auditor.
 #pragma once
 
+#include "tools/shared/random_input.hpp"
 #include "tools/soak/audit/auditor.hpp"
-#include "tools/soak/run/bot.hpp"
 #include "tools/soak/run/network.hpp"
 #include "tools/soak/run/soak_rules.hpp"
 
@@ -59,6 +59,7 @@ class SoakClient {
   Time any_time(float low_seconds, float high_seconds);
   void load_level();
   void play();
+  void play_at_random();
   void check_end(const Disconnect& why);
 
   Venue& venue_;
@@ -76,7 +77,7 @@ class SoakClient {
   bool crashed_ = false;
   bool leaving_ = false;
   bool suffered_ = false;  ///< From something that may fairly end its connection.
-  RandomBot bot_;
+  apps::RandomInputs inputs_{0.5F, kOpenRange};
   std::function<void(Client&, Random&)> script_;
   std::int64_t pulses_ = 0;
   std::uint64_t inputs_counted_ = 0;
