@@ -8,7 +8,7 @@
 namespace arena {
 namespace {
 
-/// The pool is there, since the game has been resolved.
+/// The pool exists, since the game has been resolved.
 const tp::PoolDesc& desc_of(const tp::Manifest& manifest, tp::PoolId id) {
   return *std::ranges::find(manifest.pools, id, [](const tp::PoolDesc& pool) { return tp::PoolId(pool.name); });
 }
@@ -70,7 +70,7 @@ void Buffs::give(tp::World& world, const tp::Actor& pawn, const BuffPools& pools
   }
   const double seconds = desc_of(world.manifest(), pools.aura).lifespan;
   const tp::Timestamp ends{world.tick() + std::llround(seconds * world.manifest().tick_rate)};
-  // A buff works without its aura, if that pool is full; but no aura shows without its buff.
+  // A buff works without its aura if the aura's pool is full, but an aura never shows without its buff.
   const auto aura = world.effects().spawn_attached(pools.aura, {.actor = pawn.id()}, {.owner = pawn.owner()});
   const tp::ActorId aura_id = aura ? aura->id() : tp::ActorId();
   if (!buffs.add({pools.kind, factor, ends, aura_id})) world.deactivate(aura_id);

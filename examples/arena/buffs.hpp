@@ -6,7 +6,7 @@
 
 namespace arena {
 
-/// A buff is an item of its pawn's list, and lasts as long as its aura. Another of its kind takes its place.
+/// A buff is an item in its pawn's list, and lasts as long as its aura. A new buff replaces one of the same kind.
 class Buffs {
  public:
   explicit Buffs(const Game& game) : game_(game) {}
@@ -18,7 +18,7 @@ class Buffs {
 
  private:
   void give(tp::World& world, const tp::Actor& pawn, const BuffPools& pools, float factor) const;
-  /// One for an actor that has no such buff.
+  /// Returns 1 for an actor that has no such buff.
   [[nodiscard]] float factor_of(const tp::Actor& actor, BuffKind kind) const;
 
   const Game& game_;

@@ -9,7 +9,7 @@ namespace arena {
 
 enum class MatchState : std::uint8_t { playing, intermission };
 enum class BuffKind : std::uint8_t { haste, shield, rage };
-/// Its values are the file's.
+/// The game file names its values.
 enum class Outfit : std::uint8_t {};
 
 struct Buff {
@@ -28,7 +28,7 @@ struct ScoreRow {
 
 struct Kill {
   tp::PlayerId killer{};          ///< Null for an enemy.
-  tp::PlayerId victim{};          ///< The same.
+  tp::PlayerId victim{};          ///< Null for an enemy.
   std::uint64_t victim_pool = 0;  ///< The key of its `PoolId`.
   int points = 0;
 };
@@ -51,7 +51,7 @@ struct BuffPools {
   tp::Field<float> factor;
 };
 
-// Where the values of an enum must be those of C++, they are declared in full.
+// An enum whose values must match a C++ enum is declared in full.
 struct Game {
   tp::Schema schema;
   tp::PoolId pawn = schema.pool("Pawn");

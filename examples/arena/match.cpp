@@ -45,7 +45,7 @@ void Match::tick(tp::World& world) {
   world.set(game_.time_left, static_cast<int>((ends_at_ - world.tick() + rate - 1) / rate));
 }
 
-// The names of spawners and levels are their own, so those calls cannot fail.
+// The names come from the world's own spawners and levels, so these calls cannot fail.
 
 void Match::finish(tp::World& world) {
   world.set(game_.winner, scoreboard_.leader(world));

@@ -15,7 +15,7 @@ class Match {
   /// Fails unless the file gives a match its length.
   static tp::Result<void> check(const tp::Manifest& manifest);
   void start(tp::World& world);
-  /// At the start of each match.
+  /// Call it at the start of each match.
   void begin(tp::World& world);
   void tick(tp::World& world);
 

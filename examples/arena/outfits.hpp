@@ -10,12 +10,12 @@ namespace arena {
 
 class Outfits {
  public:
-  /// One for each value of the `wear` event. Fails if one has no parts, or a part names a socket that pawns lack.
+  /// Reads an outfit for each value of the `wear` event. Fails if one has no parts, or names a socket that pawns lack.
   static tp::Result<Outfits> read(const tp::Manifest& manifest);
 
   /// Gives each pawn an init state, "Outfit", which is ready once the pawn has its player and its parts.
   static void start(tp::World& world, tp::PoolId pawns);
-  /// The player, not its pawn, wants the parts, so they outlast a respawn.
+  /// The parts are added to the player, not to its pawn, so they outlast a respawn.
   void dress(tp::World& world, tp::PlayerId player, Outfit outfit) const;
 
  private:

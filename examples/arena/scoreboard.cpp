@@ -17,7 +17,7 @@ void Scoreboard::record(tp::World& world, const tp::Death& death) const {
   if (!death.by.player && !death.player) return;
   count(world, death.by.player, &ScoreRow::kills);
   count(world, death.player, &ScoreRow::deaths);
-  // It fails only past the most events of one tick, and then the feed goes without this line.
+  // This fails only past the limit on events in one tick, and then the kill feed misses a line.
   static_cast<void>(world.send(game_.kill, {death.by.player, death.player, death.victim.pool().key(), death.points}));
 }
 

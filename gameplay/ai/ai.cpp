@@ -7,7 +7,7 @@
 namespace tidepool {
 namespace {
 
-Error no_mind(const detail::AiSystem& system, ActorId actor) {
+Error not_an_ai(const detail::AiSystem& system, ActorId actor) {
   if (system.world().find_actor(actor) == nullptr) return {ErrorCode::stale_id, "that life of the actor is over"};
   return {ErrorCode::invalid_argument, R"(the actor is no AI: give its pool kind = "ai")"};
 }
@@ -17,46 +17,46 @@ Error no_mind(const detail::AiSystem& system, ActorId actor) {
 Ai& World::ai() { return detail::AiSystem::of(state_).front(); }
 
 Blackboard Ai::blackboard(ActorId actor) const {
-  detail::AiState* mind = system_.find_mind(actor);
-  return mind != nullptr ? Blackboard(*mind, actor) : Blackboard();
+  detail::AiState* ai = system_.find_state(actor);
+  return ai != nullptr ? Blackboard(*ai, actor) : Blackboard();
 }
 
 Result<void> Ai::set_tree(ActorId actor, std::string_view tree) {
-  detail::AiState* mind = system_.find_mind(actor);
-  if (mind == nullptr) return no_mind(system_, actor);
+  detail::AiState* ai = system_.find_state(actor);
+  if (ai == nullptr) return not_an_ai(system_, actor);
   const detail::Tree* found = system_.find_tree(tree);
   if (found == nullptr && !tree.empty()) {
     return Error{ErrorCode::invalid_argument, detail::unknown_name("tree", tree, detail::names_of(system_.trees()))};
   }
-  mind->wanted = found;
-  mind->changes_tree = true;
+  ai->wanted = found;
+  ai->changes_tree = true;
   return {};
 }
 
 std::string_view Ai::tree(ActorId actor) const {
-  const detail::AiState* mind = system_.find_mind(actor);
-  return mind != nullptr && mind->wanted != nullptr ? mind->wanted->name : std::string_view();
+  const detail::AiState* ai = system_.find_state(actor);
+  return ai != nullptr && ai->wanted != nullptr ? ai->wanted->name : std::string_view();
 }
 
 Result<void> Ai::set_paused(ActorId actor, bool paused) {
-  detail::AiState* mind = system_.find_mind(actor);
-  if (mind == nullptr) return no_mind(system_, actor);
-  mind->paused = paused;
+  detail::AiState* ai = system_.find_state(actor);
+  if (ai == nullptr) return not_an_ai(system_, actor);
+  ai->paused = paused;
   return {};
 }
 
 bool Ai::paused(ActorId actor) const {
-  const detail::AiState* mind = system_.find_mind(actor);
-  return mind != nullptr && mind->paused;
+  const detail::AiState* ai = system_.find_state(actor);
+  return ai != nullptr && ai->paused;
 }
 
 std::string Ai::doing(ActorId actor) const {
-  detail::AiState* mind = system_.find_mind(actor);
+  detail::AiState* ai = system_.find_state(actor);
   std::string names;
-  if (mind == nullptr || mind->tree == nullptr) return names;
-  const detail::TreeExecutor thought(system_.world().front(), *mind);
-  for (std::uint32_t i = 0; i < mind->tree->nodes.size(); ++i) {
-    if (mind->tree->nodes[i].leaf && thought.is_running(i)) names += (names.empty() ? "" : ", ") + mind->tree->names[i];
+  if (ai == nullptr || ai->tree == nullptr) return names;
+  const detail::TreeExecutor executor(system_.world().front(), *ai);
+  for (std::uint32_t i = 0; i < ai->tree->nodes.size(); ++i) {
+    if (ai->tree->nodes[i].leaf && executor.is_running(i)) names += (names.empty() ? "" : ", ") + ai->tree->names[i];
   }
   return names;
 }

@@ -1,4 +1,4 @@
-// Everything that the AI system knows of one life. A new life starts from a new one of these, so nothing carries over.
+// The state of one AI actor. Each activation starts with a new one, so nothing carries over.
 #pragma once
 
 #include <array>
@@ -11,50 +11,50 @@ namespace tidepool::detail {
 
 struct Entity;
 
-/// Where a leaf asked to go in this tick. With no speed, none did.
-struct MoveWish {
+/// Where a leaf asked to move in this tick. A speed of zero means that none asked.
+struct MoveRequest {
   Vec3 goal{};
   MoveToOptions options{.speed = 0};
 };
 
-/// The straight line that an AI is on. With no speed, it is on none.
-struct Course {
+/// The straight segment that an AI is walking. A speed of zero means that it is on none.
+struct PathSegment {
   float speed = 0;
   std::uint32_t body = Crowd::kNobody;
   Tick ends = 0;
   bool crowded = false;
 };
 
-/// The room that the actors of a pool take, in metres.
-struct Physique {
+/// The space that each actor of a pool takes up, in metres.
+struct Footprint {
   float spacing = 0;
-  float lift = 0;  ///< From the ground to its position.
+  float lift = 0;  ///< The height of its position above the ground.
 };
 
 struct AiState {
-  struct Note {
+  struct BlackboardEntry {
     std::uint64_t key = 0;
     std::array<std::byte, kMaxNoteBytes> value{};
   };
 
-  ActorId id{};  ///< Null once the life has ended and its leaves have been stopped.
+  ActorId id{};  ///< Null once the actor is inactive and its leaves have been stopped.
   Entity* entity = nullptr;
   const Tree* tree = nullptr;
-  std::byte* block = nullptr;    ///< Laid out as `tree->fresh`.
-  const Tree* wanted = nullptr;  ///< Is `tree`, or takes its place before it next thinks if `changes_tree`.
-  Physique build{};
-  Course course{};
-  MoveWish wish{};
+  std::byte* block = nullptr;    ///< Its nodes' memory, laid out as `tree->initial_memory`.
+  const Tree* wanted = nullptr;  ///< If `changes_tree` is set, this replaces `tree` before the next think.
+  Footprint footprint{};
+  PathSegment segment{};
+  MoveRequest request{};
   Vec3 home{};
   bool has_home = false;
   bool changes_tree = true;
   bool paused = false;
   bool awaits_path = false;
-  std::uint8_t note_count = 0;
-  std::array<Note, Blackboard::kMaxEntries> notes{};
-  // Only a level with a navigator touches these.
-  Vec3 stands{};     ///< Its position when it is at its route's place.
-  Vec3 remainder{};  ///< Of its last step, as in `MoveState`.
+  std::uint8_t blackboard_size = 0;
+  std::array<BlackboardEntry, Blackboard::kMaxEntries> blackboard{};
+  // These are used only in a level with a navigator.
+  Vec3 standing_position{};  ///< The actor's position when it is at `route.place()`.
+  Vec3 remainder{};          ///< What was too small to apply of its last step, as in `MoveState`.
   Route route{};
 };
 

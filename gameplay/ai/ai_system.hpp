@@ -1,4 +1,4 @@
-// Gives each life of an AI pool a mind, and has each think once a tick.
+// Keeps an `AiState` for each active actor of an AI pool, and runs its behaviour tree once a tick.
 #pragma once
 
 #include "gameplay/ai/block_pool.hpp"
@@ -9,7 +9,7 @@
 
 namespace tidepool::detail {
 
-/// The most that one AI's block takes, whichever of these trees it runs.
+/// Returns the most memory, in bytes, that one AI needs for any of these trees.
 std::size_t largest_block(std::span<const Tree> trees);
 
 class AiSystem : public System {
@@ -23,10 +23,10 @@ class AiSystem : public System {
   [[nodiscard]] const std::vector<Tree>& trees() const { return trees_; }
   /// Each gives null if there is none.
   [[nodiscard]] const Tree* find_tree(std::string_view name) const;
-  [[nodiscard]] AiState* find_mind(ActorId id) const;
+  [[nodiscard]] AiState* find_state(ActorId id) const;
 
-  /// Between ticks. Every AI stops what it is doing. One that had its pool's tree gets its pool's new one, and so does
-  /// one whose own tree has gone.
+  /// Call it between ticks. Every AI stops what it is doing. An AI that had its pool's tree, or whose own tree no
+  /// longer exists, gets its pool's new tree.
   void replace_trees(std::vector<Tree> trees, const AiConfig& config);
 
   void after_rules() override;
@@ -45,23 +45,23 @@ class AiSystem : public System {
   struct PoolAiStates {
     bool thinks = false;
     const Tree* tree = nullptr;
-    Physique build{};
+    Footprint footprint{};
     std::uint32_t warm = 0;
-    std::uint32_t warm_blocks = 0;  ///< Of its tree.
+    std::uint32_t warm_blocks = 0;  ///< The memory blocks reserved for its tree.
     std::vector<AiState*> by_row{};
   };
 
   void take_trees(std::vector<Tree> trees, const AiConfig& config);
   void take_pools();
-  [[nodiscard]] std::vector<AiState*> active_minds() const;
-  [[nodiscard]] Physique physique_of(const PoolDesc& pool) const;
-  [[nodiscard]] AiState* mind_of(const Entity& entity) const;
+  [[nodiscard]] std::vector<AiState*> active_states() const;
+  [[nodiscard]] Footprint footprint_of(const PoolDesc& pool) const;
+  [[nodiscard]] AiState* state_of(const Entity& entity) const;
   [[nodiscard]] BlockPool& blocks_of(const Tree& tree) {
     return blocks_[static_cast<std::size_t>(&tree - trees_.data())];
   }
-  void think(AiState& mind);
-  /// Stops what is running, and leaves the mind with no tree.
-  void drop_tree(AiState& mind);
+  void think(AiState& ai);
+  /// Stops the running leaves, and leaves the AI with no tree.
+  void drop_tree(AiState& ai);
   void retire_ended();
 
   WorldState& world_;
@@ -71,10 +71,10 @@ class AiSystem : public System {
   std::vector<PoolSpacing> pool_spacings_;
   Steering steering_{world_};
   std::vector<BlockPool> blocks_;  ///< By tree.
-  BlockPool minds_{sizeof(AiState)};
+  BlockPool states_{sizeof(AiState)};
   std::vector<PoolAiStates> pools_;   ///< By number.
   std::vector<ActorPool*> thinking_;  ///< Every pool that is or was of AI.
-  /// Their leaves are still to be stopped, which the middle of a deactivation is no place for.
+  /// Deactivated AI whose leaves are still to be stopped. That is unsafe in the middle of a deactivation.
   Ring<AiState*> ended_;
 };
 

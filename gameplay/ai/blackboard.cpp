@@ -7,41 +7,41 @@
 namespace tidepool {
 namespace {
 
-detail::AiState::Note* find_note(detail::AiState* mind, std::uint64_t key) {
-  if (mind == nullptr) return nullptr;
-  for (detail::AiState::Note& note : std::span(mind->notes.data(), mind->note_count)) {
-    if (note.key == key) return &note;
+detail::AiState::BlackboardEntry* find_entry(detail::AiState* ai, std::uint64_t key) {
+  if (ai == nullptr) return nullptr;
+  for (detail::AiState::BlackboardEntry& entry : std::span(ai->blackboard.data(), ai->blackboard_size)) {
+    if (entry.key == key) return &entry;
   }
   return nullptr;
 }
 
 }  // namespace
 
-detail::AiState* Blackboard::living() const { return mind_ != nullptr && mind_->id == id_ ? mind_ : nullptr; }
+detail::AiState* Blackboard::living() const { return ai_ != nullptr && ai_->id == id_ ? ai_ : nullptr; }
 
-std::size_t Blackboard::size() const { return living() != nullptr ? mind_->note_count : 0; }
+std::size_t Blackboard::size() const { return living() != nullptr ? ai_->blackboard_size : 0; }
 
 bool Blackboard::read(std::uint64_t key, void* value, std::size_t bytes) const {
-  const auto* note = find_note(living(), key);
-  if (note != nullptr) std::memcpy(value, note->value.data(), bytes);
-  return note != nullptr;
+  const auto* entry = find_entry(living(), key);
+  if (entry != nullptr) std::memcpy(value, entry->value.data(), bytes);
+  return entry != nullptr;
 }
 
 bool Blackboard::write(std::uint64_t key, const void* value, std::size_t bytes) const {
-  auto* note = find_note(living(), key);
-  if (note == nullptr) {
-    if (living() == nullptr || mind_->note_count == kMaxEntries) return false;
-    note = &mind_->notes[mind_->note_count++];
-    note->key = key;
+  auto* entry = find_entry(living(), key);
+  if (entry == nullptr) {
+    if (living() == nullptr || ai_->blackboard_size == kMaxEntries) return false;
+    entry = &ai_->blackboard[ai_->blackboard_size++];
+    entry->key = key;
   }
-  std::memcpy(note->value.data(), value, bytes);
+  std::memcpy(entry->value.data(), value, bytes);
   return true;
 }
 
 bool Blackboard::remove(std::uint64_t key) const {
-  auto* note = find_note(living(), key);
-  if (note != nullptr) *note = mind_->notes[--mind_->note_count];
-  return note != nullptr;
+  auto* entry = find_entry(living(), key);
+  if (entry != nullptr) *entry = ai_->blackboard[--ai_->blackboard_size];
+  return entry != nullptr;
 }
 
 }  // namespace tidepool

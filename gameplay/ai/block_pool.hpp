@@ -1,4 +1,5 @@
-// Blocks of one size that never move. What is reserved is not touched until it is taken, so it costs no real memory.
+// Allocates fixed-size blocks that never move. Reserved blocks are not touched until taken, so they cost no real
+// memory.
 #pragma once
 
 #include <algorithm>
@@ -18,12 +19,12 @@ class BlockPool {
     auto* chunk = static_cast<std::byte*>(chunks_.emplace_back(::operator new(count* stride_)).get());
     capacity_ += count;
     free_.reserve(capacity_);
-    // They are taken after those that were there, and in the order in which they lie in memory.
+    // New blocks are taken after the existing ones, in address order.
     free_.insert(free_.begin(), count, nullptr);
     for (std::size_t i = 0; i < count; ++i) free_[count - 1 - i] = chunk + i * stride_;
   }
 
-  /// As its last user left it.
+  /// Returns a block, which is not cleared.
   std::byte* take() {
     if (free_.empty()) add(std::max<std::size_t>(capacity_ / 8, 16));
     std::byte* block = free_.back();

@@ -10,8 +10,8 @@
 namespace tidepool::detail {
 namespace {
 
-/// As shares of the spacing of a pair: where they notice each other, and the overlap that is let pass, so that a crowd
-/// comes to rest.
+/// As fractions of a pair's spacing: the distance at which they notice each other, and the overlap that is tolerated so
+/// that a crowd comes to rest.
 constexpr float kCrowdNotice = 1.25F, kCrowdSlack = 0.05F;
 
 std::size_t bucket_count_for(std::size_t bodies) { return std::bit_ceil(2 * bodies + 64); }
@@ -66,11 +66,11 @@ void Crowd::start_tick() {
 }
 
 std::size_t Crowd::find_contacts(const CrowdBody& self, std::uint32_t number, float reach, Contacts& found) const {
-  constexpr std::uint32_t kMostLooks = 64;  // In each cell, so that a heap costs no more than a crowd.
+  constexpr std::uint32_t kMostLooks = 64;  // For each cell, which bounds the cost when many AI pile up.
   constexpr float kStorey = 1.5F;
   const float half_cell = 2 * kCrowdNotice * widest_;
   const std::int64_t x = cell_of(self.position.x - half_cell), y = cell_of(self.position.y - half_cell);
-  // Gathered without a branch, which would be guessed wrong at every neighbour.
+  // Gathered without a branch, which would be mispredicted at every neighbour.
   std::array<std::uint32_t, std::size_t{4} * kMostLooks> near;
   std::size_t nears = 0;
   for (const std::uint32_t bucket :
@@ -100,22 +100,22 @@ Crowd::Contact Crowd::contact_with(const CrowdBody& self, std::uint32_t number, 
   Vec3 away = flat(self.position - body.position);
   const float gap = length(away) - spacing;
   if (length(away) < 1e-3F) {
-    // Two at one spot part along a line that both can work out.
+    // Two AI at the same position separate along a direction that both can compute.
     Random random(std::uint64_t{number} + other);
     away = random_point_near({}, number < other ? 1.0F : -1.0F, random);
   }
   away = normalized(away);
-  // Who is nearer to its goal goes first, so no ring of AI can wait for each other. One who comes the other way, or
-  // stands on the way, is pressed past instead, or a corridor would jam. Those who stand round the goal were first.
-  const bool has_way = body.wanted == Vec3{} ? self.left <= reach + 2 * spacing
-                                             : dot(body.wanted, self.wanted) > 0 && body.left < self.left;
+  // The AI nearer to its goal has right of way, so no cycle of AI can wait for each other. One that is oncoming or
+  // standing is pushed past instead, or a corridor would jam. Those standing round the goal got there first.
+  const bool has_right_of_way = body.wanted == Vec3{} ? self.left <= reach + 2 * spacing
+                                                      : dot(body.wanted, self.wanted) > 0 && body.left < self.left;
   return {.away = away,
           .overlap = -gap > kCrowdSlack * spacing ? -gap : 0,
           .room = std::max(0.0F, gap - dot(body.step, away)),
-          .has_way = has_way};
+          .has_right_of_way = has_right_of_way};
 }
 
-Crowd::Verdict Crowd::adjust(const CrowdBody& self, std::uint32_t number, float reach, float most_push) const {
+Crowd::Avoidance Crowd::adjust(const CrowdBody& self, std::uint32_t number, float reach, float most_push) const {
   Contacts found;
   const std::span contacts(found.data(), find_contacts(self, number, reach, found));
   if (contacts.empty()) return {self.wanted};
@@ -126,19 +126,20 @@ Crowd::Verdict Crowd::adjust(const CrowdBody& self, std::uint32_t number, float 
     push = push + contact.away * (0.4F * contact.overlap);
     const float excess = -dot(step, contact.away) - contact.room;
     if (excess <= 0) continue;
-    waits |= contact.has_way;
-    // Round the nearer side. Head on, all keep to the right.
+    waits |= contact.has_right_of_way;
+    // Go round the nearer side. Head on, everyone keeps to the right.
     Vec3 side{-contact.away.y, contact.away.x, 0};
     if (dot(side, self.wanted) < -0.05F * pace) side = -side;
-    step = no_longer_than(step + contact.away * (contact.has_way ? excess : excess / 2) + side * (excess / 2), pace);
+    step = no_longer_than(step + contact.away * (contact.has_right_of_way ? excess : excess / 2) + side * (excess / 2),
+                          pace);
   }
   const auto presses = [&](Vec3 tried) {
     return std::ranges::any_of(contacts, [&](const Contact& contact) {
-      return contact.has_way && -dot(tried, contact.away) > contact.room + 0.1F * pace;
+      return contact.has_right_of_way && -dot(tried, contact.away) > contact.room + 0.1F * pace;
     });
   };
-  // Going round one may have led into another. Then it tries along the back of the crowd, which would else be a queue.
-  // Each keeps to one hand, so that it does not dither.
+  // Avoiding one body may have led into another. Then try moving along the back of the crowd, which would otherwise
+  // form a queue. Each AI always picks the same side, so that it does not dither.
   if (presses(step)) {
     const Vec3 across = Vec3{self.wanted.y, -self.wanted.x, 0} * (self.keeps_left ? -0.7F : 0.7F);
     const std::array others{across, across - self.wanted * 0.4F};
@@ -146,7 +147,7 @@ Crowd::Verdict Crowd::adjust(const CrowdBody& self, std::uint32_t number, float 
     step = free != others.end() ? *free : Vec3{};
   }
   push = no_longer_than(push, most_push);
-  // One who need not wait is slowed by others, but never stopped.
+  // An AI that need not wait is slowed by others, but never stopped.
   if (const float back = -dot(push, step) - dot(step, step) / 2; !waits && back > 0) {
     push = push + step * (back / dot(step, step));
   }

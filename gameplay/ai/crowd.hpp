@@ -1,5 +1,5 @@
-// Keeps AI apart. Each looks at where the others were about to be at the end of the last tick, so the order in which
-// they think does not matter.
+// Local avoidance, which keeps AI apart. Each AI sees the others as they were at the end of the last tick, so the order
+// in which they think does not matter.
 #pragma once
 
 #include <array>
@@ -14,7 +14,7 @@ struct CrowdBody {
   Vec3 position{};
   float radius = 0;  ///< Half of its spacing.
   Vec3 wanted{};     ///< The step that it would take alone. Zero if it stands.
-  Vec3 step{};       ///< The one that it took.
+  Vec3 step{};       ///< The step that it took.
   float left = 0;    ///< Metres to its goal.
   bool keeps_left = false;
 };
@@ -23,29 +23,29 @@ class Crowd {
  public:
   static constexpr std::uint32_t kNobody = UINT32_MAX;
 
-  struct Verdict {
+  struct Avoidance {
     Vec3 step{};
-    bool crowded = false;  ///< Somebody is near.
+    bool crowded = false;  ///< Another body is near.
   };
 
   void reserve(std::size_t count);
-  /// Those added since the last call become the crowd.
+  /// Makes the bodies that were added since the last call the ones to avoid.
   void start_tick();
-  /// Gives the number by which it is known in the next tick.
+  /// Returns the body's index in the next tick.
   std::uint32_t add(const CrowdBody& body);
 
-  /// The step to take instead of `self.wanted`, which is what it gives when nobody is in the way. `reach` is how near
-  /// to its goal it must get, and `most_push` the metres by which others may move it.
-  [[nodiscard]] Verdict adjust(const CrowdBody& self, std::uint32_t number, float reach, float most_push) const;
+  /// Returns the step to take, which is `self.wanted` when nobody is in the way. `reach` is how near to its goal it
+  /// must get, and `most_push` the metres by which others may push it.
+  [[nodiscard]] Avoidance adjust(const CrowdBody& self, std::uint32_t number, float reach, float most_push) const;
 
  private:
   struct Contact {
-    Vec3 away{};           ///< Of length 1.
-    float overlap = 0;     ///< Beyond what is let pass.
-    float room = 0;        ///< Metres that may be walked toward it.
-    bool has_way = false;  ///< It may not be pressed on.
+    Vec3 away{};                    ///< A unit vector.
+    float overlap = 0;              ///< Metres beyond the tolerated overlap.
+    float room = 0;                 ///< Metres that may be walked toward it.
+    bool has_right_of_way = false;  ///< The other body goes first, and must not be pushed.
   };
-  /// What a look round reads of a body.
+  /// The part of a body that the neighbour search reads.
   struct Spot {
     float x = 0, y = 0, radius = 0;
     std::uint32_t body = 0;
@@ -61,10 +61,10 @@ class Crowd {
   std::vector<CrowdBody> bodies_;
   std::vector<CrowdBody> coming_;
   std::vector<Spot> spots_;             ///< In the order of their buckets.
-  std::vector<std::uint32_t> starts_;   ///< By bucket: its first spot. One more ends the last.
+  std::vector<std::uint32_t> starts_;   ///< The first spot of each bucket, and then the end of the last.
   std::vector<std::uint32_t> buckets_;  ///< By body.
   float cells_a_metre_ = 1;
-  float widest_ = 0;  ///< Of the radii.
+  float widest_ = 0;  ///< The largest radius.
 };
 
 }  // namespace tidepool::detail

@@ -1,4 +1,4 @@
-// How a game's trees and spawners are refused.
+// Error messages for mistakes in a game's trees and spawners.
 #pragma once
 
 #include <string>
@@ -9,12 +9,12 @@
 
 namespace tidepool::detail {
 
-/// Where a declaration is: in a file if it has an origin, else in what `owner` describes, such as `tree "Grunt"`.
+/// Makes an error that starts with `origin`, the place in a file, or else with `owner`, such as `tree "Grunt"`.
 Error fault_at(const std::string& origin, const std::string& owner, const std::string& message);
 
-/// `unknown noun "given" (did you mean "known"?), expected` and what there is.
+/// Returns `unknown noun "given" (did you mean "known"?), expected` followed by the known names.
 std::string unknown_name(std::string_view noun, std::string_view given, const WordList& known);
-/// As a game file has it, to the centimetre.
+/// Formats a point as in a game file, to the centimetre.
 std::string point_text(Vec3 point);
 std::string unknown_pool(std::string_view given, const Manifest& manifest);
 

@@ -61,7 +61,7 @@ struct FindTargetLeaf {
     World& world = agent.world();
     const ActorId had = memory.target;
     const ActorId shared = agent.blackboard().get(kTarget).value_or(ActorId());
-    // The rules, or another leaf, may have chosen one.
+    // The rules, or another leaf, may have chosen a target.
     if (shared && shared != had && can_find(agent, world.find(shared), radius)) {
       memory.target = shared;
     } else if (had && !will_do(agent, world.find(had), lose)) {
@@ -69,7 +69,7 @@ struct FindTargetLeaf {
     }
     if (!memory.target && world.tick() >= memory.next_search) {
       memory.target = search(agent);
-      // The first pause is cut short at random, or all that woke in one tick would search in the same ticks for ever.
+      // The first interval is shortened at random, so that AI activated together do not all search in the same ticks.
       memory.next_search = agent.tick_after(memory.next_search == 0 ? interval * world.random().unit() : interval);
     }
     if (memory.target) return memory.target == shared || agent.blackboard().set(kTarget, memory.target);
@@ -91,7 +91,7 @@ struct FindTargetLeaf {
            combat.hostile(agent.actor().id(), other->id());
   }
 
-  /// One that has been found is kept when it goes out of sight, or nobody would be chased round a corner.
+  /// Sight is needed only to find a target, not to keep it, or nobody would be chased round a corner.
   bool can_find(const Agent& agent, const std::optional<Actor>& other, float distance) const {
     return will_do(agent, other, distance) && (!sight || agent.sees(other->position()));
   }
@@ -178,7 +178,7 @@ struct AttackLeaf {
     }
   }
 
-  /// Strikes as soon as it is ready, and runs until it is again.
+  /// Strikes as soon as it is ready, and keeps running until it is ready again.
   Status tick(Agent& agent, Memory& memory) const {
     if (agent.starting()) memory.struck = false;
     const Tick now = agent.world().tick();
@@ -189,7 +189,7 @@ struct AttackLeaf {
       strike(agent, *target);
       memory = {.ready = agent.tick_after(interval), .struck = true};
     }
-    // It ends a tick early because a tree starts again only in the next, so that blows come just `interval` apart.
+    // End a tick early, since the tree restarts only in the next tick. Blows then come exactly `interval` apart.
     return now + 1 < memory.ready ? Status::running : Status::success;
   }
 
@@ -216,7 +216,7 @@ struct AttackLeaf {
     Combat& combat = agent.world().combat();
     agent.face(target.position());
     if (projectile) {
-      // A shot that its full pool refuses is lost, as a player's is. The tree may be for pools with other sockets too.
+      // A shot is lost if its pool is full, as a player's is. The socket may be missing, since pools can share a tree.
       WorldState& world = Internals::state(agent.world());
       if (!claim_room(*world.find_pool(projectile))) return;
       const PoolDesc& own = world.catalog().desc(world.find_pool(actor.pool())->archetype());

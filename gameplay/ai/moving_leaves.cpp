@@ -12,7 +12,7 @@ namespace {
 
 constexpr NumberRange kLeafSpeeds{0.01, 10'000};
 
-/// Which levels a tree will run in is not known, so a point has only to suit one.
+/// A tree may run in any level, so a point need only be walkable in one of them.
 void require_walkable(LeafParameters& given, std::string_view name, Vec3 point) {
   const GameConfig& game = given.game();
   const auto suits = [&](const LevelConfig& level) { return !level.navigator || Terrain(&level).place_for(point); };
@@ -53,7 +53,7 @@ struct Roaming {
     if (agent.world().tick() < paused_until) return Status::running;
     paused_until = 0;
     if (advance() && !loop) return Status::success;
-    // Setting off in this very tick spares clients a stop and a start at each corner.
+    // Setting off in the same tick saves sending clients a stop and a start at each corner.
     return agent.move_to(goal(), move) == Status::failure ? Status::failure : Status::running;
   }
 };
@@ -177,7 +177,7 @@ struct FleeLeaf {
   }
 
  private:
-  /// The farthest from the threat of the place that it has, where running straight away ends, and a few others.
+  /// Returns the point farthest from the threat among the current refuge, the one straight ahead and a few random ones.
   [[nodiscard]] Vec3 find_refuge(const Agent& agent, Vec3 threat, Vec3 away, Vec3 best) const {
     constexpr int kLooks = 6;
     const Terrain terrain = terrain_of(agent);
@@ -191,7 +191,7 @@ struct FleeLeaf {
     for (int i = 0; i <= kLooks; ++i) {
       const NavPoint place = i == 0 ? navigator.walk(*here, here->position + away * distance)
                                     : navigator.random_point(*here, distance, agent.world().random());
-      // By a margin, or it would dither.
+      // A new point must be better by a margin, or the AI would dither.
       if (worth(place.position) > 1.1F * worth(best)) best = terrain.ground_at(place);
     }
     return best;

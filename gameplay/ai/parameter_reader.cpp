@@ -118,14 +118,14 @@ void ParameterReader::refuse(std::string_view name, const std::string& message) 
   refusal_ = fault_at(origin, owner_, printable(node_.name) + ": " + message);
 }
 
-bool ParameterReader::refuse_value(std::string_view name, const TreeValue& value, const std::string& right) {
+bool ParameterReader::refuse_value(std::string_view name, const TreeValue& value, const std::string& expected) {
   const char* verb = &value == &find(name)->value ? " is " : " holds ";
-  refuse(name, printable(name) + verb + describe_parameter(value) + ", expected " + right);
+  refuse(name, printable(name) + verb + describe_parameter(value) + ", expected " + expected);
   return false;
 }
 
 Result<void> ParameterReader::finish() const {
-  // A slip in a name comes first, since it may be why another parameter seems to be missing.
+  // Report a misspelt name first, since it may be why another parameter seems to be missing.
   for (const TreeParameter& given : node_.parameters) {
     const bool known = std::ranges::count(asked_, given.name) > 0;
     if (known && find(given.name) == &given) continue;

@@ -1,4 +1,4 @@
-// The parameters of one node, as they are asked for, and the first thing that is wrong with them.
+// Gives a leaf the parameters of its node, and records the first mistake in them.
 #pragma once
 
 #include "tidepool/game_config.hpp"
@@ -14,11 +14,11 @@ class ParameterReader {
 
   [[nodiscard]] const GameConfig& game() const { return game_; }
 
-  /// Declares it. Null if the node does not give it.
+  /// Marks the name as known, and returns its value. Null if the node does not give it.
   const TreeValue* ask(std::string_view name);
   void refuse(std::string_view name, const std::string& message);
-  /// `name is value, expected right`. Gives false.
-  bool refuse_value(std::string_view name, const TreeValue& value, const std::string& right);
+  /// Records the error `<name> is <value>, expected <expected>`, and returns false.
+  bool refuse_value(std::string_view name, const TreeValue& value, const std::string& expected);
 
   /// Fails with the first refusal, or for a parameter that nobody asked for or that is given twice.
   Result<void> finish() const;

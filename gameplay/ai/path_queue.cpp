@@ -8,21 +8,21 @@ namespace tidepool::detail {
 void PathQueue::serve(const Terrain& terrain) {
   credit_ = std::min<std::int64_t>(credit_, 0) + std::max(terrain.config().search_budget, 1U);
   while (credit_ > 0 && !waiting_.empty()) {
-    const auto [mind, id] = waiting_.front();
+    const auto [ai, id] = waiting_.front();
     waiting_.pop_front();
-    if (mind->id != id) continue;
-    mind->awaits_path = false;
-    // For what it wants by now.
-    const bool wanted = mind->wish.options.speed > 0 && mind->route.place();
-    if (wanted && !mind->route.leads_to(mind->wish.goal)) search(terrain, mind->route, mind->wish.goal);
+    if (ai->id != id) continue;
+    ai->awaits_path = false;
+    // Search for its current goal, which may have changed while it waited.
+    const bool wanted = ai->request.options.speed > 0 && ai->route.place();
+    if (wanted && !ai->route.leads_to(ai->request.goal)) search(terrain, ai->route, ai->request.goal);
   }
 }
 
-void PathQueue::ask(const Terrain& terrain, AiState& mind, Vec3 goal) {
+void PathQueue::ask(const Terrain& terrain, AiState& ai, Vec3 goal) {
   if (credit_ > 0) {
-    search(terrain, mind.route, goal);
-  } else if (!std::exchange(mind.awaits_path, true)) {
-    waiting_.push_back({&mind, mind.id});
+    search(terrain, ai.route, goal);
+  } else if (!std::exchange(ai.awaits_path, true)) {
+    waiting_.push_back({&ai, ai.id});
   }
 }
 
@@ -36,13 +36,13 @@ void PathQueue::clear() {
 void PathQueue::search(const Terrain& terrain, Route& route, Vec3 goal) {
   // Finding the goal's place costs about as much as looking at this many polygons.
   constexpr std::int64_t kWorkToLocate = 8;
-  constexpr double kSecondsToBelieve = 1;
+  constexpr double kDeadEndSeconds = 1;
   Route::Corners corners;
   PathFound found;
   if (const auto end = terrain.place_for(goal)) found = terrain.navigator()->find_path(*route.place(), *end, corners);
   credit_ -= kWorkToLocate + found.work;
   if (found.end == PathEnd::no_way || found.corners == 0) {
-    route.note_dead_end(goal, world_.tick() + world_.to_ticks(kSecondsToBelieve));
+    route.note_dead_end(goal, world_.tick() + world_.to_ticks(kDeadEndSeconds));
   } else {
     route.take(goal, corners, found);
   }

@@ -11,17 +11,17 @@ class PathQueue {
  public:
   explicit PathQueue(const WorldState& world) : world_(world) {}
 
-  /// Once a tick, before any AI thinks: searches for those that wait, while the budget lasts.
+  /// Runs queued searches while the budget lasts. Call it once a tick, before any AI thinks.
   void serve(const Terrain& terrain);
-  /// Searches at once if it can, and else queues the mind. Its route must have a place.
-  void ask(const Terrain& terrain, AiState& mind, Vec3 goal);
+  /// Searches at once if the budget allows, and otherwise queues the AI. Its route must have a place.
+  void ask(const Terrain& terrain, AiState& ai, Vec3 goal);
   void clear();
   void reserve(std::size_t count);
 
  private:
-  /// A mind's block outlives it, and may have gone to another.
+  /// The id is kept too, since the `AiState` may have been reused for another actor.
   struct Waiting {
-    AiState* mind = nullptr;
+    AiState* ai = nullptr;
     ActorId id{};
   };
 
@@ -29,7 +29,7 @@ class PathQueue {
 
   const WorldState& world_;
   Ring<Waiting> waiting_;
-  std::int64_t credit_ = 0;  ///< A search is never cut short, so what it overspends comes out of the next ticks.
+  std::int64_t credit_ = 0;  ///< A search is never cut short, so what it overspends is taken from later ticks.
 };
 
 }  // namespace tidepool::detail

@@ -23,7 +23,7 @@ struct WaitLeaf {
   }
 };
 
-/// No condition, or the dice would be thrown again in every tick of what comes after it.
+/// This is not a condition, or it would be rolled again in every tick while a later sibling runs.
 struct ChanceLeaf {
   double probability = 0.5;
 

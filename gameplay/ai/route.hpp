@@ -15,24 +15,24 @@ class Route {
 
   /// Where the AI is, once its velocity has moved it. Unset until it first needs to know.
   [[nodiscard]] const std::optional<NavPoint>& place() const { return place_; }
-  /// Forgets all that was known from where it was.
+  /// Moves it to a new place, and forgets its path and dead ends.
   void put_at(const std::optional<NavPoint>& place);
 
-  /// Takes the answer to a search from `place()`.
+  /// Stores the result of a search from `place()`.
   void take(Vec3 goal, const Corners& corners, const PathFound& found);
   void note_dead_end(Vec3 goal, Tick until);
   [[nodiscard]] bool is_dead_end(Vec3 goal, Tick now) const;
 
-  /// Whether it is within `slack` of as near to the goal as it can get.
+  /// Whether the AI is within `slack` of the nearest that it can get to the goal.
   [[nodiscard]] bool has_ended_at(Vec3 goal, float slack) const;
-  /// Whether no new search is needed.
+  /// Whether the path still leads to the goal, so that no new search is needed.
   [[nodiscard]] bool leads_to(Vec3 goal) const;
-  /// Whether it is better than standing, while a search waits for its turn.
+  /// Whether following the path is better than standing still while a search is queued.
   [[nodiscard]] bool leads_toward(Vec3 goal) const;
-  /// Metres.
+  /// The metres that are left to walk.
   [[nodiscard]] float left() const;
 
-  /// Toward the next corner, which it never passes within a tick, so that it cuts none. It must lead somewhere.
+  /// Returns a step toward the next corner. It never overshoots, so no corner is cut. There must be a path.
   [[nodiscard]] Vec3 next_step(float pace, float reach) const;
   /// `step` is what was tried, and `place` where that ended.
   void advance(Vec3 step, const NavPoint& place, bool crowded);
@@ -51,10 +51,10 @@ class Route {
   float beyond_ = 0;  ///< Metres from the next corner to the goal.
   std::uint8_t count_ = 0;
   std::uint8_t next_ = 0;
-  std::uint8_t snags_ = 0;  ///< Steps that a wall has spoiled since the search.
+  std::uint8_t blocked_steps_ = 0;  ///< The steps that a wall has deflected since the search.
   bool complete_ = false;
   Corners corners_{};
-  /// Several, since a selector tries each of its failing branches again in every tick.
+  /// Goals that could not be reached. There are several, since a selector retries each failing branch in every tick.
   std::array<DeadEnd, 4> dead_ends_{};
 };
 

@@ -41,7 +41,7 @@ std::optional<NavPoint> SpawnSite::place_under(Vec3 point) const {
   // The navmesh stops short of walls by up to this.
   const float margin = config.agent_radius + 2 * config.cell_size;
   const auto place = terrain_.place_for(point, margin);
-  // Not the top of a low wall that the point is in.
+  // Reject the top of a low wall that contains the point.
   return place && place->position.z <= point.z + config.max_climb + config.cell_height ? place : std::nullopt;
 }
 

@@ -1,4 +1,4 @@
-// Where one spawner puts its actors, in one level.
+// Picks the positions at which one spawner puts its actors, in one level.
 #pragma once
 
 #include "gameplay/ai/terrain.hpp"
@@ -13,9 +13,9 @@ class SpawnSite {
   /// The spawner must outlive it.
   SpawnSite(const SpawnerDesc& spawner, const Terrain& terrain);
 
-  /// What is off the navmesh, if anything.
+  /// Describes the spawn point or area that is off the navmesh, if there is one.
   [[nodiscard]] const std::optional<std::string>& flaw() const { return flaw_; }
-  /// For the actor that is `turn`th, from zero, of a pool with that shape.
+  /// Returns the position for actor number `turn`, counted from zero, of a pool with that shape.
   [[nodiscard]] Vec3 position(std::size_t turn, const Shape& shape, Random& random) const;
 
  private:
@@ -25,7 +25,7 @@ class SpawnSite {
 
   const SpawnerDesc* spawner_;
   Terrain terrain_;
-  /// One for each point, or a sample of the area to fall back on. None where there is no navmesh to keep to.
+  /// One for each spawn point, or a fallback sample of the area. Empty if the navmesh is not used.
   std::vector<NavPoint> places_;
   std::optional<std::string> flaw_;
 };

@@ -28,7 +28,7 @@ void Spawner::begin_match() {
   respawns_.clear();
 }
 
-void Spawner::succeed(const Spawner& former) {
+void Spawner::take_over(const Spawner& former) {
   alive_ = former.alive_;
   held_ = former.held_;
   scale_ = former.scale_;
@@ -39,7 +39,7 @@ Tick Spawner::ticks(double seconds) const { return seconds > 0 ? world_.to_ticks
 
 std::uint32_t Spawner::scaled(std::uint32_t count) const {
   const double factor = scale_ * grown_;
-  // The allowance keeps 10 times 1.1 from rounding up to 12, even if it was a float.
+  // The epsilon keeps 10 times 1.1 from rounding up to 12, even if 1.1 was a float.
   return static_cast<std::uint32_t>(std::min<double>(std::ceil(count * factor * (1 - 1e-7)), limits::kMaxSpawnCount));
 }
 
@@ -118,13 +118,13 @@ Transform Spawner::next_place(const Shape& shape) {
 void Spawner::count_spawned() {
   ++alive_;
   ++spawned_;
-  // The interval runs from the last actor that came, so a batch that finds no room stays due.
+  // The interval runs from the last actor that was spawned, so a batch that finds no room stays due.
   wait_ = ticks(plan().interval);
 }
 
 void Spawner::count_gone(Cause cause) {
   --alive_;
-  // What the rules cleared away was not beaten, and nobody has earned a rest.
+  // Actors that the rules cleared were not defeated, so they start no respawn delay.
   if (desc_.respawn_delay > 0 && cause != Cause::cleared)
     respawns_.push_back(world_.tick() + ticks(desc_.respawn_delay));
 }

@@ -1,4 +1,4 @@
-// One spawner's counts and clocks. It says what is due, and `SpawnerSystem` does it.
+// One spawner's counters and timers. It decides what is due, and `SpawnerSystem` activates the actors.
 #pragma once
 
 #include "common/base/ring.hpp"
@@ -25,17 +25,17 @@ class Spawner {
   void set_running(bool running) { running_ = running && in_its_level_; }
   void set_scale(double scale);
   void restart();
-  /// Makes it as new, in the present level. None of its actors may be active.
+  /// Resets it for the current level. None of its actors may be active.
   void begin_match();
-  /// For one that is new: takes over the actors of the one that it replaces, and what the rules had told that one.
-  void succeed(const Spawner& former);
+  /// After a reload, takes over the actors of the spawner that it replaces, and what the rules had set on that one.
+  void take_over(const Spawner& former);
 
-  /// Each takes that step if it is due, and says whether it was.
+  /// Each takes that step if it is due, and returns whether it did.
   bool clear_wave();
   bool start_wave();
   /// How many actors to spawn now.
   std::uint32_t due_batch();
-  /// Whether one more may come. Callbacks can change that within a batch.
+  /// Whether one more actor may be spawned. Callbacks can change that within a batch.
   [[nodiscard]] bool has_room() const;
   Transform next_place(const Shape& shape);
   void count_spawned();
@@ -58,17 +58,17 @@ class Spawner {
   std::size_t level_ = 0;
   bool in_its_level_ = false;
   bool running_ = false;
-  bool held_ = false;  ///< By a scale of zero, which leaves the wave at the size that it had.
+  bool held_ = false;  ///< Paused by a scale of zero, which leaves the wave at the size that it had.
   bool pool_full_ = false;
   Stage stage_ = Stage::waiting;
   double scale_ = 1;
   double grown_ = 1;
-  Tick wait_ = 0;  ///< Ticks of going until the next wave or batch.
+  Tick wait_ = 0;  ///< Running ticks until the next wave or batch.
   std::uint32_t wave_ = 0;
   std::uint32_t alive_ = 0;
   std::uint64_t spawned_ = 0;
   std::size_t next_point_ = 0;
-  Ring<Tick> respawns_;  ///< When the places of those that have gone come free, soonest first.
+  Ring<Tick> respawns_;  ///< When each deactivated actor stops counting towards `max_alive`, soonest first.
 };
 
 }  // namespace tidepool::detail

@@ -1,4 +1,4 @@
-// Every check of a spawner, for game files and C++ alike.
+// Validates a game's spawners, whether they come from a file or from C++.
 #pragma once
 
 #include "tidepool/game_config.hpp"

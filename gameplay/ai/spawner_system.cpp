@@ -21,7 +21,7 @@ void SpawnerSystem::declare(const std::vector<SpawnerDesc>& descs, std::span<con
       makers.resize(std::max<std::size_t>(makers.size(), world_.catalog().desc(pool).size));
     }
     if (same == former.end()) continue;
-    made.succeed(*same);
+    made.take_over(*same);
     hand_over(*same, &made);
     former.erase(same);
   }
@@ -49,7 +49,7 @@ void SpawnerSystem::on_deactivated(Entity& actor) {
   maker->count_gone(actor.cause);
 }
 
-/// After a reload its actors may be of pools that its waves name no more.
+/// Searches every pool, since after a reload a spawner may have actors in pools that its waves do not name.
 void SpawnerSystem::despawn(const Spawner& spawner) {
   for (std::size_t number = 0; number < makers_.size() && spawner.state().alive > 0; ++number) {
     if (makers_[number].empty()) continue;
@@ -59,15 +59,15 @@ void SpawnerSystem::despawn(const Spawner& spawner) {
   }
 }
 
-void SpawnerSystem::tell(WaveNews news, const Spawner& spawner) {
-  wave_listeners_.call(static_cast<std::uint64_t>(news), spawner.wave());
+void SpawnerSystem::notify(WaveEventKind kind, const Spawner& spawner) {
+  wave_listeners_.call(static_cast<std::uint64_t>(kind), spawner.wave());
 }
 
 /// Each step is taken at most once a tick, so no callback can keep a tick from ending.
 void SpawnerSystem::after_rules() {
   for (Spawner& spawner : spawners_) {
-    if (spawner.clear_wave()) tell(WaveNews::cleared, spawner);
-    if (spawner.start_wave()) tell(WaveNews::started, spawner);
+    if (spawner.clear_wave()) notify(WaveEventKind::cleared, spawner);
+    if (spawner.start_wave()) notify(WaveEventKind::started, spawner);
     for (std::uint32_t left = spawner.due_batch(); left > 0 && spawner.has_room(); --left) {
       const bool spawned = spawn_one(spawner);
       spawner.set_pool_full(!spawned);

@@ -1,4 +1,4 @@
-// Runs the spawners, and knows which actor is whose.
+// Runs the spawners, and tracks which spawner made each actor.
 #pragma once
 
 #include <list>
@@ -10,13 +10,13 @@ namespace tidepool::detail {
 
 class SpawnerSystem : public System {
  public:
-  enum class WaveNews : std::uint8_t { started, cleared };
+  enum class WaveEventKind : std::uint8_t { started, cleared };
 
   SpawnerSystem(WorldState& world, const std::vector<SpawnerDesc>& descs) : world_(world) { declare(descs, {}); }
   static SpawnerSystem& of(const WorldState& world) { return world.system<SpawnerSystem>(SystemSlot::spawners); }
 
-  /// Between ticks: these are the spawners from now on. One that is there already goes on as it is, unless it is
-  /// `changed`. The actors of one that goes live on.
+  /// Replaces the spawners; call it between ticks. An existing one keeps its state unless it is in `changed`. The
+  /// actors of a removed spawner stay active.
   void declare(const std::vector<SpawnerDesc>& descs, std::span<const std::string> changed);
 
   [[nodiscard]] Spawners& front() { return front_; }
@@ -26,8 +26,8 @@ class SpawnerSystem : public System {
   [[nodiscard]] Spawner* maker_of(const Entity& entity) const;
   void despawn(const Spawner& spawner);
 
-  Subscription listen(WaveNews news, std::function<void(const WaveEvent&)> callback) {
-    return wave_listeners_.add(static_cast<std::uint64_t>(news), std::move(callback));
+  Subscription listen(WaveEventKind kind, std::function<void(const WaveEvent&)> callback) {
+    return wave_listeners_.add(static_cast<std::uint64_t>(kind), std::move(callback));
   }
   Subscription listen(std::function<void(const SpawnEvent&)> callback) {
     return spawn_listeners_.add(0, std::move(callback));
@@ -39,14 +39,14 @@ class SpawnerSystem : public System {
 
  private:
   void hand_over(const Spawner& former, Spawner* next);
-  void tell(WaveNews news, const Spawner& spawner);
-  /// False if the pool refuses.
+  void notify(WaveEventKind kind, const Spawner& spawner);
+  /// Returns false if the pool refuses the activation.
   bool spawn_one(Spawner& spawner);
 
   WorldState& world_;
   Spawners front_{*this};
   std::list<Spawner> spawners_;
-  std::vector<std::vector<Spawner*>> makers_;  ///< By pool number, then row. Null but for active actors.
+  std::vector<std::vector<Spawner*>> makers_;  ///< By pool number, then row. Null for inactive actors.
   Listeners<WaveEvent> wave_listeners_;
   Listeners<SpawnEvent> spawn_listeners_;
 };

@@ -67,11 +67,11 @@ Result<void> Spawners::set_scale(std::string_view spawner, double scale) {
 }
 
 Subscription Spawners::on_wave_start(std::function<void(const WaveEvent&)> callback) {
-  return system_.listen(SpawnerSystem::WaveNews::started, std::move(callback));
+  return system_.listen(SpawnerSystem::WaveEventKind::started, std::move(callback));
 }
 
 Subscription Spawners::on_wave_cleared(std::function<void(const WaveEvent&)> callback) {
-  return system_.listen(SpawnerSystem::WaveNews::cleared, std::move(callback));
+  return system_.listen(SpawnerSystem::WaveEventKind::cleared, std::move(callback));
 }
 
 Subscription Spawners::on_spawn(std::function<void(const SpawnEvent&)> callback) {

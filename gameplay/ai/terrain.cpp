@@ -22,7 +22,7 @@ Vec3 Terrain::dropped(Vec3 point, float rise, float depth) const {
 
 std::optional<NavPoint> Terrain::place_for(Vec3 point, float reach) const {
   constexpr float kNear = 0.5F, kRise = 0.1F;
-  // From the ground, or the top of a low wall would be nearer to one who leans on it than the floor is.
+  // Search from the ground. Otherwise the top of a low wall could be nearer than the floor to an AI that stands by it.
   point = dropped(point, kRise, kReach + config().agent_height);
   const auto near = navigator()->locate(point, std::min(kNear, reach));
   return near || reach <= kNear ? near : navigator()->locate(point, reach);

@@ -1,4 +1,4 @@
-// All that AI and spawners ask of a level, through its geometry and its navigator alone.
+// The ground, line-of-sight and navmesh queries that AI and spawners make of the current level.
 #pragma once
 
 #include "tidepool/level_config.hpp"
@@ -13,7 +13,7 @@ float lift_of(const Shape& shape);
 
 class Terrain {
  public:
-  /// Metres from a goal, or from an AI that has been put somewhere, to the place that stands for it.
+  /// How far from a point to search for the navmesh, in metres.
   static constexpr float kReach = 3;
 
   /// Null is an open field. The level must outlive it.
@@ -23,18 +23,18 @@ class Terrain {
   /// Null where AI walk in straight lines.
   [[nodiscard]] Navigator* navigator() const { return level_ != nullptr ? level_->navigator.get() : nullptr; }
   [[nodiscard]] const LevelGeometry* geometry() const { return level_ != nullptr ? level_->geometry.get() : nullptr; }
-  /// Whether nothing of the level is on the line.
+  /// Whether no level geometry is between the two points.
   [[nodiscard]] bool is_clear(Vec3 from, Vec3 to) const;
   [[nodiscard]] const NavigationConfig& config() const;
 
   // These need a navigator.
-  /// Where to stand for a point, which may be in the air.
+  /// Returns the nearest place to stand under a point, which may be in the air.
   [[nodiscard]] std::optional<NavPoint> place_for(Vec3 point, float reach = kReach) const;
-  /// A navmesh's heights are rough, and the geometry's exact.
+  /// Returns the place at the geometry's exact height, since a navmesh's heights are approximate.
   [[nodiscard]] Vec3 ground_at(const NavPoint& place) const;
 
  private:
-  /// The point itself if there is no ground within `depth` of `rise` above it.
+  /// Casts a ray down for `depth` from `rise` above the point. Returns the point itself if there is no ground.
   [[nodiscard]] Vec3 dropped(Vec3 point, float rise, float depth) const;
 
   const LevelConfig* level_;

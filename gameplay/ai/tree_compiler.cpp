@@ -56,7 +56,7 @@ class TreeCompiler {
  public:
   explicit TreeCompiler(const GameConfig& game) : game_(game), names_(kBranchNames.begin(), kBranchNames.end()) {}
 
-  /// They must outlive this.
+  /// `leaves` must outlive the compiler.
   Result<void> learn(const Leaves& leaves) {
     for (const Leaves::Entry& entry : leaves.entries()) {
       const std::string title = "leaf " + quote(entry.name);
@@ -157,9 +157,9 @@ class TreeCompiler {
     }
     const std::size_t bytes = tree_.statuses + tree_.nodes.size();
     if (bytes > limits::kMaxTreeMemory) return too_much("bytes of memory", limits::kMaxTreeMemory);
-    tree_.fresh.resize(bytes);
+    tree_.initial_memory.resize(bytes);
     for (const Node& node : tree_.nodes) {
-      if (node.leaf) node.leaf->make_memory(&tree_.fresh[node.memory]);
+      if (node.leaf) node.leaf->make_memory(&tree_.initial_memory[node.memory]);
     }
     return {};
   }

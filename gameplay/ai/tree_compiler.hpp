@@ -1,4 +1,4 @@
-// From trees as data to trees that run. Every check of a tree is here, for game files and C++ alike.
+// Validates and compiles a game's behaviour trees, whether they come from a file or from C++.
 #pragma once
 
 #include "gameplay/ai/tree.hpp"
@@ -6,7 +6,7 @@
 
 namespace tidepool::detail {
 
-/// Each of the game's trees, in order, over the stock leaves and `own`. Also checks which pool has which.
+/// Compiles each of the game's trees, in order, with the stock leaves and `own`. Also checks each pool's tree.
 /// Fails with `bad_declaration`.
 Result<std::vector<Tree>> compile_trees(const GameConfig& game, const Leaves& own);
 

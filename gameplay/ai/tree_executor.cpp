@@ -8,11 +8,11 @@ namespace tidepool::detail {
 static_assert(static_cast<int>(Status::failure) == 0, "a fresh block is zeros, and nothing in it is running");
 
 Status TreeExecutor::run(std::uint32_t index) {
-  // A leaf may end its own life, and then no other is ticked.
-  if (!mind_.entity->active) return Status::failure;
+  // A leaf may deactivate its own actor, and then no other leaf is ticked.
+  if (!ai_.entity->active) return Status::failure;
   const Node& node = nodes_[index];
   const bool was_running = is_running(index);
-  const MoveWish wish_before = mind_.wish;
+  const MoveRequest request_before = ai_.request;
   Status status = Status::failure;
   switch (node.kind) {
     case NodeKind::sequence:
@@ -35,14 +35,14 @@ Status TreeExecutor::run(std::uint32_t index) {
       break;
     case NodeKind::leaf:
       agent_.starting_ = !was_running;
-      call_game([&] { status = node.leaf->tick(agent_, mind_.block + node.memory); });
+      call_game([&] { status = node.leaf->tick(agent_, ai_.block + node.memory); });
       break;
   }
   statuses_[index] = static_cast<std::byte>(status);
   if (status == Status::running) return status;
   if (was_running || node.kind == NodeKind::parallel) halt(index + 1, node.end);
-  // So a branch that is tried and fails leaves the actor on its way.
-  mind_.wish = wish_before;
+  // Restore the move request, so that a branch that is tried and fails does not change where the actor goes.
+  ai_.request = request_before;
   return status;
 }
 
@@ -107,16 +107,16 @@ Status TreeExecutor::run_cooldown(std::uint32_t index) {
 }
 
 void TreeExecutor::halt(std::uint32_t first, std::uint32_t end) {
-  const MoveWish wish_before = mind_.wish;
+  const MoveRequest request_before = ai_.request;
   for (std::uint32_t index = first; index < end; ++index) {
     if (!is_running(index)) continue;
     statuses_[index] = static_cast<std::byte>(Status::failure);
     const Node& node = nodes_[index];
     if (node.kind == NodeKind::cooldown) counter(index) = agent_.tick_after(node.seconds);
     agent_.starting_ = false;
-    if (node.kind == NodeKind::leaf) call_game([&] { node.leaf->stop(agent_, mind_.block + node.memory); });
+    if (node.kind == NodeKind::leaf) call_game([&] { node.leaf->stop(agent_, ai_.block + node.memory); });
   }
-  mind_.wish = wish_before;
+  ai_.request = request_before;
 }
 
 std::uint32_t TreeExecutor::running_child(std::uint32_t index) const {
@@ -128,7 +128,7 @@ std::uint32_t TreeExecutor::running_child(std::uint32_t index) const {
 }
 
 Tick& TreeExecutor::counter(std::uint32_t index) const {
-  return *reinterpret_cast<Tick*>(mind_.block + nodes_[index].memory);
+  return *reinterpret_cast<Tick*>(ai_.block + nodes_[index].memory);
 }
 
 }  // namespace tidepool::detail

@@ -1,4 +1,4 @@
-// One tick of one life's tree: what each kind of node does.
+// Runs one AI's behaviour tree for one tick.
 #pragma once
 
 #include "gameplay/ai/ai_state.hpp"
@@ -7,12 +7,9 @@ namespace tidepool::detail {
 
 class TreeExecutor {
  public:
-  /// The mind must have a tree.
-  TreeExecutor(World& world, AiState& mind)
-      : agent_(world, mind),
-        mind_(mind),
-        nodes_(mind.tree->nodes.data()),
-        statuses_(mind.block + mind.tree->statuses) {}
+  /// The AI must have a tree.
+  TreeExecutor(World& world, AiState& ai)
+      : agent_(world, ai), ai_(ai), nodes_(ai.tree->nodes.data()), statuses_(ai.block + ai.tree->statuses) {}
 
   /// Ticks the root. One that has ended starts again.
   void think() { run(0); }
@@ -31,14 +28,14 @@ class TreeExecutor {
   /// Stops what is running among these nodes.
   void halt(std::uint32_t first, std::uint32_t end);
 
-  /// Zero, which is no child, if none is running.
+  /// Returns zero, which is never a child's index, if no child is running.
   [[nodiscard]] std::uint32_t running_child(std::uint32_t index) const;
   [[nodiscard]] Status status_of(std::uint32_t index) const { return static_cast<Status>(statuses_[index]); }
   /// The memory of a repeat or a cooldown.
   [[nodiscard]] Tick& counter(std::uint32_t index) const;
 
   Agent agent_;
-  AiState& mind_;
+  AiState& ai_;
   const Node* nodes_;
   std::byte* statuses_;
 };

@@ -1,4 +1,4 @@
-// What stands between the world and Recast and Detour: their axes, and their ways of freeing things.
+// Adapters for Recast and Detour: conversion to their axes, and smart pointers for their objects.
 #pragma once
 
 #include <DetourNavMesh.h>
@@ -10,7 +10,7 @@
 
 namespace tidepool::detail {
 
-/// Y is up. The axes are turned and not mirrored, so triangles keep their fronts.
+/// Recast has Y up. The axes are rotated and not mirrored, so triangles keep their winding.
 using RecastPoint = std::array<float, 3>;
 constexpr RecastPoint to_recast(Vec3 point) { return {point.y, point.z, point.x}; }
 constexpr Vec3 from_recast(const float* point) { return {point[2], point[0], point[1]}; }

@@ -21,7 +21,7 @@ Islands::Islands(dtNavMesh& mesh, const Tiling& tiling) : mesh_(mesh) {
   for (const dtPolyRef first : all) {
     if (islands_[index_of(first)] != 0) continue;
     const std::vector<dtPolyRef> island = flood(first);
-    // All of it, since what is under a bridge that has no underside looks buried too.
+    // Require every polygon to be buried, since the floor under a bridge with no underside looks buried too.
     if (std::ranges::all_of(island, is_buried)) {
       for (const dtPolyRef polygon : island) mesh.setPolyFlags(polygon, 0);
     } else {

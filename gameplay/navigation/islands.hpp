@@ -1,4 +1,4 @@
-// Which polygons of a navmesh are joined, so that no search is needed to learn that there is no way.
+// The connected components of a navmesh, which show without a search that a goal cannot be reached.
 #pragma once
 
 #include "gameplay/navigation/detour.hpp"
@@ -8,13 +8,13 @@ namespace tidepool::detail {
 
 class Islands {
  public:
-  /// Recast sees only surfaces, so it finds floor inside a tall box. This takes the flags off such islands.
+  /// Recast sees only surfaces, so it finds floor inside a tall box. This marks such islands as not walkable.
   Islands(dtNavMesh& mesh, const Tiling& tiling);
 
-  /// False if all were inside something.
+  /// False if every island was inside a solid.
   [[nodiscard]] bool any() const { return any_; }
-  /// Detour gives an edge between tiles at most four links, so more neighbours are joined one way only. This is a place
-  /// where that is so, if there is one.
+  /// Detour gives an edge between tiles at most four links, so further neighbours are linked in one direction only.
+  /// Returns a place where that happened, if there is one.
   [[nodiscard]] std::optional<Vec3> one_way() const { return one_way_; }
   [[nodiscard]] bool joined(dtPolyRef one, dtPolyRef other) const {
     return islands_[index_of(one)] == islands_[index_of(other)];
@@ -24,7 +24,7 @@ class Islands {
   [[nodiscard]] std::size_t index_of(dtPolyRef polygon) const {
     return firsts_[mesh_.decodePolyIdTile(polygon)] + mesh_.decodePolyIdPoly(polygon);
   }
-  /// Gives all that are joined to it.
+  /// Returns every polygon that is connected to `first`.
   std::vector<dtPolyRef> flood(dtPolyRef first);
   [[nodiscard]] bool leads_to(dtPolyRef from, dtPolyRef to) const;
   [[nodiscard]] Vec3 middle_of(dtPolyRef polygon) const;

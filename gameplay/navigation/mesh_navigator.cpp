@@ -55,14 +55,14 @@ std::optional<NavPoint> MeshNavigator::locate(Vec3 point, float reach) {
 }
 
 bool MeshNavigator::is_straight(const NavPoint& from, const NavPoint& to, std::uint32_t& work) {
-  float share = 0;
+  float fraction = 0;
   RecastPoint normal{};
   int count = 0;
-  query_->raycast(polygon_of(from), to_recast(from.position).data(), to_recast(to.position).data(), &filter_, &share,
+  query_->raycast(polygon_of(from), to_recast(from.position).data(), to_recast(to.position).data(), &filter_, &fraction,
                   normal.data(), corridor_.data(), &count, static_cast<int>(corridor_.size()));
   work += static_cast<std::uint32_t>(count);
-  // The ray knows no heights, so it may end on another storey.
-  return share >= 1 && count > 0 && corridor_[static_cast<std::size_t>(count) - 1] == polygon_of(to);
+  // Detour's raycast ignores height, so it may end on another storey.
+  return fraction >= 1 && count > 0 && corridor_[static_cast<std::size_t>(count) - 1] == polygon_of(to);
 }
 
 PathFound MeshNavigator::find_path(const NavPoint& from, const NavPoint& to, std::span<Vec3> corners) {
@@ -92,7 +92,7 @@ void MeshNavigator::pull_corners(const NavPoint& from, Vec3 to, int count, std::
   query_->findStraightPath(to_recast(from.position).data(), to_recast(to).data(), corridor_.data(), count,
                            string_.data(), nullptr, entered_.data(), &pulled,
                            static_cast<int>(std::min<std::size_t>(corners.size(), kMostCorners)) + 1);
-  // The first is the start.
+  // The first corner is the start.
   for (std::size_t i = 1; i < static_cast<std::size_t>(pulled); ++i) {
     const Vec3 corner = from_recast(&string_[3 * i]);
     // At the edge of a tile, it may have been rounded to just beside the opening.
@@ -103,7 +103,7 @@ void MeshNavigator::pull_corners(const NavPoint& from, Vec3 to, int count, std::
 }
 
 NavPoint MeshNavigator::walk(const NavPoint& from, Vec3 toward) {
-  // Detour would find a way round whatever is small beside the step.
+  // Split long steps, or Detour would slide round any obstacle that is small compared with the step.
   constexpr float kLongestStep = 0.5F;
   const Vec3 way = flat(toward - from.position);
   const float distance = length(way);
@@ -140,8 +140,8 @@ NavPoint MeshNavigator::short_step(const NavPoint& from, Vec3 step) {
     if (miss(moved) < miss(best)) best = moved;
   }
   if (miss(best) <= length(step) / 2) return best;
-  // Detour takes the edge of a tile for open all along if any of it is. For a step along the closed part, or into it,
-  // it finds neither a polygon nor that wall, and answers with another wall.
+  // Detour treats a tile's whole edge as open if any of it is. For a step along or into the closed part, it finds
+  // neither a polygon nor that wall, and returns another wall.
   constexpr int kMostNear = 32;
   constexpr float kPortalRounding = 0.06F;  // Metres. Detour keeps the ends of an opening in 255ths of an edge.
   query_->findLocalNeighbourhood(polygon_of(from), to_recast(from.position).data(), length(step) + kPortalRounding,
@@ -169,7 +169,7 @@ std::optional<NavPoint> MeshNavigator::place_joined_to(const NavPoint& centre, V
   return best;
 }
 
-// Detour's own takes no seed, and does not keep within the radius.
+// Detour's own random point takes no seed, and does not stay within the radius.
 NavPoint MeshNavigator::random_point(const NavPoint& centre, float radius, Random& random) {
   constexpr int kTries = 32;
   if (!is_mine(centre) || !(radius > 0)) return centre;

@@ -23,11 +23,11 @@ class MeshNavigator final : public Navigator {
   static constexpr int kMostCorners = 256;
 
   [[nodiscard]] bool is_mine(const NavPoint& point) const;
-  /// Adds the polygons that it crossed to `work`.
+  /// Whether the straight line stays on the navmesh. Adds the number of polygons that it crossed to `work`.
   bool is_straight(const NavPoint& from, const NavPoint& to, std::uint32_t& work);
-  /// Pulls a string through the first `count` of `corridor_`.
+  /// Finds the path's corners by string pulling through the first `count` polygons of `corridor_`.
   void pull_corners(const NavPoint& from, Vec3 to, int count, std::span<Vec3> corners, PathFound& found);
-  /// As seen from above.
+  /// Returns the polygon's nearest point, by horizontal distance.
   [[nodiscard]] NavPoint nearest_on(dtPolyRef polygon, Vec3 point) const;
   NavPoint short_step(const NavPoint& from, Vec3 step);
   /// A place straight above or below, at most `rise` away, that is joined to `centre`.
@@ -39,7 +39,7 @@ class MeshNavigator final : public Navigator {
   dtQueryFilter filter_;
   std::vector<dtPolyRef> corridor_;
   std::array<float, std::size_t{3} * (kMostCorners + 1)> string_{};
-  std::array<dtPolyRef, kMostCorners + 1> entered_{};  ///< At each corner of the string.
+  std::array<dtPolyRef, kMostCorners + 1> entered_{};  ///< The polygon that is entered at each corner.
 };
 
 }  // namespace tidepool::detail

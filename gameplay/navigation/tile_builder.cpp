@@ -66,8 +66,8 @@ class TileBuilder {
     rcHeightfield solid;
     if (!rasterize(solid)) return false;
     rcFilterLowHangingWalkableObstacles(&context_, climb_cells_, solid);
-    // Recast holds a cell's two neighbours to one climb of each other, which shuts stairs; and wants a cell more
-    // headroom.
+    // Recast requires a cell's two neighbours to be within one climb of each other, which would block stairs, and it
+    // requires an extra cell of headroom. These arguments undo both.
     rcFilterLedgeSpans(&context_, height_cells_ - 1, 2 * climb_cells_, solid);
     rcFilterWalkableLowHeightSpans(&context_, height_cells_ - 1, solid);
     if (!rcBuildCompactHeightfield(&context_, height_cells_, climb_cells_, solid, *floors_)) return false;
@@ -77,8 +77,8 @@ class TileBuilder {
     return true;
   }
 
-  /// Recast ends a polygon where its area changes. Otherwise one edge along a tile's side could run from a floor up
-  /// stairs to the deck above, and Detour would join that deck to the floor under it.
+  /// Gives each storey its own area id, at which Recast ends a polygon. Otherwise one edge along a tile's side could
+  /// run from a floor up stairs to the deck above, and Detour would join that deck to the floor under it.
   void mark_storeys() {
     constexpr unsigned kStoreys = 30;
     for (const rcCompactCell cell :

@@ -1,4 +1,4 @@
-// Recast's steps from triangles to polygons.
+// Runs Recast's pipeline on each tile, from the level's triangles to navmesh polygons.
 #pragma once
 
 #include "gameplay/navigation/detour.hpp"
@@ -6,7 +6,7 @@
 
 namespace tidepool::detail {
 
-/// Every surface that is flat and roomy enough, whether anyone could get there or not.
+/// The navmesh covers every surface that is flat and roomy enough, whether or not it can be reached.
 Result<NavMeshPointer> build_tiles(const Tiling& tiling);
 
 }  // namespace tidepool::detail

@@ -14,7 +14,7 @@ Result<Bounds> extent_of(const LevelMesh& mesh) {
   Bounds extent{{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
   for (const auto& triangle : mesh.triangles) {
     for (const std::uint32_t index : triangle) {
-      // A game that brings its own geometry has had nobody look at its mesh yet.
+      // The mesh of a game that brings its own geometry has not been validated yet.
       if (index >= mesh.vertices.size() || !is_finite(mesh.vertices[index])) {
         return Error{ErrorCode::bad_declaration,
                      "its mesh uses vertex " + number(index) + ", which is missing or not finite"};
@@ -31,7 +31,7 @@ Result<Tiling> Tiling::make(const LevelConfig& level, const Bounds& world, int s
   const NavigationConfig& config = level.navigation;
   const auto whole = extent_of(level.mesh);
   if (!whole) return whole.error();
-  // The bounds hold centres, so a floor may lie somewhat under them.
+  // The bounds limit actors' centres, so a floor may lie somewhat under them.
   Bounds extent{greatest_of(whole->min, world.min - Vec3{0, 0, config.agent_height / 2}),
                 least_of(whole->max, world.max)};
   const Vec3 size = extent.max - extent.min;

@@ -11,15 +11,15 @@ class Tiling {
  public:
   static constexpr int kTileCells = 64;  ///< Along each side.
   static constexpr int kMaxTiles = 16'384;
-  /// Metres from the world's origin. Detour joins tiles whose edges agree to a centimetre, as floats do until then.
+  /// Metres from the origin. Detour joins tiles whose edges agree to a centimetre, which floats do up to this far.
   static constexpr float kFarthest = 30'000;
 
-  /// Of the part of the level that is within the world's bounds. Fails if that is nothing, or too much for the cells.
+  /// Tiles the part of the level that is within the world's bounds. Fails if that is empty or too large.
   /// The level must outlive it. The first tile starts `shift` cells early.
   static Result<Tiling> make(const LevelConfig& level, const Bounds& world, int shift);
 
   [[nodiscard]] const NavigationConfig& config() const { return level_->navigation; }
-  /// Where feet may be.
+  /// The box in which an AI's feet may be.
   [[nodiscard]] const Bounds& extent() const { return extent_; }
   [[nodiscard]] Vec3 origin() const { return origin_; }
   [[nodiscard]] float tile_size() const { return kTileCells * config().cell_size; }
@@ -30,12 +30,12 @@ class Tiling {
   /// A tile is built with this much of its neighbours, so that their edges meet.
   [[nodiscard]] int border_cells() const { return radius_cells() + 3; }
 
-  /// Those that may touch the tile or its border.
+  /// Returns the triangles that may touch the tile or its border.
   [[nodiscard]] const std::vector<std::uint32_t>& triangles_of(int tile) const {
     return triangles_[static_cast<std::size_t>(tile)];
   }
   [[nodiscard]] std::array<Vec3, 3> corners_of(std::uint32_t triangle) const;
-  /// Whether a line straight up from there comes out of something that it has not gone into.
+  /// Whether a ray straight up from the point leaves a solid that it did not enter.
   [[nodiscard]] bool is_inside_solid(Vec3 point) const;
 
  private:

@@ -17,7 +17,7 @@ tidepool_library(tidepool_config
   pool_section.cpp
   pool_table.cpp
   record_section.cpp
-  refusal.cpp
+  load_error.cpp
   setting.cpp
   spawner_section.cpp
   table_cells.cpp

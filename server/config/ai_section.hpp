@@ -11,7 +11,7 @@ namespace tidepool::detail {
 inline constexpr auto kAiSections = std::to_array<std::string_view>({"trees", "spawners"});
 inline constexpr auto kAiPoolKeys = std::to_array<std::string_view>({"tree", "spacing"});
 
-/// `document` is the whole file. The game's manifest has been read.
+/// Reads trees and spawners. `document` is the whole file, and the game's manifest must have been read.
 void read_ai(const Setting& document, GameConfig& game);
 
 }  // namespace tidepool::detail

@@ -8,8 +8,8 @@
 namespace tidepool::detail {
 namespace {
 
-// Each lists the keys of one table, for reading it and for reporting it. What they may be is for `resolve` to say,
-// since a program can fill them in too.
+// Each function lists the keys of one table, for both reading and reporting. Their values are checked later, in
+// `resolve`, since a program can set them too.
 
 void combat_keys(ProjectileConfig& projectile, auto key) {
   key("speed", projectile.speed);
@@ -115,7 +115,7 @@ class CombatReader {
   }
   static void read(const Setting& setting, std::vector<std::string>& into) {
     into = setting.texts();
-    // In C++ an empty list is every layer, which nobody who writes one here means.
+    // In C++ an empty list means every layer, which someone who writes `[]` in a file would not expect.
     if (into.empty()) setting.refuse_value("at least one layer, or no such key for every layer");
   }
 

@@ -11,7 +11,7 @@ namespace tidepool::detail {
 inline constexpr auto kCombatSections = std::to_array<std::string_view>({"stock"});
 inline constexpr auto kCombatPoolKeys = std::to_array<std::string_view>({"shape", "layer", "projectile"});
 
-/// `document` is the whole file. The game's manifest has been read.
+/// Reads the stock rules, shapes and projectiles. `document` is the whole file, and the manifest must have been read.
 void read_combat(const Setting& document, GameConfig& game);
 
 }  // namespace tidepool::detail

@@ -11,20 +11,20 @@ namespace {
 
 constexpr std::string_view kSeparators = ",;\t";
 
-/// Reads rows one by one. A copy goes on from the same place, which is how each separator gets its try.
-/// It notes a fault rather than refusing it, since a title may be anything.
+/// Reads rows one by one. A copy continues from the same position, so that each separator can be tried. It records a
+/// syntax error instead of throwing, since a title row may contain anything.
 class Scanner {
  public:
   struct Fault {
     std::size_t column = 0;
-    std::string message{};  ///< Empty if the row is sound.
+    std::string message{};  ///< Empty if the row is valid.
   };
 
   Scanner(std::string_view text, std::size_t line, char separator) : rest_(text), line_(line), separator_(separator) {}
 
   [[nodiscard]] bool done() const { return rest_.empty(); }
   [[nodiscard]] char separator() const { return separator_; }
-  /// Of the last row.
+  /// The error in the last row that was read.
   [[nodiscard]] const Fault& fault() const { return fault_; }
 
   TextRow next_row() {
@@ -99,8 +99,8 @@ std::string_view separators_of(std::string_view text) {
   return stated ? text.substr(4, 1) : kSeparators;
 }
 
-/// A scanner that is about to read the header, or one that is done if there is none.
-Scanner find_header(std::string_view text, const std::function<Likeness(const TextRow&)>& likeness) {
+/// Returns a scanner positioned at the header row, or at the end if there is no header.
+Scanner find_header(std::string_view text, const std::function<HeaderMatch(const TextRow&)>& header_match) {
   const std::string_view separators = separators_of(text);
   Scanner best({}, 0, separators.front());
   std::size_t titles = 0;
@@ -109,9 +109,9 @@ Scanner find_header(std::string_view text, const std::function<Likeness(const Te
     if (first.find_first_not_of(" \t,;\"") != std::string_view::npos) {
       for (const char separator : separators) {
         Scanner start(text, line, separator);
-        const Likeness found = likeness(Scanner(start).next_row());
-        if (found == Likeness::full) return start;
-        if (found == Likeness::partial && best.done()) best = start;
+        const HeaderMatch found = header_match(Scanner(start).next_row());
+        if (found == HeaderMatch::full) return start;
+        if (found == HeaderMatch::partial && best.done()) best = start;
       }
       ++titles;
     }
@@ -126,7 +126,7 @@ TextRow next_sound_row(Scanner& scanner, const TextGrid& grid) {
   return row;
 }
 
-/// Line by line, so that a stray quote in one title cannot hide the next.
+/// Reads the titles line by line, so that a stray quote in one cannot hide the next.
 std::vector<TextRow> titles_of(std::string_view text, const TextGrid& grid) {
   std::vector<TextRow> titles;
   for (std::size_t line = 1; line < grid.header.line; ++line) {
@@ -141,8 +141,8 @@ std::vector<TextRow> titles_of(std::string_view text, const TextGrid& grid) {
 }  // namespace
 
 TextGrid read_csv_grid(std::string_view file, std::string_view text,
-                       const std::function<Likeness(const TextRow&)>& likeness) {
-  Scanner scanner = find_header(text, likeness);
+                       const std::function<HeaderMatch(const TextRow&)>& header_match) {
+  Scanner scanner = find_header(text, header_match);
   TextGrid grid{.file = file, .separator = scanner.separator()};
   if (scanner.done()) return grid;
   grid.header = next_sound_row(scanner, grid);

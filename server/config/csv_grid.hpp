@@ -1,4 +1,4 @@
-// Tables of separated values, as Unreal's editor and spreadsheets save them.
+// Parses CSV and TSV tables, as Unreal's editor and spreadsheets save them.
 #pragma once
 
 #include <functional>
@@ -9,11 +9,11 @@
 namespace tidepool::detail {
 
 /// How much a row looks like the header.
-enum class Likeness { none, partial, full };
+enum class HeaderMatch { none, partial, full };
 
-/// Finds the separator and the header together: they are the pair that `likeness` likes best, and the first of equals.
-/// The header has no cells if it likes none.
+/// Picks the separator and the header row together: the first pair that `header_match` rates highest. The header has no
+/// cells if no row matches.
 TextGrid read_csv_grid(std::string_view file, std::string_view text,
-                       const std::function<Likeness(const TextRow&)>& likeness);
+                       const std::function<HeaderMatch(const TextRow&)>& header_match);
 
 }  // namespace tidepool::detail

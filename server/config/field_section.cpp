@@ -110,7 +110,7 @@ FieldDesc read_field(const Setting& entry, const Manifest& manifest, const Field
   const Setting none{.key = entry.key, .key_place = entry.key_place};
   const Setting& table = entry.is(Setting::Shape::table) ? entry : none;
   read_shape(table, field);
-  // The range and values have to be sound before an initial value can be held against them.
+  // The range and the enum's values must be valid before an initial value can be checked against them.
   table.check(check_field(field, manifest));
   if (const Setting* initial = table.find("initial")) {
     if (field.type == FieldType::tags) {

@@ -8,10 +8,10 @@
 
 namespace tidepool::detail {
 
-/// What the thing that has the fields allows.
+/// Restrictions that depend on what holds the fields.
 struct FieldRules {
   bool has_owner = true;                             ///< Whether `owner_only` means anything.
-  std::uint32_t max_bytes = limits::kMaxFieldBytes;  ///< Their largest values together, on the wire.
+  std::uint32_t max_bytes = limits::kMaxFieldBytes;  ///< The limit on their total size on the wire.
 };
 
 /// Every entry of `section` as a field, in file order. The manifest's tags must have been read.

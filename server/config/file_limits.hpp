@@ -10,8 +10,8 @@ inline constexpr std::size_t kMaxGameFileBytes = 2 * kMebibyte;
 inline constexpr std::size_t kMaxTableBytes = 16 * kMebibyte;
 inline constexpr std::size_t kMaxObjBytes = 64 * kMebibyte;
 inline constexpr std::size_t kMaxNesting = 64;   ///< Open brackets, and the parts of one dotted key.
-inline constexpr std::size_t kMaxTables = 256;   ///< Of one game file.
-inline constexpr std::size_t kMaxRows = 10'000;  ///< Of one table. Blank ones do not count.
+inline constexpr std::size_t kMaxTables = 256;   ///< For one game file.
+inline constexpr std::size_t kMaxRows = 10'000;  ///< For one table. Blank rows do not count.
 inline constexpr std::size_t kMaxColumns = 256;
 inline constexpr std::size_t kMaxTitleRows = 100;  ///< Above a table's header. Blank ones do not count.
 

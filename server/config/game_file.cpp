@@ -20,8 +20,8 @@
 namespace tidepool::detail {
 namespace {
 
-/// What the sections share.
-struct Loading {
+/// The state that the readers of the sections share.
+struct LoadContext {
   const FileReader& read;
   GameConfig game{};
   PoolCollector pools{};
@@ -48,7 +48,7 @@ std::vector<std::string> read_tags(const Setting& list) {
   return tags;
 }
 
-void read_game(const Setting& section, Loading& loading) {
+void read_game(const Setting& section, LoadContext& loading) {
   section.allow({"name", "build", "rules", "tick_rate", "tags"});
   Manifest& manifest = loading.game.manifest;
   if (const auto* name = section.find("name")) manifest.game = read_name(*name);
@@ -64,7 +64,7 @@ void read_game(const Setting& section, Loading& loading) {
   if (const auto* tags = section.find("tags")) manifest.tags = read_tags(*tags);
 }
 
-void read_world(const Setting& section, Loading& loading) {
+void read_world(const Setting& section, LoadContext& loading) {
   section.allow({"bounds", "position_precision", "rotation_precision", "view_radius", "cell_size", "teleport_distance",
                  "fields", "lists"});
   Manifest& manifest = loading.game.manifest;
@@ -94,7 +94,7 @@ std::uint32_t read_budget(const Setting& budget) {
   return bytes;
 }
 
-void read_server(const Setting& section, Loading& loading) {
+void read_server(const Setting& section, LoadContext& loading) {
   section.allow({"max_players", "budget_bytes_per_second", "congestion_control", "far_distance", "far_interval",
                  "history", "timeout", "resume_grace", "max_rewind", "checksum_spacing", "max_pending_per_address",
                  "seed"});
@@ -124,23 +124,23 @@ void read_server(const Setting& section, Loading& loading) {
   }
 }
 
-void read_player(const Setting& section, Loading& loading) {
+void read_player(const Setting& section, LoadContext& loading) {
   section.allow({"fields", "lists"});
   Manifest& manifest = loading.game.manifest;
   if (const auto* fields = section.find("fields")) manifest.player_fields = read_fields(*fields, manifest);
   if (const auto* lists = section.find("lists")) manifest.player_lists = read_lists(*lists, manifest);
 }
 
-void read_input_section(const Setting& section, Loading& loading) {
+void read_input_section(const Setting& section, LoadContext& loading) {
   loading.game.manifest.inputs = read_inputs(section, loading.game.manifest);
 }
 
-void read_event_section(const Setting& section, Loading& loading) {
+void read_event_section(const Setting& section, LoadContext& loading) {
   loading.game.manifest.events = read_events(section, loading.game.manifest);
 }
 
-void read_parts(const Setting& section, Loading& loading) { read_part_classes(section, loading.game.manifest); }
-void read_body(const Setting& section, Loading& loading) { read_body_rules(section, loading.game.manifest); }
+void read_parts(const Setting& section, LoadContext& loading) { read_part_classes(section, loading.game.manifest); }
+void read_body(const Setting& section, LoadContext& loading) { read_body_rules(section, loading.game.manifest); }
 
 ColumnNames read_column_names(const Setting& columns) {
   columns.allow(known_columns(), "column");
@@ -148,7 +148,7 @@ ColumnNames read_column_names(const Setting& columns) {
   for (const Setting& entry : columns.entries()) {
     if (trimmed(entry.text()).empty()) entry.refuse_value("the header of one of the table's columns");
     for (const auto& [ours, theirs] : names) {
-      if (are_rivals(ours, entry.key))
+      if (are_alternatives(ours, entry.key))
         refuse(entry.key_place, entry.key + " and " + ours + " are both mapped, expected one of them");
       if (folded(theirs) == folded(entry.text())) entry.refuse_value("another header than the one for " + ours);
     }
@@ -157,7 +157,7 @@ ColumnNames read_column_names(const Setting& columns) {
   return names;
 }
 
-void read_tables(const Setting& section, Loading& loading) {
+void read_tables(const Setting& section, LoadContext& loading) {
   const auto tables = section.items("[[tables]], with double brackets, above each file");
   section.limit(kMaxTables, "tables");
   for (const Setting& table : tables) {
@@ -171,16 +171,18 @@ void read_tables(const Setting& section, Loading& loading) {
   }
 }
 
-void read_pools(const Setting& section, Loading& loading) {
+void read_pools(const Setting& section, LoadContext& loading) {
   for (const Setting& pool : section.entries()) loading.pools.add_section(pool, loading.game.manifest);
   loading.pools.move_into(loading.game);
 }
 
-void read_level_section(const Setting& section, Loading& loading) { read_levels(section, loading.read, loading.game); }
+void read_level_section(const Setting& section, LoadContext& loading) {
+  read_levels(section, loading.read, loading.game);
+}
 
 struct Section {
   std::string_view name;
-  void (*read)(const Setting&, Loading&);
+  void (*read)(const Setting&, LoadContext&);
   Setting::Shape shape = Setting::Shape::table;
 };
 
@@ -208,7 +210,7 @@ GameConfig read_game_file(const std::string& path, const FileReader& read) {
   names.insert(names.end(), kCombatSections.begin(), kCombatSections.end());
   names.insert(names.end(), kAiSections.begin(), kAiSections.end());
   document.allow(names, "section");
-  Loading loading{.read = read};
+  LoadContext loading{.read = read};
   for (const Section& section : kSections) {
     const Setting empty{.key_place = document.key_place, .value = section.shape};
     const Setting* given = document.find(section.name);

@@ -1,4 +1,4 @@
-// The sections of `game.toml`.
+// Reads `game.toml`, section by section.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace tidepool::detail {
 
-/// Reads a game file and the tables that it names. Throws a `Refusal` at the first fault.
+/// Reads a game file and the tables that it names. Throws a `LoadError` at the first mistake.
 GameConfig read_game_file(const std::string& path, const FileReader& read);
 
 }  // namespace tidepool::detail

@@ -1,4 +1,4 @@
-// A pool table as rows of text, which is where CSV and JSON meet.
+// A pool table as rows of text, which the CSV and JSON parsers both produce.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/config/refusal.hpp"
+#include "server/config/load_error.hpp"
 
 namespace tidepool::detail {
 
@@ -28,10 +28,10 @@ struct TextRow {
 struct TextGrid {
   std::string_view file{};
   char separator = 0;             ///< Between cells. Zero in JSON.
-  std::vector<TextRow> titles{};  ///< What stands above the header.
+  std::vector<TextRow> titles{};  ///< The rows above the header.
   TextRow header{};
-  std::vector<TextRow> rows{};  ///< None is blank.
-  bool unended = false;         ///< The last of them has no line end after it.
+  std::vector<TextRow> rows{};  ///< Blank rows are left out.
+  bool unended = false;         ///< The last row has no newline after it.
 
   /// Refuses the table for what is in one cell. `column` counts from zero.
   [[noreturn]] void refuse_cell(const TextRow& row, std::size_t column, const std::string& message) const {

@@ -12,7 +12,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// Listens to the parser, since a parsed document has neither line numbers nor a key that was given twice.
+/// Builds the grid from SAX events, since a parsed document keeps neither line numbers nor duplicate keys.
 class GridBuilder final : public nlohmann::json::json_sax_t {
  public:
   GridBuilder(std::string_view file, std::string_view text) : text_(text), stream_(std::string(text)) {
@@ -79,14 +79,14 @@ class GridBuilder final : public nlohmann::json::json_sax_t {
     const bool at_closer = position <= text_.size() && (text_[position - 1] == ']' || text_[position - 1] == '}');
     if (at_closer && trimmed(text_.substr(0, position - 1)).ends_with(','))
       reason = "remove the comma before this bracket";
-    refuse(FilePlace::of(grid_.file, text_, position - 1), "this is not valid JSON: " + printable(reason));
+    refuse(FileLocation::of(grid_.file, text_, position - 1), "this is not valid JSON: " + printable(reason));
   }
 
  private:
   static constexpr std::size_t kOutside = 0, kInTable = 1, kInRow = 2;
 
   /// The line that the parser has reached.
-  FilePlace here() {
+  FileLocation here() {
     const auto read = static_cast<std::size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
     // It reads one character past a number, which may be the line's end.
     for (; counted_ + 1 < read; ++counted_) line_ += text_[counted_] == '\n' ? 1U : 0U;
@@ -127,7 +127,7 @@ class GridBuilder final : public nlohmann::json::json_sax_t {
   std::map<std::string, std::size_t> columns_;
   std::size_t column_ = 0;
   std::size_t depth_ = kOutside;
-  std::size_t counted_ = 0;  ///< The bytes whose line ends are in `line_`.
+  std::size_t counted_ = 0;  ///< How many bytes have had their newlines counted in `line_`.
   std::size_t line_ = 1;
 };
 
@@ -135,7 +135,7 @@ class GridBuilder final : public nlohmann::json::json_sax_t {
 
 bool looks_like_json(std::string_view text) {
   text = trimmed(text);
-  // Only comments at the top need a look of their own: the parser skips them all.
+  // Only leading comments need skipping here: the parser skips the others itself.
   while (text.starts_with("//") || text.starts_with("/*")) {
     const std::string_view closer = text[1] == '/' ? "\n" : "*/";
     const std::size_t end = text.find(closer);

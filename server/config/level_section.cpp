@@ -37,8 +37,8 @@ std::pair<Vec3, Vec3> read_solid_extent(const Setting& solid) {
     }
     return {solid.require("position", "[0, 0, 1]").vector(), sides};
   }
-  for (const char* rival : {"position", "size"}) {
-    const Setting* given = solid.find(rival);
+  for (const char* alternative : {"position", "size"}) {
+    const Setting* given = solid.find(alternative);
     if (given != nullptr)
       refuse(given->key_place, given->key + " is given with min or max, expected position and size, or min and max");
   }
@@ -66,7 +66,7 @@ void read_solids(const Setting& list, void (*add)(LevelMesh&, Vec3, Vec3, Quat),
 LevelConfig read_level(const Setting& section, const FileReader& read, GameConfig& game) {
   section.allow({"asset", "mesh", "boxes", "ramps", "send_mesh", "navigation"});
   section.check(check_name(section.key));
-  LevelConfig level{.name = section.key, .origin = FilePlace{section.key_place.file, section.key_place.line}.text()};
+  LevelConfig level{.name = section.key, .origin = FileLocation{section.key_place.file, section.key_place.line}.text()};
   if (const auto* asset = section.find("asset")) level.asset = object_path(asset->text()).value_or(asset->text());
   if (const auto* send = section.find("send_mesh")) level.send_mesh = send->flag();
   if (const auto* mesh = section.find("mesh")) level.mesh = read_mesh(*mesh, read, game);

@@ -5,7 +5,7 @@
 
 namespace tidepool::detail {
 
-/// `[levels]`, once the manifest has been read. Meshes come through `read`.
+/// Reads `[levels]`, after the manifest. Mesh files are loaded through `read`.
 void read_levels(const Setting& section, const FileReader& read, GameConfig& game);
 /// The `navigation` of one level.
 NavigationConfig read_navigation(const Setting& section);

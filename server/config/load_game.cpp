@@ -34,8 +34,8 @@ Result<GameConfig> load_game(const std::string& path, const FileReader& read) {
         detail::is_game_file(path) ? detail::read_game_file(path, read) : detail::read_lone_table(path, read);
     if (const auto sound = detail::validate(game.manifest); !sound) detail::refuse({path}, sound.error().message);
     return game;
-  } catch (const detail::Refusal& refusal) {
-    return Error{ErrorCode::bad_file, refusal.what()};
+  } catch (const detail::LoadError& load_error) {
+    return Error{ErrorCode::bad_file, load_error.what()};
   } catch (const std::bad_alloc&) {
     return Error{ErrorCode::limit_reached, path + ": there is not enough memory to load it"};
   }

@@ -71,14 +71,14 @@ std::string span_text(const Bounds& box) {
   return "from " + point(box.min) + " to " + point(box.max);
 }
 
-/// Wrong units or axes make a mesh that loads, and a level that makes no sense.
-void judge_place(const std::string& path, const LevelMesh& mesh, GameConfig& game) {
+/// Catches wrong units or axes, which would otherwise load without error as a level that makes no sense.
+void check_placement(const std::string& path, const LevelMesh& mesh, GameConfig& game) {
   const Bounds& world = game.manifest.bounds;
   const Bounds box = box_around(mesh);
   const Vec3 over = box.max - world.max, under = world.min - box.min;
   const Vec3 before = world.min - box.max, behind = box.min - world.max;
   const float beyond = std::max({over.x, over.y, over.z, under.x, under.y, under.z});
-  // The bounds hold centres, so a floor may lie a little under them.
+  // The bounds limit actors' centres, so a floor may lie a little under them.
   const float apart = std::max({before.x, before.y, before.z, behind.x, behind.y, behind.z});
   const std::string facts = "the mesh reaches " + span_text(box) + " m, and the world's bounds " + span_text(world);
   if (!(beyond <= longest_side(world)) || apart > longest_side(world) / 10) {
@@ -90,7 +90,7 @@ void judge_place(const std::string& path, const LevelMesh& mesh, GameConfig& gam
   }
 }
 
-void judge_facing(const std::string& path, const LevelMesh& mesh, GameConfig& game) {
+void check_facing(const std::string& path, const LevelMesh& mesh, GameConfig& game) {
   double up = 0, down = 0;
   for (const auto& [a, b, c] : mesh.triangles) {
     const float area = cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]).z;
@@ -124,7 +124,7 @@ LevelMesh read_mesh(const Setting& section, const FileReader& read, GameConfig& 
   const Setting* position = section.find("position");
   const Vec3 offset = position != nullptr ? position->vector() : Vec3{};
   const Setting* flip = section.find("flip_faces");
-  // A mirror turns every face inside out.
+  // Mirroring the axes reverses the winding of every face.
   const bool reverse = (space.hand() < 0) != (flip != nullptr && flip->flag());
 
   const std::string path = file.path("the path of an OBJ file");
@@ -133,8 +133,8 @@ LevelMesh read_mesh(const Setting& section, const FileReader& read, GameConfig& 
   if (reverse) {
     for (auto& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
   }
-  judge_place(path, mesh, game);
-  judge_facing(path, mesh, game);
+  check_placement(path, mesh, game);
+  check_facing(path, mesh, game);
   return mesh;
 }
 

@@ -1,4 +1,4 @@
-// The `mesh` of a level: a file, and the space that its numbers are in.
+// Reads the `mesh` key of a level: an OBJ file, with its units and axes.
 #pragma once
 
 #include "server/config/setting.hpp"
@@ -6,9 +6,9 @@
 
 namespace tidepool::detail {
 
-/// In the world's units and axes. It is judged against the bounds of `game`, which gets any warnings.
+/// Returns the mesh in world units and axes. It is checked against the bounds of `game`, which gets any warnings.
 LevelMesh read_mesh(const Setting& section, const FileReader& read, GameConfig& game);
-/// The box around a mesh that has a vertex.
+/// Returns the bounding box. The mesh must have a vertex.
 Bounds box_around(const LevelMesh& mesh);
 
 }  // namespace tidepool::detail

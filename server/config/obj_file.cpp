@@ -10,8 +10,8 @@
 
 #include "common/base/text.hpp"
 #include "common/base/wording.hpp"
+#include "server/config/load_error.hpp"
 #include "server/config/polygon.hpp"
-#include "server/config/refusal.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -116,9 +116,9 @@ class ObjParser {
     const auto value = obj_number<double>(word);
     if (value && std::abs(*value) <= std::numeric_limits<float>::max()) return static_cast<float>(*value);
     const bool comma = word.find(',') != std::string_view::npos;
-    refuse(place_, complaint("a coordinate", quote(word),
-                             comma ? "a number with a decimal point and no comma: export in an English locale"
-                                   : "a finite number"));
+    refuse(place_, mismatch_message("a coordinate", quote(word),
+                                    comma ? "a number with a decimal point and no comma: export in an English locale"
+                                          : "a finite number"));
   }
 
   void parse_vertex() {
@@ -133,7 +133,7 @@ class ObjParser {
       refuse(place_, "the vertex has " + std::to_string(count) + " numbers, expected X, Y and Z");
     }
     if (count == 4 && obj_number<double>(words_[4]) != 1) {
-      refuse(place_, complaint("the vertex's fourth number", quote(words_[4]), "1 or none"));
+      refuse(place_, mismatch_message("the vertex's fourth number", quote(words_[4]), "1 or none"));
     }
     mesh_.vertices.push_back({position[0], position[1], position[2]});
   }
@@ -157,13 +157,13 @@ class ObjParser {
     const auto given = obj_number<std::int32_t>(corner.substr(0, slash));
     if (!given || corner.find_first_not_of("0123456789/+-", slash) != std::string_view::npos ||
         std::ranges::count(corner, '/') > 2) {
-      refuse(place_, complaint("a corner", quote(corner), "whole numbers, such as 7, 7/2, 7//3 or 7/2/3"));
+      refuse(place_, mismatch_message("a corner", quote(corner), "whole numbers, such as 7, 7/2, 7//3 or 7/2/3"));
     }
     if (*given == 0) refuse(place_, "the face names vertex 0, but vertices are counted from 1");
     const std::int64_t index = *given > 0 ? *given : std::ssize(mesh_.vertices) + 1 + *given;
     if (index < 1) {
-      refuse(place_, "the face names vertex " + std::to_string(*given) + ", but only " + std::to_string(mesh_.vertices.size()) +
-                         " come before it");
+      refuse(place_, "the face names vertex " + std::to_string(*given) + ", but only " +
+                         std::to_string(mesh_.vertices.size()) + " come before it");
     }
     if (index > highest_) {
       highest_ = index;
@@ -172,14 +172,14 @@ class ObjParser {
     return static_cast<std::uint32_t>(index - 1);
   }
 
-  FilePlace place_;
+  FileLocation place_;
   WordList words_;
   bool unfinished_ = false;  ///< The current line is the file's last, and has no newline.
   LevelMesh mesh_;
   /// A face may name a vertex that comes later, so indices are checked and faces triangulated at the end of the file.
   std::vector<std::vector<std::uint32_t>> faces_;
   std::int64_t highest_ = 0;
-  FilePlace highest_place_;
+  FileLocation highest_place_;
 };
 
 }  // namespace

@@ -7,8 +7,8 @@
 
 namespace tidepool::detail {
 
-/// The faces of a file as triangles, in its own units and axes, with only the vertices that they use. `text` is as
-/// `read_ascii` gives it. Throws a `Refusal` at the first fault.
+/// Returns a file's faces as triangles, in its own units and axes, with only the vertices that they use. `text` comes
+/// from `read_ascii`. Throws a `LoadError` at the first mistake.
 LevelMesh read_obj(std::string_view file, std::string_view text);
 
 }  // namespace tidepool::detail

@@ -9,7 +9,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// Cuts off one ear after another: a corner that turns the polygon's way, and holds no other.
+/// Triangulates by ear clipping. An ear is a convex corner whose triangle contains no other corner.
 class EarClipper {
  public:
   EarClipper(LevelMesh& mesh, std::vector<std::uint32_t> corners)
@@ -49,7 +49,7 @@ class EarClipper {
     return wide_dot(across(a, b, c), front_);
   }
 
-  /// With the ones before and after it.
+  /// Returns a corner with its two neighbours.
   [[nodiscard]] std::array<std::uint32_t, 3> corner(std::size_t at) const {
     return {corners_[(at + corners_.size() - 1) % corners_.size()], corners_[at], corners_[(at + 1) % corners_.size()]};
   }

@@ -71,7 +71,7 @@ void PoolCollector::add_section(const Setting& section, const Manifest& manifest
 
 void PoolCollector::move_into(GameConfig& game) {
   for (TableRow& row : pools_) {
-    // An effect's table must have the column, so an empty cell is more often an oversight than a wish.
+    // An effect table must have this column, so an empty cell is probably an oversight.
     if (is_from_table(row) && row.pool.kind == PoolKind::effect && !gives(row, "lifespan")) {
       game.warnings.push_back(row.pool.origin + ": effect " + quote(row.pool.name) +
                               " has no lifespan, so it lasts for ever: write 0 if that is meant");
@@ -84,11 +84,11 @@ void PoolCollector::move_into(GameConfig& game) {
 
 TableRow& PoolCollector::add(TableRow row, const std::string& where, const std::string& advice) {
   if (const auto [first, fresh] = by_name_.emplace(row.pool.name, pools_.size()); !fresh) {
-    throw Refusal(where + ": pool " + quote(row.pool.name) + " is already declared at " +
-                  pools_[first->second].pool.origin + advice);
+    throw LoadError(where + ": pool " + quote(row.pool.name) + " is already declared at " +
+                    pools_[first->second].pool.origin + advice);
   }
   if (pools_.size() == limits::kMaxPools) {
-    throw Refusal(where + ": too many pools, expected at most " + std::to_string(limits::kMaxPools));
+    throw LoadError(where + ": too many pools, expected at most " + std::to_string(limits::kMaxPools));
   }
   return pools_.emplace_back(std::move(row));
 }
@@ -96,7 +96,7 @@ TableRow& PoolCollector::add(TableRow row, const std::string& where, const std::
 TableRow& PoolCollector::declare(const Setting& section) {
   TableRow row;
   row.pool.name = section.key;
-  row.pool.origin = FilePlace{section.key_place.file, section.key_place.line}.text();
+  row.pool.origin = FileLocation{section.key_place.file, section.key_place.line}.text();
   return add(std::move(row), section.key_place.text(), ": leave out size to extend that row");
 }
 

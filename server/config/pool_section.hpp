@@ -18,11 +18,11 @@ class PoolCollector {
   void add_rows(std::vector<TableRow> rows);
   /// One `[pools.NAME]`: with a `size` it declares a pool, and without one it extends a row that was added before.
   void add_section(const Setting& section, const Manifest& manifest);
-  /// Hands the pools over, with warnings about what neither a row nor the game file said.
+  /// Moves the pools into the game, with warnings about settings that neither a row nor the game file gave.
   void move_into(GameConfig& game);
 
  private:
-  /// A refusal starts with `where`, and ends with `advice` if the name is taken.
+  /// An error message starts with `where`, and ends with `advice` if the name is taken.
   TableRow& add(TableRow row, const std::string& where, const std::string& advice);
   TableRow& declare(const Setting& section);
   TableRow& extend(const Setting& section);

@@ -14,7 +14,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// The table's decimal mark, or zero if it is in doubt. Its own numbers say it best; failing those, its separator.
+/// Returns the table's decimal mark, judged by its numbers or else by its separator. Zero means that it is ambiguous.
 char decimal_mark(const TextGrid& grid, const TableLayout& columns) {
   if (grid.separator == 0) return '.';
   std::set<char> marks;
@@ -29,7 +29,7 @@ char decimal_mark(const TextGrid& grid, const TableLayout& columns) {
   return grid.separator == ';' ? ',' : '\0';
 }
 
-/// A sheet that was sorted with its header would otherwise lose the pools that went above it, as titles.
+/// Refuses a pool's row above the header. Sorting a sheet can put it there, where it would be skipped as a title.
 void check_titles(const TextGrid& grid, const TableLayout& columns) {
   for (const TextRow& row : grid.titles) {
     if (object_path(row.text(columns.asset)).value_or("").starts_with('/') && parse_number(row.text(columns.size))) {
@@ -46,7 +46,7 @@ bool is_only_remarks(const TextRow& row, const TableLayout& columns) {
   return std::ranges::all_of(read, [&](const auto& column) { return !column || row.text(*column).empty(); });
 }
 
-/// Some programs leave out a row's empty last cells, but they do so in every row, and they end each line.
+/// Warns of a last row that seems cut short. Programs that omit empty last cells do so in every row, and end each line.
 void check_last_row(const TextGrid& grid, const TableLayout& columns, std::vector<std::string>& warnings) {
   if (grid.separator == 0 || grid.rows.empty()) return;
   const TextRow& last = grid.rows.back();
@@ -56,7 +56,7 @@ void check_last_row(const TextGrid& grid, const TableLayout& columns, std::vecto
   const std::size_t needed =
       *std::max({std::optional(columns.size), columns.max, columns.lifespan, columns.overflow_linger});
   if (width > needed || !(grid.unended || stands_out) || is_only_remarks(last, columns)) return;
-  warnings.push_back(FilePlace{grid.file, last.line}.text() + ": the last row stops before " +
+  warnings.push_back(FileLocation{grid.file, last.line}.text() + ": the last row stops before " +
                      quote(grid.header.text(width)) +
                      ", so the file may be cut short: if it is whole, give the row a cell for each header");
 }
@@ -70,7 +70,7 @@ class RowReader {
     check_width(row);
     TableRow out{.given = {"kind", "asset", "size", "effect_system"}};
     PoolDesc& pool = out.pool;
-    pool.origin = FilePlace{grid_.file, row.line}.text();
+    pool.origin = FileLocation{grid_.file, row.line}.text();
     pool.name = row.text(columns_.name);
     if (grid_.separator != 0 && pool.name.starts_with('\'') && may_be_formula(pool.name)) pool.name.erase(0, 1);
     pool.asset = asset(row);
@@ -99,7 +99,8 @@ class RowReader {
  private:
   [[noreturn]] void refuse_value(const TextRow& row, std::size_t column, const std::string& right) const {
     const std::string_view text = row.text(column);
-    grid_.refuse_cell(row, column, complaint(grid_.header.text(column), text.empty() ? "empty" : quote(text), right));
+    grid_.refuse_cell(row, column,
+                      mismatch_message(grid_.header.text(column), text.empty() ? "empty" : quote(text), right));
   }
 
   [[noreturn]] void refuse_text(const TextRow& row, const Flaw& flaw) const {
@@ -183,11 +184,11 @@ class RowReader {
 
 std::vector<TableRow> read_pool_table(std::string_view file, std::string_view text, const ColumnNames& names,
                                       std::vector<std::string>& warnings) {
-  const auto likeness = [&](const TextRow& row) { return header_likeness(row, names); };
+  const auto header_match = [&](const TextRow& row) { return match_header(row, names); };
   const bool json = looks_like_json(text);
-  const TextGrid grid = json ? read_json_grid(file, text) : read_csv_grid(file, text, likeness);
+  const TextGrid grid = json ? read_json_grid(file, text) : read_csv_grid(file, text, header_match);
   std::vector<TableRow> rows;
-  // JSON has its header in its rows.
+  // A JSON table with no rows has no header either.
   if (!json || !grid.rows.empty()) {
     const TableLayout columns = find_columns(grid, names);
     check_titles(grid, columns);
@@ -202,7 +203,7 @@ std::vector<TableRow> read_pool_table(std::string_view file, std::string_view te
     if (row.skipped)
       warnings.push_back(row.pool.origin + ": skipped row " + quote(row.pool.name) + ": its asset is None");
   }
-  if (rows.empty()) warnings.push_back(FilePlace{file}.text() + ": the table has no rows");
+  if (rows.empty()) warnings.push_back(FileLocation{file}.text() + ": the table has no rows");
   return rows;
 }
 

@@ -1,4 +1,4 @@
-// One pool table, read into pools.
+// Converts the rows of one pool table into pool descriptions.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// What the parts of the `--check` report are written with.
+// Converts numbers, ids and field values to and from JSON, for the `--check` report and the admin API.
 #pragma once
 
 #include <charconv>
@@ -24,11 +24,11 @@ inline Json brief(Vec3 v) { return Json::array({brief(v.x), brief(v.y), brief(v.
 
 /// An enum is its name, bytes are hex digits, and 64-bit ids are strings, since JavaScript would round them.
 Json json_of(const FieldDesc& field, const Value& value, const Manifest& manifest);
-/// The other way. Fails with `invalid_argument`, also for a value that is out of the field's range.
+/// The inverse of `json_of`. Fails with `invalid_argument`, also for a value that is out of the field's range.
 Result<Value> value_of(const FieldDesc& field, const Json& json, const Manifest& manifest);
-/// Of an actor or a player: null if it is zero.
+/// Returns an actor's or a player's id as a string, or null if it is zero.
 inline Json json_of_id(std::uint64_t bits) { return bits != 0 ? Json(std::to_string(bits)) : Json(); }
-/// A string of digits.
+/// Reads an id from a string of digits.
 std::optional<std::uint64_t> id_in(const Json& json);
 
 /// Each adds to a report that has the pools, in the manifest's order.

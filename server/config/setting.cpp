@@ -58,8 +58,8 @@ const Setting& Setting::require(std::string_view name, std::string_view example)
          printable(key) + " has no " + wanted + ", expected one such as " + wanted + " = " + std::string(example));
 }
 
-std::span<const Setting> Setting::items(std::string_view right) const {
-  if (!is(Shape::list)) refuse_value(right);
+std::span<const Setting> Setting::items(std::string_view expected) const {
+  if (!is(Shape::list)) refuse_value(expected);
   return children;
 }
 
@@ -116,9 +116,9 @@ Quat Setting::rotation() const {
   return Quat::from_euler(yaw, pitch, roll);
 }
 
-std::string Setting::path(std::string_view right) const {
+std::string Setting::path(std::string_view expected) const {
   std::string given = text();
-  if (given.empty()) refuse_value(right);
+  if (given.empty()) refuse_value(expected);
   std::ranges::replace(given, '\\', '/');
   if (given.starts_with('/')) return given;
   const std::size_t slash = place.file.rfind('/');
@@ -129,11 +129,14 @@ std::size_t Setting::choice(const WordList& words) const {
   const auto* given = std::get_if<std::string>(&value);
   if (given == nullptr) refuse_value(either(words) + ", in quotes");
   const auto found = std::ranges::find(words, *given);
-  if (found == words.end()) refuse(place, complaint(key, quote(*given) + suggestion(*given, words), either(words)));
+  if (found == words.end())
+    refuse(place, mismatch_message(key, quote(*given) + suggestion(*given, words), either(words)));
   return static_cast<std::size_t>(found - words.begin());
 }
 
-void Setting::refuse_value(std::string_view right) const { refuse(place, complaint(key, describe(*this), right)); }
+void Setting::refuse_value(std::string_view expected) const {
+  refuse(place, mismatch_message(key, describe(*this), expected));
+}
 
 void Setting::check(const std::optional<Flaw>& flaw) const {
   if (!flaw) return;

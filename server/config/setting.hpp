@@ -11,32 +11,32 @@
 
 #include "common/base/wording.hpp"
 #include "common/schema/validate.hpp"
-#include "server/config/refusal.hpp"
+#include "server/config/load_error.hpp"
 #include "tidepool/math.hpp"
 
 namespace tidepool::detail {
 
-/// A key and its value. Each reader refuses a value of another type or out of range, and says what would be right.
+/// A key and its value. Each accessor throws a `LoadError`, saying what it expected, for a wrong type or range.
 struct Setting {
   enum class Shape : std::uint8_t { table, list, date };
 
   std::string key{};  ///< An item of a list has a description here, such as `item 2 of tags`.
-  FilePlace key_place{};
-  FilePlace place{};  ///< Of the value.
+  FileLocation key_place{};
+  FileLocation place{};  ///< Where the value is.
   std::variant<Shape, bool, std::int64_t, double, std::string> value = Shape::table;
-  std::vector<Setting> children{};  ///< Of a table or list, in file order.
+  std::vector<Setting> children{};  ///< A table's entries or a list's items, in file order.
 
   [[nodiscard]] bool is(Shape shape) const;
 
   /// A table's settings.
   [[nodiscard]] std::span<const Setting> entries() const;
-  /// Refuses any key of a table but these. `noun` is what the message calls it.
+  /// Refuses any key of a table other than these. `noun` is the message's word for a key.
   void allow(const WordList& keys, std::string_view noun = "key") const;
   /// Null if the table has no such key.
   [[nodiscard]] const Setting* find(std::string_view name) const;
   [[nodiscard]] const Setting& require(std::string_view name, std::string_view example) const;
-  /// A list's values. `right` describes the list.
-  [[nodiscard]] std::span<const Setting> items(std::string_view right) const;
+  /// Returns a list's values. `expected` describes the list, for the error message.
+  [[nodiscard]] std::span<const Setting> items(std::string_view expected) const;
 
   [[nodiscard]] bool flag() const;
   [[nodiscard]] const std::string& text() const;
@@ -51,9 +51,10 @@ struct Setting {
   [[nodiscard]] Vec3 vector() const;
   /// Yaw, pitch and roll, in radians.
   [[nodiscard]] Quat rotation() const;
-  /// Of another file, as seen from this one. Backslashes are taken as Windows means them. `right` describes it.
-  [[nodiscard]] std::string path(std::string_view right) const;
-  /// Which of the words it is.
+  /// Returns a path resolved relative to this file, with backslashes as separators. `expected` is for the error
+  /// message.
+  [[nodiscard]] std::string path(std::string_view expected) const;
+  /// Returns the index of the value among `words`.
   [[nodiscard]] std::size_t choice(const WordList& words) const;
 
   /// A value of an enum that is numbered from zero to `last`, by the name that `to_string` gives it.
@@ -64,8 +65,8 @@ struct Setting {
     return static_cast<Enum>(choice(words));
   }
 
-  /// Refuses the file with `key is value, expected right`.
-  [[noreturn]] void refuse_value(std::string_view right) const;
+  /// Refuses the file with `<key> is <value>, expected <expected>`.
+  [[noreturn]] void refuse_value(std::string_view expected) const;
   /// If there is a flaw, refuses the file at the key that it names, or else here.
   void check(const std::optional<Flaw>& flaw) const;
   /// Refuses the file at the first child past `most`.

@@ -1,4 +1,4 @@
-// What each of the server's settings may be, whether a file or a program gives it.
+// The allowed range of each server setting, whether a file or a program gives it.
 #pragma once
 
 #include "tidepool/manifest.hpp"

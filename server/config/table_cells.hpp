@@ -1,4 +1,4 @@
-// What the text of one cell means.
+// Parses the text of one table cell: numbers, asset paths and placeholders.
 #pragma once
 
 #include <optional>
@@ -21,8 +21,8 @@ bool may_be_thousands(std::string_view text);
 /// The path in `Class'/Game/A.B'`, or the text itself if it is bare. Nothing if its quotes do not pair up.
 std::optional<std::string_view> object_path(std::string_view asset);
 
-/// Whether a spreadsheet would run it, or would once its leading apostrophes are gone. Such a name is written with one
-/// apostrophe more, which reading takes off.
+/// Whether a spreadsheet would run the text as a formula, ignoring leading apostrophes. Such a name is written with an
+/// extra apostrophe, which reading removes.
 bool may_be_formula(std::string_view text);
 
 /// Whether this is what a spreadsheet or script leaves where it has no value, such as `#REF!` or `null`.

@@ -43,7 +43,7 @@ bool heads_names(std::string_view header) {
   return header == "---" || folded(header) == "name" || folded(header) == "rowname";
 }
 
-/// Hands out each column of a header once, and knows which are left.
+/// Lets each column of a header be claimed once, and tracks which are left.
 class Header {
  public:
   Header(const TextGrid& grid, const ColumnNames& names)
@@ -92,7 +92,7 @@ class Header {
            "the header has no asset column, expected " + std::string(kAnyAsset) + "; it has " + leftovers());
   }
 
-  /// The first column, unless the header shows that the columns were moved about. All others must have been taken.
+  /// Claims the first column, unless the header shows that columns were reordered. Call it after claiming all others.
   std::size_t take_row_name() {
     if (names_.contains("RowName")) return require("RowName");
     std::size_t first = 0;
@@ -102,11 +102,12 @@ class Header {
     while (named < taken_.size() && (taken_[named] || !heads_names(text(named)))) ++named;
     if (named == taken_.size()) {
       if (taken_[first]) {
-        grid_.refuse_cell(grid_.header, first, complaint("the first column", quote(text(first)), "the row names"));
+        grid_.refuse_cell(grid_.header, first,
+                          mismatch_message("the first column", quote(text(first)), "the row names"));
       }
       named = first;
     } else if (named != first && !taken_[first] && grid_.separator != 0 && folded(text(named)) == "name") {
-      // `Name` may be a display name beside the row's. But beside a running number it may well be the row's own.
+      // `Name` may be a display name beside the row name. Beside a running number, it may well be the row name itself.
       const std::string_view top = grid_.rows.empty() ? "" : grid_.rows.front().text(first);
       if (top == "0" || top == "1") refuse_pair(first, named, "the row name");
       named = first;
@@ -115,7 +116,7 @@ class Header {
     return named;
   }
 
-  /// The columns that nobody took, or nothing if there are none.
+  /// Lists the columns that were not claimed. Empty if there are none.
   [[nodiscard]] std::string leftovers() const {
     WordList unused = known_columns();
     std::erase_if(unused, [&](std::string_view ours) { return std::ranges::count(meanings_, ours) > 0; });
@@ -177,12 +178,12 @@ const WordList& known_columns() {
   return columns;
 }
 
-bool are_rivals(std::string_view column, std::string_view other) {
+bool are_alternatives(std::string_view column, std::string_view other) {
   const bool lifespans = column.ends_with("Lifespan") && other.ends_with("Lifespan");
   return lifespans || (asset_column(column) != nullptr && asset_column(other) != nullptr);
 }
 
-Likeness header_likeness(const TextRow& row, const ColumnNames& names) {
+HeaderMatch match_header(const TextRow& row, const ColumnNames& names) {
   bool asset = false, size = false, known = false, kind = false, any_asset = false;
   for (const TextCell& cell : row.cells) {
     if (cell.text.empty() || cell.text.size() > limits::kMaxNameLength) continue;
@@ -193,8 +194,8 @@ Likeness header_likeness(const TextRow& row, const ColumnNames& names) {
     size = size || meaning == "PoolSize";
     known = known || !meaning.empty() || heads_names(cell.text);
   }
-  if ((asset || (kind && any_asset)) && size) return Likeness::full;
-  return known && row.cells.size() > 1 ? Likeness::partial : Likeness::none;
+  if ((asset || (kind && any_asset)) && size) return HeaderMatch::full;
+  return known && row.cells.size() > 1 ? HeaderMatch::partial : HeaderMatch::none;
 }
 
 TableLayout find_columns(const TextGrid& grid, const ColumnNames& names) {
@@ -214,7 +215,7 @@ TableLayout find_columns(const TextGrid& grid, const ColumnNames& names) {
   columns.overflow_linger = header.take("OverflowLinger");
   columns.name = header.take_row_name();
   if (const std::string ignored = header.leftovers(); !ignored.empty()) {
-    columns.warning = FilePlace{grid.file, grid.header.line}.text() + ": ignored columns: " + ignored;
+    columns.warning = FileLocation{grid.file, grid.header.line}.text() + ": ignored columns: " + ignored;
   }
   return columns;
 }

@@ -1,4 +1,4 @@
-// Which column of a pool table holds what.
+// Works out from a pool table's header which column holds which setting.
 #pragma once
 
 #include <cstddef>
@@ -20,9 +20,9 @@ using ColumnNames = std::map<std::string, std::string, std::less<>>;
 const WordList& known_columns();
 
 /// Whether two of our names are for the same thing, as any two asset columns are.
-bool are_rivals(std::string_view column, std::string_view other);
+bool are_alternatives(std::string_view column, std::string_view other);
 
-/// Columns count from zero.
+/// The index of each column, counted from zero.
 struct TableLayout {
   PoolKind kind = PoolKind::actor;
   EffectSystem effect_system = EffectSystem::none;
@@ -32,8 +32,8 @@ struct TableLayout {
   std::string warning{};                  ///< Lists the columns that are ignored, if there are any.
 };
 
-/// A header has an asset column and a size column.
-Likeness header_likeness(const TextRow& row, const ColumnNames& names);
+/// Rates a row as a header. A full match has an asset column and a size column.
+HeaderMatch match_header(const TextRow& row, const ColumnNames& names);
 
 /// Refuses a header that lacks a column, or leaves any doubt about which one is meant.
 TableLayout find_columns(const TextGrid& grid, const ColumnNames& names);

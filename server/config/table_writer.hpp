@@ -1,4 +1,5 @@
-// Pools as one CSV table, which `read_pool_table` reads back and in which a spreadsheet finds nothing to run.
+// Writes pools as a CSV table that `read_pool_table` reads back, with no cell that a spreadsheet would run as a
+// formula.
 #pragma once
 
 #include "tidepool/manifest.hpp"

@@ -19,7 +19,7 @@ constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf", kLittleEndianMark = "\xff
 /// A longer run of zeros at the end is a file whose last blocks were never written.
 constexpr std::size_t kMostEndMarkers = 8;
 
-/// What a file that starts with these bytes is.
+/// The first bytes of a binary format, by which an error can name it.
 struct Signature {
   std::string_view start;
   const char* meaning;
@@ -77,7 +77,7 @@ std::string decode(std::string_view file, std::string bytes) {
   std::string plain = with_plain_line_ends(text);
   drop_end_markers(plain);
   if (const std::size_t zero = plain.find('\0'); zero != std::string::npos)
-    refuse(FilePlace::of(file, plain, zero), "a zero byte is not text: save the file as UTF-8");
+    refuse(FileLocation::of(file, plain, zero), "a zero byte is not text: save the file as UTF-8");
   return plain;
 }
 
@@ -100,7 +100,7 @@ Result<std::string> read_from_disk(const std::string& path) {
 }
 
 std::string read_ascii(const std::string& path, const FileReader& read, std::size_t max_bytes,
-                       const FilePlace& named_at) {
+                       const FileLocation& named_at) {
   Result<std::string> bytes = read(path);
   if (!bytes) {
     const std::string why = printable(bytes.error().message);
@@ -117,10 +117,10 @@ std::string read_ascii(const std::string& path, const FileReader& read, std::siz
 }
 
 std::string read_text(const std::string& path, const FileReader& read, std::size_t max_bytes,
-                      const FilePlace& named_at) {
+                      const FileLocation& named_at) {
   std::string text = read_ascii(path, read, max_bytes, named_at);
   if (const std::size_t valid = valid_utf8_prefix(text); valid < text.size()) {
-    refuse(FilePlace::of(path, text, valid),
+    refuse(FileLocation::of(path, text, valid),
            "byte " + printable(text.substr(valid, 1)) + " is not UTF-8: save the file as UTF-8");
   }
   return text;

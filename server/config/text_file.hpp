@@ -1,11 +1,11 @@
-// From a file's bytes to text, whichever program saved it.
+// Reads a file as text, whatever its byte order mark and line endings.
 #pragma once
 
 #include <cstddef>
 #include <string>
 #include <string_view>
 
-#include "server/config/refusal.hpp"
+#include "server/config/load_error.hpp"
 #include "tidepool/game_config.hpp"
 
 namespace tidepool::detail {
@@ -17,10 +17,10 @@ Result<std::string> read_from_disk(const std::string& path);
 /// mark. Refuses any other, and one that is missing, too large or empty; a missing one at `named_at`, if another file
 /// asked for it.
 std::string read_text(const std::string& path, const FileReader& read, std::size_t max_bytes,
-                      const FilePlace& named_at = {});
+                      const FileLocation& named_at = {});
 
 /// The same for a format of which only ASCII is read, so that its comments and names may be in any code page.
 std::string read_ascii(const std::string& path, const FileReader& read, std::size_t max_bytes,
-                       const FilePlace& named_at);
+                       const FileLocation& named_at);
 
 }  // namespace tidepool::detail

@@ -51,12 +51,12 @@ void check_structure(std::string_view file, std::string_view text) {
       const std::string_view start = text.substr(at, 4);
       const std::string_view rest = start.substr(1);
       const auto next = std::ranges::find_if(rest, [](char byte) { return (byte & 0xc0) != 0x80; });
-      refuse(FilePlace::of(file, text, at), quote({start.begin(), next}) +
-                                                " is outside quotes, expected plain spaces, and straight quotes (\") " +
-                                                "round text and round names that are not ASCII");
+      refuse(FileLocation::of(file, text, at),
+             quote({start.begin(), next}) + " is outside quotes, expected plain spaces, and straight quotes (\") " +
+                 "round text and round names that are not ASCII");
     }
     if (std::max(brackets, parts) > kMaxNesting) {
-      refuse(FilePlace::of(file, text, at),
+      refuse(FileLocation::of(file, text, at),
              "this is nested too deeply, expected at most " + std::to_string(kMaxNesting) + " levels");
     }
   }
@@ -70,19 +70,19 @@ void check_repeated_sections(std::string_view file, std::string_view text, std::
     text.remove_prefix(std::min(whole.size() + 1, text.size()));
     const std::string_view header = trimmed(whole.substr(0, whole.find('#')));
     if (!header.starts_with('[') || header.starts_with("[[") || !header.ends_with(']')) continue;
-    // Earlier repeats are sound, as `[tables.columns]` is under each `[[tables]]`. The parser may be a line ahead.
+    // Earlier repeats are valid, such as `[tables.columns]` under each `[[tables]]`. The parser may be a line ahead.
     if (const auto [first, fresh] = lines.emplace(header, line); !fresh && line + 1 >= last_line) {
       refuse({file, line, whole.find('[') + 1},
-             printable(header) + " is already declared at " + FilePlace{file, first->second}.text());
+             printable(header) + " is already declared at " + FileLocation{file, first->second}.text());
     }
   }
 }
 
-FilePlace place_of(std::string_view file, const toml::source_region& region) {
+FileLocation place_of(std::string_view file, const toml::source_region& region) {
   return {file, region.begin.line, region.begin.column};
 }
 
-Setting convert(const toml::node& node, std::string key, const FilePlace& key_place) {
+Setting convert(const toml::node& node, std::string key, const FileLocation& key_place) {
   const std::string_view file = key_place.file;
   Setting out{.key = std::move(key), .key_place = key_place, .place = place_of(file, node.source())};
   if (const auto* table = node.as_table()) {

@@ -1,4 +1,4 @@
-// TOML text, parsed. The rest of the loader never sees the parser's types.
+// Parses TOML into `Setting` values, so that the rest of the loader never sees the parser's types.
 #pragma once
 
 #include <string_view>
@@ -7,7 +7,7 @@
 
 namespace tidepool::detail {
 
-/// The top table. Its places borrow `file`.
+/// Returns the top-level table. Its locations refer to `file`, which must outlive it.
 Setting parse_toml(std::string_view file, std::string_view text);
 
 }  // namespace tidepool::detail

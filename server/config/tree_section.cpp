@@ -43,7 +43,7 @@ bool is_branch_option(const Setting& entry) {
                                ", expected one node in each { }, with a leaf's parameters in a table of their own");
 }
 
-/// For a key whose value no leaf could have: refuses it if it is a slip away from a branch's.
+/// For a key whose value no leaf could have: refuses it if it looks like a misspelt branch.
 void refuse_near_branch(const Setting& entry) {
   const std::string hint = suggestion(entry.key, branch_keys());
   if (!hint.empty()) refuse(entry.key_place, "unknown node " + quote(entry.key) + hint);

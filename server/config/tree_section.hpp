@@ -1,4 +1,4 @@
-// `[trees.NAME]`. Only the form is checked here: which leaves there are is known once the rules are.
+// Reads `[trees.NAME]`. Only the syntax is checked here, since the rules may add leaves of their own.
 #pragma once
 
 #include "server/config/setting.hpp"

@@ -2,7 +2,7 @@ add_subdirectory(systems)
 add_subdirectory(yardstick)
 
 tidepool_library(tidepool_replay
-  bare_enet.cpp freshness.cpp gallery.cpp motions.cpp replay.cpp staged_transport.cpp timing.cpp trace_game.cpp
+  bare_enet.cpp freshness.cpp trace_clients.cpp motions.cpp replay.cpp staged_transport.cpp timing.cpp trace_game.cpp
   trace_run.cpp trace_stream.cpp udp_clients.cpp udp_replay.cpp)
 target_link_libraries(tidepool_replay PUBLIC tidepool::server tidepool::client PRIVATE tidepool_enet)
 

@@ -1,4 +1,4 @@
-// ENet with nothing on top, moving packets of given sizes over loopback: the floor under a tick's cost.
+// Plain ENet moving packets of given sizes over loopback, as a lower bound on a tick's cost.
 #pragma once
 
 #include <span>

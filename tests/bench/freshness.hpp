@@ -16,8 +16,8 @@ class Freshness {
 
   /// Moves the truth on by one tick that the server has already played.
   void advance(const Records& records);
-  /// Takes a sample of each actor that the client, looking from the trace's actor `eye`, should have; and a miss for
-  /// each that it still has after its deactivation.
+  /// Samples each actor that the client, looking from the trace's actor `eye`, should have. An actor that it still has
+  /// after its deactivation counts as a miss.
   void check(const Client& client, std::uint32_t eye);
 
   [[nodiscard]] double fresh_share() const;

@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   app.add_option("--rtt-ms", options.rtt_ms, "The link's round trip")
       ->check(CLI::Range(0.0, 10'000.0))
       ->capture_default_str();
-  app.add_option("--loss", options.loss, "The share of packets lost each way")
+  app.add_option("--loss", options.loss, "The fraction of packets lost each way")
       ->check(CLI::Range(0.0, 1.0))
       ->capture_default_str();
   app.add_option("--seed", options.seed, "Chooses which packets are lost")->capture_default_str();
@@ -26,7 +26,7 @@ int main(int argc, char** argv) {
   app.add_flag("!--no-congestion-control", options.congestion_control, "Keep the budget from following the link");
   app.add_option("--far-distance", options.far_distance, "Metres beyond which cells are sent less often");
   app.add_option("--far-interval", options.far_interval, "Seconds between their sendings")->capture_default_str();
-  app.add_flag("--udp", udp, "Use sealed ENet on loopback, with the clients in a second process");
+  app.add_flag("--udp", udp, "Use encrypted ENet on loopback, with the clients in a second process");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

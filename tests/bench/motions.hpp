@@ -1,4 +1,4 @@
-// Traces of other motion than the yardstick's, at any size, to see that no tuning is to its five alone.
+// Traces of other kinds of motion, at any size, to show that the codec is not tuned to the yardstick's five alone.
 #pragma once
 
 #include <string>

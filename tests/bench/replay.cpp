@@ -1,7 +1,7 @@
 // A run over the in-memory link.
-#include "tests/bench/gallery.hpp"
 #include "tests/bench/staged_transport.hpp"
 #include "tests/bench/timing.hpp"
+#include "tests/bench/trace_clients.hpp"
 #include "tests/bench/trace_run.hpp"
 #include "tidepool/memory_link.hpp"
 
@@ -11,19 +11,19 @@ namespace {
 /// What the two runs share.
 class StagedRun : public TraceRun {
  public:
-  StagedRun(TraceStream trace, const ReplayOptions& given, ReplayReader& shared)
-      : TraceRun(std::move(trace), given), tape(shared) {}
+  StagedRun(TraceStream trace, const ReplayOptions& given, RecordedInput& shared)
+      : TraceRun(std::move(trace), given), recording(shared) {}
 
   std::size_t sent_hash = 0;
 
  protected:
   std::unique_ptr<Transport> stage(std::unique_ptr<Transport> network) {
-    auto transport = std::make_unique<StagedTransport>(std::move(network), tape);
+    auto transport = std::make_unique<StagedTransport>(std::move(network), recording);
     stage_ = transport.get();
     return transport;
   }
 
-  ReplayReader& tape;
+  RecordedInput& recording;
 
  private:
   double tick(Server& server, Time now, Phase /*phase*/) override {
@@ -37,7 +37,7 @@ class StagedRun : public TraceRun {
   StagedTransport* stage_ = nullptr;
 };
 
-/// With no clients on its processor between its ticks, as the peers run.
+/// A run with no clients on the processor between the server's ticks, which is how the other systems are measured.
 class LoneRun : public StagedRun {
  public:
   using StagedRun::StagedRun;
@@ -45,7 +45,7 @@ class LoneRun : public StagedRun {
  private:
   Result<std::unique_ptr<Transport>> listen(const TransportOptions& /*limits*/) override { return stage(nullptr); }
   Result<bool> show(Time /*now*/, Records /*records*/, Phase /*phase*/) override {
-    return ++ticks_shown_ + header.ticks >= tape.ticks.size();
+    return ++ticks_shown_ + header.ticks >= recording.ticks.size();
   }
   Result<void> finish(Figures& /*figures*/) override { return {}; }
 
@@ -59,29 +59,30 @@ class MemoryRun : public StagedRun {
  private:
   Result<std::unique_ptr<Transport>> listen(const TransportOptions& limits) override {
     auto transport = stage(link_.listen(limits));
-    if (auto admitted = gallery_.admit(header.clients); !admitted) return admitted.error();
+    if (auto admitted = trace_clients_.admit(header.clients); !admitted) return admitted.error();
     return transport;
   }
 
   Result<bool> show(Time now, Records records, Phase phase) override {
     if (phase == Phase::measured && !std::exchange(measuring_, true)) {
-      if (auto admitted = gallery_.admit_latecomer(); !admitted) return admitted.error();
+      if (auto admitted = trace_clients_.admit_latecomer(); !admitted) return admitted.error();
     }
-    gallery_.show(now, std::move(records), measuring_);
-    gallery_.poll_before(time_of(++ticks_shown_, header));
-    return phase != Phase::joining || gallery_.seated();
+    trace_clients_.show(now, std::move(records), measuring_);
+    trace_clients_.poll_before(time_of(++ticks_shown_, header));
+    return phase != Phase::joining || trace_clients_.seated();
   }
 
   Result<void> finish(Figures& figures) override {
-    gallery_.poll_before(Time::max());
-    static_cast<MirrorFigures&>(figures) = gallery_.figures();
+    trace_clients_.poll_before(Time::max());
+    static_cast<MirrorFigures&>(figures) = trace_clients_.figures();
     return {};
   }
 
   MemoryLink link_{options.seed};
-  Gallery gallery_{game, rules.actors(), header, faults_of(options).delay, [this](const ClientOptions& wishes) {
-                     return Client::connect(game.schema, link_.dial(faults_of(options)).transport, wishes);
-                   }};
+  TraceClients trace_clients_{game, rules.actors(), header, faults_of(options).delay,
+                              [this](const ClientOptions& wishes) {
+                                return Client::connect(game.schema, link_.dial(faults_of(options)).transport, wishes);
+                              }};
   std::int64_t ticks_shown_ = 0;
   bool measuring_ = false;
 };
@@ -92,11 +93,11 @@ Result<Figures> replay(const ReplayOptions& options) {
   auto trace = TraceStream::open(options.trace), again = TraceStream::open(options.trace);
   if (!trace) return trace.error();
   if (!again) return again.error();
-  ReplayReader tape;
-  MemoryRun first(std::move(*trace), options, tape);
+  RecordedInput recording;
+  MemoryRun first(std::move(*trace), options, recording);
   auto figures = first.run();
   if (!figures) return figures;
-  LoneRun second(std::move(*again), options, tape);
+  LoneRun second(std::move(*again), options, recording);
   const auto alone = second.run();
   if (!alone) return alone.error();
   if (second.sent_hash != first.sent_hash) return Error{ErrorCode::network, "alone, the server sent other bytes"};

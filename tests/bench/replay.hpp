@@ -54,7 +54,7 @@ struct Figures : MirrorFigures {
 
 /// Over the in-memory link.
 Result<Figures> replay(const ReplayOptions& options);
-/// Over sealed ENet on loopback. It forks, so no other thread may be running.
+/// Over encrypted ENet on loopback. It forks, so no other thread may be running.
 Result<Figures> replay_udp(const ReplayOptions& options);
 
 }  // namespace tidepool::bench

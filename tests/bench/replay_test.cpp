@@ -68,7 +68,7 @@ TEST_F(Yardstick, NoticesAnActorThatIsHeldAfterItsDeactivation) {
   EXPECT_LT(replay({.trace = trace, .loss = 0.3})->fresh_share, 1);
 }
 
-TEST_F(Yardstick, FindsTheSameMirrorOverUdpWithTheSealAndHeadersOnTop) {
+TEST_F(Yardstick, FindsTheSameMirrorOverUdpWithEncryptionAndHeadersOnTop) {
   write_trace();
   const auto figures = replay_udp({.trace = trace});
   ASSERT_TRUE(figures) << figures.error().message;

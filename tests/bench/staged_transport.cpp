@@ -4,17 +4,17 @@
 
 namespace tidepool::bench {
 
-StagedTransport::StagedTransport(std::unique_ptr<Transport> network, ReplayReader& tape)
-    : network_(std::move(network)), tape_(tape) {
+StagedTransport::StagedTransport(std::unique_ptr<Transport> network, RecordedInput& recording)
+    : network_(std::move(network)), recording_(recording) {
   out_.reserve();
 }
 
 void StagedTransport::take_in(Time now) {
   if (network_) {
     network_->poll(now, *this);
-    tape_.ticks.push_back(in_);
+    recording_.ticks.push_back(in_);
   } else {
-    in_ = tape_.ticks.at(played_++);
+    in_ = recording_.ticks.at(played_++);
   }
 }
 

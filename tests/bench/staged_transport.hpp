@@ -8,7 +8,7 @@
 
 namespace tidepool::bench {
 
-/// What a transport and its listener tell each other, kept for later.
+/// Calls between a transport and its listener, queued to be made later.
 class CallQueue {
  public:
   enum class Call : std::uint8_t { open, message, close };
@@ -46,21 +46,21 @@ class CallQueue {
   std::vector<std::uint8_t> bytes_;
 };
 
-/// All that a server heard, by which another can do the very same work with no clients.
-struct ReplayReader {
+/// All that a server received, with which another server can do the same work with no clients.
+struct RecordedInput {
   std::vector<CallQueue> ticks{};
   std::size_t max_datagram = 0;
 };
 
 class StagedTransport final : public Transport, private TransportListener {
  public:
-  /// It writes the tape; with no network it plays it instead.
-  StagedTransport(std::unique_ptr<Transport> network, ReplayReader& tape);
+  /// Records into `recording`, or plays it back if `network` is null.
+  StagedTransport(std::unique_ptr<Transport> network, RecordedInput& recording);
 
-  /// Before the tick, and after it.
+  /// Call the first before the tick, and the second after it.
   void take_in(Time now);
   void give_out();
-  /// Of all that the server has sent.
+  /// A hash of all that the server has sent.
   [[nodiscard]] std::size_t sent_hash() const { return sent_hash_; }
 
   void poll(Time now, TransportListener& listener) override;
@@ -70,14 +70,14 @@ class StagedTransport final : public Transport, private TransportListener {
   void flush() override {}
   void close(PeerId peer) override { out_.add({Call::close, {}, {}, peer}, {}); }
   [[nodiscard]] bool closing() const override { return false; }
-  [[nodiscard]] std::size_t max_datagram(PeerId /*peer*/) const override { return tape_.max_datagram; }
+  [[nodiscard]] std::size_t max_datagram(PeerId /*peer*/) const override { return recording_.max_datagram; }
   [[nodiscard]] std::string address(PeerId /*peer*/) const override { return "memory"; }
 
  private:
   using Call = CallQueue::Call;
 
   void on_open(PeerId peer) override {
-    tape_.max_datagram = network_->max_datagram(peer);
+    recording_.max_datagram = network_->max_datagram(peer);
     in_.add({Call::open, {}, {}, peer}, {});
   }
   void on_message(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override {
@@ -86,7 +86,7 @@ class StagedTransport final : public Transport, private TransportListener {
   void on_close(PeerId peer, CloseReason reason) override { in_.add({Call::close, {}, reason, peer}, {}); }
 
   std::unique_ptr<Transport> network_;
-  ReplayReader& tape_;
+  RecordedInput& recording_;
   std::size_t played_ = 0;
   std::size_t sent_hash_ = 0;
   CallQueue in_, out_;

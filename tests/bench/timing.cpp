@@ -11,9 +11,9 @@ double thread_seconds() {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
 }
 
-double quantile(std::vector<double> samples, double share) {
+double quantile(std::vector<double> samples, double fraction) {
   const auto place =
-      std::min(static_cast<std::size_t>(share * static_cast<double>(samples.size())), samples.size() - 1);
+      std::min(static_cast<std::size_t>(fraction * static_cast<double>(samples.size())), samples.size() - 1);
   const auto found = samples.begin() + static_cast<std::ptrdiff_t>(place);
   std::ranges::nth_element(samples, found);
   return *found;

@@ -1,4 +1,4 @@
-// Processor time, and what is typical of many samples of it.
+// Measures processor time, and takes quantiles of the samples.
 #pragma once
 
 #include <utility>
@@ -17,8 +17,8 @@ double cpu_us(Work work) {
   return (thread_seconds() - start) * 1e6;
 }
 
-/// The sample that `share` of them are below. There must be one.
-double quantile(std::vector<double> samples, double share);
+/// Returns the sample that this fraction of them are below. There must be at least one.
+double quantile(std::vector<double> samples, double fraction);
 inline double median(std::vector<double> samples) { return quantile(std::move(samples), 0.5); }
 
 }  // namespace tidepool::bench

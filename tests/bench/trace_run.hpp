@@ -26,9 +26,9 @@ class TraceRun {
   enum class Phase : std::uint8_t { joining, warming, measured };
 
   virtual Result<std::unique_ptr<Transport>> listen(const TransportOptions& options) = 0;
-  /// One tick of `server`, which gives its microseconds; and then the clients' turn.
+  /// Runs one tick of `server`, which returns its microseconds, and then lets the clients poll.
   virtual double tick(Server& server, Time now, Phase phase) = 0;
-  /// Gives whether the clients are all seated.
+  /// Returns whether all clients have joined.
   virtual Result<bool> show(Time now, Records records, Phase phase) = 0;
   virtual Result<void> finish(Figures& figures) = 0;
 

@@ -8,7 +8,7 @@
 #include <cstdio>
 
 #include "common/net/memory/faulty_transport.hpp"
-#include "tests/bench/gallery.hpp"
+#include "tests/bench/trace_clients.hpp"
 #include "tidepool/udp.hpp"
 
 namespace tidepool::bench {
@@ -42,25 +42,25 @@ class Follower {
   Result<UdpClients::Answer> play(const UdpClients::Turn& turn, std::span<const UdpClients::Named> born,
                                   std::span<const PacketShape> answers) {
     if (turn.last) {
-      gallery_.poll_before(Time::max());
-      return UdpClients::Answer{true, gallery_.figures()};
+      trace_clients_.poll_before(Time::max());
+      return UdpClients::Answer{true, trace_clients_.figures()};
     }
     port_ = turn.port;
     for (const auto [trace_id, actor] : born) actors_[trace_id] = actor;
     set_enet_clock(turn.now);
-    Result<void> admitted = gallery_.admit(kJoinsInATick);
+    Result<void> admitted = trace_clients_.admit(kJoinsInATick);
     if (admitted) admitted = bare_.admit(turn.bare_port, header_.clients, kJoinsInATick);
-    if (admitted && turn.measured && !std::exchange(measuring_, true)) admitted = gallery_.admit_latecomer();
+    if (admitted && turn.measured && !std::exchange(measuring_, true)) admitted = trace_clients_.admit_latecomer();
     if (!admitted) return admitted.error();
     auto records = turn.joining ? Records() : trace_.next_tick();
     if (!records) return records.error();
 
     bare_.poll(answers);
     // A simulated delay runs from the poll that reads a packet off its socket.
-    if (faults_.delay > Time()) gallery_.poll(turn.now, turn.measured);
-    gallery_.show(turn.now, std::move(*records), turn.measured);
-    gallery_.poll_before(time_of(++ticks_, header_));
-    return UdpClients::Answer{!turn.joining || gallery_.seated()};
+    if (faults_.delay > Time()) trace_clients_.poll(turn.now, turn.measured);
+    trace_clients_.show(turn.now, std::move(*records), turn.measured);
+    trace_clients_.poll_before(time_of(++ticks_, header_));
+    return UdpClients::Answer{!turn.joining || trace_clients_.seated()};
   }
 
  private:
@@ -81,8 +81,8 @@ class Follower {
   std::uint16_t port_ = 0;
   std::int64_t ticks_ = 0;
   bool measuring_ = false;
-  Gallery gallery_{game_, actors_, header_, faults_.delay,
-                   [this](const ClientOptions& wishes) { return connect(wishes); }};
+  TraceClients trace_clients_{game_, actors_, header_, faults_.delay,
+                              [this](const ClientOptions& wishes) { return connect(wishes); }};
   BareClients bare_;
 };
 

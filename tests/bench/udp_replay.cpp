@@ -1,4 +1,4 @@
-// A run over sealed ENet on loopback, with bare ENet moving the same packets after each tick.
+// A run over encrypted ENet on loopback, with bare ENet moving the same packets after each tick.
 #include <sys/resource.h>
 
 #include "common/net/udp/plain_udp.hpp"
@@ -11,10 +11,10 @@ namespace {
 
 constexpr std::size_t kUdpAndIpBytes = 28;
 
-/// Under the seal: notes the size of each packet that passes.
-class Tally final : public Transport, private TransportListener {
+/// Sits below the encryption, and records the size of each packet that passes.
+class PacketSizeLog final : public Transport, private TransportListener {
  public:
-  explicit Tally(std::unique_ptr<Transport> udp) : udp_(std::move(udp)) {}
+  explicit PacketSizeLog(std::unique_ptr<Transport> udp) : udp_(std::move(udp)) {}
 
   std::vector<PacketShape> sent, received;
 
@@ -64,15 +64,15 @@ class UdpRun : public TraceRun {
     if (!bare) return bare.error();
     bare_ = std::move(*bare);
     port_ = udp->port;
-    auto tally = std::make_unique<Tally>(std::move(udp->transport));
-    tally_ = tally.get();
-    return seal_listener(std::move(tally));
+    auto size_log = std::make_unique<PacketSizeLog>(std::move(udp->transport));
+    size_log_ = size_log.get();
+    return seal_listener(std::move(size_log));
   }
 
   double tick(Server& server, Time now, Phase phase) override {
-    tally_->sent.clear();
-    tally_->received.clear();
-    const ENetHost& host = tally_->host();
+    size_log_->sent.clear();
+    size_log_->received.clear();
+    const ENetHost& host = size_log_->host();
     const enet_uint32 bytes = host.totalSentData, datagrams = host.totalSentPackets;
     set_enet_clock(now);
     const double spent = cpu_us([&] { server.tick(now); });
@@ -88,14 +88,14 @@ class UdpRun : public TraceRun {
       if (record.op == yardstick::kActivate) born.push_back({record.id, rules.actors()[record.id]});
     }
     const bool joining = phase == Phase::joining;
-    if (joining) tally_->sent = tally_->received = {};
+    if (joining) size_log_->sent = size_log_->received = {};
     const auto answer =
-        clients_.play({now, port_, bare_.port(), joining, phase == Phase::measured}, born, tally_->received);
+        clients_.play({now, port_, bare_.port(), joining, phase == Phase::measured}, born, size_log_->received);
     if (!answer) return answer.error();
     set_enet_clock(now);
     std::size_t read = 0;
-    const double spent = cpu_us([&] { read = bare_.tick(tally_->sent); });
-    if (read != tally_->received.size())
+    const double spent = cpu_us([&] { read = bare_.tick(size_log_->sent); });
+    if (read != size_log_->received.size())
       return Error{ErrorCode::network, "loopback lost packets; raise net.core.rmem_max to 4194304"};
     if (phase == Phase::measured) floors_us_.push_back(spent);
     return answer->seated && bare_.connected() == header.clients;
@@ -115,7 +115,7 @@ class UdpRun : public TraceRun {
 
   UdpClients clients_{options};
   BareServer bare_;
-  Tally* tally_ = nullptr;
+  PacketSizeLog* size_log_ = nullptr;
   std::uint16_t port_ = 0;
   std::vector<double> ticks_us_, floors_us_;
   std::uint64_t wire_bytes_ = 0;

@@ -5,7 +5,7 @@
 #include "tests/fuzz/audience.hpp"
 #include "tests/support/rig.hpp"
 #include "tidepool/parts.hpp"
-#include "tools/soak/model/ledger.hpp"
+#include "tools/soak/model/list_workload.hpp"
 #include "tools/soak/model/workload.hpp"
 
 namespace tidepool::testing {
@@ -41,7 +41,7 @@ TEST_P(Damage, HurtsOnlyItsOwnConnection) {
   const auto order = schema.client_event<Steer>("order", {{&Steer::say, "say"}}, {.rate = 100});
   const auto wave = schema.client_event<Steer>("wave", {{&Steer::x, "x"}}, {.reliable = false, .rate = 100});
   const auto blip = schema.server_event<Steer>("blip", {{&Steer::say, "say"}}, {.reliable = false});
-  const LedgerSchema lists(schema, {pawn});
+  const ListWorkloadSchema lists(schema, {pawn});
   GameConfig config;
   config.manifest.part_classes = {{.name = "Hat"}};
   config.manifest.bounds = {{-150, -150, -5}, {150, 150, 5}};
@@ -49,12 +49,12 @@ TEST_P(Damage, HurtsOnlyItsOwnConnection) {
 
   Rig rig(schema, config);
   Workload workload(rig.world(), 1, {.rebuilds = true});
-  Ledger ledger(rig.world(), lists, 1);
+  ListWorkload list_workload(rig.world(), lists, 1);
   const auto dress =
       rig.world().on_activate(pawn, [&](Actor actor) { (void)rig.world().parts().add(actor.id(), {"Hat"}); });
   rig.rules.ticking = [&] {
     workload.step();
-    ledger.step();
+    list_workload.step();
     (void)rig.world().send(blip, {.say = "blip"});
   };
   Seat& bystander = rig.join();

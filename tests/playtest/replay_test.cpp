@@ -138,7 +138,7 @@ TEST_F(Replays, FollowPauseAndSpeed) {
   EXPECT_EQ(client.render_time(), drawn);
   EXPECT_TRUE(client.events().empty());
   EXPECT_EQ(replay.set_speed(0).error().message, "speed is 0, expected a number from 0.01 to 1000");
-  EXPECT_EQ(client.send(live.own.order, {}).error().code, ErrorCode::not_connected);
+  EXPECT_EQ(client.send(live.own.probe_event, {}).error().code, ErrorCode::not_connected);
 }
 
 TEST_F(Replays, CanHoldAtTheEndAndGoBack) {

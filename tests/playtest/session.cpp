@@ -7,7 +7,7 @@ namespace {
 
 GameConfig session_game(const RecordedSession::Options& options) {
   GameConfig game;
-  OwnGame::add_parts(game.manifest);
+  SoakSchema::add_parts(game.manifest);
   game.manifest.bounds = {{-200, -200, -20}, {200, 200, 20}};
   game.manifest.view_radius = 90;
   game.settings.budget_bytes_per_second = options.budget;
@@ -22,7 +22,7 @@ RecordedSession::RecordedSession(const Options& options)
     : rig(schema, session_game(options), options.seed,
           {.record = options.server_sink || !options.server_records ? options.server_sink : record_into(server_file)}),
       workload(rig.world(), options.seed, {.operations_per_tick = 6, .rebuilds = true, .matches = true}),
-      ledger(rig.world(), own.ledger, options.seed),
+      list_workload(rig.world(), own.list_workload, options.seed),
       seat(rig.dial(options.faults, {.name = "Ann", .record = record_into(client_file)})) {
   seat.keeps_heard = false;
 }
@@ -37,7 +37,7 @@ void RecordedSession::step() {
 void RecordedSession::play(int ticks) {
   rig.rules.ticking = [this] {
     workload.step();
-    ledger.step();
+    list_workload.step();
   };
   for (; ticks > 0; --ticks) step();
   rig.rules.ticking = {};

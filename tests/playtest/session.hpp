@@ -6,7 +6,7 @@
 #include "tests/playtest/journal.hpp"
 #include "tests/support/rig.hpp"
 #include "tools/soak/model/workload.hpp"
-#include "tools/soak/run/own_game.hpp"
+#include "tools/soak/run/soak_schema.hpp"
 
 namespace tidepool::testing {
 
@@ -36,10 +36,10 @@ struct RecordedSession {
 
   Bytes client_file, server_file;
   Schema schema;
-  OwnGame own{schema};
+  SoakSchema own{schema};
   Rig rig;
   Workload workload;
-  Ledger ledger;
+  ListWorkload list_workload;
   Seat& seat;
   std::vector<Poll> polls;
 

@@ -13,7 +13,7 @@ class Twins : public ::testing::Test {
   Twins() {
     truth.dial();
     seat = &twin.dial();
-    auditor.emplace(model, sent, seat->client, findings, AuditTerms{.number = 7, .keeps_up = true});
+    auditor.emplace(model, sent, seat->client, findings, AuditOptions{.number = 7, .keeps_up = true});
     step(10);
   }
 
@@ -29,8 +29,8 @@ class Twins : public ::testing::Test {
   /// The violation after a few more ticks, or one that says "none".
   Violation verdict() {
     step(3);
-    Agreement agreement;
-    auditor->check_converged(agreement);
+    ConvergedStates converged_states;
+    auditor->check_converged(converged_states);
     return findings.violation.value_or(Violation{SoakCheck::memory, "none"});
   }
   void step(int ticks) {
@@ -47,7 +47,7 @@ class Twins : public ::testing::Test {
   PoolId pawn = schema.pool("Pawn", {.size = 4});
   Field<int> health = schema.field<int>(pawn, "health", {.max = 100});
   Field<int> ammo = schema.field<int>(pawn, "ammo", {.max = 100, .owner_only = true});
-  LedgerSchema lists{schema, {pawn}};
+  ListWorkloadSchema lists{schema, {pawn}};
   Rig truth{schema}, twin{schema};
   Findings findings;
   Model model{truth.world(), {}, findings};
@@ -87,7 +87,7 @@ TEST_F(Twins, ALostRemovalIsAGhost) {
   EXPECT_EQ(std::tuple(found.check, found.client_value), std::tuple(SoakCheck::lifecycle, "active"));
 }
 
-TEST_F(Twins, AShortLifeThatIsNotToldIsCaught) {
+TEST_F(Twins, AShortLivedActorThatIsNotReportedIsCaught) {
   step(1);
   truth.world().activate(pawn)->deactivate();
   EXPECT_EQ(verdict().check, SoakCheck::short_lives);
@@ -144,10 +144,10 @@ TEST_F(StaleItem, IsCaughtOnceTheClientHasCaughtUp) {
 }
 
 // The model never sees the value that an item is given in the tick of its removal. A client that has lost all earlier
-// news of the item, and draws an earlier tick, adds it with that value.
+// updates of the item, and draws an earlier tick, adds it with that value.
 TEST(Audit, AnItemMayBeAddedWithItsLastValue) {
   Schema schema;
-  const auto board = schema.world_list<LedgerEntry>("board", {{&LedgerEntry::value, "value"}});
+  const auto board = schema.world_list<WorkloadItem>("board", {{&WorkloadItem::value, "value"}});
   Rig rig(schema);
   Findings findings;
   Model model(rig.world(), {}, findings);
@@ -166,7 +166,7 @@ TEST(Audit, AnItemMayBeAddedWithItsLastValue) {
       }
     }
   };
-  const ListRef<LedgerEntry> list = rig.world().list(board);
+  const ListRef<WorkloadItem> list = rig.world().list(board);
   step(30);
   seat.loses = [](std::span<const std::uint8_t> /*packet*/) { return true; };
   const ItemId item = *list.add({1});

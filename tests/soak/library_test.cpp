@@ -85,7 +85,7 @@ struct Clumsy : Rules {
   Field<int> weight = declared.field<int>(crate, "weight", {.max = 9, .saturate = true});
 };
 
-TEST(SoakLibrary, TheMishapsOfTheRulesAreCountedAndTheWorkloadsAreNot) {
+TEST(SoakLibrary, TheErrorsOfTheRulesAreCountedAndTheWorkloadsAreNot) {
   const auto rules = [](const GameConfig& /*game*/) -> Result<std::unique_ptr<Rules>> {
     return {std::make_unique<Clumsy>()};
   };
@@ -95,18 +95,18 @@ TEST(SoakLibrary, TheMishapsOfTheRulesAreCountedAndTheWorkloadsAreNot) {
   EXPECT_EQ(counts.refused_activations, 10U);
 }
 
-struct TokenValidator : Rules {
+struct TicketRules : Rules {
   Result<void> admit(World& /*world*/, const JoinRequest& request) override {
     return request.payload.empty() ? refuse("no ticket") : Result<void>();
   }
 };
 
 TEST(SoakLibrary, AClientThatIsRefusedFailsTheSeedUnlessItIsPrepared) {
-  const std::string verdict = soak<TokenValidator>({}, {.seed = 4, .duration = 1, .command = "mine"})->verdict();
+  const std::string verdict = soak<TicketRules>({}, {.seed = 4, .duration = 1, .command = "mine"})->verdict();
   EXPECT_THAT(verdict, HasSubstr("(refused): no ticket"));
   EXPECT_THAT(verdict, HasSubstr("repeat: mine --sim --seed 4 --clients 4 --duration 1"));
   const auto bring_ticket = [](std::uint32_t /*number*/, ClientOptions& options) { options.payload = {1}; };
-  EXPECT_EQ(soak<TokenValidator>({}, {.seed = 4, .duration = 1, .prepare_client = bring_ticket})->verdict(), "");
+  EXPECT_EQ(soak<TicketRules>({}, {.seed = 4, .duration = 1, .prepare_client = bring_ticket})->verdict(), "");
 }
 
 /// Its timer changes the world until it is told to stop.

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "tools/soak/report/wording.hpp"
-#include "tools/soak/run/gauge.hpp"
+#include "tools/soak/report/formatting.hpp"
+#include "tools/soak/run/perf_monitor.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -42,27 +42,27 @@ TEST(SoakReport, APathInTheRepeatCommandIsOneWord) {
 }
 
 /// Ten ticks a second, of which one in fifty takes 20 ms and the others 1 ms.
-Gauge gauge_of(int seconds, const std::function<double(double)>& memory_at) {
-  Gauge gauge(seconds);
+PerfMonitor gauge_of(int seconds, const std::function<double(double)>& memory_at) {
+  PerfMonitor monitor(seconds);
   for (int tick = 1; tick <= 10 * seconds; ++tick)
-    gauge.note_tick(tick / 10.0, tick % 50 == 0 ? 20 : 1, 1, [&] { return memory_at(tick / 10.0); });
-  return gauge;
+    monitor.note_tick(tick / 10.0, tick % 50 == 0 ? 20 : 1, 1, [&] { return memory_at(tick / 10.0); });
+  return monitor;
 }
 
-TEST(SoakGauge, ALeakFailsALongRunButWarmingUpDoesNot) {
+TEST(SoakPerfMonitor, ALeakFailsALongRunButWarmingUpDoesNot) {
   const auto leaking = [](double seconds) { return 100 + seconds / 10; };
   EXPECT_NEAR(gauge_of(600, leaking).measures().memory_trend_mb_per_minute, 6, 0.01);
-  EXPECT_EQ(gauge_of(600, leaking).judge({})->check, SoakCheck::memory);
-  EXPECT_FALSE(gauge_of(600, leaking).judge({.max_memory_growth = 0.3}));
-  EXPECT_FALSE(gauge_of(600, [](double seconds) { return std::min(seconds, 200.0); }).judge({}));
+  EXPECT_EQ(gauge_of(600, leaking).check_limits({})->check, SoakCheck::memory);
+  EXPECT_FALSE(gauge_of(600, leaking).check_limits({.max_memory_growth = 0.3}));
+  EXPECT_FALSE(gauge_of(600, [](double seconds) { return std::min(seconds, 200.0); }).check_limits({}));
 }
 
-TEST(SoakGauge, SlowTicksFailOnlyPastTheGivenLimit) {
-  const Gauge gauge = gauge_of(60, [](double /*seconds*/) { return 1; });
-  EXPECT_NEAR(gauge.measures().tick_p50_ms, 1, 0.05);
-  EXPECT_EQ(gauge.measures().tick_p99_ms, 20);
-  EXPECT_FALSE(gauge.judge({.max_tick_ms = 21}));
-  EXPECT_EQ(gauge.judge({.max_tick_ms = 19})->check, SoakCheck::tick_time);
+TEST(SoakPerfMonitor, SlowTicksFailOnlyPastTheGivenLimit) {
+  const PerfMonitor monitor = gauge_of(60, [](double /*seconds*/) { return 1; });
+  EXPECT_NEAR(monitor.measures().tick_p50_ms, 1, 0.05);
+  EXPECT_EQ(monitor.measures().tick_p99_ms, 20);
+  EXPECT_FALSE(monitor.check_limits({.max_tick_ms = 21}));
+  EXPECT_EQ(monitor.check_limits({.max_tick_ms = 19})->check, SoakCheck::tick_time);
 }
 
 }  // namespace

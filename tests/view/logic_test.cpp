@@ -23,7 +23,8 @@ Manifest game_with_input(std::initializer_list<std::pair<const char*, FieldType>
   return manifest;
 }
 
-constexpr Gesture kBusyHands{.walk = {0.6F, -0.8F, 0}, .target = {7, 8, 0}, .aim = 1.5F, .fire = true, .spare = 0b10};
+constexpr PlayerIntent kBusyHands{
+    .walk = {0.6F, -0.8F, 0}, .target = {7, 8, 0}, .aim = 1.5F, .fire = true, .spare = 0b10};
 
 std::vector<Value> sent_for(const Manifest& manifest) { return bind_inputs(manifest).at(0).values(kBusyHands); }
 
@@ -129,9 +130,9 @@ TEST(ViewLevel, TellsTheGroundFromWhatStandsOnIt) {
 
 TEST(ViewLevel, AFaceIsCutToTheWindowAndKeepsItsSlope) {
   const Face slope{{{-1000, -1000, -100}, {1000, -1000, 100}, {0, 1000, 0}}};
-  const Patch patch = clip(slope, {{-10, -10, 0}, {10, 10, 0}});
-  ASSERT_EQ(patch.size, 4U);
-  for (const Vec3 corner : std::span(patch.corners).first(4)) {
+  const ClippedPolygon polygon = clip(slope, {{-10, -10, 0}, {10, 10, 0}});
+  ASSERT_EQ(polygon.size, 4U);
+  for (const Vec3 corner : std::span(polygon.corners).first(4)) {
     EXPECT_NEAR(std::abs(corner.x), 10, 1e-2);
     EXPECT_NEAR(corner.z, corner.x / 10, 1e-2);
   }

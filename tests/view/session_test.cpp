@@ -37,7 +37,7 @@ class ViewSession : public ::testing::Test {
 
   std::vector<Form> forms() {
     std::vector<Form> all;
-    for (const Figure& figure : session->figures()) all.push_back(figure.look.form);
+    for (const DrawItem& item : session->draw_items()) all.push_back(item.look.form);
     return all;
   }
 
@@ -61,8 +61,8 @@ TEST_F(ViewSession, DrawsPoolsWithAndWithoutAnAssetAndKnowsItsOwnPawn) {
   ASSERT_TRUE(rig.world().find(me())->possess(pawn));
   frames(30);
   ASSERT_THAT(forms(), ElementsAre(Form::thing, Form::pawn));
-  EXPECT_EQ(session->figures()[0].look.full_health, 50);
-  EXPECT_EQ(session->figures()[1].look.colour, kOwnColour);
+  EXPECT_EQ(session->draw_items()[0].look.full_health, 50);
+  EXPECT_EQ(session->draw_items()[1].look.colour, kOwnColour);
   EXPECT_EQ(session->actor_at({1.2F, 0, 0}, 0.5F), box);
   EXPECT_EQ(session->actor_at({3, 0, 0}, 0.5F), ActorId());
 
@@ -75,8 +75,8 @@ TEST_F(ViewSession, TheFeedNamesPlayersAndPoolsAndForgetsInTime) {
   ASSERT_TRUE(rig.world().send(credit, {.who = me(), .what = crate.key(), .points = 3}));
   frames(30);
   ASSERT_EQ(session->feed().size(), 1U);
-  EXPECT_THAT(session->feed()[0].captions,
-              ElementsAre(Caption{"who", "%s ##me", true}, Caption{"what", "Crate"}, Caption{"points", "3"}));
+  EXPECT_THAT(session->feed()[0].field_texts,
+              ElementsAre(FieldText{"who", "%s ##me", true}, FieldText{"what", "Crate"}, FieldText{"points", "3"}));
   frames(300);
   EXPECT_TRUE(session->feed().empty());
 }

@@ -3,7 +3,7 @@ target_link_libraries(tidepool_bots PUBLIC tidepool::client)
 
 tidepool_program(tidepool-client
   arguments.cpp
-  crowd.cpp
+  client_group.cpp
   event_json.cpp
   main.cpp)
 target_link_libraries(tidepool-client PRIVATE tidepool_bots CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -9,7 +9,7 @@
 namespace tidepool::apps {
 
 struct Arguments {
-  std::string answer{};  ///< To `--help` or `--version`. If there is one, print it and do nothing else.
+  std::string answer{};  ///< The text for `--help` or `--version`. If there is one, print it and exit.
   ClientOptions client{};
   std::uint32_t bots = 0;  ///< Zero is one passive mirror.
   std::optional<Time> duration{};
@@ -18,7 +18,7 @@ struct Arguments {
   std::optional<std::string> record{};
   std::optional<std::string> replay{};
   std::optional<Time> seek{};
-  double speed = 0;  ///< Of a replay. Zero is as fast as it can.
+  double speed = 0;  ///< A replay's speed. Zero is as fast as possible.
 };
 
 /// Fails with `invalid_argument`.

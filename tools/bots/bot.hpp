@@ -1,4 +1,4 @@
-// Plays a game that it knows only from the manifest.
+// A bot that plays any game, knowing only its manifest.
 #pragma once
 
 #include "tidepool/init_states.hpp"
@@ -13,8 +13,7 @@ class Bot {
   Bot(Client& client, std::uint64_t seed);
 
   /// Sends every input that the game declares; call it once a tick. With a pawn, it waits until that is ready, and then
-  /// fights by the members that the stock rules read: `x`, `y`, `aim` and `fire`. Other values are random within their
-  /// ranges, and are held for about a second, since fresh ones in every tick would cancel out and get nowhere.
+  /// fights using the members that the stock rules read: `x`, `y`, `aim` and `fire`. Other members get random values.
   void play();
 
  private:

@@ -9,14 +9,14 @@ class CountingEngine final : public SceneEngine {
  public:
   struct Counts {
     std::uint64_t created = 0;
-    std::uint64_t shown = 0;  ///< Times that any object was.
+    std::uint64_t shown = 0;  ///< How many times an object was shown.
     std::uint64_t effects_played = 0;
     std::uint64_t parts_shown = 0;
   };
 
   [[nodiscard]] const Counts& counts() const { return counts_; }
 
-  /// The lowest bit of a handle says whether it is a part's.
+  /// The lowest bit of a handle is set for a part.
   EngineObject create(const ObjectDesc& desc) override {
     return ++counts_.created * 2 + (desc.kind == ObjectKind::part ? 1 : 0);
   }

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "tidepool/token.hpp"
-#include "tools/bots/crowd.hpp"
+#include "tools/bots/client_group.hpp"
 #include "tools/bots/event_json.hpp"
 #include "tools/shared/start_client.hpp"
 
@@ -18,8 +18,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time kStatusInterval = 5s;
-constexpr Time kShortFrame = 10ms;  ///< While connecting and parting, when there is no tick rate to keep.
-/// Long enough for a goodbye to be acknowledged, or sent again, on an ordinary link.
+constexpr Time kShortFrame = 10ms;  ///< The frame time while connecting and disconnecting.
+/// Long enough for a disconnect to be acknowledged, or sent again, on an ordinary link.
 constexpr Time kPartingTime = 1s;
 
 volatile std::sig_atomic_t caught_signal = 0;
@@ -33,7 +33,7 @@ void say(const std::string& line) { std::cerr << "tidepool-client: " + hide_secr
 
 bool print(const std::string& text) { return text.empty() || (std::cout << text << std::flush); }
 
-/// Each client takes a socket. If this is not enough, connecting fails and says so.
+/// Raises the limit on open files, since each client takes a socket. If that is not enough, connecting says so.
 void raise_file_limit() {
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
@@ -41,52 +41,52 @@ void raise_file_limit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/// Nothing while the run goes on.
-std::optional<Outcome> find_end(const Crowd& crowd, const Arguments& arguments, Time elapsed) {
+/// Returns nothing while the run goes on.
+std::optional<Outcome> find_end(const ClientGroup& group, const Arguments& arguments, Time elapsed) {
   const std::string& address = arguments.client.address;
-  if (const Disconnect* why = crowd.ending()) {
+  if (const Disconnect* why = group.ending()) {
     if (why->reason == DisconnectReason::shutdown) return Outcome{0, address + " shut down: " + why->message};
     return Outcome{1, address + ": " + std::string(to_string(why->reason)) + ": " + why->message};
   }
   if (caught_signal != 0) return Outcome{0, caught_signal == SIGINT ? "left on SIGINT" : "left on SIGTERM"};
   if (!arguments.duration || elapsed < *arguments.duration) return {};
-  if (crowd.count(ConnectionState::connecting) > 0) return Outcome{1, address + ": no answer came within --duration"};
+  if (group.count(ConnectionState::connecting) > 0) return Outcome{1, address + ": no answer came within --duration"};
   return Outcome{0, "left at the end of --duration"};
 }
 
 /// The bots that are left play on, but the run fails in the end, so that a load test never quietly runs short.
-Outcome with_losses(Outcome outcome, const Crowd& crowd) {
-  if (crowd.size() == 1 || crowd.lost() == 0) return outcome;
+Outcome with_losses(Outcome outcome, const ClientGroup& group) {
+  if (group.size() == 1 || group.lost() == 0) return outcome;
   return {1,
-          outcome.message + "; lost " + std::to_string(crowd.lost()) + " of " + std::to_string(crowd.size()) + " bots"};
+          outcome.message + "; lost " + std::to_string(group.lost()) + " of " + std::to_string(group.size()) + " bots"};
 }
 
-std::string joined_line(const Crowd& crowd, const Arguments& arguments) {
-  std::string line = "joined " + json_string(crowd.manifest()->game) + " at " + arguments.client.address;
-  if (arguments.bots > 0) line += ", bots " + std::to_string(crowd.size() - crowd.lost());
-  return crowd.lost() > 0 ? line + " of " + std::to_string(crowd.size()) : line;
+std::string joined_line(const ClientGroup& group, const Arguments& arguments) {
+  std::string line = "joined " + json_string(group.manifest()->game) + " at " + arguments.client.address;
+  if (arguments.bots > 0) line += ", bots " + std::to_string(group.size() - group.lost());
+  return group.lost() > 0 ? line + " of " + std::to_string(group.size()) : line;
 }
 
-Outcome play(Crowd& crowd, const Arguments& arguments) {
+Outcome play(ClientGroup& group, const Arguments& arguments) {
   const Time start = steady_now();
   Time deadline = start;
   Time last_status = start;
   bool all_joined = false, recording = arguments.record.has_value();
   while (true) {
     const Time now = steady_now();
-    if (!print(crowd.step(now))) return {1, "cannot write to standard output"};
-    if (crowd.size() > 1) std::ranges::for_each(crowd.report_losses(), say);
-    if (auto outcome = find_end(crowd, arguments, now - start)) return with_losses(*outcome, crowd);
+    if (!print(group.step(now))) return {1, "cannot write to standard output"};
+    if (group.size() > 1) std::ranges::for_each(group.report_losses(), say);
+    if (auto outcome = find_end(group, arguments, now - start)) return with_losses(*outcome, group);
 
-    if (const Error* error = crowd.first().recording_error(); error != nullptr && std::exchange(recording, false))
+    if (const Error* error = group.first().recording_error(); error != nullptr && std::exchange(recording, false))
       say("the recording has stopped: " + error->message);
-    const Manifest* manifest = crowd.manifest();
-    if (!all_joined && crowd.count(ConnectionState::joined) + crowd.lost() == crowd.size()) {
+    const Manifest* manifest = group.manifest();
+    if (!all_joined && group.count(ConnectionState::joined) + group.lost() == group.size()) {
       all_joined = true;
-      say(joined_line(crowd, arguments));
+      say(joined_line(group, arguments));
     }
     if (now - last_status >= kStatusInterval) {
-      say(crowd.status(now - last_status));
+      say(group.status(now - last_status));
       last_status = now;
     }
     // A frame is one of the server's ticks. Missed frames are not made up: the server would drop their inputs.
@@ -95,17 +95,17 @@ Outcome play(Crowd& crowd, const Arguments& arguments) {
   }
 }
 
-/// It ends well however the recorded session did, unless the file is damaged.
-Outcome play_back(Crowd& crowd, const Arguments& arguments) {
-  Replay& replay = *crowd.first().replay();
+/// Succeeds however the recorded session ended, unless the file is damaged.
+Outcome play_back(ClientGroup& group, const Arguments& arguments) {
+  Replay& replay = *group.first().replay();
   if (arguments.seek) replay.seek(*arguments.seek);
   if (arguments.speed > 0) (void)replay.set_speed(arguments.speed);
   const Time end = arguments.duration ? replay.position() + *arguments.duration : Time::max();
   while (caught_signal == 0 && replay.position() < end) {
     if (arguments.speed == 0) replay.step();
-    if (!print(crowd.step(arguments.speed > 0 ? steady_now() : replay.position())))
+    if (!print(group.step(arguments.speed > 0 ? steady_now() : replay.position())))
       return {1, "cannot write to standard output"};
-    if (const Disconnect* why = crowd.ending()) {
+    if (const Disconnect* why = group.ending()) {
       if (why->reason == DisconnectReason::bad_recording) return {2, why->message};
       return {0, "the replay is over (" + std::string(to_string(why->reason)) + "): " + why->message};
     }
@@ -115,12 +115,12 @@ Outcome play_back(Crowd& crowd, const Arguments& arguments) {
 }
 
 /// False if the last events could not be printed.
-bool part(Crowd& crowd) {
-  crowd.disconnect();
-  bool printed = print(crowd.step(steady_now()));
-  for (const Time end = steady_now() + kPartingTime; crowd.closing() && steady_now() < end;) {
+bool part(ClientGroup& group) {
+  group.disconnect();
+  bool printed = print(group.step(steady_now()));
+  for (const Time end = steady_now() + kPartingTime; group.closing() && steady_now() < end;) {
     std::this_thread::sleep_for(kShortFrame);
-    printed = print(crowd.step(steady_now())) && printed;
+    printed = print(group.step(steady_now())) && printed;
   }
   return printed;
 }
@@ -128,12 +128,12 @@ bool part(Crowd& crowd) {
 Outcome run(const Arguments& arguments) {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int caught) { caught_signal = caught; });
   raise_file_limit();
-  auto crowd = Crowd::connect(arguments);
-  if (!crowd) return {exit_code_of(crowd.error()), crowd.error().message};
-  Outcome outcome = arguments.replay ? play_back(*crowd, arguments) : play(*crowd, arguments);
-  if (crowd->manifest() != nullptr) say(crowd->summary());
-  if (!part(*crowd) && outcome.exit_code == 0) return {1, "cannot write to standard output"};
-  if (const Error* error = crowd->first().recording_error(); error != nullptr && outcome.exit_code == 0)
+  auto group = ClientGroup::connect(arguments);
+  if (!group) return {exit_code_of(group.error()), group.error().message};
+  Outcome outcome = arguments.replay ? play_back(*group, arguments) : play(*group, arguments);
+  if (group->manifest() != nullptr) say(group->summary());
+  if (!part(*group) && outcome.exit_code == 0) return {1, "cannot write to standard output"};
+  if (const Error* error = group->first().recording_error(); error != nullptr && outcome.exit_code == 0)
     return {1, "the recording is cut short: " + error->message};
   return outcome;
 }
@@ -143,7 +143,7 @@ Outcome run(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
   namespace apps = tidepool::apps;
-  // When the reader of its output goes, it still says goodbye to the server.
+  // If standard output is closed, the program must still disconnect from the server.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   const auto arguments = apps::read_arguments(argc, argv);

@@ -12,7 +12,7 @@ constexpr float kFiringDistance = 20;
 constexpr float kPickupDistance = 12;
 constexpr float kMostAimError = 0.06F;
 
-/// The nearest of the actors that it is shown and no wall hides, seen from above.
+/// Finds the nearest of the actors passed to `consider` that no wall hides, by horizontal distance.
 struct Nearest {
   Vec3 from;
   const LevelGeometry* walls;
@@ -62,7 +62,7 @@ float heading_of(Vec3 way) { return std::atan2(way.y, way.x); }
 
 }  // namespace
 
-void Tactics::change_mind(const Manifest& manifest) {
+void Tactics::pick_new_plan(const Manifest& manifest) {
   const auto& [low, high] = manifest.bounds;
   ticks_left_ = static_cast<int>(random_.between(1, 3) * static_cast<float>(manifest.tick_rate));
   destination_ = {random_.between(low.x, high.x), random_.between(low.y, high.y), 0};
@@ -84,7 +84,7 @@ Vec3 Tactics::around_walls(Vec3 here, Vec3 walk) const {
 }
 
 Intent Tactics::decide(const Client& client, const ActorView& pawn) {
-  if (--ticks_left_ <= 0) change_mind(*client.manifest());
+  if (--ticks_left_ <= 0) pick_new_plan(*client.manifest());
   learn_level(client.match());
   const Vec3 here = pawn.transform().position;
   Intent intent{.walk = normalized((destination_ - here) * Vec3{1, 1, 0})};

@@ -69,8 +69,8 @@ inline std::vector<Value> random_values(std::span<const FieldDesc> members, cons
   return values;
 }
 
-/// Random values for each of a game's inputs. They are held for a while, as a player holds keys, since new ones in every
-/// tick would cancel out.
+/// Random values for each of a game's inputs. They are held for a while, as a player holds keys, since new ones in
+/// every tick would cancel out.
 class RandomInputs {
  public:
   /// Values are held for 0.5 to 1.5 times `mean_hold_seconds`.

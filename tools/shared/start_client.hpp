@@ -1,4 +1,4 @@
-// How tidepool-client and tidepool-view come by a client.
+// Creates the client of tidepool-client and tidepool-view: connected, recording or replaying.
 #pragma once
 
 #include <cstdio>
@@ -17,12 +17,12 @@ inline Result<Client> start_client(ClientOptions options, const std::optional<st
   options.record = std::move(*sink);
   auto client = Client::connect(Schema(), options);
   options.record = nullptr;
-  // It was made just now, and would be in the way of the next try.
+  // Remove the empty recording, which would make the next try fail.
   if (!client) std::remove(record->c_str());
   return client;
 }
 
-/// 2 if it is the fault of a flag or a file, and else 1.
+/// Returns 2 for a bad flag or file, and 1 for any other error.
 inline int exit_code_of(const Error& error) {
   return error.code == ErrorCode::invalid_argument || error.code == ErrorCode::bad_file ? 2 : 1;
 }

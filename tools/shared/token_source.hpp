@@ -8,7 +8,7 @@
 
 namespace tidepool::apps {
 
-/// The flags, as they were given.
+/// The values of `--token` and `--token-file`.
 struct TokenSource {
   static constexpr const char* kTextHelp =
       "A connect token; other users can see it in the process list [TIDEPOOL_TOKEN]";

@@ -1,4 +1,4 @@
-// Where every part of one seed's run notes what it has found.
+// The results of one seed's run: its counts, its first violation and a hash of what its clients received.
 #pragma once
 
 #include "tidepool/soak_report.hpp"
@@ -10,11 +10,13 @@ struct Findings {
   std::optional<Violation> violation{};
   std::uint64_t fingerprint = 0;
 
-  /// Only the first is kept: what follows it is mostly its echo.
+  /// Only the first violation is kept, since later ones mostly follow from it.
   void add(Violation found) {
     if (!violation) violation = std::move(found);
   }
-  void stir(std::uint64_t bits) { fingerprint = ((fingerprint << 5 | fingerprint >> 59) ^ bits) * 0x100000001b3; }
+  void add_to_fingerprint(std::uint64_t bits) {
+    fingerprint = ((fingerprint << 5 | fingerprint >> 59) ^ bits) * 0x100000001b3;
+  }
 };
 
 }  // namespace tidepool::testing

@@ -1,10 +1,10 @@
-# What needs no window.
+# The logic, which needs no window.
 tidepool_library(tidepool_view_model
   bindings.cpp
   camera.cpp
-  captions.cpp
+  value_text.cpp
   level_map.cpp
-  meters.cpp
+  stats_history.cpp
   session.cpp
   sprites.cpp)
 target_link_libraries(tidepool_view_model PUBLIC tidepool::client)
@@ -18,7 +18,7 @@ tidepool_program(tidepool-view
   painter.cpp
   renderer.cpp
   replay_bar.cpp
-  tools.cpp
+  debug_panels.cpp
   viewer.cpp
   widgets.cpp
   window.cpp)

@@ -7,7 +7,7 @@
 namespace tidepool::view {
 namespace {
 
-/// Gives out each role once, over all inputs.
+/// Assigns each role to at most one member, across all inputs.
 class RoleDealer {
  public:
   explicit RoleDealer(const Manifest& manifest) {
@@ -67,37 +67,37 @@ class RoleDealer {
   std::vector<Role> dealt_;
 };
 
-/// The window plays any game, so it keeps to each member's range itself.
-Value axis_value(const FieldDesc& member, float share) {
-  if (member.type == FieldType::angle) return share;
-  const double kept = std::clamp<double>(share, member.min, member.max);
+/// Maps an axis to the member's own range, which differs from game to game.
+Value axis_value(const FieldDesc& member, float fraction) {
+  if (member.type == FieldType::angle) return fraction;
+  const double kept = std::clamp<double>(fraction, member.min, member.max);
   if (member.type == FieldType::integer) return std::int64_t{std::llround(kept)};
   return static_cast<float>(kept);
 }
 
 Vec3 vector_value(const FieldDesc& member, Vec3 given) {
-  const auto axis = [&](float share) { return std::get<float>(axis_value(member, share)); };
+  const auto axis = [&](float fraction) { return std::get<float>(axis_value(member, fraction)); };
   return {axis(given.x), axis(given.y), axis(given.z)};
 }
 
-Value role_value(Role role, const FieldDesc& member, const Gesture& gesture) {
+Value role_value(Role role, const FieldDesc& member, const PlayerIntent& intent) {
   switch (role) {
     case Role::walk_x:
-      return axis_value(member, gesture.walk.x);
+      return axis_value(member, intent.walk.x);
     case Role::walk_y:
-      return axis_value(member, gesture.walk.y);
+      return axis_value(member, intent.walk.y);
     case Role::walk:
-      return vector_value(member, gesture.walk);
+      return vector_value(member, intent.walk);
     case Role::aim:
-      return axis_value(member, gesture.aim);
+      return axis_value(member, intent.aim);
     case Role::aim_way:
-      return vector_value(member, heading(gesture.aim));
+      return vector_value(member, heading(intent.aim));
     case Role::target:
-      return vector_value(member, gesture.target);
+      return vector_value(member, intent.target);
     case Role::fire:
-      return gesture.fire;
+      return intent.fire;
     case Role::jump:
-      return gesture.jump;
+      return intent.jump;
     default:
       return resting_value(member);
   }
@@ -113,13 +113,12 @@ std::string hint_of(Role role, const std::string& member, std::size_t& spare) {
 
 }  // namespace
 
-std::vector<Value> InputBinding::values(const Gesture& gesture) const {
+std::vector<Value> InputBinding::values(const PlayerIntent& intent) const {
   std::vector<Value> all;
   all.reserve(roles.size());
   std::size_t key = first_spare;
   for (std::size_t i = 0; i < roles.size(); ++i) {
-    all.push_back(roles[i] == Role::spare ? gesture.spare.test(key++)
-                                          : role_value(roles[i], input.members[i], gesture));
+    all.push_back(roles[i] == Role::spare ? intent.spare.test(key++) : role_value(roles[i], input.members[i], intent));
   }
   return all;
 }

@@ -11,8 +11,8 @@ namespace tidepool::view {
 inline constexpr std::size_t kSpareKeys = 9;
 
 /// What the player is doing, in the world's axes.
-struct Gesture {
-  Vec3 walk{};    ///< Of length 1, or zero.
+struct PlayerIntent {
+  Vec3 walk{};    ///< A unit vector, or zero.
   Vec3 target{};  ///< The place under the pointer.
   float aim = 0;  ///< The yaw from the pawn to `target`.
   bool fire = false;
@@ -27,15 +27,15 @@ struct InputBinding {
   std::vector<Role> roles{};    ///< One for each member.
   std::size_t first_spare = 0;  ///< The key of its first `Role::spare`, from 0.
 
-  /// One for each member.
-  [[nodiscard]] std::vector<Value> values(const Gesture& gesture) const;
+  /// Returns a value for each member.
+  [[nodiscard]] std::vector<Value> values(const PlayerIntent& intent) const;
 };
 
 /// The manifest's stock rules name members first. The others go by name and then by type, and each role is given out
 /// once. An input of which no member gets a role is left out, unless it steps the pawn.
 std::vector<InputBinding> bind_inputs(const Manifest& manifest);
 
-/// Such as "WASD walk" and "1 crouch", for what is bound.
+/// Returns hints such as "WASD walk" and "1 crouch", for the keys that are bound.
 std::vector<std::string> key_hints(std::span<const InputBinding> bindings);
 
 /// A member's initial value, or else the one in its range that is nearest to zero.

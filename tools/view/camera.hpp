@@ -1,11 +1,11 @@
-// The world from above: X is to the right and Y is up.
+// A top-down camera: X is to the right and Y is up.
 #pragma once
 
 #include "tidepool/math.hpp"
 
 namespace tidepool::view {
 
-/// In the window, from its top left corner.
+/// A position in the window, from its top left corner.
 struct Pixel {
   float x = 0, y = 0;
 };
@@ -16,18 +16,18 @@ class Camera {
   static constexpr float kMinScale = 0.1F, kMaxScale = 160, kFirstScale = 22;
 
   void resize(Pixel size) { size_ = size; }
-  /// Eases towards the target, alike at any frame rate. It jumps to one that is out of sight.
+  /// Eases towards the target, at the same speed at any frame rate. It snaps to a target that is off screen.
   void follow(Vec3 target, float seconds);
-  /// Moves so that what is drawn moves by this much.
+  /// Pans so that the picture moves by this many pixels.
   void drag(Pixel by);
-  /// Each step is a notch of the wheel, inward. What is under `anchor` stays there.
+  /// Zooms in by so many notches of the wheel. The point under `anchor` stays there.
   void zoom(float steps, Pixel anchor);
   void keep_within(const Bounds& bounds);
 
   [[nodiscard]] Pixel to_screen(Vec3 place) const;
-  /// At height zero.
+  /// Returns the point under a pixel, at height zero.
   [[nodiscard]] Vec3 to_world(Pixel pixel) const;
-  /// What is in the window. Its heights mean nothing.
+  /// The area that the window shows. Its Z values are not used.
   [[nodiscard]] Bounds sight() const { return {to_world({0, size_.y}), to_world({size_.x, 0})}; }
   /// Whether the window shows anything within `reach` metres of `place`, along each axis.
   [[nodiscard]] bool sees(Vec3 place, float reach = 0) const;
@@ -41,7 +41,7 @@ class Camera {
   float scale_ = kFirstScale;
 };
 
-/// Seen from above.
+/// The horizontal unit vector for a yaw.
 inline Vec3 heading(float yaw) { return {std::cos(yaw), std::sin(yaw), 0}; }
 
 }  // namespace tidepool::view

@@ -50,10 +50,10 @@ void Canvas::faces(std::span<const Face> faces, Colour low, Colour high, float b
   // Most of the window's pixels are these, and a software renderer fills them far faster with no texture.
   list_->PushTextureID(nullptr);
   for (const Face& face : faces) {
-    const Patch patch = clip(face, sight);
-    for (std::size_t i = 2; i < patch.size; ++i) {
+    const ClippedPolygon clipped = clip(face, sight);
+    for (std::size_t i = 2; i < clipped.size; ++i) {
       list_->PrimReserve(3, 3);
-      for (const Vec3 corner : {patch.corners[0], patch.corners[i - 1], patch.corners[i]}) {
+      for (const Vec3 corner : {clipped.corners[0], clipped.corners[i - 1], clipped.corners[i]}) {
         list_->PrimVtx(on_screen(camera_, corner), {}, mix(low, high, (corner.z - bottom) / (top - bottom)));
       }
     }

@@ -1,4 +1,4 @@
-// Shapes in the world's metres, behind the panels. Widths of lines are in pixels.
+// Draws shapes behind the panels, in world coordinates. Line widths are in pixels.
 #pragma once
 
 #include <span>
@@ -24,12 +24,12 @@ class Canvas {
   void line(Vec3 from, Vec3 to, Colour colour, float width = 1);
   void disc(Vec3 centre, float radius, Colour colour);
   void ring(Vec3 centre, float radius, Colour colour, float width = 1);
-  /// A regular one, with a corner towards `yaw`.
+  /// Draws a regular polygon, with a corner towards `yaw`.
   void polygon(Vec3 centre, float radius, int corners, float yaw, Colour fill, Colour edge);
   void box(Vec3 one_corner, Vec3 other_corner, Colour colour);
   /// Shaded from `low` at the height `bottom` to `high` at `top`. They have hard edges, and so join with no seam.
   void faces(std::span<const Face> faces, Colour low, Colour high, float bottom = 0, float top = 1);
-  /// Centred, and standing on `foot`.
+  /// Draws text centred above `foot`.
   void label(Vec3 foot, std::string_view text, Colour colour);
 
  private:

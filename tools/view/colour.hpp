@@ -13,8 +13,8 @@ using Colour = std::uint32_t;
 /// From 0xRRGGBB.
 constexpr Colour rgb(std::uint32_t hex) { return 0xff000000U | (hex & 0xffU) << 16U | (hex & 0xff00U) | hex >> 16U; }
 
-constexpr Colour mix(Colour from, Colour to, float share) {
-  const auto weight = static_cast<Colour>(std::clamp(share, 0.0F, 1.0F) * 256);
+constexpr Colour mix(Colour from, Colour to, float fraction) {
+  const auto weight = static_cast<Colour>(std::clamp(fraction, 0.0F, 1.0F) * 256);
   Colour mixed = 0;
   for (unsigned shift = 0; shift < 32; shift += 8) {
     mixed |= ((from >> shift & 0xffU) * (256 - weight) + (to >> shift & 0xffU) * weight) / 256 << shift;
@@ -29,9 +29,9 @@ inline constexpr Colour kInk = rgb(0xe8eef4), kDimInk = rgb(0x8b9bab);
 inline constexpr Colour kGood = rgb(0x5fd68a), kWarning = rgb(0xffc857), kBad = rgb(0xff5d5d);
 inline constexpr Colour kOwnColour = rgb(0x2ee6c5), kPlayerColour = rgb(0x5aa2ff);
 
-/// For a share of full health.
-constexpr Colour health_colour(float share) {
-  return share > 0.5F ? mix(kWarning, kGood, share * 2 - 1) : mix(kBad, kWarning, share * 2);
+/// The colour for a fraction of full health.
+constexpr Colour health_colour(float fraction) {
+  return fraction > 0.5F ? mix(kWarning, kGood, fraction * 2 - 1) : mix(kBad, kWarning, fraction * 2);
 }
 
 inline constexpr std::array kTeamColours{kPlayerColour, rgb(0xff6b81), rgb(0xa3e635), rgb(0xc792ff), rgb(0xffd166)};

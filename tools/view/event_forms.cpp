@@ -9,7 +9,7 @@
 namespace tidepool::view {
 namespace {
 
-/// A row of a list. Its text is no label, in which `##` would have a meaning.
+/// Shows a selectable row. The text is not passed as Dear ImGui's label, in which `##` has a meaning.
 bool offer(int number, std::string_view text, bool chosen) {
   ImGui::PushID(number);
   const bool picked = ImGui::Selectable("", chosen);
@@ -98,9 +98,9 @@ void EventForms::show(Client& client, ActorId inspected) {
     }
     if (ImGui::Button(("Send " + kind.name).c_str())) {
       const Result<void> sent = client.send(kind, form.values);
-      form.refusal = sent ? "" : sent.error().message;
+      form.send_error = sent ? "" : sent.error().message;
     }
-    if (!form.refusal.empty()) put_wrapped(form.refusal, kBad);
+    if (!form.send_error.empty()) put_wrapped(form.send_error, kBad);
     ImGui::PopID();
   }
 }

@@ -9,14 +9,14 @@ namespace tidepool::view {
 
 class EventForms {
  public:
-  /// Inside a panel. A member that names an actor is sent as `inspected`.
+  /// Call it inside a panel. A member that names an actor is sent as `inspected`.
   void show(Client& client, ActorId inspected);
 
  private:
   struct Form {
     EventDesc kind{};
     std::vector<Value> values{};
-    std::string refusal{};  ///< Of the last send.
+    std::string send_error{};  ///< Why the last send failed, if it did.
   };
 
   std::map<std::string, Form> forms_;

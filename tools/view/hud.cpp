@@ -19,7 +19,7 @@ void show_match(const Client& client) {
   }
   ImGui::BeginGroup();
   put(printable(client.match().level.empty() ? manifest.game : manifest.game + " · " + client.match().level));
-  put_captions(captions_of(client, others, [&](std::string_view name) { return client.world_value(name); }));
+  put_field_texts(field_texts_of(client, others, [&](std::string_view name) { return client.world_value(name); }));
   ImGui::EndGroup();
 }
 
@@ -39,15 +39,15 @@ void show_feed(const Session& session) {
   for (const FeedLine& line : session.feed()) {
     const float seconds_left = std::chrono::duration<float>(line.at + FeedLine::kLife - session.now()).count();
     put(line.title, faded(kWarning, seconds_left));
-    put_captions(line.captions, seconds_left);
+    put_field_texts(line.field_texts, seconds_left);
   }
 }
 
 void put_gauge(const std::string& name, std::int64_t amount, double full, std::optional<Colour> colour) {
-  const auto share = static_cast<float>(static_cast<double>(amount) / std::max(full, 1.0));
-  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colour.value_or(health_colour(share)));
+  const auto fraction = static_cast<float>(static_cast<double>(amount) / std::max(full, 1.0));
+  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colour.value_or(health_colour(fraction)));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
-  ImGui::ProgressBar(share, {140, ImGui::GetTextLineHeight()}, "");
+  ImGui::ProgressBar(fraction, {140, ImGui::GetTextLineHeight()}, "");
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
   ImGui::SameLine();
@@ -56,11 +56,11 @@ void put_gauge(const std::string& name, std::int64_t amount, double full, std::o
   put(name, kDimInk);
 }
 
-void show_vitals(const Session& session, const ActorView& pawn) {
+void show_health_and_ammo(const Session& session, const ActorView& pawn) {
   const Client& client = session.client();
   const PoolDesc* pool = client.manifest()->find_pool(pawn.pool_name());
   if (pool == nullptr) return;
-  const Look look = session.sprites().look_of(pawn.pool());
+  const Appearance look = session.sprites().look_of(pawn.pool());
   const auto& shooting = client.manifest()->controls.shooting;
   const auto ammo = std::ranges::find(pool->fields, shooting ? shooting->ammo : "ammo", &FieldDesc::name);
   const bool has_ammo = ammo != pool->fields.end() && ammo->type == FieldType::integer;
@@ -79,7 +79,7 @@ void show_vitals(const Session& session, const ActorView& pawn) {
     if (table.rows.empty() || table.columns.empty()) continue;
     put(list.name, kDimInk);
     for (const Table::Row& row : std::span(table.rows).first(std::min<std::size_t>(table.rows.size(), 4))) {
-      put_captions(std::array{Caption{.text = row.cells.front()}});
+      put_field_texts(std::array{FieldText{.text = row.cells.front()}});
     }
   }
 }
@@ -105,7 +105,7 @@ float show_hud(const Session& session, bool all_scores) {
   if (client.manifest() == nullptr || client.state() == ConnectionState::disconnected) return 0;
   show_match(client);
   show_feed(session);
-  if (const std::optional<ActorView> pawn = client.pawn()) show_vitals(session, *pawn);
+  if (const std::optional<ActorView> pawn = client.pawn()) show_health_and_ammo(session, *pawn);
   show_keys(session);
   return show_scores(client, all_scores);
 }

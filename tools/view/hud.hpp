@@ -1,11 +1,11 @@
-// What a player reads: the clock, scores, the feed, the pawn's health and ammunition, and the keys.
+// The HUD: the clock, scores, the event feed, the pawn's health and ammunition, and the keys.
 #pragma once
 
 #include "tools/view/session.hpp"
 
 namespace tidepool::view {
 
-/// Gives how far down its top right corner is taken, in pixels.
+/// Returns how many pixels it takes up from the top at the right edge.
 float show_hud(const Session& session, bool all_scores);
 
 /// Says in the middle of the window why there is no game, if there is none. True if the player asks to connect again.

@@ -8,7 +8,7 @@
 namespace tidepool::view {
 namespace {
 
-constexpr float kSteepestFloor = 0.2F;  ///< The Z of its normal.
+constexpr float kSteepestFloor = 0.2F;  ///< The least Z of a floor's normal.
 constexpr float kLayerHeight = 0.1F;
 constexpr Vec3 kSunlight{0.3F, -0.36F, -1};
 
@@ -41,7 +41,7 @@ float commonest_height(const std::vector<Face>& faces) {
   return most != areas.end() ? most->first * kLayerHeight : 0;
 }
 
-/// An upright face is a line from above.
+/// Returns the line that a vertical face is when seen from above.
 std::array<Vec3, 2> footprint(Face face) {
   std::ranges::sort(face, {}, [](Vec3 corner) { return std::pair(corner.x, corner.y); });
   const std::array<std::array<Vec3, 2>, 3> sides{{{face[0], face[2]}, {face[0], face[1]}, {face[1], face[2]}}};
@@ -50,10 +50,10 @@ std::array<Vec3, 2> footprint(Face face) {
 }
 
 /// Keeps what has `dot(corner, way) <= limit`.
-Patch cut(const Patch& patch, Vec3 way, float limit) {
-  Patch kept;
-  for (std::size_t i = 0; i < patch.size && kept.size + 2 <= kept.corners.size(); ++i) {
-    const Vec3 from = patch.corners[i], to = patch.corners[(i + 1) % patch.size];
+ClippedPolygon cut(const ClippedPolygon& polygon, Vec3 way, float limit) {
+  ClippedPolygon kept;
+  for (std::size_t i = 0; i < polygon.size && kept.size + 2 <= kept.corners.size(); ++i) {
+    const Vec3 from = polygon.corners[i], to = polygon.corners[(i + 1) % polygon.size];
     const float before = dot(from, way) - limit, after = dot(to, way) - limit;
     if (before <= 0) kept.corners[kept.size++] = from;
     if ((before <= 0) != (after <= 0)) kept.corners[kept.size++] = lerp(from, to, before / (before - after));
@@ -80,10 +80,10 @@ LevelMap::LevelMap(const LevelMesh& mesh) {
   walls.erase(std::unique(walls.begin(), walls.end()), walls.end());
 }
 
-Patch clip(const Face& face, const Bounds& area) {
-  Patch patch{{face[0], face[1], face[2]}, 3};
-  patch = cut(cut(patch, {1, 0, 0}, area.max.x), {-1, 0, 0}, -area.min.x);
-  return cut(cut(patch, {0, 1, 0}, area.max.y), {0, -1, 0}, -area.min.y);
+ClippedPolygon clip(const Face& face, const Bounds& area) {
+  ClippedPolygon polygon{{face[0], face[1], face[2]}, 3};
+  polygon = cut(cut(polygon, {1, 0, 0}, area.max.x), {-1, 0, 0}, -area.min.x);
+  return cut(cut(polygon, {0, 1, 0}, area.max.y), {0, -1, 0}, -area.min.y);
 }
 
 }  // namespace tidepool::view

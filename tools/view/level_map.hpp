@@ -1,4 +1,4 @@
-// A level's mesh, sorted into what is drawn of it from above.
+// A level's mesh, sorted into floors, walls and shadows for drawing from above.
 #pragma once
 
 #include "tidepool/geometry.hpp"
@@ -8,7 +8,7 @@ namespace tidepool::view {
 using Face = std::array<Vec3, 3>;
 
 struct LevelMap {
-  /// Of a larger mesh, only this many triangles are kept: the largest.
+  /// Only this many triangles are kept, the largest first.
   static constexpr std::size_t kMaxFaces = 50'000;
 
   LevelMap() = default;
@@ -18,17 +18,17 @@ struct LevelMap {
   float top = 0;
   std::vector<Face> floors{};   ///< What faces up, at or under `ground`. The lowest comes first.
   std::vector<Face> raised{};   ///< The same above it.
-  std::vector<Face> shadows{};  ///< Of what is above `ground`, on it.
+  std::vector<Face> shadows{};  ///< The shadows that raised faces cast on `ground`.
   std::vector<std::array<Vec3, 2>> walls{};
 };
 
 /// A convex polygon.
-struct Patch {
+struct ClippedPolygon {
   std::array<Vec3, 12> corners{};
   std::size_t size = 0;
 };
 
 /// The part of a face that is over `area`. SDL's software renderer overflows on corners far outside the window.
-Patch clip(const Face& face, const Bounds& area);
+ClippedPolygon clip(const Face& face, const Bounds& area);
 
 }  // namespace tidepool::view

@@ -48,14 +48,14 @@ void log_events(const Client& client, const std::string& address, Window& window
   }
 }
 
-/// Flips the switch only as the cut begins and ends, so that it can still be flipped by hand.
+/// Applies `--cut-at`. It sets the switch only when the cut begins and ends, so it can still be flipped by hand.
 void follow_cut(const Options& options, Time before, Time now, Settings& settings) {
   if (!options.cut_at) return;
   const auto within = [&](Time at) { return at >= *options.cut_at && at < *options.cut_at + options.cut_for; };
   if (within(before) != within(now)) settings.cut = within(now);
 }
 
-/// Tells the server, and gives the exit code.
+/// Disconnects, and returns the exit code.
 int leave(Client& client, const Options& options, bool closed) {
   if (const Disconnect* why = client.disconnect_reason()) return why->reason == DisconnectReason::shutdown ? 0 : 1;
   if (options.replay) return 0;
@@ -77,7 +77,7 @@ int run_window(const Options& options) {
   auto first = make_client(options, true);
   if (!first) return fail_with(first.error());
   auto opened = Window::open(options.width, options.height);
-  if (!opened && options.record) std::remove(options.record->c_str());  // It was made just now, and holds nothing.
+  if (!opened && options.record) std::remove(options.record->c_str());  // The file is new and empty.
   if (!opened) return fail_with(opened.error());
   Window& window = **opened;
   Viewer viewer(std::move(*first), options.settings, options.source());
@@ -85,10 +85,10 @@ int run_window(const Options& options) {
   const Time start = steady_now();
   bool has_played = options.replay.has_value(), recording = options.record.has_value();
   for (Time elapsed = -1ns;;) {
-    const Hands hands = window.begin_frame();
+    const FrameInput frame_input = window.begin_frame();
     const Time before = std::exchange(elapsed, steady_now() - start);
     follow_cut(options, before, elapsed, viewer.settings());
-    const bool again = viewer.frame(hands, start + elapsed);
+    const bool again = viewer.frame(frame_input, start + elapsed);
     Client& client = viewer.session().client();
     log_events(client, options.source(), window);
     if (const Error* error = client.recording_error(); error != nullptr && std::exchange(recording, false))
@@ -97,10 +97,10 @@ int run_window(const Options& options) {
       log_line("playing as " + actor_text(client, client.pawn()->id()));
 
     const bool over = options.duration && (elapsed >= *options.duration || client.disconnect_reason() != nullptr);
-    const bool last = hands.quit || over;
+    const bool last = frame_input.quit || over;
     const Result<void> saved = window.end_frame(last ? options.screenshot : "");
     if (last) {
-      const int exit_code = leave(client, options, hands.quit);
+      const int exit_code = leave(client, options, frame_input.quit);
       return saved ? exit_code : fail_with(saved.error());
     }
     if (!again) continue;

@@ -9,7 +9,7 @@
 
 #include "tidepool/version.hpp"
 #include "tools/shared/token_source.hpp"
-#include "tools/view/captions.hpp"
+#include "tools/view/value_text.hpp"
 
 namespace tidepool::view {
 namespace {
@@ -49,8 +49,8 @@ void add_link_flags(CLI::App& app, Options& options) {
   add_amount(app, "--jitter-ms", "Up to this much more, for each packet", Settings::kMaxJitterMs, [&](double jitter) {
     settings.jitter_ms = static_cast<float>(jitter);
   })->type_name("N");
-  add_amount(app, "--loss", "The share of packets to lose each way, from 0 to 1", 1, [&](double share) {
-    settings.loss_percent = static_cast<float>(share * 100);
+  add_amount(app, "--loss", "The fraction of packets to lose each way, from 0 to 1", 1, [&](double fraction) {
+    settings.loss_percent = static_cast<float>(fraction * 100);
   })->type_name("P");
   CLI::Option* cut = add_seconds(app, "--cut-at", "Cut the link after this many seconds", options.cut_at);
   add_seconds(app, "--cut-for", "Mend it this much later; default 5", options.cut_for)->needs(cut);

@@ -7,7 +7,7 @@
 namespace tidepool::view {
 
 struct Options {
-  std::string answer{};  ///< To `--help` or `--version`. If there is one, print it and do nothing else.
+  std::string answer{};  ///< The text for `--help` or `--version`. If there is one, print it and exit.
   ClientOptions client{.name = "player", .delivery = Delivery::on_render_time};
   Settings settings{};
   int width = 1280, height = 720;
@@ -21,7 +21,7 @@ struct Options {
   double speed = 1;
   bool paused = false;
 
-  /// Where the game comes from.
+  /// The recording's path, or the server's address.
   [[nodiscard]] const std::string& source() const { return replay ? *replay : client.address; }
 };
 

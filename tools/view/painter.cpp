@@ -40,144 +40,142 @@ void paint_level(Canvas& canvas, const LevelMap& level, const Bounds& bounds) {
   for (const auto& [from, to] : level.walls) canvas.line(from, to, mix(kPeak, kInk, 0.25F));
 }
 
-/// Metres, and never too small to see.
-float drawn_radius(const Canvas& canvas, const Figure& figure) {
-  const Vec3 scale = figure.transform.scale;
-  return std::clamp(figure.look.radius * std::max(std::abs(scale.x), std::abs(scale.y)), canvas.metres(2.5F),
+/// Returns the radius in metres, enlarged if it would be too small to see.
+float drawn_radius(const Canvas& canvas, const DrawItem& item) {
+  const Vec3 scale = item.transform.scale;
+  return std::clamp(item.look.radius * std::max(std::abs(scale.x), std::abs(scale.y)), canvas.metres(2.5F),
                     canvas.metres(4000));
 }
 
-/// The shadow falls further off the higher that it is, which is how a jump shows.
-void paint_body(Canvas& canvas, const Figure& figure, Colour colour, float ground) {
-  const Vec3 at = figure.transform.position;
-  const float radius = drawn_radius(canvas, figure), yaw = yaw_of(figure.transform.rotation);
+/// The higher the body, the further off its shadow falls, which is how a jump shows.
+void paint_body(Canvas& canvas, const DrawItem& item, Colour colour, float ground) {
+  const Vec3 at = item.transform.position;
+  const float radius = drawn_radius(canvas, item), yaw = yaw_of(item.transform.rotation);
   const Colour edge = mix(colour, kInk, 0.55F);
   canvas.disc(at + Vec3{0.18F, -0.22F, 0} * std::clamp(at.z - ground, 0.5F, 5.0F), radius, faded(rgb(0), 0.3F));
-  if (figure.look.form == Form::pawn) {
+  if (item.look.form == Form::pawn) {
     canvas.line(at, at + heading(yaw) * (radius * 1.9F), edge,
                 std::max(radius * canvas.camera().scale() * 0.35F, 1.0F));
     canvas.disc(at, radius, colour);
     canvas.ring(at, radius, edge, 1.5F);
   } else {
-    canvas.polygon(at, radius * (figure.look.corners == 3 ? 1.35F : 1.15F), figure.look.corners, yaw, colour, edge);
+    canvas.polygon(at, radius * (item.look.corners == 3 ? 1.35F : 1.15F), item.look.corners, yaw, colour, edge);
     canvas.disc(at + heading(yaw) * (radius * 0.5F), radius * 0.2F, kNight);
   }
 }
 
-void paint_thing(Canvas& canvas, const Figure& figure, Colour colour) {
-  const Vec3 at = figure.transform.position;
-  const float radius = drawn_radius(canvas, figure);
+void paint_thing(Canvas& canvas, const DrawItem& item, Colour colour) {
+  const Vec3 at = item.transform.position;
+  const float radius = drawn_radius(canvas, item);
   canvas.disc(at, radius, faded(colour, 0.14F));
   canvas.ring(at, radius, faded(colour, 0.6F));
-  canvas.polygon(at, radius * 0.55F, figure.look.corners, yaw_of(figure.transform.rotation), faded(colour, 0.75F),
-                 colour);
+  canvas.polygon(at, radius * 0.55F, item.look.corners, yaw_of(item.transform.rotation), faded(colour, 0.75F), colour);
   if (canvas.camera().scale() >= 2 * kLabelScale) {
-    canvas.label(at - Vec3{0, radius + canvas.metres(16), 0}, figure.actor.pool_name(), faded(colour, 0.7F));
+    canvas.label(at - Vec3{0, radius + canvas.metres(16), 0}, item.actor.pool_name(), faded(colour, 0.7F));
   }
 }
 
-/// By where its socket is: one with none goes around the body, one above it is a hat, and any other lies across.
-void paint_part(Canvas& canvas, const Figure& figure) {
-  const Vec3 at = figure.transform.position;
-  const float size = figure.host_radius > 0 ? figure.host_radius : 0.5F;
+/// A part with no socket is a ring round the body, one above the body is a hat, and any other is a bar.
+void paint_part(Canvas& canvas, const DrawItem& item) {
+  const Vec3 at = item.transform.position;
+  const float size = item.host_radius > 0 ? item.host_radius : 0.5F;
   const float width = std::max(size * canvas.camera().scale() * 0.35F, 1.0F);
-  if (length(figure.offset) < 0.01F) {
-    canvas.ring(at, size * 1.1F, figure.look.colour, width);
-  } else if (length(flat(figure.offset)) < 0.1F) {
+  if (length(item.offset) < 0.01F) {
+    canvas.ring(at, size * 1.1F, item.look.colour, width);
+  } else if (length(flat(item.offset)) < 0.1F) {
     canvas.disc(at, size * 0.5F, faded(kNight, 0.6F));
-    canvas.disc(at, size * 0.38F, figure.look.colour);
+    canvas.disc(at, size * 0.38F, item.look.colour);
   } else {
-    const Vec3 out = normalized(flat(figure.offset)), across = Vec3{-out.y, out.x, 0} * size;
-    canvas.line(at + out * (size / 3) - across, at + out * (size / 3) + across, figure.look.colour, width * 1.3F);
+    const Vec3 out = normalized(flat(item.offset)), across = Vec3{-out.y, out.x, 0} * size;
+    canvas.line(at + out * (size / 3) - across, at + out * (size / 3) + across, item.look.colour, width * 1.3F);
   }
 }
 
-void paint_shot(Canvas& canvas, const Figure& figure) {
-  const Vec3 at = figure.transform.position, way = flat(figure.actor.velocity());
-  const float radius = drawn_radius(canvas, figure);
+void paint_shot(Canvas& canvas, const DrawItem& item) {
+  const Vec3 at = item.transform.position, way = flat(item.actor.velocity());
+  const float radius = drawn_radius(canvas, item);
   // A prediction has no velocity to read, and flies the way that it faces.
-  const Vec3 tail = figure.actor.id() ? normalized(way) : heading(yaw_of(figure.transform.rotation));
-  canvas.line(at - tail * 1.3F, at, faded(figure.look.colour, 0.22F), radius * canvas.camera().scale());
-  canvas.line(at - tail * 0.6F, at, faded(figure.look.colour, 0.5F), radius * canvas.camera().scale());
-  canvas.disc(at, radius * 2.2F, faded(figure.look.colour, 0.18F));
-  canvas.disc(at, radius, figure.look.colour);
+  const Vec3 tail = item.actor.id() ? normalized(way) : heading(yaw_of(item.transform.rotation));
+  canvas.line(at - tail * 1.3F, at, faded(item.look.colour, 0.22F), radius * canvas.camera().scale());
+  canvas.line(at - tail * 0.6F, at, faded(item.look.colour, 0.5F), radius * canvas.camera().scale());
+  canvas.disc(at, radius * 2.2F, faded(item.look.colour, 0.18F));
+  canvas.disc(at, radius, item.look.colour);
 }
 
-void paint_burst(Canvas& canvas, const Figure& figure) {
-  const Vec3 at = figure.transform.position;
-  const auto left = static_cast<float>(1 - std::clamp(figure.age / figure.look.lifespan, 0.0, 1.0));
-  const float radius = drawn_radius(canvas, figure) * (1 - 0.8F * left * left * left);
-  const Colour colour = figure.look.colour;
+void paint_burst(Canvas& canvas, const DrawItem& item) {
+  const Vec3 at = item.transform.position;
+  const auto left = static_cast<float>(1 - std::clamp(item.age / item.look.lifespan, 0.0, 1.0));
+  const float radius = drawn_radius(canvas, item) * (1 - 0.8F * left * left * left);
+  const Colour colour = item.look.colour;
   canvas.disc(at, radius * 0.75F, faded(colour, 0.5F * left * left * left));
   canvas.disc(at, radius * 0.4F * left, faded(kInk, left * left * left));
   canvas.ring(at, radius * 0.75F, faded(colour, 0.8F * left * left), 2);
   for (int i = 0; i < 8; ++i) {
     // Steps of the golden angle look scattered.
-    const Vec3 way = heading(yaw_of(figure.transform.rotation) + 2.4F * static_cast<float>(i)) * radius;
+    const Vec3 way = heading(yaw_of(item.transform.rotation) + 2.4F * static_cast<float>(i)) * radius;
     canvas.line(at + way * (1 - 0.35F * left), at + way, faded(colour, left), 1.5F);
   }
 }
 
-void paint_aura(Canvas& canvas, const Figure& figure) {
-  const Vec3 at = figure.transform.position;
-  const auto phase = static_cast<float>(std::fmod(figure.age * 3, 2 * kPi));
-  const float radius = std::max(figure.host_radius * 2, 0.9F) * (1 + 0.06F * std::sin(2 * phase));
-  canvas.disc(at, radius, faded(figure.look.colour, 0.15F));
-  canvas.ring(at, radius, faded(figure.look.colour, 0.7F), 1.5F);
-  for (const float turn : {0.0F, kPi}) canvas.disc(at + heading(phase + turn) * radius, 0.13F, figure.look.colour);
+void paint_aura(Canvas& canvas, const DrawItem& item) {
+  const Vec3 at = item.transform.position;
+  const auto phase = static_cast<float>(std::fmod(item.age * 3, 2 * kPi));
+  const float radius = std::max(item.host_radius * 2, 0.9F) * (1 + 0.06F * std::sin(2 * phase));
+  canvas.disc(at, radius, faded(item.look.colour, 0.15F));
+  canvas.ring(at, radius, faded(item.look.colour, 0.7F), 1.5F);
+  for (const float turn : {0.0F, kPi}) canvas.disc(at + heading(phase + turn) * radius, 0.13F, item.look.colour);
 }
 
 /// It flashes when it is hurt, and is grey when it is dead.
-Colour body_colour(const Session& session, const Figure& figure) {
-  if (figure.look.health.empty() || !figure.actor.id()) return figure.look.colour;
-  if (value_as<std::int64_t>(figure.actor.value(figure.look.health)) <= 0) return mix(figure.look.colour, kFloor, 0.7F);
-  const bool hurt = std::ranges::any_of(session.wounds(), [&](const Wound& wound) {
-    return wound.actor == figure.actor.id() && wound.change < 0 && session.now() - wound.at < Wound::kLife / 7;
+Colour body_colour(const Session& session, const DrawItem& item) {
+  if (item.look.health.empty() || !item.actor.id()) return item.look.colour;
+  if (value_as<std::int64_t>(item.actor.value(item.look.health)) <= 0) return mix(item.look.colour, kFloor, 0.7F);
+  const bool hurt = std::ranges::any_of(session.health_changes(), [&](const HealthChange& change) {
+    return change.actor == item.actor.id() && change.change < 0 && session.now() - change.at < HealthChange::kLife / 7;
   });
-  return hurt ? mix(figure.look.colour, kInk, 0.7F) : figure.look.colour;
+  return hurt ? mix(item.look.colour, kInk, 0.7F) : item.look.colour;
 }
 
-void paint_figure(Canvas& canvas, const Session& session, const Figure& figure) {
-  switch (figure.look.form) {
+void paint_item(Canvas& canvas, const Session& session, const DrawItem& item) {
+  switch (item.look.form) {
     case Form::thing:
-      return paint_thing(canvas, figure, body_colour(session, figure));
+      return paint_thing(canvas, item, body_colour(session, item));
     case Form::aura:
-      return paint_aura(canvas, figure);
+      return paint_aura(canvas, item);
     case Form::ai:
     case Form::pawn:
-      return paint_body(canvas, figure, body_colour(session, figure), session.level().ground);
+      return paint_body(canvas, item, body_colour(session, item), session.level().ground);
     case Form::part:
-      return paint_part(canvas, figure);
+      return paint_part(canvas, item);
     case Form::shot:
-      return paint_shot(canvas, figure);
+      return paint_shot(canvas, item);
     case Form::burst:
-      return paint_burst(canvas, figure);
+      return paint_burst(canvas, item);
   }
 }
 
-void paint_tags(Canvas& canvas, const Figure& figure) {
-  const float radius = drawn_radius(canvas, figure);
-  const Vec3 over = figure.transform.position + Vec3{0, radius * 1.2F + canvas.metres(5), 0};
-  if (!figure.look.health.empty() && figure.actor.id()) {
-    const auto health = static_cast<double>(value_as<std::int64_t>(figure.actor.value(figure.look.health)));
-    const auto share = static_cast<float>(std::clamp(health / std::max(figure.look.full_health, 1.0), 0.0, 1.0));
+void paint_tags(Canvas& canvas, const DrawItem& item) {
+  const float radius = drawn_radius(canvas, item);
+  const Vec3 over = item.transform.position + Vec3{0, radius * 1.2F + canvas.metres(5), 0};
+  if (!item.look.health.empty() && item.actor.id()) {
+    const auto health = static_cast<double>(value_as<std::int64_t>(item.actor.value(item.look.health)));
+    const auto fraction = static_cast<float>(std::clamp(health / std::max(item.look.full_health, 1.0), 0.0, 1.0));
     const float half = std::max(radius, canvas.metres(12)), pixel = canvas.metres(1);
     const Vec3 start = over - Vec3{half, 0, 0};
     canvas.box(start - Vec3{pixel, pixel, 0}, over + Vec3{half + pixel, 4 * pixel, 0}, faded(rgb(0), 0.6F));
-    canvas.box(start, start + Vec3{2 * half * share, 3 * pixel, 0}, health_colour(share));
+    canvas.box(start, start + Vec3{2 * half * fraction, 3 * pixel, 0}, health_colour(fraction));
   }
-  if (figure.player.id()) {
-    canvas.label(over + Vec3{0, canvas.metres(5), 0}, printable(figure.player.name()),
-                 mix(figure.look.colour, kInk, 0.5F));
+  if (item.player.id()) {
+    canvas.label(over + Vec3{0, canvas.metres(5), 0}, printable(item.player.name()), mix(item.look.colour, kInk, 0.5F));
   }
 }
 
-void paint_wounds(Canvas& canvas, const Session& session) {
-  for (const Wound& wound : session.wounds()) {
-    const float share = std::chrono::duration<float>(session.now() - wound.at) / Wound::kLife;
-    canvas.label(wound.place + Vec3{0.5F + canvas.metres(18), canvas.metres(22 * share), 0},
-                 (wound.change > 0 ? "+" : "") + std::to_string(wound.change),
-                 faded(wound.change > 0 ? kGood : kWarning, 1 - share * share));
+void paint_health_changes(Canvas& canvas, const Session& session) {
+  for (const HealthChange& change : session.health_changes()) {
+    const float fraction = std::chrono::duration<float>(session.now() - change.at) / HealthChange::kLife;
+    canvas.label(change.place + Vec3{0.5F + canvas.metres(18), canvas.metres(22 * fraction), 0},
+                 (change.change > 0 ? "+" : "") + std::to_string(change.change),
+                 faded(change.change > 0 ? kGood : kWarning, 1 - fraction * fraction));
   }
 }
 
@@ -205,22 +203,22 @@ void paint_world(const Session& session, const Camera& camera, const Settings& s
   if (manifest == nullptr) return;
   Canvas canvas(camera);
   paint_level(canvas, session.level(), manifest->bounds);
-  const auto in_sight = [&](const Figure& figure) {
-    return camera.sees(figure.transform.position, drawn_radius(canvas, figure) + 3);
+  const auto in_sight = [&](const DrawItem& item) {
+    return camera.sees(item.transform.position, drawn_radius(canvas, item) + 3);
   };
-  for (const Figure& figure : session.figures()) {
-    if (!in_sight(figure)) continue;
-    paint_figure(canvas, session, figure);
-    if (settings.inspected && figure.actor.id() == settings.inspected) {
-      canvas.ring(figure.transform.position, drawn_radius(canvas, figure) * 1.3F + canvas.metres(5), kWarning, 2);
+  for (const DrawItem& item : session.draw_items()) {
+    if (!in_sight(item)) continue;
+    paint_item(canvas, session, item);
+    if (settings.inspected && item.actor.id() == settings.inspected) {
+      canvas.ring(item.transform.position, drawn_radius(canvas, item) * 1.3F + canvas.metres(5), kWarning, 2);
     }
   }
   paint_own_marks(canvas, session, settings, target);
   if (camera.scale() < kLabelScale) return;
-  for (const Figure& figure : session.figures()) {
-    if (in_sight(figure)) paint_tags(canvas, figure);
+  for (const DrawItem& item : session.draw_items()) {
+    if (in_sight(item)) paint_tags(canvas, item);
   }
-  paint_wounds(canvas, session);
+  paint_health_changes(canvas, session);
 }
 
 }  // namespace tidepool::view

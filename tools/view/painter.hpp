@@ -1,4 +1,4 @@
-// Draws the world: the level, what is in it, and the marks on those.
+// Draws the world: the level, the actors, and their names, health bars and markers.
 #pragma once
 
 #include "tools/view/camera.hpp"

@@ -7,18 +7,18 @@ namespace tidepool::view {
 namespace {
 
 template <class T>
-void drop_old(std::deque<T>& news, Time now) {
-  while (!news.empty() && (news.size() > T::kMost || now - news.front().at > T::kLife)) news.pop_front();
+void drop_old(std::deque<T>& entries, Time now) {
+  while (!entries.empty() && (entries.size() > T::kMost || now - entries.front().at > T::kLife)) entries.pop_front();
 }
 
 /// Members named `killer` and `victim...` read as "killer » victim", with the first that tells who the victim was.
-void shorten_kill(std::vector<Caption>& captions) {
-  const auto of_victim = [](const Caption& caption) { return caption.label.starts_with("victim"); };
-  const auto victim = std::ranges::find_if(captions, of_victim);
-  if (victim == captions.end()) return;
+void shorten_kill(std::vector<FieldText>& field_texts) {
+  const auto of_victim = [](const FieldText& field_text) { return field_text.label.starts_with("victim"); };
+  const auto victim = std::ranges::find_if(field_texts, of_victim);
+  if (victim == field_texts.end()) return;
   victim->label = "»";
-  std::erase_if(captions, of_victim);
-  if (captions.front().label == "killer") captions.front().label.clear();
+  std::erase_if(field_texts, of_victim);
+  if (field_texts.front().label == "killer") field_texts.front().label.clear();
 }
 
 }  // namespace
@@ -30,39 +30,39 @@ Session::Session(Client client)
 
 void Session::take_poll(Time now) {
   client_.poll(now);
-  // What fades goes by the recording's time, so that it stands still in a pause.
+  // Fades follow the recording's time, so that they stop during a pause.
   const Replay* replay = client_.replay();
   const Time position = replay != nullptr ? replay->position() : now;
   now_ = replay != nullptr ? now_ + std::max(position - std::exchange(position_, position), Time::zero()) : now;
-  for (const Event& event : client_.events()) hear(event);
+  for (const Event& event : client_.events()) handle_event(event);
 }
 
 void Session::poll(Time now) {
-  figures_.clear();
+  draw_items_.clear();
   sprites_.set_time(client_.replay() != nullptr ? now_ : now);
   take_poll(now);
-  // Between the two halves of a seek there is nothing to draw.
+  // A seek takes two polls, and there is nothing to draw between them.
   if (client_.replay() != nullptr && client_.replay()->seeking()) take_poll(now);
   settled_ = client_.state() == ConnectionState::joined && !client_.players().empty();
   drop_old(feed_, now_);
-  drop_old(wounds_, now_);
-  meters_.update(client_, now_);
+  drop_old(health_changes_, now_);
+  stats_history_.update(client_, now_);
 }
 
-void Session::control(const Gesture& gesture) {
+void Session::control(const PlayerIntent& intent) {
   input_error_.clear();
   for (const InputBinding& binding : bindings_) {
-    const Result<void> given = client_.control(binding.input, binding.values(gesture));
+    const Result<void> given = client_.control(binding.input, binding.values(intent));
     if (!given && given.error().code != ErrorCode::not_connected) input_error_ = given.error().message;
   }
 }
 
 void Session::show() {
   scene_.update(now_);
-  figures_ = sprites_.figures(client_);
+  draw_items_ = sprites_.draw_items(client_);
 }
 
-void Session::hear(const Event& event) {
+void Session::handle_event(const Event& event) {
   switch (event.kind) {
     case EventKind::joined:
     case EventKind::manifest:
@@ -71,7 +71,7 @@ void Session::hear(const Event& event) {
       break;
     case EventKind::sought:
       feed_.clear();
-      wounds_.clear();
+      health_changes_.clear();
       settled_ = false;
       break;
     case EventKind::match:
@@ -81,8 +81,8 @@ void Session::hear(const Event& event) {
     case EventKind::change:
       if (event.field_name == apps::health_field(*client_.manifest()) && event.actor.id() &&
           std::holds_alternative<std::int64_t>(event.now)) {
-        wounds_.push_back({now_, event.actor.id(), event.actor.render_transform().position,
-                           value_as<std::int64_t>(event.now) - value_as<std::int64_t>(event.was)});
+        health_changes_.push_back({now_, event.actor.id(), event.actor.render_transform().position,
+                                   value_as<std::int64_t>(event.now) - value_as<std::int64_t>(event.was)});
       }
       break;
     case EventKind::player_join:
@@ -93,30 +93,31 @@ void Session::hear(const Event& event) {
       }
       break;
     case EventKind::game_event:
-      hear_game_event(event);
+      handle_game_event(event);
       break;
     default:
       break;
   }
 }
 
-void Session::hear_game_event(const Event& event) {
+void Session::handle_game_event(const Event& event) {
   const std::vector<EventDesc>& kinds = client_.manifest()->events;
   const auto kind = std::ranges::find(kinds, event.message.name(), &EventDesc::name);
   if (kind == kinds.end()) return;
   const auto read = [&](std::string_view member) { return event.message.value(member); };
-  FeedLine line{now_, kind->name, captions_of(client_, kind->members, read)};
-  if (!kind->members.empty() && kind->members.front().name == "killer") shorten_kill(line.captions);
-  if (event.actor.id()) line.captions.insert(line.captions.begin(), {.text = actor_text(client_, event.actor.id())});
+  FeedLine line{now_, kind->name, field_texts_of(client_, kind->members, read)};
+  if (!kind->members.empty() && kind->members.front().name == "killer") shorten_kill(line.field_texts);
+  if (event.actor.id())
+    line.field_texts.insert(line.field_texts.begin(), {.text = actor_text(client_, event.actor.id())});
   feed_.push_back(std::move(line));
 }
 
 ActorId Session::actor_at(Vec3 place, float reach) const {
   ActorId nearest;
-  for (const Figure& figure : figures_) {
-    const float gap = length(flat(figure.transform.position - place)) - figure.look.radius;
-    if (!figure.actor.id() || figure.actor.effect() || gap > reach) continue;
-    nearest = figure.actor.id();
+  for (const DrawItem& item : draw_items_) {
+    const float gap = length(flat(item.transform.position - place)) - item.look.radius;
+    if (!item.actor.id() || item.actor.effect() || gap > reach) continue;
+    nearest = item.actor.id();
     reach = gap;
   }
   return nearest;

@@ -1,28 +1,28 @@
-// One connection, and all that the window keeps about it. It needs no window.
+// One connection, and the state that the window draws from it. It makes no SDL calls, so tests can run it.
 #pragma once
 
 #include <deque>
 
 #include "tools/view/bindings.hpp"
-#include "tools/view/captions.hpp"
 #include "tools/view/level_map.hpp"
-#include "tools/view/meters.hpp"
 #include "tools/view/sprites.hpp"
+#include "tools/view/stats_history.hpp"
+#include "tools/view/value_text.hpp"
 
 namespace tidepool::view {
 
-/// An event from the server, or a player's coming or going.
+/// A line of the on-screen feed: an event from the server, or a player joining or leaving.
 struct FeedLine {
   static constexpr std::size_t kMost = 6;
   static constexpr Time kLife = std::chrono::seconds(7);
 
   Time at{};
   std::string title{};
-  std::vector<Caption> captions{};
+  std::vector<FieldText> field_texts{};
 };
 
 /// A change of an actor's health.
-struct Wound {
+struct HealthChange {
   static constexpr std::size_t kMost = 200;
   static constexpr Time kLife = std::chrono::milliseconds(700);
 
@@ -41,21 +41,21 @@ class Session {
 
   /// Each frame calls these three, in this order.
   void poll(Time now);
-  void control(const Gesture& gesture);
+  void control(const PlayerIntent& intent);
   void show();
 
   [[nodiscard]] Client& client() { return client_; }
   [[nodiscard]] const Client& client() const { return client_; }
   [[nodiscard]] Time now() const { return now_; }
   [[nodiscard]] const Sprites& sprites() const { return sprites_; }
-  /// They last until the next poll.
-  [[nodiscard]] std::span<const Figure> figures() const { return figures_; }
+  /// Valid until the next poll.
+  [[nodiscard]] std::span<const DrawItem> draw_items() const { return draw_items_; }
   [[nodiscard]] const LevelMap& level() const { return level_; }
-  [[nodiscard]] const Meters& meters() const { return meters_; }
+  [[nodiscard]] const StatsHistory& stats_history() const { return stats_history_; }
   [[nodiscard]] std::span<const InputBinding> bindings() const { return bindings_; }
   /// The oldest comes first.
   [[nodiscard]] const std::deque<FeedLine>& feed() const { return feed_; }
-  [[nodiscard]] const std::deque<Wound>& wounds() const { return wounds_; }
+  [[nodiscard]] const std::deque<HealthChange>& health_changes() const { return health_changes_; }
   /// Why the last input was refused. Empty if it was not.
   [[nodiscard]] const std::string& input_error() const { return input_error_; }
 
@@ -64,22 +64,22 @@ class Session {
 
  private:
   void take_poll(Time now);
-  void hear(const Event& event);
-  void hear_game_event(const Event& event);
+  void handle_event(const Event& event);
+  void handle_game_event(const Event& event);
 
   Client client_;
   Sprites sprites_;
   Scene scene_;
   Subscription showing_;
   Time now_{};
-  Time position_{};       ///< Of a replay.
-  bool settled_ = false;  ///< The players who were there before this one have all been heard of.
-  std::vector<Figure> figures_;
+  Time position_{};       ///< The position in a replay.
+  bool settled_ = false;  ///< The players who joined before this one have all arrived.
+  std::vector<DrawItem> draw_items_;
   LevelMap level_;
-  Meters meters_;
+  StatsHistory stats_history_;
   std::vector<InputBinding> bindings_;
   std::deque<FeedLine> feed_;
-  std::deque<Wound> wounds_;
+  std::deque<HealthChange> health_changes_;
   std::string input_error_;
 };
 

@@ -1,4 +1,4 @@
-// What the person at the window has chosen. It outlasts a connection.
+// The user's choices in the window. They are kept across reconnects.
 #pragma once
 
 #include "tidepool/ids.hpp"
@@ -9,7 +9,7 @@ namespace tidepool::view {
 struct Settings {
   static constexpr float kMaxLagMs = 1000, kMaxJitterMs = 250;
 
-  /// Each way.
+  /// The simulated link, in each direction.
   float lag_ms = 0, jitter_ms = 0, loss_percent = 0;
   bool cut = false;
 

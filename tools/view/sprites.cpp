@@ -2,7 +2,7 @@
 
 #include "tools/shared/stock_names.hpp"
 #include "tools/view/bindings.hpp"
-#include "tools/view/captions.hpp"
+#include "tools/view/value_text.hpp"
 
 namespace tidepool::view {
 namespace {
@@ -20,8 +20,8 @@ Form form_of(const Manifest& manifest, const PoolDesc& pool) {
 }
 
 /// `number` counts the pools of that form.
-Look pool_look(const Manifest& manifest, const PoolDesc& pool, Form form, std::size_t number) {
-  Look look{.form = form, .lifespan = pool.lifespan, .has_shape = pool.shape.radius > 0};
+Appearance pool_look(const Manifest& manifest, const PoolDesc& pool, Form form, std::size_t number) {
+  Appearance look{.form = form, .lifespan = pool.lifespan, .has_shape = pool.shape.radius > 0};
   look.colour = kThingColours[number % kThingColours.size()];
   look.radius = look.has_shape ? pool.shape.radius : 0.4F;
   if (form == Form::ai) {
@@ -44,18 +44,17 @@ Look pool_look(const Manifest& manifest, const PoolDesc& pool, Form form, std::s
   return look;
 }
 
-/// What only the running game tells: which actors are pawns, and which of those that seemed shots fly.
-void recognise(Figure& figure, const Client& client) {
-  const std::optional<PlayerView> owner = client.find(figure.actor.owner());
-  if (owner && owner->get(kPlayerPawn) == figure.actor.id()) {
-    figure.player = *owner;
-    figure.look.form = Form::pawn;
-    figure.look.colour = owner->team() != 0 ? kTeamColours[(owner->team() - 1U) % kTeamColours.size()] : kPlayerColour;
-    if (owner->id() == client.player_id()) figure.look.colour = kOwnColour;
-  } else if (figure.look.form == Form::thing && !figure.look.has_shape &&
-             length(figure.actor.velocity()) > kSlowestShot) {
-    figure.look.form = Form::shot;
-    figure.look.radius = 0.12F;
+/// Refines the guess from the manifest with live state: which actors are pawns, and which supposed shots really fly.
+void recognise(DrawItem& item, const Client& client) {
+  const std::optional<PlayerView> owner = client.find(item.actor.owner());
+  if (owner && owner->get(kPlayerPawn) == item.actor.id()) {
+    item.player = *owner;
+    item.look.form = Form::pawn;
+    item.look.colour = owner->team() != 0 ? kTeamColours[(owner->team() - 1U) % kTeamColours.size()] : kPlayerColour;
+    if (owner->id() == client.player_id()) item.look.colour = kOwnColour;
+  } else if (item.look.form == Form::thing && !item.look.has_shape && length(item.actor.velocity()) > kSlowestShot) {
+    item.look.form = Form::shot;
+    item.look.radius = 0.12F;
   }
 }
 
@@ -67,67 +66,67 @@ void Sprites::learn(const Manifest& manifest) {
   std::map<Form, std::size_t> counts;
   for (const PoolDesc& pool : manifest.pools) {
     const Form form = form_of(manifest, pool);
-    // Pools that can be hurt count apart, so that a game's pickups get the same colours as its auras.
+    // Pools with health are numbered separately, so that a game's pickups get the same colours as its auras.
     const bool hurt =
         form == Form::thing && std::ranges::count(pool.fields, apps::health_field(manifest), &FieldDesc::name) > 0;
-    const Look look = pool_look(manifest, pool, form, counts[hurt ? Form::pawn : form]++);
+    const Appearance look = pool_look(manifest, pool, form, counts[hurt ? Form::pawn : form]++);
     pool_looks_[PoolId(pool.name)] = look;
     asset_looks_.try_emplace(pool.asset, look);
   }
   for (const PartClass& part : manifest.part_classes) {
     const Colour colour = mix(kThingColours[(3 + counts[Form::part]++) % kThingColours.size()], kInk, 0.4F);
-    asset_looks_.try_emplace(part.asset, Look{.form = Form::part, .colour = colour});
+    asset_looks_.try_emplace(part.asset, Appearance{.form = Form::part, .colour = colour});
   }
 }
 
-Look Sprites::look_of(PoolId pool) const {
+Appearance Sprites::look_of(PoolId pool) const {
   const auto found = pool_looks_.find(pool);
-  return found != pool_looks_.end() ? found->second : Look{};
+  return found != pool_looks_.end() ? found->second : Appearance{};
 }
 
-Figure Sprites::figure_of(const Sprite& sprite, const Client& client) const {
-  Figure figure{.transform = sprite.transform, .actor = client.find(sprite.actor).value_or(ActorView())};
-  if (figure.actor.id()) {
-    figure.look = look_of(figure.actor.pool());
+DrawItem Sprites::draw_item_of(const Sprite& sprite, const Client& client) const {
+  DrawItem item{.transform = sprite.transform, .actor = client.find(sprite.actor).value_or(ActorView())};
+  if (item.actor.id()) {
+    item.look = look_of(item.actor.pool());
   } else if (const auto look = asset_looks_.find(sprite.asset); look != asset_looks_.end()) {
-    figure.look = look->second;
+    item.look = look->second;
   }
-  if (sprite.began) figure.age = std::chrono::duration<double>(now_ - *sprite.began).count();
+  if (sprite.began) item.age = std::chrono::duration<double>(now_ - *sprite.began).count();
   if (sprite.parent != 0) {
     const Sprite& host = sprites_[sprite.parent - 1];
     const std::optional<ActorView> actor = client.find(host.actor);
-    figure.offset = sprite.transform.position - host.transform.position;
-    figure.host_radius = (actor ? look_of(actor->pool()) : Look{}).radius;
+    item.offset = sprite.transform.position - host.transform.position;
+    item.host_radius = (actor ? look_of(actor->pool()) : Appearance{}).radius;
   }
-  return figure;
+  return item;
 }
 
-void Sprites::add_bare_figures(const Client& client, std::vector<Figure>& figures) const {
+void Sprites::add_assetless_items(const Client& client, std::vector<DrawItem>& draw_items) const {
   for (const PoolDesc& pool : client.manifest()->pools) {
     if (!pool.asset.empty()) continue;
     const PoolId id(pool.name);
     for (const ActorView& actor : client.actors(id)) {
       if (actor.prediction() != PredictionId{}) continue;
       const double age = actor.effect().value_or(EffectState{}).age;
-      figures.push_back({.look = look_of(id), .transform = actor.render_transform(), .actor = actor, .age = age});
+      draw_items.push_back({.look = look_of(id), .transform = actor.render_transform(), .actor = actor, .age = age});
     }
     for (const Prediction& each : client.predictions()) {
-      if (each.pool == id) figures.push_back({.look = look_of(id), .transform = each.transform, .age = each.age});
+      if (each.pool == id) draw_items.push_back({.look = look_of(id), .transform = each.transform, .age = each.age});
     }
   }
 }
 
-std::vector<Figure> Sprites::figures(const Client& client) const {
-  std::vector<Figure> all;
+std::vector<DrawItem> Sprites::draw_items(const Client& client) const {
+  std::vector<DrawItem> all;
   if (client.manifest() == nullptr) return all;
   for (const Sprite& each : sprites_) {
-    if (each.shown) all.push_back(figure_of(each, client));
+    if (each.shown) all.push_back(draw_item_of(each, client));
   }
-  add_bare_figures(client, all);
-  for (Figure& figure : all) {
-    if (figure.actor.id()) recognise(figure, client);
+  add_assetless_items(client, all);
+  for (DrawItem& item : all) {
+    if (item.actor.id()) recognise(item, client);
   }
-  std::ranges::stable_sort(all, {}, [](const Figure& figure) { return figure.look.form; });
+  std::ranges::stable_sort(all, {}, [](const DrawItem& item) { return item.look.form; });
   return all;
 }
 

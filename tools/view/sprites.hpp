@@ -1,4 +1,4 @@
-// The scene's engine. Its objects are records of what to draw, and where.
+// The window's `SceneEngine`. Its objects are records of what to draw, and where.
 #pragma once
 
 #include <map>
@@ -8,15 +8,15 @@
 
 namespace tidepool::view {
 
-/// In the order of drawing.
+/// How an object is drawn. The values are in drawing order.
 enum class Form : std::uint8_t { thing, aura, ai, pawn, part, shot, burst };
 
 /// What is drawn for a pool or a part class, guessed from the manifest.
-struct Look {
+struct Appearance {
   Form form = Form::thing;
   Colour colour = kInk;
   float radius = 0.3F;   ///< Metres.
-  int corners = 4;       ///< Of its outline.
+  int corners = 4;       ///< The number of corners of its outline.
   double lifespan = 0;   ///< Seconds.
   std::string health{};  ///< The name of its integer field of health, if it has one.
   double full_health = 0;
@@ -24,14 +24,14 @@ struct Look {
 };
 
 /// One thing to draw in this frame.
-struct Figure {
-  Look look{};
+struct DrawItem {
+  Appearance look{};
   Transform transform{};
   ActorView actor{};      ///< Its id is null for a part, and for a prediction.
-  PlayerView player{};    ///< Of a pawn.
+  PlayerView player{};    ///< Set for a pawn.
   double age = 0;         ///< Seconds that an effect has played for.
-  Vec3 offset{};          ///< Of a part, from its pawn.
-  float host_radius = 0;  ///< Of what it is attached to.
+  Vec3 offset{};          ///< A part's offset from its pawn.
+  float host_radius = 0;  ///< The radius of what it is attached to.
 };
 
 class Sprites final : public SceneEngine {
@@ -40,14 +40,14 @@ class Sprites final : public SceneEngine {
   void learn(const Manifest& manifest);
   /// Call it before each poll.
   void set_time(Time now) { now_ = now; }
-  /// For `Scene::on_show`.
+  /// Call it from `Scene::on_show`.
   void identify(const SceneObject& object) {
     sprite(object.object).actor = object.part ? ActorId() : object.actor.id();
   }
 
-  /// The scene's objects, and what has none because its pool has no asset. In the order of drawing.
-  [[nodiscard]] std::vector<Figure> figures(const Client& client) const;
-  [[nodiscard]] Look look_of(PoolId pool) const;
+  /// Returns the scene's objects, and the actors whose pools have no asset, in drawing order.
+  [[nodiscard]] std::vector<DrawItem> draw_items(const Client& client) const;
+  [[nodiscard]] Appearance look_of(PoolId pool) const;
 
   EngineObject create(const ObjectDesc& desc) override;
   void show(EngineObject object) override { sprite(object).shown = true; }
@@ -65,18 +65,18 @@ class Sprites final : public SceneEngine {
     Transform transform{};
     EngineObject parent = 0;
     ActorId actor{};
-    std::optional<Time> began{};  ///< To play.
+    std::optional<Time> began{};  ///< When the effect began to play.
   };
 
   Sprite& sprite(EngineObject object) { return sprites_[object - 1]; }
-  [[nodiscard]] Figure figure_of(const Sprite& sprite, const Client& client) const;
-  void add_bare_figures(const Client& client, std::vector<Figure>& figures) const;
+  [[nodiscard]] DrawItem draw_item_of(const Sprite& sprite, const Client& client) const;
+  void add_assetless_items(const Client& client, std::vector<DrawItem>& draw_items) const;
 
   Time now_{};
   std::vector<Sprite> sprites_;
   std::vector<EngineObject> unused_;
-  std::map<PoolId, Look> pool_looks_;
-  std::map<std::string, Look> asset_looks_;
+  std::map<PoolId, Appearance> pool_looks_;
+  std::map<std::string, Appearance> asset_looks_;
 };
 
 }  // namespace tidepool::view

@@ -17,58 +17,58 @@ void Viewer::restart(Client client) {
   settings_.inspected = {};
 }
 
-bool Viewer::frame(const Hands& hands, Time now) {
+bool Viewer::frame(const FrameInput& frame_input, Time now) {
   const float seconds = std::min(std::chrono::duration<float>(now - std::exchange(last_frame_, now)).count(), 0.25F);
-  camera_.resize(hands.size);
+  camera_.resize(frame_input.size);
   if (std::exchange(simulated_, settings_.faults()) != settings_.faults()) session_->client().simulate(simulated_);
 
   session_->poll(now);
-  gesture_ = gesture_of(hands);
-  session_->control(gesture_);
+  intent_ = intent_of(frame_input);
+  session_->control(intent_);
   session_->show();
 
-  take_switches(hands);
-  move_camera(hands, seconds);
-  paint_world(*session_, camera_, settings_, camera_.to_world(hands.pointer));
-  show_inspector(*session_, settings_, show_hud(*session_, hands.all_scores));
-  if (settings_.panels) show_tools(*session_, settings_, forms_);
+  take_switches(frame_input);
+  move_camera(frame_input, seconds);
+  paint_world(*session_, camera_, settings_, camera_.to_world(frame_input.pointer));
+  show_inspector(*session_, settings_, show_hud(*session_, frame_input.all_scores));
+  if (settings_.panels) show_debug_panels(*session_, settings_, forms_);
   if (Replay* replay = session_->client().replay()) show_replay_bar(*replay);
   return show_notice(*session_, source_);
 }
 
-void Viewer::take_switches(const Hands& hands) {
+void Viewer::take_switches(const FrameInput& frame_input) {
   constexpr float kReachPixels = 14;
-  settings_.panels = settings_.panels != hands.toggle_panels;
-  settings_.free_camera = settings_.free_camera != hands.toggle_camera;
-  settings_.server_pawn = settings_.server_pawn != hands.toggle_server_pawn;
-  if (hands.escape) settings_.inspected = {};
-  if (hands.right_clicked || (hands.clicked && (settings_.free_camera || session_->bindings().empty()))) {
-    settings_.inspected = session_->actor_at(camera_.to_world(hands.pointer), kReachPixels / camera_.scale());
+  settings_.panels = settings_.panels != frame_input.toggle_panels;
+  settings_.free_camera = settings_.free_camera != frame_input.toggle_camera;
+  settings_.server_pawn = settings_.server_pawn != frame_input.toggle_server_pawn;
+  if (frame_input.escape) settings_.inspected = {};
+  if (frame_input.right_clicked || (frame_input.clicked && (settings_.free_camera || session_->bindings().empty()))) {
+    settings_.inspected = session_->actor_at(camera_.to_world(frame_input.pointer), kReachPixels / camera_.scale());
   }
 }
 
-Gesture Viewer::gesture_of(const Hands& hands) {
-  if (settings_.free_camera) return {.target = gesture_.target, .aim = gesture_.aim};
-  Gesture gesture = hands.gesture;
+PlayerIntent Viewer::intent_of(const FrameInput& frame_input) {
+  if (settings_.free_camera) return {.target = intent_.target, .aim = intent_.aim};
+  PlayerIntent intent = frame_input.intent;
   const std::optional<ActorView> pawn = session_->client().pawn();
   const Vec3 from = pawn ? pawn->render_transform().position : camera_.to_world(camera_.middle());
-  const Vec3 way = flat(camera_.to_world(hands.pointer) - from);
-  gesture.target = from + way;
-  gesture.aim = std::atan2(way.y, way.x);
-  return gesture;
+  const Vec3 way = flat(camera_.to_world(frame_input.pointer) - from);
+  intent.target = from + way;
+  intent.aim = std::atan2(way.y, way.x);
+  return intent;
 }
 
-void Viewer::move_camera(const Hands& hands, float seconds) {
+void Viewer::move_camera(const FrameInput& frame_input, float seconds) {
   constexpr float kPixelsASecond = 500;
   const Client& client = session_->client();
   if (const std::optional<ActorView> pawn = client.pawn(); pawn && !settings_.free_camera) {
-    camera_.zoom(hands.wheel, camera_.middle());
+    camera_.zoom(frame_input.wheel, camera_.middle());
     camera_.follow(pawn->render_transform().position, seconds);
     return;
   }
-  const Vec3 walk = hands.gesture.walk * (kPixelsASecond * seconds);
-  camera_.zoom(hands.wheel, hands.pointer);
-  camera_.drag({hands.drag.x - walk.x, hands.drag.y + walk.y});
+  const Vec3 walk = frame_input.intent.walk * (kPixelsASecond * seconds);
+  camera_.zoom(frame_input.wheel, frame_input.pointer);
+  camera_.drag({frame_input.drag.x - walk.x, frame_input.drag.y + walk.y});
   if (client.manifest() != nullptr) camera_.keep_within(client.manifest()->bounds);
 }
 

@@ -1,7 +1,7 @@
-// One frame of the program: from the player's hands to the server, and from the mirror to the window.
+// Runs one frame of the program: sends the player's input to the server, and draws the mirror.
 #pragma once
 
-#include "tools/view/tools.hpp"
+#include "tools/view/debug_panels.hpp"
 #include "tools/view/window.hpp"
 
 namespace tidepool::view {
@@ -11,8 +11,8 @@ class Viewer {
   /// `source` says where the client's game comes from.
   Viewer(Client client, const Settings& settings, std::string source);
 
-  /// Between the window's `begin_frame` and `end_frame`. True if the player asks to connect again.
-  bool frame(const Hands& hands, Time now);
+  /// Call it between the window's `begin_frame` and `end_frame`. Returns true if the player asks to connect again.
+  bool frame(const FrameInput& frame_input, Time now);
   /// Goes on with another client, and the same camera and settings.
   void restart(Client client);
 
@@ -20,9 +20,9 @@ class Viewer {
   [[nodiscard]] Settings& settings() { return settings_; }
 
  private:
-  void take_switches(const Hands& hands);
-  [[nodiscard]] Gesture gesture_of(const Hands& hands);
-  void move_camera(const Hands& hands, float seconds);
+  void take_switches(const FrameInput& frame_input);
+  [[nodiscard]] PlayerIntent intent_of(const FrameInput& frame_input);
+  void move_camera(const FrameInput& frame_input, float seconds);
 
   std::unique_ptr<Session> session_;
   Settings settings_;
@@ -30,7 +30,7 @@ class Viewer {
   LinkFaults simulated_;
   Camera camera_;
   EventForms forms_;
-  Gesture gesture_;
+  PlayerIntent intent_;
   Time last_frame_{};
 };
 

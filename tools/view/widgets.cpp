@@ -99,14 +99,14 @@ void put_right(std::string_view text, Colour colour) {
   put(text, colour);
 }
 
-void put_captions(std::span<const Caption> captions, float opacity) {
-  for (const Caption& caption : captions) {
+void put_field_texts(std::span<const FieldText> field_texts, float opacity) {
+  for (const FieldText& field_text : field_texts) {
     ImGui::SameLine(0, 10);
-    if (!caption.label.empty()) {
-      put(caption.label, faded(kDimInk, opacity));
+    if (!field_text.label.empty()) {
+      put(field_text.label, faded(kDimInk, opacity));
       ImGui::SameLine(0, 4);
     }
-    put(caption.text, faded(caption.own ? kOwnColour : kInk, opacity));
+    put(field_text.text, faded(field_text.own ? kOwnColour : kInk, opacity));
   }
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "tools/view/camera.hpp"
-#include "tools/view/captions.hpp"
 #include "tools/view/colour.hpp"
+#include "tools/view/value_text.hpp"
 
 namespace tidepool::view {
 
@@ -19,7 +19,7 @@ class Panel {
   struct Options {
     Pixel anchor{};
     float below = 0;  ///< Pixels further down.
-    float width = 0;  ///< Zero fits.
+    float width = 0;  ///< Zero fits the contents.
     bool interactive = false;
   };
 
@@ -32,11 +32,11 @@ class Panel {
 void put(std::string_view text, Colour colour = kInk);
 void put_wrapped(std::string_view text, Colour colour = kInk);
 void put_large(std::string_view text, Colour colour = kInk);
-/// Against the right edge of a table's cell.
+/// Draws text aligned to the right edge of a table's cell.
 void put_right(std::string_view text, Colour colour = kInk);
-/// On the line of what came before.
-void put_captions(std::span<const Caption> captions, float opacity = 1);
-/// Its first `most` rows, and the player's own.
+/// Draws them on the current line.
+void put_field_texts(std::span<const FieldText> field_texts, float opacity = 1);
+/// Draws the table's first `most` rows, and the player's own.
 void put_table(const Table& table, std::size_t most);
 
 }  // namespace tidepool::view

@@ -23,29 +23,29 @@ bool found_display() {
   return (asked != nullptr && *asked != 0) || (driver != "offscreen" && driver != "dummy");
 }
 
-/// By their places on the keyboard, so that WASD is the same on any layout.
-void read_keys(const PressedKeys& pressed, Hands& hands) {
+/// Reads scancodes, so that WASD is in the same place on any layout.
+void read_keys(const PressedKeys& pressed, FrameInput& frame_input) {
   const Uint8* held = SDL_GetKeyboardState(nullptr);
   const auto down = [&](std::size_t key) { return held[key] != 0 || pressed[key]; };
   const auto either = [&](SDL_Scancode one, SDL_Scancode other) { return down(one) || down(other) ? 1.0F : 0.0F; };
-  hands.gesture.walk =
+  frame_input.intent.walk =
       normalized({either(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - either(SDL_SCANCODE_A, SDL_SCANCODE_LEFT),
                   either(SDL_SCANCODE_W, SDL_SCANCODE_UP) - either(SDL_SCANCODE_S, SDL_SCANCODE_DOWN), 0});
-  hands.gesture.jump = down(SDL_SCANCODE_SPACE);
-  for (std::size_t i = 0; i < kSpareKeys; ++i) hands.gesture.spare[i] = down(SDL_SCANCODE_1 + i);
-  hands.all_scores = down(SDL_SCANCODE_TAB);
-  hands.toggle_panels = pressed[SDL_SCANCODE_F1];
-  hands.toggle_camera = pressed[SDL_SCANCODE_F2];
-  hands.toggle_server_pawn = pressed[SDL_SCANCODE_F3];
-  hands.escape = pressed[SDL_SCANCODE_ESCAPE];
+  frame_input.intent.jump = down(SDL_SCANCODE_SPACE);
+  for (std::size_t i = 0; i < kSpareKeys; ++i) frame_input.intent.spare[i] = down(SDL_SCANCODE_1 + i);
+  frame_input.all_scores = down(SDL_SCANCODE_TAB);
+  frame_input.toggle_panels = pressed[SDL_SCANCODE_F1];
+  frame_input.toggle_camera = pressed[SDL_SCANCODE_F2];
+  frame_input.toggle_server_pawn = pressed[SDL_SCANCODE_F3];
+  frame_input.escape = pressed[SDL_SCANCODE_ESCAPE];
 }
 
-void read_mouse(const ImGuiIO& io, Hands& hands) {
-  hands.gesture.fire = ImGui::IsMouseDown(ImGuiMouseButton_Left);
-  hands.clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Left);
-  hands.right_clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Right);
-  hands.wheel = io.MouseWheel;
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle)) hands.drag = {io.MouseDelta.x, io.MouseDelta.y};
+void read_mouse(const ImGuiIO& io, FrameInput& frame_input) {
+  frame_input.intent.fire = ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  frame_input.clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+  frame_input.right_clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Right);
+  frame_input.wheel = io.MouseWheel;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle)) frame_input.drag = {io.MouseDelta.x, io.MouseDelta.y};
 }
 
 }  // namespace
@@ -98,24 +98,24 @@ Window::~Window() {
 
 void Window::set_title(const std::string& title) { SDL_SetWindowTitle(state_->window, title.c_str()); }
 
-Hands Window::begin_frame() {
+FrameInput Window::begin_frame() {
   state_->frame_began = steady_now();
-  Hands hands;
+  FrameInput frame_input;
   PressedKeys pressed;
   for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
     ImGui_ImplSDL2_ProcessEvent(&event);
-    hands.quit = hands.quit || event.type == SDL_QUIT;
+    frame_input.quit = frame_input.quit || event.type == SDL_QUIT;
     if (event.type == SDL_KEYDOWN && event.key.repeat == 0) pressed[event.key.keysym.scancode] = true;
   }
   ImGui_ImplSDL2_NewFrame();
   ImGui::NewFrame();
   const ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsMousePosValid()) state_->pointer = {io.MousePos.x, io.MousePos.y};
-  hands.pointer = state_->pointer;
-  hands.size = {io.DisplaySize.x, io.DisplaySize.y};
-  if (!io.WantTextInput) read_keys(pressed, hands);
-  if (!io.WantCaptureMouse) read_mouse(io, hands);
-  return hands;
+  frame_input.pointer = state_->pointer;
+  frame_input.size = {io.DisplaySize.x, io.DisplaySize.y};
+  if (!io.WantTextInput) read_keys(pressed, frame_input);
+  if (!io.WantCaptureMouse) read_mouse(io, frame_input);
+  return frame_input;
 }
 
 Result<void> Window::end_frame(const std::string& screenshot) {
@@ -123,8 +123,8 @@ Result<void> Window::end_frame(const std::string& screenshot) {
   render(state_->renderer, *ImGui::GetDrawData());
   Result<void> saved = screenshot.empty() ? Result<void>() : save_png(state_->renderer, screenshot);
   SDL_RenderPresent(state_->renderer);
-  // Not every driver waits for the display, and none does for a hidden window. The tenth leaves the pace to one that
-  // does.
+  // Not every driver waits for vsync, and none does for a hidden window. The wait here is a tenth short, so that vsync
+  // sets the pace where it works.
   SDL_DisplayMode mode{};
   SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(state_->window), &mode);
   const Time shortest = Time(std::chrono::milliseconds(900)) / std::max(mode.refresh_rate, 60);

@@ -9,11 +9,11 @@
 
 namespace tidepool::view {
 
-/// What the keyboard and the mouse did in one frame, less what the panels took. However briefly a key or a button was
-/// down, it is down for a frame.
-struct Hands {
-  Gesture gesture{};  ///< Without its aim and target, which need a camera.
-  Pixel size{};       ///< Of the window.
+/// What the keyboard and the mouse did in one frame, apart from what the panels consumed. However briefly a key or a
+/// button was down, it counts as down for a frame.
+struct FrameInput {
+  PlayerIntent intent{};  ///< Without its aim and target, which need a camera.
+  Pixel size{};           ///< The window's size.
   Pixel pointer{};
   Pixel drag{};     ///< With the middle button.
   float wheel = 0;  ///< Notches, inward.
@@ -23,7 +23,7 @@ struct Hands {
   bool quit = false;  ///< The window was closed, or SIGINT or SIGTERM came.
 };
 
-/// There is one at a time.
+/// The program's window. Only one may exist at a time.
 class Window {
  public:
   /// Fails with `refused` if there is no display.
@@ -34,7 +34,7 @@ class Window {
 
   void set_title(const std::string& title);
   /// Until `end_frame`, Dear ImGui may be called.
-  Hands begin_frame();
+  FrameInput begin_frame();
   /// Shows the frame and waits for the next. With a path, it also saves the frame as a PNG, which can fail.
   Result<void> end_frame(const std::string& screenshot = {});
 

@@ -1,6 +1,6 @@
 // The calls that list actors and look into one.
 #include "common/base/wording.hpp"
-#include "server/config/refusal.hpp"
+#include "server/config/load_error.hpp"
 #include "server/host/admin/routes.hpp"
 #include "tidepool/ai.hpp"
 #include "tidepool/by_name.hpp"
@@ -33,7 +33,7 @@ std::uint64_t count_in(const HttpRequest& request, const std::string& name, std:
   const auto given = request.query.find(name);
   if (given == request.query.end()) return usual;
   if (const auto count = id_in(given->second); count && *count <= most) return *count;
-  throw BadCall{complaint(name, quote(given->second), "a whole number from 0 to " + std::to_string(most))};
+  throw BadCall{mismatch_message(name, quote(given->second), "a whole number from 0 to " + std::to_string(most))};
 }
 
 /// How many each pool may list, so that a crowded one does not push the others off the map.
@@ -161,7 +161,7 @@ HttpResponse get_actors(Desk& desk, const HttpRequest& request) {
 HttpResponse get_actor(Desk& desk, const HttpRequest& request) {
   const std::string text = request.path.substr(request.path.rfind('/') + 1);
   const auto id = id_in(text);
-  if (!id) throw BadCall{complaint("the actor's id", quote(text), "the digits that a listing gave")};
+  if (!id) throw BadCall{mismatch_message("the actor's id", quote(text), "the digits that a listing gave")};
   Json found;
   const bool asked = desk.errands.run([&](Running& running) {
     World& world = running.server.world();

@@ -2,7 +2,7 @@
 #include "common/base/ticks.hpp"
 #include "common/base/wording.hpp"
 #include "common/sim/collision/walker.hpp"
-#include "server/config/refusal.hpp"
+#include "server/config/load_error.hpp"
 #include "server/host/admin/routes.hpp"
 
 namespace tidepool::detail {
@@ -98,9 +98,9 @@ HttpResponse spawn(World& world, const SpawnOrder& order, const RunId& run) {
   if (const auto known = world.find_pool(order.pool); !known) return http_error(404, known.error().message);
   const PoolDesc& pool = *manifest.find_pool(order.pool);
   if (const Vec3 place = order.options.transform.position; clamp_to(place, manifest.bounds) != place) {
-    return http_error(400, complaint("\"position\"", brief(place).dump(),
-                                     "a point from " + brief(manifest.bounds.min).dump() + " to " +
-                                         brief(manifest.bounds.max).dump()));
+    return http_error(400, mismatch_message("\"position\"", brief(place).dump(),
+                                            "a point from " + brief(manifest.bounds.min).dump() + " to " +
+                                                brief(manifest.bounds.max).dump()));
   }
   std::vector<std::pair<std::string_view, Value>> values;
   for (const auto& [name, given] : order.fields.items()) {

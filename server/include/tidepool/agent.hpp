@@ -53,10 +53,10 @@ class Agent {
 
  private:
   friend class detail::TreeExecutor;
-  Agent(World& world, detail::AiState& mind) : world_(world), mind_(mind) {}
+  Agent(World& world, detail::AiState& ai) : world_(world), ai_(ai) {}
 
   World& world_;
-  detail::AiState& mind_;
+  detail::AiState& ai_;
   bool starting_ = false;
 };
 

@@ -40,7 +40,7 @@ class Blackboard {
   static constexpr std::size_t kMaxEntries = 16;
 
   Blackboard() = default;
-  Blackboard(detail::AiState& mind, ActorId id) : mind_(&mind), id_(id) {}
+  Blackboard(detail::AiState& ai, ActorId id) : ai_(&ai), id_(id) {}
 
   template <class T>
   [[nodiscard]] std::optional<T> get(BlackboardKey<T> key) const {
@@ -66,7 +66,7 @@ class Blackboard {
   bool write(std::uint64_t key, const void* value, std::size_t bytes) const;
   bool remove(std::uint64_t key) const;
 
-  detail::AiState* mind_ = nullptr;
+  detail::AiState* ai_ = nullptr;
   ActorId id_;
 };
 

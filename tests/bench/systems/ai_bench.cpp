@@ -1,4 +1,4 @@
-// What AI cost a whole server tick, asleep and thinking.
+// What AI cost a whole server tick, when inactive and when thinking.
 #include <algorithm>
 #include <deque>
 
@@ -107,8 +107,8 @@ class AiMatch {
 
 }  // namespace
 
-/// The two matches play the same ticks, so each pair of times differs only by the sleepers and by noise. Where their
-/// memory happens to lie is worth about as much as the target, so they are built several times, in either order.
+/// The two matches play the same ticks, so each pair of times differs only by the inactive AI and by noise. Memory
+/// layout matters about as much as the target, so they are built several times, in either order.
 void bench_sleeping_ai() {
   constexpr std::uint32_t kThinking = 1000, kSleeping = 100'000;
   std::vector<double> ratios, ticks;

@@ -17,8 +17,8 @@ ArenaRun run_arena(const ArenaRunOptions& options) {
   config.settings.seed = options.seed;
   const std::unique_ptr<Rules> rules = *arena::make_rules(config);
   MemoryLink link(options.seed);
-  ReplayReader tape;
-  auto transport = std::make_unique<StagedTransport>(link.listen(), tape);
+  RecordedInput recording;
+  auto transport = std::make_unique<StagedTransport>(link.listen(), recording);
   StagedTransport& staged = *transport;
   Server server = *Server::create(config, *rules, std::move(transport));
 

@@ -21,7 +21,7 @@ void bench_motions();
 void bench_narrow_link();
 void bench_rewind();
 void bench_scaling();
-void bench_sealing();
+void bench_encryption();
 void bench_sleeping_ai();
 void bench_thinking_ai();
 void bench_chasing_ai();

@@ -21,7 +21,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"level-rays", bench_level_rays},   Benchmark{"list-change", bench_list_change},
     Benchmark{"sleeping-ai", bench_sleeping_ai}, Benchmark{"thinking-ai", bench_thinking_ai},
     Benchmark{"chasing-ai", bench_chasing_ai},   Benchmark{"rewind", bench_rewind},
-    Benchmark{"sealing", bench_sealing},         Benchmark{"motions", bench_motions},
+    Benchmark{"sealing", bench_encryption},      Benchmark{"motions", bench_motions},
     Benchmark{"scaling", bench_scaling},         Benchmark{"narrow-link", bench_narrow_link},
     Benchmark{"far-cells", bench_far_cells},
 };

@@ -9,11 +9,11 @@ namespace {
 
 constexpr std::uint32_t kPairsPerTick = 250;
 
-/// A pool of which a share is active, and that swaps random active actors for new ones.
+/// A pool of which a fraction is active, and that swaps random active actors for new ones.
 class Churn {
  public:
-  Churn(std::uint32_t size, double active_share) : rig_(declare(size)) {
-    active_.resize(std::max(static_cast<std::uint32_t>(size * active_share), kPairsPerTick));
+  Churn(std::uint32_t size, double active_fraction) : rig_(declare(size)) {
+    active_.resize(std::max(static_cast<std::uint32_t>(size * active_fraction), kPairsPerTick));
     for (ActorId& id : active_) id = activate();
     rig_.step();
   }
@@ -53,9 +53,9 @@ class Churn {
 };
 
 /// The two pools take turns, so that the machine's other work falls on both. The large one uses each slot once.
-double compare_churn(double active_share, const std::string& state) {
-  Churn small(1000, active_share);
-  Churn large(1'000'000, active_share);
+double compare_churn(double active_fraction, const std::string& state) {
+  Churn small(1000, active_fraction);
+  Churn large(1'000'000, active_fraction);
   std::vector<double> in_small, in_large;
   for (int tick = 0; tick < 4000; ++tick) {
     in_small.push_back(small.run_tick());

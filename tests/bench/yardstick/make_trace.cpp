@@ -28,11 +28,11 @@ const std::map<std::string, Workload> kWorkloads = {
     {"rough", {64, 0, 0, 1500, 0, 0, 10, 10, 30, 0}},
 };
 
-enum class MotionSample { still, walk, steer, jostle, fly };
+enum class Motion { still, walk, steer, jostle, fly };
 
 struct Actor {
   Record state;
-  MotionSample gait;
+  Motion motion;
   float speed = 0, turn = 0, climb = 0;
   int ticks_to_decision = 0;
   int ticks_left = -1;  // negative: lives until killed
@@ -43,11 +43,11 @@ float ground(float x, float y) { return 2 * std::sin(x / 23) * std::cos(y / 31);
 class Game {
  public:
   Game(const Workload& workload, unsigned seed) : workload_(workload), random_(seed) {
-    for (std::uint32_t i = 0; i < workload.clients; ++i) place(kPlayer, MotionSample::steer);
-    for (std::uint32_t i = 0; i < workload.walkers; ++i) place(kEnemy, MotionSample::walk);
-    for (std::uint32_t i = 0; i < workload.chasers; ++i) place(kEnemy, MotionSample::steer);
-    for (std::uint32_t i = 0; i < workload.jostlers; ++i) place(kEnemy, MotionSample::jostle);
-    for (std::uint32_t i = 0; i < workload.idlers; ++i) place(kEnemy, MotionSample::still);
+    for (std::uint32_t i = 0; i < workload.clients; ++i) place(kPlayer, Motion::steer);
+    for (std::uint32_t i = 0; i < workload.walkers; ++i) place(kEnemy, Motion::walk);
+    for (std::uint32_t i = 0; i < workload.chasers; ++i) place(kEnemy, Motion::steer);
+    for (std::uint32_t i = 0; i < workload.jostlers; ++i) place(kEnemy, Motion::jostle);
+    for (std::uint32_t i = 0; i < workload.idlers; ++i) place(kEnemy, Motion::still);
     end_tick();
   }
 
@@ -86,22 +86,22 @@ class Game {
     records_.back().op = op;
   }
 
-  Actor activate(Kind kind, MotionSample gait, float x, float y, float z, float yaw) {
-    const Actor actor{{kActivate, next_id_++, kind, x, y, z, yaw, kind <= kEnemy ? 100U : 0U}, gait};
+  Actor activate(Kind kind, Motion motion, float x, float y, float z, float yaw) {
+    const Actor actor{{kActivate, next_id_++, kind, x, y, z, yaw, kind <= kEnemy ? 100U : 0U}, motion};
     emit(kActivate, actor);
     return actor;
   }
 
-  Actor anywhere(Kind kind, MotionSample gait) {
+  Actor anywhere(Kind kind, Motion motion) {
     const float reach = workload_.half_extent - 1;
     const float x = between(-reach, reach), y = between(-reach, reach);
-    return activate(kind, gait, x, y, ground(x, y), between(0, kTau));
+    return activate(kind, motion, x, y, ground(x, y), between(0, kTau));
   }
 
-  void place(Kind kind, MotionSample gait) { characters_.push_back(anywhere(kind, gait)); }
+  void place(Kind kind, Motion motion) { characters_.push_back(anywhere(kind, motion)); }
 
   void decide(Actor& actor) {
-    if (actor.gait == MotionSample::walk) {
+    if (actor.motion == Motion::walk) {
       actor.state.yaw = between(0, kTau);
       actor.speed = between(1.5F, 4);
       actor.ticks_to_decision = ticks_between(30, 150);
@@ -113,19 +113,19 @@ class Game {
   }
 
   void move(Actor& actor) {
-    if (actor.gait == MotionSample::still) return;
-    if (actor.gait != MotionSample::fly && --actor.ticks_to_decision <= 0) decide(actor);
+    if (actor.motion == Motion::still) return;
+    if (actor.motion != Motion::fly && --actor.ticks_to_decision <= 0) decide(actor);
     Record& state = actor.state;
     state.yaw = std::fmod(state.yaw + actor.turn * kStep + kTau, kTau);
     float x = state.x + std::cos(state.yaw) * actor.speed * kStep;
     float y = state.y + std::sin(state.yaw) * actor.speed * kStep;
-    if (actor.gait == MotionSample::jostle) {
+    if (actor.motion == Motion::jostle) {
       const float shove = between(0, 1) < 0.005F ? 10 : 0.04F;  // now and then a teleport
       x += between(-shove, shove);
       y += between(-shove, shove);
     }
     if (std::max(std::abs(x), std::abs(y)) >= workload_.half_extent) {
-      if (actor.gait == MotionSample::fly) {
+      if (actor.motion == Motion::fly) {
         actor.ticks_left = 0;
         return;
       }
@@ -133,7 +133,7 @@ class Game {
     } else {
       state.x = x;
       state.y = y;
-      state.z = actor.gait == MotionSample::fly ? state.z + actor.climb * kStep : ground(x, y);
+      state.z = actor.motion == Motion::fly ? state.z + actor.climb * kStep : ground(x, y);
     }
     emit(kMove, actor);
   }
@@ -142,13 +142,13 @@ class Game {
     Actor& enemy = any(workload_.clients, characters_.size());
     enemy.state.health -= std::min(enemy.state.health, 20U + static_cast<std::uint32_t>(random_() % 40));
     emit(enemy.state.health > 0 ? kHealth : kDeactivate, enemy);
-    if (enemy.state.health == 0) enemy = anywhere(kEnemy, enemy.gait);
+    if (enemy.state.health == 0) enemy = anywhere(kEnemy, enemy.motion);
   }
 
   void shoot() {
     const Record from = any(0, workload_.clients).state;
     const float aim = std::fmod(from.yaw + between(-0.3F, 0.3F) + kTau, kTau);
-    Actor bullet = activate(kBullet, MotionSample::fly, from.x, from.y, from.z + 1.5F, aim);
+    Actor bullet = activate(kBullet, Motion::fly, from.x, from.y, from.z + 1.5F, aim);
     bullet.speed = 40;
     bullet.climb = between(-1, 1);
     bullet.ticks_left = ticks_between(10, 90);
@@ -157,7 +157,7 @@ class Game {
 
   void sparkle() {
     const Record at = any(0, characters_.size()).state;
-    Actor effect = activate(kEffect, MotionSample::still, at.x, at.y, at.z + 1, at.yaw);
+    Actor effect = activate(kEffect, Motion::still, at.x, at.y, at.z + 1, at.yaw);
     effect.ticks_left = 30;
     transients_.push_back(effect);
   }

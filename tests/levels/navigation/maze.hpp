@@ -37,7 +37,7 @@ class Maze : public AiGame {
   void play(const std::vector<LevelConfig>& levels, const std::string& rest) {
     if (const std::string error = try_play(levels, rest); !error.empty()) detail::fail(error);
   }
-  Actor stand(PoolId pool, float x, float y) { return wake(pool, {x, y, kWaist}); }
+  Actor stand(PoolId pool, float x, float y) { return activate(pool, {x, y, kWaist}); }
   Actor send(const Actor& quarry, float x, float y) {
     const Actor bot = stand(kBot, x, y);
     ai().blackboard(bot.id()).set(kTarget, quarry.id());

@@ -53,7 +53,7 @@ TEST_F(AiInLevels, FollowTheGroundUpARampAndAStep) {
 
 TEST_F(AiInLevels, WithNoWayALeafFailsAndTheNextBranchRunsUndisturbed) {
   play({level_of({{{4, -4, 0}, {12, 4, 3}}})}, "selector = ['chase', { move_to = { point = [-10, 0, 0] } }]");
-  const Actor bot = send(wake(kQuarry, {8, 0, 3 + kWaist}), 0, 0);
+  const Actor bot = send(activate(kQuarry, {8, 0, 3 + kWaist}), 0, 0);
   for (int tick = 0; tick < 4 * kSecond; ++tick) {
     step();
     ASSERT_EQ(ai().doing(bot.id()), "move_to");
@@ -166,8 +166,8 @@ TEST_F(AiInLevels, AGamesOwnNavigatorAndGeometryAreTheOnlyOnesUsed) {
   level.geometry = geometry;
   level.navigator = std::make_shared<OwnNavigator>();
   play({level}, "sequence = [{ find_target = { pools = 'Quarry' } }, { chase = { speed = 5 } }]");
-  wake(kQuarry, {7, 0, 3});
-  const Actor bot = wake(kBot, {2, 0, 3});
+  activate(kQuarry, {7, 0, 3});
+  const Actor bot = activate(kBot, {2, 0, 3});
   step(kSecond);
   EXPECT_EQ(ai().doing(bot.id()), "");
   geometry->foggy = false;
@@ -187,7 +187,7 @@ TEST_F(AiInLevels, SearchesKeepToTheBudgetAndNobodyStarves) {
       return agent.move_to({agent.home().x, agent.world().tick() % 2 == 0 ? 20.0F : 28.0F, 2}, {.speed = 0.1F});
     });
     play({level}, "dither = {}");
-    for (float x = 0; x < 60; x += 2) wake(kBot, {x, 0, 3});
+    for (float x = 0; x < 60; x += 2) activate(kBot, {x, 0, 3});
     // A search costs 1,000 with the finding of its goal.
     for (std::uint32_t tick = 1; tick * budget <= 33'000; ++tick) {
       step();
@@ -213,7 +213,7 @@ class AiOnStairs : public Maze {
     play({level_of(solids)}, "move_to = { point = [" + point + "], speed = 4 }");
   }
   bool arrives(Vec3 from, float speed_factor) {
-    const Actor bot = wake(kBot, foot_ + from + Vec3{0, 0, kWaist});
+    const Actor bot = activate(kBot, foot_ + from + Vec3{0, 0, kWaist});
     world().combat().set_speed_factor(bot.id(), speed_factor);
     step(static_cast<int>(7 * kSecond / speed_factor));
     const bool there = length(bot.position() - goal_ - Vec3{0, 0, kWaist}) < 0.02F;

@@ -33,14 +33,14 @@ class AiGame : public ::testing::Test {
   /// Each gives the error, or nothing if the server started.
   std::string try_start(const GameConfig& config);
   std::string try_start(const std::string& text);
-  /// The game must be sound.
+  /// The game must be valid.
   void start(const std::string& text);
 
   void step(int ticks = 1);
   World& world() { return server_->world(); }
   Ai& ai() { return world().ai(); }
   Spawners& spawners() { return world().spawners(); }
-  Actor wake(PoolId pool = kBot, Vec3 position = {}) {
+  Actor activate(PoolId pool = kBot, Vec3 position = {}) {
     return *world().activate(pool, {.transform = {.position = position}});
   }
 

@@ -31,10 +31,10 @@ class StockLeaves : public AiGame {
   }
   Actor run(const std::string& tree, Vec3 position = {}) {
     if (const std::string error = try_tree(tree); !error.empty()) detail::fail(error);
-    return wake(kBot, position);
+    return activate(kBot, position);
   }
   Actor pawn_at(Vec3 position) {
-    const Actor pawn = wake(kPawn, position);
+    const Actor pawn = activate(kPawn, position);
     world().add_player("player")->possess(pawn);
     return pawn;
   }
@@ -126,7 +126,7 @@ TEST_F(StockLeaves, ABranchThatIsTriedAndFailsDoesNotSteer) {
 
 TEST_F(StockLeaves, FindTargetTakesTheNearestPawnAndKeepsItUntilItIsLost) {
   const Actor bot = run("find_target = { radius = 10, lose = 15 }");
-  wake(kPawn, {1, 0, 0});
+  activate(kPawn, {1, 0, 0});
   const Actor far = pawn_at({9, 0, 0}), near = pawn_at({0, 8, 0});
   step();
   EXPECT_EQ(target_of(bot), near.id());
@@ -146,22 +146,22 @@ TEST_F(StockLeaves, FindTargetLooksInItsPoolsOrLayersAndSparesFriendsAndTheDead)
     const Actor bot =
         run(by_layer ? "find_target = { layers = ['things', 'bots'] }" : "find_target = { pools = 'Tower' }");
     bot.set_team(1);
-    wake(kTower, {1, 0, 0}).set_team(1);
-    world().combat().damage(wake(kTower, {2, 0, 0}).id(), 100);
-    const Actor pawn = wake(kPawn, {3, 0, 0}), tower = wake(kTower, {4, 0, 0});
+    activate(kTower, {1, 0, 0}).set_team(1);
+    world().combat().damage(activate(kTower, {2, 0, 0}).id(), 100);
+    const Actor pawn = activate(kPawn, {3, 0, 0}), tower = activate(kTower, {4, 0, 0});
     step();
     EXPECT_EQ(target_of(bot), by_layer ? pawn.id() : tower.id());
   }
 }
 
-TEST_F(StockLeaves, ATargetThatIsRecycledIsNotItsSlotsNextLife) {
+TEST_F(StockLeaves, ATargetThatIsRecycledIsNotItsSlotsNextActor) {
   const Actor bot = run("sequence = ['has_target', 'chase']");
-  const Actor first = wake(kTower, {20, 0, 0});
+  const Actor first = activate(kTower, {20, 0, 0});
   ai().blackboard(bot.id()).set(kTarget, first.id());
   step(2);
   EXPECT_EQ(ai().doing(bot.id()), "chase");
   first.deactivate();
-  for (int i = 0; i < 4; ++i) wake(kTower, {20, 0, 0});
+  for (int i = 0; i < 4; ++i) activate(kTower, {20, 0, 0});
   step();
   EXPECT_EQ(ai().doing(bot.id()), "");
   EXPECT_EQ(bot.velocity(), Vec3{});

@@ -12,8 +12,8 @@ class Spawning : public AiGame {
     rules.starting = [this](World& world) {
       const auto note = [this, &world](const char* what) {
         return [this, &world, what](const WaveEvent& event) {
-          news.push_back(what + std::to_string(event.wave) + (event.last ? " last" : "") + " at " +
-                         std::to_string(world.tick()));
+          wave_log.push_back(what + std::to_string(event.wave) + (event.last ? " last" : "") + " at " +
+                             std::to_string(world.tick()));
         };
       };
       world.spawners().on_wave_start(note("start ")).keep();
@@ -34,7 +34,7 @@ class Spawning : public AiGame {
     for (const Actor actor : world().actors(pool)) actor.deactivate();
   }
 
-  std::vector<std::string> news;
+  std::vector<std::string> wave_log;
   std::vector<Tick> births;
 };
 
@@ -71,7 +71,7 @@ TEST_F(Spawning, TakesItsPointsInTurnWithItsYawAndTeam) {
   EXPECT_NEAR(yaw_of(oldest().rotation()), 1, 1e-5);
   EXPECT_EQ(oldest().team(), 2);
   EXPECT_EQ(spawners().spawner_of(oldest().id()), "S");
-  EXPECT_EQ(spawners().spawner_of(wake().id()), "");
+  EXPECT_EQ(spawners().spawner_of(activate().id()), "");
 }
 
 TEST_F(Spawning, ScattersOverItsAreaOrRadius) {
@@ -108,7 +108,7 @@ TEST_F(Spawning, StartsEachWaveWhenTheOneBeforeIsCleared) {
   EXPECT_EQ(active(PoolId("Brute")), 3U);
   kill_all(PoolId("Brute"));
   step(2 * kSecond);
-  EXPECT_THAT(news, ElementsAre("start 1 at 1", "cleared 1 at 10", "start 2 last at 40", "cleared 2 last at 70"));
+  EXPECT_THAT(wave_log, ElementsAre("start 1 at 1", "cleared 1 at 10", "start 2 last at 40", "cleared 2 last at 70"));
   EXPECT_EQ(state().phase, SpawnerPhase::finished);
 }
 
@@ -117,7 +117,7 @@ TEST_F(Spawning, IsNotClearedWhileItHasMoreToSpawn) {
   step();
   kill_all();
   step(kSecond - 1);
-  EXPECT_THAT(news, ElementsAre("start 1 last at 1"));
+  EXPECT_THAT(wave_log, ElementsAre("start 1 last at 1"));
   EXPECT_EQ(state().remaining, 1U);
 }
 
@@ -201,11 +201,11 @@ TEST_F(Spawning, RulesRestartItWithNoWaveCleared) {
   step();
   kill_all();
   step();
-  const Actor other = wake();
+  const Actor other = activate();
   ASSERT_TRUE(spawners().despawn("S"));
   ASSERT_TRUE(spawners().restart("S"));
   step();
-  EXPECT_THAT(news, ElementsAre("start 1 at 1", "cleared 1 at 2", "start 2 last at 2", "start 1 at 3"));
+  EXPECT_THAT(wave_log, ElementsAre("start 1 at 1", "cleared 1 at 2", "start 2 last at 2", "start 1 at 3"));
   EXPECT_TRUE(other.active());
   EXPECT_EQ(state().alive, 1U);
 }

@@ -44,10 +44,10 @@ class Trees : public AiGame {
     rules.own.add("count", CountingLeaf{&counts});
   }
 
-  /// A pool of one, so that each life has the slot of the one before.
+  /// A pool of one, so that each actor reuses the slot of the one before.
   Actor run(const std::string& tree) {
     start("[pools.Bot]\nkind = 'ai'\nsize = 1\ntree = 'T'\n[pools.Rock]\nsize = 1\n[trees.T]\n" + tree);
-    return wake();
+    return activate();
   }
   /// What the leaves did in those ticks.
   std::string next(int ticks = 1) {

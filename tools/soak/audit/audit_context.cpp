@@ -2,10 +2,10 @@
 
 namespace tidepool::testing {
 
-Seeing AuditContext::hearing(const Biography& entity, Tick tick) const {
-  if (entity.ended != tick || entity.kind->scope != Scope::actor) return seeing(entity, tick);
-  // A life ends in the cell that it was in.
-  return std::min(std::max(seeing(entity, tick), seeing(entity, tick - 1)), Seeing::may);
+Relevance AuditContext::event_relevance(const EntityHistory& entity, Tick tick) const {
+  if (entity.ended != tick || entity.kind->scope != Scope::actor) return relevance(entity, tick);
+  // An entity's removal is sent in the cell that it was in a tick earlier.
+  return std::min(std::max(relevance(entity, tick), relevance(entity, tick - 1)), Relevance::may);
 }
 
 bool AuditContext::agrees(const FieldDesc& field, const Value& mirrored, const Value& truth, Tick tick) const {
@@ -13,8 +13,8 @@ bool AuditContext::agrees(const FieldDesc& field, const Value& mirrored, const V
   if (reference == nullptr) return close_enough(field, mirrored, truth);
   if (!*reference || mirrored == truth) return true;
   // The server reads null as soon as the target has ended. The client may not have heard yet.
-  const auto held = stays.find(*reference);
-  const Biography* target = held != stays.end() ? held->second.entity.get() : model.find(*reference);
+  const auto held = in_mirror.find(*reference);
+  const EntityHistory* target = held != in_mirror.end() ? held->second.entity.get() : model.find(*reference);
   return truth == Value(ActorId()) && target != nullptr && target->ended_by(tick);
 }
 
@@ -26,13 +26,13 @@ std::string AuditContext::text(const Value& value) const {
   ActorId id;
   if (const auto* actor = std::get_if<ActorId>(&value)) id = *actor;
   if (const auto* someone = std::get_if<PlayerId>(&value)) id = ActorId(someone->bits());
-  const Biography* entity = id ? model.find(id) : nullptr;
+  const EntityHistory* entity = id ? model.find(id) : nullptr;
   return entity != nullptr ? entity->name() : to_text(value);
 }
 
-void AuditContext::report(const Biography* entity, Violation violation) const {
+void AuditContext::report(const EntityHistory* entity, Violation violation) const {
   if (entity != nullptr) violation.actor = entity->name();
-  violation.client = terms.number;
+  violation.client = options.number;
   findings.add(std::move(violation));
 }
 

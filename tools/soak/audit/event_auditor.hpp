@@ -1,31 +1,31 @@
-// Holds the events that one client hears to those that were sent.
+// Checks the events that one client receives against those that the server sent.
 #pragma once
 
 #include <map>
 
 #include "tools/soak/audit/audit_context.hpp"
-#include "tools/soak/model/ledger.hpp"
+#include "tools/soak/model/list_workload.hpp"
 
 namespace tidepool::testing {
 
-/// Of the game's own events it knows only whom they may reach. Those of the ledger it follows one by one.
+/// Follows each event of the `ListWorkload` by its number. For the game's own events it checks only who may get them.
 class EventAuditor {
  public:
   EventAuditor(AuditContext& context, const std::deque<SentEvent>& sent) : context_(context), sent_(sent) {}
 
-  /// Takes note of what has been sent since the last call. The client must have joined.
+  /// Records what has been sent since the last call. The client must have joined.
   void catch_up();
   void check_event(const Event& event);
-  /// No reliable event is still to come. If one is, it can be asked again later.
-  void check_all_heard() { check_heard_before(next_); }
+  /// Reports a violation if a reliable event has not arrived. It can be called again later.
+  void check_all_received() { check_received_before(next_); }
 
  private:
   struct Due {
     SentEvent event{};
-    Seeing seeing = Seeing::no;
+    Relevance relevance = Relevance::no;
   };
 
-  void check_heard_before(std::int64_t number);
+  void check_received_before(std::int64_t number);
 
   AuditContext& context_;
   const std::deque<SentEvent>& sent_;

@@ -17,17 +17,17 @@ std::string end_text(Cause cause, Tick tick) {
 void LifecycleAuditor::note_tick() {
   const Model& model = context_.model;
   if (joined_ == 0 && context_.client.complete_tick() > 0) joined_ = context_.client.tick();
-  // Late news of a match that is over is ignored.
-  const bool owes = context_.terms.keeps_up && joined_ != 0 && !model.match_ended_at(model.tick());
+  // The client ignores late updates from a match that is over.
+  const bool owes = context_.options.keeps_up && joined_ != 0 && !model.match_ended_at(model.tick());
   if (!owes) owed_.clear();
   for (auto dead = model.dead().rbegin(); dead != model.dead().rend() && (*dead)->ended == model.tick(); ++dead) {
-    const Biography& entity = **dead;
+    const EntityHistory& entity = **dead;
     if (owes && context_.always_in_view(entity, model.tick() - 1, model.tick()))
       owed_.push_back(entity.shared_from_this());
     if (entity.kind->effects && entity.cause == Cause::expired && context_.ever_seen(entity, entity.born, model.tick()))
       ++spent_effects_;
   }
-  check_told_before(model.horizon());
+  check_reported_before(model.horizon());
 }
 
 void LifecycleAuditor::begin_poll() {
@@ -37,9 +37,9 @@ void LifecycleAuditor::begin_poll() {
     behind_history_at_ = context_.client.tick();
 }
 
-void LifecycleAuditor::check_told_before(Tick tick) {
+void LifecycleAuditor::check_reported_before(Tick tick) {
   for (; !owed_.empty() && *owed_.front()->ended < tick; owed_.pop_front()) {
-    const Biography& entity = *owed_.front();
+    const EntityHistory& entity = *owed_.front();
     const auto [last, over] = slot_of(entity.id);
     if (last == entity.id ? over : last && follows(last, entity.id)) continue;
     context_.report(&entity, {SoakCheck::short_lives, "it ended in view, and the client was not told", "its end",
@@ -48,12 +48,12 @@ void LifecycleAuditor::check_told_before(Tick tick) {
   }
 }
 
-void LifecycleAuditor::check_arrival(const Event& event, const Biography& entity) {
+void LifecycleAuditor::check_arrival(const Event& event, const EntityHistory& entity) {
   Slot& slot = slot_of(entity.id);
   const bool again = slot.last == entity.id;
-  if (slot.last && context_.stays.contains(slot.last))
+  if (slot.last && context_.in_mirror.contains(slot.last))
     report(entity, "activated while " + context_.text(slot.last) + " is active in its slot");
-  if (slot.last && !follows(entity.id, slot.last)) report(entity, "activated after a later life of its slot");
+  if (slot.last && !follows(entity.id, slot.last)) report(entity, "activated after a later entity in its slot");
   if (again && slot.over) report(entity, "activated after its end was reported");
   if (const ActorView& actor = event.actor; actor.id()) {
     if (actor.born().tick != entity.born)
@@ -61,17 +61,17 @@ void LifecycleAuditor::check_arrival(const Event& event, const Biography& entity
                              actor.born().tick, entity.born);
     if (!context_.ever_seen(entity, context_.oldest(), context_.newest()))
       context_.report(&entity, {SoakCheck::secrets, "activated, though this client was never to see it"});
-    if (actor.spawned() && (again || context_.seeing(entity, entity.born) == Seeing::no))
+    if (actor.spawned() && (again || context_.relevance(entity, entity.born) == Relevance::no))
       report(entity, "said to have spawned in view");
   }
   slot = {entity.id};
-  context_.stays[entity.id] = {entity.shared_from_this(), event.tick};
+  context_.in_mirror[entity.id] = {entity.shared_from_this(), event.tick};
   last_arrival_ = entity.id;
 }
 
-void LifecycleAuditor::check_departure(const Event& event, const Biography& entity) {
-  const auto stay = context_.stays.extract(entity.id);
-  if (!stay) {
+void LifecycleAuditor::check_departure(const Event& event, const EntityHistory& entity) {
+  const auto entry = context_.in_mirror.extract(entity.id);
+  if (!entry) {
     report(entity, "removed while not active");
     return;
   }
@@ -82,19 +82,19 @@ void LifecycleAuditor::check_departure(const Event& event, const Biography& enti
   if (event.cause != Cause::out_of_view && event.cause != Cause::missed) {
     slot_of(entity.id).over = true;
     check_end(event, entity);
-  } else if (context_.terms.keeps_up && (event.cause == Cause::missed ||
-                                         context_.always_in_view(entity, stay.mapped().since, context_.newest()))) {
+  } else if (context_.options.keeps_up && (event.cause == Cause::missed ||
+                                           context_.always_in_view(entity, entry.mapped().since, context_.newest()))) {
     report(entity, "removed as " + std::string(to_string(event.cause)) + " while in view");
   }
 }
 
-void LifecycleAuditor::check_end(const Event& event, const Biography& entity) {
+void LifecycleAuditor::check_end(const Event& event, const EntityHistory& entity) {
   const Model& model = context_.model;
-  // The end of a match removes whatever the client holds, of whose own end it may not have heard.
+  // The end of a match removes all that the client holds, even entities whose own removal has not reached it.
   if (event.cause == Cause::cleared && model.match_ended_at(event.tick) && entity.ended_by(event.tick)) return;
   bool right = entity.ended == event.tick && entity.cause == event.cause &&
                (!event.actor.id() || event.actor.confirmed_tick() == event.tick);
-  // A client ends a one-shot by its own clock, whatever news of it may be on its way.
+  // A client ends a one-shot by its own clock, whatever updates are still in flight.
   if (const auto effect = event.actor.effect(); effect && effect->length > 0 && event.cause == Cause::expired) {
     ++context_.findings.counts.one_shots;
     right = event.tick == entity.born + std::lround(effect->length * model.manifest().tick_rate) &&
@@ -106,26 +106,27 @@ void LifecycleAuditor::check_end(const Event& event, const Biography& entity) {
                    end_text(event.cause, event.tick), entity.ended ? end_text(entity.cause, *entity.ended) : "none"});
 }
 
-void LifecycleAuditor::check_held(const Biography& entity, Tick tick, Tick newest) const {
+void LifecycleAuditor::check_held(const EntityHistory& entity, Tick tick, Tick newest) const {
   if (!entity.ended_by(tick) && context_.ever_seen(entity, tick, newest)) return;
-  // A client that was behind the server's history cannot know just when a life left an array, and keeps it until it is
-  // complete through the tick at which it learned of that.
-  if (!context_.terms.keeps_up && tick < behind_history_at_) return;
+  // A client that fell behind the server's history cannot know exactly when an entity left an array. It keeps the
+  // entity until it is complete through the tick at which it learned of the removal.
+  if (!context_.options.keeps_up && tick < behind_history_at_) return;
   context_.report(&entity,
                   {SoakCheck::lifecycle, "a ghost, though the client is complete through tick " + std::to_string(tick),
                    "its presence", "active", entity.ended ? end_text(entity.cause, *entity.ended) : "not to be seen"});
 }
 
-void LifecycleAuditor::check_absent(const Biography& entity, Tick tick, Tick newest) {
-  if (context_.stays.contains(entity.id) || context_.seeing(entity, tick) != Seeing::must) return;
-  // One that has changed since may be between two arrays.
+void LifecycleAuditor::check_absent(const EntityHistory& entity, Tick tick, Tick newest) {
+  if (context_.in_mirror.contains(entity.id) || context_.relevance(entity, tick) != Relevance::must) return;
+  // An entity that has changed since that tick may be moving between two arrays.
   if (tick < newest && entity.kind->scope == Scope::actor &&
-      (entity.standings.at(tick).parent || entity.standings.changed_between(tick, newest) ||
+      (entity.audiences.at(tick).parent || entity.audiences.changed_between(tick, newest) ||
        entity.places.changed_between(tick, newest) || !context_.always_in_view(entity, tick, newest)))
     return;
-  // A one-shot may be over by the client's clock, and one whose slot is taken waits for that life's end.
+  // A one-shot may be over by the client's clock, and an entity whose slot is taken waits for the earlier one's
+  // removal.
   const auto [last, over] = slot_of(entity.id);
-  if (last == entity.id ? over : last && context_.stays.contains(last)) return;
+  if (last == entity.id ? over : last && context_.in_mirror.contains(last)) return;
   context_.report(&entity,
                   {SoakCheck::lifecycle, "missing, though the client is complete through tick " + std::to_string(tick),
                    "its presence", "absent", "in view"});
@@ -134,12 +135,12 @@ void LifecycleAuditor::check_absent(const Biography& entity, Tick tick, Tick new
 void LifecycleAuditor::check_complete_through(Tick tick) {
   const Model& model = context_.model;
   const Tick newest = std::max(tick, context_.newest());
-  for (const auto& [id, stay] : context_.stays) {
-    if (id) check_held(*stay.entity, std::min(tick, context_.told_through), newest);
+  for (const auto& [id, entry] : context_.in_mirror) {
+    if (id) check_held(*entry.entity, std::min(tick, context_.reported_through), newest);
   }
-  // What came late waits for the tick of the packet that brought it.
-  if (context_.told_through < newest) return;
-  for (const Biography* entity : model.living()) check_absent(*entity, tick, newest);
+  // An update that came late is reported at the tick of the packet that brought it.
+  if (context_.reported_through < newest) return;
+  for (const EntityHistory* entity : model.living()) check_absent(*entity, tick, newest);
   for (auto entity = model.dead().rbegin(); entity != model.dead().rend() && !(*entity)->ended_by(newest); ++entity) {
     check_absent(**entity, tick, newest);
   }

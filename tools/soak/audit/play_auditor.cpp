@@ -9,9 +9,9 @@ void PlayAuditor::check_event(const Event& event) {
   }
   if (event.kind == EventKind::prediction_ended && predicted_.erase(event.prediction.id) == 0)
     report(nullptr, "a prediction ended twice, or before it began");
-  if ((event.kind == EventKind::activate || event.kind == EventKind::remove) && event.tick > context_.told_through)
+  if ((event.kind == EventKind::activate || event.kind == EventKind::remove) && event.tick > context_.reported_through)
     report(context_.model.find(event.actor.id()),
-           "news of tick " + std::to_string(event.tick) + " was told before the render time reached it");
+           "an event of tick " + std::to_string(event.tick) + " was reported before the render time reached it");
 }
 
 void PlayAuditor::end_poll() {
@@ -25,10 +25,10 @@ void PlayAuditor::end_poll() {
 
 void PlayAuditor::check_at_rest() const {
   const Model& model = context_.model;
-  for (const Kind& pool : model.pools()) {
+  for (const EntityKind& pool : model.pools()) {
     for (const ActorView& actor : context_.client.actors(pool.pool)) {
       if (actor.attached()) continue;
-      const Biography& entity = *context_.stays.at(actor.id()).entity;
+      const EntityHistory& entity = *context_.in_mirror.at(actor.id()).entity;
       const Vec3 drawn = actor.render_transform().position;
       const Vec3 truth = entity.places.at(model.tick()).position;
       if (close_enough({.precision = model.manifest().position_precision}, drawn, truth)) continue;

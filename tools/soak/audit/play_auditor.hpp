@@ -1,4 +1,4 @@
-// Holds what one client draws and predicts to what its headers promise.
+// Checks one client's smoothed transforms and predicted activations against what the SDK's headers promise.
 #pragma once
 
 #include "tools/soak/audit/audit_context.hpp"
@@ -11,16 +11,16 @@ class PlayAuditor {
 
   void check_event(const Event& event);
   void end_poll();
-  /// Once the game is still and no input is sent, every actor is drawn where the server has it.
+  /// Checks that every actor is drawn where the server has it. The game must be still, with no input being sent.
   void check_at_rest() const;
 
  private:
-  void report(const Biography* entity, const std::string& what) const {
+  void report(const EntityHistory* entity, const std::string& what) const {
     context_.report(entity, {SoakCheck::play, what});
   }
 
   AuditContext& context_;
-  std::set<PredictionId> predicted_;  ///< Those that have not ended.
+  std::set<PredictionId> predicted_;  ///< The predictions that have not ended.
 };
 
 }  // namespace tidepool::testing

@@ -6,7 +6,7 @@
 namespace tidepool::testing {
 namespace {
 
-/// At least the side of the server's cells, which it enlarges where there would be too many.
+/// An upper bound on the side of the server's cells, which it enlarges if there would be too many.
 float largest_cell(const Manifest& manifest, const ServerSettings& settings) {
   const Vec3 extent = manifest.bounds.max - manifest.bounds.min;
   const float asked = settings.cell_size > 0 ? settings.cell_size : manifest.view_radius / 2;
@@ -34,53 +34,53 @@ Model::Model(World& world, const ServerSettings& settings, Findings& findings)
       world_kind_(kind_of_world(world.manifest())),
       on_deactivate_(world.on_deactivate({}, [this](Actor actor) {
         list_players(world_, players_);
-        Biography& entity = observe(actor, kind_for(actor.pool()), world_.tick());
+        EntityHistory& entity = observe(actor, kind_for(actor.pool()), world_.tick());
         entity.cause = actor.cause();
         note_end(entity);
       })) {}
 
-const Biography* Model::find(ActorId id) const {
+const EntityHistory* Model::find(ActorId id) const {
   const auto found = entities_.find(id);
   return found != entities_.end() ? found->second.get() : nullptr;
 }
 
-const ItemBiography* Model::find(ItemId id) const {
+const ItemHistory* Model::find(ItemId id) const {
   const auto found = items_.find(id);
   return found != items_.end() ? &found->second : nullptr;
 }
 
-const Kind& Model::kind_for(PoolId pool) {
+const EntityKind& Model::kind_for(PoolId pool) {
   while (pools_.size() < manifest().pools.size()) pools_.push_back(kind_of(manifest().pools[pools_.size()]));
-  return *std::ranges::find(pools_, pool, &Kind::pool);
+  return *std::ranges::find(pools_, pool, &EntityKind::pool);
 }
 
-const Model::OwnEntity& Model::entity_of(ActorId id, const Kind& kind, Tick born) {
-  OwnEntity& entity = entities_[id];
+const Model::MutableEntityPtr& Model::entity_of(ActorId id, const EntityKind& kind, Tick born) {
+  MutableEntityPtr& entity = entities_[id];
   if (!entity) {
-    entity = std::make_shared<Biography>();
+    entity = std::make_shared<EntityHistory>();
     entity->id = id;
     entity->kind = &kind;
     entity->born = born;
     ++findings_.counts.lives;
   } else if (entity->ended) {
     findings_.add({.check = SoakCheck::references,
-                   .what = "the id of a life that has ended names another",
+                   .what = "the id of a deactivated entity names another",
                    .actor = entity->name()});
   }
   return entity;
 }
 
-void Model::note_change(bool changed, const Biography& entity, Tick tick) {
+void Model::note_change(bool changed, const EntityHistory& entity, Tick tick) {
   if (changed && std::exchange(last_change_, tick) != tick) last_changed_ = entity.shared_from_this();
 }
 
-void Model::note_end(Biography& entity) {
+void Model::note_end(EntityHistory& entity) {
   if (!std::exchange(entity.ended, world_.tick())) dead_.push_back(&entity);
   note_change(true, entity, world_.tick());
 }
 
-void Model::note_item(ItemId id, const OwnEntity& holder, const ListKind& list, Tick tick) {
-  ItemBiography& item = items_[id];
+void Model::note_item(ItemId id, const MutableEntityPtr& holder, const ListKind& list, Tick tick) {
+  ItemHistory& item = items_[id];
   if (!item.holder) item = {id, holder, &list, tick};
   item.last = tick;
   note_change(item.values.note(tick, values_), *holder, tick);
@@ -88,7 +88,7 @@ void Model::note_item(ItemId id, const OwnEntity& holder, const ListKind& list, 
 }
 
 template <class Holder>
-void Model::observe_lists(Holder& holder, const OwnEntity& entity, Tick tick) {
+void Model::observe_lists(Holder& holder, const MutableEntityPtr& entity, Tick tick) {
   for (const ListKind& list : entity->kind->lists) {
     const std::size_t before = listing_.size();
     if (list.parts) {
@@ -110,38 +110,38 @@ void Model::observe_lists(Holder& holder, const OwnEntity& entity, Tick tick) {
   }
 }
 
-Biography& Model::observe(const Actor& actor, const Kind& kind, Tick tick) {
-  const OwnEntity& entity =
+EntityHistory& Model::observe(const Actor& actor, const EntityKind& kind, Tick tick) {
+  const MutableEntityPtr& entity =
       entity_of(actor.id(), kind, world_.tick() - std::llround(actor.age() * manifest().tick_rate));
   const std::optional<Actor> parent = actor.parent();
-  Standing standing{parent ? parent->id() : ActorId(), actor.owner(), actor.team(), actor.visibility()};
+  Audience audience{parent ? parent->id() : ActorId(), actor.owner(), actor.team(), actor.visibility()};
   for (const PlayerId player : players_) {
-    if (actor.shown_to(player)) standing.shown.push_back(player);
-    if (actor.hidden_from(player)) standing.hidden.push_back(player);
+    if (actor.shown_to(player)) audience.shown.push_back(player);
+    if (actor.hidden_from(player)) audience.hidden.push_back(player);
   }
   read_values(actor, kind.fields, values_);
   note_change(entity->fields.note(tick, values_), *entity, tick);
-  note_change(entity->standings.note(tick, standing), *entity, tick);
+  note_change(entity->audiences.note(tick, audience), *entity, tick);
   note_change(entity->places.note(tick, actor.relative_transform()), *entity, tick);
   observe_lists(actor, entity, tick);
   return *entity;
 }
 
-Biography& Model::observe(const Player& player, Tick tick) {
-  const OwnEntity& entity = entity_of(ActorId(player.id().bits()), players_kind_, tick);
+EntityHistory& Model::observe(const Player& player, Tick tick) {
+  const MutableEntityPtr& entity = entity_of(ActorId(player.id().bits()), players_kind_, tick);
   read_values(player, players_kind_.fields, values_);
   note_change(entity->fields.note(tick, values_), *entity, tick);
-  note_change(entity->gazes.note(tick, {player.viewpoint(), player.team(), player.entered()}), *entity, tick);
-  entity->standings.note(tick, {.owner = player.id()});
+  note_change(entity->view_states.note(tick, {player.viewpoint(), player.team(), player.entered()}), *entity, tick);
+  entity->audiences.note(tick, {.owner = player.id()});
   observe_lists(player, entity, tick);
   return *entity;
 }
 
 void Model::observe_world() {
-  const OwnEntity& entity = entity_of({}, world_kind_, tick_);
+  const MutableEntityPtr& entity = entity_of({}, world_kind_, tick_);
   read_values(WorldFields{world_}, world_kind_.fields, values_);
   note_change(entity->fields.note(tick_, values_), *entity, tick_);
-  entity->standings.note(tick_, {});
+  entity->audiences.note(tick_, {});
   observe_lists(world_, entity, tick_);
 }
 
@@ -162,7 +162,7 @@ void Model::record(Tick tick) {
   living_.clear();
   list_players(world_, players_);
   for (const PoolDesc& pool : manifest().pools) {
-    const Kind& kind = kind_for(PoolId(pool.name));
+    const EntityKind& kind = kind_for(PoolId(pool.name));
     const std::size_t before = living_.size();
     for (const Actor actor : world_.actors(kind.pool)) living_.push_back(&observe(actor, kind, tick_));
     if (living_.size() - before <= pool.max_slots()) continue;
@@ -171,7 +171,7 @@ void Model::record(Tick tick) {
   for (const Player player : world_.players()) living_.push_back(&observe(player, tick_));
   observe_world();
 
-  for (const ItemBiography* item : listed_) note_change(item->last != tick_, *item->holder, tick_);
+  for (const ItemHistory* item : listed_) note_change(item->last != tick_, *item->holder, tick_);
   listed_.swap(listing_);
   listing_.clear();
   if (tick_ - horizon_ > ticks_in(kMemorySeconds + 1)) forget();
@@ -187,9 +187,9 @@ void Model::forget() {
   for (auto& [id, item] : items_) item.values.forget_before(kept);
   for (auto& [id, entity] : entities_) {
     entity->fields.forget_before(kept);
-    entity->standings.forget_before(kept);
+    entity->audiences.forget_before(kept);
     entity->places.forget_before(kept);
-    entity->gazes.forget_before(kept);
+    entity->view_states.forget_before(kept);
   }
 }
 

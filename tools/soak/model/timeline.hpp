@@ -1,4 +1,4 @@
-// The values that one thing has had, each from the tick at which it took it.
+// The history of one value: each change, with the tick at which it happened.
 #pragma once
 
 #include <algorithm>
@@ -11,14 +11,14 @@ namespace tidepool::testing {
 template <class T>
 class Timeline {
  public:
-  /// Ticks must not go back. False if it had that value already.
+  /// Ticks must not decrease. Returns false if the value is unchanged.
   bool note(Tick tick, const T& value) {
     if (!changes_.empty() && changes_.back().value == value) return false;
     changes_.push_back({tick, value});
     return true;
   }
 
-  /// Before the first that it knows, it gives that one. It must know one.
+  /// A tick before the first recorded one gets the first value. At least one must have been recorded.
   [[nodiscard]] const T& at(Tick tick) const { return place_of(tick)->value; }
   [[nodiscard]] bool changed_between(Tick first, Tick last) const { return place_of(first) != place_of(last); }
 

@@ -1,4 +1,4 @@
-// Field values, as the model sees them: from their descriptions alone.
+// Reads, prints and compares field values, using only their descriptions in the manifest.
 #pragma once
 
 #include "tidepool/manifest.hpp"
@@ -24,9 +24,9 @@ std::string to_text(const Values& values);
 std::string to_text(std::string_view pool, ActorId id);
 /// Whether a client's value is within the field's precision of the server's.
 bool close_enough(const FieldDesc& field, const Value& mirrored, const Value& truth);
-/// Whether it is what each life starts with.
+/// Whether it is the value that the field has at activation.
 bool is_initial(const Manifest& manifest, const FieldDesc& field, const Value& value);
-/// Nothing for a type that takes any value.
+/// Returns nothing for a type that takes any value.
 std::optional<Value> value_out_of_range(const FieldDesc& field);
 
 }  // namespace tidepool::testing

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tidepool/levels.hpp"
-#include "tools/soak/model/dice.hpp"
+#include "tools/soak/model/random_pick.hpp"
 #include "tools/soak/model/values.hpp"
 
 namespace tidepool::testing {
@@ -13,30 +13,30 @@ const PoolDesc& Workload::desc_of(const Actor& actor) const {
                             [](const PoolDesc& pool) { return PoolId(pool.name); });
 }
 
-void Workload::complain(Violation violation) {
+void Workload::report(Violation violation) {
   if (!violation_) violation_ = std::move(violation);
 }
 
 const PoolDesc& Workload::any_pool() {
   for (;;) {
-    const PoolDesc& pool = any_of(world_.manifest().pools, random_);
+    const PoolDesc& pool = pick(world_.manifest().pools, random_);
     if (pool.name.starts_with(options_.prefix)) return pool;
   }
 }
 
 std::optional<Actor> Workload::any_actor() {
   if (actors_.empty()) return {};
-  // Half of the time the newest, so that several things happen to one life in one tick.
-  const Actor kept = random_.chance(0.5) ? actors_.back() : any_of(actors_, random_);
+  // Pick the newest half of the time, so that several things happen to one actor in one tick.
+  const Actor kept = random_.chance(0.5) ? actors_.back() : pick(actors_, random_);
   const ActorId id = kept.id();
   const std::optional<Actor> actor = world_.find(id);
   if (actor ? actor->id() == id : !world_.deactivate(id) && !kept.active()) {
     if (!actor) std::erase_if(actors_, [id](const Actor& one) { return one.id() == id; });
     return actor;
   }
-  complain({.check = SoakCheck::references,
-            .what = "the id or a view of a life that has ended reaches another",
-            .actor = to_text(id)});
+  report({.check = SoakCheck::references,
+          .what = "the id or a view of a deactivated entity reaches another",
+          .actor = to_text(id)});
   return {};
 }
 
@@ -98,18 +98,18 @@ void Workload::change_audience(const Actor& actor) {
   }
 }
 
-/// Now and then outside the bounds, where only an attached actor may be.
+/// Sometimes picks a position outside the bounds, where only an attached actor may be.
 void Workload::move_anywhere(const Actor& actor) {
   const Vec3 was = actor.position();
   const Vec3 place = any_place() * 1.05F;
   const bool taken = actor.set_position(place);
   const bool inside = clamp_to(place, world_.manifest().bounds) == place;
   if (actor.parent() || (taken == inside && actor.position() == (inside ? place : was))) return;
-  complain({.check = SoakCheck::bounds,
-            .what = "a move to " + to_text(place) + (taken ? " was taken" : " was rejected"),
-            .field = "its position",
-            .server_value = to_text(actor.position()),
-            .actor = to_text(desc_of(actor).name, actor.id())});
+  report({.check = SoakCheck::bounds,
+          .what = "a move to " + to_text(place) + (taken ? " was taken" : " was rejected"),
+          .field = "its position",
+          .server_value = to_text(actor.position()),
+          .actor = to_text(desc_of(actor).name, actor.id())});
 }
 
 void Workload::change_placement(const Actor& actor) {
@@ -125,21 +125,21 @@ void Workload::change_placement(const Actor& actor) {
       actor.set_velocity(random_.chance(0.7) ? any_offset(40) : Vec3{});
       break;
     case 3:
-      if (const auto parent = world_.find(any_of(actors_, random_).id())) {
+      if (const auto parent = world_.find(pick(actors_, random_).id())) {
         const std::vector<SocketDesc>& sockets = desc_of(*parent).sockets;
         AttachOptions options{.offset = {any_offset(3), any_rotation()},
                               .keep_world = random_.chance(0.3),
                               .with_parent = random_.chance(0.5) ? WithParent::sleep : WithParent::stay};
-        if (!sockets.empty()) options.socket = any_of(sockets, random_).name;
-        (void)actor.attach(parent->id(), options);  // A cycle is refused, which is one of the things to try.
+        if (!sockets.empty()) options.socket = pick(sockets, random_).name;
+        (void)actor.attach(parent->id(), options);  // A cycle is refused, and that case is tested on purpose.
       }
       break;
     case 4:
       actor.detach();
-      gaits_.erase(actor.id());
+      motions_.erase(actor.id());
       break;
     default:
-      gaits_[actor.id()] = {
+      motions_[actor.id()] = {
           any_offset(random_.chance(0.5) ? 0.2F : 3),
           Quat::from_axis_angle(random_.chance(0.5) ? Vec3{0, 0, 1} : any_offset(1), random_.between(-0.2F, 0.2F)),
           random_.chance(0.3) ? 0.05F : 0};
@@ -181,19 +181,18 @@ void Workload::change_player() {
   }
 }
 
-void Workload::upheave() {
-  if (!random_.chance(options_.upheaval)) return;
+void Workload::disrupt() {
+  if (!random_.chance(options_.disruption_rate)) return;
   if (options_.matches && random_.chance(0.25)) {
     Levels& levels = world_.levels();
     levels.reset_match();
-    if (!levels.names().empty()) (void)levels.change(any_of(levels.names(), random_));
+    if (!levels.names().empty()) (void)levels.change(pick(levels.names(), random_));
   } else if (options_.rebuilds) {
     PoolDesc pool = any_pool();
     pool.max = pool.max_slots();
     pool.size = std::max(random_.below(std::min(*pool.max, 2 * pool.size + 20) + 1), 1U);
     if (const auto rebuilt = world_.rebuild_pools({&pool, 1}); !rebuilt)
-      complain(
-          {.check = SoakCheck::bounds, .what = "a rebuild failed: " + rebuilt.error().message, .actor = pool.name});
+      report({.check = SoakCheck::bounds, .what = "a rebuild failed: " + rebuilt.error().message, .actor = pool.name});
   }
 }
 
@@ -204,7 +203,7 @@ void Workload::operate() {
   } else if (roll < 280) {
     change_player();
   } else if (roll == 280) {
-    upheave();
+    disrupt();
   } else if (roll == 281) {
     (void)world_.clear(PoolId(any_pool().name));
   } else if (roll < 300) {
@@ -215,14 +214,14 @@ void Workload::operate() {
 }
 
 void Workload::step() {
-  std::erase_if(gaits_, [this](const auto& entry) { return !world_.find(entry.first); });
-  for (auto& [id, gait] : gaits_) {
+  std::erase_if(motions_, [this](const auto& entry) { return !world_.find(entry.first); });
+  for (auto& [id, motion] : motions_) {
     const Actor actor = *world_.find(id);
     const Transform at = actor.relative_transform();
-    gait.step = rotate(gait.turn, gait.step);
-    const Vec3 next = at.position + gait.step + any_offset(gait.shove);
+    motion.step = rotate(motion.turn, motion.step);
+    const Vec3 next = at.position + motion.step + any_offset(motion.shove);
     actor.set_relative_transform(
-        {actor.parent() ? next : clamp_to(next, world_.manifest().bounds), gait.turn * at.rotation, at.scale});
+        {actor.parent() ? next : clamp_to(next, world_.manifest().bounds), motion.turn * at.rotation, at.scale});
   }
   for (std::uint32_t count = random_.below(2 * options_.operations_per_tick + 1); count > 0; --count) operate();
 }

@@ -1,4 +1,4 @@
-// Random operations on any game's pools, through the public API.
+// Activates, changes and deactivates actors at random in any game's pools, through the public API.
 #pragma once
 
 #include <map>
@@ -12,9 +12,9 @@ class Workload {
  public:
   struct Options {
     std::uint32_t operations_per_tick = 10;
-    bool rebuilds = false;  ///< Now and then a pool is rebuilt with another size.
-    bool matches = false;   ///< Now and then the match ends, or the level changes.
-    double upheaval = 1;    ///< From 0 to 1: scales how often those two happen.
+    bool rebuilds = false;       ///< Now and then a pool is rebuilt with another size.
+    bool matches = false;        ///< Now and then the match ends, or the level changes.
+    double disruption_rate = 1;  ///< From 0 to 1: scales how often those two happen.
     /// Unless it is empty, only pools and fields whose names start with it are touched, and no player's pawn or team.
     /// There must be such a pool.
     std::string_view prefix{};
@@ -23,14 +23,14 @@ class Workload {
   Workload(World& world, std::uint64_t seed, const Options& options)
       : world_(world), random_(seed), options_(options) {}
 
-  /// One tick's operations, and a step for each actor that it has set going.
+  /// Does one tick's operations, and moves each actor that it has set in motion.
   void step();
 
-  /// Where the world first did not do as it was told: a new life that was not fresh, a write that did not read back.
+  /// The first time that the world misbehaved: a new actor with stale state, or a write that did not read back.
   [[nodiscard]] const std::optional<Violation>& violation() const { return violation_; }
 
  private:
-  struct MotionSample {
+  struct RandomMotion {
     Vec3 step{};
     Quat turn{};
     float shove = 0;
@@ -42,8 +42,8 @@ class Workload {
   void change_audience(const Actor& actor);
   void change_placement(const Actor& actor);
   void change_player();
-  void upheave();
-  void complain(Violation violation);
+  void disrupt();
+  void report(Violation violation);
 
   // In workload_contents.cpp.
   void check_fresh(const Actor& actor, const PoolDesc& pool, const ActivateOptions& options);
@@ -67,8 +67,8 @@ class Workload {
   World& world_;
   Random random_;
   Options options_;
-  std::vector<Actor> actors_;  ///< Some have ended, so that stale ids and views get their turn.
-  std::map<ActorId, MotionSample> gaits_;
+  std::vector<Actor> actors_;  ///< Some are inactive, so that stale ids and views are tested too.
+  std::map<ActorId, RandomMotion> motions_;
   std::optional<Violation> violation_;
 };
 

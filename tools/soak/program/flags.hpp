@@ -10,7 +10,7 @@ struct SoakFlags {
   std::optional<std::string> game{};
   std::optional<std::string> json{}, junit{};  ///< The files to write.
   bool quiet = false;
-  std::string answer{};  ///< To `--help` or `--version`. If it is not empty, there is nothing to run.
+  std::string answer{};  ///< The text for `--help` or `--version`. If it is not empty, there is nothing to run.
 };
 
 /// Flags win over `options`. Fails with `invalid_argument`; ranges are left to `soak`.

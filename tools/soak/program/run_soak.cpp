@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "tools/soak/program/flags.hpp"
-#include "tools/soak/report/wording.hpp"
+#include "tools/soak/report/formatting.hpp"
 
 namespace tidepool {
 namespace testing {
@@ -16,7 +16,7 @@ Result<void> write_report(const std::optional<std::string>& path, const std::str
 Result<SoakReport> soak_by_flags(SoakFlags flags, const LauncherOptions& launcher) {
   const auto game = launcher.load(flags.game);
   if (!game) return game.error();
-  // Better now than after a long run. It also leaves no earlier run's report to be taken for this one's.
+  // Fail before a long run rather than after it. This also clears any report that an earlier run left.
   for (const auto& path : {flags.json, flags.junit}) {
     if (auto emptied = write_report(path, ""); !emptied) return emptied.error();
   }

@@ -4,14 +4,14 @@
 #include <cmath>
 
 #include "tidepool/soak_report.hpp"
-#include "tools/soak/report/wording.hpp"
+#include "tools/soak/report/formatting.hpp"
 
 namespace tidepool {
 namespace {
 
 using testing::plain;
 
-/// `text` must be plain, but for its line ends.
+/// `text` must be printable ASCII, apart from its newlines.
 std::string as_xml(std::string_view text) {
   std::string xml;
   for (const char letter : text) {

@@ -1,4 +1,4 @@
-// What joins the soak's clients to its server, and damages what passes.
+// The network between the soak's clients and its server, which loses, delays and reorders packets.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,7 @@
 
 namespace tidepool::testing {
 
-/// One connection, from its dialling on.
+/// Identifies one connection.
 using RouteId = std::uint64_t;
 
 struct RouteFaults {
@@ -29,13 +29,13 @@ class Network {
 
   virtual ~Network() = default;
 
-  /// Once, before any `dial`.
+  /// Call it once, before any `dial`.
   virtual Result<std::unique_ptr<Transport>> listen(const TransportOptions& options) = 0;
   virtual Result<Dialled> dial(const TransportOptions& options) = 0;
   virtual void set_faults(RouteId route, const RouteFaults& faults) = 0;
-  /// Its client is about to go. Nothing more passes.
+  /// Call it when the route's client is about to be destroyed. The route carries nothing more.
   virtual void release(RouteId route) = 0;
-  /// Passes on what is due. Call it after the server has sent, and after the clients have.
+  /// Delivers the packets that are due. Call it after the server has sent, and again after the clients have.
   virtual void carry(Time now) = 0;
 };
 

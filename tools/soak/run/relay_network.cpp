@@ -29,7 +29,7 @@ sockaddr_in on_loopback(std::uint16_t port) {
   return address;
 }
 
-/// One socket, which both the client and the server take for the other.
+/// A socket that relays one connection. The client and the server each take it for the other.
 struct Route {
   Route() = default;
   Route(const Route&) = delete;
@@ -39,9 +39,9 @@ struct Route {
   }
 
   int socket = ::socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  std::uint16_t client_port = 0;  ///< Of the first to send that is not the server.
+  std::uint16_t client_port = 0;  ///< The port of the first sender that is not the server.
   RouteFaults faults{};
-  std::optional<Time> closes{};  ///< Once it is released, by the wall clock.
+  std::optional<Time> closes{};  ///< When to close a released route, by the wall clock.
 };
 
 class RelayNetwork final : public Network {
@@ -134,7 +134,7 @@ class RelayNetwork final : public Network {
     delayed_.emplace(arrival(), std::move(datagram));
   }
 
-  /// A send that fails is one more loss.
+  /// A send that fails counts as one more lost packet.
   void pass_on(const Datagram& datagram) const {
     const auto route = routes_.find(datagram.route);
     if (route == routes_.end() || route->second.closes) return;

@@ -1,7 +1,7 @@
 #include "tidepool/soak.hpp"
 
-#include "tools/soak/report/wording.hpp"
-#include "tools/soak/run/trial.hpp"
+#include "tools/soak/report/formatting.hpp"
+#include "tools/soak/run/seed_run.hpp"
 
 namespace tidepool {
 namespace testing {
@@ -9,7 +9,7 @@ namespace {
 
 constexpr Time kProgressInterval = std::chrono::seconds(5);
 
-/// With the defaults filled in.
+/// Checks the options' ranges, and fills in their defaults.
 Result<SoakOptions> checked_options(SoakOptions options) {
   options.clients = options.clients.value_or(options.simulated ? 4 : 16);
   options.duration = options.duration.value_or(options.simulated ? 10 : 60);
@@ -37,7 +37,7 @@ std::string command_for(const SoakOptions& options, std::uint64_t seed) {
          (options.workload ? "" : " --no-workload");
 }
 
-/// Null for a game that has none.
+/// Returns null for a game that has no rules.
 Result<std::unique_ptr<Rules>> new_rules(const RulesFactory& factory, const GameConfig& game) {
   if (!factory) return std::unique_ptr<Rules>();
   auto rules = factory(game);
@@ -46,7 +46,7 @@ Result<std::unique_ptr<Rules>> new_rules(const RulesFactory& factory, const Game
   return rules;
 }
 
-/// With its levels built, so that each seed need not build them again.
+/// Builds the game's levels once, so that each seed need not build them again.
 Result<GameConfig> prepared_game(GameConfig game, const RulesFactory& factory, const SoakOptions& options) {
   auto rules = new_rules(factory, game);
   if (!rules) return rules.error();
@@ -60,9 +60,9 @@ Result<GameConfig> prepared_game(GameConfig game, const RulesFactory& factory, c
   return game;
 }
 
-class Campaign {
+class SoakRunner {
  public:
-  Campaign(GameConfig game, const RulesFactory& rules, const SoakOptions& options)
+  SoakRunner(GameConfig game, const RulesFactory& rules, const SoakOptions& options)
       : game_(std::move(game)),
         rules_(rules),
         options_(options),
@@ -89,9 +89,9 @@ class Campaign {
     auto rules = new_rules(rules_, game_);
     if (!rules) return rules.error();
     Findings findings{.counts = report_.counts};
-    Trial trial(game_, std::move(*rules), options_, seed, findings,
-                [&](const auto& status) { show_progress(seed, status); });
-    if (auto ran = trial.run(); !ran) return ran;
+    SeedRun seed_run(game_, std::move(*rules), options_, seed, findings,
+                     [&](const auto& status) { show_progress(seed, status); });
+    if (auto ran = seed_run.run(); !ran) return ran;
     if (auto& violation = findings.violation) {
       violation->seed = seed;
       violation->repeat = command_for(options_, seed);
@@ -99,7 +99,7 @@ class Campaign {
     }
     report_.counts = findings.counts;
     report_.seeds.push_back({seed, findings.fingerprint, std::chrono::duration<double>(steady_now() - began).count(),
-                             findings.violation, trial.measures()});
+                             findings.violation, seed_run.measures()});
     return {};
   }
 
@@ -118,7 +118,7 @@ Result<SoakReport> soak(const GameConfig& game, const RulesFactory& rules, const
   if (!checked) return checked.error();
   auto prepared = testing::prepared_game(game, rules, options);
   if (!prepared) return prepared.error();
-  return testing::Campaign(std::move(*prepared), rules, *checked).run();
+  return testing::SoakRunner(std::move(*prepared), rules, *checked).run();
 }
 
 }  // namespace tidepool

@@ -5,40 +5,40 @@ namespace {
 
 using std::chrono::seconds;
 
-constexpr Time kLongestGoodbye = seconds(10);
-constexpr double kOrdersPerTick = 0.1;
+constexpr Time kLongestDisconnect = seconds(10);
+constexpr double kProbeEventsPerTick = 0.1;
 
 }  // namespace
 
-SoakClient::SoakClient(Venue& venue, std::uint32_t number, std::uint64_t seed)
-    : venue_(venue),
+SoakClient::SoakClient(RunContext& run, std::uint32_t number, std::uint64_t seed)
+    : run_(run),
       number_(number),
       random_(seed),
-      witness_(venue.plan.witness && number == 1),
-      script_(venue.options.script) {
-  if (!witness_ && !venue.healed) link_ = venue.plan.bad_link(random_);
+      perfect_link_(run.plan.perfect_link && number == 1),
+      script_(run.options.script) {
+  if (!perfect_link_ && !run.healed) link_ = run.plan.bad_link(random_);
 }
 
 SoakClient::~SoakClient() {
-  for (const RouteId route : routes_) venue_.network.release(route);
+  for (const RouteId route : routes_) run_.network.release(route);
 }
 
 ClientOptions SoakClient::choose_options() {
-  const bool strict = venue_.plan.strict || witness_;
-  ClientOptions options{.name = "soak " + std::to_string(number_), .build = venue_.referee.model().manifest().build};
+  const bool strict = run_.plan.strict || perfect_link_;
+  ClientOptions options{.name = "soak " + std::to_string(number_), .build = run_.rules.model().manifest().build};
   options.timeout = seconds(strict ? 30 : 15);
   options.connect_timeout = seconds(strict ? 30 : 5);
   if (strict) options.short_life_limit = seconds(60);
-  options.loads_levels = !witness_ && random_.chance(0.3);
-  if (!witness_ && random_.chance(0.3)) options.delivery = Delivery::on_render_time;
-  options.resume_after = any_time(venue_.plan.simulated ? 0.3F : 1.5F, 2.5F);
-  if (venue_.options.prepare_client) venue_.options.prepare_client(number_, options);
+  options.loads_levels = !perfect_link_ && random_.chance(0.3);
+  if (!perfect_link_ && random_.chance(0.3)) options.delivery = Delivery::on_render_time;
+  options.resume_after = any_time(run_.plan.simulated ? 0.3F : 1.5F, 2.5F);
+  if (run_.options.prepare_client) run_.options.prepare_client(number_, options);
   options.redial = [this] { return dial(); };
   return options;
 }
 
 Result<std::unique_ptr<Transport>> SoakClient::dial() {
-  auto dialled = venue_.network.dial(limits_);
+  auto dialled = run_.network.dial(limits_);
   if (!dialled) return dialled.error();
   routes_.push_back(dialled->route);
   apply_faults();
@@ -50,14 +50,14 @@ Result<void> SoakClient::connect() {
   limits_ = {.timeout = options.timeout, .connect_timeout = options.connect_timeout};
   auto transport = dial();
   if (!transport) return transport.error();
-  auto client = Client::connect(venue_.referee.schema(), std::move(*transport), options);
+  auto client = Client::connect(run_.rules.schema(), std::move(*transport), options);
   if (!client) return client.error();
   client_.emplace(std::move(*client));
-  auditor_.emplace(venue_.referee.model(), venue_.referee.sent(), *client_, venue_.findings,
-                   AuditTerms{number_, venue_.plan.strict || witness_,
-                              witness_ && options.delivery == Delivery::on_arrival, options.delivery});
+  auditor_.emplace(run_.rules.model(), run_.rules.sent(), *client_, run_.findings,
+                   AuditOptions{number_, run_.plan.strict || perfect_link_,
+                                perfect_link_ && options.delivery == Delivery::on_arrival, options.delivery});
   client_
-      ->on_joined([&counts = venue_.findings.counts, delivery = options.delivery] {
+      ->on_joined([&counts = run_.findings.counts, delivery = options.delivery] {
         ++counts.joins;
         counts.render_time_joins += delivery == Delivery::on_render_time ? 1U : 0U;
       })
@@ -67,8 +67,8 @@ Result<void> SoakClient::connect() {
 
 void SoakClient::load_level() {
   if (!client_->loading()) return;
-  if (!load_ends_) load_ends_ = venue_.now + any_time(0, 1);
-  if (venue_.now < *load_ends_) return;
+  if (!load_ends_) load_ends_ = run_.now + any_time(0, 1);
+  if (run_.now < *load_ends_) return;
   load_ends_.reset();
   client_->level_loaded(client_->match().level);
 }
@@ -80,59 +80,59 @@ void SoakClient::play_at_random() {
   const Manifest& manifest = *client.manifest();
   for (std::size_t i = 0; i < manifest.inputs.size(); ++i) {
     const InputDesc& input = manifest.inputs[i];
-    if (!input.name.starts_with(kOwnPrefix)) (void)client.control(input, inputs_.next(client, i, random_));
+    if (!input.name.starts_with(kSoakPrefix)) (void)client.control(input, inputs_.next(client, i, random_));
   }
   for (const EventDesc& event : manifest.events) {
-    if (event.sender != Sender::client || event.name.starts_with(kOwnPrefix)) continue;
+    if (event.sender != Sender::client || event.name.starts_with(kSoakPrefix)) continue;
     // Sending fails for an event that is over its rate limit, which is not a violation.
     if (random_.chance(std::min(event.rate, kMostEventsPerSecond) / manifest.tick_rate))
       (void)client.send(event, apps::random_values(event.members, client, random_, kOpenRange));
   }
 }
 
-/// It plays on while it is resuming, as a person would.
+/// Keeps playing while the session resumes, as a person would.
 void SoakClient::play() {
   Client& client = *client_;
-  if (venue_.healed || leaving_ || client.state() == ConnectionState::connecting || client.loading()) return;
+  if (run_.healed || leaving_ || client.state() == ConnectionState::connecting || client.loading()) return;
   if (script_) {
     script_(client, random_);
   } else {
     play_at_random();
   }
-  const OwnGame* own = venue_.referee.own();
+  const SoakSchema* own = run_.rules.own();
   if (own == nullptr) return;
   const std::int64_t match = client.match().number;
-  if (number_ % 2 == 0) (void)client.send(own->pulse, {++pulses_, match});
-  const Numbered order{last_order_.number + 1, match};
-  if (random_.chance(kOrdersPerTick) && client.send(own->order, order)) last_order_ = order;
+  if (number_ % 2 == 0) (void)client.send(own->probe_input, {++probe_inputs_, match});
+  const Numbered probe_event{last_probe_event_.number + 1, match};
+  if (random_.chance(kProbeEventsPerTick) && client.send(own->probe_event, probe_event))
+    last_probe_event_ = probe_event;
 }
 
 void SoakClient::check_end(const Disconnect& why) {
   using enum DisconnectReason;
-  gone_at_ = venue_.now;
-  ++venue_.findings.counts.leaves;
+  gone_at_ = run_.now;
+  ++run_.findings.counts.leaves;
   // The rules may kick, and a script may leave.
   if (why.reason == left || why.reason == kicked) return;
   const bool starved = why.reason == timed_out || why.reason == unreachable || why.reason == not_resumed;
   // Heavy loss can outlast the wait for a hello.
-  const bool harsh_join = !venue_.plan.strict && !witness_ && client_->complete_tick() == 0;
-  if ((starved && (suffered_ || harsh_join)) || (why.reason == server_full && harsh_join)) return;
-  venue_.findings.add(
-      {.check = SoakCheck::connection,
-       .what = "the client was disconnected (" + std::string(to_string(why.reason)) + "): " + why.message,
-       .client = number_});
+  const bool harsh_join = !run_.plan.strict && !perfect_link_ && client_->complete_tick() == 0;
+  if ((starved && (may_disconnect_ || harsh_join)) || (why.reason == server_full && harsh_join)) return;
+  run_.findings.add({.check = SoakCheck::connection,
+                     .what = "the client was disconnected (" + std::string(to_string(why.reason)) + "): " + why.message,
+                     .client = number_});
 }
 
 void SoakClient::step(bool sweep) {
   if (crashed_) return;
   if (gone()) {
-    client_->poll(venue_.now);
+    client_->poll(run_.now);
     return;
   }
   auditor_->note_tick();
-  if (venue_.now < stall_ends_) return;
-  stall_ends_ = venue_.now + frame_time_;
-  client_->poll(venue_.now);
+  if (run_.now < stall_ends_) return;
+  stall_ends_ = run_.now + frame_time_;
+  client_->poll(run_.now);
   auditor_->check_poll(sweep);
   if (const Disconnect* why = client_->disconnect_reason()) {
     check_end(*why);
@@ -141,7 +141,7 @@ void SoakClient::step(bool sweep) {
   load_level();
   play();
   const std::uint64_t inputs = client_->stats().inputs_sent;
-  venue_.findings.counts.inputs += inputs - std::exchange(inputs_counted_, inputs);
+  run_.findings.counts.inputs += inputs - std::exchange(inputs_counted_, inputs);
 }
 
 void SoakClient::leave() {
@@ -151,23 +151,23 @@ void SoakClient::leave() {
 }
 
 bool SoakClient::finished() const {
-  return gone() && (crashed_ || !client_->closing() || venue_.now - *gone_at_ > kLongestGoodbye);
+  return gone() && (crashed_ || !client_->closing() || run_.now - *gone_at_ > kLongestDisconnect);
 }
 
 bool SoakClient::settled() const {
   return client_->state() == ConnectionState::joined && !client_->loading() && client_->complete_tick() > 0;
 }
 
-void SoakClient::check_converged(Agreement& agreement) {
-  auditor_->check_converged(agreement);
-  const std::int64_t heard = venue_.referee.last_order(client_->player_id());
-  if (heard == last_order_.number) return;
-  venue_.findings.add({.check = SoakCheck::events,
-                       .what = "a reliable event of the client's never came",
-                       .field = "the last number",
-                       .client_value = std::to_string(last_order_.number),
-                       .server_value = std::to_string(heard),
-                       .client = number_});
+void SoakClient::check_converged(ConvergedStates& converged_states) {
+  auditor_->check_converged(converged_states);
+  const std::int64_t heard = run_.rules.last_probe_event(client_->player_id());
+  if (heard == last_probe_event_.number) return;
+  run_.findings.add({.check = SoakCheck::events,
+                     .what = "a reliable event of the client's never came",
+                     .field = "the last number",
+                     .client_value = std::to_string(last_probe_event_.number),
+                     .server_value = std::to_string(heard),
+                     .client = number_});
 }
 
 }  // namespace tidepool::testing

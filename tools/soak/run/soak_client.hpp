@@ -1,4 +1,4 @@
-// One client of the soak: its connections, what befalls them, its bot and its auditor.
+// One client of the soak: it connects, suffers random faults, plays, and has its mirror audited.
 #pragma once
 
 #include "tools/shared/random_input.hpp"
@@ -8,42 +8,42 @@
 
 namespace tidepool::testing {
 
-/// What the guests of one seed share.
-struct Venue {
+/// What the clients of one seed share.
+struct RunContext {
   const SoakOptions& options;
-  const Plan& plan;
+  const SeedPlan& plan;
   Network& network;
-  const SoakRules& referee;
+  const SoakRules& rules;
   Findings& findings;
-  Time now{};  ///< The game's: so many ticks from the start, however long they took.
+  Time now{};  ///< Game time, which advances by one period in each tick, however long the tick took.
   bool healed = false;
 };
 
 class SoakClient {
  public:
-  /// `venue` must outlive it.
-  SoakClient(Venue& venue, std::uint32_t number, std::uint64_t seed);
+  /// `run` must outlive it.
+  SoakClient(RunContext& run, std::uint32_t number, std::uint64_t seed);
   SoakClient(const SoakClient&) = delete;
   SoakClient& operator=(const SoakClient&) = delete;
-  /// The server is not told.
+  /// Does not tell the server, as in a crash.
   ~SoakClient();
 
-  /// Once, before anything else. Fails as `Client::connect` does.
+  /// Call it once, before anything else. Fails as `Client::connect` does.
   Result<void> connect();
-  /// Now and then changes its link, stalls it, or makes it leave or crash. In guest_faults.cpp.
+  /// At random, changes its link, stalls it, or makes it leave or crash. In soak_client_faults.cpp.
   void disturb();
   /// Its link is perfect from now on.
   void heal();
-  /// Call it after each tick. It polls unless it is stalled, is audited, and plays. With `sweep`, all of its mirror is.
+  /// Call it after each tick. Unless it is stalled, it polls, is audited and plays. `sweep` audits its whole mirror.
   void step(bool sweep);
   void leave();
-  void check_converged(Agreement& agreement);
+  void check_converged(ConvergedStates& converged_states);
 
   /// It has crashed or been disconnected.
   [[nodiscard]] bool gone() const { return gone_at_.has_value(); }
   /// It has gone, and has nothing more to tell the server.
   [[nodiscard]] bool finished() const;
-  /// It is in the match, with all of its join.
+  /// It is in the match, and has received its whole initial state.
   [[nodiscard]] bool settled() const;
   [[nodiscard]] std::uint32_t number() const { return number_; }
 
@@ -54,34 +54,34 @@ class SoakClient {
   void begin_outage();
   void cut();
   void recover();
-  /// True with that chance in a second, at the plan's pace.
-  bool befalls(double per_second);
+  /// Returns true at that rate a second, scaled by the plan's pace.
+  bool happens(double per_second);
   Time any_time(float low_seconds, float high_seconds);
   void load_level();
   void play();
   void play_at_random();
   void check_end(const Disconnect& why);
 
-  Venue& venue_;
+  RunContext& run_;
   std::uint32_t number_;
   Random random_;
-  bool witness_;
+  bool perfect_link_;
   TransportOptions limits_;
   std::vector<RouteId> routes_;
-  std::size_t cut_routes_ = 0;  ///< The first so many are dead for good.
+  std::size_t cut_routes_ = 0;  ///< This many routes, from the first, are dead for good.
   LinkFaults link_;
-  bool deaf_ = false, mute_ = false;
+  bool drops_incoming_ = false, drops_outgoing_ = false;
   Time outage_ends_{}, stall_ends_{};
   Time frame_time_{};  ///< The least time between two polls.
   std::optional<Time> load_ends_, gone_at_;
   bool crashed_ = false;
   bool leaving_ = false;
-  bool suffered_ = false;  ///< From something that may fairly end its connection.
+  bool may_disconnect_ = false;  ///< A fault has happened that may rightly end its connection.
   apps::RandomInputs inputs_{0.5F, kOpenRange};
   std::function<void(Client&, Random&)> script_;
-  std::int64_t pulses_ = 0;
+  std::int64_t probe_inputs_ = 0;
   std::uint64_t inputs_counted_ = 0;
-  Numbered last_order_;
+  Numbered last_probe_event_;
   std::optional<Client> client_;
   std::optional<Auditor> auditor_;
 };

@@ -1,17 +1,17 @@
-// Stands between the server and the game's rules: it keeps the model, adds the workload, and can hold the game still.
+// Wraps the game's rules: it records the model, runs the workloads, and can hold the game still.
 #pragma once
 
 #include "tools/soak/model/model.hpp"
-#include "tools/soak/run/own_game.hpp"
-#include "tools/soak/run/plan.hpp"
+#include "tools/soak/run/seed_plan.hpp"
+#include "tools/soak/run/soak_schema.hpp"
 
 namespace tidepool::testing {
 
 class SoakRules final : public Rules {
  public:
   /// `rules` may be null. The others must outlive it.
-  SoakRules(std::unique_ptr<Rules> rules, const SoakOptions& options, const Plan& plan, const ServerSettings& settings,
-            Findings& findings);
+  SoakRules(std::unique_ptr<Rules> rules, const SoakOptions& options, const SeedPlan& plan,
+            const ServerSettings& settings, Findings& findings);
 
   [[nodiscard]] Schema schema() const override { return schema_; }
   [[nodiscard]] Leaves leaves() override { return rules_->leaves(); }
@@ -27,49 +27,51 @@ class SoakRules final : public Rules {
 
   /// Call it after each of the server's ticks.
   void record_tick();
-  /// From the next tick on.
+  /// Stops the game from changing, from the next tick on.
   void hold_still() { holding_ = true; }
 
-  /// From `on_start` on.
+  /// Valid once `on_start` has run.
   [[nodiscard]] const Model& model() const { return *model_; }
-  [[nodiscard]] const std::deque<SentEvent>& sent() const { return ledger_ ? ledger_->sent() : nothing_sent_; }
+  [[nodiscard]] const std::deque<SentEvent>& sent() const {
+    return list_workload_ ? list_workload_->sent() : nothing_sent_;
+  }
   /// Null without a workload.
-  [[nodiscard]] const OwnGame* own() const { return own_ ? &*own_ : nullptr; }
-  /// The number of the last order that came from a player who is present.
-  [[nodiscard]] std::int64_t last_order(PlayerId player) const;
+  [[nodiscard]] const SoakSchema* own() const { return own_ ? &*own_ : nullptr; }
+  /// Returns the number of the last probe event from a player who is present.
+  [[nodiscard]] std::int64_t last_probe_event(PlayerId player) const;
 
  private:
-  struct Heard {
-    Numbered order{};
-    std::int64_t pulse = 0;
+  struct LastProbes {
+    Numbered probe_event{};
+    std::int64_t probe_input = 0;
   };
 
-  struct Mishaps {
+  struct RuleErrors {
     std::uint64_t clamped = 0, rejected = 0, refused = 0;
   };
 
-  static Mishaps mishaps_of(const World& world);
-  /// Counts those since `mishaps_`.
-  void note_mishaps(const World& world);
-  void check_order(const Player& player, const Numbered& order);
-  void check_pulses(World& world);
-  void complain(const Player& player, Violation violation);
+  static RuleErrors rule_errors_of(const World& world);
+  /// Adds the errors since `rule_errors_` to the findings.
+  void count_rule_errors(const World& world);
+  void check_probe_event(const Player& player, const Numbered& probe_event);
+  void check_probe_inputs(World& world);
+  void report(const Player& player, Violation violation);
   void hold(World& world);
 
   bool has_rules_;
   std::unique_ptr<Rules> rules_;
   const SoakOptions& options_;
-  const Plan& plan_;
+  const SeedPlan& plan_;
   const ServerSettings& settings_;
   Findings& findings_;
   Schema schema_;
-  std::optional<OwnGame> own_;
+  std::optional<SoakSchema> own_;
   std::optional<Model> model_;
   std::optional<Workload> workload_;
-  std::optional<Ledger> ledger_;
+  std::optional<ListWorkload> list_workload_;
   std::deque<SentEvent> nothing_sent_;
-  std::unordered_map<PlayerId, Heard> heard_;
-  Mishaps mishaps_;
+  std::unordered_map<PlayerId, LastProbes> last_probes_;
+  RuleErrors rule_errors_;
   bool holding_ = false;
   bool held_ = false;
 };

@@ -1,4 +1,4 @@
-// Runs a game with its own rules and real clients over a bad link, and holds every mirror to the promises.
+// Runs a game with its own rules and real clients over a bad link, and checks every client's mirror against the server.
 // Link `tidepool::testing`. docs/soak.md has the checks and the faults.
 #pragma once
 
@@ -21,10 +21,10 @@ struct SoakOptions {
   std::optional<std::uint32_t> clients{};
   /// Seconds of faults for each seed, before the link is healed. Unset is 10 when simulated, and else 60.
   std::optional<double> duration{};
-  /// Whether the soak adds pools, lists and events of its own to the game, works them at random, moves players'
-  /// viewpoints and ends matches. In a game with no C++ rules it works the game's pools too.
+  /// The soak adds pools, lists and events of its own to the game, changes them at random, moves players'
+  /// viewpoints and ends matches. In a game with no C++ rules it changes the game's pools too.
   bool workload = true;
-  /// A run in real time of five minutes or more fails if its memory grows by more than this share in its second half.
+  /// A real-time run of five minutes or more fails if its memory grows by more than this fraction in its second half.
   double max_memory_growth = 0.1;
   /// A run in real time fails if over 1% of the server's ticks take longer than this. Unset, they are only measured.
   std::optional<double> max_tick_ms{};
@@ -32,12 +32,12 @@ struct SoakOptions {
   /// Plays for one client, in place of random inputs and events. It is called after each poll while the client is
   /// joined, until the game is held still. Each client has its own copy, so a mutable lambda can keep state.
   std::function<void(Client& client, Random& random)> script{};
-  /// Sets what a client brings, such as a payload that the game's admission rule accepts.
+  /// Sets a client's options before it connects, such as a payload that the game's admission rule accepts.
   std::function<void(std::uint32_t number, ClientOptions& options)> prepare_client{};
   /// Called in place of the rules' `on_tick` while the game is held still, to stop whatever the soak cannot.
   std::function<void(World& world)> hold_still{};
 
-  /// Gets a printable line every few seconds, each warning about the game, and each violation.
+  /// Receives a printable line every few seconds, each warning about the game, and each violation.
   std::function<void(std::string_view text)> progress{};
   /// What `Violation::repeat` starts with: the program and its game file.
   std::string command = "tidepool-soak";

@@ -1,4 +1,4 @@
-// What a soak found.
+// The results of a soak: violations, coverage counts, and measurements of memory and tick time.
 #pragma once
 
 #include <map>
@@ -35,7 +35,7 @@ enum class SoakCheck : std::uint8_t {
 /// The enumerator's name.
 std::string_view to_string(SoakCheck check);
 
-/// What does not apply is empty.
+/// A failed check. Members that do not apply to it are empty.
 struct Violation {
   SoakCheck check = SoakCheck::lifecycle;
   std::string what{};
@@ -43,19 +43,19 @@ struct Violation {
   std::string client_value{};
   std::string server_value{};
   std::string actor{};                    ///< As `Pool[index]#generation`. It may be a player, or the world.
-  std::optional<std::uint32_t> client{};  ///< Clients are numbered from 1, in the order in which they dial.
+  std::optional<std::uint32_t> client{};  ///< Clients are numbered from 1, in the order in which they connect.
   Tick tick = 0;
   std::uint64_t seed = 0;
   std::string repeat{};  ///< The command that runs this seed again.
 };
 
-/// A few printable lines.
+/// Returns a few printable lines.
 std::string to_string(const Violation& violation);
 
 /// Totals over all seeds. They show how much of what the soak can check a run has reached.
 struct SoakCounts {
   std::uint64_t ticks = 0;
-  std::uint64_t lives = 0;  ///< On the server.
+  std::uint64_t lives = 0;  ///< Entities that existed on the server.
   std::uint64_t states_compared = 0;
   std::uint64_t short_lives = 0;  ///< Activated and removed in one poll.
   std::uint64_t one_shots = 0;
@@ -98,7 +98,7 @@ struct SoakMeasures {
   };
 
   std::vector<Sample> samples{};          ///< About 240 at most, evenly spaced.
-  double memory_trend_mb_per_minute = 0;  ///< Of the best line through the second half of the samples.
+  double memory_trend_mb_per_minute = 0;  ///< The slope of a line fitted to the second half of the samples.
   double peak_resident_mb = 0;
   /// Of `Server::tick` alone, by the wall clock. The percentiles are rounded up by at most 5%.
   double tick_p50_ms = 0;
@@ -109,10 +109,10 @@ struct SoakMeasures {
 
 struct SeedOutcome {
   std::uint64_t seed = 0;
-  std::uint64_t fingerprint = 0;           ///< Of all that its clients heard. A simulated seed always gives the same.
+  std::uint64_t fingerprint = 0;           ///< A hash of all that its clients received. A simulated seed repeats it.
   double seconds = 0;                      ///< By the wall clock.
-  std::optional<Violation> violation{};    ///< A seed ends at its first.
-  std::optional<SoakMeasures> measures{};  ///< Unless it was simulated.
+  std::optional<Violation> violation{};    ///< A seed stops at its first violation.
+  std::optional<SoakMeasures> measures{};  ///< Unset for a simulated run.
 };
 
 struct SoakReport {

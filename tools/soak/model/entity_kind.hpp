@@ -1,4 +1,4 @@
-// What the model keeps of each pool, of players and of the world. Unlike the manifest, it outlasts a rebuild.
+// The model's copy of the fields and lists of a pool, of players or of the world. It outlasts a rebuild of the pools.
 #pragma once
 
 #include "tidepool/character_part.hpp"
@@ -11,18 +11,18 @@ struct ListKind : ListDesc {
   bool parts = false;  ///< Its members are those that `values_of` gives for a part.
 };
 
-struct Kind {
+struct EntityKind {
   Scope scope = Scope::actor;
   PoolId pool{};
   std::string name{};
-  std::vector<FieldDesc> fields{};  ///< With the built-in ones that clients can watch.
+  std::vector<FieldDesc> fields{};  ///< Includes the built-in fields that clients can watch.
   std::vector<ListKind> lists{};
   bool effects = false;
 };
 
-Kind kind_of(const PoolDesc& pool);
-Kind kind_of_players(const Manifest& manifest);
-Kind kind_of_world(const Manifest& manifest);
+EntityKind kind_of(const PoolDesc& pool);
+EntityKind kind_of_players(const Manifest& manifest);
+EntityKind kind_of_world(const Manifest& manifest);
 
 void values_of(const CharacterPart& part, Values& values);
 

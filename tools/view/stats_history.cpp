@@ -1,11 +1,11 @@
-#include "tools/view/meters.hpp"
+#include "tools/view/stats_history.hpp"
 
 #include <algorithm>
 
 namespace tidepool::view {
 namespace {
 
-void record(Meters::Graph& graph, double value) {
+void record(StatsHistory::Graph& graph, double value) {
   std::shift_left(graph.begin(), graph.end(), 1);
   graph.back() = static_cast<float>(value);
 }
@@ -14,7 +14,7 @@ double in_milliseconds(Time time) { return std::chrono::duration<double, std::mi
 
 }  // namespace
 
-void Meters::update(const Client& client, Time now) {
+void StatsHistory::update(const Client& client, Time now) {
   if (!sampled_) sampled_ = now;
   if (now - *sampled_ < kInterval) return;
   const double seconds = in_milliseconds(now - *std::exchange(sampled_, now)) / 1000;
@@ -31,14 +31,14 @@ void Meters::update(const Client& client, Time now) {
   record(corrections, static_cast<double>(stats.corrections - before_.corrections));
   before_ = stats;
   for (const PoolTraffic& traffic : client.traffic()) {
-    Flow& flow = flows_[std::string(traffic.pool)];
-    flow = {traffic.bytes, eased(flow.rate, traffic.bytes - std::min(flow.bytes, traffic.bytes), 2)};
+    PoolRate& pool = traffic_[std::string(traffic.pool)];
+    pool = {traffic.bytes, eased(pool.rate, traffic.bytes - std::min(pool.bytes, traffic.bytes), 2)};
   }
 }
 
-double Meters::rate_of(std::string_view pool) const {
-  const auto flow = flows_.find(pool);
-  return flow != flows_.end() ? flow->second.rate : 0;
+double StatsHistory::rate_of(std::string_view pool) const {
+  const auto traffic = traffic_.find(pool);
+  return traffic != traffic_.end() ? traffic->second.rate : 0;
 }
 
 }  // namespace tidepool::view

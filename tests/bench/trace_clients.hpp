@@ -10,18 +10,18 @@
 namespace tidepool::bench {
 
 /// Every client polls one one-way delay after each of the server's ticks.
-class Gallery {
+class TraceClients {
  public:
   using Connect = std::function<Result<Client>(const ClientOptions&)>;
 
   /// `actors` is by trace id, and must have each actor before its tick is shown.
-  Gallery(const TraceSchema& game, const std::vector<ActorId>& actors, const yardstick::Header& header, Time delay,
-          Connect connect)
+  TraceClients(const TraceSchema& game, const std::vector<ActorId>& actors, const yardstick::Header& header, Time delay,
+               Connect connect)
       : header_(header), delay_(delay), connect_(std::move(connect)), freshness_(game, actors, header) {}
 
   /// Connects up to `most` more of the trace's clients.
   Result<void> admit(std::size_t most);
-  /// The one whose join is measured.
+  /// Connects the late client, whose join is measured.
   Result<void> admit_latecomer();
   /// Whether all of the trace's clients have joined, and have all that they should.
   [[nodiscard]] bool seated() const;
@@ -30,9 +30,9 @@ class Gallery {
   void show(Time now, Records records, bool measured) {
     frames_.push_back({now + delay_, std::move(records), measured});
   }
-  /// For each tick that has arrived before `limit`.
+  /// Polls and checks for each tick that has arrived before `limit`.
   void poll_before(Time limit);
-  /// With no check.
+  /// Polls without checking.
   void poll(Time now, bool measured);
 
   [[nodiscard]] MirrorFigures figures() const;

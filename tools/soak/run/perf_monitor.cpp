@@ -1,4 +1,4 @@
-#include "tools/soak/run/gauge.hpp"
+#include "tools/soak/run/perf_monitor.hpp"
 
 #include <unistd.h>
 
@@ -30,7 +30,8 @@ double resident_mb() {
   return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
 }
 
-void Gauge::note_tick(double seconds, double tick_ms, std::uint32_t clients, const std::function<double()>& memory) {
+void PerfMonitor::note_tick(double seconds, double tick_ms, std::uint32_t clients,
+                            const std::function<double()>& memory) {
   const double bucket = std::ceil(std::log(std::max(tick_ms / kFirstBucketMs, 1.0)) / std::log(kBucketGrowth));
   ++buckets_[std::min(static_cast<std::size_t>(bucket), buckets_.size() - 1)];
   longest_ms_ = std::max(longest_ms_, tick_ms);
@@ -44,14 +45,14 @@ void Gauge::note_tick(double seconds, double tick_ms, std::uint32_t clients, con
   unsampled_ms_ = 0;
 }
 
-double Gauge::percentile(double share) const {
+double PerfMonitor::percentile(double fraction) const {
   std::size_t bucket = 0;
-  for (std::uint64_t count = buckets_[0]; static_cast<double>(count) < share * static_cast<double>(ticks_);)
+  for (std::uint64_t count = buckets_[0]; static_cast<double>(count) < fraction * static_cast<double>(ticks_);)
     count += buckets_[++bucket];
   return std::min(kFirstBucketMs * std::pow(kBucketGrowth, static_cast<double>(bucket)), longest_ms_);
 }
 
-SoakMeasures Gauge::measures() const {
+SoakMeasures PerfMonitor::measures() const {
   SoakMeasures measures{
       .samples = samples_,
       .memory_trend_mb_per_minute = 60 * trend_mb_per_second(std::span(samples_).subspan(samples_.size() / 2)),
@@ -64,7 +65,7 @@ SoakMeasures Gauge::measures() const {
   return measures;
 }
 
-std::optional<Violation> Gauge::judge(const SoakOptions& options) const {
+std::optional<Violation> PerfMonitor::check_limits(const SoakOptions& options) const {
   const SoakMeasures measured = measures();
   if (options.max_tick_ms && measured.tick_p99_ms > *options.max_tick_ms) {
     return Violation{.check = SoakCheck::tick_time,
@@ -72,7 +73,7 @@ std::optional<Violation> Gauge::judge(const SoakOptions& options) const {
                      .field = "the 99th percentile, in ms",
                      .server_value = std::to_string(measured.tick_p99_ms)};
   }
-  if (seconds_ < kLeastJudgedSeconds) return {};
+  if (seconds_ < kLeastCheckedSeconds) return {};
   const double growth = measured.memory_trend_mb_per_minute * seconds_ / 120;
   const double halfway = samples_[samples_.size() / 2].resident_mb;
   if (growth <= options.max_memory_growth * halfway) return {};

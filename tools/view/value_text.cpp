@@ -1,4 +1,4 @@
-#include "tools/view/captions.hpp"
+#include "tools/view/value_text.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -45,7 +45,7 @@ Table::Row row_of(const Client& client, std::span<const FieldDesc> fields, const
 Table ranked_table(std::string title, std::span<const FieldDesc> fields, std::vector<Table::Row> rows) {
   Table table{std::move(title), {}, std::move(rows)};
   for (const FieldDesc& field : fields) table.columns.push_back(field.name);
-  // The mirror's order is none, so ties go by their text, and hold still.
+  // The mirror has no stable order, so break ties by text to keep rows from swapping.
   std::ranges::sort(table.rows, [](const Table::Row& a, const Table::Row& b) {
     return a.rank != b.rank ? a.rank > b.rank : a.cells < b.cells;
   });
@@ -127,14 +127,15 @@ std::string value_text(const Client& client, const FieldDesc& field, const Value
   return {};
 }
 
-std::vector<Caption> captions_of(const Client& client, std::span<const FieldDesc> fields, const ValueReader& read) {
-  std::vector<Caption> captions;
+std::vector<FieldText> field_texts_of(const Client& client, std::span<const FieldDesc> fields,
+                                      const ValueReader& read) {
+  std::vector<FieldText> field_texts;
   for (const FieldDesc& field : fields) {
     const Value value = read(field.name);
     std::string text = value_text(client, field, value);
-    if (!text.empty()) captions.push_back({field.name, std::move(text), value == Value(client.player_id())});
+    if (!text.empty()) field_texts.push_back({field.name, std::move(text), value == Value(client.player_id())});
   }
-  return captions;
+  return field_texts;
 }
 
 Table list_table(const Client& client, const ListDesc& list, std::span<const ItemView> items) {

@@ -1,11 +1,11 @@
-#include "tools/soak/model/kinds.hpp"
+#include "tools/soak/model/entity_kind.hpp"
 
 namespace tidepool::testing {
 namespace {
 
-Kind make_kind(Scope scope, const std::string& name, const std::vector<FieldDesc>& fields,
-               const std::vector<ListDesc>& lists) {
-  Kind kind{scope, PoolId(name), name, fields};
+EntityKind make_kind(Scope scope, const std::string& name, const std::vector<FieldDesc>& fields,
+                     const std::vector<ListDesc>& lists) {
+  EntityKind kind{scope, PoolId(name), name, fields};
   for (const ListDesc& list : lists) {
     ListId id(kind.pool, list.name);
     if (scope == Scope::player) id = ListId::of_players(list.name);
@@ -17,8 +17,8 @@ Kind make_kind(Scope scope, const std::string& name, const std::vector<FieldDesc
 
 }  // namespace
 
-Kind kind_of(const PoolDesc& pool) {
-  Kind kind = make_kind(Scope::actor, pool.name, pool.fields, pool.lists);
+EntityKind kind_of(const PoolDesc& pool) {
+  EntityKind kind = make_kind(Scope::actor, pool.name, pool.fields, pool.lists);
   kind.effects = pool.kind == PoolKind::effect;
   if (kind.effects) kind.fields.push_back(FieldDesc::of("$playing", FieldType::boolean));
   if (!pool.parts) return kind;
@@ -30,15 +30,15 @@ Kind kind_of(const PoolDesc& pool) {
   return kind;
 }
 
-Kind kind_of_players(const Manifest& manifest) {
-  Kind kind = make_kind(Scope::player, "$players", manifest.player_fields, manifest.player_lists);
+EntityKind kind_of_players(const Manifest& manifest) {
+  EntityKind kind = make_kind(Scope::player, "$players", manifest.player_fields, manifest.player_lists);
   kind.fields.push_back(FieldDesc::of("$name", FieldType::string));
   kind.fields.push_back(FieldDesc::of("$team", FieldType::integer));
   kind.fields.push_back(FieldDesc::of("$pawn", FieldType::actor));
   return kind;
 }
 
-Kind kind_of_world(const Manifest& manifest) {
+EntityKind kind_of_world(const Manifest& manifest) {
   return make_kind(Scope::world, "$world", manifest.world_fields, manifest.world_lists);
 }
 

@@ -1,4 +1,4 @@
-#include "tests/bench/gallery.hpp"
+#include "tests/bench/trace_clients.hpp"
 
 #include <algorithm>
 
@@ -11,12 +11,12 @@ constexpr std::size_t kCheckedClients = 8;
 
 }  // namespace
 
-Result<Client> Gallery::connect(std::size_t eye) const {
+Result<Client> TraceClients::connect(std::size_t eye) const {
   // A thousand clients on one processor are slower than the wall clock, by which a socket's silence is judged.
   return connect_({.name = std::to_string(eye), .resume_after = {}});
 }
 
-Result<void> Gallery::admit(std::size_t most) {
+Result<void> TraceClients::admit(std::size_t most) {
   for (; most > 0 && clients_.size() < header_.clients; --most) {
     auto client = connect(clients_.size());
     if (!client) return client.error();
@@ -25,19 +25,19 @@ Result<void> Gallery::admit(std::size_t most) {
   return {};
 }
 
-Result<void> Gallery::admit_latecomer() {
+Result<void> TraceClients::admit_latecomer() {
   auto client = connect(0);
   if (!client) return client.error();
   latecomer_ = std::move(*client);
   return {};
 }
 
-bool Gallery::seated() const {
+bool TraceClients::seated() const {
   return clients_.size() == header_.clients &&
          std::ranges::all_of(clients_, [](const Client& client) { return client.complete_tick() > 0; });
 }
 
-void Gallery::poll(Time now, bool measured) {
+void TraceClients::poll(Time now, bool measured) {
   const double spent = cpu_us([&] {
     for (Client& client : clients_) client.poll(now);
   });
@@ -49,7 +49,7 @@ void Gallery::poll(Time now, bool measured) {
   latecomer_.reset();
 }
 
-void Gallery::poll_before(Time limit) {
+void TraceClients::poll_before(Time limit) {
   for (; !frames_.empty() && frames_.front().arrival < limit; frames_.pop_front()) {
     const Frame& frame = frames_.front();
     poll(frame.arrival, frame.measured);
@@ -59,7 +59,7 @@ void Gallery::poll_before(Time limit) {
   }
 }
 
-MirrorFigures Gallery::figures() const {
+MirrorFigures TraceClients::figures() const {
   return {join_bytes_,
           client_us_ / (header_.ticks - header_.warmup_ticks) / header_.clients,
           freshness_.fresh_share(),

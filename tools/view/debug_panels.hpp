@@ -1,4 +1,4 @@
-// What a programmer reads and turns: the link, the pools, events to send, and one actor.
+// The debug panels: the link's graphs and sliders, the pools, events to send, and the actor inspector.
 #pragma once
 
 #include "tools/view/event_forms.hpp"
@@ -7,9 +7,9 @@
 
 namespace tidepool::view {
 
-void show_tools(Session& session, Settings& settings, EventForms& forms);
+void show_debug_panels(Session& session, Settings& settings, EventForms& forms);
 
-/// Of `settings.inspected`, at the right edge and `below` pixels down.
+/// Shows `settings.inspected`, at the right edge and `below` pixels down.
 void show_inspector(const Session& session, Settings& settings, float below);
 
 }  // namespace tidepool::view

@@ -1,4 +1,4 @@
-// Any game's values, lists and events as text. All of it is one printable line, whoever wrote it.
+// Formats any game's values, lists and events. Every result is one printable line, whatever a player put in it.
 #pragma once
 
 #include <functional>
@@ -8,11 +8,11 @@
 namespace tidepool::view {
 
 /// A name and its value, ready to show.
-struct Caption {
+struct FieldText {
   std::string label{};
   std::string text{};
   bool own = false;  ///< It names this client's player.
-  bool operator==(const Caption&) const = default;
+  bool operator==(const FieldText&) const = default;
 };
 
 struct Table {
@@ -37,7 +37,7 @@ T value_as(const Value& value) {
   return held != nullptr ? *held : T{};
 }
 
-/// With a space for each control character.
+/// Replaces each control character with a space.
 std::string printable(std::string text);
 std::string decimal(double number, int places);
 /// Such as "1:05".
@@ -45,14 +45,14 @@ std::string clock_text(std::int64_t seconds);
 /// Such as "Bullet 3.1", for slot and generation.
 std::string actor_text(const Client& client, ActorId actor);
 
-/// Players, actors, enums, tags and the keys of pools go by name, and a timestamp by its distance from now. What is
-/// null gives an empty text. The client must have a manifest, here and below.
+/// Players, actors, enums, tags and pool keys are shown by name, and a timestamp relative to now. A null value gives an
+/// empty text. The client must have a manifest, here and below.
 std::string value_text(const Client& client, const FieldDesc& field, const Value& value);
 /// Leaves out what is null.
-std::vector<Caption> captions_of(const Client& client, std::span<const FieldDesc> fields, const ValueReader& read);
+std::vector<FieldText> field_texts_of(const Client& client, std::span<const FieldDesc> fields, const ValueReader& read);
 
 Table list_table(const Client& client, const ListDesc& list, std::span<const ItemView> items);
-/// The world's lists; and the players with their fields, unless one of those lists is about players.
+/// Returns a table for each world list, and one of the players' fields unless one of those lists is about players.
 std::vector<Table> score_tables(const Client& client);
 
 /// The world field that counts a match down or up: the first integer with "time" in its name. Null if there is none.

@@ -1,4 +1,4 @@
-// What a seed chooses before its run begins.
+// The server settings, link faults and workload that a seed picks before its run begins.
 #pragma once
 
 #include "tidepool/soak.hpp"
@@ -6,18 +6,18 @@
 
 namespace tidepool::testing {
 
-struct Plan {
+struct SeedPlan {
   /// Changes `game` to suit. `options` must have its clients set.
-  Plan(std::uint64_t seed, const SoakOptions& options, GameConfig& game, Random& random);
+  SeedPlan(std::uint64_t seed, const SoakOptions& options, GameConfig& game, Random& random);
 
   [[nodiscard]] LinkFaults bad_link(Random& random) const;
 
   /// Even seeds keep every client within the limits of budget and history, and are judged strictly. Odd ones are harsh.
   bool strict;
   bool simulated;
-  /// Scales how often things befall one client. A simulated seed is short, so it is eventful.
+  /// Scales how often faults happen to one client. A simulated seed is short, so its faults come more often.
   double pace;
-  bool witness = false;  ///< The first client has a perfect link, and must have each tick at once.
+  bool perfect_link = false;  ///< The first client has a perfect link, and must have each tick at once.
   Workload::Options workload{};
 };
 

@@ -1,4 +1,4 @@
-// Numbers and users' text, made fit for reports.
+// Formats numbers and escapes users' text for reports.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace tidepool::testing {
 std::string digits(double value);
 /// One line of printable ASCII: every other byte becomes `\xNN`.
 std::string plain(std::string_view text);
-/// As one word of a shell's command.
+/// Quotes the text as one word of a shell command.
 std::string shell_word(std::string_view text);
 
 }  // namespace tidepool::testing

@@ -1,4 +1,4 @@
-// What a server pays to seal a packet, to open one, and to let a client in.
+// What it costs a server to encrypt a packet, to decrypt one, and to admit a client.
 #include <string>
 
 #include "common/net/crypto/key_exchange.hpp"
@@ -24,7 +24,7 @@ double time_each(int calls, Call call) {
 
 }  // namespace
 
-void bench_sealing() {
+void bench_encryption() {
   const ServerKey key = ServerKey::generate();
   const detail::KeyPair identity = detail::identity_of(key);
   const std::vector<std::uint8_t> offer = detail::make_offer(detail::KeyPair::generate());

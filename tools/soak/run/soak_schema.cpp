@@ -1,12 +1,12 @@
-#include "tools/soak/run/own_game.hpp"
+#include "tools/soak/run/soak_schema.hpp"
 
 namespace tidepool::testing {
 namespace {
 
 enum class Mood : std::uint8_t { calm, angry, afraid };
 
-/// Every type of field, pools that overflow, recycle and have a single slot, and items too large to share a datagram.
-/// Gives the pools that are to have lists.
+/// Declares every type of field, pools that overflow, recycle or have a single slot, and items too large to share a
+/// datagram. Returns the pools that are to have lists.
 std::vector<PoolId> declare_state(Schema& schema) {
   schema.tag("Soak.Red");
   schema.tag("Soak.Burning");
@@ -51,12 +51,12 @@ Members<Numbered> numbered_members() {
 
 }  // namespace
 
-OwnGame::OwnGame(Schema& schema)
-    : ledger(schema, declare_state(schema)),
-      pulse(schema.input<Numbered>("soak_pulse", numbered_members())),
-      order(schema.client_event<Numbered>("soak_order", numbered_members(), {.rate = 30})) {}
+SoakSchema::SoakSchema(Schema& schema)
+    : list_workload(schema, declare_state(schema)),
+      probe_input(schema.input<Numbered>("soak_pulse", numbered_members())),
+      probe_event(schema.client_event<Numbered>("soak_order", numbered_members(), {.rate = 30})) {}
 
-void OwnGame::add_parts(Manifest& manifest) {
+void SoakSchema::add_parts(Manifest& manifest) {
   manifest.part_classes.push_back({.name = "soak_hat"});
   manifest.part_classes.push_back({.name = "soak_cape"});
 }

@@ -1,4 +1,4 @@
-#include "tools/soak/run/plan.hpp"
+#include "tools/soak/run/seed_plan.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -12,7 +12,7 @@ void start_near_wraps(ServerSettings& settings, Random& random) {
   settings.first_sequence = static_cast<std::uint16_t>(0xffff - random.below(200));
 }
 
-/// A view that covers the world never has anything leave it.
+/// Picks a smaller view, since nothing ever leaves one that covers the world.
 void choose_view(GameConfig& game, Random& random) {
   const Vec3 extent = game.manifest.bounds.max - game.manifest.bounds.min;
   const std::uint32_t roll = random.below(100);
@@ -37,11 +37,11 @@ void choose_tight_limits(ServerSettings& settings, Random& random) {
 
 }  // namespace
 
-Plan::Plan(std::uint64_t seed, const SoakOptions& options, GameConfig& game, Random& random)
+SeedPlan::SeedPlan(std::uint64_t seed, const SoakOptions& options, GameConfig& game, Random& random)
     : strict(seed % 2 == 0), simulated(options.simulated), pace(simulated ? 1 : 0.25) {
   ServerSettings& settings = game.settings;
   settings.seed = seed;
-  // Players outlast the clients that have crashed.
+  // Leave room for the players of crashed clients, which stay until they time out.
   settings.max_players =
       std::clamp(2 * *options.clients + 16, settings.max_players, std::max(settings.max_players, limits::kMaxPlayers));
   start_near_wraps(settings, random);
@@ -60,14 +60,14 @@ Plan::Plan(std::uint64_t seed, const SoakOptions& options, GameConfig& game, Ran
     settings.resume_grace = std::min(settings.resume_grace.value_or(settings.timeout), 20.0);
   }
   if (simulated && options.workload) choose_view(game, random);
-  witness = simulated && settings.budget_bytes_per_second == 0 && *options.clients > 1;
+  perfect_link = simulated && settings.budget_bytes_per_second == 0 && *options.clients > 1;
   workload = {.operations_per_tick = 2 + random.below(14),
               .rebuilds = !strict,
               .matches = !simulated || random.chance(0.5),
-              .upheaval = simulated ? 1 : 0.1};
+              .disruption_rate = simulated ? 1 : 0.1};
 }
 
-LinkFaults Plan::bad_link(Random& random) const {
+LinkFaults SeedPlan::bad_link(Random& random) const {
   using std::chrono::milliseconds;
   return {.delay = milliseconds(random.below(120)),
           .jitter = milliseconds(random.below(80)),

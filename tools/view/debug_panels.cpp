@@ -1,4 +1,4 @@
-#include "tools/view/tools.hpp"
+#include "tools/view/debug_panels.hpp"
 
 #include <imgui.h>
 
@@ -15,15 +15,15 @@ void put_state(const Client& client) {
   const auto [name, colour] = kStates[static_cast<std::size_t>(client.state())];
   put(name, colour);
   if (const Disconnect* why = client.disconnect_reason()) {
-    put_captions(std::array{Caption{.text = std::string(to_string(why->reason))}});
+    put_field_texts(std::array{FieldText{.text = std::string(to_string(why->reason))}});
   } else {
-    put_captions(std::array{Caption{"resumes", std::to_string(client.stats().resumes)},
-                            Caption{"fps", decimal(ImGui::GetIO().Framerate, 0)}});
+    put_field_texts(std::array{FieldText{"resumes", std::to_string(client.stats().resumes)},
+                               FieldText{"fps", decimal(ImGui::GetIO().Framerate, 0)}});
   }
 }
 
 /// The graph's top is at least `least`, so that a quiet one looks quiet.
-void put_graph(const char* name, const std::string& value, const Meters::Graph& graph, float least) {
+void put_graph(const char* name, const std::string& value, const StatsHistory::Graph& graph, float least) {
   ImGui::TableNextColumn();
   put(name, kDimInk);
   ImGui::TableNextColumn();
@@ -37,7 +37,7 @@ void put_graph(const char* name, const std::string& value, const Meters::Graph& 
   ImGui::PopID();
 }
 
-/// With columns of these widths in pixels, of which zero takes what is left.
+/// Begins a table with columns of these widths in pixels. A width of zero takes the remaining space.
 bool begin_columns(const char* id, std::initializer_list<float> widths) {
   if (!ImGui::BeginTable(id, static_cast<int>(widths.size()))) return false;
   for (const float width : widths) {
@@ -50,14 +50,14 @@ bool begin_columns(const char* id, std::initializer_list<float> widths) {
 void put_link(const Session& session) {
   put_state(session.client());
   if (!begin_columns("link", {78, 62, 0})) return;
-  const Meters& meters = session.meters();
-  put_graph("round trip", decimal(meters.round_trip.back(), 0) + " ms", meters.round_trip, 100);
-  put_graph("jitter", decimal(meters.jitter.back(), 0) + " ms", meters.jitter, 30);
-  put_graph("loss", decimal(meters.loss.back(), 1) + " %", meters.loss, 10);
-  put_graph("interp. delay", decimal(meters.delay.back(), 0) + " ms", meters.delay, 100);
-  put_graph("corrections", std::to_string(session.client().stats().corrections), meters.corrections, 3);
-  put_graph("received", decimal(meters.received.back(), 1) + " kB/s", meters.received, 2);
-  put_graph("sent", decimal(meters.sent.back(), 1) + " kB/s", meters.sent, 2);
+  const StatsHistory& stats_history = session.stats_history();
+  put_graph("round trip", decimal(stats_history.round_trip.back(), 0) + " ms", stats_history.round_trip, 100);
+  put_graph("jitter", decimal(stats_history.jitter.back(), 0) + " ms", stats_history.jitter, 30);
+  put_graph("loss", decimal(stats_history.loss.back(), 1) + " %", stats_history.loss, 10);
+  put_graph("interp. delay", decimal(stats_history.delay.back(), 0) + " ms", stats_history.delay, 100);
+  put_graph("corrections", std::to_string(session.client().stats().corrections), stats_history.corrections, 3);
+  put_graph("received", decimal(stats_history.received.back(), 1) + " kB/s", stats_history.received, 2);
+  put_graph("sent", decimal(stats_history.sent.back(), 1) + " kB/s", stats_history.sent, 2);
   ImGui::EndTable();
 }
 
@@ -74,20 +74,20 @@ void put_switches(Settings& settings) {
 void put_pool(std::string_view name, Colour colour, const std::string& count, const std::string& rate) {
   ImGui::TableNextColumn();
   put(name, colour);
-  for (const std::string& figure : {count, rate}) {
+  for (const std::string& item : {count, rate}) {
     ImGui::TableNextColumn();
-    put_right(figure, colour == kDimInk ? kDimInk : kInk);
+    put_right(item, colour == kDimInk ? kDimInk : kInk);
   }
 }
 
 void put_pools(const Session& session) {
   if (!begin_columns("pools", {0, 46, 46})) return;
   const Client& client = session.client();
-  const auto rate = [&](std::string_view pool) { return decimal(session.meters().rate_of(pool), 0); };
+  const auto rate = [&](std::string_view pool) { return decimal(session.stats_history().rate_of(pool), 0); };
   put_pool("pool", kDimInk, "in view", "B/s");
   for (const PoolDesc& pool : client.manifest()->pools) {
     const std::size_t count = client.actors(PoolId(pool.name)).size();
-    const bool idle = count == 0 && session.meters().rate_of(pool.name) < 0.5;
+    const bool idle = count == 0 && session.stats_history().rate_of(pool.name) < 0.5;
     const bool pawns = client.pawn() && client.pawn()->pool_name() == pool.name;
     const Colour colour = pawns ? kPlayerColour : session.sprites().look_of(PoolId(pool.name)).colour;
     put_pool(pool.name, idle ? kDimInk : colour, std::to_string(count), rate(pool.name));
@@ -97,7 +97,7 @@ void put_pools(const Session& session) {
   ImGui::EndTable();
 }
 
-std::vector<Caption> facts_of(const Client& client, const ActorView& actor, const PoolDesc& pool) {
+std::vector<FieldText> facts_of(const Client& client, const ActorView& actor, const PoolDesc& pool) {
   const auto typed = [&](FieldType type, const Value& value) {
     return value_text(client, FieldDesc::of("", type), value);
   };
@@ -105,18 +105,18 @@ std::vector<Caption> facts_of(const Client& client, const ActorView& actor, cons
   const std::optional<ActorView> parent = actor.parent();
   std::string parts;
   for (const ItemView& part : actor.parts()) parts += std::string(part.part().part_class) + " ";
-  std::vector<Caption> facts{{"asset", printable(std::string(actor.asset()))},
-                             {"owner", typed(FieldType::player, actor.owner())},
-                             {"age", decimal(actor.age(), 1) + " s"},
-                             {"position", typed(FieldType::vector, drawn.position)},
-                             {"yaw", typed(FieldType::angle, yaw_of(drawn.rotation))},
-                             {"velocity", typed(FieldType::vector, actor.velocity())},
-                             {"confirmed", "tick " + std::to_string(actor.confirmed_tick())},
-                             {"parent", parent ? actor_text(client, parent->id()) : ""},
-                             {"socket", std::string(actor.socket())},
-                             {"parts", parts},
-                             {"body", pool.parts ? printable(std::string(actor.body_style())) : ""}};
-  std::erase_if(facts, [](const Caption& fact) { return fact.text.empty(); });
+  std::vector<FieldText> facts{{"asset", printable(std::string(actor.asset()))},
+                               {"owner", typed(FieldType::player, actor.owner())},
+                               {"age", decimal(actor.age(), 1) + " s"},
+                               {"position", typed(FieldType::vector, drawn.position)},
+                               {"yaw", typed(FieldType::angle, yaw_of(drawn.rotation))},
+                               {"velocity", typed(FieldType::vector, actor.velocity())},
+                               {"confirmed", "tick " + std::to_string(actor.confirmed_tick())},
+                               {"parent", parent ? actor_text(client, parent->id()) : ""},
+                               {"socket", std::string(actor.socket())},
+                               {"parts", parts},
+                               {"body", pool.parts ? printable(std::string(actor.body_style())) : ""}};
+  std::erase_if(facts, [](const FieldText& fact) { return fact.text.empty(); });
   for (const FieldDesc& field : pool.fields) {
     const bool knows_all = client.replay() != nullptr && client.replay()->info().whole_world;
     const bool secret = field.owner_only && !knows_all && actor.owner() != client.player_id();
@@ -127,7 +127,7 @@ std::vector<Caption> facts_of(const Client& client, const ActorView& actor, cons
 
 void put_actor(const Client& client, const ActorView& actor, const PoolDesc& pool) {
   if (begin_columns("facts", {70, 0})) {
-    for (const Caption& fact : facts_of(client, actor, pool)) {
+    for (const FieldText& fact : facts_of(client, actor, pool)) {
       ImGui::TableNextColumn();
       put_wrapped(fact.label, kDimInk);
       ImGui::TableNextColumn();
@@ -144,7 +144,7 @@ void put_actor(const Client& client, const ActorView& actor, const PoolDesc& poo
 
 }  // namespace
 
-void show_tools(Session& session, Settings& settings, EventForms& forms) {
+void show_debug_panels(Session& session, Settings& settings, EventForms& forms) {
   const Panel panel("tools", {.width = 260, .interactive = true});
   const bool live = session.client().replay() == nullptr;
   if (live && section("Link")) put_link(session);

@@ -1,4 +1,4 @@
-#include "tools/bots/crowd.hpp"
+#include "tools/bots/client_group.hpp"
 
 #include <algorithm>
 #include <iomanip>
@@ -11,25 +11,25 @@
 
 namespace tidepool::apps {
 
-Result<Crowd> Crowd::connect(const Arguments& arguments) {
-  Crowd crowd;
-  crowd.json_ = arguments.json;
-  crowd.quiet_ = arguments.seek.has_value();
+Result<ClientGroup> ClientGroup::connect(const Arguments& arguments) {
+  ClientGroup group;
+  group.json_ = arguments.json;
+  group.quiet_ = arguments.seek.has_value();
   Random seeds(arguments.seed);
   for (std::uint32_t number = 0; number < std::max(arguments.bots, 1U); ++number) {
     ClientOptions options = arguments.client;
-    // Nobody is looking at their pawns.
+    // Nothing is drawn, so prediction would be wasted.
     options.predict = false;
     if (arguments.bots > 0) options.name += "-" + std::to_string(number);
     auto client = start_client(options, arguments.record, arguments.replay);
     if (!client) return client.error();
-    Member& member = *crowd.members_.emplace_back(std::make_unique<Member>(std::move(*client), options.name));
+    Member& member = *group.members_.emplace_back(std::make_unique<Member>(std::move(*client), options.name));
     if (arguments.bots > 0) member.bot.emplace(member.client, seeds.next());
   }
-  return crowd;
+  return group;
 }
 
-std::string Crowd::step(Time now) {
+std::string ClientGroup::step(Time now) {
   std::string lines;
   for (std::size_t number = 0; number < members_.size(); ++number) {
     auto& [client, name, lost, engine, scene, bot] = *members_[number];
@@ -50,27 +50,27 @@ std::string Crowd::step(Time now) {
   return lines;
 }
 
-void Crowd::disconnect() {
+void ClientGroup::disconnect() {
   for (const auto& member : members_) member->client.disconnect();
 }
 
-bool Crowd::closing() const {
+bool ClientGroup::closing() const {
   return std::ranges::any_of(members_, [](const auto& member) { return member->client.closing(); });
 }
 
-std::size_t Crowd::count(ConnectionState state) const {
+std::size_t ClientGroup::count(ConnectionState state) const {
   return static_cast<std::size_t>(
       std::ranges::count(members_, state, [](const auto& member) { return member->client.state(); }));
 }
 
-const Manifest* Crowd::manifest() const {
+const Manifest* ClientGroup::manifest() const {
   for (const auto& member : members_) {
     if (const Manifest* manifest = member->client.manifest()) return manifest;
   }
   return nullptr;
 }
 
-const Disconnect* Crowd::ending() const {
+const Disconnect* ClientGroup::ending() const {
   for (const auto& member : members_) {
     const Disconnect* why = member->client.disconnect_reason();
     if (why != nullptr && why->reason == DisconnectReason::shutdown) return why;
@@ -78,7 +78,7 @@ const Disconnect* Crowd::ending() const {
   return lost() == size() ? lost_.back()->client.disconnect_reason() : nullptr;
 }
 
-std::vector<std::string> Crowd::report_losses() {
+std::vector<std::string> ClientGroup::report_losses() {
   std::map<std::string, std::vector<const Member*>> by_reason;
   for (; reported_losses_ < lost_.size(); ++reported_losses_) {
     const Disconnect& why = *lost_[reported_losses_]->client.disconnect_reason();
@@ -93,7 +93,7 @@ std::vector<std::string> Crowd::report_losses() {
   return lines;
 }
 
-std::string Crowd::status(Time interval) {
+std::string ClientGroup::status(Time interval) {
   Tick tick = 0;
   std::uint64_t bytes = 0;
   for (const auto& member : members_) {
@@ -108,7 +108,7 @@ std::string Crowd::status(Time interval) {
   return line.str();
 }
 
-std::string Crowd::summary() const {
+std::string ClientGroup::summary() const {
   CountingEngine::Counts all;
   for (const auto& member : members_) {
     const CountingEngine::Counts& counts = member->engine.counts();

@@ -1,4 +1,4 @@
-// The recent past of a client's statistics.
+// Samples a client's statistics over the last 15 seconds, for the graphs.
 #pragma once
 
 #include <map>
@@ -7,7 +7,7 @@
 
 namespace tidepool::view {
 
-class Meters {
+class StatsHistory {
  public:
   static constexpr Time kInterval = std::chrono::milliseconds(250);
   /// 15 seconds. The newest comes last.
@@ -24,14 +24,14 @@ class Meters {
   Graph corrections{};                    ///< In each interval.
 
  private:
-  struct Flow {
+  struct PoolRate {
     std::uint64_t bytes = 0;
     double rate = 0;
   };
 
   std::optional<Time> sampled_;
   ClientStats before_;
-  std::map<std::string, Flow, std::less<>> flows_;
+  std::map<std::string, PoolRate, std::less<>> traffic_;
 };
 
 }  // namespace tidepool::view

@@ -1,11 +1,11 @@
-#include "server/config/refusal.hpp"
+#include "server/config/load_error.hpp"
 
 #include "common/base/text.hpp"
 
 namespace tidepool::detail {
 
-FilePlace FilePlace::of(std::string_view file, std::string_view text, std::size_t offset) {
-  FilePlace place{file, 1, 1};
+FileLocation FileLocation::of(std::string_view file, std::string_view text, std::size_t offset) {
+  FileLocation place{file, 1, 1};
   for (const char letter : text.substr(0, offset)) {
     const bool continues_character = (static_cast<unsigned char>(letter) & 0xc0U) == 0x80;
     if (letter == '\n') {
@@ -17,17 +17,17 @@ FilePlace FilePlace::of(std::string_view file, std::string_view text, std::size_
   return place;
 }
 
-std::string FilePlace::text() const {
+std::string FileLocation::text() const {
   std::string out = printable(file);
   if (line != 0) out += ":" + std::to_string(line);
   if (column != 0) out += ":" + std::to_string(column);
   return out;
 }
 
-void refuse(const FilePlace& place, const std::string& message) { throw Refusal(place.text() + ": " + message); }
+void refuse(const FileLocation& place, const std::string& message) { throw LoadError(place.text() + ": " + message); }
 
-std::string complaint(std::string_view subject, std::string_view given, std::string_view right) {
-  return printable(subject).append(" is ").append(given).append(", expected ").append(right);
+std::string mismatch_message(std::string_view subject, std::string_view given, std::string_view expected) {
+  return printable(subject).append(" is ").append(given).append(", expected ").append(expected);
 }
 
 }  // namespace tidepool::detail

@@ -1,4 +1,4 @@
-// The program's clients, polled together on one thread.
+// All the clients of tidepool-client, with their bots and scenes, polled together on one thread.
 #pragma once
 
 #include <vector>
@@ -9,19 +9,19 @@
 
 namespace tidepool::apps {
 
-class Crowd {
+class ClientGroup {
  public:
   /// Fails as `start_client` does.
-  static Result<Crowd> connect(const Arguments& arguments);
+  static Result<ClientGroup> connect(const Arguments& arguments);
 
-  /// Polls every client and lets its bot play. Gives the lines of JSON, if they were asked for.
+  /// Polls every client and lets its bot play. Returns the lines for `--json`, if that was given.
   std::string step(Time now);
-  /// The next `step` removes all that is left.
+  /// The next `step` reports the removal of every actor that is left.
   void disconnect();
-  /// Whether any goodbye is still on its way.
+  /// Whether any disconnect message is still in flight.
   [[nodiscard]] bool closing() const;
 
-  /// The only one, in a replay or a recording.
+  /// Replaying and recording use a single client, which is this one.
   [[nodiscard]] Client& first() { return members_.front()->client; }
   [[nodiscard]] std::size_t size() const { return members_.size(); }
   [[nodiscard]] std::size_t count(ConnectionState state) const;
@@ -33,13 +33,13 @@ class Crowd {
   [[nodiscard]] std::size_t lost() const { return lost_.size(); }
   /// A line for each reason for which clients were lost since the last call.
   [[nodiscard]] std::vector<std::string> report_losses();
-  /// Covers the `interval` since the last call.
+  /// Returns the status line for the `interval` since the last call.
   [[nodiscard]] std::string status(Time interval);
   /// What all the scenes have done so far.
   [[nodiscard]] std::string summary() const;
 
  private:
-  /// It stays where it is, since its scene and its bot refer to its client.
+  /// One client. It must not move, since its scene and its bot refer to it.
   struct Member {
     Member(Client connected, std::string given_name) : client(std::move(connected)), name(std::move(given_name)) {}
 
@@ -52,10 +52,10 @@ class Crowd {
   };
 
   std::vector<std::unique_ptr<Member>> members_;
-  std::vector<const Member*> lost_;  ///< In the order in which they were.
+  std::vector<const Member*> lost_;  ///< In the order in which they were lost.
   std::size_t reported_losses_ = 0;
   bool json_ = false;
-  bool quiet_ = false;  ///< Until a replay has reached the time at which it is to start.
+  bool quiet_ = false;  ///< Events are ignored until a replay has reached `--seek`.
   std::uint64_t activations_ = 0;
   std::uint64_t removals_ = 0;
   std::uint64_t reported_bytes_ = 0;

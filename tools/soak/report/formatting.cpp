@@ -1,4 +1,4 @@
-#include "tools/soak/report/wording.hpp"
+#include "tools/soak/report/formatting.hpp"
 
 #include <algorithm>
 #include <array>

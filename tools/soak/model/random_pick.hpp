@@ -1,4 +1,4 @@
-// Choices at random.
+// Picks a random element of a container or a range.
 #pragma once
 
 #include <optional>
@@ -8,14 +8,14 @@
 
 namespace tidepool::testing {
 
-/// There must be one.
+/// `items` must not be empty.
 template <class Items>
-const auto& any_of(const Items& items, Random& random) {
+const auto& pick(const Items& items, Random& random) {
   return items[random.below(static_cast<std::uint32_t>(items.size()))];
 }
 
 template <class View>
-std::optional<View> any_of_range(const Range<View>& range, Random& random) {
+std::optional<View> pick_from_range(const Range<View>& range, Random& random) {
   std::optional<View> chosen;
   std::uint32_t count = 0;
   for (const View view : range) {
