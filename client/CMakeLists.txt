@@ -18,6 +18,7 @@ tidepool_library(tidepool_client
   prediction/obstacles.cpp
   prediction/pawn_predictor.cpp
   prediction/prediction_driver.cpp
+  prediction/predicted_events.cpp
   prediction/prediction_table.cpp
   replay/playback.cpp
   replay/replay_reader.cpp

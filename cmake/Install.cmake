@@ -41,7 +41,7 @@ Name: tidepool-${part}
 Description: ${arg_ABOUT}
 Version: ${PROJECT_VERSION}
 Requires: ${arg_REQUIRES}
-Cflags: -I\${includedir}
+Cflags: -I\${includedir} -ffp-contract=off
 Libs: -L\${libdir}${libraries}
 ")
   install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT development)

@@ -15,6 +15,10 @@ if(TIDEPOOL_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# A game's own steps must round alike on both sides, on processors with a fused multiply-add too. MSVC's default does.
+set(tidepool_no_contraction
+  $<$<OR:$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>>:-ffp-contract=off>)
+
 # Internal headers are named from the root, as in "common/codec/bits.hpp"; public ones as "tidepool/...".
 function(tidepool_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)

@@ -1,4 +1,5 @@
 tidepool_library(tidepool_common
+  base/exact_math.cpp
   base/math.cpp
   base/result.cpp
   base/slot_pool.cpp
@@ -48,6 +49,7 @@ tidepool_library(tidepool_common
   schema/schema.cpp
   schema/validate.cpp
   schema/validate_records.cpp
+  schema/validate_steps.cpp
   sim/collision/capsule.cpp
   sim/collision/mesh_geometry.cpp
   sim/collision/movement.cpp
@@ -58,11 +60,11 @@ tidepool_library(tidepool_common
   sim/pawn_step.cpp
   sim/snapshot.cpp
   sim/stepper.cpp
-  sim/weapon.cpp
   snapshot/array_mirror.cpp
   snapshot/item.cpp
   snapshot/keyed_array.cpp)
 tidepool_public_headers(tidepool_common include)
 target_link_libraries(tidepool_common PRIVATE tidepool_proto)
+target_compile_options(tidepool_common INTERFACE ${tidepool_no_contraction})
 tidepool_uses(tidepool_common tidepool_enet tidepool_sodium)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS TIDEPOOL_VERSION="${PROJECT_VERSION}")

@@ -1,4 +1,9 @@
 # The modules are part of the engine's libraries, so a game links them with no extra step.
+target_sources(tidepool_common PRIVATE stock/settings.cpp stock/steps.cpp)
+if(NOT TIDEPOOL_BUILD_SERVER)
+  return()
+endif()
+
 target_sources(tidepool_server PRIVATE
   ai/agent.cpp
   ai/ai.cpp
@@ -24,7 +29,6 @@ target_sources(tidepool_server PRIVATE
   ai/tree_executor.cpp
   ai/tree_compiler.cpp
   combat/combat.cpp
-  combat/controls.cpp
   combat/combat_events.cpp
   combat/pawns.cpp
   combat/projectiles.cpp
@@ -32,6 +36,7 @@ target_sources(tidepool_server PRIVATE
   combat/spawn_places.cpp
   combat/health_system.cpp
   effects/effects.cpp
+  install.cpp
   navigation/build.cpp
   navigation/islands.cpp
   navigation/mesh_navigator.cpp

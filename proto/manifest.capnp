@@ -93,6 +93,37 @@ struct BodyRule {
   style @1 :Text;
 }
 
+struct Setting {
+  name @0 :Text;
+  union {
+    number @1 :Float64;
+    text @2 :Text;
+  }
+}
+
+struct Step {
+  name @0 :Text;
+  input @1 :Text;
+  fields @2 :List(Text);
+  activates @3 :List(Text);
+  hits @4 :List(Text);
+  moves @5 :Bool;
+  whileDead @6 :Bool;
+  compensate @7 :Bool;
+  settings @8 :List(Setting);
+}
+
+struct Projectile {
+  pool @0 :Text;
+  speed @1 :Float32;
+  radius @2 :Float32;
+  gravity @3 :Float32;
+  hits @4 :List(Text);
+  muzzleEffect @5 :Text;
+}
+
+# The next three are only in recordings of 0.1.0, in place of steps.
+
 struct MovementRule {
   speed @0 :Float32;
   x @1 :Text;
@@ -159,4 +190,7 @@ struct Manifest {
   bodyRules @19 :List(BodyRule);
   defaultBodyStyle @20 :Text;
   controls @21 :Controls;
+  steps @22 :List(Step);
+  projectiles @23 :List(Projectile);
+  aliveField @24 :Text;
 }

@@ -1,6 +1,7 @@
 add_subdirectory(config)
 
 tidepool_library(tidepool_server
+  input/step_system.cpp
   query/box_tree.cpp
   query/level.cpp
   query/queries.cpp
@@ -48,9 +49,12 @@ tidepool_library(tidepool_server
   world/lists.cpp
   world/event_queue.cpp
   world/matches.cpp
+  world/movers.cpp
   world/placement.cpp
   world/player.cpp
   world/players.cpp
+  world/pool_rebuild.cpp
+  world/system_list.cpp
   world/tick.cpp
   world/timers.cpp
   world/world.cpp

@@ -9,6 +9,7 @@ add_library(tidepool_c SHARED
   mirror.cpp
   replay.cpp
   schema.cpp
+  step.cpp
   values.cpp)
 add_library(tidepool::c ALIAS tidepool_c)
 tidepool_target(tidepool_c)
@@ -17,6 +18,7 @@ set_target_properties(tidepool_c PROPERTIES
   OUTPUT_NAME tidepool VERSION ${PROJECT_VERSION} SOVERSION 0 INTERFACE_COMPILE_FEATURES ""
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(tidepool_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client/include>)
+target_compile_options(tidepool_c INTERFACE ${tidepool_no_contraction})
 target_compile_definitions(tidepool_c PRIVATE TIDEPOOL_BUILDING_C_API)
 target_link_libraries(tidepool_c PRIVATE tidepool::client)
 if(LINUX)

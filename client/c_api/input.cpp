@@ -17,14 +17,7 @@ tp_result send_members(tp_client client, std::vector<Desc> Manifest::*kinds, con
     const std::vector<Desc>& all = self.manifest().*kinds;
     const auto desc = std::ranges::find(all, name, &Desc::name);
     if (desc == all.end()) reject("the game has no input or event " + detail::quote(name));
-    std::vector<Value> values;
-    for (const FieldDesc& member : desc->members) values.push_back(initial_value(self.manifest(), member));
-    for (const tp_member& given : array_of(members, count, "members")) {
-      const auto member =
-          std::ranges::find(desc->members, needed_text(given.name, "a member's name"), &FieldDesc::name);
-      if (member == desc->members.end()) reject(detail::quote(name) + " has no member " + detail::quote(given.name));
-      values[static_cast<std::size_t>(member - desc->members.begin())] = from_c(given.value, *member);
-    }
+    const std::vector<Value> values = from_c(array_of(members, count, "members"), name, desc->members, self.manifest());
     unwrap(send(self.client, *desc, std::span<const Value>(values)));
   });
 }

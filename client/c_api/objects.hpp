@@ -16,11 +16,13 @@ struct SchemaObject {
   [[nodiscard]] Schema finished() const;
 
   Schema schema{};
-  MovementOptions predicted{};
+  StepOptions predicted{};
   std::string input{};
-  tp_step_function step = nullptr;
-  void* user = nullptr;
+  StepFunction movement{};
 };
+
+/// Wraps a C function as a predicted step. It rejects a null one.
+StepFunction step_function(tp_step_function function, void* user);
 
 /// The scenes that use a client or some pools. As its owner's last member, it destroys them before all else.
 struct SceneHandles : std::set<tp_scene> {

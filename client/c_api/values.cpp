@@ -57,4 +57,16 @@ Value from_c(const tp_value& value, const FieldDesc& field) {
   return std::string(text.begin(), text.end());
 }
 
+std::vector<Value> from_c(std::span<const tp_member> given, const std::string& kind,
+                          std::span<const FieldDesc> declared, const Manifest& manifest) {
+  std::vector<Value> values;
+  for (const FieldDesc& member : declared) values.push_back(initial_value(manifest, member));
+  for (const auto& [name, value] : given) {
+    const auto member = std::ranges::find(declared, needed_text(name, "a member's name"), &FieldDesc::name);
+    if (member == declared.end()) reject(detail::quote(kind) + " has no member " + detail::quote(name));
+    values[static_cast<std::size_t>(member - declared.begin())] = from_c(value, *member);
+  }
+  return values;
+}
+
 }  // namespace tidepool::c_api

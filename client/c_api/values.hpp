@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "client/c_api/boundary.hpp"
-#include "tidepool/manifest.hpp"
+#include "tidepool/field.hpp"
 
 namespace tidepool::c_api {
 
@@ -26,10 +26,24 @@ constexpr Vec3 from_c(tp_vec3 v) { return {v.x, v.y, v.z}; }
 constexpr Quat from_c(tp_quat q) { return {q.x, q.y, q.z, q.w}; }
 constexpr Transform from_c(const tp_transform& t) { return {from_c(t.position), from_c(t.rotation), from_c(t.scale)}; }
 
+enum class AnyEnum : std::int64_t {};
+
+/// Calls `work` with a value of the C++ type that stands for the field type.
+template <class Work>
+void with_type(FieldType type, Work work) {
+  const auto offer = [&]<class... T>(T... samples) { ((detail::kTypeOf<T> == type ? work(samples) : void()), ...); };
+  offer(false, std::int64_t{}, std::uint64_t{}, 0.0F, Angle{}, Vec3{}, AnyEnum{}, TagSet{}, std::string{}, Bytes{},
+        Timestamp{}, ActorId{}, PlayerId{});
+}
+
 tp_value to_c(const Value& value, TextStore& texts);
 /// For what was asked for by name. It is rejected if it is empty, since then there is no such field.
 tp_value found_value(const Value& value, const std::string& name, TextStore& texts);
 /// It is rejected unless it holds what that field takes.
 Value from_c(const tp_value& value, const FieldDesc& field);
+/// One value for each of the `declared` members of the input or event `kind`. Those not given have their initial
+/// values.
+std::vector<Value> from_c(std::span<const tp_member> given, const std::string& kind,
+                          std::span<const FieldDesc> declared, const Manifest& manifest);
 
 }  // namespace tidepool::c_api

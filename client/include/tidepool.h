@@ -160,7 +160,7 @@ typedef struct tp_step {
   tp_bool pushed; /* The server's rules have set `velocity`. */
 } tp_step;
 
-/* It must do just what the server's movement function does, and depend on nothing but the step. */
+/* It must do just what the server's function for that step does, and depend on nothing but the step. */
 typedef void (*tp_step_function)(void* user, tp_step* step);
 
 TP_API tp_result tp_schema_create(tp_schema* schema);
@@ -172,6 +172,21 @@ TP_API tp_result tp_schema_field(tp_schema schema, const char* holder, const cha
                                  tp_bool predicted);
 /* Only for a game that has a movement function of its own. The stock rules are predicted without. */
 TP_API tp_result tp_schema_movement(tp_schema schema, const char* input, tp_step_function function, void* user);
+/* For any step of the game's own, by the name that the server gave it. A client predicts only if it has all of them. */
+TP_API tp_result tp_schema_step(tp_schema schema, const char* name, tp_step_function function, void* user);
+
+/* The same bits as the server's, on every platform. Compile steps with no fused multiply-add: -ffp-contract=off. */
+TP_API float tp_exact_sin(float angle);
+TP_API float tp_exact_cos(float angle);
+TP_API float tp_exact_atan2(float y, float x);
+
+typedef struct tp_ray_hit {
+  size_t size;
+  tp_bool hit;
+  tp_id actor; /* Zero for the level. */
+  float distance;
+  tp_vec3 point, normal;
+} tp_ray_hit;
 
 typedef struct tp_walk {
   size_t size;
@@ -190,6 +205,16 @@ TP_API tp_result tp_step_walk(tp_step* step, const tp_walk* walk);
 TP_API tp_result tp_step_teleport(tp_step* step, const tp_vec3* to);
 TP_API tp_result tp_step_activate(tp_step* step, const char* pool, const tp_transform* transform,
                                   const tp_vec3* velocity);
+/* Each of these is as in the C++ PawnStep. `counters` gets the step's two numbers, to read and write during the step.
+ */
+TP_API tp_result tp_step_tick(tp_step* step, int64_t* tick);
+TP_API tp_result tp_step_counters(tp_step* step, uint32_t** counters);
+TP_API tp_result tp_step_random(tp_step* step, float low, float high, float* value);
+TP_API tp_result tp_step_socket(tp_step* step, const char* socket, tp_transform* transform);
+TP_API tp_result tp_step_world_get(tp_step* step, const char* field, tp_value* value);
+TP_API tp_result tp_step_ray(tp_step* step, const tp_vec3* from, const tp_vec3* to, tp_ray_hit* hit);
+/* Members that are left out have their initial values. */
+TP_API tp_result tp_step_raise(tp_step* step, const char* event, const tp_member* members, size_t count);
 
 /* ---- The connection ---- */
 

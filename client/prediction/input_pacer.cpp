@@ -19,11 +19,10 @@ double pace_for(std::uint32_t spare) { return 1 - 0.03 * std::min(spare, 3U); }
 
 }  // namespace
 
-InputPacer::InputPacer(const Archetype& shape, const InputDesc& desc, int tick_rate)
+InputPacer::InputPacer(const Archetype& shape, int tick_rate)
     : shape_(shape), tick_rate_(tick_rate), given_(shape.initial), pressed_(shape.initial.size()) {
-  for (const FieldDesc& member : desc.members) {
-    if (member.type == FieldType::real && member.min == -1 && member.max == 1)
-      axes_.push_back({shape.find(member.name)});
+  for (const Column& column : shape.layout(Part::shared).columns) {
+    if (column.codec.is_axis()) axes_.push_back({&column});
   }
 }
 

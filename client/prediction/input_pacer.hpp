@@ -9,7 +9,7 @@ namespace tidepool::detail {
 /// held. A bool that turns true ends the tick early, or else is kept for the next. The rest is as last given.
 class InputPacer {
  public:
-  InputPacer(const Archetype& shape, const InputDesc& desc, int tick_rate);
+  InputPacer(const Archetype& shape, int tick_rate);
 
   /// Starts a frame. Then call `next` until it gives false.
   void give(const std::vector<Word>& words, Time now);

@@ -5,11 +5,16 @@
 namespace tidepool::detail {
 namespace {
 
-bool jumped(const PawnSnapshot& from, const PawnSnapshot& to) {
+bool teleported(const PawnSnapshot& from, const PawnSnapshot& to) {
   return from.row[kTeleportsWord] != to.row[kTeleportsWord];
 }
 
 }  // namespace
+
+const Word* PawnPredictor::world_row() const {
+  const MirrorEntity* world = mirror_.event_emitter().world();
+  return (world != nullptr ? world->latest : mirror_.catalog().pool(kWorldPoolNumber).initial).data();
+}
 
 void PawnPredictor::follow(MirrorEntity* pawn, const LevelGeometry* geometry) {
   geometry_ = geometry;
@@ -46,28 +51,26 @@ void PawnPredictor::release(MirrorEntity& pawn) {
 void PawnPredictor::refresh(PawnSnapshot& pawn) {
   const MirrorEntity& entity = *entities_.find(pawn.id);
   row_ = entity.latest;
-  for_each_predicted(entities_.catalog(), *pawn.pool, [&](const Column& column) {
-    std::copy_n(&pawn.row[column.offset], column.codec.words(), &row_[column.offset]);
-  });
+  for (const Column* column : pawn.pool->predicted)
+    std::copy_n(&pawn.row[column->offset], column->codec.words(), &row_[column->offset]);
   pawn.row.swap(row_);
   if (entity.ended) pawn.facts.alive = false;
 }
 
-std::span<const Launch> PawnPredictor::advance(LoggedInput& input) {
+const StepOutput* PawnPredictor::advance(LoggedInput& input) {
   before_ = now_;
   // With no word from the server for a second, the pawn waits for it.
   const bool waits = ++unconfirmed_ > entities_.catalog().manifest().tick_rate;
-  const std::span<const Launch> launches =
-      waits ? std::span<const Launch>() : stepper_.step(now_, input, false, geometry_);
+  const StepOutput* output = waits ? nullptr : &stepper_.step(now_, input, false);
   bits_.clear();
   write_snapshot(bits_, entities_.catalog(), now_);
   input.outcome.assign(bits_.bytes().begin(), bits_.bytes().end());
   input.check = check_of(input.outcome, input.number);
-  return launches;
+  return output;
 }
 
-std::span<const Launch> PawnPredictor::step(LoggedInput& input) {
-  if (!now_.id) return {};
+const StepOutput* PawnPredictor::step(LoggedInput& input) {
+  if (!now_.id) return nullptr;
   coming_.number = static_cast<std::uint16_t>(input.number + 1);
   return advance(input);
 }
@@ -75,14 +78,14 @@ std::span<const Launch> PawnPredictor::step(LoggedInput& input) {
 Transform PawnPredictor::place() {
   Transform place{now_.facts.position, now_.facts.rotation, load_vector(&now_.row[kScaleWord])};
   if (coming_.words.empty() || unconfirmed_ >= entities_.catalog().manifest().tick_rate) return place;
-  stepper_.step(next_ = now_, coming_, false, geometry_);
+  stepper_.step(next_ = now_, coming_, false, Stepper::Which::through_last_move);
   const PawnSnapshot& from = phase_ < 0 ? before_ : now_;
   const PawnSnapshot& to = phase_ < 0 ? now_ : next_;
   const auto share = static_cast<float>(phase_ < 0 ? 1 + phase_ : phase_);
-  if (!jumped(from, to)) place.position = lerp(from.facts.position, to.facts.position, share);
+  if (!teleported(from, to)) place.position = lerp(from.facts.position, to.facts.position, share);
   if (from.facts.rotation == to.facts.rotation && next_.facts.rotation == now_.facts.rotation) return place;
   // A rotation that the input sets outright, as an aim does, follows it at once. One that turns at a rate is blended.
-  stepper_.step(further_ = next_, coming_, false, geometry_);
+  stepper_.step(further_ = next_, coming_, false, Stepper::Which::through_last_move);
   place.rotation = further_.facts.rotation == next_.facts.rotation
                        ? next_.facts.rotation
                        : blend(from.facts.rotation, to.facts.rotation, share);
@@ -99,7 +102,7 @@ void PawnPredictor::look_ahead(double phase, const std::vector<Word>& coming) {
 }
 
 void PawnPredictor::replay(const PawnSnapshot& truth, Ring<LoggedInput>& inputs, std::size_t first) {
-  const Word jumps = now_.row[kTeleportsWord];
+  const Word teleports = now_.row[kTeleportsWord];
   now_ = truth;
   refresh(now_);
   before_ = now_;
@@ -107,7 +110,7 @@ void PawnPredictor::replay(const PawnSnapshot& truth, Ring<LoggedInput>& inputs,
   // What these steps activate was shown when they were new, or will come from the server.
   for (std::size_t i = first; i < inputs.size(); ++i) advance(inputs[i]);
   place_ = place();
-  smoother_.bridge(drawn_, place_, jumps == now_.row[kTeleportsWord] ? snap_distance_ : -1);
+  smoother_.bridge(drawn_, place_, teleports == now_.row[kTeleportsWord] ? snap_distance_ : -1);
   drawn_ = smoother_.apply(place_);
 }
 

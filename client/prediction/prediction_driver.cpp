@@ -21,12 +21,14 @@ PredictionDriver::PredictionDriver(Mirror& mirror, const Schema& schema, const C
       options_(options),
       player_(player),
       send_(std::move(send)),
-      predictor_(mirror.entities(), schema, options.snap_distance),
-      predictions_(mirror, player) {
-  const Manifest& manifest = mirror.catalog().manifest();
-  for (std::size_t number = 0; number < manifest.inputs.size(); ++number) {
-    const Archetype& shape = mirror.catalog().input(number);
-    kinds_.push_back({shape, {shape, manifest.tick_rate}, {shape, manifest.inputs[number], manifest.tick_rate}});
+      command_(mirror.catalog()),
+      obstacles_(mirror, player),
+      predictor_(mirror, obstacles_, schema, options.snap_distance),
+      predictions_(mirror, player, obstacles_) {
+  const Catalog& catalog = mirror.catalog();
+  for (std::size_t number = 0; number < catalog.input_count(); ++number) {
+    const Archetype& shape = catalog.sent_as(number) != nullptr ? *catalog.sent_as(number) : catalog.input(number);
+    kinds_.push_back({shape, {shape, catalog.manifest().tick_rate}, {shape, catalog.manifest().tick_rate}});
   }
 }
 
@@ -52,6 +54,7 @@ void PredictionDriver::begin_match(std::uint32_t number) {
     kind.log.clear();
     kind.repeats_left = 0;
   }
+  command_.take();
   predictor_.follow(nullptr, nullptr);
   predictions_.end_all(Cause::cleared);
 }
@@ -95,25 +98,42 @@ void PredictionDriver::transmit(Kind& kind) {
 }
 
 void PredictionDriver::commit(Kind& kind, const std::vector<Word>& words) {
-  LoggedInput& input = kind.log.add(words, mirror_.clock().render(), now_);
+  LoggedInput& input = kind.log.add(words, viewed_, now_);
   ++inputs_;
   if (steers(kind) && predictor_.pawn() != nullptr) {
     ++steps_;
-    for (const Launch& launch : predictor_.step(input))
-      predictions_.add(launch, predictor_.pawn()->facts.position, input.number, now_);
+    if (const StepOutput* output = predictor_.step(input)) {
+      for (const Launch& launch : output->launches) predictions_.add(launch, input.number, now_);
+      for (const RaisedEvent& event : output->events)
+        raised_.add(predictor_.pawn()->id, *event.kind, output->row(event));
+    }
   }
   kind.repeats_left = kLoneRepeats;
   transmit(kind);
 }
 
 void PredictionDriver::give(const Archetype& shape, const std::vector<Word>& words, bool paced) {
-  Kind& kind = kinds_[shape.number];
+  const bool for_step = mirror_.catalog().command_offset(shape.number).has_value();
+  Kind& kind = kinds_[for_step ? mirror_.catalog().command()->number : shape.number];
+  if (for_step && command_.has(shape)) submit_command();
   kind.paced = paced;
+  viewed_ = mirror_.clock().render();
+  if (for_step) {
+    command_.give(shape, words);
+    if (command_.complete()) submit_command();
+  } else {
+    submit(kind, words);
+  }
+}
+
+void PredictionDriver::submit_command() { submit(kinds_[mirror_.catalog().command()->number], command_.take()); }
+
+void PredictionDriver::submit(Kind& kind, const std::vector<Word>& words) {
   if (steers(kind)) {
     MirrorEntity* pawn = own_pawn();
     predictor_.follow(pawn, geometry_.get());
   }
-  if (!paced) {
+  if (!kind.paced) {
     commit(kind, words);
     if (steers(kind)) predictor_.look_ahead(0, {});
     return;
@@ -139,6 +159,8 @@ bool PredictionDriver::take_report(ByteView record, Tick tick) {
 }
 
 void PredictionDriver::before_events(Time now, std::vector<Event>& events) {
+  if (!command_.empty()) submit_command();
+  obstacles_.invalidate();
   const double elapsed = std::max(to_seconds(now - std::exchange(now_, now)), 0.0);
   const auto share =
       static_cast<float>(options_.smoothing > Time::zero() ? std::exp(-elapsed / to_seconds(options_.smoothing)) : 0);
@@ -155,7 +177,9 @@ void PredictionDriver::before_events(Time now, std::vector<Event>& events) {
   }
 }
 
-void PredictionDriver::after_events() {
+void PredictionDriver::after_events(std::vector<Event>& events) {
+  obstacles_.invalidate();
+  raised_.deliver(mirror_, events);
   if (predictor_.pawn() == nullptr) return;
   MirrorEntity* pawn = active(kinds_[predictor_.input()->number]) ? own_pawn() : nullptr;
   predictor_.follow(pawn, geometry_.get());

@@ -1,8 +1,10 @@
 // The player's side of a session: its inputs on their way out, and what they are predicted to do.
 #pragma once
 
+#include "client/prediction/command_builder.hpp"
 #include "client/prediction/input_pacer.hpp"
 #include "client/prediction/pawn_predictor.hpp"
+#include "client/prediction/predicted_events.hpp"
 #include "client/prediction/prediction_table.hpp"
 #include "tidepool/client.hpp"
 
@@ -21,7 +23,7 @@ class PredictionDriver {
   [[nodiscard]] bool take_report(ByteView record, Tick tick);
   /// Around the mirror's presenting of a poll.
   void before_events(Time now, std::vector<Event>& events);
-  void after_events();
+  void after_events(std::vector<Event>& events);
 
   /// Drops all of the match before.
   void begin_match(std::uint32_t number);
@@ -51,6 +53,9 @@ class PredictionDriver {
   [[nodiscard]] bool active(const Kind& kind) const;
   /// Null if there is none to predict.
   MirrorEntity* own_pawn();
+  /// Passes a whole input or command on to its pacer or its log.
+  void submit(Kind& kind, const std::vector<Word>& words);
+  void submit_command();
   void commit(Kind& kind, const std::vector<Word>& words);
   void transmit(Kind& kind);
 
@@ -59,13 +64,17 @@ class PredictionDriver {
   PlayerId player_;
   Send send_;
   std::vector<Kind> kinds_;
+  CommandBuilder command_;
+  Obstacles obstacles_;
   PawnPredictor predictor_;
   PredictionTable predictions_;
+  PredictedEvents raised_;
   std::shared_ptr<const LevelMesh> unbuilt_;  ///< Only a client that predicts pays for geometry.
   std::shared_ptr<const LevelGeometry> geometry_;
   bool solid_ = false;
   std::uint8_t match_ = 1;
   Time now_{};
+  double viewed_ = 0;  ///< The render time when the game last gave an input.
   PawnSnapshot truth_;
   BitWriter bits_;
   std::uint64_t inputs_ = 0, steps_ = 0, corrections_ = 0;

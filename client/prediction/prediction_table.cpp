@@ -12,9 +12,13 @@ constexpr Time kLongestUnconfirmed = std::chrono::seconds(2);
 /// How far past its confirmed tick the server's actor is taken to go on as it does.
 constexpr double kLongestLeadSeconds = 1;
 
+float gravity_of(const Launch& launch) {
+  return launch.pool->projectile != nullptr ? launch.pool->projectile->gravity : 0;
+}
+
 }  // namespace
 
-void PredictionTable::add_one(const Launch& launch, Vec3 from, std::uint16_t input, Time now) {
+void PredictionTable::add_one(const Launch& launch, std::uint16_t input, Time now) {
   if (entries_.size() >= kMaxPredictions || untold_.size() >= kMaxPredictions) return;
   const Prediction prediction{.id = PredictionId{++count_}, .pool = launch.pool->id, .transform = launch.transform};
   entries_.push_back({.prediction = prediction,
@@ -22,19 +26,21 @@ void PredictionTable::add_one(const Launch& launch, Vec3 from, std::uint16_t inp
                       .input = input,
                       .born = now,
                       .earliest = mirror_.entities().tick(),
-                      .reached = from,
+                      .reached = launch.origin,
                       .place = launch.transform});
   shown_.push_back(prediction);
   untold_.push_back({.kind = EventKind::predicted, .tick = mirror_.entities().tick(), .prediction = prediction});
 }
 
-void PredictionTable::add(const Launch& launch, Vec3 from, std::uint16_t input, Time now) {
-  add_one(launch, from, input, now);
-  const Catalog& catalog = mirror_.catalog();
+void PredictionTable::add(const Launch& launch, std::uint16_t input, Time now) {
+  add_one(launch, input, now);
+  const ProjectileDesc* projectile = launch.pool->projectile;
   const Archetype* flash =
-      launch.stock ? catalog.find_actor_pool(PoolId(catalog.manifest().controls.projectile.muzzle_effect)) : nullptr;
+      projectile != nullptr ? mirror_.catalog().find_actor_pool(PoolId(projectile->muzzle_effect)) : nullptr;
   if (flash != nullptr)
-    add_one({.pool = flash, .transform = launch.transform, .ordinal = launch.ordinal}, from, input, now);
+    add_one(
+        {.pool = flash, .transform = {launch.transform.position, launch.transform.rotation}, .ordinal = launch.ordinal},
+        input, now);
 }
 
 void PredictionTable::take_report(std::uint16_t applied, Tick tick) {
@@ -63,7 +69,7 @@ Transform PredictionTable::flight(const Entry& entry, double age) const {
   const auto seconds = static_cast<float>(age);
   Transform place = entry.launch.transform;
   place.position = place.position + entry.launch.velocity * seconds;
-  if (const float gravity = entry.launch.stock ? manifest.controls.projectile.gravity : 0; gravity != 0) {
+  if (const float gravity = gravity_of(entry.launch); gravity != 0) {
     place.position.z -= gravity * seconds * std::max(seconds - 1 / static_cast<float>(manifest.tick_rate), 0.0F) / 2;
     place.rotation = facing(entry.launch.velocity - Vec3{0, 0, gravity * seconds});
   }
@@ -78,7 +84,7 @@ Transform PredictionTable::place(const Entry& entry, const MirrorEntity* actor, 
   const double known_age = static_cast<double>(entry.confirmed - actor->born) / manifest.tick_rate;
   const auto lead = static_cast<float>(std::min(age - known_age, kLongestLeadSeconds));
   Transform place = world_at(*actor, static_cast<double>(entry.confirmed));
-  if (entry.launch.stock && manifest.controls.projectile.gravity != 0) {
+  if (gravity_of(entry.launch) != 0) {
     const Transform flown = flight(entry, age);
     return {flown.position + place.position - flight(entry, known_age).position, flown.rotation, place.scale};
   }
@@ -94,8 +100,10 @@ void PredictionTable::move(Entry& entry, MirrorEntity* actor, Time now, float sm
     // News of the actor changes where the prediction should have been in the last frame. That much is smoothed.
     entry.confirmed = mirror_.entities().confirmed_tick(*actor);
     const Transform was = place(entry, actor, prediction.age);
-    const bool jumped = std::exchange(entry.jumps, actor->latest[kTeleportsWord]) != actor->latest[kTeleportsWord];
-    entry.smoother.bridge(entry.smoother.apply(entry.place), was, jumped ? -1 : std::numeric_limits<float>::infinity());
+    const bool teleported =
+        std::exchange(entry.teleports, actor->latest[kTeleportsWord]) != actor->latest[kTeleportsWord];
+    entry.smoother.bridge(entry.smoother.apply(entry.place), was,
+                          teleported ? -1 : std::numeric_limits<float>::infinity());
     actor->drawn = actor->latest[kParentWord] == 0 && !entry.revived ? &prediction.transform : nullptr;
   }
   prediction.age = age;
@@ -108,8 +116,8 @@ std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorEntity* act
   Prediction& prediction = entry.prediction;
   if (entry.refused) return Cause::withdrawn;
   if (prediction.actor && actor == nullptr) return Cause::out_of_view;
-  // A stock projectile is drawn ahead of the server's. Anything else goes when the rest of that tick is told.
-  const bool ahead = entry.launch.stock && !entry.revived;
+  // A projectile is drawn ahead of the server's. Anything else goes when the rest of that tick is told.
+  const bool ahead = entry.launch.pool->projectile != nullptr && !entry.revived;
   if (actor != nullptr && actor->ended && (ahead || actor->ended_at <= mirror_.entities().horizon()))
     return actor->cause;
   // Once the server's actor is here, it says when the end is, unless that is one that clients tell for themselves.
@@ -119,11 +127,13 @@ std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorEntity* act
     lifespan = actor->expiry != 0 ? static_cast<double>(actor->expiry - actor->born) / catalog.manifest().tick_rate : 0;
   if (lifespan > 0 && prediction.age >= lifespan) return Cause::expired;
   if (!ahead) return {};
-  const auto stop = obstacles_.stop(std::exchange(entry.reached, prediction.transform.position),
-                                    prediction.transform.position, geometry);
-  if (!stop) return {};
-  entry.struck = stop->actor;
-  return stop->cause;
+  Vec3& position = prediction.transform.position;
+  const Vec3 from = std::exchange(entry.reached, position);
+  const auto hit = obstacles_.sweep(*entry.launch.pool->projectile, from, position, geometry);
+  if (!hit) return {};
+  position = from + normalized(position - from) * hit->distance;
+  entry.struck = hit->actor;
+  return hit->actor ? Cause::hit : Cause::blocked;
 }
 
 void PredictionTable::end(Entry& entry, Cause cause) {
@@ -162,7 +172,6 @@ void PredictionTable::update(Time now, float smoothing, const LevelGeometry* geo
   if (entries_.empty()) return;
   EntityTable& lives = mirror_.entities();
   for (MirrorEntity* entity : lives.touched()) match(*entity);
-  obstacles_.forget();
   shown_.clear();
   for (Entry& entry : entries_) {
     MirrorEntity* actor = actor_of(entry);

@@ -6,7 +6,7 @@
 #include "client/mirror/mirror.hpp"
 #include "client/prediction/obstacles.hpp"
 #include "client/prediction/smoother.hpp"
-#include "common/sim/weapon.hpp"
+#include "common/sim/stepper.hpp"
 
 namespace tidepool::detail {
 
@@ -15,10 +15,10 @@ class PredictionTable {
   /// Beyond this, actors come from the server as any others do.
   static constexpr std::size_t kMaxPredictions = 4096;
 
-  PredictionTable(Mirror& mirror, PlayerId player) : mirror_(mirror), player_(player), obstacles_(mirror, player) {}
+  PredictionTable(Mirror& mirror, PlayerId player, Obstacles& obstacles)
+      : mirror_(mirror), player_(player), obstacles_(obstacles) {}
 
-  /// `from` is the middle of the pawn.
-  void add(const Launch& launch, Vec3 from, std::uint16_t input, Time now);
+  void add(const Launch& launch, std::uint16_t input, Time now);
   /// By that tick the server had applied that input.
   void take_report(std::uint16_t applied, Tick tick);
   /// Before the mirror reports a poll: ties arrivals to predictions, moves those, and ends some.
@@ -41,18 +41,18 @@ class PredictionTable {
     Time born{};
     Tick earliest = 0;  ///< The server's actor begins no sooner.
     Tick latest = 0;    ///< Nor later, unless this is zero.
-    Vec3 reached{};     ///< How far a stock projectile's way has been found clear.
+    Vec3 reached{};     ///< How far a projectile's way has been found clear.
     Smoother smoother{};
     Transform place{};   ///< Before smoothing.
     Tick confirmed = 0;  ///< The tick of the actor that `place` follows.
-    Word jumps = 0;      ///< That actor's count of teleports.
+    Word teleports = 0;  ///< That actor's count of teleports.
     ActorId struck{};    ///< What it was drawn hitting.
     bool showing = true;
     bool refused = false;
     bool revived = false;  ///< It was ended wrongly, and is drawn at the render time as any actor is.
   };
 
-  void add_one(const Launch& launch, Vec3 from, std::uint16_t input, Time now);
+  void add_one(const Launch& launch, std::uint16_t input, Time now);
   void match(MirrorEntity& entity);
   [[nodiscard]] Transform flight(const Entry& entry, double age) const;
   [[nodiscard]] Transform place(const Entry& entry, const MirrorEntity* actor, double age) const;
@@ -66,7 +66,7 @@ class PredictionTable {
 
   Mirror& mirror_;
   PlayerId player_;
-  Obstacles obstacles_;
+  Obstacles& obstacles_;
   std::list<Entry> entries_;  ///< Lives point at their transforms.
   std::vector<Prediction> shown_;
   std::vector<Event> untold_;

@@ -4,6 +4,7 @@
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
 #include "common/net/crypto/token.hpp"
+#include "common/schema/listed_values.hpp"
 #include "tidepool/udp.hpp"
 
 namespace tidepool {
@@ -59,29 +60,6 @@ Result<std::unique_ptr<detail::Connection>> play(const Schema& schema, Result<de
   if (!recording) return recording.error();
   return std::make_unique<detail::Connection>(schema, std::move(*recording), std::move(options));
 }
-
-/// The members of an input or event that a tool has from the manifest.
-class ListedValues final : public detail::MemberValues {
- public:
-  ListedValues(PoolId kind, std::span<const FieldDesc> members, std::span<const Value> values)
-      : kind_(kind), members_(members), values_(values) {}
-
-  Result<void> check(const std::string& subject) const {
-    if (values_.size() == members_.size()) return {};
-    return Error{ErrorCode::invalid_argument, subject + " has " + std::to_string(members_.size()) + " members, and " +
-                                                  std::to_string(values_.size()) + " were given"};
-  }
-  [[nodiscard]] std::size_t size() const override { return values_.size(); }
-  [[nodiscard]] std::uint64_t key(std::size_t index) const override {
-    return detail::field_key(kind_, members_[index].name, members_[index].type);
-  }
-  [[nodiscard]] Value value(std::size_t index) const override { return values_[index]; }
-
- private:
-  PoolId kind_;
-  std::span<const FieldDesc> members_;
-  std::span<const Value> values_;
-};
 
 }  // namespace
 
@@ -283,13 +261,13 @@ Result<void> Client::send(const InputDesc& kind, std::span<const Value> members)
 }
 
 Result<void> Client::give_input(const InputDesc& kind, std::span<const Value> members, bool paced) {
-  const ListedValues values(detail::input_pool(kind.name), kind.members, members);
+  const detail::ListedValues values(detail::input_pool(kind.name), kind.members, members);
   if (auto fits = values.check("input " + detail::quote(kind.name)); !fits) return fits;
   return give_input(detail::input_pool(kind.name), values, paced);
 }
 
 Result<void> Client::send(const EventDesc& kind, std::span<const Value> members) {
-  const ListedValues values(detail::event_pool(kind.name), kind.members, members);
+  const detail::ListedValues values(detail::event_pool(kind.name), kind.members, members);
   if (auto fits = values.check("event " + detail::quote(kind.name)); !fits) return fits;
   return send_event(detail::event_pool(kind.name), values);
 }

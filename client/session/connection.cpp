@@ -295,7 +295,7 @@ void Connection::present() {
     mirror_->advance(now_, ended_.has_value());
     prediction_driver_->before_events(now_, events_);
     mirror_->present(events_);
-    prediction_driver_->after_events();
+    prediction_driver_->after_events(events_);
   }
   if (!ended_) return;
   if (mirror_) {

@@ -9,8 +9,8 @@ float reciprocal_or_zero(float value) { return value != 0 ? 1 / value : 0; }
 
 Quat Quat::from_axis_angle(Vec3 axis, float angle) {
   if (axis == Vec3{}) return {};
-  const Vec3 part = normalized(axis) * std::sin(angle / 2);
-  return {part.x, part.y, part.z, std::cos(angle / 2)};
+  const Vec3 part = normalized(axis) * exact::sin(angle / 2);
+  return {part.x, part.y, part.z, exact::cos(angle / 2)};
 }
 
 Quat Quat::from_euler(float yaw, float pitch, float roll) {
@@ -27,16 +27,17 @@ Quat operator*(Quat a, Quat b) {
 
 float yaw_of(Quat q) {
   const Vec3 forward = rotate(q, {1, 0, 0});
-  return std::atan2(forward.y, forward.x);
+  return exact::atan2(forward.y, forward.x);
 }
 
 Quat facing(Vec3 way) {
-  return Quat::from_euler(std::atan2(way.y, way.x), -std::atan2(way.z, std::hypot(way.x, way.y)), 0);
+  const auto across = static_cast<float>(std::sqrt(double{way.x} * way.x + double{way.y} * way.y));
+  return Quat::from_euler(exact::atan2(way.y, way.x), -exact::atan2(way.z, across), 0);
 }
 
 float angle_between(Quat a, Quat b) {
   const Quat turn = inverse(a) * b;
-  return 2 * std::atan2(length({turn.x, turn.y, turn.z}), std::abs(turn.w));
+  return 2 * exact::atan2(length({turn.x, turn.y, turn.z}), std::abs(turn.w));
 }
 
 Quat blend(Quat from, Quat to, float share) {

@@ -1,20 +1,7 @@
 #include "common/protocol/manifest_message.hpp"
 
-// After common/codec/capnp.hpp.
-#include <kj/debug.h>
-
 namespace tidepool::detail {
 namespace {
-
-/// A list of empty structs claims any length in no bytes, so its length is checked before anything is allocated.
-template <class List, class Read>
-auto read_list(List list, std::size_t limit, Read read) {
-  KJ_REQUIRE(list.size() <= limit, "a list in the manifest is too long", list.size(), limit);
-  std::vector<decltype(read(list[0]))> items;
-  items.reserve(list.size());
-  for (const auto item : list) items.push_back(read(item));
-  return items;
-}
 
 Vec3 read_vector(proto::Vec3::Reader in) { return {in.getX(), in.getY(), in.getZ()}; }
 
@@ -93,31 +80,31 @@ PoolDesc read_pool(proto::Pool::Reader in) {
           read_item_lists(in.getLists())};
 }
 
-ControlsDesc read_controls(proto::Controls::Reader in) {
-  ControlsDesc controls{to_std(in.getInput()), in.getCustom(),
-                        read_list(in.getFields(), ControlsDesc::kMaxFields, to_std),
-                        read_list(in.getPools(), ControlsDesc::kMaxPools, to_std)};
-  controls.health = to_std(in.getHealth());
-  if (const auto rule = in.getMovement(); in.hasMovement()) {
-    controls.movement = {rule.getSpeed(),       controls.input,         to_std(rule.getX()), to_std(rule.getY()),
-                         to_std(rule.getAim()), to_std(rule.getJump()), rule.getGravity(),   rule.getJumpHeight(),
-                         rule.getStepHeight(),  rule.getMaxSlope()};
-  }
-  if (const auto rule = in.getShooting(); in.hasShooting()) {
-    controls.shooting = {to_std(rule.getProjectile()), controls.input,   to_std(rule.getFire()),
-                         rule.getCooldown(),           rule.getSpread(), to_std(rule.getSocket()),
-                         to_std(rule.getAmmo()),       rule.getReload(), rule.getCompensate()};
-    controls.projectile = {to_std(rule.getProjectile()),
-                           rule.getSpeed(),
-                           rule.getDamage(),
-                           rule.getRadius(),
-                           rule.getGravity(),
-                           rule.getBlastRadius(),
-                           read_list(rule.getHits(), limits::kMaxPools, to_std),
-                           to_std(rule.getMuzzleEffect()),
-                           to_std(rule.getHitEffect())};
-  }
-  return controls;
+StepDesc::Settings::value_type read_setting(proto::Setting::Reader in) {
+  if (in.isText()) return {to_std(in.getName()), to_std(in.getText())};
+  return {to_std(in.getName()), in.getNumber()};
+}
+
+StepDesc read_step(proto::Step::Reader in) {
+  const auto settings = read_list(in.getSettings(), StepDesc::kMaxSettings, read_setting);
+  return {.name = to_std(in.getName()),
+          .input = to_std(in.getInput()),
+          .fields = read_list(in.getFields(), StepDesc::kMaxFields, to_std),
+          .activates = read_list(in.getActivates(), StepDesc::kMaxPools, to_std),
+          .hits = read_list(in.getHits(), limits::kMaxPools, to_std),
+          .moves = in.getMoves(),
+          .while_dead = in.getWhileDead(),
+          .compensate = in.getCompensate(),
+          .settings = {settings.begin(), settings.end()}};
+}
+
+ProjectileDesc read_projectile(proto::Projectile::Reader in) {
+  return {to_std(in.getPool()),
+          in.getSpeed(),
+          in.getRadius(),
+          in.getGravity(),
+          read_list(in.getHits(), limits::kMaxPools, to_std),
+          to_std(in.getMuzzleEffect())};
 }
 
 InputDesc read_input_desc(proto::Input::Reader in) { return {to_std(in.getName()), read_field_list(in.getMembers())}; }
@@ -125,26 +112,31 @@ InputDesc read_input_desc(proto::Input::Reader in) { return {to_std(in.getName()
 }  // namespace
 
 Manifest read_manifest(proto::Manifest::Reader in) {
-  return {.number = in.getNumber(),
-          .game = to_std(in.getGame()),
-          .build = to_std(in.getBuild()),
-          .tick_rate = in.getTickRate(),
-          .bounds = {read_vector(in.getBoundsMin()), read_vector(in.getBoundsMax())},
-          .position_precision = in.getPositionPrecision(),
-          .rotation_precision = in.getRotationPrecision(),
-          .view_radius = in.getViewRadius(),
-          .pools = read_list(in.getPools(), limits::kMaxPools, read_pool),
-          .world_fields = read_field_list(in.getWorldFields()),
-          .player_fields = read_field_list(in.getPlayerFields()),
-          .inputs = read_list(in.getInputs(), limits::kMaxInputs, read_input_desc),
-          .tags = read_list(in.getTags(), TagSet::kCapacity, to_std),
-          .world_lists = read_item_lists(in.getWorldLists()),
-          .player_lists = read_item_lists(in.getPlayerLists()),
-          .events = read_list(in.getEvents(), limits::kMaxEvents, read_event_desc),
-          .part_classes = read_list(in.getPartClasses(), limits::kMaxPartClasses, read_part_class),
-          .body = {to_std(in.getBodyPrefix()), read_list(in.getBodyRules(), limits::kMaxBodyRules, read_body_rule),
-                   to_std(in.getDefaultBodyStyle())},
-          .controls = read_controls(in.getControls())};
+  Manifest manifest{
+      .number = in.getNumber(),
+      .game = to_std(in.getGame()),
+      .build = to_std(in.getBuild()),
+      .tick_rate = in.getTickRate(),
+      .bounds = {read_vector(in.getBoundsMin()), read_vector(in.getBoundsMax())},
+      .position_precision = in.getPositionPrecision(),
+      .rotation_precision = in.getRotationPrecision(),
+      .view_radius = in.getViewRadius(),
+      .pools = read_list(in.getPools(), limits::kMaxPools, read_pool),
+      .world_fields = read_field_list(in.getWorldFields()),
+      .player_fields = read_field_list(in.getPlayerFields()),
+      .inputs = read_list(in.getInputs(), limits::kMaxInputs, read_input_desc),
+      .tags = read_list(in.getTags(), TagSet::kCapacity, to_std),
+      .world_lists = read_item_lists(in.getWorldLists()),
+      .player_lists = read_item_lists(in.getPlayerLists()),
+      .events = read_list(in.getEvents(), limits::kMaxEvents, read_event_desc),
+      .part_classes = read_list(in.getPartClasses(), limits::kMaxPartClasses, read_part_class),
+      .body = {to_std(in.getBodyPrefix()), read_list(in.getBodyRules(), limits::kMaxBodyRules, read_body_rule),
+               to_std(in.getDefaultBodyStyle())},
+      .steps = read_list(in.getSteps(), StepDesc::kMaxSteps, read_step),
+      .projectiles = read_list(in.getProjectiles(), StepDesc::kMaxSteps * StepDesc::kMaxPools, read_projectile),
+      .alive_field = to_std(in.getAliveField())};
+  if (in.hasControls()) migrate_controls(in.getControls(), manifest);
+  return manifest;
 }
 
 }  // namespace tidepool::detail

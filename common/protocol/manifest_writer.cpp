@@ -114,45 +114,31 @@ void write(proto::Pool::Builder out, const PoolDesc& pool) {
   write(out.initFields(count(pool.fields)), pool.fields);
 }
 
-void write(proto::MovementRule::Builder out, const MovementRule& rule) {
-  out.setSpeed(rule.speed);
-  out.setX(to_capnp(rule.x));
-  out.setY(to_capnp(rule.y));
-  out.setAim(to_capnp(rule.aim));
-  out.setJump(to_capnp(rule.jump));
-  out.setGravity(rule.gravity);
-  out.setJumpHeight(rule.jump_height);
-  out.setStepHeight(rule.step_height);
-  out.setMaxSlope(rule.max_slope);
+void write(proto::Step::Builder out, const StepDesc& step) {
+  out.setName(to_capnp(step.name));
+  out.setInput(to_capnp(step.input));
+  write(out.initFields(count(step.fields)), step.fields);
+  write(out.initActivates(count(step.activates)), step.activates);
+  write(out.initHits(count(step.hits)), step.hits);
+  out.setMoves(step.moves);
+  out.setWhileDead(step.while_dead);
+  out.setCompensate(step.compensate);
+  auto settings = out.initSettings(count(step.settings));
+  for (unsigned i = 0; const auto& [name, value] : step.settings) {
+    auto setting = settings[i++];
+    setting.setName(to_capnp(name));
+    if (const auto* amount = std::get_if<double>(&value)) setting.setNumber(*amount);
+    if (const auto* text = std::get_if<std::string>(&value)) setting.setText(to_capnp(*text));
+  }
 }
 
-void write(proto::ShootingRule::Builder out, const ShootingRule& rule, const ProjectileConfig& projectile) {
-  out.setProjectile(to_capnp(rule.projectile));
-  out.setFire(to_capnp(rule.fire));
-  out.setCooldown(rule.cooldown);
-  out.setSpread(rule.spread);
-  out.setSocket(to_capnp(rule.socket));
-  out.setAmmo(to_capnp(rule.ammo));
-  out.setReload(rule.reload);
-  out.setCompensate(rule.compensate);
+void write(proto::Projectile::Builder out, const ProjectileDesc& projectile) {
+  out.setPool(to_capnp(projectile.pool));
   out.setSpeed(projectile.speed);
-  out.setDamage(projectile.damage);
   out.setRadius(projectile.radius);
   out.setGravity(projectile.gravity);
-  out.setBlastRadius(projectile.blast_radius);
   write(out.initHits(count(projectile.hits)), projectile.hits);
   out.setMuzzleEffect(to_capnp(projectile.muzzle_effect));
-  out.setHitEffect(to_capnp(projectile.hit_effect));
-}
-
-void write(proto::Controls::Builder out, const ControlsDesc& controls) {
-  out.setInput(to_capnp(controls.input));
-  out.setCustom(controls.custom);
-  out.setHealth(to_capnp(controls.health));
-  write(out.initFields(count(controls.fields)), controls.fields);
-  write(out.initPools(count(controls.pools)), controls.pools);
-  if (controls.movement) write(out.initMovement(), *controls.movement);
-  if (controls.shooting) write(out.initShooting(), *controls.shooting, controls.projectile);
 }
 
 }  // namespace
@@ -185,7 +171,11 @@ void write_manifest(proto::Manifest::Builder out, const Manifest& manifest) {
   auto parts = out.initPartClasses(count(manifest.part_classes));
   for (unsigned i = 0; i < parts.size(); ++i) write(parts[i], manifest.part_classes[i]);
   write(out, manifest.body);
-  if (!manifest.controls.input.empty()) write(out.initControls(), manifest.controls);
+  auto steps = out.initSteps(count(manifest.steps));
+  for (unsigned i = 0; i < steps.size(); ++i) write(steps[i], manifest.steps[i]);
+  auto projectiles = out.initProjectiles(count(manifest.projectiles));
+  for (unsigned i = 0; i < projectiles.size(); ++i) write(projectiles[i], manifest.projectiles[i]);
+  out.setAliveField(to_capnp(manifest.alive_field));
 }
 
 }  // namespace tidepool::detail

@@ -70,10 +70,12 @@ class Binder {
     each(declared.inputs, [this](const auto& input) { return bind_input(input); });
     each(declared.lists, [this](const auto& list) { return bind_list(list); });
     each(declared.events, [this](const auto& event) { return bind_event(event); });
-    each(declared.movements, [&](const auto& movement) {
-      if (&movement == declared.movements.data()) return bind_movement(movement);
-      return Result<void>(error(ErrorCode::bad_declaration, movement.origin,
-                                "a movement function is already declared at " + declared.movements[0].origin));
+    if (on_server_) manifest_.steps.clear();
+    each(declared.steps, [&](const Declarations::Step& step) {
+      const auto& first = *std::ranges::find(declared.steps, step.name, &Declarations::Step::name);
+      if (&step == &first) return bind_step(step);
+      return Result<void>(error(ErrorCode::bad_declaration, step.origin,
+                                "step " + quote(step.name) + " is already declared at " + first.origin));
     });
     return bound;
   }
@@ -172,30 +174,39 @@ class Binder {
     return {};
   }
 
-  Result<void> bind_movement(const Declarations::Movement& movement) {
-    ControlsDesc mine{.custom = true};
+  Result<StepDesc> describe_step(const Declarations::Step& step, const StepOptions& options) const {
+    const std::string subject = " of step " + quote(step.name);
+    StepDesc desc{.name = step.name,
+                  .hits = options.hits,
+                  .moves = options.moves,
+                  .while_dead = options.while_dead,
+                  .compensate = options.compensate};
     for (const InputDesc& input : manifest_.inputs) {
-      if (input_pool(input.name) == movement.input) mine.input = input.name;
+      if (input_pool(input.name) == step.input) desc.input = input.name;
     }
-    if (mine.input.empty()) return missing(movement.origin, "a movement function for an input");
-    for (const FieldId field : movement.options.fields) {
-      if (mine.fields.emplace_back(name_of_field(field)).empty()) return missing(movement.origin, "a predicted field");
+    if (desc.input.empty()) return missing(step.origin, "the input" + subject);
+    for (const FieldId field : options.fields) {
+      if (desc.fields.emplace_back(name_of_field(field)).empty()) return missing(step.origin, "a field" + subject);
     }
-    for (const PoolId id : movement.options.activates) {
+    for (const PoolId id : options.activates) {
       const auto pool = std::ranges::find(manifest_.pools, id, [](const PoolDesc& one) { return PoolId(one.name); });
-      if (pool == manifest_.pools.end()) return missing(movement.origin, "a pool for its movement function");
-      mine.pools.push_back(pool->name);
+      if (pool == manifest_.pools.end()) return missing(step.origin, "a pool" + subject);
+      desc.activates.push_back(pool->name);
     }
-    if (on_server_) manifest_.controls = mine;
-    // The stock shooting rule adds its own after these.
-    const ControlsDesc& theirs = manifest_.controls;
-    const auto begins = [](const auto& all, const auto& with) {
-      return std::ranges::mismatch(with, all).in1 == with.end();
-    };
-    if (theirs.custom && theirs.input == mine.input && begins(theirs.fields, mine.fields) &&
-        begins(theirs.pools, mine.pools))
-      return {};
-    return missing(movement.origin, "a movement function with that input and those options");
+    return desc;
+  }
+
+  Result<void> bind_step(const Declarations::Step& step) {
+    const std::string subject = step.name == kMovementStep ? "a movement function" : "step " + quote(step.name);
+    const StepDesc* theirs = numbered(manifest_.steps, number_of(manifest_.steps, step.name));
+    if (theirs == nullptr && (!on_server_ || !step.options))
+      return missing(step.origin, subject, suggestion(step.name, names_of(manifest_.steps)));
+    if (!step.options) return {};
+    const auto mine = describe_step(step, *step.options);
+    if (!mine) return mine.error();
+    if (theirs == nullptr) manifest_.steps.push_back(*mine);
+    if (theirs == nullptr || *theirs == *mine) return {};
+    return missing(step.origin, subject + " with that input and those options");
   }
 
   Result<void> bind_members(std::vector<FieldDesc>& members, const std::vector<FieldDecl>& decls,

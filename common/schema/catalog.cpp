@@ -23,7 +23,7 @@ std::vector<FieldDesc> actor_built_ins(bool is_effect) {
   scale.initial = Vec3{1, 1, 1};
   std::vector fields{FieldDesc::of("$owner", FieldType::player), FieldDesc::of("$parent", FieldType::actor),
                      count_field("$socket"), scale,
-                     FieldDesc{.name = "$jumps", .type = FieldType::integer, .max = kTeleportCycle - 1}};
+                     FieldDesc{.name = "$teleports", .type = FieldType::integer, .max = kTeleportCycle - 1}};
   if (!is_effect) return fields;
   fields.insert(fields.end(), {count_field("$length"),
                                FieldDesc::of("$reset", FieldType::boolean),
@@ -54,6 +54,23 @@ std::vector<Word> initial_words(const FieldDesc& field, const Manifest& manifest
 
 bool same_fields(std::span<const FieldDesc> a, std::span<const FieldDesc> b) { return std::ranges::equal(a, b); }
 
+/// Whether a step may activate the pool, or it is the muzzle effect of one that a step may.
+bool is_predicted(const Manifest& manifest, const std::string& pool) {
+  return std::ranges::count(manifest.projectiles, pool, &ProjectileDesc::muzzle_effect) > 0 ||
+         std::ranges::any_of(manifest.steps,
+                             [&](const StepDesc& step) { return std::ranges::count(step.activates, pool) > 0; });
+}
+
+/// The numbers of the inputs that steps take, each once, in the order of the steps.
+std::vector<std::size_t> command_inputs(const Manifest& manifest) {
+  std::vector<std::size_t> inputs;
+  for (const StepDesc& step : manifest.steps) {
+    const std::size_t input = number_of(manifest.inputs, step.input) - 1;
+    if (std::ranges::count(inputs, input) == 0) inputs.push_back(input);
+  }
+  return inputs;
+}
+
 /// What changed that cannot change while clients are connected, or nothing.
 std::string frozen_change(const Manifest& was, const Manifest& now) {
   if (was.tick_rate != now.tick_rate || was.bounds != now.bounds || was.position_precision != now.position_precision ||
@@ -61,7 +78,7 @@ std::string frozen_change(const Manifest& was, const Manifest& now) {
     return "the tick rate, bounds or precision";
   }
   if (was.tags != now.tags || was.inputs != now.inputs) return "the tags or inputs";
-  if (was.controls != now.controls) return "the movement or shooting rule";
+  if (was.steps != now.steps || was.projectiles != now.projectiles) return "the pawn's steps or their projectiles";
   if (was.events != now.events || was.part_classes != now.part_classes) return "the events or part classes";
   if (was.world_lists != now.world_lists || was.player_lists != now.player_lists) {
     return "the lists of the world or of players";
@@ -117,6 +134,47 @@ const Archetype* Archetype::find_list(ListId which) const {
   return found != lists.end() ? *found : nullptr;
 }
 
+std::string_view layer_name(const PoolDesc& pool) {
+  if (!(pool.shape.radius > 0)) return {};
+  return pool.layer.empty() ? pool.name : pool.layer;
+}
+
+std::vector<std::string> predicted_fields(const Manifest& manifest) {
+  std::vector<std::string> names;
+  for (const StepDesc& step : manifest.steps) {
+    for (const std::string& name : step.fields) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+std::vector<FieldDesc> command_members(const Manifest& manifest) {
+  std::vector<FieldDesc> members;
+  for (const std::size_t input : command_inputs(manifest))
+    members.insert(members.end(), manifest.inputs[input].members.begin(), manifest.inputs[input].members.end());
+  // Two inputs may have members of one name.
+  for (std::size_t i = 0; i < members.size(); ++i) members[i].name = "member" + std::to_string(i);
+  return members;
+}
+
+void Catalog::build_command() {
+  command_offsets_.resize(inputs_.size());
+  const std::vector<std::size_t> inputs = command_inputs(manifest_);
+  if (inputs.empty()) return;
+  build(command_, {.id = input_pool("$command"), .role = Role::input}, {}, command_members(manifest_)).number =
+      static_cast<std::uint32_t>(inputs.front());
+  for (std::uint32_t offset = 0; const std::size_t input : inputs) {
+    command_offsets_[input] = offset;
+    offset += static_cast<std::uint32_t>(inputs_[input]->initial.size());
+  }
+}
+
+const Archetype* Catalog::sent_as(std::size_t input) const {
+  if (!command_offsets_[input]) return inputs_[input].get();
+  return input == command()->number ? command() : nullptr;
+}
+
 Result<std::unique_ptr<Catalog>> Catalog::create(Manifest manifest) {
   if (auto valid = validate(manifest); !valid) return valid.error();
   return std::unique_ptr<Catalog>(new Catalog(std::move(manifest)));
@@ -132,6 +190,7 @@ Catalog::Catalog(Manifest manifest) : manifest_(std::move(manifest)), space_(man
   for (const InputDesc& input : manifest_.inputs) {
     build(inputs_, {.id = input_pool(input.name), .role = Role::input, .name = input.name}, {}, input.members);
   }
+  build_command();
   for (const EventDesc& event : manifest_.events) {
     build(events_, {.id = event_pool(event.name), .role = Role::event, .name = event.name}, {}, event.members);
   }
@@ -172,19 +231,26 @@ void Catalog::take_pools() {
     const PoolDesc& given = manifest_.pools[index];
     const bool is_effect = given.kind == PoolKind::effect;
     std::vector<FieldDesc> fields = given.fields;
-    if (std::ranges::count(manifest_.controls.pools, given.name) > 0) {
+    if (is_predicted(manifest_, given.name)) {
       fields.push_back({.name = "$key", .type = FieldType::integer, .max = kMaxPredictionKey});
     }
     Archetype& pool =
         build(pools_, {.id = PoolId(given.name), .is_effect = is_effect, .index = index, .name = given.name},
               actor_built_ins(is_effect), fields);
     pool.prediction_key = pool.find("$key");
+    pool.predicted = {pool.find("$teleports")};
+    for (const std::string& name : predicted_fields(manifest_)) {
+      if (const Column* column = pool.find(name)) pool.predicted.push_back(column);
+    }
     actor_pools_[pool.id.key()] = &pool;
     build_lists(pool, given.lists);
     if (given.parts) build_lists(pool, std::array{parts_list_desc()});
   }
   for (const auto& pool : pools_) {
-    if (pool->is_actor()) pool->asset = std::make_shared<const std::string>(desc(*pool).asset);
+    if (!pool->is_actor()) continue;
+    pool->asset = std::make_shared<const std::string>(desc(*pool).asset);
+    const auto projectile = std::ranges::find(manifest_.projectiles, pool->name, &ProjectileDesc::pool);
+    pool->projectile = projectile != manifest_.projectiles.end() ? &*projectile : nullptr;
   }
 }
 
@@ -206,7 +272,7 @@ Archetype& Catalog::build(std::vector<std::unique_ptr<Archetype>>& into, Archety
       const Column& column = layout.columns.emplace_back(
           Column{FieldCodec(field, manifest_.tags.size()), archetype.get(), field.name,
                  field_key(archetype->id, field.name, field.type), static_cast<std::uint32_t>(row.size()),
-                 field.name[0] == '$', field.name == "$jumps" || field.name == "$key"});
+                 field.name[0] == '$', field.name == "$teleports" || field.name == "$key"});
       std::vector<Word> words = initial_words(field, manifest_);
       row.insert(row.end(), words.begin(), words.end());
       column.codec.snap(&row[column.offset], words.data());

@@ -102,7 +102,9 @@ struct Archetype {
   PoolId id{};
   Role role = Role::actor;
   bool is_effect = false;
-  const Column* prediction_key = nullptr;  ///< Of a pool that a pawn's step may activate.
+  const Column* prediction_key = nullptr;      ///< Of a pool that a pawn's step may activate.
+  const ProjectileDesc* projectile = nullptr;  ///< Of such a pool, if its actors are projectiles.
+  std::vector<const Column*> predicted{};      ///< The columns that steps may write, if a pawn is of this pool.
   std::uint32_t index = 0;  ///< Of a pool of actors among the manifest's, or of a list among its holder's.
   std::string name{};
   std::vector<const Archetype*> lists{};  ///< The pools of its lists' items. That of parts, if it has one, is last.
@@ -131,6 +133,14 @@ std::string rejection(const Column& column, const Value& value);
 /// Whether two descriptions give the same values and the same bits.
 bool same_field(const FieldDesc& a, const FieldDesc& b, const Manifest& manifest);
 
+/// Empty for a pool with no shape. One that names no layer has a layer of its own name.
+std::string_view layer_name(const PoolDesc& pool);
+
+/// The names of the fields that any step may write, each once.
+std::vector<std::string> predicted_fields(const Manifest& manifest);
+/// A command is the inputs of all of a pawn's steps for one tick, in one row. These are its members.
+std::vector<FieldDesc> command_members(const Manifest& manifest);
+
 /// Archetypes and their columns never move, so that pointers to them hold across `update`.
 class Catalog {
  public:
@@ -158,6 +168,12 @@ class Catalog {
 
   [[nodiscard]] std::size_t input_count() const { return inputs_.size(); }
   [[nodiscard]] const Archetype& input(std::size_t number) const { return *inputs_[number]; }
+  /// Null in a game with no steps. It travels under the number of the first step's input, whose row it starts with.
+  [[nodiscard]] const Archetype* command() const { return command_.empty() ? nullptr : command_.front().get(); }
+  /// Where an input starts in a command's row. Empty if no step takes it.
+  [[nodiscard]] std::optional<std::uint32_t> command_offset(std::size_t input) const { return command_offsets_[input]; }
+  /// What travels under that input's number: the input, the command, or nothing.
+  [[nodiscard]] const Archetype* sent_as(std::size_t input) const;
   [[nodiscard]] const Archetype& event(std::size_t number) const { return *events_[number]; }
 
   /// Of the row of an item of a list of parts, on an actor of `pool`. The class is null if it has none.
@@ -179,12 +195,15 @@ class Catalog {
   Archetype& build(std::vector<std::unique_ptr<Archetype>>& into, Archetype head, std::vector<FieldDesc> built_ins,
                    std::span<const FieldDesc> declared);
   void build_lists(Archetype& holder, std::span<const ListDesc> lists);
+  void build_command();
   void take_pools();
 
   Manifest manifest_;
   Space space_;
   std::vector<std::unique_ptr<Archetype>> pools_;
   std::vector<std::unique_ptr<Archetype>> inputs_;
+  std::vector<std::unique_ptr<Archetype>> command_;  ///< One at most.
+  std::vector<std::optional<std::uint32_t>> command_offsets_;
   std::vector<std::unique_ptr<Archetype>> events_;
   std::vector<TagSet> part_tags_;  ///< By part class.
   std::unordered_map<std::uint64_t, const Archetype*> actor_pools_;

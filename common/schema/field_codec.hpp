@@ -30,6 +30,8 @@ class FieldCodec {
   FieldCodec(const FieldDesc& desc, std::size_t tag_count);
 
   [[nodiscard]] FieldType type() const { return type_; }
+  /// Whether it is a float from -1 to 1, as a stick's axis is.
+  [[nodiscard]] bool is_axis() const { return type_ == FieldType::real && min_ == -1 && max_ == 1; }
   [[nodiscard]] std::uint32_t words() const { return words_; }
   /// The most that `write` takes.
   [[nodiscard]] std::uint32_t max_bits() const;

@@ -50,7 +50,8 @@ MaybeFlaw check_each(const std::string& noun, const Items& items, Check check) {
 MaybeFlaw check_fields(std::span<const FieldDesc> fields, const Manifest& manifest, std::uint32_t max_bytes);
 MaybeFlaw check_sockets(std::span<const SocketDesc> sockets);
 MaybeFlaw check_asset(const std::string& asset);
-/// Every list, input, event, part class and body rule.
+MaybeFlaw check_steps(const Manifest& manifest);
+/// Every list, input, event, part class, body rule and step.
 MaybeFlaw check_records(const Manifest& manifest);
 
 }  // namespace tidepool::detail

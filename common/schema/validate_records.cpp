@@ -63,50 +63,6 @@ MaybeFlaw check_body(const Manifest& manifest) {
   return check_asset(default_style);
 }
 
-bool can_be_predicted(FieldType type) {
-  return type != FieldType::string && type != FieldType::bytes && type != FieldType::tags;
-}
-
-MaybeFlaw check_predicted_field(const std::string& name, const Manifest& manifest) {
-  for (const PoolDesc& pool : manifest.pools) {
-    const auto field = std::ranges::find(pool.fields, name, &FieldDesc::name);
-    if (field == pool.fields.end() || can_be_predicted(field->type)) continue;
-    return Flaw{"", "field " + quote(name) + " of pool " + quote(pool.name) + " is of type " +
-                        std::string(to_string(field->type)) + ", which cannot be predicted"};
-  }
-  return check_name(name);
-}
-
-/// The server has checked its stock rules more closely. This is what a client must be sure of to run them.
-MaybeFlaw check_stock_numbers(const ControlsDesc& controls) {
-  const MovementRule walk = controls.movement.value_or(MovementRule());
-  const ShootingRule shoot = controls.shooting.value_or(ShootingRule());
-  const ProjectileConfig& shot = controls.projectile;
-  for (const double value :
-       std::initializer_list<double>{walk.speed, walk.gravity, walk.jump_height, walk.step_height, shoot.cooldown,
-                                     shoot.reload, shoot.spread, shot.speed, shot.radius, std::abs(shot.gravity)}) {
-    if (auto flaw = within("a number of a stock rule", value, 0, limits::kMaxSeconds)) return flaw;
-  }
-  return within("max_slope", walk.max_slope, 0, MoveSettings::kMaxSlope);
-}
-
-MaybeFlaw check_controls(const Manifest& manifest) {
-  const ControlsDesc& controls = manifest.controls;
-  if (controls == ControlsDesc()) return {};
-  if (std::ranges::count(manifest.inputs, controls.input, &InputDesc::name) == 0) {
-    return expected("input", quote(controls.input), "the name of an input");
-  }
-  if (auto flaw = at_most("fields", controls.fields.size(), ControlsDesc::kMaxFields)) return flaw;
-  if (auto flaw = at_most("pools", controls.pools.size(), ControlsDesc::kMaxPools)) return flaw;
-  for (const std::string& field : controls.fields) {
-    if (auto flaw = check_predicted_field(field, manifest)) return flaw;
-  }
-  for (const std::string& pool : controls.pools) {
-    if (manifest.find_pool(pool) == nullptr) return expected("pool", quote(pool), "the name of a pool");
-  }
-  return check_stock_numbers(controls);
-}
-
 }  // namespace
 
 std::optional<Flaw> check_part_class(const PartClass& part, const Manifest& manifest) {
@@ -135,8 +91,7 @@ MaybeFlaw check_records(const Manifest& manifest) {
   const auto check_part = [&](const PartClass& part) { return check_part_class(part, manifest); };
   if (auto flaw = check_each("part", manifest.part_classes, check_part)) return flaw;
   if (auto flaw = check_body(manifest)) return Flaw{"", "the body rules: " + flaw->message};
-  if (auto flaw = check_controls(manifest)) return Flaw{"", "the pawn's movement: " + flaw->message};
-  return {};
+  return check_steps(manifest);
 }
 
 }  // namespace tidepool::detail

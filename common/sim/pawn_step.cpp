@@ -1,34 +1,28 @@
 #include "tidepool/pawn_step.hpp"
 
 #include "common/base/text.hpp"
+#include "common/protocol/event_record.hpp"
+#include "common/schema/listed_values.hpp"
 #include "common/sim/collision/wide.hpp"
 #include "common/sim/stepper.hpp"
 
 namespace tidepool {
 namespace {
 
-MoveSettings fitted_to(MoveSettings settings, Shape shape, const Bounds& bounds) {
-  if (shape.radius > 0) {
-    settings.radius = shape.radius;
-    settings.height = shape.height;
-  }
-  settings.bounds = bounds;
-  return settings;
+/// A projectile that starts within this many metres of the pawn's farthest socket is taken to leave a muzzle.
+constexpr float kMuzzleReach = 2;
+
+bool leaves_muzzle(const PawnStep& step, Vec3 start) {
+  float reach = 0;
+  for (const SocketDesc& socket : step.pool().sockets)
+    reach = std::max(reach, length(step.socket(socket.name).position - step.position));
+  return length(start - step.position) <= reach + kMuzzleReach;
 }
 
 }  // namespace
 
-MoveSettings MovementRule::settings(float radius, float height, const Bounds& bounds) const {
-  return fitted_to({.speed = speed,
-                    .gravity = gravity,
-                    .jump_height = jump_height,
-                    .step_height = step_height,
-                    .max_slope = max_slope},
-                   {radius, height}, bounds);
-}
-
 float PawnStep::dt() const { return 1 / static_cast<float>(manifest().tick_rate); }
-const LevelGeometry* PawnStep::geometry() const { return context_.geometry; }
+const LevelGeometry* PawnStep::geometry() const { return context_.host.geometry(); }
 const Manifest& PawnStep::manifest() const { return context_.catalog.manifest(); }
 const PoolDesc& PawnStep::pool() const { return context_.catalog.desc(*context_.pawn.pool); }
 bool PawnStep::alive() const { return context_.pawn.facts.alive; }
@@ -36,10 +30,42 @@ float PawnStep::speed_factor() const { return context_.pawn.facts.speed_factor; 
 bool PawnStep::pushed() const { return context_.pawn.facts.pushed; }
 bool PawnStep::idle() const { return context_.idle; }
 
+Tick PawnStep::tick() const {
+  Tick& own = context_.pawn.facts.tick;
+  if (own == 0) own = context_.host.world_tick();
+  return own;
+}
+
+PawnStep::Counters& PawnStep::counters() const { return context_.pawn.facts.counters[context_.index]; }
+Random& PawnStep::random() const { return context_.random; }
+
+Transform PawnStep::socket(std::string_view name) const {
+  const Transform body{position, rotation, detail::load_vector(&context_.pawn.row[detail::kScaleWord])};
+  return compose(body, context_.catalog.socket_offset(*context_.pawn.pool, detail::number_of(pool().sockets, name)));
+}
+
+std::optional<RayHit> PawnStep::ray(Vec3 from, Vec3 to) const {
+  if (!is_finite(to - from)) return {};
+  return context_.host.ray(context_.pawn.id, context_.index, from, to);
+}
+
 void PawnStep::walk(const MoveInput& input, MoveSettings settings) {
-  settings = fitted_to(settings, pool().shape, manifest().bounds);
+  if (const Shape shape = pool().shape; shape.radius > 0) {
+    settings.radius = shape.radius;
+    settings.height = shape.height;
+  }
+  settings.bounds = manifest().bounds;
   settings.speed *= speed_factor();
-  context_.walk(*this, input, settings);
+  MoveInput wish = input;
+  if (pushed() && !std::exchange(context_.push_spent, true)) {
+    const Vec3 way = normalized(flat(velocity));
+    wish = {way.x, way.y};
+    settings.speed = length(flat(velocity));
+  }
+  Vec3& remainder = context_.pawn.facts.remainder;
+  const MoveState end = step_movement({position, velocity, grounded, remainder}, wish, settings, geometry(), dt());
+  static_cast<PawnState&>(*this) = {end.position, rotation, end.velocity, end.grounded};
+  remainder = end.remainder;
 }
 
 void PawnStep::move_by(Vec3 way) {
@@ -50,16 +76,16 @@ void PawnStep::move_by(Vec3 way) {
 
 bool PawnStep::teleport(Vec3 to) {
   if (const Bounds& bounds = manifest().bounds; clamp_to(to, bounds) != to) {
-    return context_.reject(detail::hash_name("a step's teleport", context_.pawn.pool->id.key()), [&] {
-      return "a step teleported " + context_.pawn.pool->title() + " to " + detail::float_text(to) +
-             ", expected a place from " + detail::float_text(bounds.min) + " to " + detail::float_text(bounds.max);
-    });
+    return context_.reject(detail::hash_name("a step's teleport", context_.pawn.pool->id.key()),
+                           "a step teleported " + context_.pawn.pool->title() + " to " + detail::float_text(to) +
+                               ", expected a place from " + detail::float_text(bounds.min) + " to " +
+                               detail::float_text(bounds.max));
   }
   position = to;
   grounded = false;
   context_.pawn.facts.remainder = {};
-  detail::Word& jumps = context_.pawn.row[detail::kTeleportsWord];
-  jumps = (jumps + 1) % detail::kTeleportCycle;
+  detail::Word& teleports = context_.pawn.row[detail::kTeleportsWord];
+  teleports = (teleports + 1) % detail::kTeleportCycle;
   return true;
 }
 
@@ -68,32 +94,69 @@ Value PawnStep::read(std::uint64_t key) const {
   return column != nullptr ? column->codec.load(&context_.pawn.row[column->offset]) : Value();
 }
 
+Value PawnStep::read_world(std::uint64_t key) const {
+  const detail::Catalog& catalog = context_.catalog;
+  const detail::Column* column = catalog.find_column(catalog.pool(detail::kWorldPoolNumber), key);
+  if (column == nullptr) return {};
+  detail::FieldWords rounded;
+  column->codec.snap(context_.host.world_row() + column->offset, rounded.data());
+  return column->codec.load(rounded.data());
+}
+
 bool PawnStep::write(std::uint64_t key, const Value& value) {
   const detail::Archetype& own = *context_.pawn.pool;
   const detail::Column* column = context_.catalog.find_column(own, key);
-  if (column == nullptr) {
-    return context_.reject(key ^ own.id.key(), [&] { return context_.catalog.why_not_a_field(own, key); });
-  }
-  if (std::ranges::count(manifest().controls.fields, column->name) == 0) {
-    return context_.reject(detail::hash_name("unlisted", key), [&] {
-      return "a step set field " + detail::quote(column->name) + " of " + own.title() +
-             ": list it in MovementOptions::fields";
-    });
+  if (column == nullptr) return context_.reject(key ^ own.id.key(), context_.catalog.why_not_a_field(own, key));
+  if (std::ranges::count(context_.desc().fields, column->name) == 0) {
+    return context_.reject(
+        detail::hash_name("unlisted", key),
+        "a step set field " + detail::quote(column->name) + " of " + own.title() + ": list it in StepOptions::fields");
   }
   const detail::Fit fit = column->codec.assign(value, &context_.pawn.row[column->offset]);
-  if (fit == detail::Fit::clamped && context_.log != nullptr) context_.log->on_clamped();
-  return fit != detail::Fit::rejected || context_.reject(key, [&] { return rejection(*column, value); });
+  if (fit == detail::Fit::clamped) context_.host.on_clamped();
+  return fit != detail::Fit::rejected || context_.reject(key, rejection(*column, value));
 }
 
 bool PawnStep::activate(PoolId pool, const Transform& transform, Vec3 launch_velocity) {
+  const auto reject = [&](const std::string& what) {
+    return context_.reject(detail::hash_name("a step's activation", pool.key()), "a step activated " + what);
+  };
   const detail::Archetype* from = context_.catalog.find_actor_pool(pool);
-  const bool listed = from != nullptr && from->prediction_key != nullptr;
-  if (listed && context_.add({from, transform, launch_velocity})) return true;
-  return context_.reject(detail::hash_name("a step's activation", pool.key()), [&]() -> std::string {
-    if (from == nullptr) return "a step activated a pool that the game does not have";
-    if (!listed) return "a step activated " + from->title() + ": list it in MovementOptions::activates";
-    return "a step activated more than " + std::to_string(kMaxActivations) + " actors of " + from->title();
-  });
+  if (from == nullptr) return reject("a pool that the game does not have");
+  if (std::ranges::count(context_.desc().activates, from->name) == 0)
+    return reject(from->title() + ": list it in StepOptions::activates");
+  std::vector<detail::Launch>& launches = context_.output.launches;
+  const auto ordinal = static_cast<std::uint32_t>(std::ranges::count(launches, from, &detail::Launch::pool));
+  if (ordinal == kMaxActivations) return reject("more than " + std::to_string(ordinal) + " actors of " + from->title());
+  if (!context_.host.has_room(*from, ordinal)) return false;
+  if (from->projectile != nullptr && launch_velocity == Vec3{})
+    launch_velocity = rotate(transform.rotation, {1, 0, 0}) * from->projectile->speed;
+  const Vec3 origin = leaves_muzzle(*this, transform.position) ? position : transform.position;
+  launches.push_back({from, transform, launch_velocity, origin, ordinal, context_.desc().compensate});
+  return true;
+}
+
+bool PawnStep::raise(const EventDesc& kind, std::span<const Value> values) {
+  const PoolId id = detail::event_pool(kind.name);
+  const detail::ListedValues listed(id, kind.members, values);
+  if (const auto whole = listed.check("event " + detail::quote(kind.name)); !whole)
+    return context_.reject(id.key(), whole.error().message);
+  return raise_event(id.key(), listed);
+}
+
+bool PawnStep::raise_event(std::uint64_t kind, const detail::MemberValues& values) {
+  const detail::Archetype* shape = context_.catalog.find_event(PoolId(kind));
+  if (shape == nullptr || manifest().events[shape->number].sender != Sender::server)
+    return context_.reject(kind, "a step raised an event that is not among the server's");
+  detail::StepOutput& output = context_.output;
+  if (output.events.size() == kMaxEvents)
+    return context_.reject(kind, "a pawn's steps raised more than " + std::to_string(kMaxEvents) + " events in a tick");
+  const std::size_t first = output.words.size();
+  output.words.insert(output.words.end(), shape->initial.begin(), shape->initial.end());
+  const detail::StoredMembers stored = store_members(*shape, values, std::span(output.words).subspan(first));
+  if (stored.rejected != nullptr) return context_.reject(stored.rejected->key, stored.why);
+  output.events.push_back({shape, first});
+  return true;
 }
 
 }  // namespace tidepool

@@ -5,6 +5,8 @@
 namespace tidepool::detail {
 namespace {
 
+constexpr int kSnapshotTickBits = 50;
+
 void write_exact(BitWriter& out, std::initializer_list<float> values) {
   for (const float value : values) {
     out.flag(value != 0);
@@ -39,8 +41,6 @@ void read_column(BitReader& in, const FieldCodec& codec, Word* words) {
   }
 }
 
-std::uint32_t read_steps(BitReader& in) { return static_cast<std::uint32_t>(in.at_most(in.golomb(), UINT32_MAX)); }
-
 }  // namespace
 
 void write_snapshot(BitWriter& out, const Catalog& catalog, const PawnSnapshot& pawn) {
@@ -50,12 +50,12 @@ void write_snapshot(BitWriter& out, const Catalog& catalog, const PawnSnapshot& 
   write_exact(out, {facts.rotation.x, facts.rotation.y, facts.rotation.z, facts.rotation.w});
   for (const bool flag : {facts.grounded, facts.alive, facts.pushed, facts.speed_factor != 1}) out.flag(flag);
   if (facts.speed_factor != 1) write_exact(out, {facts.speed_factor});
-  if (catalog.manifest().controls.shooting) {
-    out.golomb(facts.cooldown);
-    out.golomb(facts.reload);
+  out.flag(facts.tick != 0);
+  if (facts.tick != 0) out.write(static_cast<std::uint64_t>(facts.tick), kSnapshotTickBits);
+  for (std::size_t step = 0; step < catalog.manifest().steps.size(); ++step) {
+    for (const std::uint32_t counter : facts.counters[step]) out.golomb(counter);
   }
-  for_each_predicted(catalog, *pawn.pool,
-                     [&](const Column& column) { write_column(out, column.codec, &pawn.row[column.offset]); });
+  for (const Column* column : pawn.pool->predicted) write_column(out, column->codec, &pawn.row[column->offset]);
 }
 
 void read_snapshot(BitReader& in, const Catalog& catalog, PawnSnapshot& pawn) {
@@ -72,13 +72,13 @@ void read_snapshot(BitReader& in, const Catalog& catalog, PawnSnapshot& pawn) {
   facts.rotation = {read_exact(in), read_exact(in), read_exact(in), read_exact(in)};
   for (bool* flag : {&facts.grounded, &facts.alive, &facts.pushed}) *flag = in.flag();
   if (in.flag()) facts.speed_factor = read_exact(in);
-  if (catalog.manifest().controls.shooting) {
-    facts.cooldown = read_steps(in);
-    facts.reload = read_steps(in);
+  if (in.flag()) facts.tick = static_cast<Tick>(in.read(kSnapshotTickBits));
+  for (std::size_t step = 0; step < catalog.manifest().steps.size(); ++step) {
+    for (std::uint32_t& counter : facts.counters[step])
+      counter = static_cast<std::uint32_t>(in.at_most(in.golomb(), UINT32_MAX));
   }
   pawn.row = pawn.pool->initial;
-  for_each_predicted(catalog, *pawn.pool,
-                     [&](const Column& column) { read_column(in, column.codec, &pawn.row[column.offset]); });
+  for (const Column* column : pawn.pool->predicted) read_column(in, column->codec, &pawn.row[column->offset]);
   const auto [x, y, z, w] = facts.rotation;
   const bool sound = is_finite(facts.position + facts.remainder) && is_finite(facts.velocity) &&
                      std::isfinite(facts.speed_factor) && facts.speed_factor >= 0 &&

@@ -1,4 +1,4 @@
-// All that one step of a pawn hands to the next, and how it travels to the pawn's owner.
+// The exact state that a pawn's steps carry from tick to tick, and how it travels to the pawn's owner.
 #pragma once
 
 #include "common/schema/catalog.hpp"
@@ -10,8 +10,8 @@ struct PawnFacts : PawnState {
   float speed_factor = 1;
   bool alive = true;
   bool pushed = false;
-  std::uint32_t cooldown = 0;  ///< Steps until the stock weapon may fire again.
-  std::uint32_t reload = 0;    ///< Steps until it is full again. Zero unless it is empty.
+  Tick tick = 0;  ///< As `PawnStep::tick`. Zero until a step asks for it.
+  std::array<PawnStep::Counters, StepDesc::kMaxSteps> counters{};
 };
 
 struct PawnSnapshot {
@@ -20,15 +20,6 @@ struct PawnSnapshot {
   PawnFacts facts{};
   std::vector<Word> row{};
 };
-
-/// Calls `visit` with each column of `pool` that a step may write.
-template <class Visit>
-void for_each_predicted(const Catalog& catalog, const Archetype& pool, Visit visit) {
-  visit(*pool.find("$jumps"));
-  for (const std::string& name : catalog.manifest().controls.fields) {
-    if (const Column* column = pool.find(name)) visit(*column);
-  }
-}
 
 /// Bit for bit, but of the row only the predicted columns. Equal pawns give equal bits.
 void write_snapshot(BitWriter& out, const Catalog& catalog, const PawnSnapshot& pawn);

@@ -1,65 +1,113 @@
-// One step of a pawn, as the manifest's controls and the game's movement function have it. Both sides run this.
+// Runs a pawn's predicted steps for one tick. The server and the pawn's own client both use it.
 #pragma once
 
 #include "common/protocol/input_batch.hpp"
-#include "common/sim/weapon.hpp"
+#include "common/sim/snapshot.hpp"
 
 namespace tidepool::detail {
 
-/// Hears of a step's writes that did not go as written. The server has one, and a client none.
-class StepLog {
+/// What steps may ask of the side that runs them.
+class StepHost {
  public:
-  virtual ~StepLog() = default;
-  /// Nothing was stored. `key` stands for the declaration, which `message` names.
-  virtual void on_rejected(std::uint64_t key, std::string message) = 0;
-  virtual void on_clamped() = 0;
+  virtual ~StepHost() = default;
+  /// The world's tick, as near as this side knows.
+  [[nodiscard]] virtual Tick world_tick() const = 0;
+  /// The row of the world's own fields.
+  [[nodiscard]] virtual const Word* world_row() const = 0;
+  [[nodiscard]] virtual const LevelGeometry* geometry() const = 0;
+  /// As `PawnStep::ray`, for the step with that index.
+  virtual std::optional<RayHit> ray(ActorId pawn, std::size_t step, Vec3 from, Vec3 to) = 0;
+  /// Whether the pool has a slot for one more actor, beyond the `waiting` ones that this tick's steps have asked for.
+  virtual bool has_room(const Archetype& /*pool*/, std::uint32_t /*waiting*/) { return true; }
+  /// A write stored nothing. `key` stands for the declaration, which `message` names.
+  virtual void on_rejected(std::uint64_t /*key*/, const std::string& /*message*/) {}
+  virtual void on_clamped() {}
 };
 
+/// An actor that a step has asked for.
+struct Launch {
+  const Archetype* pool = nullptr;
+  Transform transform{};
+  Vec3 velocity{};
+  /// Where a projectile's path starts: the middle of the pawn if it leaves from a muzzle, so that a muzzle which pokes
+  /// through a wall does not fire from beyond it.
+  Vec3 origin{};
+  std::uint32_t ordinal = 0;  ///< Among this tick's launches from that pool.
+  bool compensate = false;
+};
+
+/// An event that a step has raised.
+struct RaisedEvent {
+  const Archetype* kind = nullptr;
+  std::size_t first_word = 0;  ///< Of its row in `StepOutput::words`.
+};
+
+/// What one tick's steps did, besides changing the pawn.
+struct StepOutput {
+  std::vector<Launch> launches{};
+  std::vector<RaisedEvent> events{};
+  std::vector<Word> words{};
+
+  [[nodiscard]] std::span<const Word> row(const RaisedEvent& event) const {
+    return std::span(words).subspan(event.first_word, event.kind->initial.size());
+  }
+};
+
+/// What is behind a `PawnStep`.
 struct StepContext {
   const Catalog& catalog;
+  StepHost& host;
   PawnSnapshot& pawn;
-  const LevelGeometry* geometry;
-  bool idle;
-  std::vector<Launch>& launches;
-  StepLog* log;
+  StepOutput& output;
+  std::size_t index = 0;  ///< Of the step that is running.
+  bool idle = false;
+  bool push_spent = false;  ///< A walk has used this tick's push.
+  Random random{0};
 
-  /// Tells the log, if there is one, what `message()` gives. Always false.
-  template <class Message>
-  bool reject(std::uint64_t key, Message message) const {
-    if (log != nullptr) log->on_rejected(key, message());
+  [[nodiscard]] const StepDesc& desc() const { return catalog.manifest().steps[index]; }
+  /// Tells the host. Always false.
+  [[nodiscard]] bool reject(std::uint64_t key, const std::string& message) const {
+    host.on_rejected(key, message);
     return false;
   }
-  /// False if there are too many from its pool.
-  bool add(Launch launch);
-  /// `step_movement`, with the settings as they are given.
-  void walk(PawnStep& step, const MoveInput& input, const MoveSettings& settings) const;
 };
+
+/// The function of a step that a stock rule supplies, or null. gameplay/stock defines it.
+StepFunction stock_step_function(const Manifest& manifest, const StepDesc& step);
 
 class Stepper {
  public:
-  Stepper(const Catalog& catalog, const Schema& schema, StepLog* log = nullptr);
+  /// The client's look ahead needs only the pawn's place.
+  enum class Which : std::uint8_t { all, through_last_move };
 
-  /// The kind of input that steps pawns. Null if there is none, or if it takes a function that this side lacks.
-  [[nodiscard]] const Archetype* input() const { return input_; }
-  /// Whether steps move pawns, besides firing.
-  [[nodiscard]] bool moves() const { return controls().custom || controls().movement; }
+  Stepper(const Catalog& catalog, const Schema& schema, StepHost& host);
 
-  /// Gives what the step activates, which lasts until the next. `input` is the player's last if it is `idle`.
-  std::span<const Launch> step(PawnSnapshot& pawn, const NumberedInput& input, bool idle,
-                               const LevelGeometry* geometry);
+  /// Null if the game has no steps, or if this side lacks the function of one.
+  [[nodiscard]] const Archetype* command() const { return functions_.empty() ? nullptr : catalog_.command(); }
+  /// Whether any step moves the pawn.
+  [[nodiscard]] bool moves() const { return through_last_move_ > 0; }
+
+  /// The result lasts until the next call. If the player is `idle`, `command` is its last, or has no words.
+  const StepOutput& step(PawnSnapshot& pawn, const NumberedInput& command, bool idle, Which which = Which::all);
 
  private:
-  [[nodiscard]] const ControlsDesc& controls() const { return catalog_.manifest().controls; }
-  [[nodiscard]] const Word* resting(const NumberedInput& last);
-  void walk(PawnStep& pawn, const StepContext& context, const Message& input) const;
-  void settle(PawnState& state, const StepContext& context) const;
+  struct Function {
+    StepFunction call;
+    const Archetype* input;
+  };
+
+  /// Takes the state that a step has left, as the server's world will store it.
+  void accept(PawnState state, const StepContext& context) const;
 
   const Catalog& catalog_;
-  StepLog* log_;
-  const Archetype* input_ = nullptr;
-  StepFunction custom_;
+  StepHost& host_;
+  std::vector<Function> functions_;
+  std::size_t through_last_move_ = 0;
   std::vector<Word> resting_;
-  std::vector<Launch> launches_;
+  StepOutput output_;
 };
+
+/// Puts the members of `input`, in a row that starts with them, back to their initial values. Angles stay.
+void rest_input(const Archetype& input, Word* row);
 
 }  // namespace tidepool::detail

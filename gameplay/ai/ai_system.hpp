@@ -12,10 +12,10 @@ namespace tidepool::detail {
 /// Returns the most memory, in bytes, that one AI needs for any of these trees.
 std::size_t largest_block(std::span<const Tree> trees);
 
-class AiSystem : public System {
+class AiSystem : public WorldSystem {
  public:
   AiSystem(WorldState& world, std::vector<Tree> trees, const AiConfig& config);
-  static AiSystem& of(const WorldState& world) { return world.system<AiSystem>(SystemSlot::ai); }
+  static AiSystem& of(const WorldState& world) { return world.system<AiSystem>(); }
 
   [[nodiscard]] Ai& front() { return front_; }
   [[nodiscard]] WorldState& world() const { return world_; }

@@ -31,8 +31,8 @@ Result<void> resolve_ai(GameConfig& game, Rules& rules) {
 }
 
 void install_ai(WorldState& world, const GameConfig& game, Rules& rules) {
-  world.install(SystemSlot::spawners, std::make_unique<SpawnerSystem>(world, game.ai.spawners));
-  world.install(SystemSlot::ai, std::make_unique<AiSystem>(world, *compile_trees(game, rules.leaves()), game.ai));
+  world.systems().install<SpawnerSystem>("spawners", Phase::after_rules, world, game.ai.spawners);
+  world.systems().install<AiSystem>("ai", Phase::after_rules, world, *compile_trees(game, rules.leaves()), game.ai);
 }
 
 std::size_t bytes_to_reload_trees(const GameConfig& game, Rules& rules) {

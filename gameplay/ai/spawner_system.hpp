@@ -8,12 +8,12 @@
 
 namespace tidepool::detail {
 
-class SpawnerSystem : public System {
+class SpawnerSystem : public WorldSystem {
  public:
   enum class WaveEventKind : std::uint8_t { started, cleared };
 
   SpawnerSystem(WorldState& world, const std::vector<SpawnerDesc>& descs) : world_(world) { declare(descs, {}); }
-  static SpawnerSystem& of(const WorldState& world) { return world.system<SpawnerSystem>(SystemSlot::spawners); }
+  static SpawnerSystem& of(const WorldState& world) { return world.system<SpawnerSystem>(); }
 
   /// Replaces the spawners; call it between ticks. An existing one keeps its state unless it is in `changed`. The
   /// actors of a removed spawner stay active.

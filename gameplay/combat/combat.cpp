@@ -1,9 +1,10 @@
 #include "tidepool/combat.hpp"
 
-#include "gameplay/combat/controls.hpp"
 #include "gameplay/combat/counters.hpp"
 #include "gameplay/combat/health_system.hpp"
 #include "gameplay/combat/pawns.hpp"
+#include "gameplay/combat/projectiles.hpp"
+#include "server/input/step_system.hpp"
 #include "server/world/modules.hpp"
 #include "server/world/world_state.hpp"
 
@@ -11,15 +12,14 @@ namespace tidepool {
 namespace detail {
 
 /// The parts, and their order in a tick.
-class CombatSystem : public System {
+class CombatSystem : public WorldSystem, public StepHooks {
  public:
-  CombatSystem(SpatialIndex& index, CombatConfig declared, const Schema& schema)
+  CombatSystem(SpatialIndex& index, CombatConfig declared)
       : world(index.world()),
         config(std::move(declared)),
         health_system(world, *this, config, news),
         projectiles(index, config, health_system, news),
-        pawns(index, config, health_system, news),
-        controls(index, config, schema, health_system, projectiles) {}
+        pawns(index, config, health_system, news) {}
 
   /// Calls the game's hooks, and lets what they and the game have done take effect, until nothing is left.
   void deliver() {
@@ -29,15 +29,14 @@ class CombatSystem : public System {
     }
   }
 
-  void before_rules() override {
+  void before_steps() override {
     projectiles.tick();
     health_system.tick();
     pawns.tick();
     // So that a pawn is as the hooks want it before its first step or shot.
     deliver();
-    controls.tick();
-    deliver();
   }
+  void before_rules() override { deliver(); }
   void after_rules() override { deliver(); }
   void after_timers() override { deliver(); }
   void last_call() override {
@@ -56,11 +55,16 @@ class CombatSystem : public System {
   void on_activated(Entity& actor) override { projectiles.launch(actor); }
   void on_deactivated(Entity& actor) override { projectiles.on_deactivated(actor); }
   void on_watched_word(Entity& actor) override { health_system.on_health(actor); }
-  void on_possessed(Entity& player, Entity* was, Entity* now) override {
-    controls.change_pawn(was, now);
+  void on_possessed(Entity& player, Entity* /*was*/, Entity* now) override {
     pawns.on_possessed(player, now != nullptr);
   }
   void on_pools_rebuilt() override { health_system.take_pools(); }
+
+  [[nodiscard]] bool alive(const Entity& actor) const override { return health_system.alive(actor); }
+  [[nodiscard]] float speed_factor(const Entity& actor) const override { return health_system.speed_factor(actor); }
+  void fire(Entity& pawn, const Launch& launch, const std::optional<Sight>& as_seen, Word key) override {
+    (void)projectiles.fire(pawn, launch, {.as_seen = as_seen}, key);
+  }
 
   WorldState& world;
   const CombatConfig config;
@@ -68,18 +72,14 @@ class CombatSystem : public System {
   HealthSystem health_system;
   Projectiles projectiles;
   StockPawns pawns;
-  Controls controls;
   Combat front{*this};
 };
 
 void install_combat(WorldState& world, const GameConfig& game, const Schema& schema) {
-  world.install(SystemSlot::queries, std::make_unique<SpatialIndex>(world));
-  world.install(SystemSlot::combat,
-                std::make_unique<CombatSystem>(world.system<SpatialIndex>(SystemSlot::queries), game.combat, schema));
-}
-
-const PawnSnapshot& snapshot_of(const Entity& pawn) {
-  return world_of(pawn).system<CombatSystem>(SystemSlot::combat).controls.snapshot(pawn);
+  auto& index = world.systems().install<SpatialIndex>("queries", Phase::before_steps, world);
+  auto& combat = world.systems().install<CombatSystem>("combat", Phase::before_steps, index, game.combat);
+  auto& steps = world.systems().install<StepSystem>("steps", Phase::before_rules, index, schema, combat);
+  if (game.combat.pawns) steps.reserve(*world.catalog().find_actor_pool(PoolId(game.combat.pawns->pool)));
 }
 
 }  // namespace detail
@@ -87,7 +87,7 @@ const PawnSnapshot& snapshot_of(const Entity& pawn) {
 using detail::CombatEvents;
 using detail::Entity;
 
-Combat& World::combat() { return state_.system<detail::CombatSystem>(detail::SystemSlot::combat).front; }
+Combat& World::combat() { return state_.system<detail::CombatSystem>().front; }
 
 Result<Actor> Combat::fire(ActorId shooter, PoolId projectile, const FireOptions& options) {
   Entity* entity = system_.world.find_actor(shooter);

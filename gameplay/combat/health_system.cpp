@@ -7,7 +7,7 @@
 
 namespace tidepool::detail {
 
-HealthSystem::HealthSystem(WorldState& world, System& watcher, const CombatConfig& config, CombatEvents& news)
+HealthSystem::HealthSystem(WorldState& world, WorldSystem& watcher, const CombatConfig& config, CombatEvents& news)
     : world_(world), watcher_(watcher), config_(config), news_(news) {
   if (config.score) score_ = find_counter(world.players().archetype(), config.score->field);
   if (config.death) death_effect_ = world.find_pool(PoolId(config.death->effect));

@@ -14,7 +14,7 @@ inline bool are_friends(const Instigator& one, const Entity& other) {
 class HealthSystem {
  public:
   /// `watcher` is to pass on what it hears of changes of health.
-  HealthSystem(WorldState& world, System& watcher, const CombatConfig& config, CombatEvents& news);
+  HealthSystem(WorldState& world, WorldSystem& watcher, const CombatConfig& config, CombatEvents& news);
 
   void take_pools();
   /// Deactivates the dead that have lain long enough.
@@ -63,7 +63,7 @@ class HealthSystem {
   int award(const Entity& victim, const Instigator& by);
 
   WorldState& world_;
-  System& watcher_;
+  WorldSystem& watcher_;
   const CombatConfig& config_;
   CombatEvents& news_;
   const Column* score_ = nullptr;

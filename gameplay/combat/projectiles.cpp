@@ -53,7 +53,7 @@ Vec3 Projectiles::stray(Vec3 way, float spread) {
   return spread > 0 ? rotate(Quat::from_yaw(world_.random().between(-spread, spread)), way) : way;
 }
 
-Result<Actor> Projectiles::fire(Entity& shooter, ActorPool* pool, const FireOptions& options, Word key) {
+Result<Actor> Projectiles::fire(Entity& shooter, ActorPool* pool, const FireOptions& options) {
   if (pool == nullptr) return Error{ErrorCode::unknown_pool, "the game has no such pool to fire from"};
   const Kind* kind = kind_of(pool->archetype());
   if (kind == nullptr) {
@@ -72,28 +72,38 @@ Result<Actor> Projectiles::fire(Entity& shooter, ActorPool* pool, const FireOpti
   const Transform muzzle = compose(body, world_.catalog().socket_offset(shooter.pool->archetype(), *socket));
   const Vec3 aim = options.direction != Vec3{} ? options.direction : rotate(muzzle.rotation, kProjectileAhead);
   const Quat heading = facing(stray(aim, options.spread));
+  const Vec3 velocity = rotate(heading, kProjectileAhead) * options.speed.value_or(kind->config->speed);
+  return fire(shooter, {&pool->archetype(), {muzzle.position, heading}, velocity, body.position}, options);
+}
+
+Result<Actor> Projectiles::fire(Entity& shooter, const Launch& launch, const FireOptions& options, Word key) {
+  const Kind* kind = kind_of(*launch.pool);
   const Instigator by{shooter.id, shooter.owner, shooter.team()};
-  Vec3 start = level_.nearest_free(muzzle.position);
-  if (*socket != 0 && level_.geometry() != nullptr) {
+  const bool from_muzzle = launch.origin != launch.transform.position;
+  Transform start = launch.transform;
+  start.position = level_.nearest_free(start.position);
+  if (from_muzzle && level_.geometry() != nullptr) {
     // A muzzle that pokes through a wall fires from this side of it.
-    if (const auto wall = level_.sweep(body.position, start, kind->config->radius)) start = wall->position;
+    if (const auto wall = level_.sweep(launch.origin, start.position, kind->config->radius))
+      start.position = wall->position;
   }
-  const auto shot = world_.activate(*pool, {.transform = {.position = start, .rotation = heading}, .owner = by.player});
+  const auto shot = world_.activate(
+      *kind->pool, {.transform = start, .velocity = launch.velocity, .owner = by.player, .team = by.team});
   if (!shot) return shot.error();
 
   Entity& entity = **shot;
   const Actor projectile(entity);
-  set_velocity(entity, rotate(heading, kProjectileAhead) * options.speed.value_or(kind->config->speed));
-  projectile.set_team(by.team);
+  // One with no velocity has been given its pool's speed.
+  set_velocity(entity, launch.velocity);
   flights_[entity] = {by, options.damage.value_or(kind->config->damage), entity.local.position,
-                      *socket != 0 ? std::optional(body.position) : std::nullopt};
+                      from_muzzle ? std::optional(launch.origin) : std::nullopt};
   if (options.as_seen) {
     flights_[entity].lag = index_.lag_of(*options.as_seen);
     flights_[entity].viewer = options.as_seen->player;
   }
   news_.tell(CombatEvents::Shot{Actor(shooter), projectile});
   set_prediction_key(&entity, key);
-  set_prediction_key(play_effect(kind->muzzle_effect, shooter, entity.local.position, heading, by.player), key);
+  set_prediction_key(play_effect(kind->muzzle_effect, shooter, entity.local.position, start.rotation, by.player), key);
   return projectile;
 }
 

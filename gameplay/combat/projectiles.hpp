@@ -1,6 +1,7 @@
 // Projectiles: the world moves them, and this finds what they met on the way.
 #pragma once
 
+#include "common/sim/stepper.hpp"
 #include "gameplay/combat/health_system.hpp"
 #include "server/query/spatial_index.hpp"
 
@@ -16,8 +17,11 @@ class Projectiles {
   [[nodiscard]] bool has(const ActorPool* pool) const {
     return pool != nullptr && kind_of(pool->archetype()) != nullptr;
   }
-  /// As in `Combat`. The projectile and its muzzle effect get `key`, if the shooter's client has predicted them.
-  Result<Actor> fire(Entity& shooter, ActorPool* pool, const FireOptions& options, Word key = 0);
+  /// As in `Combat`.
+  Result<Actor> fire(Entity& shooter, ActorPool* pool, const FireOptions& options);
+  /// Fires what has been aimed already, so only the damage and the sight of `options` count. The projectile and its
+  /// muzzle effect get `key`, if the shooter's client has predicted them.
+  Result<Actor> fire(Entity& shooter, const Launch& launch, const FireOptions& options, Word key = 0);
   /// For any actor that has just been activated.
   void launch(Entity& actor);
   /// After the world has moved them, and before anything else can.

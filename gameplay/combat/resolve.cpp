@@ -2,8 +2,8 @@
 #include <set>
 
 #include "common/base/wording.hpp"
+#include "common/schema/catalog.hpp"
 #include "common/schema/flaws.hpp"
-#include "gameplay/combat/controls.hpp"
 #include "gameplay/combat/spawn_places.hpp"
 #include "server/world/modules.hpp"
 
@@ -24,7 +24,7 @@ class CombatCheck {
     for (const ProjectileConfig& projectile : config_.projectiles) check(projectile);
     check_rule("pawns", config_.pawns);
     check_rule("movement", config_.movement);
-    if (config_.movement && manifest_.controls.custom) {
+    if (config_.movement && number_of(manifest_.steps, kMovementStep) != 0) {
       complain("", "is on, and the program declares a movement function: keep one of them");
     }
     check_rule("shooting", config_.shooting);
@@ -288,12 +288,26 @@ class CombatCheck {
   Result<void> result_;
 };
 
+/// Puts the stock rules around the game's own steps, and tells clients how the projectiles of any step fly.
+void add_stock_steps(const CombatConfig& config, Manifest& manifest) {
+  std::vector<StepDesc>& steps = manifest.steps;
+  if (config.movement) steps.insert(steps.begin(), step_of(*config.movement));
+  if (config.shooting) steps.push_back(step_of(*config.shooting));
+  manifest.alive_field = config.damage && !steps.empty() ? config.damage->health : "";
+  manifest.projectiles.clear();
+  for (const ProjectileConfig& shot : config.projectiles) {
+    if (std::ranges::any_of(steps,
+                            [&](const StepDesc& step) { return std::ranges::count(step.activates, shot.pool) > 0; }))
+      manifest.projectiles.push_back({shot.pool, shot.speed, shot.radius, shot.gravity, shot.hits, shot.muzzle_effect});
+  }
+}
+
 }  // namespace
 
 Result<void> resolve_combat(GameConfig& game) {
   if (auto sound = CombatCheck(game).run(); !sound) return sound;
   const CombatConfig& combat = game.combat;
-  describe_controls(combat, game.manifest.controls);
+  add_stock_steps(combat, game.manifest);
   for (PoolDesc& pool : game.manifest.pools) {
     pool.layer = std::string(layer_name(pool));
     const bool can_be_hurt = combat.damage && number_of(pool.fields, combat.damage->health) != 0;

@@ -10,8 +10,8 @@ namespace tidepool {
 namespace detail {
 namespace {
 
-struct EffectSystemSlot : System {
-  explicit EffectSystemSlot(WorldState& world) : front(world) {}
+struct EffectsSystem : WorldSystem {
+  explicit EffectsSystem(WorldState& world) : front(world) {}
   Effects front;
 };
 
@@ -36,12 +36,12 @@ Result<Word> socket_of(const WorldState& world, const Entity& parent, const Effe
 }  // namespace
 
 void install_effects(WorldState& world) {
-  world.install(SystemSlot::effects, std::make_unique<EffectSystemSlot>(world));
+  world.systems().install<EffectsSystem>("effects", Phase::before_steps, world);
 }
 
 }  // namespace detail
 
-Effects& World::effects() { return state_.system<detail::EffectSystemSlot>(detail::SystemSlot::effects).front; }
+Effects& World::effects() { return state_.system<detail::EffectsSystem>().front; }
 
 Result<Actor> Effects::spawn(PoolId pool, const EffectOptions& options) {
   if (const detail::ActorPool* found = world_.find_pool(pool); found != nullptr && !found->archetype().is_effect) {

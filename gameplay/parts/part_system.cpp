@@ -16,7 +16,7 @@ void write_part(Entity& part, const PartSystem::Row& row) {
 
 }  // namespace
 
-void install_parts(WorldState& world) { world.install(SystemSlot::parts, std::make_unique<PartSystem>(world)); }
+void install_parts(WorldState& world) { world.systems().install<PartSystem>("parts", Phase::after_timers, world); }
 
 Entity* PartSystem::find_part(ItemId id) const {
   Entity* item = world_.find_item(id);

@@ -6,7 +6,7 @@
 
 namespace tidepool::detail {
 
-class PartSystem : public System {
+class PartSystem : public WorldSystem {
  public:
   /// A part's members, as its item has them.
   struct Row {

@@ -75,7 +75,7 @@ Contact contact_with(Entity& entity, const Capsule& shape, Vec3 from, Vec3 step,
 
 }  // namespace
 
-Queries& World::queries() { return state_.system<detail::SpatialIndex>(detail::SystemSlot::queries).front(); }
+Queries& World::queries() { return state_.system<detail::SpatialIndex>().front(); }
 
 Result<LayerSet> Queries::layer(std::string_view name) const { return index_.find_layer(name); }
 

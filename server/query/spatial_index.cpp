@@ -7,11 +7,6 @@
 
 namespace tidepool::detail {
 
-std::string_view layer_name(const PoolDesc& pool) {
-  if (!(pool.shape.radius > 0)) return {};
-  return pool.layer.empty() ? pool.name : pool.layer;
-}
-
 SpatialIndex::SpatialIndex(WorldState& world)
     : world_(world), most_lag_(world.settings().max_rewind * world.catalog().manifest().tick_rate), level_(world) {
   take_pools();
@@ -182,6 +177,6 @@ void SpatialIndex::record_below(const Entity& actor) {
     record_below(*child);
 }
 
-void record_places(WorldState& world) { world.system<SpatialIndex>(SystemSlot::queries).record_places(); }
+void record_places(WorldState& world) { world.system<SpatialIndex>().record_places(); }
 
 }  // namespace tidepool::detail

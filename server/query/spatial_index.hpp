@@ -17,10 +17,7 @@
 
 namespace tidepool::detail {
 
-/// Empty for a pool with no shape. One that names no layer has a layer of its own name.
-std::string_view layer_name(const PoolDesc& pool);
-
-class SpatialIndex : public System {
+class SpatialIndex : public WorldSystem {
  public:
   explicit SpatialIndex(WorldState& world);
 

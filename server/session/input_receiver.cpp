@@ -12,22 +12,21 @@ constexpr double kReportSeconds = 0.125;
 
 }  // namespace
 
-InputReceiver::InputReceiver(WorldState& world)
-    : world_(world),
-      steering_(world.catalog().find_input(input_pool(world.catalog().manifest().controls.input))),
-      report_ticks_(world.to_ticks(kReportSeconds)) {
+InputReceiver::InputReceiver(WorldState& world) : world_(world), report_ticks_(world.to_ticks(kReportSeconds)) {
   for (std::size_t kind = 0; kind < world.catalog().input_count(); ++kind) {
-    for (NumberedInput& input : batch_) input.words.reserve(world.catalog().input(kind).initial.size());
+    const Archetype* shape = world.catalog().sent_as(kind);
+    for (NumberedInput& input : batch_) input.words.reserve(shape != nullptr ? shape->initial.size() : 0);
   }
   while (bits_.bytes().size() < limits::kMaxInputBytes) bits_.write(0, 64);
 }
 
 bool InputReceiver::take(Entity& player, std::span<InputMark> marks, const InputRecord& record) {
-  if (record.kind >= marks.size()) return false;
+  const Archetype* shape = record.kind < marks.size() ? world_.catalog().sent_as(record.kind) : nullptr;
+  if (shape == nullptr) return false;
   BitReader in(record.bits);
   const BatchHead head = read_batch_head(in);
   for (std::size_t i = 0; i < head.count; ++i) {
-    read_input(in, world_.catalog().input(record.kind), batch_[i], i > 0 ? &batch_[i - 1] : nullptr, world_.tick());
+    read_input(in, *shape, batch_[i], i > 0 ? &batch_[i - 1] : nullptr, world_.tick());
     batch_[i].number = static_cast<std::uint16_t>(record.number - i);
   }
   if (!in.ok() || !in.done()) return false;
@@ -43,8 +42,20 @@ bool InputReceiver::take(Entity& player, std::span<InputMark> marks, const Input
   for (std::size_t i = fresh; i > 0; --i) {
     if (!player.player->inputs[record.kind].push(batch_[i - 1], std::min(head.burst, longest)))
       ++world_.stats().dropped_inputs;
+    if (shape == world_.catalog().command()) split_command(player, batch_[i - 1], std::min(head.burst, longest));
   }
   return true;
+}
+
+void InputReceiver::split_command(Entity& player, const NumberedInput& command, std::size_t burst) {
+  const Catalog& catalog = world_.catalog();
+  for (std::size_t kind = 0; kind < catalog.input_count(); ++kind) {
+    if (catalog.sent_as(kind) != nullptr) continue;
+    part_ = command;
+    part_.words.erase(part_.words.begin(), part_.words.begin() + *catalog.command_offset(kind));
+    part_.words.resize(catalog.input(kind).initial.size());
+    player.player->inputs[kind].push(part_, burst);
+  }
 }
 
 const PawnSnapshot* InputReceiver::mispredicted(const Entity& player, const NumberedInput& input) {
@@ -61,7 +72,7 @@ void InputReceiver::report(const Entity& player, std::span<const InputMark> mark
     const InputQueue& queue = player.player->inputs[kind];
     if (!marks[kind].wants_reports || queue.silent(world_.tick())) continue;
     // Whether an idle step has made a difference shows in the next input's check.
-    const bool checks = &world_.catalog().input(kind) == steering_ && !queue.idle();
+    const bool checks = world_.catalog().command_offset(kind) && !queue.idle();
     const PawnSnapshot* pawn = checks ? mispredicted(player, queue.current()) : nullptr;
     if (pawn == nullptr && world_.tick() % report_ticks_ != 0) continue;
     bits_.clear();

@@ -23,13 +23,15 @@ class InputReceiver {
   void report(const Entity& player, std::span<const InputMark> marks, ClientReplicator& feed);
 
  private:
+  /// Queues a command's other inputs under their own kinds, so that the rules read them as they do any input.
+  void split_command(Entity& player, const NumberedInput& command, std::size_t burst);
   /// The pawn, if the client has predicted it otherwise after that input.
   const PawnSnapshot* mispredicted(const Entity& player, const NumberedInput& input);
 
   WorldState& world_;
-  const Archetype* steering_;  ///< The kind that steps pawns, if any.
   Tick report_ticks_;
   std::array<NumberedInput, BatchHead::kMaxCount> batch_;  ///< Newest first.
+  NumberedInput part_;
   BitWriter bits_;
 };
 

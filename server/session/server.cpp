@@ -205,12 +205,8 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
   auto layers =
       std::make_unique<Layers>(std::move(*catalog), game->settings, rules, std::move(transport), std::move(options));
   layers->world.set_log(std::move(log));
-  detail::install_levels(layers->world, *game);
-  detail::install_effects(layers->world);
-  detail::install_parts(layers->world);
-  detail::install_init_states(layers->world);
-  detail::install_combat(layers->world, *game, rules.schema());
-  detail::install_ai(layers->world, *game, rules);
+  layers->world.systems().set_stopwatch(layers->stopwatch);
+  detail::install_systems(layers->world, *game, rules);
   layers->sessions.encode_levels();
   if (record) layers->recorder.emplace(std::move(record), started, layers->world, layers->replicator);
   layers->game = std::move(*game);

@@ -10,15 +10,15 @@
 
 namespace tidepool::detail {
 
-class System;
+class WorldSystem;
 class WorldState;
 
 class ActorPool {
  public:
   /// The systems that have asked to hear more of this pool's lives.
   struct Hooks {
-    System* steerer = nullptr;  ///< Gets `move_pushed`.
-    System* watcher = nullptr;  ///< Gets `on_watched_word`, for the word of a row at `watched_word`.
+    WorldSystem* steerer = nullptr;  ///< Gets `move_pushed`.
+    WorldSystem* watcher = nullptr;  ///< Gets `on_watched_word`, for the word of a row at `watched_word`.
     std::uint32_t watched_word = ~0U;
   };
 

@@ -18,12 +18,22 @@ Result<void> EventQueue::send(WorldState& world, PoolId kind, const MemberValues
   }
   words_ = shape->initial;
   if (auto fits = assign_members(world, *shape, values, words_); !fits) return fits;
-  write_event(bits_, {shape, about != nullptr ? about->id : ActorId()}, words_.data());
-  const ByteView bytes = bits_.bytes();
-  letters_.push_back({about, only, desc->reliable, static_cast<std::uint32_t>(records_.size()),
-                      static_cast<std::uint32_t>(bytes.size())});
-  records_.insert(records_.end(), bytes.begin(), bytes.end());
+  push(world, *shape, words_.data(), about, only);
   return {};
+}
+
+void EventQueue::raise(Entity& player, const Entity& pawn, const Archetype& shape, std::span<const Word> words) {
+  push(world_of(pawn), shape, words.data(), &pawn, {});
+  receive(player, shape, words);
+}
+
+void EventQueue::push(const WorldState& world, const Archetype& shape, const Word* words, const Entity* about,
+                      PlayerId only) {
+  write_event(bits_, {&shape, about != nullptr ? about->id : ActorId()}, words);
+  const ByteView bytes = bits_.bytes();
+  letters_.push_back({about, only, world.catalog().manifest().events[shape.number].reliable,
+                      static_cast<std::uint32_t>(records_.size()), static_cast<std::uint32_t>(bytes.size())});
+  records_.insert(records_.end(), bytes.begin(), bytes.end());
 }
 
 void EventQueue::clear_letters() {

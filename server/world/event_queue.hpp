@@ -27,6 +27,8 @@ class EventQueue {
   };
 
   Result<void> send(WorldState& world, PoolId kind, const MemberValues& values, const Entity* about, PlayerId only);
+  /// For an event of a pawn's step: sends it to all who see the pawn, and queues it for the game's listeners.
+  void raise(Entity& player, const Entity& pawn, const Archetype& shape, std::span<const Word> words);
   /// This tick's, in the order in which they were sent.
   [[nodiscard]] std::span<const QueuedEvent> letters() const { return letters_; }
   [[nodiscard]] ByteView record(const QueuedEvent& letter) const {
@@ -44,6 +46,8 @@ class EventQueue {
     const Archetype* shape = nullptr;
     std::vector<Word> words{};
   };
+
+  void push(const WorldState& world, const Archetype& shape, const Word* words, const Entity* about, PlayerId only);
 
   std::vector<QueuedEvent> letters_;
   Bytes records_;

@@ -7,7 +7,7 @@ namespace tidepool {
 namespace detail {
 namespace {
 
-class InitSystem final : public System, private InitHost {
+class InitSystem final : public WorldSystem, private InitHost {
  public:
   explicit InitSystem(WorldState& world) : world_(world) {}
 
@@ -61,11 +61,11 @@ class InitSystem final : public System, private InitHost {
 }  // namespace
 
 void install_init_states(WorldState& world) {
-  world.install(SystemSlot::init_states, std::make_unique<InitSystem>(world));
+  world.systems().install<InitSystem>("init_states", Phase::after_timers, world);
 }
 
 }  // namespace detail
 
-InitStates& World::init_states() { return state_.system<detail::InitSystem>(detail::SystemSlot::init_states).front(); }
+InitStates& World::init_states() { return state_.system<detail::InitSystem>().front(); }
 
 }  // namespace tidepool

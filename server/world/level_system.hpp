@@ -13,10 +13,10 @@ inline LevelMessage news_of(const LevelConfig& level) {
   return {level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh(), level.geometry != nullptr};
 }
 
-class LevelSystem : public System {
+class LevelSystem : public WorldSystem {
  public:
   LevelSystem(WorldState& world, std::vector<LevelConfig> levels);
-  static LevelSystem& of(const WorldState& world) { return world.system<LevelSystem>(SystemSlot::levels); }
+  static LevelSystem& of(const WorldState& world) { return world.system<LevelSystem>(); }
 
   /// Null in a game that has none.
   [[nodiscard]] const LevelConfig* level() const { return levels_.empty() ? nullptr : &levels_[present_]; }

@@ -59,7 +59,7 @@ Result<void> resolve_levels(GameConfig& game, Rules& rules) {
 }
 
 void install_levels(WorldState& world, const GameConfig& game) {
-  world.install(SystemSlot::levels, std::make_unique<LevelSystem>(world, game.levels));
+  world.systems().install<LevelSystem>("levels", Phase::before_steps, world, game.levels);
 }
 
 LevelSystem::LevelSystem(WorldState& world, std::vector<LevelConfig> levels)

@@ -21,7 +21,7 @@ void start_again(Entity& entity) {
 void WorldState::finish_entering(Entity& player) {
   if (!player.active || !player.player->entered) return;
   call_game([&] { rules_.on_enter(front_, Player(player)); });
-  for (System* system : systems_) system->on_entered(player);
+  for (WorldSystem* system : systems_.all()) system->on_entered(player);
 }
 
 void WorldState::enter(Entity& player) {
@@ -29,8 +29,9 @@ void WorldState::enter(Entity& player) {
 }
 
 void WorldState::start_match() {
+  const ScopedValue busy(running_systems_, true);
   match_due_ = false;
-  for (System* system : systems_) system->on_match_start();
+  for (WorldSystem* system : systems_.all()) system->on_match_start();
   call_game([this] { rules_.on_match_start(front_); });
   for (const Player player : front_.players()) {
     if (Entity& entity = *find_player(player.id()); !entity.player->connected) enter(entity);
@@ -46,7 +47,7 @@ void WorldState::end_match() {
   notify();
   call_game([this] { rules_.on_match_end(front_); });
   notify();
-  for (System* system : systems_) system->on_match_end();
+  for (WorldSystem* system : systems_.all()) system->on_match_end();
   notify();
   timers_.cancel_all();
   for (const Player player : front_.players()) {
@@ -64,7 +65,7 @@ void WorldState::end_match() {
 /// Only once the match's last tick has been sent, since that tick may have written who won.
 void WorldState::clear_results() {
   start_again(own_entity());
-  for (System* system : systems_) system->clear_results();
+  for (WorldSystem* system : systems_.all()) system->clear_results();
 }
 
 }  // namespace tidepool::detail

@@ -1,4 +1,5 @@
-// The gameplay systems, as a server sets them up.
+// What the server calls to set up the stock systems. gameplay/ defines most of these, so the engine includes none of
+// it.
 #pragma once
 
 #include "tidepool/game_config.hpp"
@@ -17,6 +18,8 @@ Result<void> build_geometry(LevelConfig& level, const GameConfig& game);
 Result<void> build_navigator(LevelConfig& level, GameConfig& game);
 Result<void> resolve_combat(GameConfig& game);
 Result<void> resolve_ai(GameConfig& game, Rules& rules);
+/// Calls each of those below, in the order in which the systems run.
+void install_systems(WorldState& world, const GameConfig& game, Rules& rules);
 void install_levels(WorldState& world, const GameConfig& game);
 void install_effects(WorldState& world);
 void install_parts(WorldState& world);

@@ -241,7 +241,7 @@ bool set_velocity(Entity& entity, Vec3 velocity) {
   if (!check_velocity(*entity.pool, velocity)) return false;
   entity.velocity = velocity;
   world_of(entity).mark(entity, dirty_flag::kVelocity);
-  world_of(entity).keep_moving(entity);
+  world_of(entity).movers().add(entity);
   return true;
 }
 

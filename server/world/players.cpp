@@ -16,7 +16,7 @@ constexpr double kInputWindowSeconds = 2;
 void change_pawn(Entity& player, Entity* was, Entity* now) {
   update_viewpoint(player);
   write_word(player, kPawnWord, now != nullptr ? now->id.bits() : 0);
-  for (System* system : world_of(player).systems()) system->on_possessed(player, was, now);
+  for (WorldSystem* system : world_of(player).systems().all()) system->on_possessed(player, was, now);
 }
 
 }  // namespace
@@ -89,7 +89,6 @@ Result<void> WorldState::room_for_player() {
 Result<Entity*> WorldState::add_player(const std::string& name, Bytes payload, bool connected) {
   if (auto room = room_for_player(); !room) return room.error();
   const Column& column = *players().archetype().find("$name");
-  // A token with no name lends the player's id, which may be longer than a name.
   const std::string shown = connected ? name.substr(0, valid_utf8_prefix(name.substr(0, kMaxPlayerNameBytes))) : name;
   if (FieldWords words; column.codec.assign(shown, words.data()) == Fit::rejected)
     return reject(column.key, rejection(column, shown));
@@ -99,8 +98,9 @@ Result<Entity*> WorldState::add_player(const std::string& name, Bytes payload, b
   entity.player = std::make_unique<PlayerState>(PlayerState{
       .viewpoint = lerp(bounds.min, bounds.max, 0.5F), .connected = connected, .payload = std::move(payload)});
   for (std::size_t kind = 0; kind < catalog_->input_count(); ++kind) {
-    entity.player->inputs.emplace_back(catalog_->input(kind).initial.size(), to_ticks(InputQueue::kMostSeconds),
-                                       to_ticks(kInputWindowSeconds));
+    const Archetype* sent = catalog_->sent_as(kind);
+    entity.player->inputs.emplace_back((sent != nullptr ? *sent : catalog_->input(kind)).initial.size(),
+                                       to_ticks(InputQueue::kMostSeconds), to_ticks(kInputWindowSeconds));
   }
   set_name(entity, shown);
   notices_.push_back({News::joined, &entity});

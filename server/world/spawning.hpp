@@ -7,9 +7,11 @@
 
 namespace tidepool::detail {
 
-/// Counts a refusal if it has none. A full pool is an ordinary thing in a fight, and its error would allocate.
-inline bool claim_room(ActorPool& pool) {
-  const bool room = !pool.full() || pool.world().catalog().desc(pool.archetype()).when_full == WhenFull::recycle;
+/// Whether the pool can activate one actor after `waiting` others. Counts a refusal if not. A full pool is an ordinary
+/// thing in a fight, and its error would allocate.
+inline bool claim_room(ActorPool& pool, std::uint32_t waiting = 0) {
+  const PoolDesc& desc = pool.world().catalog().desc(pool.archetype());
+  const bool room = pool.stats().active + waiting < desc.max_slots() || desc.when_full == WhenFull::recycle;
   if (!room) pool.count_refusal();
   return room;
 }

@@ -1,13 +1,8 @@
 // The order of a tick, from its inputs to its last notification.
-#include "server/world/placement.hpp"
 #include "server/world/world_state.hpp"
 #include "tidepool/rules.hpp"
 
 namespace tidepool::detail {
-
-void WorldState::keep_moving(Entity& entity) {
-  if (!std::exchange(entity.in_movers, true)) movers_.push_back({{&entity, entity.id}});
-}
 
 void WorldState::notify() {
   while (!notices_.empty()) {
@@ -38,44 +33,27 @@ void WorldState::stop_posting() {
   run_posted();
 }
 
-void WorldState::move_movers() {
-  const float dt = front_.dt();
-  auto kept = movers_.begin();
-  for (Mover mover : movers_) {
-    Entity& entity = *mover.entity;
-    if (entity.id != mover.id) continue;
-    entity.in_movers = entity.active && entity.velocity != Vec3{};
-    if (!entity.in_movers) continue;
-    if (entity.born < tick_ && (!entity.driven || entity.parent != nullptr)) {
-      System* steerer = entity.pushed ? entity.pool->hooks().steerer : nullptr;
-      if (steerer == nullptr || !steerer->move_pushed(entity)) drift(entity, dt, mover.remainder);
-    }
-    *kept++ = mover;
-  }
-  movers_.erase(kept, movers_.end());
-}
-
-void WorldState::run_stage(void (System::*stage)()) {
-  for (System* system : systems_) {
-    call_game([&] { (system->*stage)(); });
-    notify();
-  }
+void WorldState::run_stage(SystemList::Stage stage) {
+  systems_.run(stage, [this] { notify(); });
 }
 
 void WorldState::run_tick() {
+  const ScopedValue busy(running_systems_, true);
   if (match_due_) start_match();
   if (catalog_->input_count() > 0) {
     for (const Player player : front_.players()) {
       for (InputQueue& queue : find_player(player.id())->player->inputs) queue.take(tick_);
     }
   }
-  move_movers();
+  movers_.move(tick_, front_.dt());
   run_posted();
   notify();
-  run_stage(&System::before_rules);
+  run_stage(&WorldSystem::before_steps);
+  run_stage(&WorldSystem::run_steps);
+  run_stage(&WorldSystem::before_rules);
   call_game([this] { rules_.on_tick(front_); });
   notify();
-  run_stage(&System::after_rules);
+  run_stage(&WorldSystem::after_rules);
   timers_.collect(tick_);
   while (auto fired = timers_.next()) {
     if (fired->callback) {
@@ -85,23 +63,14 @@ void WorldState::run_tick() {
     }
     notify();
   }
-  run_stage(&System::after_timers);
-  run_stage(&System::last_call);
+  run_stage(&WorldSystem::after_timers);
+  run_stage(&WorldSystem::last_call);
   if (match_asked_) end_match();
 }
 
 void WorldState::finish_tick() {
   event_queue_.clear_letters();
-  // Backwards, since the last ones are still in the cache.
-  for (std::size_t i = changed_.size(); i-- > 0;) {
-    if (i >= kChangesAhead) prefetch(changed_[i - kChangesAhead]);
-    changed_[i]->dirty = 0;
-    if (!changed_[i]->active) changed_[i] = nullptr;
-  }
-  // Those that have ended would put the next tick's guesses out of step.
-  std::erase(changed_, nullptr);
-  changed_before_.swap(changed_);
-  changed_.clear();
+  changes_.clear();
   for (const auto& pool : pools_) pool->finish_tick(tick_, discarded_);
   ++tick_;
   discarded_.clear();

@@ -97,6 +97,11 @@ std::optional<Player> World::find(PlayerId id) const { return view_of<Player>(st
 Range<Player> World::players() const { return state_.players().range<Player>(); }
 std::size_t World::player_count() const { return state_.players().stats().active; }
 
+Result<void> World::add_system(System& system, const SystemOptions& options) {
+  return state_.add_system(system, options);
+}
+std::vector<SystemTime> World::system_times() const { return state_.systems().times(); }
+
 Result<TimerId> World::after(double seconds, std::function<void()> callback) {
   return state_.after(seconds, nullptr, std::move(callback));
 }

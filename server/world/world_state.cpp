@@ -3,12 +3,9 @@
 #include "common/base/reserve.hpp"
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
-#include "common/protocol/control.hpp"
-#include "common/schema/binding.hpp"
 #include "server/world/audience.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/lists.hpp"
-#include "server/world/memory.hpp"
 #include "server/world/placement.hpp"
 #include "server/world/players.hpp"
 #include "tidepool/rules.hpp"
@@ -69,8 +66,7 @@ void WorldState::add_pools() {
   std::size_t lives = 0;
   for (const auto& each : pools_)
     lives = std::min(lives + shape_of(*catalog_, each->archetype()).size, kMostReservedLives);
-  changed_.reserve(lives);
-  changed_before_.reserve(lives);
+  changes_.reserve(lives);
   movers_.reserve(lives);
   discarded_.reserve(lives);
   notices_.reserve(lives);
@@ -89,16 +85,13 @@ SlotPool::Shape WorldState::shape_of(const Catalog& catalog, const Archetype& ar
 
 void WorldState::warm(ActorPool& pool) { pool.reshape(shape_of(*catalog_, pool.archetype()), tick_); }
 
-void WorldState::install(SystemSlot slot, std::unique_ptr<System> system) {
-  slots_[static_cast<std::size_t>(slot)] = std::move(system);
-  systems_.clear();
-  for (const auto& installed : slots_) {
-    if (installed) systems_.push_back(installed.get());
-  }
+Result<void> WorldState::add_system(System& system, const SystemOptions& options) {
+  if (!running_systems_) return systems_.add(front_, system, options);
+  return Error{ErrorCode::refused, "system " + quote(options.name) + " cannot be added in a tick: add it in on_start"};
 }
 
 void WorldState::start() {
-  for (System* system : systems_) system->start();
+  for (WorldSystem* system : systems_.all()) system->start();
   rules_.on_start(front_);
   start_match();
 }
@@ -156,7 +149,7 @@ Result<Entity*> WorldState::activate(ActorPool& pool, const ActivateOptions& opt
   set_owner(entity, owner);
   set_lifespan(entity, options.lifespan.value_or(desc.lifespan));
   notices_.push_back({News::activated, &entity});
-  for (System* system : systems_) system->on_activated(entity);
+  for (WorldSystem* system : systems_.all()) system->on_activated(entity);
   return &entity;
 }
 
@@ -179,7 +172,7 @@ void WorldState::deactivate(Entity& entity, Cause cause) {
   end_items(entity);
   leave_owner(entity);
   end_entity(entity, cause);
-  for (System* system : systems_) system->on_deactivated(entity);
+  for (WorldSystem* system : systems_.all()) system->on_deactivated(entity);
 }
 
 bool WorldState::set_lifespan(Entity& entity, double seconds) {
@@ -204,54 +197,6 @@ Result<TimerId> WorldState::after(double seconds, Entity* entity, std::function<
 
 void WorldState::clear(ActorPool& pool) {
   while (Entity* entity = pool.oldest()) deactivate(*entity, Cause::cleared);
-}
-
-Result<void> WorldState::rebuild_pools(std::span<const PoolDesc> pools) {
-  auto next = with_pools(catalog_->manifest(), pools);
-  if (!next) return next.error();
-  std::vector<std::string> names;
-  for (const PoolDesc& given : pools) names.push_back(given.name);
-  return change_pools(std::move(*next), names);
-}
-
-Result<void> WorldState::check_pools(const Manifest& next, std::size_t spare_bytes) const {
-  if (auto sendable = check_sendable(next); !sendable) return sendable;
-  if (auto allowed = catalog_->check_update(next); !allowed) return allowed;
-  const std::unique_ptr<Catalog> catalog = *Catalog::create(next);
-  std::size_t bytes = spare_bytes;
-  for (std::size_t number = 0; number < catalog->pool_count(); ++number) {
-    const Archetype& pool = catalog->pool(number);
-    bytes += ActorPool::bytes_to_warm(pool, shape_of(*catalog, pool).size,
-                                      number < pools_.size() ? pools_[number]->rows() : 0);
-  }
-  for (const System* system : systems_) bytes += system->bytes_to_warm(next);
-  // The sum is rough.
-  bytes += bytes / 4;
-  if (bytes == 0 || can_allocate(bytes)) return {};
-  const PoolDesc& largest = *std::ranges::max_element(next.pools, {}, &PoolDesc::size);
-  return Error{ErrorCode::limit_reached, "there is not enough memory: the pools need about " +
-                                             std::to_string((bytes >> 20) + 1) + " MiB more; the largest is " +
-                                             quote(largest.name) + ", with size " + number(largest.size)};
-}
-
-Result<void> WorldState::change_pools(Manifest next, std::span<const std::string> cleared, std::size_t spare_bytes) {
-  if (auto possible = check_pools(next, spare_bytes); !possible) return possible;
-  std::vector<ActorPool*> changed;
-  for (const PoolDesc& desc : next.pools) {
-    ActorPool* pool = find_pool(PoolId(desc.name));
-    const bool clears = pool != nullptr && std::ranges::count(cleared, desc.name) > 0;
-    // Lives end under the options that they had: what stays behind is left where the old socket was.
-    if (clears) clear(*pool);
-    if (clears || (pool != nullptr && catalog_->desc(pool->archetype()) != desc)) changed.push_back(pool);
-  }
-  if (auto updated = catalog_->update(std::move(next)); !updated) fail(updated.error().message);
-  add_pools();
-  for (ActorPool* rebuilt : changed) {
-    warm(*rebuilt);
-    for (const Archetype* list : rebuilt->archetype().lists) warm(pool(*list));
-  }
-  for (System* system : systems_) system->on_pools_rebuilt();
-  return {};
 }
 
 }  // namespace tidepool::detail

@@ -5,9 +5,11 @@
 
 #include "common/base/listeners.hpp"
 #include "server/world/actor_pool.hpp"
+#include "server/world/change_list.hpp"
 #include "server/world/event_queue.hpp"
 #include "server/world/lasting_world.hpp"
-#include "server/world/system.hpp"
+#include "server/world/movers.hpp"
+#include "server/world/system_list.hpp"
 #include "server/world/timers.hpp"
 #include "tidepool/settings.hpp"
 
@@ -56,13 +58,12 @@ class WorldState {
   /// The same for what is not a field: `the position` of a pool is `given`, expected `expected`.
   Error reject(const Archetype& of, std::string_view what, const std::string& given, const std::string& expected);
 
-  void install(SystemSlot slot, std::unique_ptr<System> system);
-  /// `T` must be what was installed there.
+  [[nodiscard]] SystemList& systems() { return systems_; }
   template <class T>
-  [[nodiscard]] T& system(SystemSlot slot) const {
-    return static_cast<T&>(*slots_[static_cast<std::size_t>(slot)]);
+  [[nodiscard]] T& system() const {
+    return systems_.get<T>();
   }
-  [[nodiscard]] std::span<System* const> systems() const { return systems_; }
+  Result<void> add_system(System& system, const SystemOptions& options);
   /// Starts the systems and the rules.
   void start();
 
@@ -101,17 +102,8 @@ class WorldState {
   /// The rules hear of it with the next notifications, and then the player is gone.
   void remove_player(Entity& player, Disconnect why);
 
-  void mark(Entity& entity, DirtyFlags what) {
-    if (entity.dirty == 0) {
-      // Games change much the same lives in much the same order in every tick, so the next ones can be fetched early.
-      if (const std::size_t soon = changed_.size() + kChangesAhead; soon < changed_before_.size())
-        prefetch(changed_before_[soon]);
-      changed_.push_back(&entity);
-    }
-    entity.dirty |= what;
-  }
-  /// Has the world move it by its velocity, for as long as it has one.
-  void keep_moving(Entity& entity);
+  void mark(Entity& entity, DirtyFlags what) { changes_.mark(entity, what); }
+  [[nodiscard]] Movers& movers() { return movers_; }
   /// The `watched` lives whose own transform, parent or socket has changed, for the one watcher to take.
   [[nodiscard]] std::vector<Held>& displaced() { return displaced_; }
   void displace(Entity& entity) {
@@ -132,21 +124,16 @@ class WorldState {
   /// Everything in a tick between receiving and replicating.
   void run_tick();
   /// The lives that changed in this tick, each once. Those that ended can be read until `finish_tick`.
-  [[nodiscard]] std::span<Entity* const> changed() const { return changed_; }
+  [[nodiscard]] std::span<Entity* const> changed() const { return changes_.entities(); }
   /// The players that have left, for whoever holds their connections to take.
   [[nodiscard]] std::vector<Departure>& departures() { return departures_; }
   void finish_tick();
 
  private:
-  static constexpr std::size_t kChangesAhead = 24;
-
   enum class News : std::uint8_t { activated, deactivated, joined, entered, leaving, event };
   struct Notice {
     News news = News::activated;
     Entity* entity = nullptr;
-  };
-  struct Mover : Held {
-    Vec3 remainder{};  ///< What rounding has left out of its position.
   };
 
   [[nodiscard]] Entity* find_entity(ActorId id, Role role) const {
@@ -156,14 +143,13 @@ class WorldState {
   [[nodiscard]] SlotPool::Shape shape_of(const Catalog& catalog, const Archetype& archetype) const;
   void add_pools();
   void warm(ActorPool& pool);
-  void run_stage(void (System::*stage)());
+  void run_stage(SystemList::Stage stage);
   void finish_leaving(Entity& player);
   void finish_entering(Entity& player);
   void start_match();
   void end_match();
   void clear_results();
   void run_posted();
-  void move_movers();
 
   std::unique_ptr<Catalog> catalog_;
   ServerSettings settings_;
@@ -175,8 +161,8 @@ class WorldState {
   std::function<void(std::string_view)> log_;
   std::unordered_set<std::uint64_t> logged_rejections_;
   std::vector<std::unique_ptr<ActorPool>> pools_;
-  std::vector<Entity*> changed_, changed_before_;
-  std::vector<Mover> movers_;
+  ChangeList changes_;
+  Movers movers_;
   std::vector<Held> displaced_;
   Ring<Notice> notices_;
   std::vector<Departure> departures_;
@@ -190,8 +176,8 @@ class WorldState {
   bool match_due_ = false;  ///< One has ended, and the next has not started.
   std::vector<LocalData> discarded_;
   EventQueue event_queue_;
-  std::vector<System*> systems_;
-  std::array<std::unique_ptr<System>, static_cast<std::size_t>(SystemSlot::count)> slots_;
+  SystemList systems_;
+  bool running_systems_ = false;
 };
 
 /// What is behind the public fronts.

@@ -107,6 +107,32 @@ void dash_in_c(void* /*user*/, tp_step* step) {
   EXPECT_OK(tp_step_teleport(step, &aside));
 }
 
+void sonar_in_c(void* /*user*/, tp_step* step) {
+  tp_value dash{}, range{};
+  std::uint32_t* counters = nullptr;
+  EXPECT_OK(tp_step_input(step, "dash", &dash));
+  EXPECT_OK(tp_step_counters(step, &counters));
+  if (dash.integer == 0 || counters[0] != 0) return;
+  std::int64_t tick = 0;
+  float drawn = 0;
+  EXPECT_OK(tp_step_tick(step, &tick));
+  EXPECT_OK(tp_step_random(step, 0, 1e6F, &drawn));
+  EXPECT_GT(tick, 0);
+  counters[0] = 1;
+  counters[1] = static_cast<std::uint32_t>(tick) + static_cast<std::uint32_t>(drawn);
+  tp_transform from{};
+  auto hit = sized<tp_ray_hit>();
+  EXPECT_OK(tp_step_socket(step, "", &from));
+  EXPECT_OK(tp_step_world_get(step, "range", &range));
+  const tp_vec3 to{from.position.x, from.position.y, range.real * tp_exact_cos(0)};
+  EXPECT_OK(tp_step_ray(step, &from.position, &to, &hit));
+  tp_member distance = member_of("distance", TP_REAL, 0);
+  distance.value.real = hit.distance;
+  EXPECT_OK(tp_step_raise(step, "ping", &distance, 1));
+  EXPECT_EQ(tp_step_raise(step, "pong", nullptr, 0), TP_INVALID_ARGUMENT);
+  EXPECT_EQ(hit.distance, 1000);
+}
+
 TEST(CPlay, AMovementFunctionInCPredictsJustWhatTheServerDoes) {
   const Child server = start_server({}, TIDEPOOL_DASH_SERVER);
   auto options = sized<tp_client_options>();
@@ -114,7 +140,12 @@ TEST(CPlay, AMovementFunctionInCPredictsJustWhatTheServerDoes) {
   EXPECT_OK(tp_schema_field(options.schema, "Runner", "stamina", TP_TYPE_INT, 1));
   EXPECT_OK(tp_schema_pool(options.schema, "Dust", 1));
   EXPECT_OK(tp_schema_movement(options.schema, "move", dash_in_c, nullptr));
+  EXPECT_OK(tp_schema_step(options.schema, "sonar", sonar_in_c, nullptr));
   CClient client(server.address(), options);
+  int pings = 0;
+  client.hear = [&](const tp_event& event, std::size_t /*index*/) {
+    pings += event.kind == TP_EVENT_GAME_EVENT ? 1 : 0;
+  };
   EXPECT_OK(tp_schema_field(options.schema, "$world", "weather", TP_TYPE_ENUM, 0));
   CClient stranger(server.address(), options);
   EXPECT_OK(tp_schema_destroy(options.schema));
@@ -139,6 +170,7 @@ TEST(CPlay, AMovementFunctionInCPredictsJustWhatTheServerDoes) {
   auto pawn = sized<tp_predicted_pawn>();
   EXPECT_OK(tp_predicted_pawn_get(client.handle, &pawn));
   EXPECT_EQ(pawn.position.y, 6);
+  EXPECT_EQ(pings, 1);
   for (const tp_id dust : client.ids("Dust")) EXPECT_NE(client.actor(dust).prediction, 0U);
 }
 
@@ -147,11 +179,12 @@ TEST(CPlay, JoinsWithATokenOfItsOwnMakingAndReplaysWhatItRecorded) {
   std::array<char, TP_SECRET_CAPACITY> key{}, token{};
   EXPECT_EQ(tp_key_generate(key.data(), 10), TP_LIMIT_REACHED);
   EXPECT_OK(tp_key_generate(key.data(), key.size()));
+  const Child server = start_server({"--key-file", folder.write("key", key.data())});
+  ASSERT_TRUE(server.says("listening on"));
   auto claims = sized<tp_claims>();
   claims.player = "id-7";
   EXPECT_OK(tp_token_issue(key.data(), &claims, token.data(), token.size()));
   EXPECT_OK(tp_token_check(token.data()));
-  const Child server = start_server({"--key-file", folder.write("key", key.data())});
 
   const std::string file = folder.path() / "c.tprec";
   const auto journal = [](CClient& client, Words& lines) {

@@ -1,6 +1,8 @@
 // Around each fragment that the docs print, what it takes for granted. They are compiled, and never run.
 // NOLINTBEGIN(bugprone-suspicious-include)
 
+#include <set>
+
 #include "tests/docs/game.hpp"
 #include "tidepool/ai.hpp"
 #include "tidepool/combat.hpp"
@@ -15,6 +17,13 @@ using namespace std::chrono_literals;
 
 struct ArmouredGame : Game {
   tp::Field<bool> armoured = schema.field<bool>(pawn, "armoured");
+};
+
+struct Trigger {
+  bool held = false;
+};
+struct Shot {
+  tp::ActorId victim{};
 };
 
 /// Stands for any function of the reader's own.
@@ -84,6 +93,12 @@ struct Reader {
   void security_1() {
 #include "security-1.inc"
   }
+  void steps_2(const tp::Input<Trigger>& fire, const tp::ServerEvent<Shot>& shot) {
+#include "steps-2.inc"
+  }
+  static void steps_3(tp::World& world, const tp::ServerEvent<Shot>& shot, tp::Subscription& shots) {
+#include "steps-3.inc"
+  }
   static void transport_1() {
 #include "transport-1.inc"
   }
@@ -101,6 +116,7 @@ struct MyRules : tp::Rules {
 
 #include "ai-2.inc"
 #include "programs-1.inc"
+#include "server-api-3.inc"
 
 }  // namespace frames
 // NOLINTEND(bugprone-suspicious-include)

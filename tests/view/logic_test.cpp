@@ -1,6 +1,7 @@
 // The camera, the bindings of inputs and the level's map.
 #include <gmock/gmock.h>
 
+#include "tidepool/controls.hpp"
 #include "tools/view/bindings.hpp"
 #include "tools/view/camera.hpp"
 #include "tools/view/level_map.hpp"
@@ -73,8 +74,8 @@ TEST(ViewBindings, TheStockRulesNameMembersBeforeAnyGuess) {
                                        {"east", FieldType::real},
                                        {"fire", FieldType::boolean},
                                        {"zap", FieldType::boolean}});
-  manifest.controls.movement = MovementRule{.input = "pad", .x = "east", .y = "north", .aim = ""};
-  manifest.controls.shooting = ShootingRule{.input = "pad", .fire = "zap"};
+  manifest.steps = {step_of(MovementRule{.input = "pad", .x = "east", .y = "north", .aim = ""}),
+                    step_of(ShootingRule{.input = "pad", .fire = "zap"})};
   EXPECT_THAT(sent_for(manifest), ElementsAre(Value(0.0F), Value(-0.8F), Value(0.6F), Value(false), Value(true)));
 }
 

@@ -94,10 +94,10 @@ Intent Tactics::decide(const Client& client, const ActorView& pawn) {
     const Vec3 ahead = normalized(enemy.way);
     const Vec3 aside = Vec3{-ahead.y, ahead.x, 0} * circling_;
     intent.walk = normalized(ahead * ((enemy.distance - kFightingDistance) / 3) + aside);
+    const std::vector<ProjectileDesc>& shots = client.manifest()->projectiles;
+    const float shot_speed = shots.empty() ? ProjectileConfig().speed : shots.front().speed;
     intent.aim =
-        heading_of(enemy.way + enemy.actor->velocity() *
-                                   (enemy.distance / std::max(client.manifest()->controls.projectile.speed, 1.0F))) +
-        aim_error_;
+        heading_of(enemy.way + enemy.actor->velocity() * (enemy.distance / std::max(shot_speed, 1.0F))) + aim_error_;
     intent.fire = enemy.distance < kFiringDistance;
   }
   if (const Nearest pickup = nearest_pickup(client, {here, walls_.get()}); pickup.distance < kPickupDistance) {

@@ -1,11 +1,17 @@
 #include "tools/view/bindings.hpp"
 
+#include "tidepool/controls.hpp"
+
 #include <algorithm>
 
 #include "tools/view/camera.hpp"
 
 namespace tidepool::view {
 namespace {
+
+bool feeds_a_step(const Manifest& manifest, const InputBinding& binding) {
+  return std::ranges::count(manifest.steps, binding.input.name, &StepDesc::input) > 0;
+}
 
 /// Assigns each role to at most one member, across all inputs.
 class RoleDealer {
@@ -14,9 +20,8 @@ class RoleDealer {
     for (const InputDesc& input : manifest.inputs) {
       bindings.push_back({input, std::vector(input.members.size(), Role::none)});
     }
-    // The one that steps the pawn has first pick.
-    std::ranges::stable_partition(bindings,
-                                  [&](const auto& each) { return each.input.name == manifest.controls.input; });
+    // Those that step the pawn have first pick.
+    std::ranges::stable_partition(bindings, [&](const auto& each) { return feeds_a_step(manifest, each); });
   }
 
   void by_rule(Role role, const std::string& input, const std::string& name) {
@@ -125,13 +130,13 @@ std::vector<Value> InputBinding::values(const PlayerIntent& intent) const {
 
 std::vector<InputBinding> bind_inputs(const Manifest& manifest) {
   RoleDealer dealer(manifest);
-  if (const auto& rule = manifest.controls.movement) {
+  if (const auto rule = movement_rule(manifest)) {
     dealer.by_rule(Role::walk_x, rule->input, rule->x);
     dealer.by_rule(Role::walk_y, rule->input, rule->y);
     dealer.by_rule(Role::aim, rule->input, rule->aim);
     dealer.by_rule(Role::jump, rule->input, rule->jump);
   }
-  if (const auto& rule = manifest.controls.shooting) dealer.by_rule(Role::fire, rule->input, rule->fire);
+  if (const auto rule = shooting_rule(manifest)) dealer.by_rule(Role::fire, rule->input, rule->fire);
 
   for (const FieldType type : {FieldType::real, FieldType::integer}) {
     dealer.by_name(Role::walk_x, type, {"x", "move_x", "dx", "right", "strafe"});
@@ -154,7 +159,7 @@ std::vector<InputBinding> bind_inputs(const Manifest& manifest) {
   dealer.deal_spare_keys();
 
   std::erase_if(dealer.bindings, [&](const InputBinding& binding) {
-    return binding.input.name != manifest.controls.input &&
+    return !feeds_a_step(manifest, binding) &&
            std::ranges::all_of(binding.roles, [](Role role) { return role == Role::none; });
   });
   return std::move(dealer.bindings);

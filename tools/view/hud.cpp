@@ -1,5 +1,7 @@
 #include "tools/view/hud.hpp"
 
+#include "tidepool/controls.hpp"
+
 #include <imgui.h>
 
 #include "tools/view/widgets.hpp"
@@ -61,7 +63,7 @@ void show_health_and_ammo(const Session& session, const ActorView& pawn) {
   const PoolDesc* pool = client.manifest()->find_pool(pawn.pool_name());
   if (pool == nullptr) return;
   const Appearance look = session.sprites().look_of(pawn.pool());
-  const auto& shooting = client.manifest()->controls.shooting;
+  const auto shooting = shooting_rule(*client.manifest());
   const auto ammo = std::ranges::find(pool->fields, shooting ? shooting->ammo : "ammo", &FieldDesc::name);
   const bool has_ammo = ammo != pool->fields.end() && ammo->type == FieldType::integer;
   if (look.health.empty() && !has_ammo) return;

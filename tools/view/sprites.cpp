@@ -10,13 +10,13 @@ namespace {
 constexpr double kLongestBurst = 3;  ///< Seconds. An effect that lasts longer is an aura.
 constexpr float kSlowestShot = 8;    ///< Metres a second.
 
-/// The manifest names only the projectile that the pawn fires, so others are known by a lifespan and no shape.
+/// The manifest names only the projectiles that pawns fire, so others are known by a lifespan and no shape.
 Form form_of(const Manifest& manifest, const PoolDesc& pool) {
   if (pool.kind == PoolKind::ai) return Form::ai;
   if (pool.kind == PoolKind::effect)
     return pool.lifespan > 0 && pool.lifespan <= kLongestBurst ? Form::burst : Form::aura;
   const bool fleeting = pool.lifespan > 0 && pool.shape.radius == 0;
-  return fleeting || pool.name == manifest.controls.projectile.pool ? Form::shot : Form::thing;
+  return fleeting || apps::projectile_of(manifest, pool.name) != nullptr ? Form::shot : Form::thing;
 }
 
 /// `number` counts the pools of that form.
@@ -31,9 +31,9 @@ Appearance pool_look(const Manifest& manifest, const PoolDesc& pool, Form form, 
     look.colour = kFireColours[pool.lifespan < 0.25 ? 0 : 1 + static_cast<std::size_t>(pool.lifespan > 0.6)];
     look.radius = 0.4F + 1.7F * static_cast<float>(pool.lifespan);
   } else if (form == Form::shot) {
-    const bool players = pool.name == manifest.controls.projectile.pool;
-    look.colour = players ? kFireColours[0] : kAiColours[number % kAiColours.size()];
-    look.radius = std::max(players ? manifest.controls.projectile.radius : 0, 0.12F);
+    const ProjectileDesc* players = apps::projectile_of(manifest, pool.name);
+    look.colour = players != nullptr ? kFireColours[0] : kAiColours[number % kAiColours.size()];
+    look.radius = std::max(players != nullptr ? players->radius : 0, 0.12F);
   }
   const auto health = std::ranges::find(pool.fields, apps::health_field(manifest), &FieldDesc::name);
   if (health != pool.fields.end() && health->type == FieldType::integer) {

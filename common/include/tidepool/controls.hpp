@@ -1,10 +1,11 @@
-// What an input does to a player's pawn. Clients get it with the manifest, so that they can predict their own.
+// The settings of the stock rules that clients predict: movement, shooting and projectiles.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "tidepool/manifest.hpp"
 #include "tidepool/movement.hpp"
 
 namespace tidepool {
@@ -57,20 +58,11 @@ struct ShootingRule {
   bool operator==(const ShootingRule&) const = default;
 };
 
-/// The server fills it in, from the stock rules and from `Schema::movement`.
-struct ControlsDesc {
-  static constexpr std::size_t kMaxFields = 16;
-  static constexpr std::size_t kMaxPools = 32;
-
-  std::string input{};                ///< The one that steps the pawn. Empty if there is none.
-  bool custom = false;                ///< The game has a movement function, which a client needs too.
-  std::vector<std::string> fields{};  ///< Those of the pawn that a step may write.
-  std::vector<std::string> pools{};   ///< Those that a step may activate.
-  std::optional<MovementRule> movement{};
-  std::optional<ShootingRule> shooting{};  ///< Unset if it has an input of its own, which is not predicted.
-  ProjectileConfig projectile{};           ///< What `shooting` fires.
-  std::string health{};  ///< It flies through an actor whose field of this name is zero. May be empty.
-  bool operator==(const ControlsDesc&) const = default;
-};
+/// Each rule is a predicted step, whose settings travel in the manifest.
+StepDesc step_of(const MovementRule& rule);
+StepDesc step_of(const ShootingRule& rule);
+/// Each is empty if the game does not use that rule.
+std::optional<MovementRule> movement_rule(const Manifest& manifest);
+std::optional<ShootingRule> shooting_rule(const Manifest& manifest);
 
 }  // namespace tidepool

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "tidepool/controls.hpp"
 #include "tidepool/math.hpp"
 #include "tidepool/result.hpp"
+#include "tidepool/step_desc.hpp"
 #include "tidepool/value.hpp"
 
 namespace tidepool {
@@ -229,7 +229,10 @@ struct Manifest {
   std::vector<EventDesc> events{};
   std::vector<PartClass> part_classes{};
   BodyRules body{};
-  ControlsDesc controls{};
+  std::vector<StepDesc> steps{};  ///< In the order in which they run.
+  std::vector<ProjectileDesc> projectiles{};
+  /// An actor whose int field of this name is zero is dead, and a step's rays and projectiles pass it. May be empty.
+  std::string alive_field{};
 
   /// Null if there is none. Of several pools with one asset, the first.
   [[nodiscard]] const PoolDesc* find_pool(std::string_view name) const;

@@ -9,6 +9,14 @@ namespace tidepool {
 inline constexpr float kPi = 3.14159265358979F;
 constexpr float degrees(float angle) { return angle * (kPi / 180); }
 
+/// These give the same bits on every platform, which the C library's do not, so a predicted step may use them. So may
+/// it use `std::sqrt`, `floor` and `fmod`, and everything else in this header. They are accurate to a float's last bit.
+namespace exact {
+float sin(float angle);
+float cos(float angle);
+float atan2(float y, float x);
+}  // namespace exact
+
 /// The value of an angle field. It wraps, and reads back from -pi to pi.
 struct Angle {
   float radians = 0;
@@ -52,7 +60,7 @@ struct Quat {
   bool operator==(const Quat&) const = default;
 
   /// A turn about Z, anticlockwise seen from above.
-  static Quat from_yaw(float yaw) { return {0, 0, std::sin(yaw / 2), std::cos(yaw / 2)}; }
+  static Quat from_yaw(float yaw) { return {0, 0, exact::sin(yaw / 2), exact::cos(yaw / 2)}; }
   /// Roll about X, then pitch about Y, then yaw about Z.
   static Quat from_euler(float yaw, float pitch, float roll);
   static Quat from_axis_angle(Vec3 axis, float angle);

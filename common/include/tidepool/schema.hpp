@@ -14,6 +14,8 @@ namespace tidepool {
 
 namespace detail {
 
+inline constexpr const char* kMovementStep = "movement";
+
 struct Declarations {
   struct Pool {
     PoolDesc desc{};
@@ -43,10 +45,11 @@ struct Declarations {
     std::optional<EventOptions> options{};
     std::string origin{};
   };
-  struct Movement {
+  struct Step {
+    std::string name{};
     PoolId input{};
-    MovementOptions options{};
-    StepFunction step{};
+    std::optional<StepOptions> options{};
+    StepFunction function{};
     std::string origin{};
   };
   std::vector<Pool> pools{};
@@ -55,7 +58,7 @@ struct Declarations {
   std::vector<List> lists{};
   std::vector<Event> events{};
   std::vector<std::string> tags{};
-  std::vector<Movement> movements{};  ///< More than one is an error.
+  std::vector<Step> steps{};
 };
 
 std::string origin_of(const std::source_location& where);
@@ -156,20 +159,32 @@ class Schema {
     return add_event<S, Sender::client>(name, std::move(members), options, where);
   }
 
-  /// Declares what each input of `kind` does to its player's pawn, in place of the stock movement rule. `step` takes
+  /// Adds a predicted step: what an input of `kind` does to its player's pawn in each tick. Steps run in the order in
+  /// which the server declares them, after the stock movement and before the stock shooting. `function` takes
   /// `(PawnStep&, const S&)`. It is copied with the schema, so let it capture handles by value.
-  template <class S, class Step>
-  void movement(const Input<S>& kind, MovementOptions options, Step step, Where where = Where::current()) {
-    declared_.movements.push_back(
-        {PoolId(kind.key()), std::move(options),
-         [kind, step = std::move(step)](PawnStep& pawn, const Message& input) { step(pawn, input.get(kind)); },
-         detail::origin_of(where)});
+  template <class S, class Function>
+  void step(std::string name, const Input<S>& kind, StepOptions options, Function function,
+            Where where = Where::current()) {
+    declared_.steps.push_back({std::move(name), PoolId(kind.key()), std::move(options),
+                               [kind, function = std::move(function)](PawnStep& pawn, const Message& input) {
+                                 function(pawn, input.get(kind));
+                               },
+                               detail::origin_of(where)});
+  }
+  /// On a client: gives the function for the server's step of that name, whatever its input and options.
+  void step(std::string name, StepFunction function, Where where = Where::current()) {
+    declared_.steps.push_back({std::move(name), {}, {}, std::move(function), detail::origin_of(where)});
   }
 
+  /// Adds the step named `movement`, which takes the place of the stock movement rule.
+  template <class S, class Function>
+  void movement(const Input<S>& kind, StepOptions options, Function function, Where where = Where::current()) {
+    step(detail::kMovementStep, kind, std::move(options), std::move(function), where);
+  }
   /// The same for an input that is known only by its name, which the step reads as a `Message`.
-  void movement(std::string_view input, MovementOptions options, StepFunction step, Where where = Where::current()) {
-    declared_.movements.push_back(
-        {detail::input_pool(input), std::move(options), std::move(step), detail::origin_of(where)});
+  void movement(std::string_view input, StepOptions options, StepFunction function, Where where = Where::current()) {
+    declared_.steps.push_back({detail::kMovementStep, detail::input_pool(input), std::move(options),
+                               std::move(function), detail::origin_of(where)});
   }
 
   /// Declares a tag, unless the game file does. On a client, the server must have it.

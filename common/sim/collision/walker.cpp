@@ -19,14 +19,6 @@ constexpr float kLeastOverhead = 0.7F;
 /// A rise or fall of this many times the slack is long enough to show whether the capsule is wedged.
 constexpr float kWedgeProbe = 8;
 
-/// By its series, since `std::cos` differs in the last bit from one library to the next.
-float portable_cos(float angle) {
-  const double square = double{angle} * angle;
-  double sum = 1;
-  for (int power = 14; power > 0; power -= 2) sum = 1 - sum * square / (power * (power - 1));
-  return static_cast<float>(sum);
-}
-
 }  // namespace
 
 std::optional<LevelHit> leave_bounds(Vec3 from, Vec3 to, const Bounds& bounds) {
@@ -49,7 +41,7 @@ Walker::Walker(const MoveSettings& settings, const LevelGeometry& geometry, Vec3
     : settings_(settings),
       geometry_(geometry),
       half_height_(std::max(settings.height / 2, settings.radius)),
-      least_upness_(portable_cos(std::min(settings.max_slope, MoveSettings::kMaxSlope)) - 1e-5F),
+      least_upness_(exact::cos(std::min(settings.max_slope, MoveSettings::kMaxSlope)) - 1e-5F),
       clearance_(clearance_at(place)),
       slack_(4 * clearance_ / least_upness_) {}
 

@@ -52,6 +52,8 @@ void add_tick_metrics(Exposition& out, const Snapshot& now, Time silence) {
     out.add_histogram("tick_phase_seconds", "Time that one phase of a tick took.", now.meter.phases()[phase],
                       {{"phase", TickMeter::kPhases[phase]}});
   }
+  for (const auto& [system, total] : now.systems)
+    out.add("system_seconds_total", "Time that a system has taken.", to_seconds(total), {{"system", system}});
   out.add("tick_rate_hertz", "Ticks a second that the game asks for.", now.tick_rate);
   out.add("last_tick_age_seconds", "Time since the last tick. If it grows, the other figures are old.",
           to_seconds(silence));

@@ -20,6 +20,7 @@ Snapshot take_snapshot(const Running& running, bool with_clients) {
                     .world = world.stats(),
                     .draining = server.draining(),
                     .recording = running.records,
+                    .systems = world.system_times(),
                     .traffic = server.traffic()};
   if (const Error* error = server.recording_error()) snapshot.recording_error = *error;
   for (const PoolDesc& pool : world.manifest().pools) {

@@ -32,6 +32,7 @@ struct Snapshot {
   bool draining = false;
   bool recording = false;
   std::optional<Error> recording_error{};
+  std::vector<SystemTime> systems{};
   std::vector<PoolSnapshot> pools{};
   std::vector<PoolTraffic> traffic{};
   std::vector<ClientSnapshot> clients{};  ///< Only if they were asked for.

@@ -4,6 +4,7 @@
 #include "tidepool/random.hpp"
 #include "tidepool/ranges.hpp"
 #include "tidepool/subscription.hpp"
+#include "tidepool/system.hpp"
 
 namespace tidepool {
 
@@ -143,12 +144,23 @@ class World {
   /// `callback` takes `(Player, const S&)`, before the rules' `on_tick`. Every member is within its declared range.
   template <class S, class Callback>
   Subscription on_event(const ClientEvent<S>& kind, Callback callback) {
-    return listen(kind.key(), [kind, callback = std::move(callback)](Player player, const Message& message) mutable {
-      callback(player, message.get(kind));
-    });
+    return listen(kind, std::move(callback));
   }
 
-  /// The gameplay systems. Each lasts as long as the world. `rules.hpp` includes their headers, which are named as
+  /// The same for an event that a pawn's predicted step has raised, with that pawn's player.
+  template <class S, class Callback>
+  Subscription on_raise(const ServerEvent<S>& kind, Callback callback) {
+    return listen(kind, std::move(callback));
+  }
+
+  /// Adds a system, from `Rules::on_start` or between ticks. It must last as long as the world ticks. Fails with
+  /// `refused` at any other time, or with `invalid_argument` for a name that is empty or taken, or an `after` that
+  /// names no system or one of a later phase.
+  Result<void> add_system(System& system, const SystemOptions& options);
+  /// The time that each system has taken, in the order in which they run. The stock ones are among them.
+  [[nodiscard]] std::vector<SystemTime> system_times() const;
+
+  /// The stock systems. Each lasts as long as the world. `rules.hpp` includes their headers, which are named as
   /// here.
   [[nodiscard]] Levels& levels();
   [[nodiscard]] Effects& effects();
@@ -174,6 +186,12 @@ class World {
   [[nodiscard]] detail::Entity& own_entity();
   [[nodiscard]] ActorId own_id();
   Result<void> send_event(std::uint64_t kind, const detail::MemberValues& values);
+  template <class S, Sender From, class Callback>
+  Subscription listen(const GameEvent<S, From>& kind, Callback callback) {
+    return listen(kind.key(), [kind, callback = std::move(callback)](Player player, const Message& message) mutable {
+      callback(player, message.get(kind));
+    });
+  }
   Subscription listen(std::uint64_t kind, std::function<void(Player, const Message&)> callback);
 
   friend detail::Internals;

@@ -188,10 +188,10 @@ TEST_F(MovementFunction, WhatItMayNotDoFailsOnBothSidesAndIsLoggedOnce) {
   hold(seat, 2, {.x = 1});
   hold(seat, 1, {});
   EXPECT_THAT(lines,
-              ::testing::ElementsAre(HasSubstr(R"(field "paint" of pool "Pawn": list it in MovementOptions::fields)"),
+              ::testing::ElementsAre(HasSubstr(R"(field "paint" of pool "Pawn": list it in StepOptions::fields)"),
                                      HasSubstr(R"(field "health" of pool "Enemy" is not a field of pool "Pawn")"),
                                      HasSubstr(R"(field "fuel" of pool "Pawn" is -50)"),
-                                     HasSubstr(R"(pool "Mine": list it in MovementOptions::activates)"),
+                                     HasSubstr(R"(pool "Mine": list it in StepOptions::activates)"),
                                      HasSubstr(R"(teleported pool "Pawn" to [1500, 0, 0])"), HasSubstr("not finite")));
   EXPECT_EQ(world().stats().rejected_writes, 6 * world().stats().clamped_writes);
   EXPECT_EQ(seat->predicted_pawn()->get(fuel), 100);

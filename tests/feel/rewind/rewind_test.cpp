@@ -156,13 +156,12 @@ TEST_F(Rewind, AMoveInTheLastCallOfATickBelongsToThatTick) {
   start();
   const Actor target = spawn(kTarget, {});
   step(3);
-  struct Latecomer : detail::System {
+  struct Latecomer : detail::WorldSystem {
     explicit Latecomer(Actor moved) : actor(moved) {}
     void last_call() override { actor.set_position({4, 0, 0}); }
     Actor actor;
   };
-  // In place of the last system, which this game does not use.
-  detail::Internals::state(world()).install(detail::SystemSlot::init_states, std::make_unique<Latecomer>(target));
+  detail::Internals::state(world()).systems().install<Latecomer>("latecomer", Phase::after_timers, target);
   step();
   EXPECT_EQ(seen_x(ago(1)), 4);
   EXPECT_EQ(seen_x(ago(2)), 0);

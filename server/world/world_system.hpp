@@ -1,8 +1,7 @@
-// How a gameplay system takes part in the world, which knows nothing else of it.
+// The hooks through which the world calls its systems. A game's own `System` gets some of them through an adapter.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 namespace tidepool {
 struct Manifest;
@@ -12,12 +11,10 @@ namespace tidepool::detail {
 
 struct Entity;
 
-/// Each hook is called on the systems in this order.
-enum class SystemSlot : std::uint8_t { levels, queries, effects, combat, spawners, ai, parts, init_states, count };
-
-class System {
+/// Each hook is called on the systems in the order of the world's `SystemList`.
+class WorldSystem {
  public:
-  virtual ~System() = default;
+  virtual ~WorldSystem() = default;
 
   /// Once, when every pool is warm and every system is installed, before the rules' `on_start`.
   virtual void start() {}
@@ -26,6 +23,8 @@ class System {
   /// The player has entered the present match, and the rules' `on_enter` has returned.
   virtual void on_entered(Entity& /*player*/) {}
   /// The stages of a tick, around the rules' `on_tick`. Queued notifications are delivered after each call.
+  virtual void before_steps() {}
+  virtual void run_steps() {}
   virtual void before_rules() {}
   virtual void after_rules() {}
   virtual void after_timers() {}

@@ -1,0 +1,43 @@
+// Gathers the inputs of a pawn's steps, which the game gives one by one in each frame, into one command.
+#pragma once
+
+#include <bitset>
+
+#include "common/sim/stepper.hpp"
+
+namespace tidepool::detail {
+
+class CommandBuilder {
+ public:
+  explicit CommandBuilder(const Catalog& catalog) : catalog_(catalog) {
+    if (catalog.command() != nullptr) row_ = catalog.command()->initial;
+    for (std::size_t input = 0; input < catalog.input_count(); ++input)
+      all_[input] = catalog.command_offset(input).has_value();
+  }
+
+  [[nodiscard]] bool empty() const { return given_.none(); }
+  [[nodiscard]] bool complete() const { return given_ == all_; }
+  [[nodiscard]] bool has(const Archetype& input) const { return given_[input.number]; }
+
+  void give(const Archetype& input, const std::vector<Word>& words) {
+    std::ranges::copy(words, row_.begin() + *catalog_.command_offset(input.number));
+    given_.set(input.number);
+  }
+
+  /// The command, in which each input that was not given is at rest. The next one starts empty.
+  const std::vector<Word>& take() {
+    for (std::size_t input = 0; input < catalog_.input_count(); ++input) {
+      if (all_[input] && !given_[input])
+        rest_input(catalog_.input(input), row_.data() + *catalog_.command_offset(input));
+    }
+    given_.reset();
+    return row_;
+  }
+
+ private:
+  const Catalog& catalog_;
+  std::vector<Word> row_;
+  std::bitset<limits::kMaxInputs> all_, given_;
+};
+
+}  // namespace tidepool::detail

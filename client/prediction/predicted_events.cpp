@@ -1,0 +1,42 @@
+#include "client/prediction/predicted_events.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// A copy that has not come by then was lost, or the server's step raised no such event.
+constexpr int kLongestWaitSeconds = 2;
+
+}  // namespace
+
+void PredictedEvents::add(ActorId pawn, const Archetype& kind, std::span<const Word> row) {
+  waiting_.push_back({pawn, &kind, 0, {row.begin(), row.end()}});
+}
+
+void PredictedEvents::deliver(Mirror& mirror, std::vector<Event>& events) {
+  std::erase_if(events, [this](const Event& event) {
+    if (event.kind != EventKind::game_event) return false;
+    const auto copy = std::ranges::find_if(expected_, [&](const Raised& raised) {
+      return raised.pawn == event.actor.id() && raised.kind->id.key() == event.message.key();
+    });
+    if (copy == expected_.end()) return false;
+    expected_.erase(copy);
+    return true;
+  });
+  // By the tick that the mirror is complete through, and not by the clock, since a reliable copy waits out an outage.
+  const Tick longest_wait = Tick{kLongestWaitSeconds} * mirror.catalog().manifest().tick_rate;
+  while (!expected_.empty() && mirror.entities().complete_tick() > expected_.front().tick + longest_wait)
+    expected_.pop_front();
+
+  delivered_.clear();
+  delivered_.swap(waiting_);
+  for (const Raised& raised : delivered_) {
+    const MirrorEntity* pawn = mirror.entities().find(raised.pawn);
+    events.push_back({.kind = EventKind::game_event,
+                      .tick = mirror.entities().tick(),
+                      .actor = pawn != nullptr ? ActorView(pawn) : ActorView(raised.pawn),
+                      .message = {*raised.kind, raised.row.data()}});
+    expected_.push_back({raised.pawn, raised.kind, mirror.entities().tick()});
+  }
+}
+
+}  // namespace tidepool::detail

@@ -1,0 +1,47 @@
+// A system of the game's own: code that runs in every tick, at a place of its choosing among the stock systems.
+#pragma once
+
+#include <string>
+
+#include "tidepool/actor.hpp"
+#include "tidepool/time.hpp"
+
+namespace tidepool {
+
+class World;
+
+/// When a system runs in a tick. Inputs have been taken, and actors have moved by their velocities, before the first.
+enum class Phase : std::uint8_t {
+  before_steps,  ///< Before pawns take their predicted steps. The stock projectiles fly, and pawns respawn, here.
+  before_rules,  ///< After those steps, and before `Rules::on_tick`.
+  after_rules,   ///< The stock spawners and AI run here.
+  after_timers,  ///< After timers have fired and lifespans have ended. What is written here is still sent in this tick.
+};
+
+struct SystemOptions {
+  std::string name{};  ///< For the metrics, and for another system's `after`.
+  Phase phase = Phase::after_rules;
+  /// It runs straight after the system of this name: one that the game has added, or `steps`, `combat`, `spawners`,
+  /// `ai` or `parts`. If empty, it runs after all that have been added so far.
+  std::string after{};
+};
+
+/// Every call may do all that `Rules::on_tick` may.
+class System {
+ public:
+  virtual ~System() = default;
+
+  virtual void on_tick(World& world) = 0;
+  /// At the start of each match, before `Rules::on_match_start`.
+  virtual void on_match_start(World& /*world*/) {}
+  /// For the actors of every pool, as with `World::on_activate` and `World::on_deactivate`.
+  virtual void on_activate(World& /*world*/, Actor /*actor*/) {}
+  virtual void on_deactivate(World& /*world*/, Actor /*actor*/) {}
+};
+
+struct SystemTime {
+  std::string name{};
+  Time total{};  ///< Since the start. It stays zero on a server with no `ServerOptions::stopwatch`.
+};
+
+}  // namespace tidepool

@@ -1,0 +1,97 @@
+// Systems that a game adds.
+#include <gmock/gmock.h>
+
+#include "tests/support/rig.hpp"
+
+namespace tidepool::testing {
+namespace {
+
+/// Adds to a shared list whenever it is called.
+class NamedSystem : public System {
+ public:
+  NamedSystem(std::string name, std::vector<std::string>& calls) : name_(std::move(name)), calls_(calls) {}
+
+  void on_tick(World& /*world*/) override {
+    calls_.push_back(name_);
+    if (ticking) ticking();
+  }
+  void on_match_start(World& /*world*/) override { calls_.push_back(name_ + " match"); }
+  void on_activate(World& /*world*/, Actor actor) override { calls_.push_back("+" + std::to_string(actor.team())); }
+  void on_deactivate(World& /*world*/, Actor actor) override {
+    calls_.push_back("-" + std::string(to_string(actor.cause())));
+  }
+
+  std::function<void()> ticking;
+
+ private:
+  std::string name_;
+  std::vector<std::string>& calls_;
+};
+
+class GameSystems : public ::testing::Test {
+ protected:
+  NamedSystem& add(const SystemOptions& options) {
+    EXPECT_TRUE(rig.world().add_system(systems.emplace_back(options.name, calls), options));
+    return systems.back();
+  }
+
+  Schema schema;
+  PoolId crate = schema.pool("Crate", {.size = 4, .lifespan = 0.01});
+  std::vector<std::string> calls;
+  std::deque<NamedSystem> systems;
+  Time clock{};
+  Rig rig{schema, {}, 1, {.stopwatch = [this] { return clock; }}};
+};
+
+TEST_F(GameSystems, RunByPhaseAndThenWhereTheyAsk) {
+  rig.rules.ticking = [&] { calls.emplace_back("rules"); };
+  add({"last", Phase::after_timers});
+  add({"b", Phase::after_rules});
+  add({"a", Phase::after_rules, "ai"});
+  add({"between", Phase::after_rules, "a"});
+  add({"early", Phase::before_rules});
+  add({"first", Phase::before_steps});
+  ASSERT_TRUE(rig.world().after(0, [&] { calls.emplace_back("timer"); }));
+  rig.step();
+  calls.clear();
+  rig.step();
+  EXPECT_THAT(calls, ::testing::ElementsAre("first", "early", "rules", "a", "between", "b", "timer", "last"));
+}
+
+TEST_F(GameSystems, HearOfActorsOnceTheyAreSetUpAndOfEachMatch) {
+  add({"s"});
+  rig.world().activate(crate)->set_team(3);
+  rig.step(2);
+  rig.world().levels().reset_match();
+  rig.step(2);
+  EXPECT_THAT(calls, ::testing::ElementsAre("+3", "s", "s", "-expired", "s", "s match", "s"));
+}
+
+TEST_F(GameSystems, HaveTheirTimeCountedUnderTheirNames) {
+  add({"slow"}).ticking = [&] { clock += std::chrono::milliseconds(3); };
+  add({"quick"});
+  rig.rules.ticking = [&] { clock += std::chrono::milliseconds(1); };
+  rig.step(5);
+  for (const auto& [name, total] : rig.world().system_times())
+    EXPECT_EQ(total, std::chrono::milliseconds(name == "slow" ? 15 : 0)) << name;
+  EXPECT_EQ(rig.world().system_times().back().name, "quick");
+}
+
+TEST_F(GameSystems, AreRefusedWithTheReason) {
+  using ::testing::HasSubstr;
+  NamedSystem& late = add({"late", Phase::after_timers});
+  const auto error = [&](const SystemOptions& options) {
+    return rig.world().add_system(late, options).error().message;
+  };
+  EXPECT_THAT(error({}), HasSubstr("needs a name"));
+  EXPECT_THAT(error({"combat"}), HasSubstr("is there already"));
+  EXPECT_THAT(error({"x", Phase::after_rules, "spawner"}), HasSubstr("did you mean \"spawners\""));
+  EXPECT_THAT(error({"x", Phase::after_rules, "late"}), HasSubstr("runs in a later phase"));
+  std::string in_a_tick;
+  late.ticking = [&] { in_a_tick = error({"x"}); };
+  rig.step();
+  EXPECT_THAT(in_a_tick, HasSubstr("add it in on_start"));
+}
+
+}  // namespace
+}  // namespace tidepool::testing
