@@ -26,17 +26,19 @@ tidepool_library(tidepool_server
   replication/replicator.cpp
   replication/dependent_regions.cpp
   replication/interest_set.cpp
+  session/abuse_limiter.cpp
   session/admission.cpp
-  session/token_validator.cpp
-  session/event_gate.cpp
-  session/guard.cpp
-  session/handshake.cpp
+  session/event_receiver.cpp
   session/input_receiver.cpp
+  session/match_announcer.cpp
   session/recorder.cpp
   session/reload.cpp
-  session/resume.cpp
   session/server.cpp
+  session/session_closer.cpp
+  session/session_resumer.cpp
+  session/session_table.cpp
   session/sessions.cpp
+  session/token_validator.cpp
   world/actor.cpp
   world/actor_pool.cpp
   world/audience.cpp

@@ -1,105 +1,112 @@
-// From a hello to a seat in the game.
+#include "server/session/admission.hpp"
+
 #include "common/base/text.hpp"
-#include "server/session/handshake.hpp"
-#include "server/session/sessions.hpp"
+#include "server/session/session_resumer.hpp"
 
 namespace tidepool::detail {
+namespace {
 
-Entity* Sessions::find_returning(const AuthenticatedClient& visitor) const {
-  Entity* player = world_.find_player(tokens_.find(visitor));
+std::optional<Disconnect> check_version(const Hello& hello) {
+  if (hello.version == kProtocolVersion) return {};
+  return Disconnect{DisconnectReason::version_mismatch, "the client speaks protocol " + number(hello.version) +
+                                                            "; the server speaks " + number(kProtocolVersion)};
+}
+
+std::optional<Disconnect> check_hello(const Hello& hello, const Manifest& manifest) {
+  if (!manifest.build.empty() && hello.build != manifest.build) {
+    return Disconnect{DisconnectReason::build_mismatch,
+                      "the client is build " + quote(hello.build) + "; the server is build " + quote(manifest.build)};
+  }
+  if (hello.payload.size() > kMaxPayloadBytes) {
+    return Disconnect{DisconnectReason::bad_message, "the payload is over " + number(kMaxPayloadBytes) + " bytes"};
+  }
+  return {};
+}
+
+}  // namespace
+
+Entity* Admission::find_returning(const AuthenticatedClient& client) const {
+  const Session* session = table_.find_identity(client.identity);
+  Entity* player = session != nullptr ? world_.find_player(session->player) : nullptr;
   return player != nullptr && !player->player->leaving ? player : nullptr;
 }
 
-Result<Entity*> Sessions::seat(const AuthenticatedClient& visitor, Bytes payload) {
-  Entity* player = find_returning(visitor);
+Result<Entity*> Admission::assign_player(const AuthenticatedClient& client, Bytes payload) {
+  Entity* player = find_returning(client);
   if (player != nullptr) {
-    drop(sessions_.at(peers_.at(player->owner)),
-         {DisconnectReason::replaced, "the same player has joined from another client"}, true);
+    closer_.kick(*table_.find(player->owner),
+         {DisconnectReason::replaced, "the same player has joined from another client"});
     player->player->payload = std::move(payload);
     for (InputQueue& queue : player->player->inputs) queue.clear();
-  } else if (auto added = world_.add_player(visitor.name, std::move(payload), true)) {
+  } else if (auto added = world_.add_player(client.name, std::move(payload), true)) {
     player = *added;
   } else {
     return added;
   }
-  if (visitor.pass) player->player->token = visitor.pass->claims;
-  tokens_.let_in(visitor, player->owner);
+  if (client.pass) player->player->token = client.pass->claims;
+  tokens_.mark_used(client);
   return player;
 }
 
-void Sessions::retry_early_hellos() {
+void Admission::retry_early_hellos() {
   for (auto& [peer, hello] : std::exchange(early_hellos_, {})) {
-    const auto found = sessions_.find(peer);
-    if (found != sessions_.end() && !found->second.player) on_hello(found->second, std::move(hello));
+    Session* session = table_.find(peer);
+    if (session != nullptr && !session->player) on_hello(*session, std::move(hello));
   }
 }
 
-void Sessions::on_hello(Session& session, Hello hello) {
-  if (const auto refusal = shut_ ? shut_ : check_version(hello)) {
-    drop(session, *refusal, true);
+void Admission::on_hello(Session& session, Hello hello) {
+  if (const auto refusal = shutdown_ ? shutdown_ : check_version(hello)) {
+    closer_.kick(session, *refusal);
     return;
   }
-  // The token comes before the rest, so that a stranger learns nothing of the game.
+  // The token is checked first, so that a client without one learns nothing about the game.
   const auto verdict = tokens_.check(hello.pass, hello.name);
-  const auto* visitor = std::get_if<AuthenticatedClient>(&verdict);
-  if (visitor == nullptr) {
-    drop(session, std::get<Disconnect>(verdict), true);
+  const auto* client = std::get_if<AuthenticatedClient>(&verdict);
+  if (client == nullptr) {
+    closer_.kick(session, std::get<Disconnect>(verdict));
     return;
   }
-  if (tokens_.is_early(*visitor)) {
+  if (tokens_.is_early(*client)) {
     std::erase_if(early_hellos_, [&](const auto& early) { return early.first == session.peer; });
     early_hellos_.emplace_back(session.peer, std::move(hello));
     return;
   }
   if (const auto flaw = check_hello(hello, world_.catalog().manifest())) {
-    drop(session, *flaw, true);
+    closer_.kick(session, *flaw);
     return;
   }
-  const Entity* returning = find_returning(*visitor);
+  const Entity* returning = find_returning(*client);
   if (draining_ && returning == nullptr) {
-    drop(session, {DisconnectReason::refused, "the server is draining, and admits no new players"}, true);
+    closer_.kick(session, {DisconnectReason::refused, "the server is draining, and admits no new players"});
     return;
   }
   if (auto room = world_.room_for_player(); !room && returning == nullptr) {
-    drop(session, {DisconnectReason::server_full, room.error().message}, true);
+    closer_.kick(session, {DisconnectReason::server_full, room.error().message});
     return;
   }
-  const JoinRequest request{.name = visitor->name,
+  const JoinRequest request{.name = client->name,
                             .build = hello.build,
                             .payload = hello.payload,
                             .address = session.address,
-                            .token = visitor->pass ? &visitor->pass->claims : nullptr,
+                            .token = client->pass ? &client->pass->claims : nullptr,
                             .takes_over = returning != nullptr ? returning->owner : PlayerId()};
   Result<void> admitted = refuse("the server failed while it judged the request");
   call_game([&] { admitted = rules_.admit(world_.front(), request); });
   if (!admitted) {
-    drop(session, {DisconnectReason::refused, admitted.error().message}, true);
+    closer_.kick(session, {DisconnectReason::refused, admitted.error().message});
     return;
   }
-  const auto player = seat(*visitor, std::move(hello.payload));
+  const auto player = assign_player(*client, std::move(hello.payload));
   if (!player) {
-    drop(session, {DisconnectReason::server_full, player.error().message}, true);
+    closer_.kick(session, {DisconnectReason::server_full, player.error().message});
     return;
   }
-  session.player = (*player)->owner;
-  session.identity = visitor->identity;
-  session.gate.emplace(world_, session.player);
-  session.inputs.resize(world_.catalog().input_count());
-  session.feed = &replicator_.open(session.player, session, max_packet(session.peer));
-  peers_[session.player] = session.peer;
-  const bool match_follows = !level_messages_.empty() || world_.match_number() > 1;
-  send(session.peer,
-       encode(Welcome{kProtocolVersion, session.player, settings_.first_sequence, world_.catalog().manifest(),
-                      match_follows, hello.resumable ? allow_resume(session) : Bytes()}));
-  if (match_follows) {
-    tell_match(session, 0);
-  } else {
-    session.has_entered = true;
-    world_.enter(**player);
-  }
-  player_log_.add("player " + number(session.player.index()) + " " + quote(visitor->name) + " joined from " +
-                      session.address + (session.identity.empty() ? "" : " as " + quote(session.identity)),
-                  seconds());
+  session.deadline.reset();
+  table_.bind(session, (*player)->owner, client->identity);
+  announcer_.welcome(session, **player, hello.resumable ? make_resumable(session, world_.settings()) : Bytes());
+  table_.log(session, quote(client->name) + " joined from " + session.address +
+                          (session.identity.empty() ? "" : " as " + quote(session.identity)));
 }
 
 }  // namespace tidepool::detail

@@ -26,14 +26,14 @@ class Recorder : private PacketSink {
   void send_state(ByteView packet) override { writer_.add_state(packet); }
   void send_events(Tick tick, ByteView records) override { writer_.add_control(Events{tick, records}); }
   [[nodiscard]] Time time_of_tick() const;
-  void tell_match(Tick after);
-  void close_feed();
+  void write_match(Tick after);
+  void close_observer();
 
   RecordingWriter writer_;
   WorldState& world_;
   Replicator& replicator_;
-  ClientReplicator* feed_;  ///< Null once the recording has ended.
-  Sequence unacknowledged_ = feed_->next_sequence();
+  ClientReplicator* observer_;  ///< Null once the recording has ended.
+  Sequence unacknowledged_ = observer_->next_sequence();
   std::uint32_t manifest_number_ = world_.catalog().manifest().number;
   std::uint32_t match_number_ = world_.match_number();
   const LevelConfig* level_ = nullptr;

@@ -115,7 +115,7 @@ struct Server::Layers {
         transport(std::move(given_transport)),
         world(std::move(catalog), settings, rules),
         replicator(world, settings),
-        sessions(*transport, world, replicator, rules, settings, std::move(options)) {}
+        sessions(*transport, world, replicator, rules, std::move(options)) {}
 
   /// The time since the call before.
   Time lap() {

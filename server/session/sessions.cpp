@@ -1,50 +1,17 @@
 #include "server/session/sessions.hpp"
 
-#include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
 #include "common/net/crypto/sealed_transport.hpp"
-#include "common/net/limits.hpp"
-#include "server/session/handshake.hpp"
-#include "server/world/level_system.hpp"
 #include "server/world/players.hpp"
 
 namespace tidepool::detail {
-namespace {
 
-/// A connection that says nothing holds one of the transport's peers, which only a player may do for long.
-constexpr double kHelloSeconds = 10;
-
-}  // namespace
-
-void Sessions::Session::send_state(ByteView packet) {
-  ++owner.stats_.state_packets;
-  ++state_packets;
-  if (owner.world_.match_ended()) {
-    owner.tell(*this, owner.codec_.encode(ReliableState{packet}));
-    return;
-  }
-  owner.transport_.send(peer, Channel::state, packet);
-  owner.stats_.bytes_sent += packet.size();
-  bytes_sent += packet.size();
-}
-
-void Sessions::Session::send_events(Tick tick, ByteView records) {
-  owner.tell(*this, owner.codec_.encode(Events{tick, records}));
-}
-
-Sessions::Sessions(Transport& transport, WorldState& world, Replicator& replicator, Rules& rules,
-                   const ServerSettings& settings, ServerOptions options)
-    : transport_(transport),
-      world_(world),
-      replicator_(replicator),
-      rules_(rules),
-      settings_(settings),
-      options_(std::move(options)),
-      announced_manifest_(world.catalog().manifest().number) {}
+Sessions::Sessions(Transport& transport, WorldState& world, Replicator& replicator, Rules& rules, ServerOptions options)
+    : transport_(transport), world_(world), replicator_(replicator), rules_(rules), options_(std::move(options)) {}
 
 ServerStats Sessions::stats() const {
-  ServerStats stats = stats_;
-  stats.clients = static_cast<std::uint32_t>(peers_.size());
+  ServerStats stats = table_.stats();
+  stats.clients = static_cast<std::uint32_t>(table_.player_count());
   stats.lost_packets = replicator_.stats().lost_packets;
   stats.repairs = replicator_.stats().repairs;
   stats.deferred_frames = replicator_.stats().deferred_frames;
@@ -57,12 +24,12 @@ ServerStats Sessions::stats() const {
 
 std::vector<ConnectionStats> Sessions::connections() const {
   std::vector<ConnectionStats> all;
-  all.reserve(peers_.size());
+  all.reserve(table_.player_count());
   const double rate = world_.catalog().manifest().tick_rate;
   for (const Player player : world_.front().players()) {
-    const auto found = peers_.find(player.id());
-    if (found == peers_.end()) continue;
-    const Session& session = sessions_.at(found->second);
+    const Session* found = table_.find(player.id());
+    if (found == nullptr) continue;
+    const Session& session = *found;
     all.push_back({.player = session.player,
                    .address = transport_.address(session.peer),
                    .age = to_time(static_cast<double>(world_.tick() - session.opened) / rate),
@@ -71,173 +38,88 @@ std::vector<ConnectionStats> Sessions::connections() const {
                    .bytes_sent = session.bytes_sent,
                    .bytes_received = session.bytes_received,
                    .state_packets = session.state_packets,
-                   .lost_packets = session.feed->flight().losses(),
-                   .budget = session.feed->budget()});
+                   .lost_packets = session.replicator->flight().losses(),
+                   .budget = session.replicator->budget()});
   }
   return all;
 }
 
-void Sessions::send(PeerId peer, ByteView message) {
-  transport_.send(peer, Channel::control, message);
-  stats_.bytes_sent += message.size();
-  if (const auto found = sessions_.find(peer); found != sessions_.end()) found->second.bytes_sent += message.size();
-}
-
-void Sessions::tell(Session& session, ByteView message) {
-  if (session.resumable) session.resumable->log.keep(message);
-  session.quota.messages.grant();  // For its receipt.
-  send(session.peer, message);
-}
-
-std::size_t Sessions::max_packet(PeerId peer) const {
-  // A link that is not sealed leaves the room too, so that tests and benchmarks see the packets that UDP would carry.
-  static_assert(kSealedStateBytes <= kSealBytes && PathMtu::kSmallPacket == kMinDatagram - kSealBytes);
-  return std::clamp(transport_.max_datagram(peer), PathMtu::kSmallPacket, kMaxDatagram - kSealBytes);
-}
-
-void Sessions::drop(Session& session, const Disconnect& why, bool say_why) {
-  const std::string cause = " (" + std::string(to_string(why.reason)) + "): " + printable(why.message);
-  if (session.player) {
-    player_log_.add("player " + number(session.player.index()) + " left" + cause, seconds());
-  } else {
-    stranger_log_.add("a client at " + session.address + " did not join" + cause, seconds());
-    stats_.refused_joins += say_why ? 1 : 0;
-  }
-  if (say_why) send(session.peer, encode(why));
-  if (say_why && session.resumable) remember_departed(session, why);
-  transport_.close(session.peer);
-  if (session.feed != nullptr) replicator_.close(*session.feed);
-  Entity* player = world_.find_player(session.player);
-  if (player != nullptr && why.reason != DisconnectReason::replaced) world_.remove_player(*player, why);
-  tokens_.see_out(session.identity, session.player);
-  peers_.erase(session.player);
-  sessions_.erase(PeerId{session.peer});
-}
-
 void Sessions::on_open(PeerId peer) {
-  sessions_.try_emplace(peer, *this, peer);
-  newcomers_.push_back({clock() + world_.to_ticks(kHelloSeconds), peer});
-  make_room();
+  closer_.await_hello(table_.add(peer));
+  limiter_.make_room();
 }
 
 void Sessions::on_close(PeerId peer, CloseReason reason) {
-  const auto found = sessions_.find(peer);
-  if (found == sessions_.end() || await_resume(found->second, reason)) return;
-  drop(found->second, disconnect_for(reason), false);
+  if (Session* session = table_.find(peer)) resumer_.on_close(*session, reason);
 }
 
 void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
-  stats_.bytes_received += bytes.size();
-  const auto found = sessions_.find(peer);
-  if (found == sessions_.end()) return;
-  Session& session = found->second;
+  table_.stats().bytes_received += bytes.size();
+  Session* found = table_.find(peer);
+  if (found == nullptr) return;
+  Session& session = *found;
   session.bytes_received += bytes.size();
-  if (!within_quota(session, channel)) return;
+  if (!limiter_.allow_message(session, channel)) return;
   if (channel == Channel::control) {
     on_control(session, bytes);
-  } else if (session.feed != nullptr && !on_packet(session, bytes)) {
-    drop(session, {DisconnectReason::bad_message, "a packet of acks, input or an event is malformed"}, true);
-  } else if (session.feed != nullptr && session.feed->hoards_farewells()) {
-    drop(session, {DisconnectReason::overloaded, "the client does not acknowledge the arrays that leave its view"},
-         true);
-  } else if (session.feed != nullptr && session.feed->flight().path().blocked(world_.tick())) {
-    drop(session,
+  } else if (session.replicator != nullptr && !on_packet(session, bytes)) {
+    closer_.kick(session, {DisconnectReason::bad_message, "a packet of acks, input or an event is malformed"});
+  } else if (session.replicator != nullptr && session.replicator->hoards_farewells()) {
+    closer_.kick(session, {DisconnectReason::overloaded, "the client does not acknowledge the arrays that leave its view"});
+  } else if (session.replicator != nullptr && session.replicator->flight().path().blocked(world_.tick())) {
+    closer_.kick(session,
          {DisconnectReason::timed_out,
-          "the network path from the server loses all large packets, even those of a few hundred bytes"},
-         true);
+          "the network path from the server loses all large packets, even those of a few hundred bytes"});
   }
 }
 
 void Sessions::on_control(Session& session, ByteView bytes) {
-  auto message = codec_.decode(bytes, kMaxClientMessageBytes);
+  auto message = table_.codec().decode(bytes, kMaxClientMessageBytes);
   if (!message) {
-    drop(session, {DisconnectReason::bad_message, message.error().message}, true);
+    closer_.kick(session, {DisconnectReason::bad_message, message.error().message});
     return;
   }
   if (session.resumable) {
     ControlLog& log = session.resumable->log;
     const auto* received = std::get_if<Received>(&*message);
     if (received != nullptr && log.acknowledge(received->count)) return;
-    if (log.count_received(bytes)) send(session.peer, codec_.encode(Received{log.received()}));
+    if (log.count_received(bytes)) table_.send(session, table_.codec().encode(Received{log.received()}));
   }
-  if (const auto* resume = std::get_if<Resume>(&*message); resume != nullptr && !session.player) {
-    on_resume(session, *resume);
-  } else if (auto* hello = std::get_if<Hello>(&*message); hello != nullptr && !session.player) {
-    on_hello(session, std::move(*hello));
-  } else if (session.player && (std::holds_alternative<Ready>(*message) || std::holds_alternative<Loaded>(*message))) {
-    on_ready(session, *message);
-  } else if (const auto* events = std::get_if<Events>(&*message); events != nullptr && session.player) {
+  dispatch(session, *message);
+}
+
+void Sessions::dispatch(Session& session, Control& message) {
+  if (const auto* resume = std::get_if<Resume>(&message); resume != nullptr && !session.player) {
+    resumer_.on_resume(session, *resume);
+  } else if (auto* hello = std::get_if<Hello>(&message); hello != nullptr && !session.player) {
+    admission_.on_hello(session, std::move(*hello));
+  } else if (const auto* ready = std::get_if<Ready>(&message); ready != nullptr && session.player) {
+    announcer_.on_ready(session, *ready);
+  } else if (const auto* loaded = std::get_if<Loaded>(&message); loaded != nullptr && session.player) {
+    announcer_.on_loaded(session, *loaded);
+  } else if (const auto* events = std::get_if<Events>(&message); events != nullptr && session.player) {
     on_events(session, *events);
-  } else if (auto* goodbye = std::get_if<Disconnect>(&*message)) {
-    on_goodbye(session, std::move(*goodbye));
+  } else if (auto* goodbye = std::get_if<Disconnect>(&message)) {
+    closer_.on_goodbye(session, std::move(*goodbye));
   } else {
-    drop(session, {DisconnectReason::bad_message, "a control message came out of turn"}, true);
-  }
-}
-
-void Sessions::on_goodbye(Session& session, Disconnect said) {
-  // A client has no say in why it went, but for the two things that only it can find.
-  if (said.reason != DisconnectReason::schema_mismatch && said.reason != DisconnectReason::bad_message)
-    said.reason = DisconnectReason::left;
-  if (!session.has_entered || !session.gate->waiting()) {
-    drop(session, said, false);
-    return;
-  }
-  transport_.close(session.peer);
-  session.goodbye = std::move(said);
-  session.resumable.reset();
-  absentees_.emplace(world_.tick() + world_.to_ticks(std::max(settings_.timeout, resume_grace())), session.peer);
-}
-
-void Sessions::pace(Session& session) const {
-  session.feed->set_paused(session.loading || session.manifest_number != announced_manifest_);
-}
-
-void Sessions::on_ready(Session& session, const Control& message) {
-  if (const auto* ready = std::get_if<Ready>(&message)) {
-    session.manifest_number = ready->manifest_number;
-  } else if (std::get<Loaded>(message).match_number == announced_match_) {
-    session.loading = false;
-    session.has_entered = true;
-    if (Entity* player = world_.find_player(session.player)) world_.enter(*player);
-  }
-  pace(session);
-}
-
-void Sessions::encode_levels() {
-  for (const LevelConfig& level : LevelSystem::of(world_).levels()) level_messages_[&level] = encode(news_of(level));
-}
-
-void Sessions::tell_match(Session& session, Tick after) {
-  const LevelConfig* level = LevelSystem::of(world_).level();
-  if (std::exchange(session.level, level) != level) tell(session, level_messages_.at(level));
-  tell(session, codec_.encode(MatchStart{world_.match_number(), after}));
-  session.loading = true;
-  pace(session);
-}
-
-void Sessions::announce_match() {
-  if (std::exchange(announced_match_, world_.match_number()) == world_.match_number()) return;
-  for (const Player player : world_.front().players()) {
-    if (const auto found = peers_.find(player.id()); found != peers_.end())
-      tell_match(sessions_.at(found->second), world_.tick());
+    closer_.kick(session, {DisconnectReason::bad_message, "a control message came out of turn"});
   }
 }
 
 void Sessions::on_events(Session& session, const Events& events) {
-  const bool was_waiting = session.gate->waiting();
-  const EventGate::Outcome outcome = session.gate->take_reliable(events.records, session.loading);
-  if (outcome == EventGate::Outcome::malformed) {
-    drop(session, {DisconnectReason::bad_message, "an event is malformed, or has a member out of its range"}, true);
-  } else if (outcome == EventGate::Outcome::flooded) {
-    drop(session, {DisconnectReason::overloaded, "the client sent events far faster than their rates"}, true);
-  } else if (!was_waiting && session.gate->waiting()) {
-    held_back_.push_back(session.peer);
+  const bool was_waiting = session.events->waiting();
+  const EventReceiver::Outcome outcome = session.events->take_reliable(events.records, session.loading);
+  if (outcome == EventReceiver::Outcome::malformed) {
+    closer_.kick(session, {DisconnectReason::bad_message, "an event is malformed, or has a member out of its range"});
+  } else if (outcome == EventReceiver::Outcome::flooded) {
+    closer_.kick(session, {DisconnectReason::overloaded, "the client sent events far faster than their rates"});
+  } else if (!was_waiting && session.events->waiting()) {
+    held_back_.push_back(session.player);
   }
 }
 
 void Sessions::measure_round_trip(Session& session, const Ack& ack) {
-  const SentPacketWindow& flight = session.feed->flight();
+  const SentPacketWindow& flight = session.replicator->flight();
   if (ack.count == 0 || ack.ranges[0].last != flight.newest_acked()) return;
   const auto sent = static_cast<std::size_t>(flight.newest_acked_tick());
   if (static_cast<std::size_t>(world_.tick()) - sent >= sent_at_.size()) return;
@@ -248,13 +130,13 @@ void Sessions::measure_round_trip(Session& session, const Ack& ack) {
 bool Sessions::on_packet(Session& session, ByteView bytes) {
   Ack ack;
   std::optional<InputRecord> input;
-  if (!read_client_packet(bytes, session.feed->next_sequence(), ack, input)) return false;
-  session.feed->on_ack(ack, world_.tick());
+  if (!read_client_packet(bytes, session.replicator->next_sequence(), ack, input)) return false;
+  session.replicator->on_ack(ack, world_.tick());
   measure_round_trip(session, ack);
-  if (input && input->kind == kMismatchKind) return on_mismatch(session, input->bits);
+  if (input && input->kind == kMismatchKind) return limiter_.on_mismatch(session, input->bits);
   if (!input || session.loading) return true;
   if (input->kind == kEventKind)
-    return session.gate->take_unreliable(input->number, input->bits) == EventGate::Outcome::taken;
+    return session.events->take_unreliable(input->number, input->bits) == EventReceiver::Outcome::taken;
   Entity* player = world_.find_player(session.player);
   if (player == nullptr) return true;
   if (!input_receiver_.take(*player, session.inputs, *input)) return false;
@@ -264,20 +146,20 @@ bool Sessions::on_packet(Session& session, ByteView bytes) {
 
 void Sessions::report_inputs() {
   if (!reporting_) return;
-  for (auto& [peer, session] : sessions_) {
+  for (auto& [peer, session] : table_.all()) {
     const Entity* player = session.loading ? nullptr : world_.find_player(session.player);
-    if (player != nullptr) input_receiver_.report(*player, session.inputs, *session.feed);
+    if (player != nullptr) input_receiver_.report(*player, session.inputs, *session.replicator);
   }
 }
 
 void Sessions::release_events() {
-  std::erase_if(held_back_, [this](PeerId peer) {
-    const auto found = sessions_.find(peer);
-    if (found == sessions_.end()) return true;
-    Session& session = found->second;
-    if (!session.loading || session.goodbye) session.gate->release();
-    if (session.gate->waiting()) return false;
-    if (session.goodbye) drop(session, Disconnect(*session.goodbye), false);
+  std::erase_if(held_back_, [this](PlayerId player) {
+    Session* found = table_.find(player);
+    if (found == nullptr) return true;
+    Session& session = *found;
+    if (!session.loading || session.goodbye) session.events->release();
+    if (session.events->waiting()) return false;
+    if (session.goodbye) closer_.drop(session, Disconnect(*session.goodbye));
     return true;
   });
 }
@@ -285,44 +167,23 @@ void Sessions::release_events() {
 void Sessions::receive(Time now) {
   now_ = now;
   release_events();
-  retry_early_hellos();
+  admission_.retry_early_hellos();
   transport_.poll(now, *this);
-  give_up_absentees();
-  for (; !newcomers_.empty() && newcomers_.front().deadline <= clock(); newcomers_.pop_front()) {
-    const auto found = sessions_.find(newcomers_.front().peer);
-    if (found == sessions_.end() || found->second.player) continue;
-    drop(found->second, {DisconnectReason::timed_out, "no hello came within " + number(kHelloSeconds) + " s"}, true);
-  }
-}
-
-void Sessions::say_goodbyes() {
-  for (const auto& [player, why] : world_.departures()) {
-    if (const auto found = peers_.find(player); found != peers_.end()) drop(sessions_.at(found->second), why, true);
-  }
-  world_.departures().clear();
+  closer_.expire();
 }
 
 void Sessions::announce() {
   for (const auto& [player, why] : world_.departures()) {
-    if (const auto found = peers_.find(player); found != peers_.end())
-      sessions_.at(found->second).feed->set_paused(true);
+    if (const Session* session = table_.find(player)) session->replicator->set_paused(true);
   }
-
-  const Manifest& manifest = world_.catalog().manifest();
-  if (std::exchange(announced_manifest_, manifest.number) == manifest.number) return;
-  const Bytes message = encode(manifest);
-  for (const Player player : world_.front().players()) {
-    const auto found = peers_.find(player.id());
-    if (found == peers_.end()) continue;
-    tell(sessions_.at(found->second), message);
-    pace(sessions_.at(found->second));
-  }
+  announcer_.announce_manifest();
 }
 
 void Sessions::shut_down(const std::string& reason) {
-  shut_ = Disconnect{DisconnectReason::shutdown, reason};
-  retry_early_hellos();
-  for (const Player player : world_.front().players()) world_.remove_player(*world_.find_player(player.id()), *shut_);
+  const Disconnect why{DisconnectReason::shutdown, reason};
+  admission_.shut_down(why);
+  admission_.retry_early_hellos();
+  for (const Player player : world_.front().players()) world_.remove_player(*world_.find_player(player.id()), why);
   world_.notify();
   announce();
 }

@@ -33,8 +33,8 @@ std::optional<Disconnect> TokenValidator::flaw_of(const Pass& pass) const {
     return Disconnect{DisconnectReason::token_invalid,
                       "this server shares its key with others, so a single-use token must name it"};
   }
-  const UsedToken stub{claims.issued, pass.id};
-  if (used_.contains(stub))
+  const UsedToken used{claims.issued, pass.id};
+  if (used_.contains(used))
     return Disconnect{DisconnectReason::token_used, "the token was good for one join, and has been used"};
   if (claims.issued < started_) {
     return Disconnect{DisconnectReason::token_used,
@@ -45,7 +45,7 @@ std::optional<Disconnect> TokenValidator::flaw_of(const Pass& pass) const {
                       "the token was issued " + seconds_text(claims.issued - now) +
                           " in the future: its maker's clock or the server's is wrong"};
   }
-  if (forgotten_ && stub <= *forgotten_) {
+  if (forgotten_ && used <= *forgotten_) {
     return Disconnect{DisconnectReason::token_used, "the token is older than the last max_used_tokens (" +
                                                         std::to_string(options_.max_used_tokens) +
                                                         "), so it may have been used"};
@@ -67,25 +67,14 @@ std::variant<AuthenticatedClient, Disconnect> TokenValidator::check(ByteView pas
   return AuthenticatedClient{opened, claims.name.empty() ? name : claims.name, claims.player};
 }
 
-bool TokenValidator::is_early(const AuthenticatedClient& visitor) const {
-  return visitor.pass && !visitor.pass->claims.invite && visitor.pass->claims.issued > clock_();
+bool TokenValidator::is_early(const AuthenticatedClient& client) const {
+  return client.pass && !client.pass->claims.invite && client.pass->claims.issued > clock_();
 }
 
-PlayerId TokenValidator::find(const AuthenticatedClient& visitor) const {
-  const auto found = present_.find(visitor.identity);
-  return found != present_.end() ? found->second : PlayerId();
-}
-
-void TokenValidator::let_in(const AuthenticatedClient& visitor, PlayerId player) {
-  if (!visitor.identity.empty()) present_[visitor.identity] = player;
-  if (!visitor.pass || visitor.pass->claims.invite) return;
-  used_.emplace(visitor.pass->claims.issued, visitor.pass->id);
+void TokenValidator::mark_used(const AuthenticatedClient& client) {
+  if (!client.pass || client.pass->claims.invite) return;
+  used_.emplace(client.pass->claims.issued, client.pass->id);
   if (used_.size() > options_.max_used_tokens) forgotten_ = used_.extract(used_.begin()).value();
-}
-
-void TokenValidator::see_out(const std::string& identity, PlayerId player) {
-  const auto found = present_.find(identity);
-  if (found != present_.end() && found->second == player) present_.erase(found);
 }
 
 }  // namespace tidepool::detail

@@ -1,7 +1,6 @@
-// Judges connect tokens, remembers which are used up, and knows which player each holder is.
+// Validates connect tokens, and remembers which single-use tokens have been used.
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "common/net/crypto/token.hpp"
@@ -9,11 +8,11 @@
 
 namespace tidepool::detail {
 
-/// A client that may come in, as far as tokens go.
+/// A client whose token is valid, or that needs none.
 struct AuthenticatedClient {
   std::optional<Pass> pass{};
   std::string name{};
-  std::string identity{};  ///< The player that its token names, if any. Only that proves who it is.
+  std::string identity{};  ///< The player that its token names, if any. A name alone proves nothing.
 };
 
 class TokenValidator {
@@ -21,19 +20,16 @@ class TokenValidator {
   /// `options` must outlive it.
   explicit TokenValidator(const ServerOptions& options);
 
-  /// `name` is the one that the client gave.
+  /// Returns who the client is, or why it is refused. `name` is the name that the client gave in its hello.
   [[nodiscard]] std::variant<AuthenticatedClient, Disconnect> check(ByteView pass, const std::string& name) const;
-  /// Whether its single-use token was issued in what is still the future here. Admitting it before then would let it
-  /// pass for unused after a quick restart.
-  [[nodiscard]] bool is_early(const AuthenticatedClient& visitor) const;
-  /// Null unless the visitor is here already.
-  [[nodiscard]] PlayerId find(const AuthenticatedClient& visitor) const;
-  /// Only now is a token used up, so one that met a full server can be tried again.
-  void let_in(const AuthenticatedClient& visitor, PlayerId player);
-  void see_out(const std::string& identity, PlayerId player);
+  /// Whether the client's single-use token has an issue time that is still in the future here. If it were admitted
+  /// before then, the token would look unused after a quick restart.
+  [[nodiscard]] bool is_early(const AuthenticatedClient& client) const;
+  /// Call it only once the client is admitted, so that a token that met a full server can be tried again.
+  void mark_used(const AuthenticatedClient& client);
 
  private:
-  /// Oldest first. Forgetting by age and not by expiry leaves nothing for a clock that is set back to undo.
+  /// Sorts oldest first. Tokens are forgotten by age and not by expiry, so setting the clock back revives none.
   using UsedToken = std::pair<WallTime, Pass::Id>;
 
   [[nodiscard]] std::optional<Disconnect> flaw_of(const Pass& pass) const;
@@ -43,8 +39,7 @@ class TokenValidator {
   std::function<WallTime()> clock_;
   WallTime started_ = clock_();
   std::set<UsedToken> used_;
-  std::optional<UsedToken> forgotten_;  ///< The newest that `used_` has lost.
-  std::map<std::string, PlayerId> present_;
+  std::optional<UsedToken> forgotten_;  ///< The newest token that was evicted from `used_`.
 };
 
 }  // namespace tidepool::detail

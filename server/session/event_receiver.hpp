@@ -8,14 +8,14 @@
 
 namespace tidepool::detail {
 
-class EventGate {
+class EventReceiver {
  public:
   /// A client's SDK keeps to the rates, so only a link that stalls and then delivers at once makes events wait.
   static constexpr std::size_t kMaxWaiting = 4096;
 
   enum class Outcome : std::uint8_t { taken, malformed, flooded };
 
-  EventGate(WorldState& world, PlayerId player);
+  EventReceiver(WorldState& world, PlayerId player);
 
   /// Each record follows its length. Those over their rate wait, in order, and with `hold` all do.
   Outcome take_reliable(ByteView records, bool hold);
@@ -34,7 +34,7 @@ class EventGate {
   const Archetype* read(ByteView record, bool reliable);
   bool is_new(std::uint16_t number);
   /// False if it is over its rate.
-  bool pass(const Archetype& shape, std::span<const Word> words);
+  bool deliver(const Archetype& shape, std::span<const Word> words);
 
   WorldState& world_;
   PlayerId player_;

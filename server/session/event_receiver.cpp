@@ -1,33 +1,33 @@
-#include "server/session/event_gate.hpp"
+#include "server/session/event_receiver.hpp"
 
 namespace tidepool::detail {
 
-EventGate::EventGate(WorldState& world, PlayerId player) : world_(world), player_(player) {
+EventReceiver::EventReceiver(WorldState& world, PlayerId player) : world_(world), player_(player) {
   for (const EventDesc& event : world.catalog().manifest().events) buckets_.emplace_back(event.rate);
 }
 
-const Archetype* EventGate::read(ByteView record, bool reliable) {
+const Archetype* EventReceiver::read(ByteView record, bool reliable) {
   words_.clear();
   return read_event(record, world_.catalog(), Sender::client, reliable, words_).shape;
 }
 
-bool EventGate::pass(const Archetype& shape, std::span<const Word> words) {
+bool EventReceiver::deliver(const Archetype& shape, std::span<const Word> words) {
   const double now = static_cast<double>(world_.tick()) / world_.catalog().manifest().tick_rate;
   if (!buckets_[shape.number].take(now)) return false;
   if (Entity* player = world_.find_player(player_)) world_.event_queue().receive(*player, shape, words);
   return true;
 }
 
-void EventGate::release() {
-  while (waiting() && pass(*waiting_.front().shape, waiting_.front().words)) waiting_.pop_front();
+void EventReceiver::release() {
+  while (waiting() && deliver(*waiting_.front().shape, waiting_.front().words)) waiting_.pop_front();
 }
 
-EventGate::Outcome EventGate::take_reliable(ByteView records, bool hold) {
+EventReceiver::Outcome EventReceiver::take_reliable(ByteView records, bool hold) {
   for (ByteReader in(records); !in.done();) {
     const ByteView record = in.counted();
     const Archetype* shape = in.ok() ? read(record, true) : nullptr;
     if (shape == nullptr) return Outcome::malformed;
-    if (!hold && !waiting() && pass(*shape, words_)) continue;
+    if (!hold && !waiting() && deliver(*shape, words_)) continue;
     if (waiting_.size() >= kMaxWaiting) return Outcome::flooded;
     Held& held = waiting_.extend();
     held.shape = shape;
@@ -36,7 +36,7 @@ EventGate::Outcome EventGate::take_reliable(ByteView records, bool hold) {
   return Outcome::taken;
 }
 
-bool EventGate::is_new(std::uint16_t number) {
+bool EventReceiver::is_new(std::uint16_t number) {
   // Only a little behind is late: a long outage can leave the numbers anywhere.
   constexpr std::uint16_t kMostLate = 4096;
   std::uint16_t behind = newest_ - number;
@@ -50,10 +50,10 @@ bool EventGate::is_new(std::uint16_t number) {
   return true;
 }
 
-EventGate::Outcome EventGate::take_unreliable(std::uint16_t number, ByteView record) {
+EventReceiver::Outcome EventReceiver::take_unreliable(std::uint16_t number, ByteView record) {
   const Archetype* shape = read(record, false);
   if (shape == nullptr) return Outcome::malformed;
-  if (is_new(number) && !pass(*shape, words_)) ++world_.stats().dropped_events;
+  if (is_new(number) && !deliver(*shape, words_)) ++world_.stats().dropped_events;
   return Outcome::taken;
 }
 

@@ -7,12 +7,12 @@
 
 namespace tidepool::detail {
 
-struct Quota {
+struct RateLimits {
   static constexpr double kBasePackets = 2000, kBaseMessages = 100;  ///< A second.
   /// After an outage, all the reliable messages of it come at once.
   static constexpr double kMessageBurst = 8192;
 
-  explicit Quota(const Manifest& manifest)
+  explicit RateLimits(const Manifest& manifest)
       : packets(kBasePackets + 4.0 * manifest.tick_rate * static_cast<double>(manifest.inputs.size()) +
                 2 * event_rate(manifest, false)),
         messages(kBaseMessages + 2 * event_rate(manifest, true), kMessageBurst) {}
