@@ -29,10 +29,11 @@ tidepool_library(tidepool_client
   scene/scene_graph.cpp
   session/callbacks.cpp
   session/client.cpp
-  session/connection.cpp
+  session/client_session.cpp
   session/init_follower.cpp
   session/link.cpp
-  session/replaying.cpp)
+  session/live_source.cpp
+  session/replay_source.cpp)
 add_library(tidepool::client ALIAS tidepool_client)
 tidepool_public_headers(tidepool_client include)
 target_link_libraries(tidepool_client PUBLIC tidepool_common)

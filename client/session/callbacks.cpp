@@ -1,5 +1,5 @@
 // Each of a client's callbacks, as a listener to its one queue of events.
-#include "client/session/connection.hpp"
+#include "client/session/client_session.hpp"
 
 namespace tidepool {
 
@@ -27,15 +27,15 @@ Subscription Client::on_joined(std::function<void()> callback) {
 
 Subscription Client::on_match(std::function<void(const Match&)> callback) {
   return listen(EventKind::match, 0,
-                [call = std::move(callback), connection = connection_.get()](const Event& /*event*/) {
-                  call(connection->match());
+                [call = std::move(callback), session = connection_.get()](const Event& /*event*/) {
+                  call(session->match());
                 });
 }
 
 Subscription Client::on_disconnect(std::function<void(const Disconnect&)> callback) {
   return listen(EventKind::disconnected, 0,
-                [call = std::move(callback), connection = connection_.get()](const Event& /*event*/) {
-                  call(*connection->reason());
+                [call = std::move(callback), session = connection_.get()](const Event& /*event*/) {
+                  call(*session->reason());
                 });
 }
 

@@ -1,6 +1,7 @@
 #include "tidepool/client.hpp"
 
-#include "client/session/connection.hpp"
+#include "client/session/live_source.hpp"
+#include "client/session/replay_source.hpp"
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
 #include "common/net/crypto/token.hpp"
@@ -50,7 +51,7 @@ const detail::MirrorEntity* find_active(const Mirror* mirror, ActorId id, detail
   return entity != nullptr && entity->active && entity->archetype->role == role ? entity : nullptr;
 }
 
-Result<std::unique_ptr<detail::Connection>> play(const Schema& schema, Result<detail::RecordingReader> recording,
+Result<std::unique_ptr<detail::ClientSession>> play(const Schema& schema, Result<detail::RecordingReader> recording,
                                                  ClientOptions options) {
   options.token.clear();
   options.server_key.clear();
@@ -58,7 +59,7 @@ Result<std::unique_ptr<detail::Connection>> play(const Schema& schema, Result<de
   options.predict = false;
   if (auto sound = check_options(options); !sound) return sound.error();
   if (!recording) return recording.error();
-  return std::make_unique<detail::Connection>(schema, std::move(*recording), std::move(options));
+  return std::make_unique<detail::ClientSession>(schema, std::move(options), std::in_place_type<detail::ReplaySource>, std::move(*recording));
 }
 
 }  // namespace
@@ -87,7 +88,7 @@ Result<Client> Client::connect(const Schema& schema, std::unique_ptr<Transport> 
     return Error{ErrorCode::invalid_argument,
                  "a token or a server_key needs a sealed transport: wrap this one with seal_dialer"};
   }
-  return Client(std::make_unique<detail::Connection>(schema, std::move(transport), options));
+  return Client(std::make_unique<detail::ClientSession>(schema, options, std::in_place_type<detail::LiveSource>, std::move(transport)));
 }
 
 Result<Client> Client::open_replay(const Schema& schema, const std::string& path, const ClientOptions& options) {
@@ -103,7 +104,7 @@ Result<Client> Client::open_replay(const Schema& schema, std::span<const std::ui
   return Client(std::move(*connection));
 }
 
-Client::Client(std::unique_ptr<detail::Connection> connection) : connection_(std::move(connection)) {}
+Client::Client(std::unique_ptr<detail::ClientSession> connection) : connection_(std::move(connection)) {}
 Client::Client(Client&& other) noexcept = default;
 Client& Client::operator=(Client&& other) noexcept = default;
 Client::~Client() = default;
@@ -111,17 +112,17 @@ Client::~Client() = default;
 void Client::poll(Time now) { connection_->poll(now); }
 std::span<const Event> Client::events() const { return connection_->events(); }
 void Client::disconnect() { connection_->end({DisconnectReason::left, "the client disconnected"}, true); }
-bool Client::closing() const { return connection_->link().closing(); }
+bool Client::closing() const { return connection_->source().closing(); }
 ConnectionState Client::state() const { return connection_->state(); }
 const Disconnect* Client::disconnect_reason() const { return connection_->reason(); }
 ClientStats Client::stats() const { return connection_->stats(); }
 PlayerId Client::player_id() const { return connection_->player(); }
 
-Replay* Client::replay() { return connection_->replay(); }
-const Replay* Client::replay() const { return connection_->replay(); }
-const Error* Client::recording_error() const { return connection_->recording_error(); }
+Replay* Client::replay() { return connection_->source().replay(); }
+const Replay* Client::replay() const { return connection_->source().replay(); }
+const Error* Client::recording_error() const { return connection_->source().recording_error(); }
 
-void Client::simulate(const LinkFaults& faults) { connection_->link().simulate(faults); }
+void Client::simulate(const LinkFaults& faults) { connection_->source().simulate(faults); }
 
 std::vector<PoolTraffic> Client::traffic() const {
   std::vector<PoolTraffic> all;

@@ -1,16 +1,16 @@
 // Init states on a client: what counts as the arrival of data, and when coordinators get their turn.
 #include "client/session/init_follower.hpp"
 
-#include "client/session/connection.hpp"
+#include "client/session/client_session.hpp"
 #include "common/init/machine.hpp"
 
 namespace tidepool::detail {
 
 struct InitFollower::State final : InitHost {
-  explicit State(Connection& owner) : connection(owner) {}
+  explicit State(ClientSession& owner) : session(owner) {}
 
   [[nodiscard]] std::optional<Facts> facts_of(ActorId actor) const override {
-    const Mirror* mirror = connection.mirror();
+    const Mirror* mirror = session.mirror();
     const MirrorEntity* entity = mirror != nullptr ? mirror->entities().find(actor) : nullptr;
     if (entity == nullptr || !entity->active || !entity->archetype->is_actor()) return {};
     return Facts{entity->archetype->id, ActorView(entity).owner()};
@@ -19,18 +19,18 @@ struct InitFollower::State final : InitHost {
   /// A pool that the manifest lacks may come with the next one.
   [[nodiscard]] Result<std::vector<ActorId>> actors_of(PoolId pool) const override {
     std::vector<ActorId> actors;
-    Mirror* mirror = connection.mirror();
+    Mirror* mirror = session.mirror();
     if (const Archetype* archetype = mirror != nullptr ? mirror->catalog().find_actor_pool(pool) : nullptr) {
       for (const ActorView& actor : mirror->event_emitter().actors(*archetype)) actors.push_back(actor.id());
     }
     return actors;
   }
 
-  Connection& connection;
+  ClientSession& session;
   InitMachine machine{*this};
 };
 
-InitFollower::InitFollower(Connection& connection) : state_(std::make_unique<State>(connection)) {}
+InitFollower::InitFollower(ClientSession& session) : state_(std::make_unique<State>(session)) {}
 InitFollower::~InitFollower() = default;
 
 InitStates& InitFollower::init_states() { return state_->machine.front(); }

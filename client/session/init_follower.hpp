@@ -8,11 +8,11 @@
 
 namespace tidepool::detail {
 
-class Connection;
+class ClientSession;
 
 class InitFollower {
  public:
-  explicit InitFollower(Connection& connection);
+  explicit InitFollower(ClientSession& session);
   ~InitFollower();
 
   InitStates& init_states();

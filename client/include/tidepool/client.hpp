@@ -86,7 +86,7 @@ enum class ConnectionState : std::uint8_t {
 };
 
 namespace detail {
-class Connection;
+class ClientSession;
 }  // namespace detail
 
 /// It has no threads and no clock: everything happens inside `poll`, on the caller's thread. Callbacks run after all
@@ -268,14 +268,14 @@ class Client {
   }
 
  private:
-  explicit Client(std::unique_ptr<detail::Connection> connection);
+  explicit Client(std::unique_ptr<detail::ClientSession> connection);
   [[nodiscard]] Value read_world(std::uint64_t key) const;
   Result<void> give_input(PoolId kind, const detail::MemberValues& values, bool paced);
   Result<void> give_input(const InputDesc& kind, std::span<const Value> members, bool paced);
   Result<void> send_event(PoolId kind, const detail::MemberValues& values);
   Subscription listen(EventKind kind, std::uint64_t subject, std::function<void(const Event&)> callback);
 
-  std::unique_ptr<detail::Connection> connection_;
+  std::unique_ptr<detail::ClientSession> connection_;
 };
 
 }  // namespace tidepool
