@@ -30,7 +30,7 @@ tidepool_library(tidepool_client
   session/callbacks.cpp
   session/client.cpp
   session/client_session.cpp
-  session/init_follower.cpp
+  session/init_state_driver.cpp
   session/link.cpp
   session/live_source.cpp
   session/replay_source.cpp)

@@ -12,22 +12,22 @@ tidepool_library(tidepool_common
   init/gates.cpp
   init/init_states.cpp
   init/machine.cpp
-  init/roster.cpp
+  init/registry.cpp
   net/crypto/admin_token.cpp
   net/crypto/cipher.cpp
   net/crypto/key_exchange.cpp
   net/crypto/keys.cpp
-  net/crypto/sealed_transport.cpp
+  net/crypto/encrypted_transport.cpp
   net/crypto/secret_text.cpp
   net/crypto/token.cpp
   net/memory/faulty_transport.cpp
-  net/memory/lane.cpp
+  net/memory/fault_simulator.cpp
   net/memory/link_end.cpp
   net/memory/memory_link.cpp
   net/udp/address.cpp
-  net/udp/door.cpp
+  net/udp/connection_limiter.cpp
   net/udp/peer_slot.cpp
-  net/udp/screen.cpp
+  net/udp/datagram_filter.cpp
   net/udp/udp.cpp
   net/udp/udp_transport.cpp
   protocol/client_packet.cpp

@@ -10,7 +10,7 @@ namespace tidepool {
 namespace detail {
 namespace {
 
-/// Half of the default `short_life_limit`.
+/// The most that one poll plays: half of the default `short_life_limit`, so that no short-lived actor is missed.
 constexpr double kMostSecondsPlayed = 0.25;
 
 }  // namespace
@@ -18,9 +18,9 @@ constexpr double kMostSecondsPlayed = 0.25;
 Time Playback::lap(Time now) { return std::max(now - std::exchange(polled_, now).value_or(now), Time::zero()); }
 
 Time Playback::goal(Time elapsed, bool opening) {
-  const Time length = tape_.info().length;
+  const Time length = reader_.info().length;
   if (opening || std::exchange(steps_, false)) {
-    const ReplayRecord* next = tape_.peek();
+    const ReplayRecord* next = reader_.peek();
     return next != nullptr ? std::max(next->time, position_) : length;
   }
   if (paused_) return position_;
@@ -29,7 +29,7 @@ Time Playback::goal(Time elapsed, bool opening) {
 
 void Playback::reach(Time position) {
   position_ = position;
-  at_end_ = tape_.peek() == nullptr && (position_ >= tape_.info().length || tape_.damaged());
+  at_end_ = reader_.peek() == nullptr && (position_ >= reader_.info().length || reader_.damaged());
   if (at_end_ && holds_at_end_) paused_ = true;
 }
 
@@ -42,7 +42,7 @@ bool Playback::begin_seek() {
 
 }  // namespace detail
 
-const RecordingInfo& Replay::info() const { return playback_.tape_.info(); }
+const RecordingInfo& Replay::info() const { return playback_.reader_.info(); }
 Time Replay::position() const { return playback_.sought_.value_or(playback_.position_); }
 void Replay::seek(Time position) { playback_.sought_ = std::clamp(position, Time::zero(), info().length); }
 bool Replay::seeking() const { return playback_.sought_ || playback_.mid_seek_; }

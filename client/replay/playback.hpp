@@ -1,4 +1,4 @@
-// How far a replay has got, and how far the next poll is to take it.
+// A replay's position, speed, pause and pending seek: the state behind `Replay`.
 #pragma once
 
 #include "client/replay/replay_reader.hpp"
@@ -8,23 +8,23 @@ namespace tidepool::detail {
 
 class Playback {
  public:
-  explicit Playback(RecordingReader reader) : tape_(std::move(reader)) {}
+  explicit Playback(RecordingReader reader) : reader_(std::move(reader)) {}
 
   [[nodiscard]] Replay& front() { return front_; }
-  [[nodiscard]] ReplayReader& tape() { return tape_; }
+  [[nodiscard]] ReplayReader& reader() { return reader_; }
   [[nodiscard]] Time position() const { return position_; }
 
-  /// Once in each poll: the time since the one before.
+  /// Call it once in each poll. Returns the time since the previous poll.
   Time lap(Time now);
-  /// The time through which this poll is to play. `opening` steps, whatever the controls say.
+  /// The position that this poll should play to. While `opening`, it is the next recorded poll, even if paused.
   Time goal(Time elapsed, bool opening);
   void reach(Time position);
-  /// A seek goes no further back than this.
+  /// Marks the present position as the earliest that a seek may go to.
   void note_join() { joined_at_ = position_; }
   [[nodiscard]] bool at_end() const { return at_end_; }
   [[nodiscard]] bool holds_at_end() const { return holds_at_end_; }
 
-  /// The two halves of a seek. The first is false if none has been asked for, and else moves the position.
+  /// A seek takes two polls. `begin_seek` moves the position, or returns false if no seek was requested.
   bool begin_seek();
   [[nodiscard]] bool mid_seek() const { return mid_seek_; }
   void end_seek() { mid_seek_ = false; }
@@ -33,7 +33,7 @@ class Playback {
   friend Replay;
 
   Replay front_{*this};
-  ReplayReader tape_;
+  ReplayReader reader_;
   std::optional<Time> polled_;
   Time position_{};
   Time joined_at_{};

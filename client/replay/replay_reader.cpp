@@ -17,11 +17,11 @@ void ReplayReader::enter(const RecordingReader::Chunk& chunk) {
   if (chunk.kind == ChunkKind::play) {
     play_ = ByteReader(payload_);
   } else {
-    cue_ = ReplayRecord{chunk.time, ReplayRecord::Kind::control, payload_};
+    record_ = ReplayRecord{chunk.time, ReplayRecord::Kind::control, payload_};
   }
 }
 
-void ReplayReader::read_cue() {
+void ReplayReader::read_record() {
   const RecordingReader::Chunk& chunk = reader_.chunks()[next_chunk_ - 1];
   const std::uint64_t head = play_.varint();
   const ByteView bytes = play_.counted();
@@ -30,13 +30,13 @@ void ReplayReader::read_cue() {
   // A kind from a later version counts as nothing.
   const auto kind =
       std::min(static_cast<ReplayRecord::Kind>(head & low_bits(ReplayRecord::kKindBits)), ReplayRecord::Kind::nothing);
-  cue_ = ReplayRecord{time_, kind, bytes};
+  record_ = ReplayRecord{time_, kind, bytes};
 }
 
 const ReplayRecord* ReplayReader::peek() {
-  while (!cue_ && !failure_) {
+  while (!record_ && !failure_) {
     if (!play_.done()) {
-      read_cue();
+      read_record();
     } else if (next_chunk_ < reader_.chunks().size()) {
       enter(reader_.chunks()[next_chunk_++]);
     } else {
@@ -44,7 +44,7 @@ const ReplayRecord* ReplayReader::peek() {
       break;
     }
   }
-  return cue_ && !failure_ ? &*cue_ : nullptr;
+  return record_ && !failure_ ? &*record_ : nullptr;
 }
 
 Disconnect ReplayReader::ending() {
@@ -69,8 +69,8 @@ Control ReplayReader::read_message(const RecordingReader::Chunk& chunk) {
   return message ? std::move(*message) : Control();
 }
 
-std::optional<ReplayRecord> ReplayReader::wind_to_keyframe(Time time) {
-  cue_.reset();
+std::optional<ReplayRecord> ReplayReader::seek_keyframe(Time time) {
+  record_.reset();
   failure_.reset();
   play_ = ByteReader({});
   next_chunk_ = 0;

@@ -1,4 +1,4 @@
-// A recording as a row of cues, and the places in it from which a replay can start.
+// Reads a recording one record at a time, and finds the keyframes from which a replay can start.
 #pragma once
 
 #include "common/protocol/control.hpp"
@@ -6,17 +6,17 @@
 
 namespace tidepool::detail {
 
-/// What is read from it lasts until the next call. Once it has met damage it gives nothing more.
+/// What it returns is valid until the next call. Once it has met damage it returns nothing more.
 class ReplayReader {
  public:
   explicit ReplayReader(RecordingReader reader) : reader_(std::move(reader)) {}
 
   [[nodiscard]] const RecordingInfo& info() const { return reader_.info(); }
 
-  /// The next cue. Null at the end.
+  /// The next record. Null at the end.
   const ReplayRecord* peek();
-  void pop() { cue_.reset(); }
-  /// For a cue that is a control message.
+  void pop() { record_.reset(); }
+  /// Decodes a record that is a control message.
   Result<Control> decode(ByteView bytes) { return codec_.decode(bytes, kMaxServerMessageBytes); }
   /// Whether the chunks have ended in damage.
   [[nodiscard]] bool damaged() const { return failure_.has_value(); }
@@ -25,7 +25,7 @@ class ReplayReader {
 
   /// Goes to just after the last keyframe that is no later than `time`, and gives it. If there is none, it goes to
   /// the start.
-  std::optional<ReplayRecord> wind_to_keyframe(Time time);
+  std::optional<ReplayRecord> seek_keyframe(Time time);
   /// The last message of that kind through `time`.
   template <class Message>
   std::optional<Message> last(ChunkKind kind, Time time) {
@@ -42,15 +42,15 @@ class ReplayReader {
   Control read_message(const RecordingReader::Chunk& chunk);
   void fail_at(const RecordingReader::Chunk& chunk);
   void enter(const RecordingReader::Chunk& chunk);
-  void read_cue();
+  void read_record();
 
   RecordingReader reader_;
   ControlCodec codec_;
   std::size_t next_chunk_ = 0;
-  Bytes payload_;  ///< Of the chunk before that one.
+  Bytes payload_;  ///< Of the chunk that is being read.
   ByteReader play_{{}};
   Time time_{};
-  std::optional<ReplayRecord> cue_;
+  std::optional<ReplayRecord> record_;
   std::optional<Error> failure_;
 };
 

@@ -45,7 +45,7 @@ Result<void> check_options(const ClientOptions& options) {
   return {};
 }
 
-/// Null unless the life is active, and has that role.
+/// Null unless the entity is active, and has that role.
 const detail::MirrorEntity* find_active(const Mirror* mirror, ActorId id, detail::Role role) {
   const detail::MirrorEntity* entity = mirror != nullptr ? mirror->entities().find(id) : nullptr;
   return entity != nullptr && entity->active && entity->archetype->role == role ? entity : nullptr;
@@ -65,7 +65,7 @@ Result<std::unique_ptr<detail::ClientSession>> play(const Schema& schema, Result
 }  // namespace
 
 Result<Client> Client::connect(const Schema& schema, const ClientOptions& options) {
-  // Once, since a lookup can block for long just when the link is down, and might name another server.
+  // The name is resolved only once: a lookup can block for long just when the link is down, and might name another server.
   const auto resolved = resolve_udp(options.address);
   if (!resolved) return resolved.error();
   const auto dial = [address = *resolved, timeout = options.timeout, connect_timeout = options.connect_timeout] {
@@ -84,9 +84,9 @@ Result<Client> Client::connect(const Schema& schema, std::unique_ptr<Transport> 
                                const ClientOptions& options) {
   if (!transport) return Error{ErrorCode::invalid_argument, "a client needs a transport"};
   if (auto sound = check_options(options); !sound) return sound.error();
-  if ((!options.token.empty() || !options.server_key.empty()) && transport->sealed() == nullptr) {
+  if ((!options.token.empty() || !options.server_key.empty()) && transport->encrypted() == nullptr) {
     return Error{ErrorCode::invalid_argument,
-                 "a token or a server_key needs a sealed transport: wrap this one with seal_dialer"};
+                 "a token or a server_key needs an encrypted transport: wrap this one with seal_dialer"};
   }
   return Client(std::make_unique<detail::ClientSession>(schema, options, std::in_place_type<detail::LiveSource>, std::move(transport)));
 }
@@ -244,7 +244,7 @@ std::span<const ItemView> Client::items(ListId list) const {
   return mirror->entities().lists().items(*world, list);
 }
 
-InitStates& Client::init_states() { return connection_->init_follower().init_states(); }
+InitStates& Client::init_states() { return connection_->init_driver().init_states(); }
 
 Result<void> Client::give_input(PoolId kind, const detail::MemberValues& values, bool paced) {
   return connection_->give_input(kind, values, paced);

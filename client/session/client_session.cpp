@@ -255,10 +255,10 @@ void ClientSession::poll(Time now) {
   defer_exceptions([&] {
     source_->poll(now);
     for (const Event& event : events_) {
-      init_follower_.before_event(event);
+      init_driver_.before_event(event);
       dispatcher_.dispatch(event);
     }
-    init_follower_.after_poll();
+    init_driver_.after_poll();
   });
 }
 

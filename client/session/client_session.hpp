@@ -3,7 +3,7 @@
 
 #include "client/prediction/prediction_driver.hpp"
 #include "client/session/dispatcher.hpp"
-#include "client/session/init_follower.hpp"
+#include "client/session/init_state_driver.hpp"
 #include "client/session/session_source.hpp"
 #include "common/base/token_bucket.hpp"
 
@@ -42,7 +42,7 @@ class ClientSession {
   [[nodiscard]] PlayerId player() const { return player_; }
   [[nodiscard]] std::vector<Event>& events() { return events_; }
   [[nodiscard]] Dispatcher& dispatcher() { return dispatcher_; }
-  [[nodiscard]] InitFollower& init_follower() { return init_follower_; }
+  [[nodiscard]] InitStateDriver& init_driver() { return init_driver_; }
   [[nodiscard]] Time round_trip() const { return source_->round_trip(); }
   [[nodiscard]] ClientStats stats() const;
 
@@ -90,7 +90,7 @@ class ClientSession {
   std::vector<Word> words_;
   BitWriter bits_;
   bool polling_ = false;
-  InitFollower init_follower_{*this};
+  InitStateDriver init_driver_{*this};
   std::unique_ptr<SessionSource> source_;  ///< Last, because it uses the rest until it is destroyed.
 };
 

@@ -1,4 +1,4 @@
-// A client's way to its server, over one connection after another. Control messages outlast each of them.
+// A client's link to its server. It reconnects and resumes after an outage, and loses no control message.
 #pragma once
 
 #include "common/net/memory/faulty_transport.hpp"
@@ -13,11 +13,11 @@ class Link {
   class Listener {
    public:
     virtual ~Listener() = default;
-    /// Once, for the first connection.
+    /// Called only for the first connection.
     virtual void on_open() = 0;
     virtual void on_control(Control& message) = 0;
     virtual void on_state(ByteView packet) = 0;
-    /// It must call `close`.
+    /// The link has failed for good. The listener must call `close`.
     virtual void on_failure(Disconnect why, bool tell) = 0;
   };
 
@@ -27,26 +27,26 @@ class Link {
   void poll(Time now);
   void send(const Control& message);
   void send_state(ByteView packet);
-  void flush() { wire_->transport.flush(); }
-  /// With a goodbye, unless it is null.
+  void flush() { connection_->transport.flush(); }
+  /// Sends `goodbye` first, unless it is null.
   void close(const Disconnect* goodbye);
   void simulate(const LinkFaults& faults);
 
-  /// The token's part for the server, once. Empty if there is no token.
-  [[nodiscard]] Bytes take_pass() { return std::move(pass_); }
+  /// The token's part for the server. Empty if there is no token, and after the first call.
+  [[nodiscard]] Bytes take_private_token() { return std::move(private_token_); }
   [[nodiscard]] bool can_redial() const { return options_.redial && options_.resume_after > Time::zero(); }
   /// Whether the server is out of reach, and the link is trying to get back to it.
   [[nodiscard]] bool lost() const { return lost_; }
-  [[nodiscard]] bool closing() const { return wire_->transport.closing(); }
+  [[nodiscard]] bool closing() const { return connection_->transport.closing(); }
   [[nodiscard]] Time silence() const { return now_ - heard_; }
-  [[nodiscard]] Time state_age() const { return wire_->transport.state_age(wire_->peer); }
+  [[nodiscard]] Time state_age() const { return connection_->transport.state_age(connection_->peer); }
   [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
  private:
-  /// One connection.
-  struct Wire final : TransportListener {
-    Wire(Link& owner, std::unique_ptr<Transport> real) : link(owner), transport(std::move(real)) {}
+  /// One transport connection. Each attempt to resume dials a new one.
+  struct Connection final : TransportListener {
+    Connection(Link& owner, std::unique_ptr<Transport> real) : link(owner), transport(std::move(real)) {}
     void on_open(PeerId id) override;
     void on_message(PeerId id, Channel channel, ByteView bytes) override;
     void on_close(PeerId id, CloseReason reason) override;
@@ -57,7 +57,7 @@ class Link {
     bool open = false;
     bool failed = false;
   };
-  struct Ticket {
+  struct ResumeState {
     PlayerId player{};
     Bytes secret{};
     ControlLog log{};
@@ -70,17 +70,17 @@ class Link {
   void ask_to_resume();
   void watch();
   void redial();
-  /// Holds a new connection to the server of the first. False if it cannot be.
+  /// Makes a new connection accept only the first one's server key. Returns false if it is not encrypted.
   [[nodiscard]] bool pin(Transport& transport) const;
 
   const ClientOptions& options_;
   Listener& listener_;
-  std::unique_ptr<Wire> wire_;
-  std::unique_ptr<Wire> attempt_;  ///< It takes the place of `wire_` when it opens.
-  /// Kept until the server has moved the session, since it would take their closing for the client's leaving.
-  std::vector<std::unique_ptr<Wire>> retired_;
-  std::optional<Ticket> ticket_;
-  Bytes pass_;
+  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<Connection> attempt_;  ///< It takes the place of `connection_` when it opens.
+  /// Old connections stay open until the session has resumed, or the server would think that the client had left.
+  std::vector<std::unique_ptr<Connection>> retired_;
+  std::optional<ResumeState> resume_;
+  Bytes private_token_;
   ControlCodec codec_;
   LinkFaults faults_;
   Time now_{};
@@ -89,7 +89,7 @@ class Link {
   std::uint64_t bytes_received_ = 0;
   std::uint64_t bytes_sent_ = 0;
   bool lost_ = false;
-  bool asking_ = false;  ///< `wire_` has sent `Resume`, and has no answer yet.
+  bool resuming_ = false;  ///< `connection_` has sent `Resume`, and has no answer yet.
   bool closed_ = false;
 };
 

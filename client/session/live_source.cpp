@@ -52,7 +52,7 @@ void LiveSource::on_open() {
                    .name = session_.options().name,
                    .payload = session_.options().payload,
                    .resumable = link_.can_redial(),
-                   .pass = link_.take_pass()});
+                   .private_token = link_.take_private_token()});
 }
 
 bool LiveSource::take_loose_records() {

@@ -15,10 +15,10 @@ Manifest with_later_pools(Manifest manifest, const Manifest& present) {
 
 }  // namespace
 
-void ReplaySource::take_record(const ReplayRecord& cue, bool seeking) {
-  if (cue.kind == ReplayRecord::Kind::state) session_.on_state(cue.bytes);
-  if (cue.kind != ReplayRecord::Kind::control) return;
-  auto message = playback_.tape().decode(cue.bytes);
+void ReplaySource::take_record(const ReplayRecord& record, bool seeking) {
+  if (record.kind == ReplayRecord::Kind::state) session_.on_state(record.bytes);
+  if (record.kind != ReplayRecord::Kind::control) return;
+  auto message = playback_.reader().decode(record.bytes);
   if (!message) return session_.end({DisconnectReason::bad_message, message.error().message}, false);
   if (seeking && !std::holds_alternative<Events>(*message)) {
     // `begin_seek` has already given the game the target's manifest and match.
@@ -32,17 +32,17 @@ void ReplaySource::take_record(const ReplayRecord& cue, bool seeking) {
 }
 
 void ReplaySource::take_recorded_poll(bool seeking) {
-  ReplayReader& tape = playback_.tape();
-  const Time time = tape.peek()->time;
+  ReplayReader& reader = playback_.reader();
+  const Time time = reader.peek()->time;
   now_ = std::max(now_, time);
-  for (const ReplayRecord* cue = tape.peek(); cue != nullptr && cue->time == time && !session_.ended(); cue = tape.peek()) {
-    take_record(*cue, seeking);
-    tape.pop();
+  for (const ReplayRecord* record = reader.peek(); record != nullptr && record->time == time && !session_.ended(); record = reader.peek()) {
+    take_record(*record, seeking);
+    reader.pop();
   }
 }
 
 bool ReplaySource::has_recorded_poll(Time through) {
-  const ReplayRecord* next = session_.ended() ? nullptr : playback_.tape().peek();
+  const ReplayRecord* next = session_.ended() ? nullptr : playback_.reader().peek();
   return next != nullptr && next->time <= through;
 }
 
@@ -56,26 +56,26 @@ void ReplaySource::play_on(Time elapsed) {
 }
 
 void ReplaySource::begin_seek() {
-  ReplayReader& tape = playback_.tape();
+  ReplayReader& reader = playback_.reader();
   const Time goal = playback_.position();
   session_.mirror()->event_emitter().remove_all(Cause::sought, session_.events());
 
-  auto manifest = tape.last<Manifest>(ChunkKind::manifest, goal);
-  if (auto welcome = manifest ? std::nullopt : tape.last<Welcome>(ChunkKind::welcome, goal))
+  auto manifest = reader.last<Manifest>(ChunkKind::manifest, goal);
+  if (auto welcome = manifest ? std::nullopt : reader.last<Welcome>(ChunkKind::welcome, goal))
     manifest = std::move(welcome->manifest);
   const Manifest& present = session_.mirror()->catalog().manifest();
   if (manifest && manifest->number != present.number) session_.on_manifest(with_later_pools(std::move(*manifest), present));
 
-  const MatchStart start = tape.last<MatchStart>(ChunkKind::match, goal).value_or(MatchStart{1});
+  const MatchStart start = reader.last<MatchStart>(ChunkKind::match, goal).value_or(MatchStart{1});
   if (start.number == session_.match().number) return;
-  auto level = tape.last<LevelMessage>(ChunkKind::level, goal);
+  auto level = reader.last<LevelMessage>(ChunkKind::level, goal);
   if (level && level->name == session_.match().level) level.reset();
   session_.enter_match(start.number, std::move(level));
   session_.events().push_back({.kind = EventKind::match, .tick = start.after});
 }
 
 void ReplaySource::finish_seek() {
-  ReplayReader& tape = playback_.tape();
+  ReplayReader& reader = playback_.reader();
   const Time goal = playback_.position();
   const Time lead = kSeekLead + std::min(session_.options().max_delay, goal) + std::min(session_.options().history, goal);
   std::vector<Event> discarded;
@@ -88,10 +88,10 @@ void ReplaySource::finish_seek() {
 
   session_.restart_mirror();
   now_ = {};
-  if (const std::optional<ReplayRecord> keyframe = tape.wind_to_keyframe(goal - lead)) {
+  if (const std::optional<ReplayRecord> keyframe = reader.seek_keyframe(goal - lead)) {
     now_ = keyframe->time;
     if (!session_.mirror()->restore(keyframe->bytes)) session_.end({DisconnectReason::bad_recording, "a keyframe is malformed"}, false);
-    if (const auto start = tape.last<MatchStart>(ChunkKind::match, now_)) session_.mirror()->begin_match(start->after);
+    if (const auto start = reader.last<MatchStart>(ChunkKind::match, now_)) session_.mirror()->begin_match(start->after);
     present_silently();
   }
   while (has_recorded_poll(goal)) {
@@ -118,8 +118,8 @@ void ReplaySource::poll(Time now) {
     if (!session_.ended() || !session_.events().empty()) return;
   } else if (!session_.ended()) {
     play_on(elapsed);
-    if (playback_.at_end() && (!joined || !playback_.holds_at_end() || playback_.tape().damaged()))
-      session_.end(playback_.tape().ending(), false);
+    if (playback_.at_end() && (!joined || !playback_.holds_at_end() || playback_.reader().damaged()))
+      session_.end(playback_.reader().ending(), false);
   }
   session_.present(now_);
 }

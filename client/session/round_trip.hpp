@@ -1,4 +1,4 @@
-// The round trip, from pings that ride on packets which go anyway.
+// Measures the round trip, with pings that are added to packets which are sent anyway.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace tidepool::detail {
 class RoundTrip {
  public:
   [[nodiscard]] Time value() const { return value_; }
-  /// Stands until the first answer to a ping.
+  /// Sets an estimate, which the first pong replaces.
   void guess(Time value) { value_ = value; }
 
   /// The number of a ping, if one is due. A client that plays measures more often than one that only watches.

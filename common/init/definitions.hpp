@@ -1,4 +1,4 @@
-// The chain of states, and the features that have been defined over it.
+// The chain of init states, and the features that have been defined over it.
 #pragma once
 
 #include <deque>
@@ -8,13 +8,13 @@
 
 namespace tidepool::detail {
 
-/// A state's place in the chain, from one. Zero is none.
+/// A state's position in the chain, counted from one. Zero means that no state has been reached.
 using InitRank = std::uint8_t;
 
 struct FeatureDefinition : FeatureDesc {
-  std::vector<InitRank> ranks{};  ///< Of its own chain: rising, and never empty.
+  std::vector<InitRank> ranks{};  ///< The states that this feature goes through, in rising order. It is never empty.
 
-  /// Zero at the end of its chain.
+  /// The feature's next state, or zero at the end of its chain.
   [[nodiscard]] InitRank after(InitRank rank) const;
 };
 
@@ -22,17 +22,17 @@ class InitDefinitions {
  public:
   Result<void> set_chain(std::vector<std::string> states);
   [[nodiscard]] const std::vector<std::string>& chain() const { return chain_; }
-  /// From now on ranks are held elsewhere, so the chain may not change.
+  /// Forbids later changes to the chain. Call it before a rank is stored anywhere else.
   void fix_chain() { fixed_ = true; }
 
-  /// Zero if it is not in the chain.
+  /// Returns zero if the state is not in the chain.
   [[nodiscard]] InitRank rank_of(std::string_view state) const;
   [[nodiscard]] std::string_view name_of(InitRank rank) const;
-  /// The message for a state that is not in the chain.
+  /// The error message for a state that is not in the chain.
   [[nodiscard]] std::string unknown(std::string_view state) const;
 
   Result<FeatureId> define(FeatureDesc feature);
-  /// Null if there is none. A definition never moves.
+  /// Returns null for an unknown id. A definition keeps its address.
   [[nodiscard]] const FeatureDefinition* find(FeatureId id) const;
 
  private:

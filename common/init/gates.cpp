@@ -1,4 +1,4 @@
-// What gates can ask, and the words in which a stuck actor says what it waits for.
+// The queries that a feature's gate can make, and the text that says what a stuck actor is waiting for.
 #include <algorithm>
 
 #include "common/base/text.hpp"
@@ -42,7 +42,7 @@ Gate InitMachine::reached(ActorId actor, std::string_view feature, std::string_v
 Gate InitMachine::all_reached(ActorId actor, std::string_view state, std::string_view except) {
   const InitRank rank = definitions_.rank_of(state);
   if (rank == 0) return reached(actor, {}, state);
-  const InitRecord* record = roster_.open(actor, false);
+  const InitRecord* record = registry_.open(actor, false);
   if (record == nullptr || record->features.empty()) return Gate::wait_for("a feature to be registered");
   for (const InitRecord::Feature& feature : record->features) {
     const std::string& name = feature.definition->name;
@@ -52,7 +52,7 @@ Gate InitMachine::all_reached(ActorId actor, std::string_view state, std::string
 }
 
 std::vector<InitWait> InitMachine::waits(ActorId actor) {
-  const InitRecord* record = roster_.open(actor, false);
+  const InitRecord* record = registry_.open(actor, false);
   if (record == nullptr) return {};
   const std::string_view push = record->coordinator() != nullptr
                                     ? "a retry: its gate has opened since its coordinator last asked"

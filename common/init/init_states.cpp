@@ -24,9 +24,9 @@ Result<FeatureId> InitStates::define(FeatureDesc feature) { return machine_.defi
 Result<void> InitStates::add(ActorId actor, FeatureId feature) {
   const detail::FeatureDefinition* definition = machine_.definitions().find(feature);
   if (definition == nullptr) return undefined_feature();
-  detail::InitRecord* record = machine_.roster().open(actor, true);
+  detail::InitRecord* record = machine_.registry().open(actor, true);
   if (record == nullptr) return Error{ErrorCode::stale_id, "the actor to add a feature to is not active"};
-  auto added = detail::InitRoster::add(*record, *definition);
+  auto added = detail::InitRegistry::add(*record, *definition);
   if (added) machine_.changed(actor);
   return added;
 }
@@ -35,7 +35,7 @@ Result<void> InitStates::add(PoolId pool, FeatureId feature) {
   const detail::FeatureDefinition* definition = machine_.definitions().find(feature);
   if (definition == nullptr) return undefined_feature();
   if (!pool) return Error{ErrorCode::unknown_pool, "the pool to add a feature to is null"};
-  const auto actors = machine_.roster().add(pool, *definition);
+  const auto actors = machine_.registry().add(pool, *definition);
   if (!actors) return actors.error();
   for (const ActorId actor : *actors) machine_.changed(actor);
   return {};
@@ -51,7 +51,7 @@ Result<FeatureId> InitStates::add(PoolId pool, FeatureDesc feature) {
 bool InitStates::remove(ActorId actor, std::string_view feature) {
   const detail::InitRecord::Feature* found = machine_.find(actor, feature);
   if (found == nullptr) return false;
-  auto& features = machine_.roster().stored(actor)->features;
+  auto& features = machine_.registry().stored(actor)->features;
   features.erase(features.begin() + (found - features.data()));
   machine_.changed(actor);
   return true;
@@ -72,7 +72,7 @@ bool InitStates::has(ActorId actor, std::string_view feature) const { return mac
 
 std::vector<std::string_view> InitStates::features(ActorId actor) const {
   std::vector<std::string_view> names;
-  if (const detail::InitRecord* record = machine_.roster().open(actor, false)) {
+  if (const detail::InitRecord* record = machine_.registry().open(actor, false)) {
     for (const detail::InitRecord::Feature& feature : record->features) names.emplace_back(feature.definition->name);
   }
   return names;
@@ -92,7 +92,7 @@ bool InitStates::all_reached(ActorId actor, std::string_view state, std::string_
 }
 
 bool InitStates::ready(ActorId actor) const {
-  const detail::InitRecord* record = machine_.roster().open(actor, false);
+  const detail::InitRecord* record = machine_.registry().open(actor, false);
   return record != nullptr && !record->features.empty() && !record->waits();
 }
 
@@ -104,8 +104,8 @@ std::vector<InitWait> InitStates::waits(ActorId actor) const { return machine_.w
 
 std::vector<ActorId> InitStates::waiting() const {
   std::vector<ActorId> actors;
-  for (const auto& [key, record] : machine_.roster().records()) {
-    if (record.waits() && machine_.roster().open(record.actor, false) != nullptr) actors.push_back(record.actor);
+  for (const auto& [key, record] : machine_.registry().records()) {
+    if (record.waits() && machine_.registry().open(record.actor, false) != nullptr) actors.push_back(record.actor);
   }
   std::ranges::sort(actors);
   return actors;

@@ -5,7 +5,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// Whether the listener with this serial and filter is to hear of it. What moved before it listened is no news to it.
+/// Whether a listener with this serial and filter gets the notice. It gets none of steps taken before it was added.
 bool is_init_news(const InitNotice& notice, std::uint64_t serial, std::string_view feature, InitRank rank) {
   if ((!feature.empty() && feature != notice.feature->name) || notice.to < rank) return false;
   if (notice.replay) return notice.serial == serial;
@@ -15,22 +15,22 @@ bool is_init_news(const InitNotice& notice, std::uint64_t serial, std::string_vi
 }  // namespace
 
 void InitMachine::began(ActorId actor, PoolId pool) {
-  if (roster_.has_features(pool) && roster_.open(actor, false) != nullptr) changed(actor);
+  if (registry_.has_features(pool) && registry_.open(actor, false) != nullptr) changed(actor);
 }
 
 void InitMachine::changed(ActorId actor) {
-  InitRecord* record = roster_.stored(actor);
+  InitRecord* record = registry_.stored(actor);
   if (record != nullptr && record->waits() && !std::exchange(record->due, true)) due_.push_back(actor);
 }
 
 void InitMachine::changed(PlayerId player) {
-  for (const InitRecord* record : roster_.waiting_for(player)) changed(record->actor);
+  for (const InitRecord* record : registry_.waiting_for(player)) changed(record->actor);
 }
 
 bool InitMachine::run() {
   const std::uint64_t before = serial_;
   while (!due_.empty()) {
-    InitRecord* record = roster_.stored(due_.front());
+    InitRecord* record = registry_.stored(due_.front());
     due_.pop_front();
     if (record == nullptr) continue;
     record->due = false;
@@ -41,7 +41,7 @@ bool InitMachine::run() {
 }
 
 InitRecord::Feature* InitMachine::find(ActorId actor, std::string_view feature) {
-  InitRecord* record = roster_.open(actor, false);
+  InitRecord* record = registry_.open(actor, false);
   return record != nullptr ? record->find(feature) : nullptr;
 }
 
@@ -62,7 +62,7 @@ bool InitMachine::step(ActorId actor, std::string_view name) {
   if (feature == nullptr || feature->stepping || feature->next() == 0) return false;
   const FeatureDefinition& definition = *feature->definition;
   const InitStep step = step_of(actor, definition, feature->rank, feature->next());
-  // One that was removed and added again meanwhile is not stepping, and starts from the beginning.
+  // If a callback removed the feature and added it again, it is not `stepping`, and starts from the beginning.
   const auto still_there = [&] {
     feature = find(actor, definition.name);
     return feature != nullptr && feature->stepping;
@@ -80,7 +80,7 @@ bool InitMachine::step(ActorId actor, std::string_view name) {
 
   feature->before = std::exchange(feature->rank, feature->next());
   notices_.push_back({actor, &definition, feature->before, feature->rank, ++serial_});
-  queue_retry(*roster_.stored(actor));
+  queue_retry(*registry_.stored(actor));
   deliver();
   return true;
 }
@@ -101,17 +101,17 @@ void InitMachine::queue_retry(InitRecord& record) {
 
 void InitMachine::retry(std::span<const ActorId> actors) {
   for (const ActorId actor : actors) {
-    if (InitRecord* record = roster_.open(actor, false)) queue_retry(*record);
+    if (InitRecord* record = registry_.open(actor, false)) queue_retry(*record);
   }
   settle();
 }
 
 /// Each step queues the actor again, so a feature that waits for a later one gets another turn.
 void InitMachine::coordinate(ActorId actor) {
-  InitRecord* record = roster_.stored(actor);
+  InitRecord* record = registry_.stored(actor);
   if (record == nullptr) return;
   record->moved = false;
-  roster_.refile(*record);
+  registry_.reindex(*record);
   const FeatureDefinition* coordinator = record->coordinator();
   if (coordinator == nullptr) return;
 
@@ -132,7 +132,7 @@ void InitMachine::deliver() {
   while (!notices_.empty()) {
     const InitNotice notice = notices_.front();
     notices_.pop_front();
-    const InitRecord* record = roster_.stored(notice.actor);
+    const InitRecord* record = registry_.stored(notice.actor);
     if (record == nullptr) continue;
     const PoolId pool = record->pool;
     if (const auto own = record->listeners) own->call(0, notice);
@@ -157,7 +157,7 @@ Result<Subscription> InitMachine::listen(const InitFilter& filter, std::function
   if (!callback) return Error{ErrorCode::invalid_argument, "a listener needs a callback"};
   const InitRank rank = definitions_.rank_of(filter.state);
   if (rank == 0 && !filter.state.empty()) return Error{ErrorCode::invalid_argument, definitions_.unknown(filter.state)};
-  InitRecord* record = filter.actor ? roster_.open(filter.actor, true) : nullptr;
+  InitRecord* record = filter.actor ? registry_.open(filter.actor, true) : nullptr;
   if (filter.actor && record == nullptr) return Error{ErrorCode::stale_id, "the actor to listen to is not active"};
   if (record != nullptr && filter.pool && filter.pool != record->pool) {
     return Error{ErrorCode::invalid_argument,
@@ -168,7 +168,7 @@ Result<Subscription> InitMachine::listen(const InitFilter& filter, std::function
   const std::uint64_t serial = ++serial_;
   auto hear = [this, serial, rank, name = std::string(filter.feature),
                call = std::move(callback)](const InitNotice& notice) {
-    if (is_init_news(notice, serial, name, rank) && roster_.open(notice.actor, false) != nullptr) {
+    if (is_init_news(notice, serial, name, rank) && registry_.open(notice.actor, false) != nullptr) {
       call(step_of(notice.actor, *notice.feature, notice.from, notice.to));
     }
   };
@@ -179,19 +179,19 @@ Result<Subscription> InitMachine::listen(const InitFilter& filter, std::function
   return subscription;
 }
 
-/// Tells one listener of the last step of each feature.
+/// Tells a new listener of the latest step of each feature.
 void InitMachine::replay(const InitFilter& filter, std::uint64_t serial) {
   std::vector<ActorId> actors;
   if (filter.actor) {
     actors.push_back(filter.actor);
   } else {
-    for (const auto& [key, record] : roster_.records()) {
+    for (const auto& [key, record] : registry_.records()) {
       if (!filter.pool || record.pool == filter.pool) actors.push_back(record.actor);
     }
     std::ranges::sort(actors);
   }
   for (const ActorId actor : actors) {
-    for (const InitRecord::Feature& feature : roster_.stored(actor)->features) {
+    for (const InitRecord::Feature& feature : registry_.stored(actor)->features) {
       if (feature.rank != 0)
         notices_.push_back({actor, feature.definition, feature.before, feature.rank, serial, true});
     }

@@ -33,7 +33,7 @@ void write(proto::Control::Builder out, const Hello& message) {
   hello.setName(to_capnp(message.name));
   if (!message.payload.empty()) hello.setPayload({message.payload.data(), message.payload.size()});
   hello.setResumable(message.resumable);
-  if (!message.pass.empty()) hello.setPass({message.pass.data(), message.pass.size()});
+  if (!message.private_token.empty()) hello.setPass({message.private_token.data(), message.private_token.size()});
 }
 
 void write(proto::Control::Builder out, const Welcome& message) {

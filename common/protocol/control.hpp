@@ -24,7 +24,7 @@ struct Hello {
   std::string name{};
   Bytes payload{};
   bool resumable = false;
-  Bytes pass{};
+  Bytes private_token{};
 };
 
 struct Welcome {

@@ -7,7 +7,7 @@
 #include "common/net/crypto/keys.hpp"
 #include "proto/recording.capnp.h"
 
-// After common/codec/capnp.hpp.
+// It must be included after common/codec/capnp.hpp.
 #include <capnp/message.h>
 #include <capnp/serialize-packed.h>
 

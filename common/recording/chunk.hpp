@@ -10,7 +10,7 @@
 
 namespace tidepool::detail {
 
-/// A transfer that takes the file for text changes its first or its last bytes.
+/// A transfer that treats the file as text changes the first or the last of these bytes, so the damage is detected.
 inline constexpr std::array<std::uint8_t, 8> kRecordingMagic{0x89, 'T', 'P', 'R', 'E', 'C', '\r', '\n'};
 inline constexpr std::uint32_t kRecordingVersion = 1;
 inline constexpr std::size_t kRecordingLeadBytes = kRecordingMagic.size() + sizeof kRecordingVersion;
@@ -21,7 +21,7 @@ constexpr std::uint32_t chunk_code(std::string_view letters) {
   return code;
 }
 
-/// A reader skips any other.
+/// A reader skips chunks of any other kind.
 enum class ChunkKind : std::uint32_t {
   head = chunk_code("HEAD"),
   // Each of these five is one control message.
@@ -39,11 +39,11 @@ struct ChunkHeader {
 
   ChunkKind kind{};
   std::uint32_t size = 0;  ///< Of the payload.
-  Time time{};             ///< Of the last thing in it, from the start of the recording.
+  Time time{};             ///< The time of its last record, from the start of the recording.
   std::uint32_t check = 0;
 };
 
-/// One thing that came, or one poll that brought events though nothing came. Those of one poll have one time.
+/// A message that arrived, or a poll that raised events though nothing arrived. Records of one poll have the same time.
 struct ReplayRecord {
   enum class Kind : std::uint8_t { state, control, nothing };
   static constexpr int kKindBits = 2;
@@ -53,7 +53,7 @@ struct ReplayRecord {
   ByteView bytes{};
 };
 
-/// So that it fits a varint beside a cue's kind: over half a year.
+/// Over half a year. A time must fit in a varint together with a record's kind.
 inline constexpr Time kLongestRecording{(std::int64_t{1} << 54) - 1};
 
 void append_little_endian(Bytes& out, std::uint64_t value, std::size_t size);
@@ -62,7 +62,7 @@ void append_varint(Bytes& out, std::uint64_t value);
 
 void append_chunk(Bytes& out, ChunkKind kind, Time time, ByteView payload);
 ChunkHeader read_chunk_header(std::span<const std::uint8_t, ChunkHeader::kBytes> bytes);
-/// It finds damage, not forgery.
+/// The chunk's checksum. It detects damage, not forgery.
 std::uint32_t check_of_chunk(const ChunkHeader& header, ByteView payload);
 
 /// The payload of a `head` chunk, which has all of the info that is known at the start.

@@ -1,4 +1,4 @@
-// Every array in a view, whole, as of a tick through which that view was complete. A replay can start from one.
+// A keyframe holds every array in a client's view, whole, at one tick. A replay can start from one.
 #pragma once
 
 #include "common/protocol/event_record.hpp"
@@ -15,7 +15,7 @@ class KeyframeWriter {
     append_varint(bytes_, static_cast<std::uint64_t>(next));
   }
 
-  /// `block` is a patch from no key to the keyframe's tick.
+  /// `block` is a catch-up snapshot of the whole array at the keyframe's tick.
   void add(std::uint32_t handle, ByteView block) {
     append_varint(bytes_, handle);
     append_counted(bytes_, block);
@@ -36,7 +36,7 @@ class KeyframeReader {
 
   [[nodiscard]] Tick tick() const { return tick_; }
   [[nodiscard]] Sequence next_sequence() const { return next_; }
-  /// Nothing after the last, or if it is malformed.
+  /// Returns nothing after the last array, or if the keyframe is malformed.
   std::optional<Record> next_array() {
     if (in_.done()) return {};
     const std::uint64_t handle = in_.varint();

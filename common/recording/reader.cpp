@@ -89,7 +89,7 @@ void RecordingReader::find_chunks() {
       chunks_.push_back(chunk);
       if (chunk.kind == ChunkKind::stop) return;
     } else if (!read(chunk)) {
-      // It may be a known one whose kind is damaged.
+      // It may be a known chunk whose kind is damaged.
       damage_ = damaged(chunk.offset);
       return;
     }

@@ -23,14 +23,14 @@ class RecordingReader {
   ~RecordingReader();
 
   [[nodiscard]] const RecordingInfo& info() const { return info_; }
-  /// Those that are whole and of a known kind, in the order of the file, which is also that of their times.
+  /// The chunks that are complete and of a known kind, in file order, which is also time order.
   [[nodiscard]] const std::vector<Chunk>& chunks() const { return chunks_; }
-  /// Where the chunks end, if they end in damage and not just short.
+  /// Set if the chunks end in damage. A file that is only cut short is not damaged.
   [[nodiscard]] const std::optional<Error>& damage() const { return damage_; }
 
-  /// The payload, until the next call. Fails with `bad_file`.
+  /// Returns the payload, which is valid until the next call. Fails with `bad_file`.
   Result<ByteView> read(const Chunk& chunk);
-  /// For a chunk whose contents are wrong.
+  /// Makes the error for a chunk whose contents are wrong.
   [[nodiscard]] Error damaged(std::uint64_t offset) const;
 
  private:

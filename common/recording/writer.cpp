@@ -20,7 +20,7 @@ RecordingWriter::RecordingWriter(RecordingSink sink, bool whole_world, WallTime 
 }
 
 void RecordingWriter::begin_poll(Time now) {
-  // Two polls never share a time, which is all that tells them apart.
+  // Two polls never get the same time, because a replay tells them apart only by their times.
   now_ = std::max(now, now_ + Time(1));
   poll_kept_ = false;
   if (now_ <= kLongestRecording || !sink_) return;
@@ -30,17 +30,17 @@ void RecordingWriter::begin_poll(Time now) {
 }
 
 void RecordingWriter::end_poll(bool eventful) {
-  if (eventful && !poll_kept_) add_cue(ReplayRecord::Kind::nothing, {});
+  if (eventful && !poll_kept_) add_record(ReplayRecord::Kind::nothing, {});
   if (now_ - flushed_ >= kFlushInterval || ready_.size() + play_.size() >= kFlushBytes) flush();
 }
 
-void RecordingWriter::add_cue(ReplayRecord::Kind kind, ByteView bytes) {
+void RecordingWriter::add_record(ReplayRecord::Kind kind, ByteView bytes) {
   if (!sink_) return;
-  const Time since = play_.empty() ? now_ : now_ - last_cue_;
+  const Time since = play_.empty() ? now_ : now_ - last_record_;
   append_varint(
       play_, static_cast<std::uint64_t>(since.count()) << ReplayRecord::kKindBits | static_cast<std::uint64_t>(kind));
   append_counted(play_, bytes);
-  last_cue_ = now_;
+  last_record_ = now_;
   poll_kept_ = true;
   played_bytes_ += bytes.size();
 }
@@ -57,7 +57,7 @@ void RecordingWriter::add_control(const Control& message) {
   } else if (std::holds_alternative<MatchStart>(message)) {
     add_chunk(ChunkKind::match, codec_.encode(message));
   } else if (std::holds_alternative<Events>(message)) {
-    add_cue(ReplayRecord::Kind::control, codec_.encode(message));
+    add_record(ReplayRecord::Kind::control, codec_.encode(message));
   }
 }
 
@@ -87,7 +87,7 @@ void RecordingWriter::add_chunk(ChunkKind kind, ByteView payload) {
 }
 
 void RecordingWriter::close_play() {
-  if (!play_.empty()) append_chunk(ready_, ChunkKind::play, last_cue_, play_);
+  if (!play_.empty()) append_chunk(ready_, ChunkKind::play, last_record_, play_);
   play_.clear();
 }
 

@@ -1,4 +1,4 @@
-// Writes what a client gets, or would get, as a recording.
+// Writes the messages that a client gets, or would get, as a recording.
 #pragma once
 
 #include "common/protocol/control.hpp"
@@ -11,18 +11,18 @@ class RecordingWriter {
  public:
   RecordingWriter(RecordingSink sink, bool whole_world, WallTime started);
 
-  /// Around each poll or tick. `now` counts from the start of the recording.
+  /// Call these two around each poll or tick. `now` counts from the start of the recording.
   void begin_poll(Time now);
-  /// `eventful` keeps the poll though nothing came in it, since a replay must find its events at the same point.
+  /// `eventful` records the poll even if nothing arrived, since a replay must raise its events at the same point.
   void end_poll(bool eventful);
 
-  void add_state(ByteView packet) { add_cue(ReplayRecord::Kind::state, packet); }
-  /// Leaves out what is of no use to a replay, and the secret for resuming.
+  void add_state(ByteView packet) { add_record(ReplayRecord::Kind::state, packet); }
+  /// Leaves out messages that a replay does not need, and the secret for resuming.
   void add_control(const Control& message);
 
   /// Keyframes are spaced in time, and so that they take at most about a fifth of the file.
   [[nodiscard]] bool keyframe_due() const;
-  /// After `end_poll`.
+  /// Call it after `end_poll`.
   void add_keyframe(const KeyframeWriter& keyframe);
   void stop(const Disconnect& why);
 
@@ -30,7 +30,7 @@ class RecordingWriter {
   [[nodiscard]] const Error* error() const { return error_ ? &*error_ : nullptr; }
 
  private:
-  void add_cue(ReplayRecord::Kind kind, ByteView bytes);
+  void add_record(ReplayRecord::Kind kind, ByteView bytes);
   void add_chunk(ChunkKind kind, ByteView payload);
   void close_play();
   void flush();
@@ -41,7 +41,7 @@ class RecordingWriter {
   Bytes ready_;  ///< Whole chunks, for the sink.
   Bytes play_;   ///< The payload of the `play` chunk that is open.
   Time now_{-1};
-  Time last_cue_{};
+  Time last_record_{};
   Time flushed_{};
   bool poll_kept_ = false;
   Time last_keyframe_{};

@@ -6,7 +6,7 @@ target_sources(tidepool_server PRIVATE
   log.cpp
   recording_file.cpp
   reloader.cpp
-  spool.cpp
+  async_writer.cpp
   status_meter.cpp
   tick_meter.cpp
   tick_schedule.cpp)

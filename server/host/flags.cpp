@@ -31,67 +31,67 @@ std::optional<Time> seconds_in(const std::string& text, double least) {
   return std::chrono::ceil<Time>(std::chrono::duration<double>(*seconds));
 }
 
-bool take_game(const Sourced& given, Flags& flags) {
+bool take_game(const FlagValue& given, Flags& flags) {
   flags.game = given.text;
   return !given.text.empty();
 }
 
-bool take_check(const Sourced& given, Flags& flags) {
+bool take_check(const FlagValue& given, Flags& flags) {
   flags.check = true;
   return given.text.empty() ? flags.game.has_value() : take_game(given, flags);
 }
 
 template <auto Flags::*Member>
-bool take_text(const Sourced& given, Flags& flags) {
+bool take_text(const FlagValue& given, Flags& flags) {
   flags.*Member = given;
   return !given.text.empty();
 }
 
 template <bool Flags::*Member>
-bool take_switch(const Sourced& given, Flags& flags) {
+bool take_switch(const FlagValue& given, Flags& flags) {
   flags.*Member = given.text == "1" || given.text == "true";
   return flags.*Member || given.text == "0" || given.text == "false";
 }
 
-bool take_name(const Sourced& given, Flags& flags) {
+bool take_name(const FlagValue& given, Flags& flags) {
   return take_text<&Flags::name>(given, flags) && given.text.size() <= TokenClaims::kMaxServerBytes &&
          is_utf8(given.text);
 }
 
-bool take_seed(const Sourced& given, Flags& flags) {
+bool take_seed(const FlagValue& given, Flags& flags) {
   flags.seed = number_in<std::uint64_t>(given.text, 0, std::numeric_limits<std::int64_t>::max());
   return flags.seed.has_value();
 }
 
-bool take_duration(const Sourced& given, Flags& flags) {
+bool take_duration(const FlagValue& given, Flags& flags) {
   flags.duration = seconds_in(given.text, 0.001);
   return flags.duration.has_value();
 }
 
-bool take_tick_rate(const Sourced& given, Flags& flags) {
+bool take_tick_rate(const FlagValue& given, Flags& flags) {
   flags.tick_rate = number_in(given.text, limits::kMinTickRate, limits::kMaxTickRate);
   return flags.tick_rate.has_value();
 }
 
-bool take_agones_port(const Sourced& given, Flags& flags) {
+bool take_agones_port(const FlagValue& given, Flags& flags) {
   flags.agones.port = number_in<std::uint16_t>(given.text, 1, 65535);
   return flags.agones.port.has_value();
 }
 
 template <Time AgonesOptions::*Timeout>
-bool take_agones_timeout(const Sourced& given, Flags& flags) {
+bool take_agones_timeout(const FlagValue& given, Flags& flags) {
   const auto timeout = seconds_in(given.text, 0);
   if (timeout) flags.agones.*Timeout = *timeout;
   return timeout.has_value();
 }
 
-bool take_status_interval(const Sourced& given, Flags& flags) {
+bool take_status_interval(const FlagValue& given, Flags& flags) {
   const auto interval = seconds_in(given.text, 0);
   if (interval) flags.status_interval = *interval;
   return interval.has_value();
 }
 
-bool take_log_level(const Sourced& given, Flags& flags) {
+bool take_log_level(const FlagValue& given, Flags& flags) {
   for (const LogLevel level : {LogLevel::debug, LogLevel::info, LogLevel::warning, LogLevel::error}) {
     if (given.text != name_of(level, {"debug", "info", "warning", "error"})) continue;
     flags.log_level = level;
@@ -100,7 +100,7 @@ bool take_log_level(const Sourced& given, Flags& flags) {
   return false;
 }
 
-bool take_log_format(const Sourced& given, Flags& flags) {
+bool take_log_format(const FlagValue& given, Flags& flags) {
   flags.log_format = given.text == "json" ? LogFormat::json : LogFormat::text;
   return given.text == "json" || given.text == "text";
 }
@@ -111,7 +111,7 @@ struct Flag {
   const char* placeholder;  ///< Null for a switch.
   const char* help;
   const char* expected;
-  bool (*take)(const Sourced&, Flags&);  ///< False if the value is not what is expected.
+  bool (*take)(const FlagValue&, Flags&);  ///< False if the value is not what is expected.
 };
 
 // The values are read here and not by CLI11, whose errors name the flag even when the value came from a variable.
@@ -166,12 +166,12 @@ constexpr std::array kFlags{
          take_log_format},
 };
 
-std::optional<Sourced> find_value(const CLI::App& app, const Flag& flag) {
+std::optional<FlagValue> find_value(const CLI::App& app, const Flag& flag) {
   const CLI::Option* option = app.get_option(flag.name);
-  if (option->count() > 0) return Sourced{flag.name, option->results().front()};
+  if (option->count() > 0) return FlagValue{flag.name, option->results().front()};
   const char* text = std::getenv(flag.variable);
   if (text == nullptr || *text == '\0') return {};
-  return Sourced{flag.variable, text};
+  return FlagValue{flag.variable, text};
 }
 
 }  // namespace
@@ -201,7 +201,7 @@ Result<Flags> read_flags(int argc, const char* const* argv, const std::string& p
 
   Flags flags;
   for (const Flag& flag : kFlags) {
-    const std::optional<Sourced> given = find_value(app, flag);
+    const std::optional<FlagValue> given = find_value(app, flag);
     if (!given || flag.take(*given, flags)) continue;
     return Error{ErrorCode::invalid_argument,
                  given->source + " is " + quote(given->text) + ", expected " + flag.expected};

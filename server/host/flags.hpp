@@ -1,4 +1,4 @@
-// The server's command line, and the variables that stand in for it.
+// The server's command line, and the environment variables that can replace its flags.
 #pragma once
 
 #include <optional>
@@ -12,29 +12,29 @@
 namespace tidepool::detail {
 
 /// A value as it was written, and the flag or variable that it came from.
-struct Sourced {
+struct FlagValue {
   std::string source;
   std::string text;
 
-  /// For what is found wrong with it later.
+  /// Names the flag in an error that is found in the value later.
   [[nodiscard]] Error blame(const Error& error) const { return {error.code, source + ": " + error.message}; }
 };
 
 struct Flags {
-  std::string answer{};  ///< To `--help` or `--version`. If there is one, print it and do nothing else.
+  std::string answer{};  ///< The text for `--help` or `--version`. If it is set, print it and exit.
   std::optional<std::string> game{};
   bool check = false;  ///< Report on `game` instead of running it.
-  Sourced listen{"--listen", "127.0.0.1:7777"};
-  std::optional<Sourced> key_file{};
-  std::optional<Sourced> name{};  ///< What its single-use tokens must name.
+  FlagValue listen{"--listen", "127.0.0.1:7777"};
+  std::optional<FlagValue> key_file{};
+  std::optional<FlagValue> name{};  ///< What its single-use tokens must name.
   bool open = false;              ///< With no key, it may still listen beyond loopback.
   bool allow_anonymous = false;   ///< With a key, it still admits a client that has no token.
   /// Unset tries the default address, and goes on without if that is taken. "off" is none.
-  std::optional<Sourced> admin{};
-  std::optional<Sourced> admin_token_file{};
-  bool show_admin_token = false;  ///< The one made for the run, even if the log is no terminal.
-  std::optional<Sourced> record{};
-  std::optional<Sourced> pool_sizes{};
+  std::optional<FlagValue> admin{};
+  std::optional<FlagValue> admin_token_file{};
+  bool show_admin_token = false;  ///< Logs the run's token even if the log is not a terminal.
+  std::optional<FlagValue> record{};
+  std::optional<FlagValue> pool_sizes{};
   std::optional<std::uint64_t> seed{};
   std::optional<int> tick_rate{};
   AgonesOptions agones{};

@@ -1,4 +1,4 @@
-// From flags to a game and the rules that run it.
+// Loads the game that the flags name, and makes the rules that run it.
 #pragma once
 
 #include "server/host/flags.hpp"
@@ -15,7 +15,7 @@ struct GameSetup {
 /// The game's files with the flags' changes. It needs no rules, and is safe on any thread.
 Result<GameConfig> load_flagged_game(const Flags& flags, const LauncherOptions& options);
 
-/// Every failure is the fault of the file or of the rules' declarations, and names the file.
+/// Every failure comes from the game's files or the rules' declarations, and names the file.
 Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options);
 
 }  // namespace tidepool::detail

@@ -10,13 +10,13 @@
 #include <utility>
 
 #include "common/base/text.hpp"
-#include "server/host/spool.hpp"
+#include "server/host/async_writer.hpp"
 #include "tidepool/token.hpp"
 
 namespace tidepool::detail {
 namespace {
 
-/// With no stdio, whose locks a stuck write would hold while the program exits. What cannot be written is lost, and
+/// It avoids stdio, whose locks a stuck write would hold while the program exits. What cannot be written is lost, and
 /// the next lines are tried, since a full disk may be cleared.
 void write_lines(int file, std::span<const std::uint8_t> bytes) {
   while (!bytes.empty()) {
@@ -48,7 +48,7 @@ class Log::Sink {
         lowest_(lowest),
         format_(format),
         formatter_(formatter_of(format)),
-        spool_([file](std::span<const std::uint8_t> bytes) {
+        writer_([file](std::span<const std::uint8_t> bytes) {
           write_lines(file, bytes);
           return Result<void>();
         }) {}
@@ -56,7 +56,7 @@ class Log::Sink {
   void write(LogLevel level, std::string_view text) {
     if (level < lowest_) return;
     const std::scoped_lock lock(mutex_);
-    if (spool_.backlog() >= kMostWaitingBytes) {
+    if (writer_.backlog() >= kMostWaitingBytes) {
       ++dropped_;
       return;
     }
@@ -68,7 +68,7 @@ class Log::Sink {
     std::unique_lock lock(mutex_);
     report_dropped();
     lock.unlock();
-    return spool_.flush(most).has_value();
+    return writer_.flush(most).has_value();
   }
 
   const bool terminal;
@@ -91,15 +91,15 @@ class Log::Sink {
     std::string line(formatted.data(), formatted.size());
     if (terminal && format_ == LogFormat::text)
       line.insert(message.color_range_end, "\033[m").insert(message.color_range_start, kColours[rank]);
-    (void)spool_.append({reinterpret_cast<const std::uint8_t*>(line.data()), line.size()});
+    (void)writer_.append({reinterpret_cast<const std::uint8_t*>(line.data()), line.size()});
   }
 
   LogLevel lowest_;
   LogFormat format_;
-  std::mutex mutex_;  ///< For the next two.
+  std::mutex mutex_;  ///< Guards the next two members.
   spdlog::pattern_formatter formatter_;
   std::uint64_t dropped_ = 0;
-  Spool spool_;
+  AsyncWriter writer_;
 };
 
 Log::Log(LogLevel lowest, LogFormat format, int file) : sink_(std::make_unique<Sink>(lowest, format, file)) {}

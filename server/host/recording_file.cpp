@@ -5,12 +5,12 @@
 #include <filesystem>
 #include <utility>
 
-#include "server/host/spool.hpp"
+#include "server/host/async_writer.hpp"
 
 namespace tidepool::detail {
 namespace {
 
-/// Beside the wait for clients, it keeps a stop within 2 s.
+/// Together with the wait for clients, this keeps a stop within 2 s.
 constexpr Time kMostWaitForDisk = std::chrono::milliseconds(500);
 
 std::string dated_name(int attempt) {
@@ -37,24 +37,24 @@ Result<RecordingFile> RecordingFile::create(const std::string& path) {
 }
 
 RecordingFile::RecordingFile(std::string path, RecordingSink sink)
-    : path_(std::move(path)), spool_(std::make_shared<Spool>(std::move(sink))) {}
+    : path_(std::move(path)), writer_(std::make_shared<AsyncWriter>(std::move(sink))) {}
 
 RecordingFile::~RecordingFile() {
-  if (spool_) (void)finish();
+  if (writer_) (void)finish();
 }
 
 RecordingSink RecordingFile::sink() const {
-  return [weak = std::weak_ptr(spool_), path = path_](std::span<const std::uint8_t> bytes) -> Result<void> {
-    const std::shared_ptr<Spool> spool = weak.lock();
-    if (!spool) return Error{ErrorCode::bad_file, path + ": it has been closed"};
-    if (spool->backlog() > kMostWaitingBytes)
+  return [weak = std::weak_ptr(writer_), path = path_](std::span<const std::uint8_t> bytes) -> Result<void> {
+    const std::shared_ptr<AsyncWriter> writer = weak.lock();
+    if (!writer) return Error{ErrorCode::bad_file, path + ": it has been closed"};
+    if (writer->backlog() > kMostWaitingBytes)
       return Error{ErrorCode::limit_reached, path + ": the disk is over 64 MiB behind"};
-    return spool->append(bytes);
+    return writer->append(bytes);
   };
 }
 
 Result<void> RecordingFile::finish() {
-  const std::optional<Result<void>> written = std::exchange(spool_, nullptr)->flush(kMostWaitForDisk);
+  const std::optional<Result<void>> written = std::exchange(writer_, nullptr)->flush(kMostWaitForDisk);
   return written.value_or(Error{ErrorCode::limit_reached, path_ + ": the disk did not take its end in time"});
 }
 

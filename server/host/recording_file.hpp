@@ -7,14 +7,14 @@
 
 namespace tidepool::detail {
 
-class Spool;
+class AsyncWriter;
 
 class RecordingFile {
  public:
   /// A disk that falls this far behind ends the recording.
   static constexpr std::size_t kMostWaitingBytes = 64 << 20;
 
-  /// In a folder that exists, it is named for the present time. Fails as `record_to_file` does.
+  /// If `path` is an existing folder, the file is made in it and named by the time. Fails as `record_to_file` does.
   static Result<RecordingFile> create(const std::string& path);
   /// Writes to `sink` instead.
   RecordingFile(std::string path, RecordingSink sink);
@@ -23,14 +23,14 @@ class RecordingFile {
   ~RecordingFile();
 
   [[nodiscard]] const std::string& path() const { return path_; }
-  /// It gives the error of an earlier write, if there has been one.
+  /// The sink returns the error of an earlier write, if there has been one.
   [[nodiscard]] RecordingSink sink() const;
-  /// Once. Waits a moment for the rest to be written. Fails if it has not been.
+  /// Call it once. It waits briefly for the rest to be written, and fails if that is not done by then.
   Result<void> finish();
 
  private:
   std::string path_;
-  std::shared_ptr<Spool> spool_;
+  std::shared_ptr<AsyncWriter> writer_;
 };
 
 }  // namespace tidepool::detail

@@ -14,12 +14,12 @@ class Reloader {
   Reloader(const Flags& flags, const LauncherOptions& options, const Log& log)
       : flags_(flags), options_(options), log_(log) {}
 
-  /// On any thread.
+  /// It is safe on any thread.
   [[nodiscard]] Result<GameConfig> load() const { return load_flagged_game(flags_, options_); }
-  /// Between ticks. Logs the outcome, also of a load that failed.
+  /// Call it between ticks. It logs the outcome, also of a load that failed.
   Result<Reloaded> apply(Server& server, Result<GameConfig> game) const;
 
-  /// For a signal: `poll` does both, with no waiting.
+  /// Requests a reload, as for SIGHUP. Later calls of `poll` load and apply it without blocking.
   void ask() { asked_ = true; }
   void poll(Server& server);
 

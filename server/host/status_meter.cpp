@@ -9,13 +9,13 @@ namespace {
 
 double milliseconds(Time time) { return std::chrono::duration<double, std::milli>(time).count(); }
 
-double share(std::uint64_t part, double whole) { return whole > 0 ? static_cast<double>(part) / whole : 0; }
+double ratio(std::uint64_t part, double whole) { return whole > 0 ? static_cast<double>(part) / whole : 0; }
 
 }  // namespace
 
-Reading take_reading(Server& server, const TickSchedule& schedule, Time now) {
+StatusCounters read_counters(Server& server, const TickSchedule& schedule, Time now) {
   const World& world = server.world();
-  Reading reading{.at = now,
+  StatusCounters reading{.at = now,
                   .tick = world.tick() - 1,
                   .late = schedule.late(),
                   .dropped = schedule.dropped(),
@@ -35,11 +35,11 @@ void StatusMeter::count_tick(Time took) {
   worst_ = std::max(worst_, took);
 }
 
-std::string StatusMeter::end_interval(const Reading& now) {
+std::string StatusMeter::end_interval(const StatusCounters& now) {
   const double mean = ticks_ > 0 ? milliseconds(busy_) / static_cast<double>(ticks_) : 0;
-  const double kilobytes = share(now.server.bytes_sent - last_.server.bytes_sent, milliseconds(now.at - last_.at));
+  const double kilobytes = ratio(now.server.bytes_sent - last_.server.bytes_sent, milliseconds(now.at - last_.at));
   // A packet can be found lost in the interval after the one in which it was sent.
-  const double loss = std::min(1.0, share(now.server.lost_packets - last_.server.lost_packets,
+  const double loss = std::min(1.0, ratio(now.server.lost_packets - last_.server.lost_packets,
                                           static_cast<double>(now.server.state_packets - last_.server.state_packets)));
   std::ostringstream line;
   line << std::fixed << std::setprecision(2) << "tick " << now.tick << ": clients " << now.server.clients << ", actors "

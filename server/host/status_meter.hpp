@@ -1,4 +1,4 @@
-// The line that tells how the server has done since the line before.
+// Makes the log's periodic status line, which says how the server has done since the last one.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@
 namespace tidepool::detail {
 
 /// A server's counters at one moment. All but `tick`, `actors` and `server.clients` are totals since the start.
-struct Reading {
+struct StatusCounters {
   Time at{};
   Tick tick = 0;
   std::uint64_t actors = 0;
@@ -20,8 +20,8 @@ struct Reading {
   WorldStats world{};
 };
 
-/// Between ticks.
-Reading take_reading(Server& server, const TickSchedule& schedule, Time now);
+/// Call it between ticks.
+StatusCounters read_counters(Server& server, const TickSchedule& schedule, Time now);
 
 class StatusMeter {
  public:
@@ -31,10 +31,10 @@ class StatusMeter {
   /// When the present interval began.
   [[nodiscard]] Time since() const { return last_.at; }
   /// Describes the interval that ends with `now`, and begins the next.
-  [[nodiscard]] std::string end_interval(const Reading& now);
+  [[nodiscard]] std::string end_interval(const StatusCounters& now);
 
  private:
-  Reading last_;
+  StatusCounters last_;
   std::uint64_t ticks_ = 0;
   Time busy_{};
   Time worst_{};

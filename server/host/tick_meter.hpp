@@ -1,4 +1,4 @@
-// How long ticks have taken since the start, whole and by phase.
+// Histograms of how long ticks have taken since the start, in total and by phase.
 #pragma once
 
 #include <array>
@@ -23,7 +23,7 @@ class TickMeter {
   [[nodiscard]] std::uint64_t ticks() const { return ticks_; }
   [[nodiscard]] const Histogram& whole() const { return whole_; }
   [[nodiscard]] const std::array<Histogram, kPhases.size()>& phases() const { return phases_; }
-  /// Of the last one or two seconds.
+  /// The longest tick of the last one or two seconds.
   [[nodiscard]] Time worst_lately() const { return std::max(worst_, worst_before_); }
 
  private:

@@ -1,4 +1,4 @@
-// When each tick is due. It has no clock of its own.
+// Works out when each tick is due. The caller supplies the time.
 #pragma once
 
 #include "tidepool/time.hpp"
@@ -13,7 +13,7 @@ class TickSchedule {
 
   TickSchedule(Time start, int rate) : start_(start), rate_(rate) {}
 
-  /// Of the next tick. In the past while there are ticks to catch up.
+  /// When the next tick is due. It is in the past while there are ticks to catch up.
   [[nodiscard]] Time deadline() const;
   /// Call it as each tick begins.
   void begin_tick(Time now);

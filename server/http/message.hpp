@@ -1,4 +1,4 @@
-// A request and its answer, with nothing of the library that carries them.
+// An HTTP request and response, as plain structs that do not depend on Boost.Beast.
 #pragma once
 
 #include <map>

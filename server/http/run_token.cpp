@@ -17,7 +17,7 @@ Error file_error(const std::filesystem::path& path, const std::string& what) {
   return {ErrorCode::bad_file, path.string() + ": cannot " + what + " it: " + std::generic_category().message(code)};
 }
 
-/// Any user can take its name first, so it counts only if it is a real folder that is this user's alone.
+/// Any user could create this path first, so it is used only if it is a real folder that belongs to this user alone.
 Result<std::filesystem::path> private_folder(bool create) {
   std::error_code error;
   const auto folder = std::filesystem::temp_directory_path(error) / ("tidepool-" + std::to_string(geteuid()));

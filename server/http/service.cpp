@@ -23,7 +23,7 @@ namespace http = boost::beast::http;
 
 namespace {
 
-/// After a failure to accept, as for want of file descriptors.
+/// The pause after a failure to accept, as when file descriptors run out.
 constexpr Time kAcceptPause = std::chrono::milliseconds(100);
 
 std::map<std::string, std::string> read_query(std::string text) {
@@ -56,7 +56,7 @@ HttpRequest plain_request(http::request<http::string_body> given, std::string pe
   return request;
 }
 
-/// `why` needs no escaping.
+/// `why` must not need escaping in JSON.
 HttpResponse service_error(int status, const std::string& why) { return {status, R"({"error":")" + why + "\"}\n"}; }
 
 HttpResponse refusal_of_unread(const boost::system::error_code& error) {
@@ -68,7 +68,7 @@ HttpResponse refusal_of_unread(const boost::system::error_code& error) {
 
 }  // namespace
 
-/// All but its workers run on one thread.
+/// The listening socket and its connections. Everything but the workers runs on one thread.
 class HttpService::Engine {
  public:
   explicit Engine(Handlers handlers) : handlers_(std::move(handlers)) {}
@@ -109,7 +109,7 @@ class HttpService::Engine {
   std::thread thread_;
 };
 
-/// One request and its answer. Whatever it is waiting for owns it.
+/// One request and its response. Its pending operation or its worker keeps it alive.
 class HttpService::Connection : public std::enable_shared_from_this<Connection> {
  public:
   explicit Connection(asio::ip::tcp::socket socket) : socket_(std::move(socket)) {
@@ -221,7 +221,7 @@ void HttpService::Engine::answer(const std::shared_ptr<Connection>& connection, 
     return;
   }
   ++calls_;
-  // The worker hands its share of the connection back, so that only the sockets' thread ever destroys one.
+  // The worker hands its reference back, so that only the sockets' thread ever destroys a connection.
   asio::post(workers_, [this, caller = connection, request = std::move(request)]() mutable {
     asio::post(context_, [this, caller = std::move(caller), answer = work_on(request)]() mutable {
       --calls_;

@@ -34,7 +34,7 @@ class HttpService {
   /// Waits for the handlers that are running, and for no client.
   ~HttpService();
 
-  /// Once. Gives the IP address and the port that were bound. Fails with `network`.
+  /// Call it once. Returns the IP address and the port that were bound. Fails with `network`.
   Result<HostPort> listen(const HostPort& address);
 
  private:

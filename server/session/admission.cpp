@@ -43,7 +43,7 @@ Result<Entity*> Admission::assign_player(const AuthenticatedClient& client, Byte
   } else {
     return added;
   }
-  if (client.pass) player->player->token = client.pass->claims;
+  if (client.private_token) player->player->token = client.private_token->claims;
   tokens_.mark_used(client);
   return player;
 }
@@ -61,7 +61,7 @@ void Admission::on_hello(Session& session, Hello hello) {
     return;
   }
   // The token is checked first, so that a client without one learns nothing about the game.
-  const auto verdict = tokens_.check(hello.pass, hello.name);
+  const auto verdict = tokens_.check(hello.private_token, hello.name);
   const auto* client = std::get_if<AuthenticatedClient>(&verdict);
   if (client == nullptr) {
     closer_.kick(session, std::get<Disconnect>(verdict));
@@ -89,7 +89,7 @@ void Admission::on_hello(Session& session, Hello hello) {
                             .build = hello.build,
                             .payload = hello.payload,
                             .address = session.address,
-                            .token = client->pass ? &client->pass->claims : nullptr,
+                            .token = client->private_token ? &client->private_token->claims : nullptr,
                             .takes_over = returning != nullptr ? returning->owner : PlayerId()};
   Result<void> admitted = refuse("the server failed while it judged the request");
   call_game([&] { admitted = rules_.admit(world_.front(), request); });

@@ -37,7 +37,7 @@ EventReceiver::Outcome EventReceiver::take_reliable(ByteView records, bool hold)
 }
 
 bool EventReceiver::is_new(std::uint16_t number) {
-  // Only a little behind is late: a long outage can leave the numbers anywhere.
+  // Only a number that is a little behind counts as late, because a long outage can leave the numbers anywhere.
   constexpr std::uint16_t kMostLate = 4096;
   std::uint16_t behind = newest_ - number;
   if (behind >= kMostLate) {

@@ -1,4 +1,4 @@
-// One client's events on their way into the world: checked, let through once, and held to their rates.
+// Receives one client's events: validates them, drops duplicates, limits their rates and queues them for the world.
 #pragma once
 
 #include <bitset>
@@ -17,11 +17,11 @@ class EventReceiver {
 
   EventReceiver(WorldState& world, PlayerId player);
 
-  /// Each record follows its length. Those over their rate wait, in order, and with `hold` all do.
+  /// Each record is prefixed with its length. Events over their rate wait, in order. With `hold`, all of them wait.
   Outcome take_reliable(ByteView records, bool hold);
-  /// One that is repeated, far too late or over its rate is dropped.
+  /// Drops the event if it is a duplicate, far too late or over its rate.
   Outcome take_unreliable(std::uint16_t number, ByteView record);
-  /// Lets through what has waited long enough.
+  /// Delivers the waiting events that their rates allow.
   void release();
   [[nodiscard]] bool waiting() const { return !waiting_.empty(); }
 
@@ -33,7 +33,7 @@ class EventReceiver {
 
   const Archetype* read(ByteView record, bool reliable);
   bool is_new(std::uint16_t number);
-  /// False if it is over its rate.
+  /// Returns false, and delivers nothing, if the event is over its rate.
   bool deliver(const Archetype& shape, std::span<const Word> words);
 
   WorldState& world_;

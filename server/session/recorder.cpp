@@ -18,7 +18,7 @@ Recorder::Recorder(RecordingSink sink, WallTime started, WorldState& world, Repl
   if (has_levels) write_match(0);
 }
 
-/// By the game's clock, so that a replay is smooth however late the ticks ran.
+/// It uses the game's clock, so that a replay is smooth however late the ticks ran.
 Time Recorder::time_of_tick() const {
   const auto ticks = static_cast<double>(world_.tick() - world_.settings().first_tick + 1);
   return to_time(ticks / world_.catalog().manifest().tick_rate);

@@ -1,4 +1,4 @@
-// Records the whole world, as a client would get it that saw everything over a perfect link.
+// Records the whole world, as the packets of an observer that sees everything over a perfect link.
 #pragma once
 
 #include "common/recording/writer.hpp"
@@ -9,13 +9,13 @@ namespace tidepool::detail {
 
 class Recorder : private PacketSink {
  public:
-  /// Once the levels are installed, and before the first tick.
+  /// Make it after the levels are installed, and before the first tick.
   Recorder(RecordingSink sink, WallTime started, WorldState& world, Replicator& replicator);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder() override { stop({DisconnectReason::closed, "the server was destroyed"}); }
 
-  /// Around `Replicator::replicate`.
+  /// Call these two around `Replicator::replicate`.
   void begin_tick();
   void end_tick();
   void stop(const Disconnect& why);

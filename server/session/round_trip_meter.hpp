@@ -1,4 +1,4 @@
-// A client's round trip in real time, for the operator. Replication has its own, in ticks and with every wait in it.
+// A client's round trip in real time, for the operator. Replication keeps its own, in ticks and including all waits.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@ namespace tidepool::detail {
 
 class RoundTripMeter {
  public:
-  /// Of the samples of one tick the last counts, since only the newest packet's time of arrival is known.
+  /// Only the last sample of each tick counts, since only the newest packet's time of arrival is known.
   void sample(Time trip, Tick now) {
     if (now != tick_) before_ = value_;
     tick_ = now;

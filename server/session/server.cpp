@@ -5,7 +5,7 @@
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
 #include "common/base/wording.hpp"
-#include "common/net/crypto/sealed_transport.hpp"
+#include "common/net/crypto/encrypted_transport.hpp"
 #include "common/schema/binding.hpp"
 #include "common/schema/validate.hpp"
 #include "server/config/setting_ranges.hpp"
@@ -181,9 +181,9 @@ Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<T
                               ServerOptions options) try {
   if (!transport) return Error{ErrorCode::invalid_argument, "a server needs a transport"};
   if (options.key) {
-    if (transport->sealed() == nullptr)
-      return Error{ErrorCode::invalid_argument, "a key needs a sealed transport: wrap this one with seal_listener"};
-    transport->sealed()->set_identity(detail::identity_of(*options.key));
+    if (transport->encrypted() == nullptr)
+      return Error{ErrorCode::invalid_argument, "a key needs an encrypted transport: wrap this one with seal_listener"};
+    transport->encrypted()->set_identity(detail::identity_of(*options.key));
   }
   if (options.log) {
     // Shared, so that the world and the sessions call one function.

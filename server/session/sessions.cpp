@@ -1,7 +1,7 @@
 #include "server/session/sessions.hpp"
 
 #include "common/base/ticks.hpp"
-#include "common/net/crypto/sealed_transport.hpp"
+#include "common/net/crypto/encrypted_transport.hpp"
 #include "server/world/players.hpp"
 
 namespace tidepool::detail {
@@ -15,9 +15,9 @@ ServerStats Sessions::stats() const {
   stats.lost_packets = replicator_.stats().lost_packets;
   stats.repairs = replicator_.stats().repairs;
   stats.deferred_frames = replicator_.stats().deferred_frames;
-  if (const SealedTransport* sealed = transport_.sealed()) {
-    stats.rejected_packets = sealed->stats().rejected_packets;
-    stats.failed_exchanges = sealed->stats().failed_exchanges;
+  if (const EncryptedTransport* encrypted = transport_.encrypted()) {
+    stats.rejected_packets = encrypted->stats().rejected_packets;
+    stats.failed_exchanges = encrypted->stats().failed_exchanges;
   }
   return stats;
 }

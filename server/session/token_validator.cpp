@@ -19,8 +19,8 @@ TokenValidator::TokenValidator(const ServerOptions& options)
   if (options.key) claims_key_ = claims_key_of(*options.key);
 }
 
-std::optional<Disconnect> TokenValidator::flaw_of(const Pass& pass) const {
-  const TokenClaims& claims = pass.claims;
+std::optional<Disconnect> TokenValidator::flaw_of(const PrivateToken& private_token) const {
+  const TokenClaims& claims = private_token.claims;
   const WallTime now = clock_();
   if (now >= claims.expires()) {
     return Disconnect{DisconnectReason::token_expired,
@@ -33,7 +33,7 @@ std::optional<Disconnect> TokenValidator::flaw_of(const Pass& pass) const {
     return Disconnect{DisconnectReason::token_invalid,
                       "this server shares its key with others, so a single-use token must name it"};
   }
-  const UsedToken used{claims.issued, pass.id};
+  const UsedToken used{claims.issued, private_token.id};
   if (used_.contains(used))
     return Disconnect{DisconnectReason::token_used, "the token was good for one join, and has been used"};
   if (claims.issued < started_) {
@@ -53,11 +53,11 @@ std::optional<Disconnect> TokenValidator::flaw_of(const Pass& pass) const {
   return {};
 }
 
-std::variant<AuthenticatedClient, Disconnect> TokenValidator::check(ByteView pass, const std::string& name) const {
-  if (pass.empty() && (!claims_key_ || options_.allow_anonymous)) return AuthenticatedClient{.name = name};
+std::variant<AuthenticatedClient, Disconnect> TokenValidator::check(ByteView private_token, const std::string& name) const {
+  if (private_token.empty() && (!claims_key_ || options_.allow_anonymous)) return AuthenticatedClient{.name = name};
   if (!claims_key_) return Disconnect{DisconnectReason::token_invalid, "the server has no key to check a token with"};
-  if (pass.empty()) return Disconnect{DisconnectReason::token_required, "the server admits only holders of a token"};
-  std::optional<Pass> opened = open_pass(pass, *claims_key_);
+  if (private_token.empty()) return Disconnect{DisconnectReason::token_required, "the server admits only holders of a token"};
+  std::optional<PrivateToken> opened = decrypt_private_token(private_token, *claims_key_);
   if (!opened) {
     return Disconnect{DisconnectReason::token_invalid,
                       "the token was not made with the server's key, or has been changed"};
@@ -68,12 +68,12 @@ std::variant<AuthenticatedClient, Disconnect> TokenValidator::check(ByteView pas
 }
 
 bool TokenValidator::is_early(const AuthenticatedClient& client) const {
-  return client.pass && !client.pass->claims.invite && client.pass->claims.issued > clock_();
+  return client.private_token && !client.private_token->claims.invite && client.private_token->claims.issued > clock_();
 }
 
 void TokenValidator::mark_used(const AuthenticatedClient& client) {
-  if (!client.pass || client.pass->claims.invite) return;
-  used_.emplace(client.pass->claims.issued, client.pass->id);
+  if (!client.private_token || client.private_token->claims.invite) return;
+  used_.emplace(client.private_token->claims.issued, client.private_token->id);
   if (used_.size() > options_.max_used_tokens) forgotten_ = used_.extract(used_.begin()).value();
 }
 

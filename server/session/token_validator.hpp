@@ -10,7 +10,7 @@ namespace tidepool::detail {
 
 /// A client whose token is valid, or that needs none.
 struct AuthenticatedClient {
-  std::optional<Pass> pass{};
+  std::optional<PrivateToken> private_token{};
   std::string name{};
   std::string identity{};  ///< The player that its token names, if any. A name alone proves nothing.
 };
@@ -21,7 +21,7 @@ class TokenValidator {
   explicit TokenValidator(const ServerOptions& options);
 
   /// Returns who the client is, or why it is refused. `name` is the name that the client gave in its hello.
-  [[nodiscard]] std::variant<AuthenticatedClient, Disconnect> check(ByteView pass, const std::string& name) const;
+  [[nodiscard]] std::variant<AuthenticatedClient, Disconnect> check(ByteView private_token, const std::string& name) const;
   /// Whether the client's single-use token has an issue time that is still in the future here. If it were admitted
   /// before then, the token would look unused after a quick restart.
   [[nodiscard]] bool is_early(const AuthenticatedClient& client) const;
@@ -30,9 +30,9 @@ class TokenValidator {
 
  private:
   /// Sorts oldest first. Tokens are forgotten by age and not by expiry, so setting the clock back revives none.
-  using UsedToken = std::pair<WallTime, Pass::Id>;
+  using UsedToken = std::pair<WallTime, PrivateToken::Id>;
 
-  [[nodiscard]] std::optional<Disconnect> flaw_of(const Pass& pass) const;
+  [[nodiscard]] std::optional<Disconnect> flaw_of(const PrivateToken& private_token) const;
 
   const ServerOptions& options_;
   std::optional<Secret> claims_key_;

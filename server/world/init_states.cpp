@@ -29,7 +29,7 @@ class InitSystem final : public WorldSystem, private InitHost {
   static constexpr int kMaxRounds = 8;
 
   void note_changes() {
-    if (machine_.roster().empty()) return;
+    if (machine_.registry().empty()) return;
     for (const Entity* entity : world_.changed()) {
       // Moving is no news to a gate.
       if ((entity->dirty & ~(dirty_flag::kMoved | dirty_flag::kTurned | dirty_flag::kVelocity)) == 0) continue;

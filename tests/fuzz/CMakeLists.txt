@@ -1,6 +1,6 @@
 # Objects rather than an archive, since nothing names a target: each registers itself.
 file(GLOB targets CONFIGURE_DEPENDS targets/*.cpp)
-add_library(tidepool_fuzz_targets OBJECT audience.cpp game.cpp script.cpp target.cpp ${targets})
+add_library(tidepool_fuzz_targets OBJECT scripted_server.cpp game.cpp script.cpp target.cpp ${targets})
 tidepool_target(tidepool_fuzz_targets)
 target_compile_definitions(tidepool_fuzz_targets PRIVATE TIDEPOOL_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(tidepool_fuzz_targets PUBLIC tidepool_test_support PRIVATE tidepool_enet)

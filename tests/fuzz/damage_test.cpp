@@ -2,7 +2,7 @@
 // (the sanitizer build is the judge of that), and a client with a sound link must not notice.
 #include <gtest/gtest.h>
 
-#include "tests/fuzz/audience.hpp"
+#include "tests/fuzz/scripted_server.hpp"
 #include "tests/support/rig.hpp"
 #include "tidepool/parts.hpp"
 #include "tools/soak/model/list_workload.hpp"

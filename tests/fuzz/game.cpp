@@ -104,13 +104,13 @@ Recording record_session(std::uint32_t seed, int ticks) {
   rig.link.set_tap([&](PeerId peer, Direction direction, Channel channel, Data bytes) {
     if (peer == first || peer < connection) return true;
     if (peer > std::exchange(connection, peer)) {
-      recording.to_client.push_back({.kind = ReplayRecord::Kind::cut, .ticks = 10});
-      recording.to_server.push_back({.kind = ReplayRecord::Kind::cut, .ticks = 2});
+      recording.to_client.push_back({.kind = ScriptEntry::Kind::cut, .ticks = 10});
+      recording.to_server.push_back({.kind = ScriptEntry::Kind::cut, .ticks = 2});
     }
     if (channel == Channel::state && random.chance(seed % 3 * 0.15)) return false;
-    const ReplayRecord::Kind control = seed % 2 == 1 ? ReplayRecord::Kind::unpacked : ReplayRecord::Kind::control;
+    const ScriptEntry::Kind control = seed % 2 == 1 ? ScriptEntry::Kind::unpacked : ScriptEntry::Kind::control;
     (direction == Direction::to_client ? recording.to_client : recording.to_server)
-        .push_back({.kind = channel == Channel::state ? ReplayRecord::Kind::state : control,
+        .push_back({.kind = channel == Channel::state ? ScriptEntry::Kind::state : control,
                     .bytes = {bytes.begin(), bytes.end()}});
     return true;
   });
@@ -118,8 +118,8 @@ Recording record_session(std::uint32_t seed, int ticks) {
     if (tick == ticks / 2) upset(rig, seat, seed);
     rig.step();
     game.play(seat.client, random);
-    for (std::vector<ReplayRecord>* cues : {&recording.to_client, &recording.to_server}) {
-      if (!cues->empty()) ++cues->back().ticks;
+    for (std::vector<ScriptEntry>* entries : {&recording.to_client, &recording.to_server}) {
+      if (!entries->empty()) ++entries->back().ticks;
     }
   }
   return recording;

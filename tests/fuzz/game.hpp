@@ -35,8 +35,8 @@ struct Game {
 };
 
 struct Recording {
-  std::vector<ReplayRecord> to_client;
-  std::vector<ReplayRecord> to_server;
+  std::vector<ScriptEntry> to_client;
+  std::vector<ScriptEntry> to_server;
 };
 
 /// The second client of a server. The seed chooses the loss, and whether there is a new level, a rebuilt pool or a

@@ -5,7 +5,7 @@
 namespace tidepool::fuzz {
 namespace {
 
-constexpr std::string_view kCueMark = "|Q|";
+constexpr std::string_view kEntryMark = "|Q|";
 constexpr std::size_t kWordBytes = 8;
 
 /// Each word is a tag, with a bit for each byte that is not zero, and then those bytes. After the tags 0 and 255 comes
@@ -51,25 +51,25 @@ std::vector<Data> split(Data input, std::string_view mark) {
   return parts;
 }
 
-std::vector<ReplayRecord> read_script(Data input) {
-  std::vector<ReplayRecord> cues;
-  for (const Data part : split(input, kCueMark)) {
+std::vector<ScriptEntry> read_script(Data input) {
+  std::vector<ScriptEntry> entries;
+  for (const Data part : split(input, kEntryMark)) {
     if (part.empty()) continue;
-    const auto kind = static_cast<ReplayRecord::Kind>(part[0] & 3);
+    const auto kind = static_cast<ScriptEntry::Kind>(part[0] & 3);
     const Data rest = part.subspan(1);
-    cues.push_back({kind, (part[0] & 4) != 0, part[0] >> 3,
-                    kind == ReplayRecord::Kind::unpacked ? pack(rest) : Bytes(rest.begin(), rest.end())});
+    entries.push_back({kind, (part[0] & 4) != 0, part[0] >> 3,
+                    kind == ScriptEntry::Kind::unpacked ? pack(rest) : Bytes(rest.begin(), rest.end())});
   }
-  return cues;
+  return entries;
 }
 
-Bytes write_script(std::span<const ReplayRecord> cues) {
+Bytes write_script(std::span<const ScriptEntry> entries) {
   Bytes script;
-  for (const ReplayRecord& cue : cues) {
-    script.insert(script.end(), kCueMark.begin(), kCueMark.end());
-    const int how = static_cast<int>(cue.kind) | (cue.second ? 4 : 0) | std::min(cue.ticks, 31) << 3;
+  for (const ScriptEntry& entry : entries) {
+    script.insert(script.end(), kEntryMark.begin(), kEntryMark.end());
+    const int how = static_cast<int>(entry.kind) | (entry.second ? 4 : 0) | std::min(entry.ticks, 31) << 3;
     script.push_back(static_cast<std::uint8_t>(how));
-    const Bytes bytes = cue.kind == ReplayRecord::Kind::unpacked ? unpack(cue.bytes) : cue.bytes;
+    const Bytes bytes = entry.kind == ScriptEntry::Kind::unpacked ? unpack(entry.bytes) : entry.bytes;
     script.insert(script.end(), bytes.begin(), bytes.end());
   }
   return script;

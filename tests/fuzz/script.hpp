@@ -6,7 +6,7 @@
 
 namespace tidepool::fuzz {
 
-struct ReplayRecord {
+struct ScriptEntry {
   enum class Kind : std::uint8_t {
     state,
     control,
@@ -21,8 +21,8 @@ struct ReplayRecord {
 };
 
 /// Any bytes are a script.
-std::vector<ReplayRecord> read_script(Data input);
-Bytes write_script(std::span<const ReplayRecord> cues);
+std::vector<ScriptEntry> read_script(Data input);
+Bytes write_script(std::span<const ScriptEntry> entries);
 
 /// The parts of `input` between marks.
 std::vector<Data> split(Data input, std::string_view mark);

@@ -1,5 +1,5 @@
 // A mirror that has gone wrong finds out, and is put right.
-#include "tests/limits/rogue.hpp"
+#include "tests/limits/hostile_client.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -142,16 +142,16 @@ TEST(Checksum, AddsUnderOnePercentToArraysOfAnySize) {
 TEST(Checksum, AClientThatCriesWolfGetsFourArraysASecond) {
   Rig rig(quarry_schema());
   for (int i = 0; i < 400; ++i) ASSERT_TRUE(rig.world().activate(kRocks));
-  Rogue rogue(rig);
-  rogue.join();
-  rogue.on_state = [&](detail::ByteView packet) {
+  HostileClient hostile(rig);
+  hostile.join();
+  hostile.on_state = [&](detail::ByteView packet) {
     detail::ByteReader in(packet);
     const detail::Sequence sequence = detail::read_header(in, 0, 0)->sequence;
-    rogue.send({{{{sequence, sequence}}}, 1});
+    hostile.send({{{{sequence, sequence}}}, 1});
   };
   for (int tick = 0; tick < 300; ++tick) {
-    rogue.poll();
-    for (std::uint32_t handle = 0; handle < 10; ++handle) rogue.report({handle, rig.world().tick()});
+    hostile.poll();
+    for (std::uint32_t handle = 0; handle < 10; ++handle) hostile.report({handle, rig.world().tick()});
     rig.step();
   }
   EXPECT_THAT(rig.server.stats().checksum_mismatches, ::testing::AllOf(::testing::Gt(20U), ::testing::Le(44U)));

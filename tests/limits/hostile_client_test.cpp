@@ -3,7 +3,7 @@
 
 #include "common/protocol/event_record.hpp"
 #include "common/protocol/input_batch.hpp"
-#include "tests/limits/rogue.hpp"
+#include "tests/limits/hostile_client.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -14,15 +14,15 @@ class HostileClients : public ::testing::Test {
  protected:
   void step(int ticks = 1) {
     for (; ticks > 0; --ticks) {
-      for (Rogue& rogue : rogues) rogue.poll();
+      for (HostileClient& hostile : hostiles) hostile.poll();
       rig.step();
     }
   }
-  Rogue& joined_rogue() {
-    rogues.emplace_back(rig).join();
-    return rogues.back();
+  HostileClient& joined_hostile() {
+    hostiles.emplace_back(rig).join();
+    return hostiles.back();
   }
-  static const Disconnect* goodbye_of(const Rogue& rogue) { return rogue.goodbye ? &*rogue.goodbye : nullptr; }
+  static const Disconnect* goodbye_of(const HostileClient& hostile) { return hostile.goodbye ? &*hostile.goodbye : nullptr; }
 
   /// Sixteen sound inputs.
   Bytes input_batch() {
@@ -35,19 +35,19 @@ class HostileClients : public ::testing::Test {
   }
 
   /// A short-lived connection that does one wrong thing.
-  void misbehave(Rogue& rogue, const std::vector<Bytes>& overheard) {
+  void misbehave(HostileClient& hostile, const std::vector<Bytes>& overheard) {
     switch (random.below(5)) {
       case 0:
-        rogue.send(Channel::control, junk(random, random.below(200)));
+        hostile.send(Channel::control, junk(random, random.below(200)));
         break;
       case 1:
-        rogue.send(Channel::control, Bytes(detail::kMaxClientMessageBytes + 1, 1));
+        hostile.send(Channel::control, Bytes(detail::kMaxClientMessageBytes + 1, 1));
         break;
       case 2:
-        rogue.send(Channel::state, junk(random, random.below(1200)));
+        hostile.send(Channel::state, junk(random, random.below(1200)));
         break;
       case 3:
-        for (const Bytes& message : overheard) rogue.send(Channel::control, message);
+        for (const Bytes& message : overheard) hostile.send(Channel::control, message);
         break;
       default:
         break;
@@ -57,7 +57,7 @@ class HostileClients : public ::testing::Test {
   const fuzz::Game& game = fuzz::Game::get();
   Rig rig{game.schema, roomy_game()};
   Random random{1};
-  std::list<Rogue> rogues;
+  std::list<HostileClient> hostiles;
 };
 
 TEST_F(HostileClients, AllAtOnceLeaveHonestClientsPlayingAndMemoryFlat) {
@@ -71,8 +71,8 @@ TEST_F(HostileClients, AllAtOnceLeaveHonestClientsPlayingAndMemoryFlat) {
     return true;
   });
   early.keeps_heard = false;
-  const Rogue& deaf = joined_rogue();
-  const Rogue& flooder = joined_rogue();
+  const HostileClient& deaf = joined_hostile();
+  const HostileClient& flooder = joined_hostile();
   const Bytes batch = input_batch();
   std::uint16_t number = 0;
   const auto assault = [&](int ticks) {
@@ -80,9 +80,9 @@ TEST_F(HostileClients, AllAtOnceLeaveHonestClientsPlayingAndMemoryFlat) {
       for (int i = 0; i < 100; ++i) flooder.send({}, detail::InputRecord{0, number += 16, batch});
       for (const Bytes& packet : overheard_state)
         rig.link.inject(early.peer, Direction::to_server, Channel::state, packet);
-      if (rogues.size() > 60) rogues.erase(std::next(rogues.begin(), 2));
-      if (rogues.size() > 4) misbehave(*std::prev(rogues.end(), 2), overheard);
-      rogues.emplace_back(rig).poll();
+      if (hostiles.size() > 60) hostiles.erase(std::next(hostiles.begin(), 2));
+      if (hostiles.size() > 4) misbehave(*std::prev(hostiles.end(), 2), overheard);
+      hostiles.emplace_back(rig).poll();
       for (Seat& seat : rig.seats) game.play(seat.client, random);
       step();
     }
@@ -110,30 +110,30 @@ TEST_F(HostileClients, AllAtOnceLeaveHonestClientsPlayingAndMemoryFlat) {
 
 TEST_F(HostileClients, ThatNeverSayHelloMakeWayForThoseThatDo) {
   for (int i = 0; i < 100; ++i) {
-    rogues.emplace_back(rig);
+    hostiles.emplace_back(rig);
     if (i % 4 == 0) step();
   }
   step(3);
   Seat& honest = rig.dial();
   step(6);
   EXPECT_EQ(honest->state(), ConnectionState::joined);
-  EXPECT_TRUE(ended_as(goodbye_of(rogues.front()), DisconnectReason::server_full, "has not said hello"));
+  EXPECT_TRUE(ended_as(goodbye_of(hostiles.front()), DisconnectReason::server_full, "has not said hello"));
   EXPECT_EQ(rig.server.stats().crowded_out, 101U - (16 + 16));
   step(300);
-  EXPECT_TRUE(ended_as(goodbye_of(rogues.back()), DisconnectReason::timed_out, "no hello came within 10 s"));
+  EXPECT_TRUE(ended_as(goodbye_of(hostiles.back()), DisconnectReason::timed_out, "no hello came within 10 s"));
 }
 
 TEST_F(HostileClients, ThatFloodHarmlessReliableMessagesAreToldTheRate) {
-  const Rogue& rogue = joined_rogue();
+  const HostileClient& hostile = joined_hostile();
   const Bytes ready = detail::encode(detail::Ready{1});
   const auto flood = [&](int count) {
-    for (; count > 0; --count) rogue.send(Channel::control, ready);
+    for (; count > 0; --count) hostile.send(Channel::control, ready);
     step(2);
   };
   flood(8000);
-  EXPECT_FALSE(rogue.goodbye);
+  EXPECT_FALSE(hostile.goodbye);
   flood(500);
-  EXPECT_TRUE(ended_as(goodbye_of(rogue), DisconnectReason::overloaded, "over 200 reliable messages a second"));
+  EXPECT_TRUE(ended_as(goodbye_of(hostile), DisconnectReason::overloaded, "over 200 reliable messages a second"));
 }
 
 TEST_F(HostileClients, AreNotConfusedWithOneThatAnswersAFloodOfEvents) {
@@ -153,10 +153,10 @@ TEST_F(HostileClients, AreNotConfusedWithOneThatAnswersAFloodOfEvents) {
 TEST_F(HostileClients, ThatSendAnOversizeMessageAreDroppedAtOnce) {
   std::optional<Disconnect> end;
   rig.rules.leaving = [&](Player /*player*/, const Disconnect& why) { end = why; };
-  const Rogue& rogue = joined_rogue();
-  rogue.send(Channel::control, Bytes(detail::kMaxClientMessageBytes + 1));
+  const HostileClient& hostile = joined_hostile();
+  hostile.send(Channel::control, Bytes(detail::kMaxClientMessageBytes + 1));
   step(2);
-  EXPECT_TRUE(rogue.closed);
+  EXPECT_TRUE(hostile.closed);
   EXPECT_TRUE(ended_as(end ? &*end : nullptr, DisconnectReason::overloaded, "one was over the largest size"));
   rig.rules.leaving = nullptr;
 }
@@ -178,7 +178,7 @@ TEST_F(HostileClients, ThatNeverTakeReliableMessagesAreDroppedAtTheBacklog) {
   rig.rules.leaving = nullptr;
 }
 
-TEST(HostileClient, ThatAcknowledgesAllButFarewellsIsDropped) {
+TEST(HostileClient, ThatAcknowledgesAllButUnsubscribesIsDropped) {
   Schema schema;
   const PoolId post = schema.pool("Post", {.size = 400});
   // Congestion control would send it too little to hoard.
@@ -190,15 +190,15 @@ TEST(HostileClient, ThatAcknowledgesAllButFarewellsIsDropped) {
   }
   Seat& honest = rig.join({.delay = std::chrono::milliseconds(100), .loss = 0.3});
   honest.keeps_heard = false;
-  Rogue rogue(rig);
-  rogue.join();
-  rogue.on_state = [&](detail::ByteView packet) {
+  HostileClient hostile(rig);
+  hostile.join();
+  hostile.on_state = [&](detail::ByteView packet) {
     detail::ByteReader in(packet);
     const detail::Sequence sequence = detail::read_header(in, 0, 0)->sequence;
     while (!in.done()) {
       if (detail::read_record(in)->kind == detail::RecordKind::farewell) return;
     }
-    rogue.send({{{{sequence, sequence}}}, 1});
+    hostile.send({{{{sequence, sequence}}}, 1});
   };
   rig.rules.ticking = [&] {
     Random& random = rig.world().random();
@@ -206,10 +206,10 @@ TEST(HostileClient, ThatAcknowledgesAllButFarewellsIsDropped) {
       player.view_from(Vec3{random.between(-400, 400), random.between(-400, 400), 0});
   };
   ASSERT_TRUE(rig.step_until([&] {
-    rogue.poll();
-    return rogue.goodbye.has_value();
+    hostile.poll();
+    return hostile.goodbye.has_value();
   }));
-  EXPECT_TRUE(ended_as(&*rogue.goodbye, DisconnectReason::overloaded, "arrays that leave its view"));
+  EXPECT_TRUE(ended_as(&*hostile.goodbye, DisconnectReason::overloaded, "arrays that leave its view"));
   EXPECT_EQ(honest->state(), ConnectionState::joined);
 }
 

@@ -2,7 +2,7 @@
 #include "common/protocol/event_record.hpp"
 #include "common/snapshot/block.hpp"
 #include "common/snapshot/item.hpp"
-#include "tests/limits/rogue.hpp"
+#include "tests/limits/hostile_client.hpp"
 
 namespace tidepool::testing {
 namespace {

@@ -5,7 +5,7 @@
 #include <list>
 #include <thread>
 
-#include "tests/limits/rogue.hpp"
+#include "tests/limits/hostile_client.hpp"
 #include "tests/support/seeded.hpp"
 #include "tidepool/udp.hpp"
 

@@ -149,7 +149,7 @@ TEST(ClientRecording, AFailureEndsOnlyTheRecording) {
   EXPECT_EQ(seat->recording_error()->message, "no room");
 }
 
-TEST(RecordingSpool, ADiskThatHangsHoldsUpNeitherATickNorTheEnd) {
+TEST(RecordingWriterThread, ADiskThatHangsHoldsUpNeitherATickNorTheEnd) {
   const auto unstick = std::make_shared<std::binary_semaphore>(0);
   detail::RecordingFile file("slow", [unstick](std::span<const std::uint8_t> /*bytes*/) {
     unstick->acquire();

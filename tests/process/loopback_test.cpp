@@ -18,8 +18,8 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 /// How often each "POOL activate" and "POOL CAUSE" came. Fails unless, for each client and slot, every activate is
-/// followed by the remove of that life before anything else.
-std::map<std::string, int> tally_lives(const std::string& output) {
+/// followed by the remove of that actor before anything else.
+std::map<std::string, int> tally_actors(const std::string& output) {
   std::map<std::string, int> tally;
   std::map<std::string, int> occupants;
   std::istringstream lines(output);
@@ -58,11 +58,11 @@ std::string write_gentle_arena(const Folder& folder, const std::string& more) {
   return folder.write("game.toml", game + more);
 }
 
-TEST(Loopback, BotsPlayTheArenaAndEachLifeIsActivateThenRemove) {
+TEST(Loopback, BotsPlayTheArenaAndEachActorIsActivateThenRemove) {
   Child server = start_server({"--status-interval", "0.5"});
   Child bots = start_client(server, {"--bots", "6", "--json", "--duration", "5"});
   ASSERT_EQ(bots.wait(), 0) << bots.errors();
-  auto tally = tally_lives(bots.output());
+  auto tally = tally_actors(bots.output());
   EXPECT_GE(tally["Pawn activate"], 6);
   EXPECT_GE(tally["Bullet activate"], 10);
   EXPECT_GE(tally["Bullet hit"], 1);
@@ -80,7 +80,7 @@ TEST(Loopback, BotsPlayAGameThatIsFilesAlone) {
   ASSERT_TRUE(eventually([&] { return bots.output().find("Archer") != std::string::npos; }, 2 * kPatience));
   bots.signal(SIGTERM);
   ASSERT_EQ(bots.wait(), 0) << bots.errors();
-  auto tally = tally_lives(bots.output());
+  auto tally = tally_actors(bots.output());
   EXPECT_EQ(tally["Keep activate"], 4);
   EXPECT_GE(tally["Defender activate"], 4 * 4);
   EXPECT_GE(tally["Raider killed"], 12);
@@ -96,7 +96,7 @@ TEST(Loopback, APassiveMirrorSeesABusyArenaAndClearsItOnASignal) {
     ASSERT_TRUE(prints(mirror, R"("cause": "expired")"));
     mirror.signal(number);
     ASSERT_EQ(mirror.wait(), 0);
-    auto tally = tally_lives(mirror.output());
+    auto tally = tally_actors(mirror.output());
     EXPECT_GT(tally["Patrol disconnected"], 0);
     EXPECT_EQ(tally["Bullet activate"], 0);
   }
@@ -144,7 +144,7 @@ TEST(Loopback, ASignalStopsTheServerAndClientsAreToldWhy) {
     EXPECT_EQ(server.wait(2s), 0);
     EXPECT_EQ(bots.wait(), 0);
     EXPECT_THAT(bots.errors(), AllOf(HasSubstr("shut down"), HasSubstr(name)));
-    EXPECT_GT(tally_lives(bots.output())["Patrol disconnected"], 0);
+    EXPECT_GT(tally_actors(bots.output())["Patrol disconnected"], 0);
   }
 }
 
@@ -175,7 +175,7 @@ TEST(Loopback, AUsersServerRunsWhatItsRulesDeclare) {
 
   Child guest = start_client(server, {"--payload", "sesame", "--json", "--duration", "2"});
   EXPECT_EQ(guest.wait(), 0);
-  EXPECT_GT(tally_lives(guest.output())[R"(Spark "{}" \ 불꽃 expired)"], 0);
+  EXPECT_GT(tally_actors(guest.output())[R"(Spark "{}" \ 불꽃 expired)"], 0);
   EXPECT_THAT(server.errors(), ContainsRegex("rejected writes [1-9].*, pool refusals [1-9]"));
   EXPECT_THAT(server.errors(), HasSubstr(R"(a write was rejected: field "heat" of pool "Spark)"));
 }
@@ -220,7 +220,7 @@ TEST(Loopback, AClientSurvivesTenFrozenSeconds) {
   EXPECT_THAT(server.errors(), Not(HasSubstr("left")));
   mirror.signal(SIGTERM);
   EXPECT_EQ(mirror.wait(), 0);
-  EXPECT_GT(tally_lives(mirror.output())["Patrol disconnected"], 0);
+  EXPECT_GT(tally_actors(mirror.output())["Patrol disconnected"], 0);
 }
 
 TEST(Loopback, PastTheTimeoutAFrozenClientsPawnIsFreed) {
@@ -228,10 +228,10 @@ TEST(Loopback, PastTheTimeoutAFrozenClientsPawnIsFreed) {
   Child server = start_server({write_gentle_arena(folder, "[server]\ntimeout = 3\n")});
   Child frozen = start_client(server);
   ASSERT_TRUE(frozen.says("joined"));
-  Child witness = start_client(server, {"--json"});
-  ASSERT_TRUE(prints(witness, R"("pool": "Pawn", "index": 0,)"));
+  Child observer = start_client(server, {"--json"});
+  ASSERT_TRUE(prints(observer, R"("pool": "Pawn", "index": 0,)"));
   frozen.signal(SIGSTOP);
-  ASSERT_TRUE(prints(witness, R"("pool": "Pawn", "index": 0, "generation": 1, "cause": "owner_left")"));
+  ASSERT_TRUE(prints(observer, R"("pool": "Pawn", "index": 0, "generation": 1, "cause": "owner_left")"));
   EXPECT_THAT(server.errors(), HasSubstr("player 0 left (timed_out)"));
   frozen.signal(SIGCONT);
   EXPECT_EQ(frozen.wait(2 * kPatience + 20s), 1) << frozen.errors();

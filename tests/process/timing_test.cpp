@@ -66,7 +66,7 @@ TEST(StatusMeter, EachLineCoversItsOwnInterval) {
   StatusMeter meter(kStart);
   meter.count_tick(1ms);
   meter.count_tick(4ms);
-  Reading reading{.at = kStart + 2s,
+  StatusCounters reading{.at = kStart + 2s,
                   .tick = 60,
                   .actors = 9,
                   .refusals = 3,

@@ -1,17 +1,17 @@
 // Who gets in, and what the others are told.
 #include "common/net/crypto/token.hpp"
-#include "tests/security/venue.hpp"
+#include "tests/security/secure_rig.hpp"
 
 namespace tidepool::testing {
 namespace {
 
-class Admission : public Venue {
+class Admission : public SecureRig {
  protected:
   void expect_refusal(const std::string& text, DisconnectReason reason, const std::string& part) {
     rules.admitting = [](const JoinRequest& /*request*/) -> Result<void> { return refuse("the rules were asked"); };
-    const Guest& guest = join_with(text);
-    ASSERT_EQ(guest.ending(), reason);
-    EXPECT_THAT(guest.message(), HasSubstr(part));
+    const TestClient& test_client = join_with(text);
+    ASSERT_EQ(test_client.ending(), reason);
+    EXPECT_THAT(test_client.message(), HasSubstr(part));
     rules.admitting = {};
   }
 };
@@ -25,7 +25,7 @@ TEST_F(Admission, TheRulesGetWhatTheTokenSaysAndNotWhatTheClientCallsItself) {
     return Result<void>();
   };
   // Both at their largest still fit one hello.
-  Guest& ann = join({.name = "admin",
+  TestClient& ann = join({.name = "admin",
                      .payload = Bytes(4096, 9),
                      .token = token({.player = "id-7", .name = "Ann", .data = Bytes(1024, 3)})});
   ASSERT_EQ(ann.ending(), std::nullopt);
@@ -36,9 +36,9 @@ TEST_F(Admission, TheRulesGetWhatTheTokenSaysAndNotWhatTheClientCallsItself) {
 }
 
 TEST_F(Admission, ATokenWithNoNameShowsNobodyItsAccountId) {
-  Guest& other = join_with(token({.player = "ann"}));
-  Guest& named = join({.name = "Bob", .token = token({.player = "bob@example.com"})});
-  Guest& nameless = join_with(token({.player = "cy@example.com"}));
+  TestClient& other = join_with(token({.player = "ann"}));
+  TestClient& named = join({.name = "Bob", .token = token({.player = "bob@example.com"})});
+  TestClient& nameless = join_with(token({.player = "cy@example.com"}));
   EXPECT_EQ(other->find(named->player_id())->name(), "Bob");
   EXPECT_EQ(other->find(nameless->player_id())->name(), "");
   EXPECT_EQ(player_of(named).token()->player, "bob@example.com");
@@ -64,12 +64,12 @@ TEST_F(Admission, ATokenOrAnInviteWorksUntilTheMomentThatItExpires) {
 
 TEST_F(Admission, AForgedTokenIsRefused) {
   detail::TokenParts parts = *detail::read_token(token({.player = "ann"}));
-  parts.pass[40] ^= 1;
+  parts.private_token[40] ^= 1;
   expect_refusal(detail::write_token(parts), DisconnectReason::token_invalid, "has been changed");
 
-  // Anyone can learn the server's public key, and put it before a pass of their own making.
+  // Anyone can learn the server's public key, and put it before a private token of their own making.
   const std::string foreign = *issue_token(ServerKey::generate(), {.player = "ann", .issued = date});
-  parts.pass = detail::read_token(foreign)->pass;
+  parts.private_token = detail::read_token(foreign)->private_token;
   expect_refusal(detail::write_token(parts), DisconnectReason::token_invalid, "not made with the server's key");
   expect_refusal(foreign, DisconnectReason::wrong_server, "does not have the key");
   EXPECT_THAT(log, HasSubstr("did not join (token_invalid)"));
@@ -77,7 +77,7 @@ TEST_F(Admission, AForgedTokenIsRefused) {
 
 TEST_F(Admission, ASecondUseIsRefusedAndTheFirstIsNotDisturbed) {
   const std::string once = token({.player = "ann"});
-  Guest& first = join_with(once);
+  TestClient& first = join_with(once);
   expect_refusal(once, DisconnectReason::token_used, "good for one join");
   EXPECT_EQ(first->state(), ConnectionState::joined);
   first->disconnect();
@@ -88,7 +88,7 @@ TEST_F(Admission, ASecondUseIsRefusedAndTheFirstIsNotDisturbed) {
 
 TEST_F(Admission, OfTwoUsesInOneTickOnlyOneGetsIn) {
   const std::string once = token({.player = "ann"});
-  const Guest &one = dial({.token = once}), &other = dial({.token = once});
+  const TestClient &one = dial({.token = once}), &other = dial({.token = once});
   step(20);
   EXPECT_EQ(one.ending(), std::nullopt);
   EXPECT_EQ(other.ending(), DisconnectReason::token_used);
@@ -98,7 +98,7 @@ TEST_F(Admission, ATokenIsNotUsedUpByARefusal) {
   config.settings.max_players = 1;
   const std::string once = token({.player = "ann"});
   expect_refusal(once, DisconnectReason::refused, "the rules were asked");
-  Guest& bob = join_with(token({.player = "bob"}));
+  TestClient& bob = join_with(token({.player = "bob"}));
   expect_refusal(once, DisconnectReason::server_full, "max_players");
   bob->disconnect();
   step(5);
@@ -132,7 +132,7 @@ TEST_F(Admission, ATokenThatWasUsedDoesNotWorkAfterARestart) {
 TEST_F(Admission, ATokenFromABackendWhoseClockIsAheadWaitsSoThatNoRestartRevivesIt) {
   start();
   const std::string early = token({.player = "ann", .issued = date + 2s});
-  Guest& ann = dial({.token = early});
+  TestClient& ann = dial({.token = early});
   step(30);
   EXPECT_EQ(ann->state(), ConnectionState::connecting);
   date += 2s;
@@ -145,7 +145,7 @@ TEST_F(Admission, ATokenFromABackendWhoseClockIsAheadWaitsSoThatNoRestartRevives
 }
 
 TEST_F(Admission, StrangersCannotFloodTheLogAndEachLineHasTheirAddress) {
-  Guest& silent = dial({.token = token({.player = "ann"})}, [](Direction way, Channel /*channel*/, const Bytes& bytes) {
+  TestClient& silent = dial({.token = token({.player = "ann"})}, [](Direction way, Channel /*channel*/, const Bytes& bytes) {
     return way == Direction::to_server && bytes.size() > 36 ? std::vector<Bytes>() : std::vector<Bytes>{bytes};
   });
   step(5);
@@ -178,7 +178,7 @@ TEST_F(Admission, ServersThatShareAKeyAdmitASingleUseTokenOnlyWhereItIsNamed) {
 TEST_F(Admission, AClientWithNoTokenCanPinTheServersKey) {
   options.allow_anonymous = true;
   EXPECT_EQ(join({.server_key = key.public_key() + "\r\n"}).ending(), std::nullopt);
-  const Guest& wary = join({.server_key = ServerKey::generate().public_key()});
+  const TestClient& wary = join({.server_key = ServerKey::generate().public_key()});
   EXPECT_EQ(wary.ending(), DisconnectReason::wrong_server);
   EXPECT_EQ(link.bytes_sent(wary.peers.back(), Direction::to_server), 36) << "the offer, and no more";
   EXPECT_EQ(player_of(join_with(token({.player = "ann"}))).token()->player, "ann");
@@ -195,13 +195,13 @@ TEST_F(Admission, AClientWithNoTokenCanPinTheServersKey) {
 
 TEST_F(Admission, AServerWithNoKeyAdmitsAnyoneAndIsShownNoToken) {
   options.key.reset();
-  Guest &one = join({.name = "ann"}), &other = join({.name = "ann"});
+  TestClient &one = join({.name = "ann"}), &other = join({.name = "ann"});
   EXPECT_NE(one->player_id(), other->player_id());
   EXPECT_EQ(player_of(one).token(), nullptr);
   expect_refusal(token({.player = "ann"}), DisconnectReason::wrong_server, "told nothing");
 }
 
-TEST_F(Admission, AKeyOrATokenNeedsASealedTransport) {
+TEST_F(Admission, AKeyOrATokenNeedsAnEncryptedTransport) {
   EXPECT_THAT(Server::create(config, rules, link.listen(), options).error().message, HasSubstr("seal_listener"));
   EXPECT_THAT(Client::connect(schema, link.dial().transport, {.token = token({.player = "ann"})}).error().message,
               HasSubstr("seal_dialer"));

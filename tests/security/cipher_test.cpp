@@ -2,7 +2,7 @@
 #include <set>
 
 #include "common/net/crypto/key_exchange.hpp"
-#include "tests/security/venue.hpp"
+#include "tests/security/secure_rig.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -23,15 +23,15 @@ Bytes with_bit_flipped(Bytes bytes, std::size_t bit) {
   return bytes;
 }
 
-Bytes sealed_by(Cipher& cipher, Channel channel, const Bytes& plain) {
-  Bytes out(plain.size() + detail::seal_overhead(channel));
-  cipher.seal(channel, plain, out.data());
+Bytes encrypted_by(Cipher& cipher, Channel channel, const Bytes& plain) {
+  Bytes out(plain.size() + detail::encryption_overhead(channel));
+  cipher.encrypt(channel, plain, out.data());
   return out;
 }
 
-std::optional<Bytes> opened_by(Cipher& cipher, Channel channel, WireBytes sealed) {
-  Bytes out(sealed.size());
-  const auto plain = cipher.open(channel, sealed, out.data());
+std::optional<Bytes> decrypted_by(Cipher& cipher, Channel channel, WireBytes encrypted) {
+  Bytes out(encrypted.size());
+  const auto plain = cipher.decrypt(channel, encrypted, out.data());
   return plain ? std::optional(Bytes(plain->begin(), plain->end())) : std::nullopt;
 }
 
@@ -58,8 +58,8 @@ TEST_F(Exchange, FollowsTheWrittenProtocol) {
       "54500157db4b359f23ae5e146e4e2512056704722506348c150c14753d0c933d04d4218d6b34a603325075b2e05e6e048bd1a6a630fbf3c8"
       "74a8f058197edb094da03fd2a3e96e5d7c6155564b07deaa00956c");
   Cipher cipher(std::get<Agreement>(detail::take_answer(answer, ephemeral)).keys);
-  EXPECT_EQ(sealed_by(cipher, Channel::control, {1, 2, 3}), from_hex("1d0c0cf510a98cc8363db62401407704a101c9"));
-  EXPECT_EQ(opened_by(cipher, Channel::state, from_hex("701101dc42cd62c11f1cd1674cf96ea72a3af0f676")), (Bytes{4, 5}));
+  EXPECT_EQ(encrypted_by(cipher, Channel::control, {1, 2, 3}), from_hex("1d0c0cf510a98cc8363db62401407704a101c9"));
+  EXPECT_EQ(decrypted_by(cipher, Channel::state, from_hex("701101dc42cd62c11f1cd1674cf96ea72a3af0f676")), (Bytes{4, 5}));
 }
 
 TEST_F(Exchange, FailsIfAnyBitOfEitherMessageIsChanged) {
@@ -88,35 +88,35 @@ TEST_F(Exchange, AKeyOfZeroOrAnAnswerOfAnotherKindIsRefused) {
 TEST_F(Exchange, AChangedCutRepeatedOrReflectedMessageDoesNotOpenAndSpoilsNothing) {
   const Bytes plain = bytes_in("a message");
   for (const Channel channel : {Channel::control, Channel::state}) {
-    const Bytes sealed = sealed_by(client, channel, plain);
-    for (std::size_t bit = 0; bit < 8 * sealed.size(); ++bit) {
-      EXPECT_FALSE(opened_by(server, channel, with_bit_flipped(sealed, bit))) << bit;
-      EXPECT_FALSE(opened_by(server, channel, WireBytes(sealed).first(bit / 8))) << bit;
+    const Bytes encrypted = encrypted_by(client, channel, plain);
+    for (std::size_t bit = 0; bit < 8 * encrypted.size(); ++bit) {
+      EXPECT_FALSE(decrypted_by(server, channel, with_bit_flipped(encrypted, bit))) << bit;
+      EXPECT_FALSE(decrypted_by(server, channel, WireBytes(encrypted).first(bit / 8))) << bit;
     }
-    EXPECT_FALSE(opened_by(client, channel, sealed));
-    EXPECT_EQ(opened_by(server, channel, sealed), plain);
-    EXPECT_FALSE(opened_by(server, channel, sealed));
+    EXPECT_FALSE(decrypted_by(client, channel, encrypted));
+    EXPECT_EQ(decrypted_by(server, channel, encrypted), plain);
+    EXPECT_FALSE(decrypted_by(server, channel, encrypted));
   }
 }
 
 TEST_F(Exchange, NoTwoMessagesShareANonceAcrossChannelsDirectionsOrTheProof) {
   std::set<Bytes> tags{Bytes(outcome.answer.end() - 16, outcome.answer.end())};
   for (int i = 0; i < 400; ++i) {
-    const Bytes sealed = sealed_by(i % 2 == 0 ? server : client, i % 4 < 2 ? Channel::control : Channel::state, {});
-    ASSERT_TRUE(tags.emplace(sealed.end() - 16, sealed.end()).second) << i;
+    const Bytes encrypted = encrypted_by(i % 2 == 0 ? server : client, i % 4 < 2 ? Channel::control : Channel::state, {});
+    ASSERT_TRUE(tags.emplace(encrypted.end() - 16, encrypted.end()).second) << i;
   }
 }
 
 TEST_F(Exchange, ControlOpensOnlyInOrderAndStateWithinTheWindow) {
-  const Bytes first = sealed_by(client, Channel::control, {1}), second = sealed_by(client, Channel::control, {2});
-  EXPECT_FALSE(opened_by(server, Channel::control, second));
-  EXPECT_EQ(opened_by(server, Channel::control, first), Bytes{1});
-  EXPECT_EQ(opened_by(server, Channel::control, second), Bytes{2});
+  const Bytes first = encrypted_by(client, Channel::control, {1}), second = encrypted_by(client, Channel::control, {2});
+  EXPECT_FALSE(decrypted_by(server, Channel::control, second));
+  EXPECT_EQ(decrypted_by(server, Channel::control, first), Bytes{1});
+  EXPECT_EQ(decrypted_by(server, Channel::control, second), Bytes{2});
 
   std::vector<Bytes> packets(1025);
-  for (Bytes& packet : packets) packet = sealed_by(client, Channel::state, {3});
-  for (std::size_t i = 1024; i > 0; --i) ASSERT_TRUE(opened_by(server, Channel::state, packets[i])) << i;
-  for (const Bytes& packet : packets) ASSERT_FALSE(opened_by(server, Channel::state, packet));
+  for (Bytes& packet : packets) packet = encrypted_by(client, Channel::state, {3});
+  for (std::size_t i = 1024; i > 0; --i) ASSERT_TRUE(decrypted_by(server, Channel::state, packets[i])) << i;
+  for (const Bytes& packet : packets) ASSERT_FALSE(decrypted_by(server, Channel::state, packet));
 }
 
 TEST(ReplayWindows, AgreeWithASetThroughOutagesAndManyWrapsOfTheShortCounter) {

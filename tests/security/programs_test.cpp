@@ -5,7 +5,7 @@
 #include "common/net/crypto/key_exchange.hpp"
 #include "common/net/crypto/token.hpp"
 #include "common/net/udp/plain_udp.hpp"
-#include "tests/security/venue.hpp"
+#include "tests/security/secure_rig.hpp"
 #include "tests/support/child.hpp"
 #include "tests/support/mapped_port.hpp"
 
@@ -52,7 +52,7 @@ TEST_F(Programs, ATokenWorksThroughAMappedPortAndShowsInNoLogAndNoPacket) {
     return client.output().find("activate") != std::string::npos;
   })) << client.errors();
   EXPECT_TRUE(server.says("\"mirror\" joined from " + mapped.address + " as \"annabelle\""));
-  EXPECT_FALSE(holds(mapped.carried, WireBytes(detail::read_token(token)->pass).subspan(2, 6)));
+  EXPECT_FALSE(holds(mapped.carried, WireBytes(detail::read_token(token)->private_token).subspan(2, 6)));
   EXPECT_FALSE(holds(mapped.carried, bytes_in("alker")));
   EXPECT_THAT(server.errors() + client.errors(),
               AllOf(HasSubstr(ServerKey::load(key_file)->fingerprint()), Not(HasSubstr(piece_of(token))),
@@ -69,7 +69,7 @@ TEST_F(Programs, EachRefusalHasItsReasonAndAnInviteServesAGroup) {
   const Child first = start_client(server, {"--token", once});
   ASSERT_TRUE(first.says("joined"));
   detail::TokenParts forged = *detail::read_token(once);
-  forged.pass.back() ^= 1;
+  forged.private_token.back() ^= 1;
   EXPECT_THAT(refusal(""), HasSubstr("token_required"));
   EXPECT_THAT(refusal(once), HasSubstr("token_used"));
   EXPECT_THAT(refusal(detail::write_token(forged)), HasSubstr("token_invalid"));
@@ -105,11 +105,11 @@ TEST_F(Programs, StoppingAndStartingWithTheSameKeyAndSeedRepeatsNoNonceOrSession
     Child server = start_server({game, "--key-file", key_file, "--seed", "1"});
     for (int connection = 0; connection < 2; ++connection) {
       const auto wire = *detail::dial_plain_udp(server.address());
-      Ear ear;
-      ASSERT_TRUE(eventually([&] { return wire->poll({}, ear), ear.peer != 0; }));
-      wire->send(ear.peer, Channel::control, detail::make_offer(ephemeral));
-      ASSERT_TRUE(eventually([&] { return wire->poll({}, ear), !ear.control.empty(); }));
-      const auto agreed = std::get<detail::Agreement>(detail::take_answer(ear.control[0], ephemeral));
+      MessageLog received;
+      ASSERT_TRUE(eventually([&] { return wire->poll({}, received), received.peer != 0; }));
+      wire->send(received.peer, Channel::control, detail::make_offer(ephemeral));
+      ASSERT_TRUE(eventually([&] { return wire->poll({}, received), !received.control.empty(); }));
+      const auto agreed = std::get<detail::Agreement>(detail::take_answer(received.control[0], ephemeral));
       EXPECT_EQ(agreed.server, detail::identity_of(*ServerKey::load(key_file)).public_key);
       for (const detail::TrafficKey& way : {agreed.keys.sending, agreed.keys.receiving}) {
         keys.emplace(way.key.bytes.begin(), way.key.bytes.end());
@@ -172,7 +172,7 @@ TEST_F(Programs, KeygenWritesAPrivateFileAndReplacesNone) {
 TEST_F(Programs, TheTokenCommandPutsItsFlagsInTheTokenAndNamesWhatIsWrong) {
   const auto claims = [&](const Words& arguments) {
     const detail::Secret claims_key = detail::claims_key_of(*ServerKey::load(key_file));
-    const TokenClaims got = detail::open_pass(detail::read_token(make_token(arguments))->pass, claims_key)->claims;
+    const TokenClaims got = detail::decrypt_private_token(detail::read_token(make_token(arguments))->private_token, claims_key)->claims;
     return std::tuple(got.player, got.name, got.data, got.invite, got.lifetime.count());
   };
   EXPECT_EQ(claims({"--player", "7", "--name", "Ann", "--data", "red"}),

@@ -1,12 +1,12 @@
 // Coming back as the same player: by a fresh join, or by resuming.
-#include "tests/security/venue.hpp"
+#include "tests/security/secure_rig.hpp"
 #include "tidepool/levels.hpp"
 
 namespace tidepool::testing {
 namespace {
 
-using Takeover = Venue;
-using SealedResume = Venue;
+using Takeover = SecureRig;
+using EncryptedResume = SecureRig;
 
 TEST_F(Takeover, ATesterWhoseClientCrashedJoinsAFullServerAgainAndHasThePawn) {
   config.settings.max_players = 2;
@@ -18,7 +18,7 @@ TEST_F(Takeover, ATesterWhoseClientCrashedJoinsAFullServerAgainAndHasThePawn) {
     for (const auto& [player, input] : world().inputs(push)) pushes.push_back(input.number);
   };
   const std::string invite = token({.player = "ann", .invite = true});
-  Guest &first = join_with(invite), &bob = join_with(token({.player = "bob"}));
+  TestClient &first = join_with(invite), &bob = join_with(token({.player = "bob"}));
   const Actor own = *player_of(first).pawn();
   own.set(ammo, 17);
   // The new client counts its inputs from the start again, and these leave some waiting.
@@ -31,7 +31,7 @@ TEST_F(Takeover, ATesterWhoseClientCrashedJoinsAFullServerAgainAndHasThePawn) {
     return Result<void>();
   };
 
-  Guest& second = join({.payload = {5}, .token = invite});
+  TestClient& second = join({.payload = {5}, .token = invite});
   ASSERT_EQ(second.ending(), std::nullopt);
   EXPECT_TRUE(second->player_id() == first->player_id() && taken == first->player_id());
   EXPECT_EQ(second->pawn()->id(), own.id());
@@ -48,12 +48,12 @@ TEST_F(Takeover, ATesterWhoseClientCrashedJoinsAFullServerAgainAndHasThePawn) {
 }
 
 TEST_F(Takeover, TheClientThatIsReplacedIsToldSoAndCannotResumeBack) {
-  Guest& first = join_with(token({.player = "ann"}));
-  Guest& second = join_with(token({.player = "ann", .data = {2}}));
+  TestClient& first = join_with(token({.player = "ann"}));
+  TestClient& second = join_with(token({.player = "ann", .data = {2}}));
   EXPECT_EQ(first.ending(), DisconnectReason::replaced);
   EXPECT_EQ(player_of(second).token()->data, Bytes{2});
   cut(second);
-  Guest& third = join_with(token({.player = "ann"}));
+  TestClient& third = join_with(token({.player = "ann"}));
   ASSERT_TRUE(step_until([&] { return second.ending().has_value(); }));
   EXPECT_EQ(second.ending(), DisconnectReason::replaced);
   EXPECT_EQ(third->state(), ConnectionState::joined);
@@ -62,18 +62,18 @@ TEST_F(Takeover, TheClientThatIsReplacedIsToldSoAndCannotResumeBack) {
 
 TEST_F(Takeover, InALaterMatchThePlayerDoesNotEnterTwice) {
   const std::string invite = token({.player = "ann", .invite = true});
-  Guest& first = join_with(invite);
+  TestClient& first = join_with(invite);
   world().levels().reset_match();
   step(10);
   const ActorId own = first->pawn()->id();
-  Guest& second = join_with(invite);
+  TestClient& second = join_with(invite);
   EXPECT_EQ(second->match().number, 2);
   EXPECT_EQ(second->pawn()->id(), own);
   EXPECT_EQ(second->actors(pawn).size(), 1);
 }
 
 TEST_F(Takeover, OneThatTheRulesRefuseLeavesTheFirstClientAlone) {
-  Guest& first = join_with(token({.player = "ann"}));
+  TestClient& first = join_with(token({.player = "ann"}));
   rules.admitting = [](const JoinRequest& request) -> Result<void> {
     if (request.takes_over) return refuse("you are playing already");
     return {};
@@ -84,12 +84,12 @@ TEST_F(Takeover, OneThatTheRulesRefuseLeavesTheFirstClientAlone) {
 
 TEST_F(Takeover, APlayerThatIsKickedAsItReturnsStartsAnewAndCanBeTakenOverInTurn) {
   const std::string invite = token({.player = "ann", .invite = true});
-  Guest& first = join_with(invite);
+  TestClient& first = join_with(invite);
   rules.admitting = [&](const JoinRequest& request) {
     world().find(request.takes_over)->kick("start again");
     return Result<void>();
   };
-  Guest& second = join_with(invite);
+  TestClient& second = join_with(invite);
   rules.admitting = {};
   EXPECT_EQ(first.ending(), DisconnectReason::kicked);
   EXPECT_NE(second->player_id(), first->player_id());
@@ -101,12 +101,12 @@ TEST_F(Takeover, AGroupsMembersTakeOverNobodyWhateverTheyCallThemselves) {
   join_with(token({.player = "ann"}));
   for (const char* name : {"ann", "player", "player", "", ""}) join({.name = name, .token = group});
   EXPECT_EQ(world().player_count(), 6);
-  for (const Guest& guest : guests) EXPECT_EQ(guest.ending(), std::nullopt);
+  for (const TestClient& test_client : test_clients) EXPECT_EQ(test_client.ending(), std::nullopt);
 }
 
-TEST_F(SealedResume, NeedsNoTokenSoItWorksOnceThatIsUsedAndExpired) {
+TEST_F(EncryptedResume, NeedsNoTokenSoItWorksOnceThatIsUsedAndExpired) {
   faults = {.delay = 40ms, .jitter = 30ms, .loss = 0.1, .duplication = 0.1, .reordering = 0.1};
-  Guest& ann = join_with(token({.player = "ann"}));
+  TestClient& ann = join_with(token({.player = "ann"}));
   const Actor own = *player_of(ann).pawn();
   date += 24h;
   for (int round = 1; round <= 3; ++round) {
@@ -118,11 +118,11 @@ TEST_F(SealedResume, NeedsNoTokenSoItWorksOnceThatIsUsedAndExpired) {
   EXPECT_EQ(server->stats().resumes, 3);
 }
 
-TEST_F(SealedResume, TheSecretIsShownToNoOtherServerWithAKeyOrWithout) {
+TEST_F(EncryptedResume, TheSecretIsShownToNoOtherServerWithAKeyOrWithout) {
   for (const bool keyed : {true, false}) {
     if (!keyed) options.key.reset();
     start();
-    Guest& ann = join_with(keyed ? token({.player = "ann"}) : "");
+    TestClient& ann = join_with(keyed ? token({.player = "ann"}) : "");
     if (keyed) options.key = ServerKey::generate();
     start();
     ASSERT_TRUE(step_until([&] { return ann.ending().has_value(); }));
@@ -132,14 +132,14 @@ TEST_F(SealedResume, TheSecretIsShownToNoOtherServerWithAKeyOrWithout) {
   }
 }
 
-TEST_F(SealedResume, TheSecretIsNotSentInTheClear) {
+TEST_F(EncryptedResume, TheSecretIsNotSentInTheClear) {
   PeerId plain = 0;
   const auto redial = [&]() -> Result<std::unique_ptr<Transport>> {
     auto end = link.dial();
     plain = end.peer;
     return std::move(end.transport);
   };
-  Guest& ann = join({.redial = redial, .token = token({.player = "ann"})});
+  TestClient& ann = join({.redial = redial, .token = token({.player = "ann"})});
   cut(ann);
   ASSERT_TRUE(step_until([&] { return ann.ending().has_value(); }));
   EXPECT_EQ(ann.ending(), DisconnectReason::not_resumed);

@@ -1,7 +1,7 @@
 // Keys and tokens, as text and as bytes.
 #include "common/net/crypto/token.hpp"
 
-#include "tests/security/venue.hpp"
+#include "tests/security/secure_rig.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -12,8 +12,8 @@ const std::string kStoredToken =
     "tidepool-token-1.jWs0pgMyUHWy4F5uBIvRpqYw-_PIdKjwWBl-2wlNoD8BZGVmZ2hpamtsbW5vcHFyc3R1dnd4eXp7jq3t0eLFx4jQdXmyCb8X-"
     "eTAiIyhpAre4gaaGZ4OlrNGAHkNCm2dxJyowH3iJvSKbiwkF-Rjxoo";
 
-std::optional<detail::Pass> pass_in(const std::string& token, const ServerKey& key) {
-  return detail::open_pass(detail::read_token(token)->pass, detail::claims_key_of(key));
+std::optional<detail::PrivateToken> private_token_in(const std::string& token, const ServerKey& key) {
+  return detail::decrypt_private_token(detail::read_token(token)->private_token, detail::claims_key_of(key));
 }
 
 TEST(Tokens, OfVersionOneAreStillRead) {
@@ -21,7 +21,7 @@ TEST(Tokens, OfVersionOneAreStillRead) {
   EXPECT_EQ(key.text(), kStoredKey);
   EXPECT_EQ(key.fingerprint(), "8d6b34a603325075");
   EXPECT_EQ(detail::read_token(kStoredToken)->server, detail::identity_of(key).public_key);
-  const TokenClaims claims = pass_in(kStoredToken, key).value().claims;
+  const TokenClaims claims = private_token_in(kStoredToken, key).value().claims;
   EXPECT_EQ(std::tie(claims.player, claims.name, claims.data, claims.invite),
             std::tuple("id-7", "Ann", Bytes{1, 2}, true));
   EXPECT_EQ(claims.expires(), WallTime(1'700'003'600s));
@@ -33,14 +33,14 @@ TEST(Tokens, CarryTheLargestClaimsAndShowNoneOfThem) {
                            TokenClaims::kMaxLifetime};
   const WallTime before = wall_now();
   const std::string token = *issue_token(key, claims);
-  const detail::Pass pass = pass_in(token, key).value();
-  EXPECT_EQ(std::tie(pass.claims.player, pass.claims.name, pass.claims.data, pass.claims.lifetime),
+  const detail::PrivateToken private_token = private_token_in(token, key).value();
+  EXPECT_EQ(std::tie(private_token.claims.player, private_token.claims.name, private_token.claims.data, private_token.claims.lifetime),
             std::tie(claims.player, claims.name, claims.data, claims.lifetime));
-  EXPECT_TRUE(pass.claims.issued >= before && pass.claims.issued <= wall_now());
+  EXPECT_TRUE(private_token.claims.issued >= before && private_token.claims.issued <= wall_now());
   for (const char* run : {"pppppp", "nnnnnn", "dddddd"})
-    EXPECT_FALSE(holds(detail::read_token(token)->pass, bytes_in(run)));
-  EXPECT_NE(pass_in(*issue_token(key, pass.claims), key)->id, pass.id);
-  EXPECT_FALSE(pass_in(token, ServerKey::generate()));
+    EXPECT_FALSE(holds(detail::read_token(token)->private_token, bytes_in(run)));
+  EXPECT_NE(private_token_in(*issue_token(key, private_token.claims), key)->id, private_token.id);
+  EXPECT_FALSE(private_token_in(token, ServerKey::generate()));
 }
 
 TEST(Tokens, ClaimsBeyondTheirLimitsAreRefusedByName) {
@@ -59,14 +59,14 @@ TEST(Tokens, ClaimsBeyondTheirLimitsAreRefusedByName) {
   }
 }
 
-TEST(Tokens, APassWithAnyBitChangedOrAnyEndCutOffDoesNotOpen) {
+TEST(Tokens, APrivateTokenWithAnyBitChangedOrAnyEndCutOffDoesNotOpen) {
   const detail::Secret claims_key = detail::claims_key_of(*ServerKey::parse(kStoredKey));
-  const Bytes pass = detail::read_token(kStoredToken)->pass;
-  for (std::size_t bit = 0; bit < 8 * pass.size(); ++bit) {
-    Bytes changed = pass;
+  const Bytes private_token = detail::read_token(kStoredToken)->private_token;
+  for (std::size_t bit = 0; bit < 8 * private_token.size(); ++bit) {
+    Bytes changed = private_token;
     changed[bit / 8] ^= static_cast<std::uint8_t>(1U << bit % 8);
-    EXPECT_FALSE(detail::open_pass(changed, claims_key)) << bit;
-    EXPECT_FALSE(detail::open_pass(WireBytes(pass).first(bit / 8), claims_key)) << bit;
+    EXPECT_FALSE(detail::decrypt_private_token(changed, claims_key)) << bit;
+    EXPECT_FALSE(detail::decrypt_private_token(WireBytes(private_token).first(bit / 8), claims_key)) << bit;
   }
 }
 

@@ -2,37 +2,37 @@
 #include <numeric>
 
 #include "common/net/crypto/token.hpp"
-#include "tests/security/venue.hpp"
+#include "tests/security/secure_rig.hpp"
 
 namespace tidepool::testing {
 namespace {
 
-class BadWire : public Venue {
+class BadWire : public SecureRig {
  protected:
   static constexpr int kRounds = 300;
 
   /// Each side counts to `kRounds` in events, the client in inputs too, and the server in a field.
-  void converse(Guest& guest) {
+  void converse(TestClient& test_client) {
     std::vector<int> at_client, at_server, all(kRounds);
-    const auto hearing = guest->on_event(told, [&](const Push& event) { at_client.push_back(event.number); });
+    const auto hearing = test_client->on_event(told, [&](const Push& event) { at_client.push_back(event.number); });
     const auto serving =
         world().on_event(asked, [&](Player /*from*/, const Push& event) { at_server.push_back(event.number); });
     rules.ticking = [&] {
       for (const auto& [player, input] : world().inputs(push)) pushes.push_back(input.number);
     };
-    const Player player = player_of(guest);
+    const Player player = player_of(test_client);
     std::iota(all.begin(), all.end(), 0);
     for (const int number : all) {
-      ASSERT_TRUE(player.send(told, {number}) && guest->send(asked, {number}) && guest->send(push, {number}));
+      ASSERT_TRUE(player.send(told, {number}) && test_client->send(asked, {number}) && test_client->send(push, {number}));
       player.pawn()->set(health, number);
       step();
     }
-    guest.meddling = {};
+    test_client.tampering = {};
     step(300);
-    ASSERT_EQ(guest->state(), ConnectionState::joined);
+    ASSERT_EQ(test_client->state(), ConnectionState::joined);
     EXPECT_EQ(at_client, all);
     EXPECT_EQ(at_server, all);
-    EXPECT_EQ(guest->pawn()->get(health), kRounds - 1);
+    EXPECT_EQ(test_client->pawn()->get(health), kRounds - 1);
   }
 
   /// An earlier message from either side, a changed or shortened one, or junk.
@@ -58,9 +58,9 @@ class BadWire : public Venue {
 };
 
 TEST_F(BadWire, ReplayedChangedAndJunkStatePacketsAreDroppedAndCounted) {
-  Guest& ann = join_with(token({.player = "ann"}));
+  TestClient& ann = join_with(token({.player = "ann"}));
   std::uint64_t false_to_server = 0;
-  ann.meddling = [&](Direction direction, Channel channel, const Bytes& real) {
+  ann.tampering = [&](Direction direction, Channel channel, const Bytes& real) {
     if (channel == Channel::control) return std::vector<Bytes>{real};
     std::vector<Bytes> arriving{false_message(real), false_message(real), real, real};
     earlier.push_back(real);
@@ -80,10 +80,10 @@ TEST_F(BadWire, AFalseControlMessageCostsAResumeAndNoEventIsLostOrRepeated) {
     SCOPED_TRACE(seed);
     random = Random(seed);
     faults = {.delay = seed % 2 * 40ms};
-    guests.clear();
+    test_clients.clear();
     start();
-    Guest& ann = join_with(token({.player = "ann"}));
-    ann.meddling = [&](Direction /*direction*/, Channel channel, const Bytes& real) {
+    TestClient& ann = join_with(token({.player = "ann"}));
+    ann.tampering = [&](Direction /*direction*/, Channel channel, const Bytes& real) {
       std::vector<Bytes> arriving{real};
       if (channel == Channel::control && random.chance(0.02)) {
         arriving.insert(arriving.begin(), false_message(real));
@@ -98,7 +98,7 @@ TEST_F(BadWire, AFalseControlMessageCostsAResumeAndNoEventIsLostOrRepeated) {
 }
 
 TEST_F(BadWire, AClientThatCannotResumeIsToldOfTheTampering) {
-  Guest& ann = join({.resume_after = 0s, .token = token({.player = "ann"})});
+  TestClient& ann = join({.resume_after = 0s, .token = token({.player = "ann"})});
   link.inject(ann.peers[0], Direction::to_server, Channel::control, Bytes(30, 1));
   step(5);
   EXPECT_EQ(ann.ending(), DisconnectReason::bad_message);
@@ -108,7 +108,7 @@ TEST_F(BadWire, AClientThatCannotResumeIsToldOfTheTampering) {
 
 TEST_F(BadWire, APlayerThatDoesNotResumeAfterTamperingIsKeptForItsGraceOnly) {
   config.settings.resume_grace = 3;
-  Guest& ann = join_with(token({.player = "ann"}));
+  TestClient& ann = join_with(token({.player = "ann"}));
   ann.crashed = true;
   link.inject(ann.peers[0], Direction::to_server, Channel::control, Bytes(30, 1));
   step(85);
@@ -126,22 +126,22 @@ TEST_F(BadWire, AWatcherReadsNothingAndGainsNothingByRepeatingAWholeJoin) {
     return std::vector<Bytes>{real};
   };
   const std::string invite = token({.player = "annabelle", .invite = true});
-  Guest& ann = join({.payload = bytes_in("open sesame"), .token = invite}, watch);
-  const Bytes pass = detail::read_token(invite)->pass;
-  for (std::size_t at = 0; at + 6 <= pass.size(); ++at) EXPECT_FALSE(holds(everything, WireBytes(pass).subspan(at, 6)));
+  TestClient& ann = join({.payload = bytes_in("open sesame"), .token = invite}, watch);
+  const Bytes private_token = detail::read_token(invite)->private_token;
+  for (std::size_t at = 0; at + 6 <= private_token.size(); ++at) EXPECT_FALSE(holds(everything, WireBytes(private_token).subspan(at, 6)));
   for (const char* word : {"sesame", "nabell", "health"}) EXPECT_FALSE(holds(everything, bytes_in(word))) << word;
 
   const auto [watcher, peer] = link.dial();
-  Ear ear;
-  watcher->poll(now, ear);
+  MessageLog received;
+  watcher->poll(now, received);
   step();
-  watcher->poll(now, ear);
+  watcher->poll(now, received);
   ASSERT_GE(said.size(), 2);
   for (const Bytes& message : said) watcher->send(peer, Channel::control, message);
   step(5);
-  watcher->poll(now, ear);
-  EXPECT_THAT(ear.control, ElementsAre(::testing::SizeIs(83), Bytes())) << "an answer, and the notice of tampering";
-  EXPECT_THAT(ear.closed, ElementsAre(CloseReason::closed));
+  watcher->poll(now, received);
+  EXPECT_THAT(received.control, ElementsAre(::testing::SizeIs(83), Bytes())) << "an answer, and the notice of tampering";
+  EXPECT_THAT(received.closed, ElementsAre(CloseReason::closed));
   EXPECT_EQ(ann->state(), ConnectionState::joined);
 }
 

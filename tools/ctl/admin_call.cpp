@@ -49,7 +49,7 @@ Result<void> add_token(const Values& values, detail::HttpCall& call) {
   return {};
 }
 
-/// Players write some of it. JSON escapes only the first 32 control characters, and a terminal acts on others too.
+/// Players write some of this text. JSON escapes only the first 32 control characters, and a terminal acts on others.
 std::string safe_json(const std::string& json) {
   std::string out;
   for (std::size_t i = 0; i < json.size(); ++i) {

@@ -6,10 +6,10 @@
 namespace tidepool::ctl {
 
 Parameter admin_address();
-/// `own`, and then those that say where the server is.
+/// Returns `own`, followed by the parameters that say where the server is.
 std::vector<Parameter> with_server(std::vector<Parameter> own);
 
-/// With the token that this user's server made for its run.
+/// The link has the token that this user's server made for its run.
 Result<void> print_dashboard_link(const Values& values);
 
 /// A GET, or a POST if there is a `body`. Prints the answer, with JSON laid out for reading. Any status but 200 is an

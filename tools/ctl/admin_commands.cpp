@@ -1,4 +1,4 @@
-// The commands that call a server. The server judges their values, so that each rule is in one place.
+// The commands that call a server. The server validates their values, so that each rule is in one place.
 #include <nlohmann/json.hpp>
 
 #include "common/base/text.hpp"
@@ -11,16 +11,16 @@ namespace {
 using detail::url_escaped;
 
 /// The body of a call, from the parameters that were given.
-class Order {
+class RequestBody {
  public:
-  explicit Order(const Values& values) : values_(values) { text("--run", "run"); }
+  explicit RequestBody(const Values& values) : values_(values) { text("--run", "run"); }
 
-  Order& text(const std::string& parameter, const char* key) {
+  RequestBody& text(const std::string& parameter, const char* key) {
     if (values_.contains(parameter)) body_[key] = values_.at(parameter);
     return *this;
   }
   /// What is not JSON goes as text, for the server to refuse by name.
-  Order& json(const std::string& parameter, const char* key, bool is_list = false) {
+  RequestBody& json(const std::string& parameter, const char* key, bool is_list = false) {
     if (!values_.contains(parameter)) return *this;
     const std::string& given = values_.at(parameter);
     body_[key] = nlohmann::json::parse(is_list ? "[" + given + "]" : given, nullptr, false);
@@ -52,7 +52,7 @@ Result<void> run_actors(const Values& values) {
 }
 
 Result<void> run_spawn(const Values& values) {
-  return Order(values)
+  return RequestBody(values)
       .text("POOL", "pool")
       .json("--at", "position", true)
       .json("--yaw", "yaw")
@@ -100,14 +100,14 @@ std::vector<Command> admin_commands() {
       {"kick", "Remove a player",
        with_run({{"PLAYER", "ID", "As clients gives it", true}, {"--reason", "TEXT", "What its client is told"}}),
        [](const Values& values) {
-         return Order(values).text("PLAYER", "player").text("--reason", "reason").post("/api/v1/kick");
+         return RequestBody(values).text("PLAYER", "player").text("--reason", "reason").post("/api/v1/kick");
        }},
       {"reload", "Load the tables, spawners and trees again", with_run({}),
-       [](const Values& values) { return Order(values).post("/api/v1/reload"); }},
+       [](const Values& values) { return RequestBody(values).post("/api/v1/reload"); }},
       {"drain", "Admit no new players, and stop the server when the last has left",
        with_run({{"--timeout", "S", "Stop after this long, whoever is left"}, {"--cancel", "", "Admit them again"}}),
        [](const Values& values) {
-         return Order(values).json("--timeout", "timeout").json("--cancel", "cancel").post("/api/v1/drain");
+         return RequestBody(values).json("--timeout", "timeout").json("--cancel", "cancel").post("/api/v1/drain");
        }},
   };
 }

@@ -14,10 +14,10 @@ struct Parameter {
   std::string placeholder{};  ///< Empty for a switch.
   std::string help{};
   bool required = false;
-  std::string variable{};  ///< Stands in for it, unless it is empty.
+  std::string variable{};  ///< An environment variable that can supply the value, or empty for none.
 };
 
-/// By name, those that were given.
+/// The parameters that were given, by name.
 using Values = std::map<std::string, std::string>;
 
 struct Command {

@@ -11,7 +11,7 @@
 namespace tidepool {
 
 namespace detail {
-class SealedTransport;
+class EncryptedTransport;
 }  // namespace detail
 
 /// One connection of one transport. Never zero, and not used again.
@@ -88,7 +88,7 @@ class Transport {
   /// if the transport cannot tell.
   [[nodiscard]] virtual Time state_age(PeerId /*peer*/) const { return {}; }
   /// Null unless it is sealed. A key or a token needs it, so a transport that wraps another should pass it on.
-  [[nodiscard]] virtual detail::SealedTransport* sealed() { return nullptr; }
+  [[nodiscard]] virtual detail::EncryptedTransport* encrypted() { return nullptr; }
 };
 
 }  // namespace tidepool

@@ -18,7 +18,7 @@ Result<std::string> load_admin_token(const std::string& path) {
     return Error{ErrorCode::bad_file, hide_secrets(path) + ": " + flaw + "; tidepool-ctl admin-token makes one"};
   };
   const std::string_view text = without_margins(*contents);
-  // Either would travel in the clear with each call, and players hold tokens.
+  // A key or a connect token is refused: the admin token travels unencrypted, and players hold connect tokens.
   if (ServerKey::parse(text) || check_token_text(text))
     return wrong("it holds a key or a connect token, expected an admin token");
   const bool visible = std::ranges::all_of(text, [](char letter) { return letter > ' ' && letter <= '~'; });

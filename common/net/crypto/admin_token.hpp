@@ -5,12 +5,12 @@
 
 namespace tidepool::detail {
 
-/// From the system's random numbers.
+/// Makes a new token from the system's random numbers.
 std::string make_admin_token();
-/// One of those, or any other line of 16 to 512 visible ASCII characters. Fails with `bad_file`, and the error holds
-/// none of the text.
+/// Reads such a token, or any other line of 16 to 512 visible ASCII characters. Fails with `bad_file`, and the error
+/// holds none of the text.
 Result<std::string> load_admin_token(const std::string& path);
-/// In a time that tells nothing of either.
+/// Compares in constant time.
 bool same_admin_token(std::string_view one, std::string_view other);
 
 }  // namespace tidepool::detail

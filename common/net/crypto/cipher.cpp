@@ -5,7 +5,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// With two bytes, a busy connection could not find its place again after an outage that its timeout allows.
+/// With only two bytes, a busy connection's counter could wrap during an outage that its timeout allows.
 constexpr std::size_t kCounterBytes = 3;
 
 static_assert(sizeof(Nonce) == crypto_aead_chacha20poly1305_ietf_NPUBBYTES);
@@ -26,8 +26,8 @@ void encrypt_message(const TrafficKey& key, NonceUse use, std::uint64_t counter,
                                             nonce_for(key, use, counter).data(), key.key.bytes.data());
 }
 
-bool decrypt_message(const TrafficKey& key, NonceUse use, std::uint64_t counter, ByteView sealed, std::uint8_t* out) {
-  return crypto_aead_chacha20poly1305_ietf_decrypt(out, nullptr, nullptr, sealed.data(), sealed.size(), nullptr, 0,
+bool decrypt_message(const TrafficKey& key, NonceUse use, std::uint64_t counter, ByteView encrypted, std::uint8_t* out) {
+  return crypto_aead_chacha20poly1305_ietf_decrypt(out, nullptr, nullptr, encrypted.data(), encrypted.size(), nullptr, 0,
                                                    nonce_for(key, use, counter).data(), key.key.bytes.data()) == 0;
 }
 
@@ -39,32 +39,32 @@ AuthTag proof_of(const TrafficKey& key) {
   return tag;
 }
 
-ByteView Cipher::seal(Channel channel, ByteView plain, std::uint8_t* out) {
+ByteView Cipher::encrypt(Channel channel, ByteView plain, std::uint8_t* out) {
   if (channel == Channel::control) {
     encrypt_message(keys_.sending, NonceUse::control, sent_control_++, plain, out);
   } else {
     std::memcpy(out, &sent_state_, kCounterBytes);
     encrypt_message(keys_.sending, NonceUse::state, sent_state_++, plain, out + kCounterBytes);
   }
-  return {out, plain.size() + seal_overhead(channel)};
+  return {out, plain.size() + encryption_overhead(channel)};
 }
 
-std::optional<ByteView> Cipher::open(Channel channel, ByteView sealed, std::uint8_t* out) {
-  if (sealed.size() < seal_overhead(channel)) return {};
+std::optional<ByteView> Cipher::decrypt(Channel channel, ByteView encrypted, std::uint8_t* out) {
+  if (encrypted.size() < encryption_overhead(channel)) return {};
   if (channel == Channel::control) {
-    if (!decrypt_message(keys_.receiving, NonceUse::control, received_control_, sealed, out)) return {};
+    if (!decrypt_message(keys_.receiving, NonceUse::control, received_control_, encrypted, out)) return {};
     ++received_control_;
   } else {
     std::uint64_t low = 0;
-    std::memcpy(&low, sealed.data(), kCounterBytes);
-    // One from before the window is taken for one far ahead, and so has the wrong nonce.
+    std::memcpy(&low, encrypted.data(), kCounterBytes);
+    // A packet from before the window is taken for one far ahead, so it gets the wrong nonce and fails to decrypt.
     const std::uint64_t counter = received_state_.widen(low, 8 * kCounterBytes);
     if (received_state_.has(counter) ||
-        !decrypt_message(keys_.receiving, NonceUse::state, counter, sealed.subspan(kCounterBytes), out))
+        !decrypt_message(keys_.receiving, NonceUse::state, counter, encrypted.subspan(kCounterBytes), out))
       return {};
     received_state_.add(counter);
   }
-  return ByteView(out, sealed.size() - seal_overhead(channel));
+  return ByteView(out, encrypted.size() - encryption_overhead(channel));
 }
 
 }  // namespace tidepool::detail

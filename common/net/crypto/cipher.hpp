@@ -1,4 +1,4 @@
-// Seals and opens the messages of one connection, with ChaCha20-Poly1305.
+// Encrypts and decrypts the messages of one connection, with ChaCha20-Poly1305.
 #pragma once
 
 #include <optional>
@@ -23,14 +23,14 @@ struct SessionKeys {
   TrafficKey receiving{};
 };
 
-/// The tag of an empty message, under a nonce that no channel uses. It shows that its maker has the key.
+/// The tag of an empty message, under a nonce that no channel uses. It proves that its sender has the key.
 AuthTag proof_of(const TrafficKey& key);
 
-constexpr std::size_t seal_overhead(Channel channel) {
+constexpr std::size_t encryption_overhead(Channel channel) {
   return channel == Channel::control ? kSealedControlBytes : kSealedStateBytes;
 }
 
-/// It cannot be copied, since a copy would use its nonces again.
+/// One connection's keys and message counters. It cannot be copied, since a copy would reuse nonces.
 class Cipher {
  public:
   explicit Cipher(SessionKeys keys) : keys_(std::move(keys)) {}
@@ -38,11 +38,11 @@ class Cipher {
   Cipher& operator=(const Cipher&) = delete;
   ~Cipher() = default;
 
-  /// `out` has room for `plain` and `seal_overhead`.
-  ByteView seal(Channel channel, ByteView plain, std::uint8_t* out);
-  /// Safe on any bytes; `out` has room for as many. Gives nothing, and changes nothing, unless the message is genuine,
-  /// new and, on `Channel::control`, the very next.
-  std::optional<ByteView> open(Channel channel, ByteView sealed, std::uint8_t* out);
+  /// `out` must have room for `plain` plus `encryption_overhead`.
+  ByteView encrypt(Channel channel, ByteView plain, std::uint8_t* out);
+  /// Safe on any bytes; `out` must have room for as many. Returns nothing, and changes nothing, unless the message is
+  /// authentic, not a repeat and, on `Channel::control`, the very next one.
+  std::optional<ByteView> decrypt(Channel channel, ByteView encrypted, std::uint8_t* out);
 
  private:
   SessionKeys keys_;

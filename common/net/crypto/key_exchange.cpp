@@ -7,21 +7,21 @@
 namespace tidepool::detail {
 namespace {
 
-/// The same in every protocol version, so that a client of another can be told why it is refused.
+/// It is the same in every protocol version, so that a client of another version can be told why it is refused.
 constexpr std::array<std::uint8_t, 4> kOfferMark{'T', 'P', 1, 1};
 constexpr std::array<std::uint8_t, 3> kAnswerMark{'T', 'P', 1};
 
 constexpr std::size_t kOfferBytes = kOfferMark.size() + sizeof(PublicKey);
 constexpr std::size_t kAnswerBytes = kAnswerMark.size() + 2 * sizeof(PublicKey) + sizeof(AuthTag);
 
-/// Nothing for a public key that would give the same result whatever the secret.
+/// Returns nothing for a low-order public key, which would give the same result for every secret.
 std::optional<Secret> shared_secret(const Secret& mine, ByteView theirs) {
   Secret shared;
   if (crypto_scalarmult(shared.bytes.data(), mine.bytes.data(), theirs.data()) != 0) return {};
   return shared;
 }
 
-/// Of both ephemeral keys, of the client's with the server's identity, and of every byte that was said.
+/// Hashes the exchange of the two ephemeral keys, that of the client's with the server's identity, and both messages.
 Secret master_secret(const Secret& ephemeral, const Secret& identity, ByteView answer_head, ByteView offer) {
   crypto_generichash_state state;
   Secret master;
@@ -33,12 +33,12 @@ Secret master_secret(const Secret& ephemeral, const Secret& identity, ByteView a
   return master;
 }
 
-enum class Sealer : std::uint8_t { client = 1, server = 2 };
+enum class KeyOwner : std::uint8_t { client = 1, server = 2 };
 
-TrafficKey traffic_key(const Secret& master, Sealer sealer) {
+TrafficKey traffic_key(const Secret& master, KeyOwner owner) {
   TrafficKey traffic;
   std::array<std::uint8_t, sizeof traffic.key.bytes + sizeof traffic.base> derived{};
-  crypto_kdf_derive_from_key(derived.data(), derived.size(), static_cast<std::uint64_t>(sealer), "tp-seal1",
+  crypto_kdf_derive_from_key(derived.data(), derived.size(), static_cast<std::uint64_t>(owner), "tp-seal1",
                              master.bytes.data());
   std::memcpy(traffic.key.bytes.data(), derived.data(), sizeof traffic.key.bytes);
   std::memcpy(traffic.base.data(), &derived[sizeof traffic.key.bytes], sizeof traffic.base);
@@ -70,7 +70,7 @@ OfferOutcome answer_offer(ByteView offer, const KeyPair& identity) {
   out.raw(ephemeral.public_key);
   out.raw(identity.public_key);
   const Secret master = master_secret(*with_ephemeral, *with_identity, out.written(), offer);
-  const SessionKeys keys{traffic_key(master, Sealer::server), traffic_key(master, Sealer::client)};
+  const SessionKeys keys{traffic_key(master, KeyOwner::server), traffic_key(master, KeyOwner::client)};
   out.raw(proof_of(keys.sending));
   return {std::move(answer), keys};
 }
@@ -86,7 +86,7 @@ std::variant<Agreement, CloseReason> take_answer(ByteView answer, const KeyPair&
 
   const Secret master = master_secret(*with_ephemeral, *with_identity, answer.first(kAnswerBytes - sizeof(AuthTag)),
                                       make_offer(ephemeral));
-  Agreement agreement{.keys = {traffic_key(master, Sealer::client), traffic_key(master, Sealer::server)}};
+  Agreement agreement{.keys = {traffic_key(master, KeyOwner::client), traffic_key(master, KeyOwner::server)}};
   if (crypto_verify_16(proof_of(agreement.keys.receiving).data(), in.raw(sizeof(AuthTag)).data()) != 0)
     return CloseReason::tampered;
   std::ranges::copy(identity, agreement.server.begin());

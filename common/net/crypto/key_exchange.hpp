@@ -12,7 +12,7 @@ std::vector<std::uint8_t> make_offer(const KeyPair& ephemeral);
 
 struct OfferOutcome {
   std::vector<std::uint8_t> answer{};
-  std::optional<SessionKeys> keys{};  ///< Nothing if what came was no offer.
+  std::optional<SessionKeys> keys{};  ///< Unset if the bytes were not a valid offer.
 };
 
 /// On the server. The keys are new each time, even for the same offer.
@@ -20,7 +20,7 @@ OfferOutcome answer_offer(ByteView offer, const KeyPair& identity);
 
 struct Agreement {
   SessionKeys keys{};
-  PublicKey server{};  ///< Whoever answered has proved that it has the secret half.
+  PublicKey server{};  ///< The server has proved that it has the matching secret key.
 };
 
 /// On the client. Fails with `incompatible` or `tampered`.

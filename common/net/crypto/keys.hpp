@@ -1,4 +1,4 @@
-// Key pairs, and the keys that a `ServerKey` stands for.
+// Key pairs, and the keys that are derived from a `ServerKey`.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace tidepool::detail {
 
-/// Before any other call into libsodium. Safe on any thread, any number of times.
+/// Call it before any other use of libsodium. It is safe on any thread, any number of times.
 void start_sodium();
 
 using PublicKey = std::array<std::uint8_t, 32>;
@@ -21,9 +21,9 @@ struct KeyPair {
   Secret secret{};
 };
 
-/// What the server proves itself with. Its tokens carry the public half.
+/// The key pair with which the server proves its identity. Its tokens carry the public key.
 KeyPair identity_of(const ServerKey& key);
-/// What the claims of its tokens are encrypted with.
+/// The key that encrypts the claims in the server's tokens.
 Secret claims_key_of(const ServerKey& key);
 /// Reads what `ServerKey::public_key` gave.
 std::optional<PublicKey> read_public_key(std::string_view hex);

@@ -1,4 +1,4 @@
-// Which of the recent state packets have come already.
+// Remembers which recent state packets have arrived, so that a replayed one is dropped.
 #pragma once
 
 #include <bitset>
@@ -11,14 +11,14 @@ class ReplayWindow {
   /// A packet that this many later ones have overtaken counts as lost.
   static constexpr std::uint64_t kSize = 1024;
 
-  /// The counter that ends in these low `bits`: one in the window, or else the first after it.
+  /// Expands the low `bits` of a counter to the first such counter from the start of the window on.
   [[nodiscard]] std::uint64_t widen(std::uint64_t low, int bits) const {
     const std::uint64_t oldest = end_ > kSize ? end_ - kSize : 0;
     return oldest + ((low - oldest) & ((std::uint64_t{1} << bits) - 1));
   }
-  /// Each takes a counter that `widen` gave.
+  /// `has` and `add` take a counter that `widen` returned.
   [[nodiscard]] bool has(std::uint64_t counter) const { return counter < end_ && seen_[counter % kSize]; }
-  /// Only once the packet has proved genuine, or junk could push the window away.
+  /// Call it only once the packet is authenticated, or junk could move the window.
   void add(std::uint64_t counter) {
     if (counter >= end_ + kSize) {
       seen_.reset();

@@ -18,7 +18,7 @@ constexpr int kBase64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
 constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 constexpr std::string_view kTextVersion = "1.";
 
-/// It tells a slip in copying from a forgery, which is for the server to find.
+/// The checksum catches mistakes in copying. Only the server can detect a forgery.
 using TextCheck = std::array<std::uint8_t, 4>;
 
 TextCheck text_check_of(ByteView bytes) {
@@ -30,7 +30,7 @@ TextCheck text_check_of(ByteView bytes) {
 std::string noun_for(SecretKind kind) { return std::string(name_of(kind, {"key", "token", "admin"})); }
 std::string lead_for(SecretKind kind) { return "tidepool-" + noun_for(kind) + "-"; }
 
-/// Empty if the text starts as it should.
+/// Says what is wrong with the text's prefix. Empty if nothing is.
 std::string flaw_of_lead(SecretKind kind, std::string_view text) {
   const SecretKind other = kind == SecretKind::key ? SecretKind::token : SecretKind::key;
   const std::string lead = lead_for(kind);
@@ -103,7 +103,7 @@ Result<std::string> read_secret_file(const std::string& path) {
   };
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (file == nullptr) return unreadable(errno);
-  // A buffer would keep a copy that nobody wipes.
+  // It reads with no buffer, which would keep a copy of the secret that is never wiped.
   std::setbuf(file.get(), nullptr);
   std::string text(kMaxSecretTextBytes + 1, '\0');
   text.resize(std::fread(text.data(), 1, text.size(), file.get()));
@@ -114,7 +114,7 @@ Result<std::string> read_secret_file(const std::string& path) {
 }  // namespace detail
 
 std::string hide_secrets(std::string_view text) {
-  // Shorter than any secret, and longer than the ending of a file that is named after one.
+  // This is shorter than any secret, and longer than the extension of a file that is named like one.
   constexpr std::size_t kLeastDigits = 24;
   std::string shown(text);
   for (const detail::SecretKind kind :

@@ -10,7 +10,7 @@ enum class SecretKind : std::uint8_t { key, token, admin };
 
 inline constexpr std::size_t kMaxSecretTextBytes = 4096;
 
-/// Less the byte order mark and the white space that an editor may have put round it.
+/// Removes the byte order mark and the white space that an editor may have put around the text.
 std::string_view without_margins(std::string_view text);
 
 std::string write_secret_text(SecretKind kind, ByteView bytes);
@@ -19,7 +19,7 @@ std::string write_secret_text(SecretKind kind, ByteView bytes);
 Result<std::vector<std::uint8_t>> read_secret_text(SecretKind kind, std::string_view text, std::size_t least,
                                                    std::size_t most);
 
-/// At most a byte more than `kMaxSecretTextBytes` of a file or a pipe. Fails with `bad_file`.
+/// Reads a file or a pipe, up to one byte more than `kMaxSecretTextBytes`. Fails with `bad_file`.
 Result<std::string> read_secret_file(const std::string& path);
 
 }  // namespace tidepool::detail

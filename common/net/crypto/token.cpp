@@ -7,7 +7,7 @@
 #include "common/net/crypto/secret_text.hpp"
 #include "proto/token.capnp.h"
 
-// After common/codec/capnp.hpp.
+// It must be included after common/codec/capnp.hpp.
 #include <capnp/message.h>
 #include <capnp/serialize-packed.h>
 
@@ -15,16 +15,16 @@ namespace tidepool {
 namespace detail {
 namespace {
 
-constexpr std::uint8_t kPassVersion = 1;
-constexpr std::size_t kPassHeadBytes = 1 + sizeof(Pass::Id);
-constexpr std::size_t kPassOverhead = kPassHeadBytes + crypto_aead_xchacha20poly1305_ietf_ABYTES;
-static_assert(sizeof(Pass::Id) == crypto_aead_xchacha20poly1305_ietf_NPUBBYTES);
-/// Packed or not.
+constexpr std::uint8_t kPrivateTokenVersion = 1;
+constexpr std::size_t kPrivateTokenHeadBytes = 1 + sizeof(PrivateToken::Id);
+constexpr std::size_t kPrivateTokenOverhead = kPrivateTokenHeadBytes + crypto_aead_xchacha20poly1305_ietf_ABYTES;
+static_assert(sizeof(PrivateToken::Id) == crypto_aead_xchacha20poly1305_ietf_NPUBBYTES);
+/// The limit holds for the claims both packed and unpacked.
 constexpr std::size_t kMaxClaimsBytes = 2048;
-/// So that no sum of times can overflow.
+/// It is bounded so that no sum of times can overflow.
 constexpr WallTime kLatestIssue{std::chrono::sys_days(std::chrono::year(9999) / 1 / 1)};
 
-/// Empty if there is none.
+/// Says what is wrong with the claims. Empty if nothing is.
 std::string flaw_of_claims(const TokenClaims& claims) {
   for (const auto& [what, text, most] : {std::tuple("player", &claims.player, TokenClaims::kMaxTextBytes),
                                          std::tuple("name", &claims.name, TokenClaims::kMaxTextBytes),
@@ -48,7 +48,7 @@ std::string flaw_of_claims(const TokenClaims& claims) {
   return {};
 }
 
-std::vector<std::uint8_t> make_pass(const TokenClaims& claims, const Secret& claims_key) {
+std::vector<std::uint8_t> encrypt_private_token(const TokenClaims& claims, const Secret& claims_key) {
   capnp::MallocMessageBuilder message;
   auto out = message.initRoot<proto::Claims>();
   out.setPlayer({claims.player.c_str(), claims.player.size()});
@@ -62,27 +62,27 @@ std::vector<std::uint8_t> make_pass(const TokenClaims& claims, const Secret& cla
   capnp::writePackedMessage(packed, message);
   const auto plain = packed.getArray();
 
-  std::vector<std::uint8_t> pass(kPassOverhead + plain.size());
-  pass[0] = kPassVersion;
-  randombytes_buf(&pass[1], sizeof(Pass::Id));
-  crypto_aead_xchacha20poly1305_ietf_encrypt(&pass[kPassHeadBytes], nullptr, plain.begin(), plain.size(), &kPassVersion,
-                                             1, nullptr, &pass[1], claims_key.bytes.data());
-  return pass;
+  std::vector<std::uint8_t> private_token(kPrivateTokenOverhead + plain.size());
+  private_token[0] = kPrivateTokenVersion;
+  randombytes_buf(&private_token[1], sizeof(PrivateToken::Id));
+  crypto_aead_xchacha20poly1305_ietf_encrypt(&private_token[kPrivateTokenHeadBytes], nullptr, plain.begin(), plain.size(), &kPrivateTokenVersion,
+                                             1, nullptr, &private_token[1], claims_key.bytes.data());
+  return private_token;
 }
 
 }  // namespace
 
 std::string write_token(const TokenParts& parts) {
-  std::vector<std::uint8_t> bytes(parts.server.size() + parts.pass.size());
-  std::ranges::copy(parts.pass, std::ranges::copy(parts.server, bytes.begin()).out);
+  std::vector<std::uint8_t> bytes(parts.server.size() + parts.private_token.size());
+  std::ranges::copy(parts.private_token, std::ranges::copy(parts.server, bytes.begin()).out);
   return write_secret_text(SecretKind::token, bytes);
 }
 
 Result<TokenParts> read_token(std::string_view text) {
-  constexpr std::size_t kLeast = sizeof(PublicKey) + kPassOverhead;
+  constexpr std::size_t kLeast = sizeof(PublicKey) + kPrivateTokenOverhead;
   const auto bytes = read_secret_text(SecretKind::token, text, kLeast, kLeast + kMaxClaimsBytes);
   if (!bytes) return bytes.error();
-  TokenParts parts{.pass = {bytes->begin() + sizeof(PublicKey), bytes->end()}};
+  TokenParts parts{.private_token = {bytes->begin() + sizeof(PublicKey), bytes->end()}};
   std::copy_n(bytes->begin(), sizeof(PublicKey), parts.server.begin());
   return parts;
 }
@@ -108,21 +108,21 @@ std::optional<TokenClaims> read_claims(ByteView bytes) {
   }
 }
 
-std::optional<Pass> open_pass(ByteView bytes, const Secret& claims_key) {
+std::optional<PrivateToken> decrypt_private_token(ByteView bytes, const Secret& claims_key) {
   start_sodium();
-  if (bytes.size() < kPassOverhead || bytes.size() > kPassOverhead + kMaxClaimsBytes || bytes[0] != kPassVersion)
+  if (bytes.size() < kPrivateTokenOverhead || bytes.size() > kPrivateTokenOverhead + kMaxClaimsBytes || bytes[0] != kPrivateTokenVersion)
     return {};
-  Pass pass;
-  std::copy_n(&bytes[1], pass.id.size(), pass.id.begin());
+  PrivateToken private_token;
+  std::copy_n(&bytes[1], private_token.id.size(), private_token.id.begin());
   std::array<std::uint8_t, kMaxClaimsBytes> plain;
-  if (crypto_aead_xchacha20poly1305_ietf_decrypt(plain.data(), nullptr, nullptr, &bytes[kPassHeadBytes],
-                                                 bytes.size() - kPassHeadBytes, &kPassVersion, 1, pass.id.data(),
+  if (crypto_aead_xchacha20poly1305_ietf_decrypt(plain.data(), nullptr, nullptr, &bytes[kPrivateTokenHeadBytes],
+                                                 bytes.size() - kPrivateTokenHeadBytes, &kPrivateTokenVersion, 1, private_token.id.data(),
                                                  claims_key.bytes.data()) != 0)
     return {};
-  auto claims = read_claims({plain.data(), bytes.size() - kPassOverhead});
+  auto claims = read_claims({plain.data(), bytes.size() - kPrivateTokenOverhead});
   if (!claims) return {};
-  pass.claims = std::move(*claims);
-  return pass;
+  private_token.claims = std::move(*claims);
+  return private_token;
 }
 
 }  // namespace detail
@@ -132,7 +132,7 @@ Result<std::string> issue_token(const ServerKey& key, TokenClaims claims) {
   if (const std::string flaw = detail::flaw_of_claims(claims); !flaw.empty())
     return Error{ErrorCode::invalid_argument, "the token's " + flaw};
   return detail::write_token(
-      {detail::identity_of(key).public_key, detail::make_pass(claims, detail::claims_key_of(key))});
+      {detail::identity_of(key).public_key, detail::encrypt_private_token(claims, detail::claims_key_of(key))});
 }
 
 Result<void> check_token_text(std::string_view text) {

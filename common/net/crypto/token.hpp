@@ -1,4 +1,4 @@
-// The inside of a connect token. Each reader is safe on any bytes.
+// The parts of a connect token. Each reader is safe on any bytes.
 #pragma once
 
 #include <optional>
@@ -7,27 +7,27 @@
 
 namespace tidepool::detail {
 
-/// What a client can make of its token.
+/// A token as its client sees it.
 struct TokenParts {
-  PublicKey server{};                ///< Only a server that proves it has this key is shown the pass.
-  std::vector<std::uint8_t> pass{};  ///< The encrypted claims.
+  PublicKey server{};                ///< The private token is sent only to a server that proves it has this key.
+  std::vector<std::uint8_t> private_token{};  ///< The claims, encrypted for the server.
 };
 
 std::string write_token(const TokenParts& parts);
 /// Fails as `check_token_text` does.
 Result<TokenParts> read_token(std::string_view text);
 
-/// What a server makes of a pass.
-struct Pass {
+/// The private part of a token, once the server has decrypted it.
+struct PrivateToken {
   using Id = std::array<std::uint8_t, 24>;
 
   Id id{};  ///< Its random nonce.
   TokenClaims claims{};
 };
 
-/// Nothing unless it was made with that key, and is as it was made.
-std::optional<Pass> open_pass(ByteView bytes, const Secret& claims_key);
-/// The decrypted claims. Nothing if they are malformed or beyond their limits.
+/// Returns nothing unless the bytes were encrypted with that key and are unchanged.
+std::optional<PrivateToken> decrypt_private_token(ByteView bytes, const Secret& claims_key);
+/// Parses decrypted claims. Returns nothing if they are malformed or beyond their limits.
 std::optional<TokenClaims> read_claims(ByteView bytes);
 
 }  // namespace tidepool::detail

@@ -17,25 +17,25 @@ FaultyTransport::~FaultyTransport() { send_all(); }
 
 void FaultyTransport::set_faults(const LinkFaults& faults) {
   faulty_ = faults != LinkFaults();
-  for (Way* way : {&in_, &out_}) {
-    way->lane.set_faults(faults);
-    for (const LinkPacket& packet : std::exchange(way->held, {})) delay(*way, packet.kind, packet.peer, packet.bytes);
+  for (DelayLine* line : {&in_, &out_}) {
+    line->simulator.set_faults(faults);
+    for (const LinkPacket& packet : std::exchange(line->held, {})) delay(*line, packet.kind, packet.peer, packet.bytes);
   }
 }
 
-void FaultyTransport::delay(Way& way, LinkPacket::Kind kind, PeerId peer, std::span<const std::uint8_t> bytes) const {
+void FaultyTransport::delay(DelayLine& line, LinkPacket::Kind kind, PeerId peer, std::span<const std::uint8_t> bytes) const {
   LinkPacket packet{kind, peer, {bytes.begin(), bytes.end()}};
-  Lane::Arrivals arrivals;
+  FaultSimulator::Arrivals arrivals;
   if (kind == LinkPacket::Kind::state) {
-    arrivals = way.lane.send_datagram(now_, bytes.size());
-  } else if (way.lane.down()) {
-    way.held.push_back(packet);
+    arrivals = line.simulator.send_datagram(now_, bytes.size());
+  } else if (line.simulator.down()) {
+    line.held.push_back(packet);
   } else {
-    arrivals = {1, {way.lane.send_reliable(now_, bytes.size())}};
+    arrivals = {1, {line.simulator.send_reliable(now_, bytes.size())}};
   }
-  for (std::size_t i = 0; i < arrivals.count; ++i, ++way.count) {
+  for (std::size_t i = 0; i < arrivals.count; ++i, ++line.count) {
     packet.due = arrivals.times[i];
-    way.queue.push(packet);
+    line.queue.push(packet);
   }
 }
 
@@ -90,7 +90,7 @@ void FaultyTransport::on_close(PeerId peer, CloseReason reason) {
 
 void FaultyTransport::poll(Time now, TransportListener& listener) {
   now_ = now;
-  if (!in_.lane.down()) up_until_ = now;
+  if (!in_.simulator.down()) up_until_ = now;
   listener_ = &listener;
   send_due(now);
   real_->poll(now, *this);

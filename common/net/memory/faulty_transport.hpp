@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "common/net/memory/lane.hpp"
+#include "common/net/memory/fault_simulator.hpp"
 #include "common/net/memory/packet_queue.hpp"
 
 namespace tidepool::detail {
@@ -11,13 +11,13 @@ namespace tidepool::detail {
 class FaultyTransport final : public Transport, private TransportListener {
  public:
   explicit FaultyTransport(std::unique_ptr<Transport> real, std::uint64_t seed = 1)
-      : real_(std::move(real)), in_{Lane(seed)}, out_{Lane(seed + 1)} {}
+      : real_(std::move(real)), in_{FaultSimulator(seed)}, out_{FaultSimulator(seed + 1)} {}
   FaultyTransport(const FaultyTransport&) = delete;
   FaultyTransport& operator=(const FaultyTransport&) = delete;
-  /// Sends at once what it still holds, which may be a goodbye.
+  /// Sends at once the messages that it is still delaying, since one may be a goodbye.
   ~FaultyTransport() override;
 
-  /// For messages from now on, each way.
+  /// The faults apply to later messages, in both directions.
   void set_faults(const LinkFaults& faults);
 
   void poll(Time now, TransportListener& listener) override;
@@ -29,13 +29,13 @@ class FaultyTransport final : public Transport, private TransportListener {
   [[nodiscard]] std::string address(PeerId peer) const override { return real_->address(peer); }
   [[nodiscard]] Time silence(PeerId peer) const override;
   [[nodiscard]] Time state_age(PeerId peer) const override { return real_->state_age(peer); }
-  [[nodiscard]] SealedTransport* sealed() override { return real_->sealed(); }
+  [[nodiscard]] EncryptedTransport* encrypted() override { return real_->encrypted(); }
 
  private:
-  struct Way {
-    Lane lane;
+  struct DelayLine {
+    FaultSimulator simulator;
     PacketQueue queue{};
-    std::vector<LinkPacket> held{};  ///< Reliable ones, while the link is down.
+    std::vector<LinkPacket> held{};  ///< Reliable packets that wait while the link is down.
     std::size_t count = 0;           ///< In the queue.
   };
 
@@ -43,14 +43,14 @@ class FaultyTransport final : public Transport, private TransportListener {
   void on_message(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override;
   void on_close(PeerId peer, CloseReason reason) override;
 
-  [[nodiscard]] bool clear(const Way& way) const { return !faulty_ && way.count == 0; }
-  void delay(Way& way, LinkPacket::Kind kind, PeerId peer, std::span<const std::uint8_t> bytes) const;
+  [[nodiscard]] bool clear(const DelayLine& line) const { return !faulty_ && line.count == 0; }
+  void delay(DelayLine& line, LinkPacket::Kind kind, PeerId peer, std::span<const std::uint8_t> bytes) const;
   void send_due(Time now);
   void send_all();
 
   std::unique_ptr<Transport> real_;
   TransportListener* listener_ = nullptr;
-  Way in_, out_;
+  DelayLine in_, out_;
   Time now_{};
   Time up_until_{};
   bool faulty_ = false;

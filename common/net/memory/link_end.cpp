@@ -21,7 +21,7 @@ void hear(LinkSide& listener, const LinkSide& speaker) {
 }  // namespace
 
 void note_presence(LinkConnection& connection) {
-  if (connection.severed || connection.server.lane.down() || connection.client.lane.down()) return;
+  if (connection.severed || connection.server.simulator.down() || connection.client.simulator.down()) return;
   hear(connection.server, connection.client);
   hear(connection.client, connection.server);
 }
@@ -40,7 +40,7 @@ LinkEnd::LinkEnd(std::shared_ptr<MemoryLink::Network> network, const TransportOp
 
 LinkEnd::~LinkEnd() {
   if (network_->server == this) {
-    forget_knocks();
+    forget_connects();
     network_->server = nullptr;
   }
   while (!peers_.empty()) {
@@ -110,16 +110,16 @@ void LinkEnd::release_held(LinkConnection& connection) {
 }
 
 void LinkEnd::sever() {
-  forget_knocks();
+  forget_connects();
   for (LinkConnection* connection : peers_) {
     note_presence(*connection);
     connection->severed = true;
   }
 }
 
-void LinkEnd::forget_knocks() {
+void LinkEnd::forget_connects() {
   for (const auto& connection : network_->connections) {
-    if (connection->server.phase == Phase::idle) connection->knocking = false;
+    if (connection->server.phase == Phase::idle) connection->connect_sent = false;
   }
 }
 
@@ -133,7 +133,7 @@ LinkConnection* LinkEnd::find_open(PeerId peer) const {
 void LinkEnd::send_state(LinkConnection& connection, std::span<const std::uint8_t> bytes) {
   LinkEnd* receiver = theirs(connection).end;
   if (receiver == nullptr || connection.severed) return;
-  const Lane::Arrivals arrivals = mine(connection).lane.send_datagram(now_, bytes.size());
+  const FaultSimulator::Arrivals arrivals = mine(connection).simulator.send_datagram(now_, bytes.size());
   for (std::size_t i = 0; i < arrivals.count; ++i)
     receiver->expect({Kind::state, connection.peer, network_->buffers.copy(bytes), arrivals.times[i]});
 }
@@ -142,15 +142,15 @@ void LinkEnd::send_reliable(LinkConnection& connection, LinkPacket packet) {
   LinkSide& side = mine(connection);
   LinkEnd* receiver = theirs(connection).end;
   if (receiver == nullptr || connection.severed) return;
-  if (side.lane.down()) {
+  if (side.simulator.down()) {
     side.held.push_back(std::move(packet));
     return;
   }
-  packet.due = side.lane.send_reliable(now_, packet.bytes.size());
+  packet.due = side.simulator.send_reliable(now_, packet.bytes.size());
   receiver->expect(std::move(packet));
 }
 
-/// Knocks again whenever the last knock has come to nothing, so a server may start, or find room, a little late.
+/// Sends another connect whenever the last one went unanswered, so a server may start, or find room, a little late.
 void LinkEnd::dial(LinkConnection& connection) {
   LinkSide& side = connection.client;
   if (side.phase == Phase::idle) {
@@ -158,9 +158,9 @@ void LinkEnd::dial(LinkConnection& connection) {
     side.heard = now_;
     next_timeout_ = deadline(now_, options_.connect_timeout);
   }
-  if (side.phase != Phase::dialing || connection.knocking || side.lane.down() || network_->server == nullptr) return;
-  connection.knocking = true;
-  network_->server->expect({Kind::connect, connection.peer, {}, side.lane.send_reliable(now_, 0)});
+  if (side.phase != Phase::dialing || connection.connect_sent || side.simulator.down() || network_->server == nullptr) return;
+  connection.connect_sent = true;
+  network_->server->expect({Kind::connect, connection.peer, {}, side.simulator.send_reliable(now_, 0)});
 }
 
 void LinkEnd::receive(const LinkPacket& packet, TransportListener& listener) {
@@ -202,7 +202,7 @@ void LinkEnd::receive_control(LinkConnection& connection, const LinkPacket& pack
 
 void LinkEnd::accept(LinkConnection& connection, TransportListener& listener) {
   if (connection.client.phase != Phase::dialing || peers_.size() >= options_.max_peers) {
-    connection.knocking = false;
+    connection.connect_sent = false;
     return;
   }
   connection.server.end = this;

@@ -8,8 +8,8 @@
 
 namespace tidepool::detail {
 
-/// Brings each side's `heard` up to date. No keep-alives are sent: a side is heard whenever its end polls while both
-/// lanes are up. So call this before anything changes whether that is so.
+/// Updates each side's `heard`. No keep-alives are sent: a side counts as heard whenever it polls while both
+/// directions are up. So call this before any change that takes a direction up or down.
 void note_presence(LinkConnection& connection);
 
 class LinkEnd final : public Transport {
@@ -34,7 +34,7 @@ class LinkEnd final : public Transport {
 
   [[nodiscard]] Time now() const { return now_; }
   void expect(LinkPacket packet) { inbox_.push(std::move(packet)); }
-  /// Sends what waited for this end's lane to come up.
+  /// Sends the reliable packets that were held while this end's direction was down.
   void release_held(LinkConnection& connection);
   /// Cuts a server off from its peers for good.
   void sever();
@@ -47,8 +47,8 @@ class LinkEnd final : public Transport {
   void send_state(LinkConnection& connection, std::span<const std::uint8_t> bytes);
   void send_reliable(LinkConnection& connection, LinkPacket packet);
   void dial(LinkConnection& connection);
-  /// Lets the clients whose connect is on its way to this server try the next one.
-  void forget_knocks();
+  /// Lets clients whose connect is on its way to this server try again with the next server.
+  void forget_connects();
   void receive(const LinkPacket& packet, TransportListener& listener);
   void receive_control(LinkConnection& connection, const LinkPacket& packet, TransportListener& listener);
   void accept(LinkConnection& connection, TransportListener& listener);

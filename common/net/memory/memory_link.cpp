@@ -30,7 +30,7 @@ void MemoryLink::set_faults(PeerId client, Direction direction, const LinkFaults
   if (connection == nullptr) return;
   note_presence(*connection);
   detail::LinkSide& sender = connection->sender(direction);
-  sender.lane.set_faults(faults);
+  sender.simulator.set_faults(faults);
   if (sender.end != nullptr) sender.end->release_held(*connection);
 }
 

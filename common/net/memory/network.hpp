@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "common/net/memory/lane.hpp"
+#include "common/net/memory/fault_simulator.hpp"
 #include "common/net/memory/packet_queue.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/random.hpp"
@@ -15,7 +15,7 @@ namespace tidepool::detail {
 
 class LinkEnd;
 
-/// One end's half of a connection, with the lane on which it sends.
+/// One end's half of a connection, with the simulator through which it sends.
 struct LinkSide {
   enum class Phase : std::uint8_t {
     idle,     ///< A client that has not polled, or a server that has not accepted.
@@ -25,15 +25,15 @@ struct LinkSide {
     gone,
   };
 
-  explicit LinkSide(std::uint64_t seed) : lane(seed) {}
+  explicit LinkSide(std::uint64_t seed) : simulator(seed) {}
 
   LinkEnd* end = nullptr;  ///< Null before a server accepts, and once this side is gone.
   Phase phase = Phase::idle;
   std::uint64_t bytes_sent = 0;
-  Lane lane;
+  FaultSimulator simulator;
   Time heard{};                  ///< When the other side was last known to be there; while dialing, when that began.
   std::size_t backlog = 0;       ///< Control bytes that the other side has not polled.
-  std::vector<LinkPacket> held;  ///< Reliable packets that wait for the lane to come up.
+  std::vector<LinkPacket> held;  ///< Reliable packets that wait while the link is down.
 };
 
 struct LinkConnection {
@@ -44,7 +44,7 @@ struct LinkConnection {
 
   PeerId peer;
   bool severed = false;   ///< Its server was replaced.
-  bool knocking = false;  ///< A connect is on the way.
+  bool connect_sent = false;  ///< A connect is on the way.
   LinkSide server;
   LinkSide client;
 };

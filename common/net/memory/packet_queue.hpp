@@ -21,7 +21,7 @@ struct LinkPacket {
   PeerId peer = 0;
   std::vector<std::uint8_t> bytes{};
   Time due{};
-  std::uint64_t order = 0;  ///< Set by the inbox; settles ties of `due`.
+  std::uint64_t order = 0;  ///< Set by the queue, to break ties of `due`.
 };
 
 /// Keeps used buffers, so that a warm link does not allocate.
@@ -54,11 +54,11 @@ class PacketQueue {
  public:
   void push(LinkPacket packet) {
     packet.order = pushed_++;
-    if (line_.empty() || line_.back().due <= packet.due) {
-      line_.push_back(std::move(packet));
+    if (in_order_.empty() || in_order_.back().due <= packet.due) {
+      in_order_.push_back(std::move(packet));
     } else {
-      overtakers_.push_back(std::move(packet));
-      std::push_heap(overtakers_.begin(), overtakers_.end(), later);
+      reordered_.push_back(std::move(packet));
+      std::push_heap(reordered_.begin(), reordered_.end(), later);
     }
   }
 
@@ -66,11 +66,11 @@ class PacketQueue {
 
   /// The next packet, if it is due by `now` and was among the first `limit` pushed.
   std::optional<LinkPacket> pop(Time now, std::uint64_t limit) {
-    if (line_.empty() && overtakers_.empty()) return std::nullopt;
-    const bool overtakes = !overtakers_.empty() && (line_.empty() || later(line_[head_], overtakers_.front()));
-    const LinkPacket& next = overtakes ? overtakers_.front() : line_[head_];
+    if (in_order_.empty() && reordered_.empty()) return std::nullopt;
+    const bool overtakes = !reordered_.empty() && (in_order_.empty() || later(in_order_[head_], reordered_.front()));
+    const LinkPacket& next = overtakes ? reordered_.front() : in_order_[head_];
     if (next.due > now || next.order >= limit) return std::nullopt;
-    return overtakes ? pop_overtaker() : pop_line();
+    return overtakes ? pop_reordered() : pop_in_order();
   }
 
  private:
@@ -78,25 +78,25 @@ class PacketQueue {
     return a.due != b.due ? a.due > b.due : a.order > b.order;
   }
 
-  LinkPacket pop_overtaker() {
-    std::pop_heap(overtakers_.begin(), overtakers_.end(), later);
-    LinkPacket packet = std::move(overtakers_.back());
-    overtakers_.pop_back();
+  LinkPacket pop_reordered() {
+    std::pop_heap(reordered_.begin(), reordered_.end(), later);
+    LinkPacket packet = std::move(reordered_.back());
+    reordered_.pop_back();
     return packet;
   }
 
-  LinkPacket pop_line() {
-    LinkPacket packet = std::move(line_[head_++]);
-    if (head_ * 2 >= line_.size()) {
-      line_.erase(line_.begin(), line_.begin() + static_cast<std::ptrdiff_t>(head_));
+  LinkPacket pop_in_order() {
+    LinkPacket packet = std::move(in_order_[head_++]);
+    if (head_ * 2 >= in_order_.size()) {
+      in_order_.erase(in_order_.begin(), in_order_.begin() + static_cast<std::ptrdiff_t>(head_));
       head_ = 0;
     }
     return packet;
   }
 
-  std::vector<LinkPacket> line_;  ///< In order, from `head_`. A deque would allocate as it moves along.
+  std::vector<LinkPacket> in_order_;  ///< In order, from `head_`. A deque would allocate as it moves along.
   std::size_t head_ = 0;
-  std::vector<LinkPacket> overtakers_;  ///< A heap.
+  std::vector<LinkPacket> reordered_;  ///< A heap of the packets that are due before one that was pushed earlier.
   std::uint64_t pushed_ = 0;
 };
 

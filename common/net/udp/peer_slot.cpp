@@ -9,9 +9,9 @@
 namespace tidepool::detail {
 namespace {
 
-/// ENet pings twice a second. From here on a client pings ten times a second, so that loss is not taken for an outage.
+/// ENet pings twice a second. After this wait a client pings ten times a second, so loss is not taken for an outage.
 constexpr Time kAnswerOverdue = std::chrono::milliseconds(600), kOverduePingInterval = std::chrono::milliseconds(100);
-/// A longer wait between two polls is this side's own stall.
+/// A longer gap between two polls counts as this side's own stall.
 constexpr Time kLongestPoll = std::chrono::milliseconds(500);
 
 void ENET_CALLBACK release_backlog(ENetPacket* packet) {

@@ -30,7 +30,7 @@ static_assert(kFragmentBytes >= kMinDatagram);
 struct PeerSlot;
 class UdpTransport;
 
-/// The bytes of queued state packets. ENet would take a large block from the heap for each.
+/// Pooled storage for a queued state packet. ENet would take a large block from the heap for each.
 struct DatagramBuffer {
   Store<DatagramBuffer>* home = nullptr;
   PeerSlot* slot = nullptr;
@@ -38,7 +38,7 @@ struct DatagramBuffer {
 };
 using DatagramStore = Store<DatagramBuffer>;
 
-/// Its peer's `data` points to it, so it must not move, and must outlive the host.
+/// Our state for one ENet peer. The peer's `data` points to it, so it must not move, and must outlive the host.
 struct PeerSlot {
   enum class Phase : std::uint8_t {
     free,
@@ -73,7 +73,7 @@ struct PeerSlot {
   std::size_t backlog = 0;
   std::size_t large_packets = 0;  ///< Queued, and needing more than the least MTU.
   Time state_age{};
-  Time unanswered{};  ///< Since the peer last acknowledged anything, less this side's own stalls.
+  Time unanswered{};  ///< The time since the peer last acknowledged anything, less this side's own stalls.
   Time answers_watched{}, pinged{};
   enet_uint32 last_answer = 0;  ///< By ENet's clock.
 };

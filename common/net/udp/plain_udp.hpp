@@ -1,4 +1,4 @@
-// ENet with no sealing, which `listen_udp` and `dial_udp` wrap.
+// ENet with no encryption. `listen_udp` and `dial_udp` wrap these.
 #pragma once
 
 #include "tidepool/udp.hpp"

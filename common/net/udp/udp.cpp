@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "common/net/crypto/sealed_transport.hpp"
+#include "common/net/crypto/encrypted_transport.hpp"
 #include "common/net/udp/address.hpp"
 #include "common/net/udp/plain_udp.hpp"
 #include "common/net/udp/udp_transport.hpp"
@@ -70,8 +70,8 @@ std::size_t enlarge_buffers(ENetSocket socket) {
   return static_cast<std::size_t>(granted);
 }
 
-/// The limit on a message is on what it is before it is sealed.
-Result<TransportOptions> with_room_for_seals(TransportOptions options) {
+/// The user's limit on a message applies to its size before encryption.
+Result<TransportOptions> with_room_for_tags(TransportOptions options) {
   if (options.max_message_bytes > kMaxUdpMessage) {
     return Error{ErrorCode::invalid_argument, "max_message_bytes is " + std::to_string(options.max_message_bytes) +
                                                   ", expected at most " + std::to_string(kMaxUdpMessage)};
@@ -80,10 +80,10 @@ Result<TransportOptions> with_room_for_seals(TransportOptions options) {
   return options;
 }
 
-std::unique_ptr<Transport> seal_udp(std::unique_ptr<Transport> plain, detail::SealedTransport::Side side,
+std::unique_ptr<Transport> encrypt_udp(std::unique_ptr<Transport> plain, detail::EncryptedTransport::Side side,
                                     const TransportOptions& options) {
-  return std::make_unique<detail::SealedTransport>(std::move(plain), side, options.connect_timeout,
-                                                   detail::SealedTransport::Clock::steady);
+  return std::make_unique<detail::EncryptedTransport>(std::move(plain), side, options.connect_timeout,
+                                                   detail::EncryptedTransport::Clock::steady);
 }
 
 }  // namespace
@@ -129,20 +129,20 @@ Result<std::string> resolve_udp(std::string_view address) {
 }
 
 Result<UdpListener> listen_udp(std::string_view address, const TransportOptions& options) {
-  const auto roomy = with_room_for_seals(options);
+  const auto roomy = with_room_for_tags(options);
   if (!roomy) return roomy.error();
   auto listener = detail::listen_plain_udp(address, *roomy);
   if (!listener) return listener;
-  listener->transport = seal_udp(std::move(listener->transport), detail::SealedTransport::Side::listener, options);
+  listener->transport = encrypt_udp(std::move(listener->transport), detail::EncryptedTransport::Side::listener, options);
   return listener;
 }
 
 Result<std::unique_ptr<Transport>> dial_udp(std::string_view address, const TransportOptions& options) {
-  const auto roomy = with_room_for_seals(options);
+  const auto roomy = with_room_for_tags(options);
   if (!roomy) return roomy.error();
   auto plain = detail::dial_plain_udp(address, *roomy);
   if (!plain) return plain;
-  return seal_udp(std::move(*plain), detail::SealedTransport::Side::dialer, options);
+  return encrypt_udp(std::move(*plain), detail::EncryptedTransport::Side::dialer, options);
 }
 
 }  // namespace tidepool

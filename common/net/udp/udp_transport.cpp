@@ -11,8 +11,8 @@
 #include <utility>
 
 #include "common/net/udp/address.hpp"
-#include "common/net/udp/door.hpp"
-#include "common/net/udp/screen.hpp"
+#include "common/net/udp/connection_limiter.hpp"
+#include "common/net/udp/datagram_filter.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -71,7 +71,7 @@ void release(PeerSlot& slot, CloseReason reason, TransportListener& listener) {
 UdpTransport::UdpTransport(Host host, const TransportOptions& options)
     : options_(options), slots_(host->peerCount), host_(std::move(host)) {
   host_->mtu = kLeastMtu;
-  arrival_time(host_->socket);  // The first call makes the system note them.
+  arrival_time(host_->socket);  // The first call turns the system's timestamps on.
   // Anything that fits one datagram gets through ENet, and is measured in `receive`.
   host_->maximumPacketSize = std::max<std::size_t>(options.max_message_bytes, ENET_PROTOCOL_MAXIMUM_MTU);
   host_->maximumWaitingData = 2 * host_->maximumPacketSize + kWaitingMargin;
@@ -174,27 +174,27 @@ bool UdpTransport::is_open(PeerId peer) const {
 void UdpTransport::assign_id(PeerSlot& slot) { slot.id = ++connections_ << kIndexBits | slot.peer->incomingPeerID; }
 
 int ENET_CALLBACK UdpTransport::intercept(ENetHost* host, ENetEvent* /*event*/) {
-  const Screened screened =
-      screen_datagram(*host, host->receivedAddress, {host->receivedData, host->receivedDataLength});
-  if (screened.oversize != nullptr) static_cast<PeerSlot*>(screened.oversize->data)->oversize = true;
-  host->receivedDataLength = screened.size;
+  const FilterResult filtered =
+      filter_datagram(*host, host->receivedAddress, {host->receivedData, host->receivedDataLength});
+  if (filtered.oversize != nullptr) static_cast<PeerSlot*>(filtered.oversize->data)->oversize = true;
+  host->receivedDataLength = filtered.size;
   UdpTransport& self = *static_cast<PeerSlot*>(host->peers->data)->owner;
-  if (screened.with_state != nullptr) {
-    static_cast<PeerSlot*>(screened.with_state->data)->state_age =
+  if (filtered.with_state != nullptr) {
+    static_cast<PeerSlot*>(filtered.with_state->data)->state_age =
         self.poll_began_ - arrival_time(host->socket).value_or(self.poll_began_);
   }
-  if (screened.leaving != nullptr) self.save_last_words(*static_cast<PeerSlot*>(screened.leaving->data));
-  return screened.size == 0 || (screened.connect_id && !self.let_in(host->receivedAddress, *screened.connect_id)) ? 1
+  if (filtered.leaving != nullptr) self.save_final_messages(*static_cast<PeerSlot*>(filtered.leaving->data));
+  return filtered.size == 0 || (filtered.connect_id && !self.accept_connect(host->receivedAddress, *filtered.connect_id)) ? 1
                                                                                                                   : 0;
 }
 
-void UdpTransport::save_last_words(const PeerSlot& slot) {
+void UdpTransport::save_final_messages(const PeerSlot& slot) {
   enet_uint8 channel = 0;
   while (ENetPacket* packet = enet_peer_receive(slot.peer, &channel))
-    last_words_.push_back({slot.id, channel, Packet(packet)});
+    final_messages_.push_back({slot.id, channel, Packet(packet)});
 }
 
-bool UdpTransport::let_in(const ENetAddress& from, enet_uint32 connect_id) {
+bool UdpTransport::accept_connect(const ENetAddress& from, enet_uint32 connect_id) {
   // A goodbye to the last socket that had this port would reach the new one.
   for (PeerSlot& slot : slots_) {
     const ENetPeer& peer = *slot.peer;
@@ -205,8 +205,8 @@ bool UdpTransport::let_in(const ENetAddress& from, enet_uint32 connect_id) {
     slot.phase = SlotPhase::free;
   }
   if (options_.max_pending_per_address == 0 || is_client()) return true;
-  const auto [let_in, slot] = answer_door(slots_, from, connect_id, options_.max_pending_per_address, steady_now());
-  if (slot == nullptr) return let_in;
+  const auto [accept, slot] = decide_connect(slots_, from, connect_id, options_.max_pending_per_address, steady_now());
+  if (slot == nullptr) return accept;
   if (slot->phase == SlotPhase::open) overloaded_.push_back(slot->id);
   slot->drop(kGoodbye);
   slot->phase = SlotPhase::free;
@@ -223,7 +223,7 @@ void UdpTransport::drain_socket(TransportListener& listener) {
     // An error concerns one datagram: an oversize one, or one that has no route.
     const bool cut_short = enet_host_service(host_.get(), &event, 0) < 0 || event.type == ENET_EVENT_TYPE_CONNECT ||
                            event.type == ENET_EVENT_TYPE_DISCONNECT;
-    for (const Arrival& arrival : std::exchange(last_words_, {})) {
+    for (const Arrival& arrival : std::exchange(final_messages_, {})) {
       if (is_open(arrival.peer)) receive(arrival, listener);
     }
     do {

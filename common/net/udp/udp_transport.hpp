@@ -1,4 +1,4 @@
-// The transport over one ENet host.
+// The unencrypted UDP transport, over one ENet host.
 #pragma once
 
 #include <enet/enet.h>
@@ -53,10 +53,10 @@ class UdpTransport final : public Transport {
   [[nodiscard]] bool is_client() const { return host_->duplicatePeers == 0; }
   void assign_id(PeerSlot& slot);
 
-  /// The host's, which sees each datagram first. One tells ENet to skip it.
+  /// ENet calls it with each datagram before reading it. Returning 1 makes ENet skip the datagram.
   static int ENET_CALLBACK intercept(ENetHost* host, ENetEvent* event);
-  void save_last_words(const PeerSlot& slot);
-  [[nodiscard]] bool let_in(const ENetAddress& from, enet_uint32 connect_id);
+  void save_final_messages(const PeerSlot& slot);
+  [[nodiscard]] bool accept_connect(const ENetAddress& from, enet_uint32 connect_id);
 
   void drain_socket(TransportListener& listener);
   void handle(const ENetEvent& event, TransportListener& listener);
@@ -68,13 +68,13 @@ class UdpTransport final : public Transport {
   TransportOptions options_;
   std::vector<PeerSlot> slots_;
   DatagramStore datagrams_;
-  Host host_;  ///< After those two: freeing its packets updates them.
+  Host host_;  ///< It comes after those two, because freeing its packets updates them.
   std::uint64_t connections_ = 0;
   bool polled_ = false;
   Time next_watch_ = Time::min();
   std::chrono::system_clock::time_point poll_began_;  ///< By the clock that datagrams are stamped with.
   std::vector<PeerId> overloaded_;                    ///< Not yet reported.
-  std::vector<Arrival> last_words_;                   ///< Of peers that disconnected during the present call of ENet.
+  std::vector<Arrival> final_messages_;                   ///< Saved from peers that disconnected during the present ENet call.
 };
 
 }  // namespace tidepool::detail

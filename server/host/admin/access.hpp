@@ -7,7 +7,7 @@
 
 namespace tidepool::detail {
 
-/// Nothing if the request has the token. Where it comes from does not count: a proxy's requests come from loopback.
+/// Returns nothing if the request has the token. Its address does not count: a proxy's requests come from loopback.
 std::optional<HttpResponse> refusal_of(const HttpRequest& request, const std::string& token);
 
 }  // namespace tidepool::detail

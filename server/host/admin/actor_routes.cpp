@@ -1,4 +1,4 @@
-// The calls that list actors and look into one.
+// The admin routes that list actors and inspect one.
 #include "common/base/wording.hpp"
 #include "server/config/load_error.hpp"
 #include "server/host/admin/routes.hpp"
@@ -10,7 +10,7 @@
 namespace tidepool::detail {
 namespace {
 
-// Each bounds the work between two ticks.
+// These limits bound the work that is done between two ticks.
 constexpr std::uint64_t kUsualListed = 1000, kMostListed = 5000, kMostSkipped = 100'000;
 constexpr std::size_t kMostItemsShown = 64;
 
@@ -139,7 +139,7 @@ Json inspect(World& world, const Actor& actor, const RunId& run) {
 
 }  // namespace
 
-HttpResponse get_actors(Desk& desk, const HttpRequest& request) {
+HttpResponse get_actors(AdminContext& context, const HttpRequest& request) {
   for (const auto& [name, value] : request.query) {
     if (name != "pool" && name != "limit" && name != "offset")
       throw BadCall{"unknown parameter " + quote(name) + ", expected pool, limit or offset"};
@@ -149,26 +149,26 @@ HttpResponse get_actors(Desk& desk, const HttpRequest& request) {
   const std::uint64_t offset = count_in(request, "offset", 0, kMostSkipped);
   if (offset > 0 && only == nullptr) throw BadCall{"offset needs a pool"};
   ActorList list;
-  if (!desk.errands.run([&](Running& running) { list = list_actors(running.server.world(), only, offset, limit); }))
-    return not_ticking(desk);
+  if (!context.tasks.run([&](RunningServer& running) { list = list_actors(running.server.world(), only, offset, limit); }))
+    return not_ticking(context);
   if (only != nullptr && list.pools.empty()) return http_error(404, "there is no pool " + quote(*only));
   Json actors = Json::array();
   for (const ListedActor& actor : list.actors)
-    actors.push_back(describe_actor(actor, list.pools[actor.pool], desk.run));
+    actors.push_back(describe_actor(actor, list.pools[actor.pool], context.run));
   return http_json({{"tick", list.tick}, {"total", list.total}, {"actors", std::move(actors)}});
 }
 
-HttpResponse get_actor(Desk& desk, const HttpRequest& request) {
+HttpResponse get_actor(AdminContext& context, const HttpRequest& request) {
   const std::string text = request.path.substr(request.path.rfind('/') + 1);
   const auto id = id_in(text);
   if (!id) throw BadCall{mismatch_message("the actor's id", quote(text), "the digits that a listing gave")};
   Json found;
-  const bool asked = desk.errands.run([&](Running& running) {
+  const bool asked = context.tasks.run([&](RunningServer& running) {
     World& world = running.server.world();
-    if (const std::optional<Actor> actor = world.find(desk.run.convert(ActorId(*id))))
-      found = inspect(world, *actor, desk.run);
+    if (const std::optional<Actor> actor = world.find(context.run.convert(ActorId(*id))))
+      found = inspect(world, *actor, context.run);
   });
-  if (!asked) return not_ticking(desk);
+  if (!asked) return not_ticking(context);
   return found.is_null() ? stale_id("actor " + text + " is not active") : http_json(found);
 }
 

@@ -18,7 +18,7 @@ constexpr Time kDashboardPatience = std::chrono::milliseconds(900);
 
 enum class Access : std::uint8_t {
   health,  ///< A GET for anyone, whose answer waits for nothing.
-  page,    ///< The same, and it holds no data, so it is served while the server starts too.
+  page,    ///< Like `health`, and it holds no data, so it is also served while the server starts.
   read,    ///< A GET with the token.
   change,  ///< A POST with the token.
 };
@@ -26,7 +26,7 @@ enum class Access : std::uint8_t {
 struct AdminRoute {
   std::string_view path;  ///< One that ends in `*` takes anything there.
   Access access;
-  HttpResponse (*answer)(Desk&, const HttpRequest&);
+  HttpResponse (*answer)(AdminContext&, const HttpRequest&);
 
   [[nodiscard]] bool takes(std::string_view given) const {
     return path.ends_with('*') ? given.starts_with(path.substr(0, path.size() - 1)) : given == path;
@@ -34,7 +34,7 @@ struct AdminRoute {
 };
 
 constexpr std::array kAdminRoutes{
-    AdminRoute{"/", Access::page, [](Desk& /*desk*/, const HttpRequest& /*request*/) { return dashboard_page(); }},
+    AdminRoute{"/", Access::page, [](AdminContext& /*context*/, const HttpRequest& /*request*/) { return dashboard_page(); }},
     AdminRoute{"/healthz", Access::health, get_health},
     AdminRoute{"/readyz", Access::health, get_readiness},
     AdminRoute{"/metrics", Access::read, get_metrics},
@@ -67,7 +67,7 @@ std::optional<HttpResponse> refusal_of_method(const AdminRoute& route, const Htt
 }  // namespace
 
 struct Admin::State {
-  /// Answers all that needs no token, and every refusal, so that no stranger holds a worker and health waits for none.
+  /// Answers public routes and every refusal with no worker, so strangers cannot hold one and health never waits.
   std::optional<HttpResponse> answer_at_once(const HttpRequest& request) {
     const AdminRoute* route = find_route(request);
     const bool open = route != nullptr && (route->access == Access::health || route->access == Access::page);
@@ -75,21 +75,21 @@ struct Admin::State {
     if (route == nullptr) return http_error(404, "there is no " + quote(request.path));
     if (auto refusal = refusal_of_method(*route, request)) return refusal;
     if (!started && route->access == Access::health) return {{503, "starting\n", "text/plain; charset=utf-8"}};
-    if (open) return route->answer(desk, request);
+    if (open) return route->answer(context, request);
     if (!started) return http_error(503, "the server is starting");
     return {};
   }
 
   HttpResponse answer_on_worker(const HttpRequest& request) {
     try {
-      return find_route(request)->answer(desk, request);
+      return find_route(request)->answer(context, request);
     } catch (const BadCall& wrong) {
       return http_error(wrong.status, wrong.message);
     }
   }
 
   void log_link(bool show_token) const {
-    const Log& log = desk.log;
+    const Log& log = context.log;
     if (made_token && show_token) {
       log.reveal(LogLevel::info, "admin at " + RunToken{*address, token}.link());
       return;
@@ -99,16 +99,16 @@ struct Admin::State {
       log.write(LogLevel::info, "for a link that signs in, run: tidepool-ctl dashboard --admin " + address->text());
   }
 
-  Desk desk;
+  AdminContext context;
   bool made_token;
   std::string token;
   std::atomic<bool> started = false;
   std::optional<HostPort> address{};
   Time serve_until{};
-  std::string trouble{};  ///< A warning, which waits for `start` so that a game that cannot load says only why.
+  std::string trouble{};  ///< A warning. It is logged in `start`, so that a game that cannot load logs only why.
   HttpService service{{[this](const HttpRequest& request) { return answer_at_once(request); },
                        [this](const HttpRequest& request) { return answer_on_worker(request); }}};
-  /// After the service, so that it goes before another program can have the port.
+  /// It comes after the service, so that it is removed before another program can take the port.
   std::unique_ptr<RunTokenFile> token_file{};
 };
 
@@ -116,11 +116,11 @@ Admin::Admin(const Log& log, const Reloader& reloader, std::string token)
     : state_(new State{{{log, reloader, {}}}, token.empty(), token.empty() ? make_admin_token() : std::move(token)}) {}
 
 Admin::~Admin() {
-  state_->desk.errands.close();
+  state_->context.tasks.close();
   std::this_thread::sleep_for(state_->serve_until - steady_now());
 }
 
-Result<void> Admin::listen(const std::optional<Sourced>& address) {
+Result<void> Admin::listen(const std::optional<FlagValue>& address) {
   const std::string given = address ? address->text : kDefaultAdminAddress;
   if (given == "off") return {};
   const std::optional<HostPort> wanted = HostPort::parse(given);
@@ -144,29 +144,29 @@ Result<void> Admin::listen(const std::optional<Sourced>& address) {
 }
 
 void Admin::start(std::span<const LevelConfig> levels, bool show_token) {
-  state_->desk.levels = levels;
-  state_->desk.errands.open();
+  state_->context.levels = levels;
+  state_->context.tasks.open();
   state_->started = true;
   if (state_->address) state_->log_link(show_token);
-  if (!state_->trouble.empty()) state_->desk.log.write(LogLevel::warning, state_->trouble);
+  if (!state_->trouble.empty()) state_->context.log.write(LogLevel::warning, state_->trouble);
 }
 
 void Admin::remove_token_file() { state_->token_file.reset(); }
 
-void Admin::after_tick(Running& running) {
-  state_->desk.draining = running.server.draining();
-  state_->desk.errands.serve(running);
+void Admin::after_tick(RunningServer& running) {
+  state_->context.draining = running.server.draining();
+  state_->context.tasks.serve(running);
 }
 
 void Admin::stop_serving(const std::string& reason) {
-  Desk& desk = state_->desk;
+  AdminContext& context = state_->context;
   {
-    const std::scoped_lock lock(desk.mutex);
-    desk.stop_reason = reason;
-    if (desk.watched && steady_now() - *desk.watched < 2 * kDashboardPatience)
+    const std::scoped_lock lock(context.mutex);
+    context.stop_reason = reason;
+    if (context.watched && steady_now() - *context.watched < 2 * kDashboardPatience)
       state_->serve_until = steady_now() + kDashboardPatience;
   }
-  desk.errands.close();
+  context.tasks.close();
 }
 
 }  // namespace tidepool::detail

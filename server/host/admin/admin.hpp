@@ -6,7 +6,7 @@
 
 namespace tidepool::detail {
 
-/// What admin calls use on their own threads. All must outlive the `Admin`.
+/// What admin routes use from their own threads. All of it must outlive the `Admin`.
 struct AdminHost {
   const Log& log;
   const Reloader& reloader;
@@ -19,14 +19,14 @@ class Admin {
   Admin(const Log& log, const Reloader& reloader, std::string token);
   ~Admin();
 
-  /// Takes the flag, if it was given. Until `start`, calls are told that the server is starting. Fails with
+  /// `address` is the `--admin` flag, if given. Until `start`, callers are told that the server is starting. Fails with
   /// `invalid_argument` or `network`.
-  Result<void> listen(const std::optional<Sourced>& address);
-  /// Just before the first tick. Logs the dashboard's link, and with `show_token` a token that it made is in that.
+  Result<void> listen(const std::optional<FlagValue>& address);
+  /// Call it just before the first tick. It logs the dashboard's link, with the run's token in it if `show_token`.
   void start(std::span<const LevelConfig> levels, bool show_token);
-  void after_tick(Running& running);
-  /// From now on health fails, and so does whatever needs a tick. If a dashboard is watching, the destructor leaves it
-  /// time to hear the reason.
+  void after_tick(RunningServer& running);
+  /// From now on health checks fail, as does any call that needs a tick. If a dashboard is polling, the destructor
+  /// waits long enough for it to get the reason.
   void stop_serving(const std::string& reason);
   /// Removes the file of a token that it made. The destructor does too.
   void remove_token_file();

@@ -1,4 +1,4 @@
-// The calls that change something. Each is logged with its caller's address.
+// The admin routes that change something. Each call is logged with its caller's address.
 #include "common/base/ticks.hpp"
 #include "common/base/wording.hpp"
 #include "common/sim/collision/walker.hpp"
@@ -11,11 +11,11 @@ namespace {
 constexpr double kMostSpawned = 1000;
 constexpr int kDeepestBody = 4;
 
-/// A call's body: an object with only these keys, or nothing at all. With `run`, it is for that run of the server
-/// alone.
+/// A request's body, which is empty or a JSON object with only the given keys. If it has `run`, the request is valid
+/// only for that run of the server.
 class CallBody {
  public:
-  CallBody(const Desk& desk, const HttpRequest& request, WordList keys) {
+  CallBody(const AdminContext& context, const HttpRequest& request, WordList keys) {
     keys.emplace_back("run");
     if (request.body.empty()) return;
     const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
@@ -28,7 +28,7 @@ class CallBody {
       if (std::ranges::count(keys, key) > 0) continue;
       throw BadCall{"unknown key " + quote(key) + suggestion(key, keys) + ", expected " + either(keys)};
     }
-    if (has("run") && json_["run"] != desk.run.json())
+    if (has("run") && json_["run"] != context.run.json())
       throw BadCall{"the server has restarted since this call was prepared, so nothing was done", 412};
   }
 
@@ -37,7 +37,7 @@ class CallBody {
     if (!has(key)) throw BadCall{"the body needs " + quote(key)};
     return json_[key];
   }
-  /// As a field of that shape, whose name is the key.
+  /// Reads the key that has the field's name, as a value of the field's type.
   template <class T>
   [[nodiscard]] T get(const FieldDesc& shape) const {
     const auto value = value_of(shape, at(shape.name), {});
@@ -61,11 +61,11 @@ FieldDesc seconds_shape(std::string name) {
   return {.name = std::move(name), .type = FieldType::real, .max = limits::kMaxSeconds};
 }
 
-void log_call(const Desk& desk, const HttpRequest& request, const std::string& what) {
-  desk.log.write(LogLevel::info, "admin at " + request.peer + ": " + what);
+void log_call(const AdminContext& context, const HttpRequest& request, const std::string& what) {
+  context.log.write(LogLevel::info, "admin at " + request.peer + ": " + what);
 }
 
-struct SpawnOrder {
+struct SpawnRequest {
   std::string pool;
   std::int64_t count = 1;
   ActivateOptions options{};
@@ -73,9 +73,9 @@ struct SpawnOrder {
   Json fields = Json::object();
 };
 
-SpawnOrder read_spawn_order(const Desk& desk, const HttpRequest& request) {
-  const CallBody body(desk, request, {"pool", "position", "yaw", "count", "team", "lifespan", "fields"});
-  SpawnOrder order{body.get<std::string>(text_shape("pool"))};
+SpawnRequest read_spawn_request(const AdminContext& context, const HttpRequest& request) {
+  const CallBody body(context, request, {"pool", "position", "yaw", "count", "team", "lifespan", "fields"});
+  SpawnRequest order{body.get<std::string>(text_shape("pool"))};
   order.count = body.get<std::int64_t>({.name = "count", .min = 1, .max = kMostSpawned}, 1);
   order.team = static_cast<Team>(body.get<std::int64_t>({.name = "team", .max = 255}, 0));
   order.options.transform = {body.get(FieldDesc::of("position", FieldType::vector), Vec3{}),
@@ -92,8 +92,8 @@ bool is_stale_reference(World& world, const Value& value) {
   return player != nullptr && *player && !world.find(*player);
 }
 
-/// Nothing is activated unless the whole order is sound.
-HttpResponse spawn(World& world, const SpawnOrder& order, const RunId& run) {
+/// Nothing is activated unless the whole request is valid.
+HttpResponse spawn(World& world, const SpawnRequest& order, const RunId& run) {
   const Manifest& manifest = world.manifest();
   if (const auto known = world.find_pool(order.pool); !known) return http_error(404, known.error().message);
   const PoolDesc& pool = *manifest.find_pool(order.pool);
@@ -125,43 +125,43 @@ HttpResponse spawn(World& world, const SpawnOrder& order, const RunId& run) {
 
 }  // namespace
 
-HttpResponse post_spawn(Desk& desk, const HttpRequest& request) {
-  const SpawnOrder order = read_spawn_order(desk, request);
-  HttpResponse response = not_ticking(desk);
-  (void)desk.errands.run([&](Running& running) { response = spawn(running.server.world(), order, desk.run); });
+HttpResponse post_spawn(AdminContext& context, const HttpRequest& request) {
+  const SpawnRequest order = read_spawn_request(context, request);
+  HttpResponse response = not_ticking(context);
+  (void)context.tasks.run([&](RunningServer& running) { response = spawn(running.server.world(), order, context.run); });
   if (response.status == 200 || response.status == 409) {
-    log_call(desk, request,
+    log_call(context, request,
              (response.status == 200 ? "spawned " : "found no room for all ") + std::to_string(order.count) + " of " +
                  quote(order.pool));
   }
   return response;
 }
 
-HttpResponse post_kick(Desk& desk, const HttpRequest& request) {
-  const CallBody body(desk, request, {"player", "reason"});
+HttpResponse post_kick(AdminContext& context, const HttpRequest& request) {
+  const CallBody body(context, request, {"player", "reason"});
   const auto id = body.get<PlayerId>(FieldDesc::of("player", FieldType::player));
   const auto reason = body.get<std::string>(text_shape("reason"), "an operator has removed you");
   std::optional<std::string> name;
-  const bool asked = desk.errands.run([&](Running& running) {
-    if (const std::optional<Player> player = running.server.world().find(desk.run.convert(id))) {
+  const bool asked = context.tasks.run([&](RunningServer& running) {
+    if (const std::optional<Player> player = running.server.world().find(context.run.convert(id))) {
       name = player->name();
       player->kick(reason);
     }
   });
-  if (!asked) return not_ticking(desk);
+  if (!asked) return not_ticking(context);
   if (!name) return stale_id("player " + std::to_string(id.bits()) + " is not here");
-  log_call(desk, request, "kicked " + quote(*name));
+  log_call(context, request, "kicked " + quote(*name));
   return http_json({{"player", json_of_id(id.bits())}, {"name", *name}});
 }
 
-HttpResponse post_reload(Desk& desk, const HttpRequest& request) {
-  const CallBody body(desk, request, {});
-  log_call(desk, request, "asked for a reload");
-  const std::scoped_lock lock(desk.reloading);
-  Result<GameConfig> game = desk.reloader.load();
+HttpResponse post_reload(AdminContext& context, const HttpRequest& request) {
+  const CallBody body(context, request, {});
+  log_call(context, request, "asked for a reload");
+  const std::scoped_lock lock(context.reloading);
+  Result<GameConfig> game = context.reloader.load();
   std::optional<Result<Reloaded>> outcome;
-  if (!desk.errands.run([&](Running& running) { outcome = desk.reloader.apply(running.server, std::move(game)); }))
-    return not_ticking(desk);
+  if (!context.tasks.run([&](RunningServer& running) { outcome = context.reloader.apply(running.server, std::move(game)); }))
+    return not_ticking(context);
   if (!*outcome) return http_error(422, outcome->error().message);
   const Reloaded& changes = **outcome;
   return http_json({{"resized_pools", changes.resized_pools},
@@ -172,20 +172,20 @@ HttpResponse post_reload(Desk& desk, const HttpRequest& request) {
                     {"warnings", changes.warnings}});
 }
 
-HttpResponse post_drain(Desk& desk, const HttpRequest& request) {
-  const CallBody body(desk, request, {"timeout", "cancel"});
+HttpResponse post_drain(AdminContext& context, const HttpRequest& request) {
+  const CallBody body(context, request, {"timeout", "cancel"});
   const bool drains = !body.get(FieldDesc::of("cancel", FieldType::boolean), false);
   const Time until =
       body.has("timeout") ? steady_now() + to_time(body.get<float>(seconds_shape("timeout"))) : Time::max();
   std::uint32_t clients = 0;
-  const bool asked = desk.errands.run([&](Running& running) {
-    log_call(desk, request, drains ? "began to drain" : "cancelled the drain");
+  const bool asked = context.tasks.run([&](RunningServer& running) {
+    log_call(context, request, drains ? "began to drain" : "cancelled the drain");
     running.server.set_draining(drains);
     running.drain_until = until;
-    desk.draining = drains;
+    context.draining = drains;
     clients = running.server.stats().clients;
   });
-  return asked ? http_json({{"draining", drains}, {"clients", clients}}) : not_ticking(desk);
+  return asked ? http_json({{"draining", drains}, {"clients", clients}}) : not_ticking(context);
 }
 
 }  // namespace tidepool::detail

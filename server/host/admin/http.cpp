@@ -10,10 +10,10 @@ HttpResponse http_error(int status, const std::string& message) {
   return http_json({{"error", hide_secrets(message)}}, status);
 }
 
-HttpResponse not_ticking(Desk& desk) {
-  const std::scoped_lock lock(desk.mutex);
-  if (desk.stop_reason.empty()) return http_error(503, "the server is not ticking");
-  return http_json({{"error", "the server is not ticking: " + desk.stop_reason}, {"stopped", desk.stop_reason}}, 503);
+HttpResponse not_ticking(AdminContext& context) {
+  const std::scoped_lock lock(context.mutex);
+  if (context.stop_reason.empty()) return http_error(503, "the server is not ticking");
+  return http_json({{"error", "the server is not ticking: " + context.stop_reason}, {"stopped", context.stop_reason}}, 503);
 }
 
 }  // namespace tidepool::detail

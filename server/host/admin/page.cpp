@@ -10,7 +10,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// As a content security policy names it.
+/// The text's hash, in the form that a content security policy uses.
 std::string source_hash(const std::string& text) {
   start_sodium();
   std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
@@ -20,8 +20,8 @@ std::string source_hash(const std::string& text) {
   return "'sha256-" + std::string(digits.data()) + "'";
 }
 
-/// A browser reads any line end as a line feed before it hashes. Modules become one by losing their imports, each of
-/// which must therefore be one line.
+/// A browser turns every line end into a line feed before it hashes. Modules are joined by removing their imports, so
+/// each import must be on one line.
 std::string inlined(std::initializer_list<const char*> files) {
   std::string text;
   for (const char* file : files) {

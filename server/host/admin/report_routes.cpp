@@ -1,4 +1,4 @@
-// The calls that tell how the server is doing.
+// The admin routes that report how the server is doing.
 #include "common/base/ticks.hpp"
 #include "server/config/table_writer.hpp"
 #include "server/host/admin/routes.hpp"
@@ -11,9 +11,9 @@ namespace {
 constexpr const char* kPlainText = "text/plain; charset=utf-8";
 constexpr std::size_t kMostMapTriangles = 20'000;
 
-std::optional<Snapshot> ask_for_snapshot(Desk& desk, bool with_clients = false) {
+std::optional<Snapshot> ask_for_snapshot(AdminContext& context, bool with_clients = false) {
   std::optional<Snapshot> snapshot;
-  (void)desk.errands.run([&](Running& running) { snapshot = take_snapshot(running, with_clients); });
+  (void)context.tasks.run([&](RunningServer& running) { snapshot = take_snapshot(running, with_clients); });
   return snapshot;
 }
 
@@ -64,7 +64,7 @@ Json describe_client(const ClientSnapshot& client, const RunId& run) {
           {"lost_packets", client.lost_packets}};
 }
 
-/// Those that show from above, as nine numbers each.
+/// The triangles that are visible from above, as nine numbers each.
 Json describe_triangles(const LevelMesh& mesh, bool& whole) {
   Json all = Json::array();
   for (const auto& [a, b, c] : mesh.triangles) {
@@ -81,39 +81,39 @@ Json describe_triangles(const LevelMesh& mesh, bool& whole) {
 
 }  // namespace
 
-HttpResponse get_health(Desk& desk, const HttpRequest& /*request*/) {
-  if (desk.errands.closed()) return {503, "stopping\n", kPlainText};
-  const Time silence = desk.errands.silence();
+HttpResponse get_health(AdminContext& context, const HttpRequest& /*request*/) {
+  if (context.tasks.closed()) return {503, "stopping\n", kPlainText};
+  const Time silence = context.tasks.silence();
   if (silence < TickTaskQueue::kStuckAfter) return {200, "ok\n", kPlainText};
   return {503, "no tick for " + number(std::floor(to_seconds(silence))) + " s\n", kPlainText};
 }
 
-HttpResponse get_readiness(Desk& desk, const HttpRequest& request) {
-  if (!desk.errands.has_ticked()) return {503, "starting\n", kPlainText};
-  HttpResponse health = get_health(desk, request);
-  return health.status == 200 && desk.draining ? HttpResponse{503, "draining\n", kPlainText} : health;
+HttpResponse get_readiness(AdminContext& context, const HttpRequest& request) {
+  if (!context.tasks.has_ticked()) return {503, "starting\n", kPlainText};
+  HttpResponse health = get_health(context, request);
+  return health.status == 200 && context.draining ? HttpResponse{503, "draining\n", kPlainText} : health;
 }
 
-HttpResponse get_metrics(Desk& desk, const HttpRequest& /*request*/) {
-  std::optional<Snapshot> fresh = ask_for_snapshot(desk, true);
-  const std::scoped_lock lock(desk.mutex);
-  // A counter that went back would be taken for a restart.
-  if (fresh && fresh->tick >= desk.last.tick) desk.last = std::move(*fresh);
-  return {200, metrics_text(desk.last, desk.errands.silence()), "text/plain; version=0.0.4; charset=utf-8"};
+HttpResponse get_metrics(AdminContext& context, const HttpRequest& /*request*/) {
+  std::optional<Snapshot> fresh = ask_for_snapshot(context, true);
+  const std::scoped_lock lock(context.mutex);
+  // Prometheus would take a counter that went back for a restart.
+  if (fresh && fresh->tick >= context.last.tick) context.last = std::move(*fresh);
+  return {200, metrics_text(context.last, context.tasks.silence()), "text/plain; version=0.0.4; charset=utf-8"};
 }
 
-HttpResponse get_status(Desk& desk, const HttpRequest& /*request*/) {
-  const std::optional<Snapshot> now = ask_for_snapshot(desk);
-  if (!now) return not_ticking(desk);
+HttpResponse get_status(AdminContext& context, const HttpRequest& /*request*/) {
+  const std::optional<Snapshot> now = ask_for_snapshot(context);
+  if (!now) return not_ticking(context);
   {
-    const std::scoped_lock lock(desk.mutex);
-    desk.watched = steady_now();
+    const std::scoped_lock lock(context.mutex);
+    context.watched = steady_now();
   }
   Json by_pool = Json::array();
   for (const auto& [pool, bytes] : now->traffic) by_pool.push_back({{"pool", pool}, {"bytes", bytes}});
   return http_json({{"game", now->game},
                     {"version", version()},
-                    {"run", desk.run.json()},
+                    {"run", context.run.json()},
                     {"level", now->level},
                     {"match", now->match},
                     {"tick", now->tick},
@@ -133,17 +133,17 @@ HttpResponse get_status(Desk& desk, const HttpRequest& /*request*/) {
                     {"bytes_by_pool", std::move(by_pool)}});
 }
 
-HttpResponse get_pools(Desk& desk, const HttpRequest& /*request*/) {
-  const std::optional<Snapshot> now = ask_for_snapshot(desk);
-  if (!now) return not_ticking(desk);
+HttpResponse get_pools(AdminContext& context, const HttpRequest& /*request*/) {
+  const std::optional<Snapshot> now = ask_for_snapshot(context);
+  if (!now) return not_ticking(context);
   Json pools = Json::array();
   for (const PoolSnapshot& pool : now->pools) pools.push_back(describe_pool(pool));
   return http_json({{"pools", std::move(pools)}});
 }
 
-HttpResponse get_advice(Desk& desk, const HttpRequest& /*request*/) {
-  const std::optional<Snapshot> now = ask_for_snapshot(desk);
-  if (!now) return not_ticking(desk);
+HttpResponse get_advice(AdminContext& context, const HttpRequest& /*request*/) {
+  const std::optional<Snapshot> now = ask_for_snapshot(context);
+  if (!now) return not_ticking(context);
   std::vector<PoolDesc> pools(now->pools.size());
   std::ranges::transform(now->pools, pools.begin(), advised);
   return {200,
@@ -152,25 +152,25 @@ HttpResponse get_advice(Desk& desk, const HttpRequest& /*request*/) {
           {{"Content-Disposition", "attachment; filename=\"pool-sizes.csv\""}}};
 }
 
-HttpResponse get_clients(Desk& desk, const HttpRequest& /*request*/) {
-  const std::optional<Snapshot> now = ask_for_snapshot(desk, true);
-  if (!now) return not_ticking(desk);
+HttpResponse get_clients(AdminContext& context, const HttpRequest& /*request*/) {
+  const std::optional<Snapshot> now = ask_for_snapshot(context, true);
+  if (!now) return not_ticking(context);
   Json clients = Json::array();
-  for (const ClientSnapshot& client : now->clients) clients.push_back(describe_client(client, desk.run));
+  for (const ClientSnapshot& client : now->clients) clients.push_back(describe_client(client, context.run));
   return http_json({{"clients", std::move(clients)}});
 }
 
-HttpResponse get_level(Desk& desk, const HttpRequest& /*request*/) {
+HttpResponse get_level(AdminContext& context, const HttpRequest& /*request*/) {
   std::string name;
   Bounds bounds;
-  const bool asked = desk.errands.run([&](Running& running) {
+  const bool asked = context.tasks.run([&](RunningServer& running) {
     name = running.server.world().levels().name();
     bounds = running.server.world().manifest().bounds;
   });
-  if (!asked) return not_ticking(desk);
-  const auto level = std::ranges::find(desk.levels, name, &LevelConfig::name);
+  if (!asked) return not_ticking(context);
+  const auto level = std::ranges::find(context.levels, name, &LevelConfig::name);
   bool whole = true;
-  Json triangles = level != desk.levels.end() ? describe_triangles(level->mesh, whole) : Json::array();
+  Json triangles = level != context.levels.end() ? describe_triangles(level->mesh, whole) : Json::array();
   return http_json({{"name", name},
                     {"min", brief(bounds.min)},
                     {"max", brief(bounds.max)},

@@ -27,7 +27,7 @@ class RunId {
   [[nodiscard]] Json show(auto id) const { return json_of_id(convert(id).bits()); }
 
  private:
-  /// It leaves an id's pool alone, so that no id becomes null.
+  /// It leaves the bits of an id's pool alone, so that no id becomes null.
   static std::uint64_t draw() {
     std::random_device source;
     constexpr std::uint64_t kMost = (std::uint64_t{1} << (ActorId::kIndexBits + ActorId::kGenerationBits)) - 1;

@@ -4,7 +4,7 @@
 
 namespace tidepool::detail {
 
-Snapshot take_snapshot(const Running& running, bool with_clients) {
+Snapshot take_snapshot(const RunningServer& running, bool with_clients) {
   Server& server = running.server;
   World& world = server.world();
   Snapshot snapshot{.game = world.manifest().game,

@@ -1,7 +1,7 @@
 // The server's figures at one moment. They are copied between ticks, and worded on another thread.
 #pragma once
 
-#include "server/host/running.hpp"
+#include "server/host/running_server.hpp"
 
 namespace tidepool::detail {
 
@@ -38,7 +38,7 @@ struct Snapshot {
   std::vector<ClientSnapshot> clients{};  ///< Only if they were asked for.
 };
 
-Snapshot take_snapshot(const Running& running, bool with_clients);
+Snapshot take_snapshot(const RunningServer& running, bool with_clients);
 
 /// In the text format of Prometheus. `silence` is the time since the last tick.
 std::string metrics_text(const Snapshot& snapshot, Time silence);

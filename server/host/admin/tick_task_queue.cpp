@@ -3,30 +3,30 @@
 namespace tidepool::detail {
 
 bool TickTaskQueue::run(const Work& work) {
-  TickTask errand{work};
+  TickTask task{work};
   std::unique_lock lock(mutex_);
-  waiting_.push_back(&errand);
-  while (!errand.done) {
+  waiting_.push_back(&task);
+  while (!task.done) {
     const Time left = kStuckAfter - silence();
-    // One that has been begun is no longer there, and must be waited for.
-    if ((closed_ || left <= Time::zero()) && std::erase(waiting_, &errand) > 0) return false;
+    // A task that has started is not in the queue any more, and must be waited for.
+    if ((closed_ || left <= Time::zero()) && std::erase(waiting_, &task) > 0) return false;
     changed_.wait_for(lock, left > Time::zero() ? left : kStuckAfter);
   }
   return true;
 }
 
-void TickTaskQueue::serve(Running& running) {
+void TickTaskQueue::serve(RunningServer& running) {
   const Time began = steady_now();
   last_tick_ = began.count();
   has_ticked_ = true;
   std::unique_lock lock(mutex_);
   for (bool in_time = true; in_time && !waiting_.empty(); in_time = steady_now() - began < kBudget) {
-    TickTask& errand = *waiting_.front();
+    TickTask& task = *waiting_.front();
     waiting_.pop_front();
     lock.unlock();
-    errand.work(running);
+    task.work(running);
     lock.lock();
-    errand.done = true;
+    task.done = true;
     changed_.notify_all();
   }
 }

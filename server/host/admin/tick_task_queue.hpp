@@ -1,4 +1,4 @@
-// How other threads get at the server: they wait, and the tick's thread does their work between two ticks.
+// Lets other threads use the server: each waits while the tick's thread runs its task between two ticks.
 #pragma once
 
 #include <atomic>
@@ -6,7 +6,7 @@
 #include <deque>
 #include <mutex>
 
-#include "server/host/running.hpp"
+#include "server/host/running_server.hpp"
 
 namespace tidepool::detail {
 
@@ -14,18 +14,18 @@ class TickTaskQueue {
  public:
   /// With no tick for this long, the server counts as stuck.
   static constexpr Time kStuckAfter = std::chrono::seconds(2);
-  /// No errand is begun once those after one tick have taken this long.
+  /// No further task is started once the tasks after one tick have taken this long.
   static constexpr Time kBudget = std::chrono::milliseconds(1);
 
-  using Work = std::function<void(Running&)>;
+  using Work = std::function<void(RunningServer&)>;
 
-  /// From any other thread. False if the server is stuck or has stopped, and then `work` is never run.
+  /// Call it from any other thread. Returns false, and never runs `work`, if the server is stuck or has stopped.
   [[nodiscard]] bool run(const Work& work);
-  /// The first tick is about to run, and silence counts from here.
+  /// Call it just before the first tick. `silence` counts from here.
   void open() { last_tick_ = steady_now().count(); }
-  /// After each tick.
-  void serve(Running& running);
-  /// There will be no more ticks.
+  /// Runs the waiting tasks. Call it after each tick.
+  void serve(RunningServer& running);
+  /// Call it when there will be no more ticks.
   void close();
 
   // Safe on any thread.

@@ -22,16 +22,16 @@ constexpr Time kMostWaitForSigterm = std::chrono::seconds(60);
 class Agones::Worker {
  public:
   Worker(std::uint16_t port, std::uint32_t capacity, const Log& log)
-      : sidecar_(port), envoy_(sidecar_, board_, capacity, log) {}
+      : sidecar_(port), client_(sidecar_, shared_, capacity, log) {}
 
   ~Worker() {
-    board_.leaving = true;
+    shared_.leaving = true;
     abandoned_ = true;
     sidecar_.close();
     done_.wait();
   }
 
-  [[nodiscard]] PodBoard& board() { return board_; }
+  [[nodiscard]] SharedPodState& shared() { return shared_; }
   /// True once the sidecar has taken the request to shut down.
   [[nodiscard]] bool finished(Time wait) const { return done_.wait_for(wait) == std::future_status::ready; }
 
@@ -41,24 +41,24 @@ class Agones::Worker {
   }
 
   void run() {
-    while (!board_.leaving && board_.ticks == 0) std::this_thread::sleep_for(kAgonesGlance);
-    while (!board_.leaving) {
+    while (!shared_.leaving && shared_.ticks == 0) std::this_thread::sleep_for(kAgonesGlance);
+    while (!shared_.leaving) {
       const Time next = steady_now() + kAgonesRound;
-      envoy_.make_round();
-      pause(next, board_.leaving);
+      client_.make_round();
+      pause(next, shared_.leaving);
     }
-    while (!abandoned_ && !envoy_.ask_for_shutdown()) pause(steady_now() + kShutdownRetry, abandoned_);
+    while (!abandoned_ && !client_.ask_for_shutdown()) pause(steady_now() + kShutdownRetry, abandoned_);
   }
 
-  PodBoard board_;
+  SharedPodState shared_;
   std::atomic<bool> abandoned_ = false;
   Sidecar sidecar_;
-  AgonesClient envoy_;
+  AgonesClient client_;
   std::future<void> done_ = std::async(std::launch::async, [this] { run(); });
 };
 
 Agones::Agones(const AgonesOptions& options, std::uint32_t max_players, bool names_server, const Log& log)
-    : log_(log), vacancy_(options), names_server_(names_server), holds_match_(options.port) {
+    : log_(log), idle_timeout_(options), names_server_(names_server), holds_match_(options.port) {
   if (!options.port) return;
   log.write(LogLevel::info, "Agones: reporting to the sidecar on port " + std::to_string(*options.port) +
                                 "; the match waits for an allocation");
@@ -69,24 +69,24 @@ Agones::~Agones() = default;
 
 std::optional<std::string> Agones::after_tick(Time now, Server& server) {
   if (!worker_) return {};
-  PodBoard& board = worker_->board();
-  if (board.named && std::exchange(names_server_, false)) {
-    server.set_name(board.name);
-    log_.write(LogLevel::info, "Agones: the server's name is " + quote(board.name));
+  SharedPodState& shared = worker_->shared();
+  if (shared.named && std::exchange(names_server_, false)) {
+    server.set_name(shared.name);
+    log_.write(LogLevel::info, "Agones: the server's name is " + quote(shared.name));
   }
-  const std::uint32_t players = server.stats().clients, allocations = board.allocations;
+  const std::uint32_t players = server.stats().clients, allocations = shared.allocations;
   if ((players > 0 || allocations > 0) && std::exchange(holds_match_, false))
     log_.write(LogLevel::info, "Agones: the match begins");
-  std::optional<std::string> over = vacancy_.judge(now, players, allocations);
-  board.players = players;
-  board.no_room = server.draining() || vacancy_.ends_soon(now, players);
-  ++board.ticks;
+  std::optional<std::string> over = idle_timeout_.judge(now, players, allocations);
+  shared.players = players;
+  shared.no_room = server.draining() || idle_timeout_.ends_soon(now, players);
+  ++shared.ticks;
   return over;
 }
 
 void Agones::leave() {
   left_at_ = steady_now();
-  if (worker_) worker_->board().leaving = true;
+  if (worker_) worker_->shared().leaving = true;
 }
 
 void Agones::await_end(const std::function<bool(Time)>& idle) {

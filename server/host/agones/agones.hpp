@@ -1,4 +1,4 @@
-// A server as one pod of an Agones fleet. A thread of its own talks to the sidecar, so no tick waits for it.
+// Runs the server as one pod of an Agones fleet. A separate thread talks to the sidecar, so no tick waits for it.
 #pragma once
 
 #include <functional>
@@ -19,9 +19,9 @@ class Agones {
 
   /// True until the pod is allocated or a player comes. The game must not run meanwhile.
   [[nodiscard]] bool holds_match() const { return holds_match_; }
-  /// After each tick, or each wait in place of one. Gives the reason to stop, if the match is over.
+  /// Call it after each tick or `Server::wait`. Returns the reason to stop, if the match is over.
   [[nodiscard]] std::optional<std::string> after_tick(Time now, Server& server);
-  /// When the server stops, for whatever reason: starts to ask Agones to delete the pod.
+  /// Call it when the server stops, for whatever reason. It starts asking Agones to delete the pod.
   void leave();
   /// After `leave`. Kubernetes may restart a container that exits first, so this waits for its SIGTERM, for a bounded
   /// time. `idle` is called in the meantime, with a time to sleep until, and says whether a signal has come.
@@ -30,7 +30,7 @@ class Agones {
  private:
   class Worker;
   const Log& log_;
-  IdleTimeout vacancy_;
+  IdleTimeout idle_timeout_;
   std::unique_ptr<Worker> worker_;
   bool names_server_;
   bool holds_match_;

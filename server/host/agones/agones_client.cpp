@@ -7,22 +7,22 @@
 namespace tidepool::detail {
 
 void AgonesClient::make_round() {
-  const std::uint64_t ticks = board_.ticks;
+  const std::uint64_t ticks = shared_.ticks;
   if (std::exchange(ticks_, ticks) == ticks) return;
   // A sidecar that has restarted has lost the count that it had not yet stored.
   if (!worked("/health", sidecar_.post("/health"))) counted_.reset();
-  if (board_.leaving) return;
+  if (shared_.leaving) return;
   const std::string state = read_state();
-  if (board_.leaving) return;
+  if (shared_.leaving) return;
 
-  const std::uint32_t players = board_.players;
+  const std::uint32_t players = shared_.players;
   if (!ready_) {
     declare_ready(state);
   } else if (players > 0 && (state == "Ready" || state == "Reserved")) {
-    // They came with no allocation, and a fleet may delete or hand out any pod that is not allocated.
+    // Players joined with no allocation, and a fleet may delete or hand out any pod that is not allocated.
     worked("/allocate", sidecar_.post("/allocate"));
   }
-  if (!board_.leaving) count_players(players, board_.no_room);
+  if (!shared_.leaving) count_players(players, shared_.no_room);
 }
 
 bool AgonesClient::ask_for_shutdown() {
@@ -34,14 +34,14 @@ bool AgonesClient::ask_for_shutdown() {
 std::string AgonesClient::read_state() {
   const auto status = sidecar_.status();
   if (!worked("/gameserver", status ? Result<void>() : status.error())) return {};
-  if (!board_.named) {
-    board_.name = status->name;
-    board_.named = true;
+  if (!shared_.named) {
+    shared_.name = status->name;
+    shared_.named = true;
   }
   const bool changed = status->state != status_.state;
   if (changed) log_.write(LogLevel::info, "Agones: the state is " + quote(status->state));
   if (status->state == "Allocated" && (changed || status->last_allocated != status_.last_allocated))
-    ++board_.allocations;
+    ++shared_.allocations;
   status_ = *status;
   return status_.state;
 }

@@ -1,4 +1,4 @@
-// What to tell the Agones sidecar, round by round. Whatever fails is tried again in the next round.
+// Keeps the Agones sidecar up to date, in periodic rounds of calls. A call that fails is retried in the next round.
 #pragma once
 
 #include <atomic>
@@ -9,14 +9,14 @@
 
 namespace tidepool::detail {
 
-/// All that the tick thread and the envoy's thread share, so neither ever waits for the other.
-struct PodBoard {
+/// All that the tick thread and the Agones thread share. It has no lock, so neither waits for the other.
+struct SharedPodState {
   std::atomic<std::uint64_t> ticks = 0;
   std::atomic<std::uint32_t> players = 0;
   std::atomic<bool> no_room = false;  ///< It is draining, or about to stop for want of players.
   std::atomic<bool> leaving = false;
 
-  // The envoy writes these.
+  // The Agones thread writes these.
   std::atomic<std::uint32_t> allocations = 0;
   std::string name{};  ///< The GameServer's. It is written once, before `named`.
   std::atomic<bool> named = false;
@@ -25,24 +25,24 @@ struct PodBoard {
 class AgonesClient {
  public:
   /// All three must outlive it.
-  AgonesClient(Sidecar& sidecar, PodBoard& board, std::uint32_t capacity, const Log& log)
-      : sidecar_(sidecar), board_(board), capacity_(capacity), log_(log) {}
+  AgonesClient(Sidecar& sidecar, SharedPodState& shared, std::uint32_t capacity, const Log& log)
+      : sidecar_(sidecar), shared_(shared), capacity_(capacity), log_(log) {}
 
-  /// Says nothing unless a tick has run since the round before. Ends early once the server is leaving.
+  /// Does nothing unless a tick has run since the last round. It ends early once the server is leaving.
   void make_round();
-  /// True if the sidecar took it.
+  /// Returns true if the sidecar accepted the request.
   [[nodiscard]] bool ask_for_shutdown();
 
  private:
-  /// Gives the state, or nothing if it cannot be read.
+  /// Returns the pod's state, or an empty string if it cannot be read.
   std::string read_state();
   void declare_ready(const std::string& state);
   void count_players(std::uint32_t players, bool no_room);
-  /// Logs a failure unless it repeats that call's last one, and a recovery.
+  /// Returns whether the call worked. It logs a recovery, and a failure that differs from that call's last one.
   bool worked(const std::string& call, const Result<void>& outcome);
 
   Sidecar& sidecar_;
-  PodBoard& board_;
+  SharedPodState& shared_;
   std::uint32_t capacity_;
   const Log& log_;
   std::uint64_t ticks_ = 0;

@@ -1,4 +1,4 @@
-// When a pod's match is over for want of players. It has no clock of its own.
+// Decides when a pod has had no players for so long that its match is over. The caller supplies the time.
 #pragma once
 
 #include <string>
@@ -11,9 +11,9 @@ class IdleTimeout {
  public:
   explicit IdleTimeout(const AgonesOptions& options) : options_(options) {}
 
-  /// Gives the reason to stop, if there is one. `allocations` is how many times the pod has been allocated so far.
+  /// Returns the reason to stop, if there is one. `allocations` is how many times the pod has been allocated so far.
   [[nodiscard]] std::optional<std::string> judge(Time now, std::uint32_t players, std::uint32_t allocations);
-  /// After `judge`: whether the match is running out, so that a player who is sent here might find it gone.
+  /// Call it after `judge`. True if the match may be over before a player who is sent here now arrives.
   [[nodiscard]] bool ends_soon(Time now, std::uint32_t players) const;
 
  private:

@@ -16,8 +16,8 @@ struct PodStatus {
   std::string last_allocated{};  ///< Changes with each allocation.
 };
 
-/// Each call blocks, and gives up after a second. It fails with `not_connected` if nothing listens, with
-/// `refused` for an error status, with `bad_message`, or with `network`, and only then may it have taken effect.
+/// Each call blocks, for at most a second. It fails with `not_connected` if nothing listens, `refused` for an error
+/// status, `bad_message`, or `network`. Only after `network` may a failed call have taken effect.
 class Sidecar {
  public:
   explicit Sidecar(std::uint16_t port) : port_(port) {}

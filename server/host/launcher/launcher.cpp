@@ -144,7 +144,7 @@ Result<void> serve(const Flags& flags, const LauncherOptions& options, const Log
   if (!listener) return listener.error();
   describe_game(setup.resolved, log);
   warn_of_small_buffer(listener->receive_buffer_bytes, setup.game.settings.max_players, log);
-  // Last, so that a server that cannot start leaves no file in the way of the next.
+  // This comes last, so that a server that cannot start leaves no file in the way of the next.
   auto recording = begin_recording(flags, log);
   if (!recording) return recording.error();
 
@@ -181,7 +181,7 @@ int run_server(int argc, const char* const* argv, const LauncherOptions& options
   const auto flags = detail::read_flags(argc, argv, program);
   const detail::Log log(flags ? flags->log_level : detail::LogLevel::info,
                         flags ? flags->log_format : detail::LogFormat::text);
-  // With no match to end, it waits for whatever reads its messages, as any program does.
+  // No match is running, so it may wait for the reader of its messages, as any program does.
   const auto finish = [&](const Result<void>& outcome) {
     const bool as_json = flags && flags->log_format == detail::LogFormat::json;
     if (!outcome && as_json) log.write(detail::LogLevel::error, outcome.error().message);

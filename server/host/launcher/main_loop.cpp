@@ -24,7 +24,7 @@ std::string stopped_by(int signal) {
   return std::string("the server was stopped by ") + (signal == SIGINT ? "SIGINT" : "SIGTERM");
 }
 
-std::optional<std::string> end_of_drain(const Running& running, Time now) {
+std::optional<std::string> end_of_drain(const RunningServer& running, Time now) {
   if (!running.server.draining()) return {};
   if (running.server.stats().clients == 0) return "the server has drained";
   if (now >= running.drain_until) return "the server was draining, and its time is up";
@@ -102,7 +102,7 @@ void MainLoop::run_rules(const std::function<void()>& work) {
   }
 }
 
-std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
+std::string MainLoop::tick_on(RunningServer& running, Admin& admin, Agones& agones) {
   Server& server = running.server;
   const Time end = flags_.duration ? running.started + *flags_.duration : Time::max();
   // Half a tick of slack keeps the timer's jitter from putting a line off by a whole one.
@@ -118,7 +118,7 @@ std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
     status.count_tick(steady_now() - now);
     running.meter.count(now, server.tick_times());
     if (flags_.status_interval > Time::zero() && now - status.since() + slack >= flags_.status_interval)
-      log_.write(LogLevel::info, status.end_interval(take_reading(server, running.schedule, now)));
+      log_.write(LogLevel::info, status.end_interval(read_counters(server, running.schedule, now)));
     if (const Error* error = server.recording_error(); error != nullptr && std::exchange(running.records, false))
       log_.write(LogLevel::error, "the recording has stopped, and the game goes on: " + error->message);
 
@@ -132,7 +132,7 @@ std::string MainLoop::tick_on(Running& running, Admin& admin, Agones& agones) {
 }
 
 void MainLoop::run(Server& server, Admin& admin, Agones& agones) {
-  Running running{server, steady_now(), flags_.record.has_value()};
+  RunningServer running{server, steady_now(), flags_.record.has_value()};
   const std::string reason = tick_on(running, admin, agones);
   log_.write(LogLevel::info, "stopping: " + reason);
   admin.stop_serving(reason);

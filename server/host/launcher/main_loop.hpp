@@ -18,10 +18,10 @@ class MainLoop {
 
   /// Runs `load`, which may take long and cannot be interrupted. So SIGINT or SIGTERM meanwhile ends the process.
   void start_up(Admin& admin, const std::function<void()>& load);
-  /// Returns when a signal, or the end of the duration, of a drain or of the pod's match, has come, and the clients
-  /// have been told.
+  /// Ticks until a signal comes, or the duration, a drain or the pod's match ends. It returns once the clients have been
+  /// told why.
   void run(Server& server, Admin& admin, Agones& agones);
-  /// After `run`, for a server under Agones.
+  /// Under Agones, call it after `run` to wait until the pod is deleted.
   void await_end(Server& server, Agones& agones);
 
  private:
@@ -29,8 +29,8 @@ class MainLoop {
 
   /// Runs `work`, which may call the game's code, and logs an exception from that code. The match goes on.
   void run_rules(const std::function<void()>& work);
-  /// Gives the reason to stop.
-  std::string tick_on(Running& running, Admin& admin, Agones& agones);
+  /// Ticks until there is a reason to stop, and returns that reason.
+  std::string tick_on(RunningServer& running, Admin& admin, Agones& agones);
 
   const Flags& flags_;
   const Log& log_;

@@ -32,14 +32,14 @@ void bench_encryption() {
   detail::Cipher cipher({both_ways, both_ways});
   for (const std::size_t size : {40U, 1176U}) {
     std::vector<std::uint8_t> plain(size), sealed(size + kSealedStateBytes), opened(sealed.size());
-    const auto seal = [&] { return !cipher.seal(Channel::state, plain, sealed.data()).empty(); };
-    const auto seal_and_open = [&] { return seal() && cipher.open(Channel::state, sealed, opened.data()); };
+    const auto seal = [&] { return !cipher.encrypt(Channel::state, plain, sealed.data()).empty(); };
+    const auto seal_and_open = [&] { return seal() && cipher.decrypt(Channel::state, sealed, opened.data()); };
     report("sealing a packet of " + std::to_string(size) + " bytes", time_each(2000, seal), "us");
     report("  and opening it too", time_each(2000, seal_and_open), "us");
   }
-  const auto pass = detail::read_token(*issue_token(key, {.player = "ann"}))->pass;
+  const auto private_token = detail::read_token(*issue_token(key, {.player = "ann"}))->private_token;
   const detail::Secret claims_key = detail::claims_key_of(key);
-  const auto let_in = [&] { return detail::answer_offer(offer, identity).keys && detail::open_pass(pass, claims_key); };
+  const auto let_in = [&] { return detail::answer_offer(offer, identity).keys && detail::decrypt_private_token(private_token, claims_key); };
   report("the server's half of a key exchange, and opening a token", time_each(20, let_in), "us");
 }
 

@@ -25,7 +25,7 @@ void swap_secret(Bytes& message, const Bytes* was, const Bytes& now) {
 }
 
 /// A client that sends what it is told to.
-struct Puppet : TransportListener {
+struct ScriptedClient : TransportListener {
   void on_open(PeerId /*peer*/) override {}
   void on_close(PeerId /*peer*/, CloseReason /*reason*/) override {}
   void on_message(PeerId /*peer*/, Channel channel, Data bytes) override {
@@ -36,11 +36,11 @@ struct Puppet : TransportListener {
     if (const auto* welcome = std::get_if<detail::Welcome>(&*message)) secret = welcome->secret;
   }
 
-  void say(ReplayRecord& cue, const Bytes& true_secret) {
-    const Channel channel = cue.kind == ReplayRecord::Kind::state ? Channel::state : Channel::control;
+  void say(ScriptEntry& entry, const Bytes& true_secret) {
+    const Channel channel = entry.kind == ScriptEntry::Kind::state ? Channel::state : Channel::control;
     if (const Bytes stand_in = stand_in_secret(); channel == Channel::control && !true_secret.empty())
-      swap_secret(cue.bytes, &stand_in, true_secret);
-    ends.back().transport->send(ends.back().peer, channel, cue.bytes);
+      swap_secret(entry.bytes, &stand_in, true_secret);
+    ends.back().transport->send(ends.back().peer, channel, entry.bytes);
   }
 
   std::vector<MemoryLink::ClientEnd> ends;  ///< Only the last is polled, so the others fall silent.
@@ -60,24 +60,24 @@ bool run_client_messages(Data input) {
   testing::Rig rig(Game::get().schema, config);
   testing::Seat& bystander = rig.join();
   bystander.keeps_heard = false;
-  std::array<Puppet, 2> puppets;
+  std::array<ScriptedClient, 2> scripted_clients;
   int ticks = 0;
   const auto step = [&](int count) {
     for (; count > 0 && ticks++ < kMostScriptTicks; --count) {
-      for (Puppet& puppet : puppets) {
-        if (!puppet.ends.empty()) puppet.ends.back().transport->poll(rig.now(), puppet);
+      for (ScriptedClient& scripted : scripted_clients) {
+        if (!scripted.ends.empty()) scripted.ends.back().transport->poll(rig.now(), scripted);
       }
       rig.step();
     }
   };
-  for (ReplayRecord& cue : read_script(input)) {
-    Puppet& puppet = puppets[cue.second ? 1 : 0];
-    if (puppet.ends.empty() || cue.kind == ReplayRecord::Kind::cut) {
-      puppet.ends.push_back(rig.link.dial());
+  for (ScriptEntry& entry : read_script(input)) {
+    ScriptedClient& scripted = scripted_clients[entry.second ? 1 : 0];
+    if (scripted.ends.empty() || entry.kind == ScriptEntry::Kind::cut) {
+      scripted.ends.push_back(rig.link.dial());
       step(2);
     }
-    if (cue.kind != ReplayRecord::Kind::cut) puppet.say(cue, puppets[0].secret);
-    step(cue.ticks);
+    if (entry.kind != ScriptEntry::Kind::cut) scripted.say(entry, scripted_clients[0].secret);
+    step(entry.ticks);
     if (ticks >= kMostScriptTicks) break;
   }
   ticks = 0;
@@ -85,10 +85,10 @@ bool run_client_messages(Data input) {
   require(bystander->state() == ConnectionState::joined && bystander->stats().checksum_mismatches == 0,
           "the bystander is unharmed");
   require(bystander->players().size() == rig.world().player_count(), "the bystander is up to date");
-  return rig.world().player_count() > 1 && !puppets[0].refused;
+  return rig.world().player_count() > 1 && !scripted_clients[0].refused;
 }
 
-ReplayRecord mismatch_cue() {
+ScriptEntry mismatch_entry() {
   std::array<std::uint8_t, 64> report{}, packet{};
   detail::ByteWriter bits(report.data()), out(packet.data());
   detail::write_mismatch(bits, {.handle = 0, .key = 1000});
@@ -99,12 +99,12 @@ ReplayRecord mismatch_cue() {
 std::vector<Bytes> client_message_seeds() {
   std::vector<Bytes> seeds;
   for (const std::uint32_t seed : {0U, 3U, 4U, 5U, 8U, 9U}) {
-    std::vector<ReplayRecord> cues = record_session(seed, seed % 5 == 3 ? 26 : 12).to_server;
-    for (ReplayRecord& cue : cues) {
-      if (cue.kind != ReplayRecord::Kind::state) swap_secret(cue.bytes, nullptr, stand_in_secret());
+    std::vector<ScriptEntry> entries = record_session(seed, seed % 5 == 3 ? 26 : 12).to_server;
+    for (ScriptEntry& entry : entries) {
+      if (entry.kind != ScriptEntry::Kind::state) swap_secret(entry.bytes, nullptr, stand_in_secret());
     }
-    cues.push_back(mismatch_cue());
-    seeds.push_back(write_script(cues));
+    entries.push_back(mismatch_entry());
+    seeds.push_back(write_script(entries));
   }
   return seeds;
 }

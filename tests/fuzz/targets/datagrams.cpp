@@ -1,7 +1,7 @@
-// A UDP datagram, through the screen that stands before ENet. No socket is opened.
+// A UDP datagram, through the filter that runs before ENet. No socket is opened.
 #include <array>
 
-#include "common/net/udp/screen.hpp"
+#include "common/net/udp/datagram_filter.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace tidepool::fuzz {
@@ -19,10 +19,10 @@ bool run_datagram(Data input) {
   host.maximumPacketSize = 8192;
 
   Bytes bytes(input.begin(), input.end());
-  const std::size_t size = detail::screen_datagram(host, {}, bytes).size;
-  require(size <= input.size(), "screening adds nothing");
+  const std::size_t size = detail::filter_datagram(host, {}, bytes).size;
+  require(size <= input.size(), "filtering adds nothing");
   bytes.resize(size);
-  require(detail::screen_datagram(host, {}, bytes).size == size, "what has passed the screen passes it again");
+  require(detail::filter_datagram(host, {}, bytes).size == size, "what has passed the screen passes it again");
   return size == input.size();
 }
 

@@ -1,6 +1,6 @@
 // A Welcome and later manifests, each followed by a little state that the client must read as they describe it.
 #include "common/protocol/control.hpp"
-#include "tests/fuzz/audience.hpp"
+#include "tests/fuzz/scripted_server.hpp"
 #include "tests/fuzz/game.hpp"
 
 namespace tidepool::fuzz {
@@ -13,7 +13,7 @@ std::vector<Bytes> manifest_seeds() {
   for (const std::uint32_t seed : {0U, 2U, 5U, 9U, 15U})
     seeds.push_back(write_script(record_session(seed, 8).to_client));
   const Bytes least = detail::encode(detail::Welcome{.manifest = {.pools = {PoolDesc{{.size = 1}, "Only"}}}});
-  seeds.push_back(write_script(std::vector{ReplayRecord{.kind = ReplayRecord::Kind::unpacked, .bytes = least}}));
+  seeds.push_back(write_script(std::vector{ScriptEntry{.kind = ScriptEntry::Kind::unpacked, .bytes = least}}));
   return seeds;
 }
 

@@ -1,5 +1,5 @@
-// What stands before admission: key and token text, a pass, its claims, the key exchange and a sealed message. The
-// first byte says which.
+// What is read before admission: key and token text, a private token, its claims, the key exchange and an encrypted
+// message. The first byte says which.
 #include "common/net/crypto/token.hpp"
 
 #include "common/net/crypto/key_exchange.hpp"
@@ -8,7 +8,7 @@
 namespace tidepool::fuzz {
 namespace {
 
-enum class Credential : std::uint8_t { key, token, pass, claims, offer, answer, message, count };
+enum class Credential : std::uint8_t { key, token, private_token, claims, offer, answer, message, count };
 
 /// The key is fixed, so that what one run keeps means the same to the next.
 struct Credentials {
@@ -47,15 +47,15 @@ bool run_credential(Data input) {
   // The identity stands in for a client's ephemeral pair too, since it is the same in every process.
   const detail::KeyPair& pair = credentials().identity;
   if (kind <= Credential::token) return run_secret_text(text_of(bytes), kind == Credential::key);
-  if (kind == Credential::pass) return detail::open_pass(bytes, credentials().claims_key).has_value();
+  if (kind == Credential::private_token) return detail::decrypt_private_token(bytes, credentials().claims_key).has_value();
   if (kind == Credential::claims) return run_claims(bytes);
   if (kind == Credential::offer) return detail::answer_offer(bytes, pair).keys.has_value();
   if (kind == Credential::answer) return detail::take_answer(bytes, pair).index() == 0;
   Bytes out(bytes.size());
   detail::Cipher cipher{detail::SessionKeys()};
-  if (cipher.open(Channel::control, bytes, out.data())) return true;
-  if (!cipher.open(Channel::state, bytes, out.data())) return false;
-  require(!cipher.open(Channel::state, bytes, out.data()), "a packet opens only once");
+  if (cipher.decrypt(Channel::control, bytes, out.data())) return true;
+  if (!cipher.decrypt(Channel::state, bytes, out.data())) return false;
+  require(!cipher.decrypt(Channel::state, bytes, out.data()), "a packet opens only once");
   return true;
 }
 
@@ -63,13 +63,13 @@ std::vector<Bytes> credential_seeds() {
   const Credentials& all = credentials();
   const Bytes offer = detail::make_offer(all.identity);
   Bytes message(8 + kSealedStateBytes);
-  detail::Cipher(detail::SessionKeys()).seal(Channel::state, Bytes(8, 1), message.data());
+  detail::Cipher(detail::SessionKeys()).encrypt(Channel::state, Bytes(8, 1), message.data());
   // An invite for "id-7", named "Ann", with two bytes of data.
   const Bytes claims{0x10, 9, 0x50, 2,    3, 0x31, 1,    0x10, 0x0e, 0x3e, 0x68, 0xe5, 0xcf, 0x8b, 1,   0x11, 9, 0x2a,
                      0x11, 9, 34,   0x11, 9, 18,   0x0f, 'i',  'd',  '-',  '7',  7,    'A',  'n',  'n', 3,    1, 2};
   std::vector<Bytes> seeds{bytes_of(all.key.text()),
                            bytes_of(all.token),
-                           detail::read_token(all.token)->pass,
+                           detail::read_token(all.token)->private_token,
                            claims,
                            offer,
                            detail::answer_offer(offer, all.identity).answer,

@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* kCounterPath = "/v1beta1/counters/players";
 
-struct EnvoyRounds : ::testing::Test {
+struct AgonesRounds : ::testing::Test {
   /// Goes on until `done`, since on a busy machine a call may time out by itself.
   template <class Done>
   bool until(Done done) {
@@ -20,8 +20,8 @@ struct EnvoyRounds : ::testing::Test {
 
   void round(int count = 1) {
     for (int i = 0; i < count; ++i) {
-      ++board.ticks;
-      envoy.make_round();
+      ++shared.ticks;
+      client.make_round();
     }
   }
 
@@ -36,23 +36,23 @@ struct EnvoyRounds : ::testing::Test {
   MockSidecar mock;
   detail::Log log{detail::LogLevel::error};
   detail::Sidecar sidecar{mock.port()};
-  detail::PodBoard board;
-  detail::AgonesClient envoy{sidecar, board, 12, log};
+  detail::SharedPodState shared;
+  detail::AgonesClient client{sidecar, shared, 12, log};
 };
 
-TEST_F(EnvoyRounds, NeitherReadyNorHealthyWithoutTicks) {
-  envoy.make_round();
+TEST_F(AgonesRounds, NeitherReadyNorHealthyWithoutTicks) {
+  client.make_round();
   EXPECT_EQ(mock.calls("/health"), 0);
   EXPECT_EQ(mock.calls("/ready"), 0);
   ASSERT_TRUE(reaches("Ready"));
 
   const int before = mock.calls("/health");
-  for (int i = 0; i < 3; ++i) envoy.make_round();
+  for (int i = 0; i < 3; ++i) client.make_round();
   EXPECT_EQ(mock.calls("/health"), before);
   EXPECT_TRUE(until([&] { return mock.calls("/health") > before; }));
 }
 
-TEST_F(EnvoyRounds, ReadyIsTriedUntilItIsTakenAndThenNeverAgain) {
+TEST_F(AgonesRounds, ReadyIsTriedUntilItIsTakenAndThenNeverAgain) {
   mock.set_fault("/ready", SidecarFault::error);
   ASSERT_TRUE(until([&] { return mock.calls("/ready") >= 2; }));
   mock.set_fault("/ready", SidecarFault::none);
@@ -62,7 +62,7 @@ TEST_F(EnvoyRounds, ReadyIsTriedUntilItIsTakenAndThenNeverAgain) {
   EXPECT_EQ(mock.calls("/ready"), calls);
 }
 
-TEST_F(EnvoyRounds, AReadyWhoseAnswerWasLostDoesNotUndoTheAllocation) {
+TEST_F(AgonesRounds, AReadyWhoseAnswerWasLostDoesNotUndoTheAllocation) {
   mock.set_fault("/ready", SidecarFault::hang);
   ASSERT_TRUE(reaches("Ready"));
   mock.set_fault("/gameserver", SidecarFault::error);
@@ -75,47 +75,47 @@ TEST_F(EnvoyRounds, AReadyWhoseAnswerWasLostDoesNotUndoTheAllocation) {
   EXPECT_EQ(mock.state(), "Allocated");
 }
 
-TEST_F(EnvoyRounds, AServerThatStartsInAnAllocatedPodLeavesItAllocated) {
+TEST_F(AgonesRounds, AServerThatStartsInAnAllocatedPodLeavesItAllocated) {
   mock.allocate();
   mock.set_fault("/gameserver", SidecarFault::error);
   round();
   mock.set_fault("/gameserver", SidecarFault::none);
   round(2);
   EXPECT_EQ(mock.calls("/ready"), 0);
-  EXPECT_EQ(board.allocations, 1);
+  EXPECT_EQ(shared.allocations, 1);
 }
 
-TEST_F(EnvoyRounds, EachAllocationIsCountedOnce) {
+TEST_F(AgonesRounds, EachAllocationIsCountedOnce) {
   ASSERT_TRUE(reaches("Ready"));
-  EXPECT_EQ(board.allocations, 0);
+  EXPECT_EQ(shared.allocations, 0);
   for (const std::uint32_t count : {1U, 2U}) {
     mock.allocate();
     round(3);
-    EXPECT_EQ(board.allocations, count);
+    EXPECT_EQ(shared.allocations, count);
   }
 }
 
-TEST_F(EnvoyRounds, PlayersWhoComeWithNoAllocationMakeOne) {
+TEST_F(AgonesRounds, PlayersWhoComeWithNoAllocationMakeOne) {
   ASSERT_TRUE(reaches("Ready"));
   round(2);
   EXPECT_EQ(mock.calls("/allocate"), 0);
-  board.players = 1;
+  shared.players = 1;
   ASSERT_TRUE(reaches("Allocated"));
   round(2);
   EXPECT_EQ(mock.calls("/allocate"), 1);
 }
 
-TEST_F(EnvoyRounds, TheCounterIsSentWhenItChangesOrMayHaveBeenLost) {
+TEST_F(AgonesRounds, TheCounterIsSentWhenItChangesOrMayHaveBeenLost) {
   ASSERT_TRUE(counts("0"));
   const int calls = mock.calls(kCounterPath);
   round(3);
   EXPECT_EQ(mock.calls(kCounterPath), calls);
 
   mock.set_fault(kCounterPath, SidecarFault::hang);
-  board.players = 5;
+  shared.players = 5;
   ASSERT_TRUE(counts("5"));
   mock.set_fault(kCounterPath, SidecarFault::none);
-  board.players = 0;
+  shared.players = 0;
   EXPECT_TRUE(counts("0"));
 
   const int before_restart = mock.calls(kCounterPath);
@@ -123,30 +123,30 @@ TEST_F(EnvoyRounds, TheCounterIsSentWhenItChangesOrMayHaveBeenLost) {
   EXPECT_TRUE(until([&] { return mock.calls(kCounterPath) > before_restart; }));
 }
 
-TEST_F(EnvoyRounds, APodThatIsDrainingHasNoRoom) {
-  board.players = 5;
+TEST_F(AgonesRounds, APodThatIsDrainingHasNoRoom) {
+  shared.players = 5;
   ASSERT_TRUE(counts("5"));
-  board.no_room = true;
+  shared.no_room = true;
   EXPECT_TRUE(until([&] { return mock.counter() == R"({"count":"5","capacity":"5"})"; }));
-  board.no_room = false;
+  shared.no_room = false;
   EXPECT_TRUE(counts("5"));
 }
 
-TEST_F(EnvoyRounds, APodThatCannotShutDownHasNoRoom) {
+TEST_F(AgonesRounds, APodThatCannotShutDownHasNoRoom) {
   ASSERT_TRUE(counts("0"));
   mock.set_fault("/shutdown", SidecarFault::error);
-  EXPECT_FALSE(envoy.ask_for_shutdown());
+  EXPECT_FALSE(client.ask_for_shutdown());
   EXPECT_EQ(mock.counter(), R"({"count":"0","capacity":"0"})");
 }
 
-TEST_F(EnvoyRounds, AFleetWithNoCounterStillWorks) {
+TEST_F(AgonesRounds, AFleetWithNoCounterStillWorks) {
   mock.set_fault(kCounterPath, SidecarFault::error);
   ASSERT_TRUE(reaches("Ready"));
   mock.allocate();
-  EXPECT_TRUE(until([&] { return board.allocations == 1; }));
+  EXPECT_TRUE(until([&] { return shared.allocations == 1; }));
 }
 
-TEST_F(EnvoyRounds, AStatusThatCannotBeReadNamesItsFault) {
+TEST_F(AgonesRounds, AStatusThatCannotBeReadNamesItsFault) {
   for (const auto& [fault, message] :
        {std::pair{SidecarFault::junk, "expected JSON with status.state"}, std::pair{SidecarFault::flood, "over 4 MiB"},
         std::pair{SidecarFault::error, "status 500"}, std::pair{SidecarFault::hang, "did not answer"}}) {

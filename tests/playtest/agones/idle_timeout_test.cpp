@@ -9,59 +9,59 @@ namespace {
 using namespace std::chrono_literals;
 using detail::IdleTimeout;
 
-TEST(Vacancy, APodOnOfferWaitsForEver) {
-  IdleTimeout vacancy({});
-  EXPECT_FALSE(vacancy.judge(0s, 0, 0));
-  EXPECT_FALSE(vacancy.judge(1000h, 0, 0));
+TEST(IdleTimeouts, APodOnOfferWaitsForEver) {
+  IdleTimeout timeout({});
+  EXPECT_FALSE(timeout.judge(0s, 0, 0));
+  EXPECT_FALSE(timeout.judge(1000h, 0, 0));
 }
 
-TEST(Vacancy, TheWaitForAFirstPlayerCountsFromTheAllocation) {
-  IdleTimeout vacancy({});
-  EXPECT_FALSE(vacancy.judge(0s, 0, 0));
-  EXPECT_FALSE(vacancy.judge(1h, 0, 1));
-  EXPECT_FALSE(vacancy.judge(1h + 119s, 0, 1));
-  EXPECT_EQ(vacancy.judge(1h + 120s, 0, 1), "nobody joined within 120 s of the allocation");
+TEST(IdleTimeouts, TheWaitForAFirstPlayerCountsFromTheAllocation) {
+  IdleTimeout timeout({});
+  EXPECT_FALSE(timeout.judge(0s, 0, 0));
+  EXPECT_FALSE(timeout.judge(1h, 0, 1));
+  EXPECT_FALSE(timeout.judge(1h + 119s, 0, 1));
+  EXPECT_EQ(timeout.judge(1h + 120s, 0, 1), "nobody joined within 120 s of the allocation");
 }
 
-TEST(Vacancy, EachPlayerWhoComesRestartsTheWaitOfAnEmptyMatch) {
-  IdleTimeout vacancy({});
-  EXPECT_FALSE(vacancy.judge(0s, 0, 1));
-  EXPECT_FALSE(vacancy.judge(1s, 1, 1));
-  EXPECT_FALSE(vacancy.judge(15s, 0, 1));
-  EXPECT_FALSE(vacancy.judge(16s, 1, 1));
-  EXPECT_FALSE(vacancy.judge(30s, 0, 1));
-  EXPECT_EQ(vacancy.judge(31s, 0, 1), "the server has been empty for 15 s");
+TEST(IdleTimeouts, EachPlayerWhoComesRestartsTheWaitOfAnEmptyMatch) {
+  IdleTimeout timeout({});
+  EXPECT_FALSE(timeout.judge(0s, 0, 1));
+  EXPECT_FALSE(timeout.judge(1s, 1, 1));
+  EXPECT_FALSE(timeout.judge(15s, 0, 1));
+  EXPECT_FALSE(timeout.judge(16s, 1, 1));
+  EXPECT_FALSE(timeout.judge(30s, 0, 1));
+  EXPECT_EQ(timeout.judge(31s, 0, 1), "the server has been empty for 15 s");
 }
 
-TEST(Vacancy, AMatchWithAPlayerOutlastsBothTimeouts) {
-  IdleTimeout vacancy({});
-  EXPECT_FALSE(vacancy.judge(0s, 0, 1));
-  EXPECT_FALSE(vacancy.judge(1h, 1, 1));
-  EXPECT_FALSE(vacancy.judge(2h, 1, 2));
-  EXPECT_FALSE(vacancy.judge(3h, 1, 2));
+TEST(IdleTimeouts, AMatchWithAPlayerOutlastsBothTimeouts) {
+  IdleTimeout timeout({});
+  EXPECT_FALSE(timeout.judge(0s, 0, 1));
+  EXPECT_FALSE(timeout.judge(1h, 1, 1));
+  EXPECT_FALSE(timeout.judge(2h, 1, 2));
+  EXPECT_FALSE(timeout.judge(3h, 1, 2));
 }
 
-TEST(Vacancy, NewsOfTheAllocationMayComeAfterItsPlayersHaveGone) {
-  IdleTimeout vacancy({});
-  EXPECT_FALSE(vacancy.judge(0s, 1, 0));
-  EXPECT_FALSE(vacancy.judge(1s, 0, 1));
-  EXPECT_TRUE(vacancy.judge(15s, 0, 1));
+TEST(IdleTimeouts, NewsOfTheAllocationMayComeAfterItsPlayersHaveGone) {
+  IdleTimeout timeout({});
+  EXPECT_FALSE(timeout.judge(0s, 1, 0));
+  EXPECT_FALSE(timeout.judge(1s, 0, 1));
+  EXPECT_TRUE(timeout.judge(15s, 0, 1));
 }
 
-TEST(Vacancy, ASecondAllocationHoldsTheMatchForThoseOnTheirWay) {
-  IdleTimeout vacancy({});
-  EXPECT_FALSE(vacancy.judge(0s, 1, 1));
-  EXPECT_FALSE(vacancy.judge(1h, 1, 2));
-  EXPECT_FALSE(vacancy.judge(1h + 1s, 1, 2));
-  EXPECT_FALSE(vacancy.judge(1h + 119s, 0, 2));
-  EXPECT_TRUE(vacancy.judge(1h + 120s, 0, 2));
+TEST(IdleTimeouts, ASecondAllocationHoldsTheMatchForThoseOnTheirWay) {
+  IdleTimeout timeout({});
+  EXPECT_FALSE(timeout.judge(0s, 1, 1));
+  EXPECT_FALSE(timeout.judge(1h, 1, 2));
+  EXPECT_FALSE(timeout.judge(1h + 1s, 1, 2));
+  EXPECT_FALSE(timeout.judge(1h + 119s, 0, 2));
+  EXPECT_TRUE(timeout.judge(1h + 120s, 0, 2));
 }
 
-TEST(Vacancy, AMatchEndsSoonWhileItIsEmptyingOrItsWaitIsNearlyOver) {
-  IdleTimeout vacancy({});
+TEST(IdleTimeouts, AMatchEndsSoonWhileItIsEmptyingOrItsWaitIsNearlyOver) {
+  IdleTimeout timeout({});
   const auto ends_soon = [&](Time now, std::uint32_t players, std::uint32_t allocations) {
-    EXPECT_FALSE(vacancy.judge(now, players, allocations));
-    return vacancy.ends_soon(now, players);
+    EXPECT_FALSE(timeout.judge(now, players, allocations));
+    return timeout.ends_soon(now, players);
   };
   EXPECT_FALSE(ends_soon(0s, 0, 0));
   EXPECT_FALSE(ends_soon(1h, 0, 1));
@@ -72,7 +72,7 @@ TEST(Vacancy, AMatchEndsSoonWhileItIsEmptyingOrItsWaitIsNearlyOver) {
   EXPECT_FALSE(ends_soon(1h + 108s, 0, 2)) << "an allocation that was under way keeps it going";
 }
 
-TEST(Vacancy, ZeroIsNever) {
+TEST(IdleTimeouts, ZeroIsNever) {
   IdleTimeout patient({.join_timeout = 0s});
   EXPECT_FALSE(patient.judge(0s, 0, 1));
   EXPECT_FALSE(patient.judge(1000h, 0, 1));

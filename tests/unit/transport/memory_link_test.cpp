@@ -70,17 +70,17 @@ TEST(MemoryLink, JitterSpreadsArrivalsOverItsRange) {
   EXPECT_EQ(*std::max_element(delays.begin(), delays.end()), 50ms);
 }
 
-TEST(MemoryLink, LosesItsShare) {
+TEST(MemoryLink, LosesItsFraction) {
   EXPECT_NEAR(static_cast<double>(Pair({.loss = 0.25}).stream(Channel::state, 4000).size()), 3000, 120);
 }
 
-TEST(MemoryLink, DuplicatesItsShare) {
+TEST(MemoryLink, DuplicatesItsFraction) {
   Pair pair({.duplication = 0.25});
   EXPECT_NEAR(static_cast<double>(pair.stream(Channel::state, 4000).size()), 5000, 120);
   EXPECT_EQ(std::set(pair.client->state.begin(), pair.client->state.end()).size(), 4000);
 }
 
-TEST(MemoryLink, HoldsBackItsShare) {
+TEST(MemoryLink, HoldsBackItsFraction) {
   const auto delays = Pair({.delay = 5ms, .reordering = 0.25, .reorder_delay = 40ms}).stream(Channel::state, 4000);
   const auto late = std::count(delays.begin(), delays.end(), 45ms);
   EXPECT_NEAR(static_cast<double>(late), 1000, 120);

@@ -1,4 +1,4 @@
-#include "tests/security/venue.hpp"
+#include "tests/security/secure_rig.hpp"
 
 #include "tests/support/seeded.hpp"
 #include "tidepool/sealing.hpp"
@@ -10,10 +10,10 @@ void PrintTo(DisconnectReason reason, std::ostream* out) { *out << to_string(rea
 namespace testing {
 namespace {
 
-/// Stands on the wire, under a client's seal.
-class Meddler final : public Transport, private TransportListener {
+/// Sits below a client's encryption, where it can change the encrypted messages.
+class TamperingTransport final : public Transport, private TransportListener {
  public:
-  Meddler(std::unique_ptr<Transport> wire, const Meddling& meddling) : wire_(std::move(wire)), meddling_(meddling) {}
+  TamperingTransport(std::unique_ptr<Transport> wire, const Tampering& tampering) : wire_(std::move(wire)), tampering_(tampering) {}
 
   void poll(Time now, TransportListener& listener) override {
     listener_ = &listener;
@@ -38,77 +38,77 @@ class Meddler final : public Transport, private TransportListener {
 
   [[nodiscard]] std::vector<Bytes> meddle(Direction direction, Channel channel, WireBytes bytes) const {
     const Bytes copy(bytes.begin(), bytes.end());
-    return meddling_ ? meddling_(direction, channel, copy) : std::vector<Bytes>{copy};
+    return tampering_ ? tampering_(direction, channel, copy) : std::vector<Bytes>{copy};
   }
 
   std::unique_ptr<Transport> wire_;
-  const Meddling& meddling_;
+  const Tampering& tampering_;
   TransportListener* listener_ = nullptr;
 };
 
 }  // namespace
 
-std::optional<DisconnectReason> Guest::ending() const {
+std::optional<DisconnectReason> TestClient::ending() const {
   const Disconnect* why = client->disconnect_reason();
   return why != nullptr ? std::optional(why->reason) : std::nullopt;
 }
 
-Venue::Venue() {
+SecureRig::SecureRig() {
   rules.entering = [this](Player player) { player.possess(*world().activate(pawn)); };
   options.key = key;
   options.wall_clock = [this] { return date; };
   options.log = [this](std::string_view line) { log.append(line).append("\n"); };
 }
 
-void Venue::start() {
+void SecureRig::start() {
   rules.declared = schema;
   // The link cuts the old server off, so its clients hear no goodbye: as after a crash.
   server = *Server::create(tidepool::testing::seeded(config), rules,
                            seal_listener(link.listen(transport_options(config.settings))), options);
 }
 
-std::string Venue::token(TokenClaims claims) const {
+std::string SecureRig::token(TokenClaims claims) const {
   if (claims.issued == WallTime()) claims.issued = date;
   return *issue_token(key, claims);
 }
 
-Guest& Venue::dial(ClientOptions given, Meddling meddling) {
+TestClient& SecureRig::dial(ClientOptions given, Tampering tampering) {
   if (!server) start();
-  Guest& guest = guests.emplace_back(Guest{.meddling = std::move(meddling)});
-  const auto connect = [this, &guest]() -> Result<std::unique_ptr<Transport>> {
+  TestClient& test_client = test_clients.emplace_back(TestClient{.tampering = std::move(tampering)});
+  const auto connect = [this, &test_client]() -> Result<std::unique_ptr<Transport>> {
     auto [wire, peer] = link.dial(faults);
-    guest.peers.push_back(peer);
-    return seal_dialer(std::make_unique<Meddler>(std::move(wire), guest.meddling));
+    test_client.peers.push_back(peer);
+    return seal_dialer(std::make_unique<TamperingTransport>(std::move(wire), test_client.tampering));
   };
   if (!given.redial) given.redial = connect;
-  guest.client = *Client::connect(schema, *connect(), given);
-  return guest;
+  test_client.client = *Client::connect(schema, *connect(), given);
+  return test_client;
 }
 
-Guest& Venue::join(const ClientOptions& given, const Meddling& meddling) {
-  Guest& guest = dial(given, meddling);
-  EXPECT_TRUE(step_until([&] { return guest->pawn() || guest.ending(); }));
+TestClient& SecureRig::join(const ClientOptions& given, const Tampering& tampering) {
+  TestClient& test_client = dial(given, tampering);
+  EXPECT_TRUE(step_until([&] { return test_client->pawn() || test_client.ending(); }));
   step(2);
-  return guest;
+  return test_client;
 }
 
-void Venue::step(int ticks) {
+void SecureRig::step(int ticks) {
   for (int i = 0; i < ticks; ++i) {
     now += Time(1s) / 30;
     server->tick(now);
-    for (Guest& guest : guests) {
-      if (!guest.crashed) guest->poll(now);
+    for (TestClient& test_client : test_clients) {
+      if (!test_client.crashed) test_client->poll(now);
     }
   }
 }
 
-bool Venue::step_until(const std::function<bool()>& done) {
+bool SecureRig::step_until(const std::function<bool()>& done) {
   for (int i = 0; i < 3000 && !done(); ++i) step();
   return done();
 }
 
-void Venue::cut(const Guest& guest) {
-  for (const PeerId peer : guest.peers) link.set_faults(peer, {.loss = 1});
+void SecureRig::cut(const TestClient& test_client) {
+  for (const PeerId peer : test_client.peers) link.set_faults(peer, {.loss = 1});
 }
 
 }  // namespace testing

@@ -1,4 +1,4 @@
-#include "common/init/roster.hpp"
+#include "common/init/registry.hpp"
 
 #include <algorithm>
 
@@ -20,12 +20,12 @@ bool InitRecord::waits() const {
   return std::ranges::any_of(features, [](const Feature& one) { return one.next() != 0; });
 }
 
-InitRecord* InitRoster::stored(ActorId actor) {
+InitRecord* InitRegistry::stored(ActorId actor) {
   const auto found = records_.find(actor.bits());
   return found != records_.end() ? &found->second : nullptr;
 }
 
-InitRecord* InitRoster::open(ActorId actor, bool even_if_bare) {
+InitRecord* InitRegistry::open(ActorId actor, bool even_if_bare) {
   const std::optional<InitHost::Facts> facts = host_.facts_of(actor);
   if (!facts) return nullptr;
   if (InitRecord* record = stored(actor)) return record;
@@ -36,14 +36,14 @@ InitRecord* InitRoster::open(ActorId actor, bool even_if_bare) {
   return &records_.emplace(actor.bits(), std::move(fresh)).first->second;
 }
 
-void InitRoster::close(ActorId actor) {
+void InitRegistry::close(ActorId actor) {
   if (InitRecord* record = stored(actor)) {
-    file(*record, {});
+    index_under(*record, {});
     records_.erase(actor.bits());
   }
 }
 
-Result<void> InitRoster::check_room(const Features& features, const FeatureDefinition& feature) {
+Result<void> InitRegistry::check_room(const Features& features, const FeatureDefinition& feature) {
   for (const InitRecord::Feature& present : features) {
     if (present.definition->name == feature.name) {
       return Error{ErrorCode::bad_declaration, "a feature named " + quote(feature.name) + " is already registered"};
@@ -58,13 +58,13 @@ Result<void> InitRoster::check_room(const Features& features, const FeatureDefin
                                              ": an actor has at most " + number(InitStates::kMaxFeatures)};
 }
 
-Result<void> InitRoster::add(InitRecord& record, const FeatureDefinition& feature) {
+Result<void> InitRegistry::add(InitRecord& record, const FeatureDefinition& feature) {
   auto room = check_room(record.features, feature);
   if (room) record.features.push_back({&feature});
   return room;
 }
 
-Result<std::vector<ActorId>> InitRoster::add(PoolId pool, const FeatureDefinition& feature) {
+Result<std::vector<ActorId>> InitRegistry::add(PoolId pool, const FeatureDefinition& feature) {
   auto actors = host_.actors_of(pool);
   if (!actors) return actors;
   if (has_features(pool)) {
@@ -78,27 +78,27 @@ Result<std::vector<ActorId>> InitRoster::add(PoolId pool, const FeatureDefinitio
   return actors;
 }
 
-void InitRoster::refile(InitRecord& record) {
+void InitRegistry::reindex(InitRecord& record) {
   const std::optional<InitHost::Facts> facts = record.waits() ? host_.facts_of(record.actor) : std::nullopt;
-  file(record, facts ? facts->owner : PlayerId());
+  index_under(record, facts ? facts->owner : PlayerId());
 }
 
-void InitRoster::file(InitRecord& record, PlayerId player) {
-  if (record.filed_under == player) return;
-  if (record.filed_under) {
-    std::vector<InitRecord*>& old = by_player_[record.filed_under.index()];
+void InitRegistry::index_under(InitRecord& record, PlayerId player) {
+  if (record.indexed_under == player) return;
+  if (record.indexed_under) {
+    std::vector<InitRecord*>& old = by_player_[record.indexed_under.index()];
     old[record.place] = old.back();
     old.back()->place = record.place;
     old.pop_back();
   }
-  record.filed_under = player;
+  record.indexed_under = player;
   if (!player) return;
   std::vector<InitRecord*>& list = by_player_[player.index()];
   record.place = static_cast<std::uint32_t>(list.size());
   list.push_back(&record);
 }
 
-std::span<InitRecord* const> InitRoster::waiting_for(PlayerId player) const {
+std::span<InitRecord* const> InitRegistry::waiting_for(PlayerId player) const {
   const auto found = by_player_.find(player.index());
   if (found == by_player_.end()) return {};
   return found->second;

@@ -1,12 +1,12 @@
 // Init states on a client: what counts as the arrival of data, and when coordinators get their turn.
-#include "client/session/init_follower.hpp"
+#include "client/session/init_state_driver.hpp"
 
 #include "client/session/client_session.hpp"
 #include "common/init/machine.hpp"
 
 namespace tidepool::detail {
 
-struct InitFollower::State final : InitHost {
+struct InitStateDriver::State final : InitHost {
   explicit State(ClientSession& owner) : session(owner) {}
 
   [[nodiscard]] std::optional<Facts> facts_of(ActorId actor) const override {
@@ -30,12 +30,12 @@ struct InitFollower::State final : InitHost {
   InitMachine machine{*this};
 };
 
-InitFollower::InitFollower(ClientSession& session) : state_(std::make_unique<State>(session)) {}
-InitFollower::~InitFollower() = default;
+InitStateDriver::InitStateDriver(ClientSession& session) : state_(std::make_unique<State>(session)) {}
+InitStateDriver::~InitStateDriver() = default;
 
-InitStates& InitFollower::init_states() { return state_->machine.front(); }
+InitStates& InitStateDriver::init_states() { return state_->machine.front(); }
 
-void InitFollower::before_event(const Event& event) {
+void InitStateDriver::before_event(const Event& event) {
   InitMachine& machine = state_->machine;
   if (event.kind == EventKind::activate) {
     machine.began(event.actor.id(), event.actor.pool());
@@ -50,6 +50,6 @@ void InitFollower::before_event(const Event& event) {
   }
 }
 
-void InitFollower::after_poll() { state_->machine.run(); }
+void InitStateDriver::after_poll() { state_->machine.run(); }
 
 }  // namespace tidepool::detail

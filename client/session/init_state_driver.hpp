@@ -1,4 +1,4 @@
-// A client's init states, which follow each poll.
+// Drives a client's init states from the events of each poll.
 #pragma once
 
 #include <memory>
@@ -10,10 +10,10 @@ namespace tidepool::detail {
 
 class ClientSession;
 
-class InitFollower {
+class InitStateDriver {
  public:
-  explicit InitFollower(ClientSession& session);
-  ~InitFollower();
+  explicit InitStateDriver(ClientSession& session);
+  ~InitStateDriver();
 
   InitStates& init_states();
 

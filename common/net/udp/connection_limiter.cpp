@@ -1,14 +1,14 @@
-#include "common/net/udp/door.hpp"
+#include "common/net/udp/connection_limiter.hpp"
 
 #include <array>
 
 namespace tidepool::detail {
 namespace {
 
-/// Addresses are counted in buckets, so that a request costs two passes and no memory.
-constexpr int kDoorBucketBits = 10;
-std::size_t door_bucket(const PeerSlot& slot) {
-  return slot.peer->address.host * 0x9e3779b1U >> (32 - kDoorBucketBits);
+/// Addresses are counted in hash buckets, so that a request costs two passes over the slots and no allocation.
+constexpr int kAddressBucketBits = 10;
+std::size_t address_bucket(const PeerSlot& slot) {
+  return slot.peer->address.host * 0x9e3779b1U >> (32 - kAddressBucketBits);
 }
 
 bool is_pending(const PeerSlot& slot) {
@@ -24,9 +24,9 @@ Time pending_since(const PeerSlot& slot, Time now) {
 
 }  // namespace
 
-DoorAnswer answer_door(std::span<PeerSlot> slots, const ENetAddress& from, enet_uint32 connect_id,
+ConnectDecision decide_connect(std::span<PeerSlot> slots, const ENetAddress& from, enet_uint32 connect_id,
                        std::size_t per_address, Time now) {
-  std::array<std::uint16_t, 1U << kDoorBucketBits> held{};
+  std::array<std::uint16_t, 1U << kAddressBucketBits> held{};
   std::size_t own = 0;
   bool has_free = false;
   for (const PeerSlot& slot : slots) {
@@ -36,17 +36,17 @@ DoorAnswer answer_door(std::span<PeerSlot> slots, const ENetAddress& from, enet_
       continue;
     }
     const bool same_host = peer.address.host == from.host;
-    if (same_host && peer.address.port == from.port && peer.connectID == connect_id) return {.let_in = false};
+    if (same_host && peer.address.port == from.port && peer.connectID == connect_id) return {.accept = false};
     if (!is_pending(slot)) continue;
-    ++held[door_bucket(slot)];
+    ++held[address_bucket(slot)];
     own += same_host ? 1 : 0;
   }
-  if (own >= per_address) return {.let_in = false};
+  if (own >= per_address) return {.accept = false};
   if (has_free) return {};
 
-  // The address that holds most gives up its oldest.
+  // The address that has most pending connections loses its oldest.
   const auto rank = [&](const PeerSlot& slot) {
-    return std::pair(held[door_bucket(slot)], now - pending_since(slot, now));
+    return std::pair(held[address_bucket(slot)], now - pending_since(slot, now));
   };
   PeerSlot* chosen = nullptr;
   for (PeerSlot& slot : slots) {

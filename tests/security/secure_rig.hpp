@@ -1,4 +1,4 @@
-// A server with a key and its clients, sealed, over the in-memory link in virtual time.
+// A server with a key and its clients, over an encrypted in-memory link in virtual time.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -23,7 +23,7 @@ inline Bytes bytes_in(std::string_view text) { return {text.begin(), text.end()}
 inline bool holds(WireBytes all, WireBytes part) { return !std::ranges::search(all, part).empty(); }
 
 /// Keeps what a transport reports.
-struct Ear : TransportListener {
+struct MessageLog : TransportListener {
   void on_open(PeerId id) override { peer = id; }
   void on_message(PeerId /*id*/, Channel channel, WireBytes bytes) override {
     (channel == Channel::control ? control : state).emplace_back(bytes.begin(), bytes.end());
@@ -35,47 +35,47 @@ struct Ear : TransportListener {
   std::vector<CloseReason> closed;
 };
 
-/// Gives what is to arrive in place of a sealed message.
-using Meddling = std::function<std::vector<Bytes>(Direction, Channel, const Bytes&)>;
+/// Gives what is to arrive in place of an encrypted message.
+using Tampering = std::function<std::vector<Bytes>(Direction, Channel, const Bytes&)>;
 
-struct Guest {
+struct TestClient {
   Client* operator->() { return &*client; }
   /// Nothing while it is connected.
   [[nodiscard]] std::optional<DisconnectReason> ending() const;
   [[nodiscard]] std::string message() const { return client->disconnect_reason()->message; }
 
-  Meddling meddling{};          ///< For all of its connections.
+  Tampering tampering{};          ///< For all of its connections.
   std::vector<PeerId> peers{};  ///< One for each of them.
   std::optional<Client> client{};
   bool crashed = false;
 };
 
-class Venue : public ::testing::Test {
+class SecureRig : public ::testing::Test {
  protected:
   struct Push {
     int number = 0;
   };
 
-  Venue();
-  /// A client says goodbye as it is destroyed, and by then what a test's meddling refers to is gone.
-  ~Venue() override {
-    for (Guest& guest : guests) guest.meddling = {};
+  SecureRig();
+  /// A client says goodbye as it is destroyed, and by then what a test's tampering refers to is gone.
+  ~SecureRig() override {
+    for (TestClient& test_client : test_clients) test_client.tampering = {};
   }
 
   /// With `options` and `config` as they are now, in place of any server before.
   void start();
   [[nodiscard]] std::string token(TokenClaims claims) const;
-  Guest& dial(ClientOptions given, Meddling meddling = {});
+  TestClient& dial(ClientOptions given, Tampering tampering = {});
   /// Steps until it has joined or been refused.
-  Guest& join(const ClientOptions& given, const Meddling& meddling = {});
-  Guest& join_with(const std::string& text) { return join({.token = text}); }
+  TestClient& join(const ClientOptions& given, const Tampering& tampering = {});
+  TestClient& join_with(const std::string& text) { return join({.token = text}); }
   void step(int ticks = 1);
   [[nodiscard]] bool step_until(const std::function<bool()>& done);
   /// Its present connections never work again, and new ones do.
-  void cut(const Guest& guest);
+  void cut(const TestClient& test_client);
 
   World& world() { return server->world(); }
-  Player player_of(Guest& guest) { return *world().find(guest->player_id()); }
+  Player player_of(TestClient& test_client) { return *world().find(test_client->player_id()); }
 
   Schema schema;
   PoolId pawn = schema.pool("Pawn", {.size = 8});
@@ -94,7 +94,7 @@ class Venue : public ::testing::Test {
   ScriptedRules rules;
   std::string log;
   std::optional<Server> server;
-  std::deque<Guest> guests;
+  std::deque<TestClient> test_clients;
   Time now{};
 };
 

@@ -9,7 +9,7 @@
 namespace tidepool::testing {
 namespace {
 
-TEST(AdminGuard, ACallWithNoTokenOrAWrongOneGets401AndDoesNothing) {
+TEST(AdminProtection, ACallWithNoTokenOrAWrongOneGets401AndDoesNothing) {
   const Operator op;
   for (const std::string name : {"spawn", "kick", "reload", "drain"}) {
     const Answer bare = op.call("POST", "/api/v1/" + name, "{}");
@@ -27,7 +27,7 @@ TEST(AdminGuard, ACallWithNoTokenOrAWrongOneGets401AndDoesNothing) {
   EXPECT_THAT(op.server.errors(), ::testing::Not(HasSubstr(Operator::kToken)));
 }
 
-TEST(AdminGuard, TheTokenWorksThroughAProxyThatRewritesTheHost) {
+TEST(AdminProtection, TheTokenWorksThroughAProxyThatRewritesTheHost) {
   const Operator op;
   auto headers = bearer(Operator::kToken);
   headers["Origin"] = "http://playtest.example";
@@ -38,7 +38,7 @@ TEST(AdminGuard, TheTokenWorksThroughAProxyThatRewritesTheHost) {
   EXPECT_FALSE(preflight.headers.contains("Access-Control-Allow-Origin"));
 }
 
-TEST(AdminGuard, RefusedCallsAddNothingToTheLog) {
+TEST(AdminProtection, RefusedCallsAddNothingToTheLog) {
   Operator op({"--status-interval", "0", "--log-level", "debug"});
   const std::size_t before = op.server.errors().size();
   for (int round = 0; round < 20; ++round) {
@@ -50,7 +50,7 @@ TEST(AdminGuard, RefusedCallsAddNothingToTheLog) {
   EXPECT_EQ(std::ranges::count(op.server.errors().substr(before), '\n'), 2) << "it says that it stops, and has stopped";
 }
 
-TEST(AdminGuard, ALongRangeHeaderDoesNotCrashAServerWithASmallStack) {
+TEST(AdminProtection, ALongRangeHeaderDoesNotCrashAServerWithASmallStack) {
   const Folder folder;
   const std::string script = folder.write("server", "#!/bin/sh\nulimit -s 2048\nexec " TIDEPOOL_SERVER " \"$@\"\n");
   std::filesystem::permissions(script, std::filesystem::perms::owner_all);
@@ -61,7 +61,7 @@ TEST(AdminGuard, ALongRangeHeaderDoesNotCrashAServerWithASmallStack) {
     EXPECT_EQ(op.call("GET", "/healthz", "", {{"Range", value}}).body, "ok\n");
 }
 
-TEST(AdminGuard, HealthWaitsForNoIdleConnection) {
+TEST(AdminProtection, HealthWaitsForNoIdleConnection) {
   const Operator op;
   std::deque<RawCall> idlers;
   const auto is_open = [](const RawCall& call) {
@@ -81,7 +81,7 @@ TEST(AdminGuard, HealthWaitsForNoIdleConnection) {
   EXPECT_TRUE(idlers.back().closes_within(kPatience));
 }
 
-TEST(AdminGuard, HealthFailsWhileTheTickIsFrozenAndNoCommandRunsLate) {
+TEST(AdminProtection, HealthFailsWhileTheTickIsFrozenAndNoCommandRunsLate) {
   const Folder folder;
   const Operator op({folder.write("game.toml", "pools.Ice = { size = 1, lifespan = 0.05 }\npools.Rock.size = 1")},
                     TIDEPOOL_OWN_SERVER);
@@ -99,7 +99,7 @@ TEST(AdminGuard, HealthFailsWhileTheTickIsFrozenAndNoCommandRunsLate) {
   EXPECT_EQ(op.api("actors?pool=Rock")["total"], 0);
 }
 
-TEST(AdminGuard, RequestsThatNeverEndOrAskTooMuchAreCutOff) {
+TEST(AdminProtection, RequestsThatNeverEndOrAskTooMuchAreCutOff) {
   Operator op;
   const std::string head = "GET / HTTP/1.1\r\nHost: localhost\r\n";
   const RawCall endless(op.port, head + "X-Long: ");
@@ -130,7 +130,7 @@ TEST(AdminGuard, RequestsThatNeverEndOrAskTooMuchAreCutOff) {
   EXPECT_TRUE(client.says("stopped by SIGTERM"));
 }
 
-TEST(AdminGuard, ABadFlagOrTokenFileStopsTheServerFromStarting) {
+TEST(AdminProtection, ABadFlagOrTokenFileStopsTheServerFromStarting) {
   const Operator first;
   const Folder folder;
   const std::string key = (folder.path() / "key").string(), made = (folder.path() / "made").string();

@@ -1,4 +1,4 @@
-#include "tests/fuzz/audience.hpp"
+#include "tests/fuzz/scripted_server.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -12,17 +12,17 @@ namespace {
 /// Opens at its first poll, and then delivers what is due, up to a cut. What it is sent goes nowhere.
 class ScriptedTransport final : public Transport {
  public:
-  explicit ScriptedTransport(std::deque<const ReplayRecord*>& due) : due_(due) {}
+  explicit ScriptedTransport(std::deque<const ScriptEntry*>& due) : due_(due) {}
 
   void poll(Time /*now*/, TransportListener& listener) override {
-    if (!std::exchange(opened_, true)) listener.on_open(1);
+    if (!std::exchange(decrypted_, true)) listener.on_open(1);
     for (; !due_.empty() && !closed_; due_.pop_front()) {
-      const ReplayRecord& cue = *due_.front();
-      closed_ = cue.kind == ReplayRecord::Kind::cut;
+      const ScriptEntry& entry = *due_.front();
+      closed_ = entry.kind == ScriptEntry::Kind::cut;
       if (closed_) {
         listener.on_close(1, CloseReason::timed_out);
       } else {
-        listener.on_message(1, cue.kind == ReplayRecord::Kind::state ? Channel::state : Channel::control, cue.bytes);
+        listener.on_message(1, entry.kind == ScriptEntry::Kind::state ? Channel::state : Channel::control, entry.bytes);
       }
     }
   }
@@ -36,8 +36,8 @@ class ScriptedTransport final : public Transport {
   [[nodiscard]] std::string address(PeerId /*peer*/) const override { return "script"; }
 
  private:
-  std::deque<const ReplayRecord*>& due_;
-  bool opened_ = false;
+  std::deque<const ScriptEntry*>& due_;
+  bool decrypted_ = false;
   bool closed_ = false;
 };
 
@@ -73,12 +73,12 @@ std::size_t read_everything(const Client& client) {
   return count;
 }
 
-bool play_to_client(std::span<const ReplayRecord> cues) {
-  std::deque<const ReplayRecord*> due;
+bool play_to_client(std::span<const ScriptEntry> entries) {
+  std::deque<const ScriptEntry*> due;
   const auto dial = [&]() -> Result<std::unique_ptr<Transport>> {
     return std::unique_ptr<Transport>(std::make_unique<ScriptedTransport>(due));
   };
-  const bool draws = !cues.empty() && cues.front().second;
+  const bool draws = !entries.empty() && entries.front().second;
   // It declares nothing, so that it takes any manifest.
   Client client = *Client::connect(
       {}, *dial(), {.delivery = draws ? Delivery::on_render_time : Delivery::on_arrival, .redial = dial});
@@ -93,9 +93,9 @@ bool play_to_client(std::span<const ReplayRecord> cues) {
     read_everything(client);
     now += std::chrono::milliseconds(33) * ticks;
   };
-  for (const ReplayRecord& cue : cues) {
-    due.push_back(&cue);
-    if (cue.ticks > 0) frame(cue.ticks);
+  for (const ScriptEntry& entry : entries) {
+    due.push_back(&entry);
+    if (entry.ticks > 0) frame(entry.ticks);
     if (client.state() == ConnectionState::disconnected) return false;
   }
   frame(30);

@@ -1,4 +1,4 @@
-#include "common/net/udp/screen.hpp"
+#include "common/net/udp/datagram_filter.hpp"
 
 #include <cstring>
 
@@ -10,7 +10,7 @@ namespace {
 struct EnetCommand {
   ENetProtocol fields{};
   int number = ENET_PROTOCOL_COMMAND_NONE;
-  std::size_t size = 0;  ///< With its data. Zero if it is no whole command.
+  std::size_t size = 0;  ///< Including its data. Zero if the command is incomplete.
 };
 
 EnetCommand read_command(std::span<const std::uint8_t> bytes) {
@@ -79,7 +79,7 @@ const ENetPeer* sender_of(const ENetHost& host, const ENetAddress& from, unsigne
 
 }  // namespace
 
-Screened screen_datagram(const ENetHost& host, const ENetAddress& from, std::span<std::uint8_t> datagram) {
+FilterResult filter_datagram(const ENetHost& host, const ENetAddress& from, std::span<std::uint8_t> datagram) {
   if (datagram.size() < sizeof(ENetProtocolHeader) + 2) return {};
   const unsigned bits = unsigned{datagram[0]} << 8U | datagram[1];
   if ((bits & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED) != 0) return {};
@@ -93,7 +93,7 @@ Screened screen_datagram(const ENetHost& host, const ENetAddress& from, std::spa
   const ENetPeer* peer = sender_of(host, from, bits);
   if (peer == nullptr) return {};
 
-  Screened screened{.size = first};
+  FilterResult filtered{.size = first};
   for (std::size_t at = first; at < datagram.size();) {
     const EnetCommand command = read_command(datagram.subspan(at));
     if (command.size == 0) break;
@@ -102,14 +102,14 @@ Screened screen_datagram(const ENetHost& host, const ENetAddress& from, std::spa
       return {.oversize = peer};
     }
     if (may_pass(*peer, command)) {
-      if (screened.size != at) std::memmove(&datagram[screened.size], &datagram[at], command.size);
-      screened.size += command.size;
-      if (command.number == ENET_PROTOCOL_COMMAND_DISCONNECT) screened.leaving = peer;
-      if (command.number == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) screened.with_state = peer;
+      if (filtered.size != at) std::memmove(&datagram[filtered.size], &datagram[at], command.size);
+      filtered.size += command.size;
+      if (command.number == ENET_PROTOCOL_COMMAND_DISCONNECT) filtered.leaving = peer;
+      if (command.number == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) filtered.with_state = peer;
     }
     at += command.size;
   }
-  return screened.size > first ? screened : Screened();
+  return filtered.size > first ? filtered : FilterResult();
 }
 
 }  // namespace tidepool::detail

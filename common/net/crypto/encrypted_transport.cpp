@@ -1,4 +1,4 @@
-#include "common/net/crypto/sealed_transport.hpp"
+#include "common/net/crypto/encrypted_transport.hpp"
 
 #include "common/net/crypto/key_exchange.hpp"
 #include "common/net/limits.hpp"
@@ -7,7 +7,7 @@ namespace tidepool {
 namespace detail {
 namespace {
 
-/// Every message of a running game fits. A manifest or a mesh may not, and must not leave its size behind.
+/// Every message of a running game fits. A larger one, such as a manifest or a mesh, gets a temporary buffer.
 constexpr std::size_t kMostKeptBytes = 16 << 10;
 
 std::uint8_t* room_for(std::size_t size, std::vector<std::uint8_t>& kept, std::vector<std::uint8_t>& passing) {
@@ -18,23 +18,23 @@ std::uint8_t* room_for(std::size_t size, std::vector<std::uint8_t>& kept, std::v
 
 }  // namespace
 
-SealedTransport::SealedTransport(std::unique_ptr<Transport> plain, Side side, Time connect_timeout, Clock clock)
+EncryptedTransport::EncryptedTransport(std::unique_ptr<Transport> plain, Side side, Time connect_timeout, Clock clock)
     : plain_(std::move(plain)),
       side_(side),
       connect_timeout_(connect_timeout),
       clock_(clock),
-      sealed_(kMaxDatagram),
-      opened_(kMaxDatagram) {
-  if (!plain_) fail("a null transport cannot be sealed");
+      encrypted_(kMaxDatagram),
+      decrypted_(kMaxDatagram) {
+  if (!plain_) fail("a null transport cannot be encrypted");
   if (side == Side::listener) own_ = KeyPair::generate();
 }
 
-bool SealedTransport::is_open(PeerId peer) const {
+bool EncryptedTransport::is_open(PeerId peer) const {
   const auto found = peers_.find(peer);
   return found != peers_.end() && found->second.has_value();
 }
 
-void SealedTransport::poll(Time now, TransportListener& listener) {
+void EncryptedTransport::poll(Time now, TransportListener& listener) {
   now_ = clock_ == Clock::steady ? steady_now() : now;
   listener_ = &listener;
   plain_->poll(now, *this);
@@ -46,29 +46,29 @@ void SealedTransport::poll(Time now, TransportListener& listener) {
   }
 }
 
-void SealedTransport::send(PeerId peer, Channel channel, ByteView bytes) {
+void EncryptedTransport::send(PeerId peer, Channel channel, ByteView bytes) {
   const auto found = peers_.find(peer);
   if (found == peers_.end() || !found->second) return;
   std::vector<std::uint8_t> passing;
-  std::uint8_t* out = room_for(bytes.size() + seal_overhead(channel), sealed_, passing);
-  plain_->send(peer, channel, found->second->seal(channel, bytes, out));
+  std::uint8_t* out = room_for(bytes.size() + encryption_overhead(channel), encrypted_, passing);
+  plain_->send(peer, channel, found->second->encrypt(channel, bytes, out));
 }
 
-void SealedTransport::close(PeerId peer) {
+void EncryptedTransport::close(PeerId peer) {
   if (!is_open(peer)) return;
   peers_.erase(peer);
   plain_->close(peer);
 }
 
-std::size_t SealedTransport::max_datagram(PeerId peer) const {
+std::size_t EncryptedTransport::max_datagram(PeerId peer) const {
   return is_open(peer) ? std::max(plain_->max_datagram(peer), kSealedStateBytes) - kSealedStateBytes : 0;
 }
 
-std::string SealedTransport::address(PeerId peer) const {
+std::string EncryptedTransport::address(PeerId peer) const {
   return is_open(peer) ? plain_->address(peer) : std::string();
 }
 
-void SealedTransport::on_open(PeerId peer) {
+void EncryptedTransport::on_open(PeerId peer) {
   peers_.try_emplace(peer);
   waiting_.push_back({now_, peer});
   if (side_ == Side::listener) return;
@@ -76,17 +76,17 @@ void SealedTransport::on_open(PeerId peer) {
   plain_->send(peer, Channel::control, make_offer(own_));
 }
 
-void SealedTransport::on_message(PeerId peer, Channel channel, ByteView bytes) {
+void EncryptedTransport::on_message(PeerId peer, Channel channel, ByteView bytes) {
   const auto found = peers_.find(peer);
   if (found == peers_.end()) return;
   if (std::optional<Cipher>& cipher = found->second) {
     std::vector<std::uint8_t> passing;
-    if (const auto message = cipher->open(channel, bytes, room_for(bytes.size(), opened_, passing))) {
+    if (const auto message = cipher->decrypt(channel, bytes, room_for(bytes.size(), decrypted_, passing))) {
       listener_->on_message(peer, channel, *message);
       return;
     }
     ++stats_.rejected_packets;
-    if (channel == Channel::control) break_off(peer);
+    if (channel == Channel::control) abort_tampered(peer);
   } else if (channel == Channel::state) {
     ++stats_.rejected_packets;
   } else if (side_ == Side::listener) {
@@ -96,13 +96,13 @@ void SealedTransport::on_message(PeerId peer, Channel channel, ByteView bytes) {
   }
 }
 
-void SealedTransport::on_close(PeerId peer, CloseReason reason) {
+void EncryptedTransport::on_close(PeerId peer, CloseReason reason) {
   const bool was_open = is_open(peer);
   peers_.erase(peer);
   if (was_open || side_ == Side::dialer) listener_->on_close(peer, was_open ? reason : CloseReason::unreachable);
 }
 
-void SealedTransport::on_offer(PeerId peer, ByteView offer) {
+void EncryptedTransport::on_offer(PeerId peer, ByteView offer) {
   const OfferOutcome outcome = answer_offer(offer, own_);
   if (outcome.keys) {
     plain_->send(peer, Channel::control, outcome.answer);
@@ -112,9 +112,9 @@ void SealedTransport::on_offer(PeerId peer, ByteView offer) {
   }
 }
 
-void SealedTransport::on_answer(PeerId peer, ByteView answer) {
+void EncryptedTransport::on_answer(PeerId peer, ByteView answer) {
   const auto outcome = take_answer(answer, own_);
-  // With the ephemeral secret gone, nobody can work the keys out from a recording.
+  // Once the ephemeral secret is wiped, nobody can derive the keys from captured traffic.
   own_ = {};
   const auto* agreement = std::get_if<Agreement>(&outcome);
   if (agreement == nullptr) {
@@ -127,21 +127,21 @@ void SealedTransport::on_answer(PeerId peer, ByteView answer) {
   }
 }
 
-void SealedTransport::open(PeerId peer, const SessionKeys& keys) {
+void EncryptedTransport::open(PeerId peer, const SessionKeys& keys) {
   peers_.at(peer).emplace(keys);
   listener_->on_open(peer);
 }
 
-void SealedTransport::fail_exchange(PeerId peer, CloseReason reason) {
+void EncryptedTransport::fail_exchange(PeerId peer, CloseReason reason) {
   ++stats_.failed_exchanges;
   peers_.erase(peer);
   plain_->close(peer);
   if (side_ == Side::dialer) listener_->on_close(peer, reason);
 }
 
-// The false message may have taken a true one's place, which the transport will not send again. An empty message
-// cannot be genuine either, so the other side breaks off too, instead of taking the close for a goodbye.
-void SealedTransport::break_off(PeerId peer) {
+// The forged message may have displaced a real one, which the transport will not resend. The empty message fails to
+// decrypt too, so the other side also treats the connection as tampered with, and not as closed on purpose.
+void EncryptedTransport::abort_tampered(PeerId peer) {
   plain_->send(peer, Channel::control, {});
   close(peer);
   listener_->on_close(peer, CloseReason::tampered);
@@ -150,13 +150,13 @@ void SealedTransport::break_off(PeerId peer) {
 }  // namespace detail
 
 std::unique_ptr<Transport> seal_listener(std::unique_ptr<Transport> plain, Time connect_timeout) {
-  using Sealed = detail::SealedTransport;
-  return std::make_unique<Sealed>(std::move(plain), Sealed::Side::listener, connect_timeout, Sealed::Clock::given);
+  using Encrypted = detail::EncryptedTransport;
+  return std::make_unique<Encrypted>(std::move(plain), Encrypted::Side::listener, connect_timeout, Encrypted::Clock::given);
 }
 
 std::unique_ptr<Transport> seal_dialer(std::unique_ptr<Transport> plain, Time connect_timeout) {
-  using Sealed = detail::SealedTransport;
-  return std::make_unique<Sealed>(std::move(plain), Sealed::Side::dialer, connect_timeout, Sealed::Clock::given);
+  using Encrypted = detail::EncryptedTransport;
+  return std::make_unique<Encrypted>(std::move(plain), Encrypted::Side::dialer, connect_timeout, Encrypted::Clock::given);
 }
 
 }  // namespace tidepool

@@ -1,4 +1,4 @@
-#include "server/host/spool.hpp"
+#include "server/host/async_writer.hpp"
 
 #include <condition_variable>
 #include <mutex>
@@ -7,8 +7,8 @@
 
 namespace tidepool::detail {
 
-/// The thread shares it, so that it can be left behind.
-struct Spool::State {
+/// The thread shares ownership of it, so that a stuck thread can be detached.
+struct AsyncWriter::State {
   [[nodiscard]] bool idle() const { return !outcome || (waiting.empty() && !writing); }
 
   void write_all(const Writer& writer) {
@@ -35,11 +35,11 @@ struct Spool::State {
   bool closed = false;
 };
 
-Spool::Spool(Writer writer)
+AsyncWriter::AsyncWriter(Writer writer)
     : state_(std::make_shared<State>()),
       thread_([state = state_, writer = std::move(writer)] { state->write_all(writer); }) {}
 
-Spool::~Spool() {
+AsyncWriter::~AsyncWriter() {
   std::unique_lock lock(state_->mutex);
   state_->closed = true;
   state_->changed.notify_all();
@@ -52,19 +52,19 @@ Spool::~Spool() {
   }
 }
 
-Result<void> Spool::append(std::span<const std::uint8_t> bytes) {
+Result<void> AsyncWriter::append(std::span<const std::uint8_t> bytes) {
   const std::scoped_lock lock(state_->mutex);
   if (state_->outcome) state_->waiting.insert(state_->waiting.end(), bytes.begin(), bytes.end());
   state_->changed.notify_all();
   return state_->outcome;
 }
 
-std::size_t Spool::backlog() const {
+std::size_t AsyncWriter::backlog() const {
   const std::scoped_lock lock(state_->mutex);
   return state_->waiting.size();
 }
 
-std::optional<Result<void>> Spool::flush(Time most) {
+std::optional<Result<void>> AsyncWriter::flush(Time most) {
   std::unique_lock lock(state_->mutex);
   if (!state_->changed.wait_for(lock, most, [this] { return state_->idle(); })) return {};
   return state_->outcome;

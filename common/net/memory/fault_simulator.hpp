@@ -1,4 +1,4 @@
-// One direction of one connection of a memory link: decides when, and whether, each packet arrives.
+// Simulates delay, loss and bandwidth in one direction of a connection: it decides when, and whether, packets arrive.
 #pragma once
 
 #include <array>
@@ -10,24 +10,24 @@
 
 namespace tidepool::detail {
 
-class Lane {
+class FaultSimulator {
  public:
   struct Arrivals {
     std::size_t count = 0;
     std::array<Time, 2> times{};
   };
 
-  /// Each lane has its own dice, so that one connection's traffic does not change another's luck.
-  explicit Lane(std::uint64_t seed) : random_(seed) {}
+  /// Each has its own random numbers, so that one connection's traffic does not change another's faults.
+  explicit FaultSimulator(std::uint64_t seed) : random_(seed) {}
 
   void set_faults(const LinkFaults& faults);
-  /// Whether nothing passes.
+  /// Whether every packet is lost.
   [[nodiscard]] bool down() const { return faults_.loss >= 1; }
 
   Arrivals send_datagram(Time now, std::size_t size) {
     return only_delays_ ? Arrivals{1, {now + faults_.delay}} : send_through_faults(now, size);
   }
-  /// When a reliable message arrives: never before the one sent before it. The lane must not be down.
+  /// Returns when a reliable message arrives, which is never before the previous one. The link must not be down.
   Time send_reliable(Time now, std::size_t size);
 
  private:

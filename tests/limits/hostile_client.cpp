@@ -1,4 +1,4 @@
-#include "tests/limits/rogue.hpp"
+#include "tests/limits/hostile_client.hpp"
 
 #include <malloc.h>
 
@@ -9,7 +9,7 @@ extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
 
 namespace tidepool::testing {
 
-void Rogue::join() {
+void HostileClient::join() {
   greet();
   for (int i = 0; i < 6; ++i) {
     poll();
@@ -18,26 +18,26 @@ void Rogue::join() {
   ASSERT_TRUE(player);
 }
 
-void Rogue::send(const detail::Ack& ack, const std::optional<detail::InputRecord>& input) const {
+void HostileClient::send(const detail::Ack& ack, const std::optional<detail::InputRecord>& input) const {
   std::array<std::uint8_t, detail::kMaxDatagramBytes> buffer{};
   detail::ByteWriter out(buffer.data());
   detail::write_client_packet(out, ack, input);
   send(Channel::state, out.written());
 }
 
-void Rogue::report(const detail::Mismatch& mismatch) const {
+void HostileClient::report(const detail::Mismatch& mismatch) const {
   std::array<std::uint8_t, detail::Mismatch::kMaxBytes> buffer{};
   detail::ByteWriter out(buffer.data());
   detail::write_mismatch(out, mismatch);
   send({}, detail::InputRecord{.kind = detail::kMismatchKind, .bits = out.written()});
 }
 
-void Rogue::on_open(PeerId /*peer*/) {
+void HostileClient::on_open(PeerId /*peer*/) {
   open = true;
-  if (greets_) send(Channel::control, detail::encode(detail::Hello{.name = "rogue"}));
+  if (greets_) send(Channel::control, detail::encode(detail::Hello{.name = "hostile"}));
 }
 
-void Rogue::on_message(PeerId /*peer*/, Channel channel, detail::ByteView bytes) {
+void HostileClient::on_message(PeerId /*peer*/, Channel channel, detail::ByteView bytes) {
   if (channel == Channel::state) {
     if (on_state) on_state(bytes);
     return;

@@ -1,4 +1,4 @@
-// A server in real time, as the tick's thread has it between two ticks.
+// A running server with its schedule and timings. Only the tick's thread uses it, between two ticks.
 #pragma once
 
 #include "server/host/tick_meter.hpp"
@@ -6,7 +6,7 @@
 
 namespace tidepool::detail {
 
-struct Running {
+struct RunningServer {
   Server& server;
   Time started;
   bool records = false;

@@ -1,4 +1,4 @@
-#include "common/net/memory/lane.hpp"
+#include "common/net/memory/fault_simulator.hpp"
 
 #include <algorithm>
 
@@ -14,13 +14,13 @@ constexpr int kMaxResends = 1000;
 
 }  // namespace
 
-void Lane::set_faults(const LinkFaults& faults) {
+void FaultSimulator::set_faults(const LinkFaults& faults) {
   faults_ = faults;
   only_delays_ = faults.jitter <= Time{} && faults.loss <= 0 && faults.duplication <= 0 && faults.reordering <= 0 &&
                  faults.bytes_per_second == 0 && faults.mtu == 0;
 }
 
-Lane::Arrivals Lane::send_through_faults(Time now, std::size_t size) {
+FaultSimulator::Arrivals FaultSimulator::send_through_faults(Time now, std::size_t size) {
   if (down() || (faults_.mtu != 0 && size > faults_.mtu)) return {};
   if (faults_.bytes_per_second != 0 && busy_until_ > now + faults_.max_queue) return {};
   const Time departure = take_turn(now, size);
@@ -30,7 +30,7 @@ Lane::Arrivals Lane::send_through_faults(Time now, std::size_t size) {
   return arrivals;
 }
 
-Time Lane::send_reliable(Time now, std::size_t size) {
+Time FaultSimulator::send_reliable(Time now, std::size_t size) {
   const Time resend_after = 2 * (faults_.delay + faults_.jitter) + kResendMargin;
   do {
     const std::size_t piece = std::min(size, kMaxDatagram);
@@ -42,14 +42,14 @@ Time Lane::send_reliable(Time now, std::size_t size) {
   return last_reliable_;
 }
 
-Time Lane::take_turn(Time now, std::size_t size) {
+Time FaultSimulator::take_turn(Time now, std::size_t size) {
   if (faults_.bytes_per_second == 0) return now;
   const Time duration(static_cast<Time::rep>(size * std::uint64_t{1'000'000'000} / faults_.bytes_per_second));
   busy_until_ = std::max(busy_until_, now) + duration;
   return busy_until_;
 }
 
-Time Lane::flight_time() {
+Time FaultSimulator::flight_time() {
   Time time = faults_.delay;
   if (faults_.jitter > Time{}) time += std::chrono::duration_cast<Time>(faults_.jitter * random_.unit());
   if (happens(faults_.reordering)) time += faults_.reorder_delay;

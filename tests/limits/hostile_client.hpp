@@ -1,4 +1,4 @@
-// What the tests of limits share: a client that keeps no rule, and measures of the harm that it does.
+// What the tests of limits share: a client that breaks the protocol's rules, and measures of the harm that it does.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -11,9 +11,9 @@
 namespace tidepool::testing {
 
 /// Over the in-memory link. It answers the handshake if `greet` began one, and otherwise only does as it is told.
-class Rogue : private TransportListener {
+class HostileClient : private TransportListener {
  public:
-  explicit Rogue(Rig& rig) : rig_(rig), end_(rig.link.dial()) {}
+  explicit HostileClient(Rig& rig) : rig_(rig), end_(rig.link.dial()) {}
 
   /// Says hello as soon as it is connected.
   void greet() { greets_ = true; }

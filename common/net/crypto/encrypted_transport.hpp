@@ -1,4 +1,4 @@
-// A transport around another: it agrees on keys with each peer, and then seals every message.
+// Wraps another transport: it agrees on keys with each peer, and then encrypts every message.
 #pragma once
 
 #include <unordered_map>
@@ -8,7 +8,7 @@
 
 namespace tidepool::detail {
 
-class SealedTransport final : public Transport, private TransportListener {
+class EncryptedTransport final : public Transport, private TransportListener {
  public:
   enum class Side : std::uint8_t { listener, dialer };
   enum class Clock : std::uint8_t { given, steady };
@@ -18,13 +18,13 @@ class SealedTransport final : public Transport, private TransportListener {
     std::uint64_t failed_exchanges = 0;
   };
 
-  SealedTransport(std::unique_ptr<Transport> plain, Side side, Time connect_timeout, Clock clock);
+  EncryptedTransport(std::unique_ptr<Transport> plain, Side side, Time connect_timeout, Clock clock);
 
-  /// For a listener, before its first `poll`. Without it, it has a random identity for as long as it lasts.
+  /// For a listener, before its first `poll`. Otherwise the listener has a random identity.
   void set_identity(const KeyPair& identity) { own_ = identity; }
-  /// For a dialer, before its first `poll`: it opens to no other server.
+  /// For a dialer, before its first `poll`: it will connect only to the server that has this key.
   void expect_server(const PublicKey& server) { server_ = server; }
-  /// For a dialer: the server that it expects, or has opened to.
+  /// For a dialer: the key of the server that it expects, or has connected to.
   [[nodiscard]] const std::optional<PublicKey>& server() const { return server_; }
   [[nodiscard]] const Stats& stats() const { return stats_; }
 
@@ -37,7 +37,7 @@ class SealedTransport final : public Transport, private TransportListener {
   [[nodiscard]] std::string address(PeerId peer) const override;
   [[nodiscard]] Time silence(PeerId peer) const override { return plain_->silence(peer); }
   [[nodiscard]] Time state_age(PeerId peer) const override { return plain_->state_age(peer); }
-  [[nodiscard]] SealedTransport* sealed() override { return this; }
+  [[nodiscard]] EncryptedTransport* encrypted() override { return this; }
 
  private:
   struct Waiting {
@@ -53,7 +53,7 @@ class SealedTransport final : public Transport, private TransportListener {
   void on_answer(PeerId peer, ByteView answer);
   void open(PeerId peer, const SessionKeys& keys);
   void fail_exchange(PeerId peer, CloseReason reason);
-  void break_off(PeerId peer);
+  void abort_tampered(PeerId peer);
   [[nodiscard]] bool is_open(PeerId peer) const;
 
   std::unique_ptr<Transport> plain_;
@@ -64,8 +64,8 @@ class SealedTransport final : public Transport, private TransportListener {
   std::optional<PublicKey> server_;
   std::unordered_map<PeerId, std::optional<Cipher>> peers_;  ///< With no cipher until keys are agreed.
   Ring<Waiting> waiting_;
-  // Two, because a listener may send while it holds a message.
-  std::vector<std::uint8_t> sealed_, opened_;
+  // There are two buffers because a listener may send while it still holds a received message.
+  std::vector<std::uint8_t> encrypted_, decrypted_;
   TransportListener* listener_ = nullptr;
   Time now_{};
   Stats stats_;

@@ -1,14 +1,14 @@
-// A sealed transport by itself.
-#include "common/net/crypto/sealed_transport.hpp"
+// An encrypted transport by itself.
+#include "common/net/crypto/encrypted_transport.hpp"
 #include "common/net/udp/plain_udp.hpp"
-#include "tests/security/venue.hpp"
+#include "tests/security/secure_rig.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/child.hpp"
 
 namespace tidepool::testing {
 namespace {
 
-class SealedLink : public ::testing::Test {
+class EncryptedLink : public ::testing::Test {
  protected:
   void run(Time duration) {
     for (const Time end = now + duration; now < end; now += 10ms) {
@@ -29,11 +29,11 @@ class SealedLink : public ::testing::Test {
   MemoryLink link{1};
   std::unique_ptr<Transport> server = seal_listener(link.listen());
   std::unique_ptr<Transport> client = seal_dialer(link.dial().transport);
-  Ear at_server, at_client;
+  MessageLog at_server, at_client;
   Time now{};
 };
 
-TEST_F(SealedLink, AddsNineteenBytesToStateAndSixteenToControl) {
+TEST_F(EncryptedLink, AddsNineteenBytesToStateAndSixteenToControl) {
   run(100ms);
   const PeerId peer = at_client.peer;
   EXPECT_EQ(client->max_datagram(peer), 1153);
@@ -53,8 +53,8 @@ TEST_F(SealedLink, AddsNineteenBytesToStateAndSixteenToControl) {
   EXPECT_EQ(server->max_datagram(peer), 0);
 }
 
-TEST_F(SealedLink, AllocatesNothingForAMessage) {
-  struct Echo : Ear {
+TEST_F(EncryptedLink, AllocatesNothingForAMessage) {
+  struct Echo : MessageLog {
     void on_message(PeerId id, Channel channel, WireBytes bytes) override {
       transport->send(id, channel, bytes);
       intact += static_cast<int>(std::ranges::count(bytes, 7) == 1000);
@@ -77,7 +77,7 @@ TEST_F(SealedLink, AllocatesNothingForAMessage) {
   EXPECT_EQ(back.intact, 400);
 }
 
-TEST_F(SealedLink, APeerThatNeverOffersIsClosedUnheardOf) {
+TEST_F(EncryptedLink, APeerThatNeverOffersIsClosedUnheardOf) {
   client = link.dial().transport;
   run(100ms);
   client->send(at_client.peer, Channel::state, Bytes(40));
@@ -86,10 +86,10 @@ TEST_F(SealedLink, APeerThatNeverOffersIsClosedUnheardOf) {
   run(200ms);
   EXPECT_THAT(at_client.closed, ElementsAre(CloseReason::closed));
   EXPECT_TRUE(at_server.peer == 0 && at_server.closed.empty() && at_server.state.empty());
-  EXPECT_EQ(server->sealed()->stats().failed_exchanges, 1);
+  EXPECT_EQ(server->encrypted()->stats().failed_exchanges, 1);
 }
 
-TEST_F(SealedLink, APeerThatSpeaksInTheClearIsClosedUnheardOf) {
+TEST_F(EncryptedLink, APeerThatSpeaksInTheClearIsClosedUnheardOf) {
   client = link.dial().transport;
   run(100ms);
   client->send(at_client.peer, Channel::control, Bytes(40, 1));
@@ -98,14 +98,14 @@ TEST_F(SealedLink, APeerThatSpeaksInTheClearIsClosedUnheardOf) {
   EXPECT_TRUE(at_server.peer == 0 && at_server.control.empty() && at_client.control.empty());
 }
 
-TEST_F(SealedLink, ADialThatGetsNoAnswerToItsOfferIsUnreachable) {
+TEST_F(EncryptedLink, ADialThatGetsNoAnswerToItsOfferIsUnreachable) {
   server = link.listen();
   run(5200ms);
   EXPECT_EQ(at_client.peer, 0);
   EXPECT_THAT(at_client.closed, ElementsAre(CloseReason::unreachable));
 }
 
-TEST_F(SealedLink, OverUdpTheLimitIsOnTheMessageAndNotOnItsSeal) {
+TEST_F(EncryptedLink, OverUdpTheLimitIsOnTheMessageAndNotOnItsEncryptedSize) {
   UdpListener listener = *listen_udp("127.0.0.1:0", {.max_message_bytes = 8192, .loopback_only = true});
   server = std::move(listener.transport);
   client = *dial_udp("127.0.0.1:" + std::to_string(listener.port));
@@ -119,7 +119,7 @@ TEST_F(SealedLink, OverUdpTheLimitIsOnTheMessageAndNotOnItsSeal) {
   EXPECT_THAT(at_server.closed, ElementsAre(CloseReason::overloaded));
 }
 
-TEST_F(SealedLink, OverUdpJunkStateIsDroppedAndBothSidesLearnOfJunkControl) {
+TEST_F(EncryptedLink, OverUdpJunkStateIsDroppedAndBothSidesLearnOfJunkControl) {
   UdpListener listener = *listen_udp("127.0.0.1:0");
   server = std::move(listener.transport);
   auto plain = *detail::dial_plain_udp("127.0.0.1:" + std::to_string(listener.port));
@@ -128,7 +128,7 @@ TEST_F(SealedLink, OverUdpJunkStateIsDroppedAndBothSidesLearnOfJunkControl) {
   ASSERT_TRUE(until([&] { return at_client.peer != 0; }));
   for (const std::size_t size : {0U, 18U, 19U, 1172U}) wire.send(at_client.peer, Channel::state, Bytes(size, 1));
   client->send(at_client.peer, Channel::state, Bytes{7});
-  ASSERT_TRUE(until([&] { return server->sealed()->stats().rejected_packets == 4 && !at_server.state.empty(); }));
+  ASSERT_TRUE(until([&] { return server->encrypted()->stats().rejected_packets == 4 && !at_server.state.empty(); }));
   EXPECT_THAT(at_server.state, ElementsAre(Bytes{7}));
 
   wire.send(at_client.peer, Channel::control, Bytes(30, 1));
