@@ -128,6 +128,7 @@ void ClientSession::on_manifest(Manifest manifest) {
 }
 
 void ClientSession::on_match(const MatchStart& start) {
+  event_number_ += MatchStart::kSkippedEventNumbers;
   enter_match(start.number, std::move(next_level_));
   mirror_->begin_match(start.after);
 }

@@ -69,6 +69,10 @@ struct LevelMessage {
 };
 
 struct MatchStart {
+  /// With this message both sides skip so many numbers of the client's unreliable events. A delayed event of the old
+  /// match is then too far behind to be accepted.
+  static constexpr std::uint16_t kSkippedEventNumbers = 1024;
+
   std::uint32_t number = 0;
   Tick after = 0;
 };

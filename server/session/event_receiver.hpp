@@ -4,6 +4,7 @@
 #include <bitset>
 
 #include "common/base/token_bucket.hpp"
+#include "common/protocol/control.hpp"
 #include "server/world/world_state.hpp"
 
 namespace tidepool::detail {
@@ -23,6 +24,8 @@ class EventReceiver {
   Outcome take_unreliable(std::uint16_t number, ByteView record);
   /// Delivers the waiting events that their rates allow.
   void release();
+  /// Call it with each `MatchStart` that is sent. Unreliable events of earlier matches are dropped from then on.
+  void begin_match() { newest_ += MatchStart::kSkippedEventNumbers; }
   [[nodiscard]] bool waiting() const { return !waiting_.empty(); }
 
  private:

@@ -28,6 +28,7 @@ void MatchAnnouncer::send_match(Session& session, Tick after) {
   const LevelConfig* level = LevelSystem::of(world_).level();
   if (std::exchange(session.level, level) != level) table_.send_retained(session, level_messages_.at(level));
   table_.send_retained(session, table_.codec().encode(MatchStart{world_.match_number(), after}));
+  session.events->begin_match();
   session.loading = true;
   update_pause(session);
 }

@@ -160,6 +160,30 @@ TEST_F(Matches, InputsOfTheOldMatchDoNotReachTheNewOne) {
   EXPECT_EQ(heard, 1);
 }
 
+TEST_F(Matches, ADelayedUnreliableEventOfTheOldMatchDoesNotReachTheNewOne) {
+  Seat& seat = join();
+  int heard = 0;
+  const auto waves = world().on_event(wave, [&](Player /*player*/, const Thing& /*thing*/) { ++heard; });
+  // The new match's first event is sent before the client has any of that match's state.
+  const auto began = seat->on_match([&](const Match& /*match*/) { EXPECT_TRUE(seat->send(wave, {})); });
+  for (int round = 1; round <= 70; ++round) {  // Event numbers wrap after 64 matches.
+    Bytes delayed;
+    rig().link.set_tap([&](PeerId /*client*/, Direction /*direction*/, Channel /*channel*/, auto bytes) {
+      delayed.assign(bytes.begin(), bytes.end());
+      return false;
+    });
+    ASSERT_TRUE(seat->send(wave, {}));
+    rig().link.set_tap({});
+    ASSERT_FALSE(delayed.empty());
+    levels().reset_match();
+    step(kSecond);
+    ASSERT_EQ(heard, round);
+    rig().link.inject(seat.peer, Direction::to_server, Channel::state, delayed);
+    step(2);
+    ASSERT_EQ(heard, round);
+  }
+}
+
 TEST_F(Matches, ALoadThatIsOvertakenDoesNotCountAndAResetDoesNotRestartIt) {
   give_pawns();
   Seat& seat = dial_loader(kSlowLink);
