@@ -26,17 +26,15 @@ Subscription Client::on_joined(std::function<void()> callback) {
 }
 
 Subscription Client::on_match(std::function<void(const Match&)> callback) {
-  return listen(EventKind::match, 0,
-                [call = std::move(callback), session = connection_.get()](const Event& /*event*/) {
-                  call(session->match());
-                });
+  return listen(EventKind::match, 0, [call = std::move(callback), session = connection_.get()](const Event& /*event*/) {
+    call(session->match());
+  });
 }
 
 Subscription Client::on_disconnect(std::function<void(const Disconnect&)> callback) {
-  return listen(EventKind::disconnected, 0,
-                [call = std::move(callback), session = connection_.get()](const Event& /*event*/) {
-                  call(*session->reason());
-                });
+  return listen(
+      EventKind::disconnected, 0,
+      [call = std::move(callback), session = connection_.get()](const Event& /*event*/) { call(*session->reason()); });
 }
 
 Subscription Client::on_activate(PoolId pool, std::function<void(ActorView)> callback) {

@@ -52,20 +52,22 @@ const detail::MirrorEntity* find_active(const Mirror* mirror, ActorId id, detail
 }
 
 Result<std::unique_ptr<detail::ClientSession>> play(const Schema& schema, Result<detail::RecordingReader> recording,
-                                                 ClientOptions options) {
+                                                    ClientOptions options) {
   options.token.clear();
   options.server_key.clear();
   options.record = nullptr;
   options.predict = false;
   if (auto sound = check_options(options); !sound) return sound.error();
   if (!recording) return recording.error();
-  return std::make_unique<detail::ClientSession>(schema, std::move(options), std::in_place_type<detail::ReplaySource>, std::move(*recording));
+  return std::make_unique<detail::ClientSession>(schema, std::move(options), std::in_place_type<detail::ReplaySource>,
+                                                 std::move(*recording));
 }
 
 }  // namespace
 
 Result<Client> Client::connect(const Schema& schema, const ClientOptions& options) {
-  // The name is resolved only once: a lookup can block for long just when the link is down, and might name another server.
+  // The name is resolved only once: a lookup can block for long just when the link is down, and might name another
+  // server.
   const auto resolved = resolve_udp(options.address);
   if (!resolved) return resolved.error();
   const auto dial = [address = *resolved, timeout = options.timeout, connect_timeout = options.connect_timeout] {
@@ -88,7 +90,8 @@ Result<Client> Client::connect(const Schema& schema, std::unique_ptr<Transport> 
     return Error{ErrorCode::invalid_argument,
                  "a token or a server_key needs an encrypted transport: wrap this one with seal_dialer"};
   }
-  return Client(std::make_unique<detail::ClientSession>(schema, options, std::in_place_type<detail::LiveSource>, std::move(transport)));
+  return Client(std::make_unique<detail::ClientSession>(schema, options, std::in_place_type<detail::LiveSource>,
+                                                        std::move(transport)));
 }
 
 Result<Client> Client::open_replay(const Schema& schema, const std::string& path, const ClientOptions& options) {

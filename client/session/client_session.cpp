@@ -106,8 +106,8 @@ void ClientSession::on_welcome(Welcome welcome) {
   mirror_ = std::make_unique<Mirror>(std::move(*catalog), limits, welcome.first_sequence);
   first_sequence_ = welcome.first_sequence;
   player_ = welcome.player;
-  prediction_driver_ =
-      std::make_unique<PredictionDriver>(*mirror_, schema_, options_, player_, [this](const InputRecord& input) { source_->send_input(input); });
+  prediction_driver_ = std::make_unique<PredictionDriver>(
+      *mirror_, schema_, options_, player_, [this](const InputRecord& input) { source_->send_input(input); });
   if (!welcome.match_follows) finish_joining();
 }
 
@@ -227,8 +227,7 @@ void ClientSession::set_link_lost(bool lost) {
   if (ended_ || state_ == ConnectionState::connecting || lost == (state_ == ConnectionState::resuming)) return;
   state_ = lost ? ConnectionState::resuming : ConnectionState::joined;
   if (!lost) ++stats_.resumes;
-  events_.push_back(
-      {.kind = lost ? EventKind::link_lost : EventKind::resumed, .tick = mirror_->entities().tick()});
+  events_.push_back({.kind = lost ? EventKind::link_lost : EventKind::resumed, .tick = mirror_->entities().tick()});
 }
 
 void ClientSession::present(Time now) {

@@ -16,7 +16,9 @@ class ClientSession {
   /// Makes its source as `Source(*this, origin)`.
   template <class Source, class Origin>
   ClientSession(Schema schema, ClientOptions options, std::in_place_type_t<Source> /*type*/, Origin origin)
-      : schema_(std::move(schema)), options_(std::move(options)), source_(std::make_unique<Source>(*this, std::move(origin))) {}
+      : schema_(std::move(schema)),
+        options_(std::move(options)),
+        source_(std::make_unique<Source>(*this, std::move(origin))) {}
   ClientSession(const ClientSession&) = delete;
   ClientSession& operator=(const ClientSession&) = delete;
   ~ClientSession();

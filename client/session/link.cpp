@@ -13,7 +13,8 @@ constexpr std::size_t kMostRetiredConnections = 8;
 
 Link::Link(std::unique_ptr<Transport> transport, const ClientOptions& options, Listener& listener)
     : options_(options), listener_(listener), connection_(std::make_unique<Connection>(*this, std::move(transport))) {
-  if (const auto pinned = read_public_key(options.server_key)) connection_->transport.encrypted()->expect_server(*pinned);
+  if (const auto pinned = read_public_key(options.server_key))
+    connection_->transport.encrypted()->expect_server(*pinned);
   if (options.token.empty()) return;
   TokenParts token = *read_token(options.token);
   connection_->transport.encrypted()->expect_server(token.server);
@@ -137,7 +138,8 @@ void Link::redial() {
   // With no network, even dialling can fail. It is tried again.
   if (auto transport = options_.redial(); transport && *transport) {
     if (!pin(**transport)) {
-      listener_.on_failure({DisconnectReason::not_resumed, "the session is encrypted, and what redial gave is not"}, true);
+      listener_.on_failure({DisconnectReason::not_resumed, "the session is encrypted, and what redial gave is not"},
+                           true);
       return;
     }
     attempt_ = std::make_unique<Connection>(*this, std::move(*transport));

@@ -58,7 +58,8 @@ void LiveSource::on_open() {
 bool LiveSource::take_loose_records() {
   return std::ranges::all_of(session_.mirror()->loose_records(), [this](const Record& record) {
     if (record.kind == RecordKind::pong && !record.bytes.empty()) round_trip_.pong(record.bytes[0], now_);
-    return record.kind != RecordKind::report || session_.prediction_driver()->take_report(record.bytes, session_.mirror()->packet_tick());
+    return record.kind != RecordKind::report ||
+           session_.prediction_driver()->take_report(record.bytes, session_.mirror()->packet_tick());
   });
 }
 
@@ -102,9 +103,9 @@ void LiveSource::poll(Time now) {
   link_.poll(now);
   if (session_.state() == ConnectionState::connecting && now - *first_poll_ > session_.options().timeout) {
     session_.end({DisconnectReason::timed_out,
-         "no answer to the hello arrived in time: the server is stuck, or the path "
-         "loses even datagrams of 576 bytes"},
-        true);
+                  "no answer to the hello arrived in time: the server is stuck, or the path "
+                  "loses even datagrams of 576 bytes"},
+                 true);
   }
   session_.set_link_lost(link_.lost());
   if (session_.state() != ConnectionState::disconnected) session_.present(now);

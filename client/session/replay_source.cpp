@@ -35,7 +35,8 @@ void ReplaySource::take_recorded_poll(bool seeking) {
   ReplayReader& reader = playback_.reader();
   const Time time = reader.peek()->time;
   now_ = std::max(now_, time);
-  for (const ReplayRecord* record = reader.peek(); record != nullptr && record->time == time && !session_.ended(); record = reader.peek()) {
+  for (const ReplayRecord* record = reader.peek(); record != nullptr && record->time == time && !session_.ended();
+       record = reader.peek()) {
     take_record(*record, seeking);
     reader.pop();
   }
@@ -64,7 +65,8 @@ void ReplaySource::begin_seek() {
   if (auto welcome = manifest ? std::nullopt : reader.last<Welcome>(ChunkKind::welcome, goal))
     manifest = std::move(welcome->manifest);
   const Manifest& present = session_.mirror()->catalog().manifest();
-  if (manifest && manifest->number != present.number) session_.on_manifest(with_later_pools(std::move(*manifest), present));
+  if (manifest && manifest->number != present.number)
+    session_.on_manifest(with_later_pools(std::move(*manifest), present));
 
   const MatchStart start = reader.last<MatchStart>(ChunkKind::match, goal).value_or(MatchStart{1});
   if (start.number == session_.match().number) return;
@@ -77,7 +79,8 @@ void ReplaySource::begin_seek() {
 void ReplaySource::finish_seek() {
   ReplayReader& reader = playback_.reader();
   const Time goal = playback_.position();
-  const Time lead = kSeekLead + std::min(session_.options().max_delay, goal) + std::min(session_.options().history, goal);
+  const Time lead =
+      kSeekLead + std::min(session_.options().max_delay, goal) + std::min(session_.options().history, goal);
   std::vector<Event> discarded;
   const auto present_silently = [&] {
     session_.mirror()->advance(now_, false);
@@ -90,8 +93,10 @@ void ReplaySource::finish_seek() {
   now_ = {};
   if (const std::optional<ReplayRecord> keyframe = reader.seek_keyframe(goal - lead)) {
     now_ = keyframe->time;
-    if (!session_.mirror()->restore(keyframe->bytes)) session_.end({DisconnectReason::bad_recording, "a keyframe is malformed"}, false);
-    if (const auto start = reader.last<MatchStart>(ChunkKind::match, now_)) session_.mirror()->begin_match(start->after);
+    if (!session_.mirror()->restore(keyframe->bytes))
+      session_.end({DisconnectReason::bad_recording, "a keyframe is malformed"}, false);
+    if (const auto start = reader.last<MatchStart>(ChunkKind::match, now_))
+      session_.mirror()->begin_match(start->after);
     present_silently();
   }
   while (has_recorded_poll(goal)) {

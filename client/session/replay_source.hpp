@@ -9,7 +9,8 @@ namespace tidepool::detail {
 /// Gives the session each recorded message when playback reaches its time, and carries out seeks.
 class ReplaySource final : public SessionSource {
  public:
-  ReplaySource(ClientSession& session, RecordingReader recording) : session_(session), playback_(std::move(recording)) {}
+  ReplaySource(ClientSession& session, RecordingReader recording)
+      : session_(session), playback_(std::move(recording)) {}
 
   void poll(Time now) override;
   /// A recording holds no pings, so this is how long its client took to be welcomed.

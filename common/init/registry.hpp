@@ -51,10 +51,10 @@ struct InitRecord {
   std::pmr::vector<Feature> features{};
   /// Shared, so that a listener may deactivate the actor that it listens to.
   std::shared_ptr<Listeners<InitNotice>> listeners{};
-  bool due = false;    ///< It is queued for the end of the tick or poll.
-  bool moved = false;  ///< It is queued for the end of the present call.
+  bool due = false;          ///< It is queued for the end of the tick or poll.
+  bool moved = false;        ///< It is queued for the end of the present call.
   PlayerId indexed_under{};  ///< The owner under which `InitRegistry::reindex` has indexed it.
-  std::uint32_t place = 0;  ///< Its position in that owner's index.
+  std::uint32_t place = 0;   ///< Its position in that owner's index.
 
   /// Each gives null if there is none.
   [[nodiscard]] Feature* find(std::string_view name);

@@ -27,8 +27,8 @@ struct Flags {
   FlagValue listen{"--listen", "127.0.0.1:7777"};
   std::optional<FlagValue> key_file{};
   std::optional<FlagValue> name{};  ///< What its single-use tokens must name.
-  bool open = false;              ///< With no key, it may still listen beyond loopback.
-  bool allow_anonymous = false;   ///< With a key, it still admits a client that has no token.
+  bool open = false;                ///< With no key, it may still listen beyond loopback.
+  bool allow_anonymous = false;     ///< With a key, it still admits a client that has no token.
   /// Unset tries the default address, and goes on without if that is taken. "off" is none.
   std::optional<FlagValue> admin{};
   std::optional<FlagValue> admin_token_file{};

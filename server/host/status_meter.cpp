@@ -16,11 +16,11 @@ double ratio(std::uint64_t part, double whole) { return whole > 0 ? static_cast<
 StatusCounters read_counters(Server& server, const TickSchedule& schedule, Time now) {
   const World& world = server.world();
   StatusCounters reading{.at = now,
-                  .tick = world.tick() - 1,
-                  .late = schedule.late(),
-                  .dropped = schedule.dropped(),
-                  .server = server.stats(),
-                  .world = world.stats()};
+                         .tick = world.tick() - 1,
+                         .late = schedule.late(),
+                         .dropped = schedule.dropped(),
+                         .server = server.stats(),
+                         .world = world.stats()};
   for (const PoolDesc& pool : world.manifest().pools) {
     const PoolStats stats = *world.pool_stats(PoolId(pool.name));
     reading.actors += stats.active;

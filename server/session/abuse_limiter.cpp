@@ -22,9 +22,10 @@ void AbuseLimiter::make_room() {
   }
   if (most.count == 0) return;
   ++table_.stats().crowded_out;
-  closer_.kick(table_.all().at(most.oldest.second),
-       {DisconnectReason::server_full, "the server is full: max_players is " + number(world_.settings().max_players) +
-                                           ", and this connection has not said hello in time for a place"});
+  closer_.kick(
+      table_.all().at(most.oldest.second),
+      {DisconnectReason::server_full, "the server is full: max_players is " + number(world_.settings().max_players) +
+                                          ", and this connection has not said hello in time for a place"});
 }
 
 bool AbuseLimiter::allow_message(Session& session, Channel channel) {
@@ -35,8 +36,8 @@ bool AbuseLimiter::allow_message(Session& session, Channel channel) {
   }
   if (session.limits.messages.take(table_.seconds())) return true;
   closer_.kick(session,
-       {DisconnectReason::overloaded,
-        "the client sent over " + number(session.limits.messages.rate()) + " reliable messages a second"});
+               {DisconnectReason::overloaded,
+                "the client sent over " + number(session.limits.messages.rate()) + " reliable messages a second"});
   return false;
 }
 
@@ -49,9 +50,8 @@ bool AbuseLimiter::on_mismatch(Session& session, ByteView bytes) {
     ++table_.stats().checksum_mismatches;
     // It is logged only once, because a client can report a mismatch whenever it likes.
     if (!std::exchange(session.reported_mismatch, true)) {
-      table_.log(session, "disagrees with the checksum of its array " +
-                          number(report->handle) + " at tick " + std::to_string(report->key) +
-                          ", and gets it whole again");
+      table_.log(session, "disagrees with the checksum of its array " + number(report->handle) + " at tick " +
+                              std::to_string(report->key) + ", and gets it whole again");
     }
   }
   return true;

@@ -35,7 +35,7 @@ Result<Entity*> Admission::assign_player(const AuthenticatedClient& client, Byte
   Entity* player = find_returning(client);
   if (player != nullptr) {
     closer_.kick(*table_.find(player->owner),
-         {DisconnectReason::replaced, "the same player has joined from another client"});
+                 {DisconnectReason::replaced, "the same player has joined from another client"});
     player->player->payload = std::move(payload);
     for (InputQueue& queue : player->player->inputs) queue.clear();
   } else if (auto added = world_.add_player(client.name, std::move(payload), true)) {

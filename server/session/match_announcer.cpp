@@ -11,7 +11,7 @@ void MatchAnnouncer::encode_levels() {
 void MatchAnnouncer::welcome(Session& session, Entity& player, Bytes resume_secret) {
   const bool match_follows = !level_messages_.empty() || world_.match_number() > 1;
   table_.send(session, encode(Welcome{kProtocolVersion, session.player, world_.settings().first_sequence,
-                               world_.catalog().manifest(), match_follows, std::move(resume_secret)}));
+                                      world_.catalog().manifest(), match_follows, std::move(resume_secret)}));
   if (match_follows) {
     send_match(session, 0);
   } else {

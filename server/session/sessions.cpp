@@ -65,11 +65,12 @@ void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
   } else if (session.replicator != nullptr && !on_packet(session, bytes)) {
     closer_.kick(session, {DisconnectReason::bad_message, "a packet of acks, input or an event is malformed"});
   } else if (session.replicator != nullptr && session.replicator->hoards_farewells()) {
-    closer_.kick(session, {DisconnectReason::overloaded, "the client does not acknowledge the arrays that leave its view"});
+    closer_.kick(session,
+                 {DisconnectReason::overloaded, "the client does not acknowledge the arrays that leave its view"});
   } else if (session.replicator != nullptr && session.replicator->flight().path().blocked(world_.tick())) {
     closer_.kick(session,
-         {DisconnectReason::timed_out,
-          "the network path from the server loses all large packets, even those of a few hundred bytes"});
+                 {DisconnectReason::timed_out,
+                  "the network path from the server loses all large packets, even those of a few hundred bytes"});
   }
 }
 

@@ -53,10 +53,12 @@ std::optional<Disconnect> TokenValidator::flaw_of(const PrivateToken& private_to
   return {};
 }
 
-std::variant<AuthenticatedClient, Disconnect> TokenValidator::check(ByteView private_token, const std::string& name) const {
+std::variant<AuthenticatedClient, Disconnect> TokenValidator::check(ByteView private_token,
+                                                                    const std::string& name) const {
   if (private_token.empty() && (!claims_key_ || options_.allow_anonymous)) return AuthenticatedClient{.name = name};
   if (!claims_key_) return Disconnect{DisconnectReason::token_invalid, "the server has no key to check a token with"};
-  if (private_token.empty()) return Disconnect{DisconnectReason::token_required, "the server admits only holders of a token"};
+  if (private_token.empty())
+    return Disconnect{DisconnectReason::token_required, "the server admits only holders of a token"};
   std::optional<PrivateToken> opened = decrypt_private_token(private_token, *claims_key_);
   if (!opened) {
     return Disconnect{DisconnectReason::token_invalid,

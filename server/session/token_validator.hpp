@@ -21,7 +21,8 @@ class TokenValidator {
   explicit TokenValidator(const ServerOptions& options);
 
   /// Returns who the client is, or why it is refused. `name` is the name that the client gave in its hello.
-  [[nodiscard]] std::variant<AuthenticatedClient, Disconnect> check(ByteView private_token, const std::string& name) const;
+  [[nodiscard]] std::variant<AuthenticatedClient, Disconnect> check(ByteView private_token,
+                                                                    const std::string& name) const;
   /// Whether the client's single-use token has an issue time that is still in the future here. If it were admitted
   /// before then, the token would look unused after a quick restart.
   [[nodiscard]] bool is_early(const AuthenticatedClient& client) const;

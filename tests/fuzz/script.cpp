@@ -58,7 +58,7 @@ std::vector<ScriptEntry> read_script(Data input) {
     const auto kind = static_cast<ScriptEntry::Kind>(part[0] & 3);
     const Data rest = part.subspan(1);
     entries.push_back({kind, (part[0] & 4) != 0, part[0] >> 3,
-                    kind == ScriptEntry::Kind::unpacked ? pack(rest) : Bytes(rest.begin(), rest.end())});
+                       kind == ScriptEntry::Kind::unpacked ? pack(rest) : Bytes(rest.begin(), rest.end())});
   }
   return entries;
 }

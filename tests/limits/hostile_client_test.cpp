@@ -22,7 +22,9 @@ class HostileClients : public ::testing::Test {
     hostiles.emplace_back(rig).join();
     return hostiles.back();
   }
-  static const Disconnect* goodbye_of(const HostileClient& hostile) { return hostile.goodbye ? &*hostile.goodbye : nullptr; }
+  static const Disconnect* goodbye_of(const HostileClient& hostile) {
+    return hostile.goodbye ? &*hostile.goodbye : nullptr;
+  }
 
   /// Sixteen sound inputs.
   Bytes input_batch() {

@@ -67,12 +67,12 @@ TEST(StatusMeter, EachLineCoversItsOwnInterval) {
   meter.count_tick(1ms);
   meter.count_tick(4ms);
   StatusCounters reading{.at = kStart + 2s,
-                  .tick = 60,
-                  .actors = 9,
-                  .refusals = 3,
-                  .late = 1,
-                  .server = {.clients = 2, .bytes_sent = 5000, .state_packets = 200, .lost_packets = 3},
-                  .world = {.rejected_writes = 7}};
+                         .tick = 60,
+                         .actors = 9,
+                         .refusals = 3,
+                         .late = 1,
+                         .server = {.clients = 2, .bytes_sent = 5000, .state_packets = 200, .lost_packets = 3},
+                         .world = {.rejected_writes = 7}};
   EXPECT_EQ(meter.end_interval(reading),
             "tick 60: clients 2, actors 9, tick time 2.50 ms (worst 4.00), sent 2.5 kB/s, loss 1.5%, late ticks 1, "
             "rejected writes 7, pool refusals 3");

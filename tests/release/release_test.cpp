@@ -47,7 +47,8 @@ TEST_P(Release, ASeekInItsRecordingFindsWhatPlayingThroughDoes) {
 TEST_P(Release, ItsTokenOpensWithItsKey) {
   const auto token = detail::read_token(*load_token(folder / "sample.token"));
   EXPECT_EQ(token->server, detail::identity_of(key).public_key);
-  const TokenClaims claims = detail::decrypt_private_token(token->private_token, detail::claims_key_of(key)).value().claims;
+  const TokenClaims claims =
+      detail::decrypt_private_token(token->private_token, detail::claims_key_of(key)).value().claims;
   EXPECT_EQ(std::tie(claims.player, claims.name, claims.data, claims.lifetime),
             std::tuple("account-1", "first", Bytes{1, 2}, std::chrono::minutes(5)));
 }

@@ -26,8 +26,8 @@ TEST_F(Admission, TheRulesGetWhatTheTokenSaysAndNotWhatTheClientCallsItself) {
   };
   // Both at their largest still fit one hello.
   TestClient& ann = join({.name = "admin",
-                     .payload = Bytes(4096, 9),
-                     .token = token({.player = "id-7", .name = "Ann", .data = Bytes(1024, 3)})});
+                          .payload = Bytes(4096, 9),
+                          .token = token({.player = "id-7", .name = "Ann", .data = Bytes(1024, 3)})});
   ASSERT_EQ(ann.ending(), std::nullopt);
   EXPECT_EQ(std::tie(name, seen.player, seen.data), std::tuple("Ann", "id-7", Bytes(1024, 3)));
   EXPECT_EQ(player_of(ann).name(), "Ann");
@@ -145,9 +145,10 @@ TEST_F(Admission, ATokenFromABackendWhoseClockIsAheadWaitsSoThatNoRestartRevives
 }
 
 TEST_F(Admission, StrangersCannotFloodTheLogAndEachLineHasTheirAddress) {
-  TestClient& silent = dial({.token = token({.player = "ann"})}, [](Direction way, Channel /*channel*/, const Bytes& bytes) {
-    return way == Direction::to_server && bytes.size() > 36 ? std::vector<Bytes>() : std::vector<Bytes>{bytes};
-  });
+  TestClient& silent =
+      dial({.token = token({.player = "ann"})}, [](Direction way, Channel /*channel*/, const Bytes& bytes) {
+        return way == Direction::to_server && bytes.size() > 36 ? std::vector<Bytes>() : std::vector<Bytes>{bytes};
+      });
   step(5);
   silent.client.reset();
   silent.crashed = true;

@@ -59,7 +59,8 @@ TEST_F(Exchange, FollowsTheWrittenProtocol) {
       "74a8f058197edb094da03fd2a3e96e5d7c6155564b07deaa00956c");
   Cipher cipher(std::get<Agreement>(detail::take_answer(answer, ephemeral)).keys);
   EXPECT_EQ(encrypted_by(cipher, Channel::control, {1, 2, 3}), from_hex("1d0c0cf510a98cc8363db62401407704a101c9"));
-  EXPECT_EQ(decrypted_by(cipher, Channel::state, from_hex("701101dc42cd62c11f1cd1674cf96ea72a3af0f676")), (Bytes{4, 5}));
+  EXPECT_EQ(decrypted_by(cipher, Channel::state, from_hex("701101dc42cd62c11f1cd1674cf96ea72a3af0f676")),
+            (Bytes{4, 5}));
 }
 
 TEST_F(Exchange, FailsIfAnyBitOfEitherMessageIsChanged) {
@@ -102,7 +103,8 @@ TEST_F(Exchange, AChangedCutRepeatedOrReflectedMessageDoesNotOpenAndSpoilsNothin
 TEST_F(Exchange, NoTwoMessagesShareANonceAcrossChannelsDirectionsOrTheProof) {
   std::set<Bytes> tags{Bytes(outcome.answer.end() - 16, outcome.answer.end())};
   for (int i = 0; i < 400; ++i) {
-    const Bytes encrypted = encrypted_by(i % 2 == 0 ? server : client, i % 4 < 2 ? Channel::control : Channel::state, {});
+    const Bytes encrypted =
+        encrypted_by(i % 2 == 0 ? server : client, i % 4 < 2 ? Channel::control : Channel::state, {});
     ASSERT_TRUE(tags.emplace(encrypted.end() - 16, encrypted.end()).second) << i;
   }
 }

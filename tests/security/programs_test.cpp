@@ -172,7 +172,8 @@ TEST_F(Programs, KeygenWritesAPrivateFileAndReplacesNone) {
 TEST_F(Programs, TheTokenCommandPutsItsFlagsInTheTokenAndNamesWhatIsWrong) {
   const auto claims = [&](const Words& arguments) {
     const detail::Secret claims_key = detail::claims_key_of(*ServerKey::load(key_file));
-    const TokenClaims got = detail::decrypt_private_token(detail::read_token(make_token(arguments))->private_token, claims_key)->claims;
+    const TokenClaims got =
+        detail::decrypt_private_token(detail::read_token(make_token(arguments))->private_token, claims_key)->claims;
     return std::tuple(got.player, got.name, got.data, got.invite, got.lifetime.count());
   };
   EXPECT_EQ(claims({"--player", "7", "--name", "Ann", "--data", "red"}),

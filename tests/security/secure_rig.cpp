@@ -13,7 +13,8 @@ namespace {
 /// Sits below a client's encryption, where it can change the encrypted messages.
 class TamperingTransport final : public Transport, private TransportListener {
  public:
-  TamperingTransport(std::unique_ptr<Transport> wire, const Tampering& tampering) : wire_(std::move(wire)), tampering_(tampering) {}
+  TamperingTransport(std::unique_ptr<Transport> wire, const Tampering& tampering)
+      : wire_(std::move(wire)), tampering_(tampering) {}
 
   void poll(Time now, TransportListener& listener) override {
     listener_ = &listener;

@@ -44,7 +44,7 @@ struct TestClient {
   [[nodiscard]] std::optional<DisconnectReason> ending() const;
   [[nodiscard]] std::string message() const { return client->disconnect_reason()->message; }
 
-  Tampering tampering{};          ///< For all of its connections.
+  Tampering tampering{};        ///< For all of its connections.
   std::vector<PeerId> peers{};  ///< One for each of them.
   std::optional<Client> client{};
   bool crashed = false;

@@ -34,7 +34,8 @@ TEST(Tokens, CarryTheLargestClaimsAndShowNoneOfThem) {
   const WallTime before = wall_now();
   const std::string token = *issue_token(key, claims);
   const detail::PrivateToken private_token = private_token_in(token, key).value();
-  EXPECT_EQ(std::tie(private_token.claims.player, private_token.claims.name, private_token.claims.data, private_token.claims.lifetime),
+  EXPECT_EQ(std::tie(private_token.claims.player, private_token.claims.name, private_token.claims.data,
+                     private_token.claims.lifetime),
             std::tie(claims.player, claims.name, claims.data, claims.lifetime));
   EXPECT_TRUE(private_token.claims.issued >= before && private_token.claims.issued <= wall_now());
   for (const char* run : {"pppppp", "nnnnnn", "dddddd"})

@@ -23,7 +23,8 @@ class BadWire : public SecureRig {
     const Player player = player_of(test_client);
     std::iota(all.begin(), all.end(), 0);
     for (const int number : all) {
-      ASSERT_TRUE(player.send(told, {number}) && test_client->send(asked, {number}) && test_client->send(push, {number}));
+      ASSERT_TRUE(player.send(told, {number}) && test_client->send(asked, {number}) &&
+                  test_client->send(push, {number}));
       player.pawn()->set(health, number);
       step();
     }
@@ -128,7 +129,8 @@ TEST_F(BadWire, AWatcherReadsNothingAndGainsNothingByRepeatingAWholeJoin) {
   const std::string invite = token({.player = "annabelle", .invite = true});
   TestClient& ann = join({.payload = bytes_in("open sesame"), .token = invite}, watch);
   const Bytes private_token = detail::read_token(invite)->private_token;
-  for (std::size_t at = 0; at + 6 <= private_token.size(); ++at) EXPECT_FALSE(holds(everything, WireBytes(private_token).subspan(at, 6)));
+  for (std::size_t at = 0; at + 6 <= private_token.size(); ++at)
+    EXPECT_FALSE(holds(everything, WireBytes(private_token).subspan(at, 6)));
   for (const char* word : {"sesame", "nabell", "health"}) EXPECT_FALSE(holds(everything, bytes_in(word))) << word;
 
   const auto [watcher, peer] = link.dial();
@@ -140,7 +142,8 @@ TEST_F(BadWire, AWatcherReadsNothingAndGainsNothingByRepeatingAWholeJoin) {
   for (const Bytes& message : said) watcher->send(peer, Channel::control, message);
   step(5);
   watcher->poll(now, received);
-  EXPECT_THAT(received.control, ElementsAre(::testing::SizeIs(83), Bytes())) << "an answer, and the notice of tampering";
+  EXPECT_THAT(received.control, ElementsAre(::testing::SizeIs(83), Bytes()))
+      << "an answer, and the notice of tampering";
   EXPECT_THAT(received.closed, ElementsAre(CloseReason::closed));
   EXPECT_EQ(ann->state(), ConnectionState::joined);
 }

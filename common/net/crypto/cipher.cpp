@@ -26,9 +26,10 @@ void encrypt_message(const TrafficKey& key, NonceUse use, std::uint64_t counter,
                                             nonce_for(key, use, counter).data(), key.key.bytes.data());
 }
 
-bool decrypt_message(const TrafficKey& key, NonceUse use, std::uint64_t counter, ByteView encrypted, std::uint8_t* out) {
-  return crypto_aead_chacha20poly1305_ietf_decrypt(out, nullptr, nullptr, encrypted.data(), encrypted.size(), nullptr, 0,
-                                                   nonce_for(key, use, counter).data(), key.key.bytes.data()) == 0;
+bool decrypt_message(const TrafficKey& key, NonceUse use, std::uint64_t counter, ByteView encrypted,
+                     std::uint8_t* out) {
+  return crypto_aead_chacha20poly1305_ietf_decrypt(out, nullptr, nullptr, encrypted.data(), encrypted.size(), nullptr,
+                                                   0, nonce_for(key, use, counter).data(), key.key.bytes.data()) == 0;
 }
 
 }  // namespace

@@ -151,12 +151,14 @@ void EncryptedTransport::abort_tampered(PeerId peer) {
 
 std::unique_ptr<Transport> seal_listener(std::unique_ptr<Transport> plain, Time connect_timeout) {
   using Encrypted = detail::EncryptedTransport;
-  return std::make_unique<Encrypted>(std::move(plain), Encrypted::Side::listener, connect_timeout, Encrypted::Clock::given);
+  return std::make_unique<Encrypted>(std::move(plain), Encrypted::Side::listener, connect_timeout,
+                                     Encrypted::Clock::given);
 }
 
 std::unique_ptr<Transport> seal_dialer(std::unique_ptr<Transport> plain, Time connect_timeout) {
   using Encrypted = detail::EncryptedTransport;
-  return std::make_unique<Encrypted>(std::move(plain), Encrypted::Side::dialer, connect_timeout, Encrypted::Clock::given);
+  return std::make_unique<Encrypted>(std::move(plain), Encrypted::Side::dialer, connect_timeout,
+                                     Encrypted::Clock::given);
 }
 
 }  // namespace tidepool

@@ -65,8 +65,9 @@ std::vector<std::uint8_t> encrypt_private_token(const TokenClaims& claims, const
   std::vector<std::uint8_t> private_token(kPrivateTokenOverhead + plain.size());
   private_token[0] = kPrivateTokenVersion;
   randombytes_buf(&private_token[1], sizeof(PrivateToken::Id));
-  crypto_aead_xchacha20poly1305_ietf_encrypt(&private_token[kPrivateTokenHeadBytes], nullptr, plain.begin(), plain.size(), &kPrivateTokenVersion,
-                                             1, nullptr, &private_token[1], claims_key.bytes.data());
+  crypto_aead_xchacha20poly1305_ietf_encrypt(&private_token[kPrivateTokenHeadBytes], nullptr, plain.begin(),
+                                             plain.size(), &kPrivateTokenVersion, 1, nullptr, &private_token[1],
+                                             claims_key.bytes.data());
   return private_token;
 }
 
@@ -110,14 +111,15 @@ std::optional<TokenClaims> read_claims(ByteView bytes) {
 
 std::optional<PrivateToken> decrypt_private_token(ByteView bytes, const Secret& claims_key) {
   start_sodium();
-  if (bytes.size() < kPrivateTokenOverhead || bytes.size() > kPrivateTokenOverhead + kMaxClaimsBytes || bytes[0] != kPrivateTokenVersion)
+  if (bytes.size() < kPrivateTokenOverhead || bytes.size() > kPrivateTokenOverhead + kMaxClaimsBytes ||
+      bytes[0] != kPrivateTokenVersion)
     return {};
   PrivateToken private_token;
   std::copy_n(&bytes[1], private_token.id.size(), private_token.id.begin());
   std::array<std::uint8_t, kMaxClaimsBytes> plain;
   if (crypto_aead_xchacha20poly1305_ietf_decrypt(plain.data(), nullptr, nullptr, &bytes[kPrivateTokenHeadBytes],
-                                                 bytes.size() - kPrivateTokenHeadBytes, &kPrivateTokenVersion, 1, private_token.id.data(),
-                                                 claims_key.bytes.data()) != 0)
+                                                 bytes.size() - kPrivateTokenHeadBytes, &kPrivateTokenVersion, 1,
+                                                 private_token.id.data(), claims_key.bytes.data()) != 0)
     return {};
   auto claims = read_claims({plain.data(), bytes.size() - kPrivateTokenOverhead});
   if (!claims) return {};

@@ -9,7 +9,7 @@ namespace tidepool::detail {
 
 /// A token as its client sees it.
 struct TokenParts {
-  PublicKey server{};                ///< The private token is sent only to a server that proves it has this key.
+  PublicKey server{};  ///< The private token is sent only to a server that proves it has this key.
   std::vector<std::uint8_t> private_token{};  ///< The claims, encrypted for the server.
 };
 

@@ -23,7 +23,8 @@ void FaultyTransport::set_faults(const LinkFaults& faults) {
   }
 }
 
-void FaultyTransport::delay(DelayLine& line, LinkPacket::Kind kind, PeerId peer, std::span<const std::uint8_t> bytes) const {
+void FaultyTransport::delay(DelayLine& line, LinkPacket::Kind kind, PeerId peer,
+                            std::span<const std::uint8_t> bytes) const {
   LinkPacket packet{kind, peer, {bytes.begin(), bytes.end()}};
   FaultSimulator::Arrivals arrivals;
   if (kind == LinkPacket::Kind::state) {

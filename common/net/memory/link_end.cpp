@@ -158,7 +158,8 @@ void LinkEnd::dial(LinkConnection& connection) {
     side.heard = now_;
     next_timeout_ = deadline(now_, options_.connect_timeout);
   }
-  if (side.phase != Phase::dialing || connection.connect_sent || side.simulator.down() || network_->server == nullptr) return;
+  if (side.phase != Phase::dialing || connection.connect_sent || side.simulator.down() || network_->server == nullptr)
+    return;
   connection.connect_sent = true;
   network_->server->expect({Kind::connect, connection.peer, {}, side.simulator.send_reliable(now_, 0)});
 }

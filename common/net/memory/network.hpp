@@ -43,7 +43,7 @@ struct LinkConnection {
   LinkSide& receiver(Direction direction) { return direction == Direction::to_client ? client : server; }
 
   PeerId peer;
-  bool severed = false;   ///< Its server was replaced.
+  bool severed = false;       ///< Its server was replaced.
   bool connect_sent = false;  ///< A connect is on the way.
   LinkSide server;
   LinkSide client;

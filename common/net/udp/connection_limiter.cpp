@@ -25,7 +25,7 @@ Time pending_since(const PeerSlot& slot, Time now) {
 }  // namespace
 
 ConnectDecision decide_connect(std::span<PeerSlot> slots, const ENetAddress& from, enet_uint32 connect_id,
-                       std::size_t per_address, Time now) {
+                               std::size_t per_address, Time now) {
   std::array<std::uint16_t, 1U << kAddressBucketBits> held{};
   std::size_t own = 0;
   bool has_free = false;

@@ -16,6 +16,6 @@ struct ConnectDecision {
 /// Decides one request to connect. Pending connections are those that are half open, have sent no control message, or
 /// are closing. One IP address may have `per_address` of them.
 ConnectDecision decide_connect(std::span<PeerSlot> slots, const ENetAddress& from, enet_uint32 connect_id,
-                       std::size_t per_address, Time now);
+                               std::size_t per_address, Time now);
 
 }  // namespace tidepool::detail

@@ -81,9 +81,9 @@ Result<TransportOptions> with_room_for_tags(TransportOptions options) {
 }
 
 std::unique_ptr<Transport> encrypt_udp(std::unique_ptr<Transport> plain, detail::EncryptedTransport::Side side,
-                                    const TransportOptions& options) {
+                                       const TransportOptions& options) {
   return std::make_unique<detail::EncryptedTransport>(std::move(plain), side, options.connect_timeout,
-                                                   detail::EncryptedTransport::Clock::steady);
+                                                      detail::EncryptedTransport::Clock::steady);
 }
 
 }  // namespace
@@ -133,7 +133,8 @@ Result<UdpListener> listen_udp(std::string_view address, const TransportOptions&
   if (!roomy) return roomy.error();
   auto listener = detail::listen_plain_udp(address, *roomy);
   if (!listener) return listener;
-  listener->transport = encrypt_udp(std::move(listener->transport), detail::EncryptedTransport::Side::listener, options);
+  listener->transport =
+      encrypt_udp(std::move(listener->transport), detail::EncryptedTransport::Side::listener, options);
   return listener;
 }
 

@@ -184,8 +184,10 @@ int ENET_CALLBACK UdpTransport::intercept(ENetHost* host, ENetEvent* /*event*/) 
         self.poll_began_ - arrival_time(host->socket).value_or(self.poll_began_);
   }
   if (filtered.leaving != nullptr) self.save_final_messages(*static_cast<PeerSlot*>(filtered.leaving->data));
-  return filtered.size == 0 || (filtered.connect_id && !self.accept_connect(host->receivedAddress, *filtered.connect_id)) ? 1
-                                                                                                                  : 0;
+  return filtered.size == 0 ||
+                 (filtered.connect_id && !self.accept_connect(host->receivedAddress, *filtered.connect_id))
+             ? 1
+             : 0;
 }
 
 void UdpTransport::save_final_messages(const PeerSlot& slot) {

@@ -74,7 +74,7 @@ class UdpTransport final : public Transport {
   Time next_watch_ = Time::min();
   std::chrono::system_clock::time_point poll_began_;  ///< By the clock that datagrams are stamped with.
   std::vector<PeerId> overloaded_;                    ///< Not yet reported.
-  std::vector<Arrival> final_messages_;                   ///< Saved from peers that disconnected during the present ENet call.
+  std::vector<Arrival> final_messages_;  ///< Saved from peers that disconnected during the present ENet call.
 };
 
 }  // namespace tidepool::detail

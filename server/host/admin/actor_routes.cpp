@@ -149,7 +149,8 @@ HttpResponse get_actors(AdminContext& context, const HttpRequest& request) {
   const std::uint64_t offset = count_in(request, "offset", 0, kMostSkipped);
   if (offset > 0 && only == nullptr) throw BadCall{"offset needs a pool"};
   ActorList list;
-  if (!context.tasks.run([&](RunningServer& running) { list = list_actors(running.server.world(), only, offset, limit); }))
+  if (!context.tasks.run(
+          [&](RunningServer& running) { list = list_actors(running.server.world(), only, offset, limit); }))
     return not_ticking(context);
   if (only != nullptr && list.pools.empty()) return http_error(404, "there is no pool " + quote(*only));
   Json actors = Json::array();

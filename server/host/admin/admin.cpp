@@ -34,7 +34,8 @@ struct AdminRoute {
 };
 
 constexpr std::array kAdminRoutes{
-    AdminRoute{"/", Access::page, [](AdminContext& /*context*/, const HttpRequest& /*request*/) { return dashboard_page(); }},
+    AdminRoute{"/", Access::page,
+               [](AdminContext& /*context*/, const HttpRequest& /*request*/) { return dashboard_page(); }},
     AdminRoute{"/healthz", Access::health, get_health},
     AdminRoute{"/readyz", Access::health, get_readiness},
     AdminRoute{"/metrics", Access::read, get_metrics},

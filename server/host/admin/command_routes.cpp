@@ -128,7 +128,8 @@ HttpResponse spawn(World& world, const SpawnRequest& order, const RunId& run) {
 HttpResponse post_spawn(AdminContext& context, const HttpRequest& request) {
   const SpawnRequest order = read_spawn_request(context, request);
   HttpResponse response = not_ticking(context);
-  (void)context.tasks.run([&](RunningServer& running) { response = spawn(running.server.world(), order, context.run); });
+  (void)context.tasks.run(
+      [&](RunningServer& running) { response = spawn(running.server.world(), order, context.run); });
   if (response.status == 200 || response.status == 409) {
     log_call(context, request,
              (response.status == 200 ? "spawned " : "found no room for all ") + std::to_string(order.count) + " of " +
@@ -160,7 +161,8 @@ HttpResponse post_reload(AdminContext& context, const HttpRequest& request) {
   const std::scoped_lock lock(context.reloading);
   Result<GameConfig> game = context.reloader.load();
   std::optional<Result<Reloaded>> outcome;
-  if (!context.tasks.run([&](RunningServer& running) { outcome = context.reloader.apply(running.server, std::move(game)); }))
+  if (!context.tasks.run(
+          [&](RunningServer& running) { outcome = context.reloader.apply(running.server, std::move(game)); }))
     return not_ticking(context);
   if (!*outcome) return http_error(422, outcome->error().message);
   const Reloaded& changes = **outcome;

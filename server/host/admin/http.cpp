@@ -13,7 +13,8 @@ HttpResponse http_error(int status, const std::string& message) {
 HttpResponse not_ticking(AdminContext& context) {
   const std::scoped_lock lock(context.mutex);
   if (context.stop_reason.empty()) return http_error(503, "the server is not ticking");
-  return http_json({{"error", "the server is not ticking: " + context.stop_reason}, {"stopped", context.stop_reason}}, 503);
+  return http_json({{"error", "the server is not ticking: " + context.stop_reason}, {"stopped", context.stop_reason}},
+                   503);
 }
 
 }  // namespace tidepool::detail

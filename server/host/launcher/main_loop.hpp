@@ -18,8 +18,8 @@ class MainLoop {
 
   /// Runs `load`, which may take long and cannot be interrupted. So SIGINT or SIGTERM meanwhile ends the process.
   void start_up(Admin& admin, const std::function<void()>& load);
-  /// Ticks until a signal comes, or the duration, a drain or the pod's match ends. It returns once the clients have been
-  /// told why.
+  /// Ticks until a signal comes, or the duration, a drain or the pod's match ends. It returns once the clients have
+  /// been told why.
   void run(Server& server, Admin& admin, Agones& agones);
   /// Under Agones, call it after `run` to wait until the pod is deleted.
   void await_end(Server& server, Agones& agones);

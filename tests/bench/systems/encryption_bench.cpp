@@ -39,7 +39,9 @@ void bench_encryption() {
   }
   const auto private_token = detail::read_token(*issue_token(key, {.player = "ann"}))->private_token;
   const detail::Secret claims_key = detail::claims_key_of(key);
-  const auto let_in = [&] { return detail::answer_offer(offer, identity).keys && detail::decrypt_private_token(private_token, claims_key); };
+  const auto let_in = [&] {
+    return detail::answer_offer(offer, identity).keys && detail::decrypt_private_token(private_token, claims_key);
+  };
   report("the server's half of a key exchange, and opening a token", time_each(20, let_in), "us");
 }
 

@@ -1,6 +1,6 @@
 // What a server sends after a sound Welcome: state packets with their blocks, events, levels and matches.
-#include "tests/fuzz/scripted_server.hpp"
 #include "tests/fuzz/game.hpp"
+#include "tests/fuzz/scripted_server.hpp"
 
 namespace tidepool::fuzz {
 namespace {

@@ -1,7 +1,7 @@
 // A Welcome and later manifests, each followed by a little state that the client must read as they describe it.
 #include "common/protocol/control.hpp"
-#include "tests/fuzz/scripted_server.hpp"
 #include "tests/fuzz/game.hpp"
+#include "tests/fuzz/scripted_server.hpp"
 
 namespace tidepool::fuzz {
 namespace {

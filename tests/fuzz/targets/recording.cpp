@@ -1,7 +1,7 @@
 // A recording, played with seeks. Unless the first byte is odd, each chunk's check is made right first.
 #include "common/recording/chunk.hpp"
-#include "tests/fuzz/scripted_server.hpp"
 #include "tests/fuzz/game.hpp"
+#include "tests/fuzz/scripted_server.hpp"
 #include "tidepool/levels.hpp"
 
 namespace tidepool::fuzz {

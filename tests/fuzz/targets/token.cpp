@@ -47,7 +47,8 @@ bool run_credential(Data input) {
   // The identity stands in for a client's ephemeral pair too, since it is the same in every process.
   const detail::KeyPair& pair = credentials().identity;
   if (kind <= Credential::token) return run_secret_text(text_of(bytes), kind == Credential::key);
-  if (kind == Credential::private_token) return detail::decrypt_private_token(bytes, credentials().claims_key).has_value();
+  if (kind == Credential::private_token)
+    return detail::decrypt_private_token(bytes, credentials().claims_key).has_value();
   if (kind == Credential::claims) return run_claims(bytes);
   if (kind == Credential::offer) return detail::answer_offer(bytes, pair).keys.has_value();
   if (kind == Credential::answer) return detail::take_answer(bytes, pair).index() == 0;
