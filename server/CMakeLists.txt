@@ -10,10 +10,11 @@ tidepool_library(tidepool_server
   replication/congestion.cpp
   replication/event_router.cpp
   replication/client_replicator.cpp
-  replication/client_replicator_fast_path.cpp
-  replication/client_replicator_frame.cpp
-  replication/client_replicator_events.cpp
-  replication/client_replicator_priority.cpp
+  replication/lossless_fast_path.cpp
+  replication/frame_assembler.cpp
+  replication/subscription_table.cpp
+  replication/event_channel.cpp
+  replication/send_scheduler.cpp
   replication/sent_packet_window.cpp
   replication/frame_writer.cpp
   replication/grid.cpp

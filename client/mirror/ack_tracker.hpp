@@ -1,4 +1,4 @@
-// Which state packets have come: what to acknowledge, and through which tick the mirror is complete.
+// Tracks which state packets have arrived, to build acks and to measure loss.
 #pragma once
 
 #include <vector>
@@ -7,6 +7,7 @@
 
 namespace tidepool::detail {
 
+/// It also works out the complete tick: the newest through which the client is known to have every change.
 class AckTracker {
  public:
   explicit AckTracker(Sequence first, Tick complete = 0)
@@ -14,13 +15,13 @@ class AckTracker {
 
   /// False for a packet that has come before, or is too old to tell.
   [[nodiscard]] bool is_new(Sequence sequence) const;
-  /// Its records have all been applied, or are held.
+  /// Call it once all of the packet's records have been applied, or are held for later.
   void add(const PacketHeader& header);
 
   [[nodiscard]] Sequence newest() const { return newest_; }
   [[nodiscard]] Tick complete_tick() const { return complete_; }
   [[nodiscard]] Ack ack() const;
-  /// The share of the last few hundred packets that did not come.
+  /// The fraction of the last few hundred packets that did not come.
   [[nodiscard]] double loss() const { return loss_; }
 
  private:

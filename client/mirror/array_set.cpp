@@ -11,14 +11,14 @@ constexpr std::size_t kMaxHeldBytes = 8 << 20;
 constexpr std::size_t kHeldOverhead = 128;
 
 ArrayMirror::Outcome apply(ArrayMirror& array, RecordKind kind, ByteView block, Tick key) {
-  return kind == RecordKind::step ? array.apply_step(block, key) : array.apply_patch(block, key);
+  return kind == RecordKind::delta ? array.apply_delta(block, key) : array.apply_snapshot(block, key);
 }
 
 }  // namespace
 
 std::size_t ArraySet::size() const {
   return static_cast<std::size_t>(
-      std::ranges::count_if(stays_, [](const auto& stay) { return stay && stay->array.key() != kNoKey; }));
+      std::ranges::count_if(arrays_, [](const auto& state) { return state && state->array.key() != kNoKey; }));
 }
 
 bool ArraySet::reserve(ByteView bytes) {
@@ -29,29 +29,29 @@ bool ArraySet::reserve(ByteView bytes) {
 
 void ArraySet::release(ByteView bytes) { held_bytes_ -= bytes.size() + kHeldOverhead; }
 
-bool ArraySet::apply_held(Stay& stay) {
-  for (auto held = stay.held.begin(); held != stay.held.end();) {
-    const auto outcome = apply(stay.array, held->second.kind, held->second.bytes, held->first);
+bool ArraySet::apply_held(ArrayState& state) {
+  for (auto held = state.held.begin(); held != state.held.end();) {
+    const auto outcome = apply(state.array, held->second.kind, held->second.bytes, held->first);
     if (outcome == ArrayMirror::Outcome::malformed) return false;
     if (outcome == ArrayMirror::Outcome::early) {
       ++held;
       continue;
     }
     release(held->second.bytes);
-    held = stay.held.erase(held);
-    // A patch may have leapt over blocks that are still early.
-    if (outcome == ArrayMirror::Outcome::applied) held = stay.held.begin();
+    held = state.held.erase(held);
+    // A snapshot may have leapt over blocks that are still early.
+    if (outcome == ArrayMirror::Outcome::applied) held = state.held.begin();
   }
   return true;
 }
 
-ArraySet::Outcome ArraySet::take_block(Stay& stay, const Record& record, Tick key) {
-  switch (apply(stay.array, record.kind, record.bytes, key)) {
+ArraySet::Outcome ArraySet::take_block(ArrayState& state, const Record& record, Tick key) {
+  switch (apply(state.array, record.kind, record.bytes, key)) {
     case ArrayMirror::Outcome::applied:
-      return apply_held(stay) ? Outcome::taken : Outcome::malformed;
+      return apply_held(state) ? Outcome::taken : Outcome::malformed;
     case ArrayMirror::Outcome::early:
       if (!reserve(record.bytes)) return Outcome::no_room;
-      stay.held.emplace(key, Held{record.kind, Bytes(record.bytes.begin(), record.bytes.end())});
+      state.held.emplace(key, Held{record.kind, Bytes(record.bytes.begin(), record.bytes.end())});
       return Outcome::taken;
     case ArrayMirror::Outcome::old:
       return Outcome::taken;
@@ -86,44 +86,45 @@ ArraySet::Outcome ArraySet::take_fragment(const Record& record, const PacketHead
 ArraySet::Outcome ArraySet::take(const Record& record, const PacketHeader& header) {
   if (record.kind == RecordKind::fragment) return take_fragment(record, header);
   if (record.age >= header.tick) return Outcome::malformed;
-  if (record.handle >= stays_.size()) stays_.resize(record.handle + 1);
-  if (!stays_[record.handle]) stays_[record.handle] = std::make_unique<Stay>(Stay{{catalog_, observer_}, restored_});
-  Stay& stay = *stays_[record.handle];
-  const ArrayMirror& array = stay.array;
-  const auto [slots, checks, doubted] = std::tuple(array.slot_count(), array.checks(), array.doubted_since());
-  const Outcome outcome = take_news(stay, record, header);
+  if (record.handle >= arrays_.size()) arrays_.resize(record.handle + 1);
+  if (!arrays_[record.handle])
+    arrays_[record.handle] = std::make_unique<ArrayState>(ArrayState{{catalog_, observer_}, restored_});
+  ArrayState& state = *arrays_[record.handle];
+  const ArrayMirror& array = state.array;
+  const auto [slots, checks, desynced] = std::tuple(array.slot_count(), array.checks(), array.desynced_since());
+  const Outcome outcome = take_record(state, record, header);
   slot_count_ += array.slot_count() - slots;
   checks_ += array.checks() - checks;
-  if (array.doubted_since() != doubted) desyncs_.set(record.handle, array.doubted_since());
+  if (array.desynced_since() != desynced) desyncs_.set(record.handle, array.desynced_since());
   return outcome;
 }
 
-ArraySet::Outcome ArraySet::take_news(Stay& stay, const Record& record, const PacketHeader& header) {
-  if (header.tick <= stay.closed) return Outcome::taken;
+ArraySet::Outcome ArraySet::take_record(ArrayState& state, const Record& record, const PacketHeader& header) {
+  if (header.tick <= state.closed) return Outcome::taken;
   const Tick tick = header.tick - record.age;
-  if (record.kind != RecordKind::farewell) return take_block(stay, record, tick);
+  if (record.kind != RecordKind::unsubscribe) return take_block(state, record, tick);
 
-  // The same farewell comes again if its ack was lost.
-  const bool repeated = tick <= std::exchange(stay.closed, header.tick);
-  if (!repeated && stay.array.apply_farewell(record.bytes, tick) == ArrayMirror::Outcome::malformed)
+  // The same unsubscribe comes again if its ack was lost.
+  const bool repeated = tick <= std::exchange(state.closed, header.tick);
+  if (!repeated && state.array.apply_unsubscribe(record.bytes, tick) == ArrayMirror::Outcome::malformed)
     return Outcome::malformed;
-  for (const auto& [key, held] : stay.held) release(held.bytes);
-  stay.held.clear();
+  for (const auto& [key, held] : state.held) release(held.bytes);
+  state.held.clear();
   return Outcome::taken;
 }
 
 void ArraySet::write(KeyframeWriter& keyframe, Tick tick) const {
   BitWriter block;
-  for (std::uint32_t handle = 0; handle < stays_.size(); ++handle) {
-    if (!stays_[handle] || stays_[handle]->array.key() == kNoKey) continue;
+  for (std::uint32_t handle = 0; handle < arrays_.size(); ++handle) {
+    if (!arrays_[handle] || arrays_[handle]->array.key() == kNoKey) continue;
     block.clear();
-    stays_[handle]->array.write_whole(block, tick);
+    arrays_[handle]->array.write_whole(block, tick);
     keyframe.add(handle, block.bytes());
   }
 }
 
 void ArraySet::clear() {
-  stays_.clear();
+  arrays_.clear();
   partials_.clear();
   held_bytes_ = slot_count_ = 0;
   desyncs_ = {};
@@ -135,8 +136,8 @@ bool ArraySet::restore(KeyframeReader& keyframe) {
     if (take(*array, {.tick = keyframe.tick()}) != Outcome::taken) return false;
   }
   restored_ = keyframe.tick();
-  for (const auto& stay : stays_) {
-    if (stay) stay->closed = restored_;
+  for (const auto& state : arrays_) {
+    if (state) state->closed = restored_;
   }
   return keyframe.ok();
 }

@@ -1,4 +1,4 @@
-// The arrays in a client's view, by handle, with the blocks that came before they could be applied.
+// The keyed arrays that a client is subscribed to, by handle.
 #pragma once
 
 #include <map>
@@ -10,11 +10,12 @@
 
 namespace tidepool::detail {
 
+/// Gives each record to its `ArrayMirror`. It reassembles fragments, and holds a block until its base has arrived.
 class ArraySet {
  public:
   enum class Outcome : std::uint8_t {
     taken,
-    no_room,  ///< It would have had to be held, and too much is. Its packet must not be acknowledged.
+    no_room,  ///< It came early, and too much is held already. Its packet must not be acknowledged.
     malformed,
   };
 
@@ -24,9 +25,9 @@ class ArraySet {
   /// Drops the fragments that can no longer be completed, or need not be.
   void trim(Sequence newest, Tick complete);
 
-  /// Whether its arrays say all that it has: nothing is held, and nothing is doubted.
+  /// Whether no block is held and no array is out of sync, so that a keyframe would be right.
   [[nodiscard]] bool at_rest() const { return held_bytes_ == 0 && desyncs_.open() == 0; }
-  /// It must be at rest, and complete through `tick`.
+  /// Writes a keyframe. It must be `at_rest`, and complete through `tick`.
   void write(KeyframeWriter& keyframe, Tick tick) const;
   /// Drops everything, and tells the observer nothing.
   void clear();
@@ -44,9 +45,9 @@ class ArraySet {
     RecordKind kind;
     Bytes bytes;
   };
-  struct Stay {
+  struct ArrayState {
     ArrayMirror array;
-    /// The tick of the last packet that said this handle left. Anything as old is about an earlier stay.
+    /// The tick of the last packet that unsubscribed this handle. Anything as old is about an earlier subscription.
     Tick closed = 0;
     std::multimap<Tick, Held> held{};  ///< By key.
   };
@@ -55,16 +56,16 @@ class ArraySet {
     std::map<std::uint32_t, Bytes> pieces{};
   };
 
-  Outcome take_news(Stay& stay, const Record& record, const PacketHeader& header);
-  Outcome take_block(Stay& stay, const Record& record, Tick key);
+  Outcome take_record(ArrayState& state, const Record& record, const PacketHeader& header);
+  Outcome take_block(ArrayState& state, const Record& record, Tick key);
   Outcome take_fragment(const Record& record, const PacketHeader& header);
-  bool apply_held(Stay& stay);
+  bool apply_held(ArrayState& state);
   bool reserve(ByteView bytes);
   void release(ByteView bytes);
 
   const Catalog& catalog_;
   ArrayObserver& observer_;
-  std::vector<std::unique_ptr<Stay>> stays_;
+  std::vector<std::unique_ptr<ArrayState>> arrays_;
   std::map<Sequence, Partial> partials_;  ///< By the sequence of the first fragment.
   std::size_t held_bytes_ = 0;
   std::size_t slot_count_ = 0;

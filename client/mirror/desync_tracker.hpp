@@ -1,4 +1,4 @@
-// The arrays whose checksums have disagreed, until they have come whole again, and when to report each.
+// Tracks the arrays whose checksums disagree until the server has sent them whole, and paces the reports of them.
 #pragma once
 
 #include <map>
@@ -11,7 +11,7 @@ namespace tidepool::detail {
 
 class DesyncTracker {
  public:
-  /// A report can be lost, and its answer can be overtaken by a step, so it is repeated until the array has come.
+  /// A report can be lost, and its answer can be overtaken by a delta, so it is repeated until the array has come.
   static constexpr double kRepeatSeconds = 1;
 
   /// `since` is the key at which the array disagreed, or `kNoKey` now that it has come whole or left the view.

@@ -1,4 +1,4 @@
-// How the table of lives keeps news back until the render time reaches it.
+// The part of `EntityTable` that holds updates back until the render time reaches them.
 #include <utility>
 
 #include "client/mirror/entity_table.hpp"
@@ -6,16 +6,16 @@
 namespace tidepool::detail {
 namespace {
 
-/// More changes than this ahead of the render time, and the oldest is told early.
+/// With more changes than this ahead of the render time, the oldest is delivered early.
 constexpr std::size_t kMostFormerRows = 256;
 
 }  // namespace
 
 void EntityTable::advance(double render_time, Tick horizon) {
   render_time_ = render_time;
-  // After a stall of the server the render time jumps back. What has been told stays told.
-  if (limits_.on_render_time) horizon_ = std::max(horizon, told_);
-  told_ = told_tick();
+  // After a stall of the server the render time goes back, but what has been delivered stays delivered.
+  if (limits_.on_render_time) horizon_ = std::max(horizon, delivered_);
+  delivered_ = delivered_tick();
   for (const ActorId id : delayed_) {
     MirrorEntity* entity = find(id);
     if (entity == nullptr) continue;
@@ -49,7 +49,7 @@ const Word* EntityTable::words_to_show(MirrorEntity& entity, const Layout& layou
   return former.front().words.data();
 }
 
-const Word* EntityTable::told_row(const MirrorEntity& entity) const {
+const Word* EntityTable::delivered_row(const MirrorEntity& entity) const {
   const Ring<FormerWords>& former = entity.former[static_cast<std::size_t>(Part::shared)];
   for (std::size_t i = 0; i < former.size(); ++i) {
     if (former[i].until > horizon_) return former[i].words.data();

@@ -12,14 +12,14 @@ std::uint64_t slot_of(ActorId id) { return id.bits() >> ActorId::kGenerationBits
 
 }  // namespace
 
-MirrorEntity* EntityTable::first_life(ActorId id) const {
+MirrorEntity* EntityTable::oldest_in_slot(ActorId id) const {
   const auto found = slots_.find(slot_of(id));
   return found != slots_.end() ? found->second : nullptr;
 }
 
 MirrorEntity* EntityTable::find(ActorId id) const {
-  MirrorEntity* entity = first_life(id);
-  while (entity != nullptr && entity->id != id) entity = entity->next_life;
+  MirrorEntity* entity = oldest_in_slot(id);
+  while (entity != nullptr && entity->id != id) entity = entity->next_in_slot;
   return entity;
 }
 
@@ -30,10 +30,11 @@ MirrorEntity& EntityTable::record_of(ActorId id) {
   spare_.pop_back();
 
   MirrorEntity** link = &slots_[slot_of(id)];
-  while (*link != nullptr && is_later_generation(id.generation(), (*link)->id.generation())) link = &(*link)->next_life;
+  while (*link != nullptr && is_later_generation(id.generation(), (*link)->id.generation()))
+    link = &(*link)->next_in_slot;
   const Archetype& archetype = catalog_.pool(id.pool_number());
   static_cast<EntityState&>(entity) = {
-      .id = id, .archetype = &archetype, .asset = archetype.asset, .table = this, .next_life = *link};
+      .id = id, .archetype = &archetype, .asset = archetype.asset, .table = this, .next_in_slot = *link};
   *link = &entity;
   entity.motion.clear();
   entity.trail.places.clear();
@@ -54,8 +55,8 @@ void EntityTable::forget(MirrorEntity& entity) {
   if (entity.expiry != 0) expiries_.erase({entity.expiry, entity.id});
   const auto slot = slots_.find(slot_of(entity.id));
   MirrorEntity** link = &slot->second;
-  while (*link != &entity) link = &(*link)->next_life;
-  *link = entity.next_life;
+  while (*link != &entity) link = &(*link)->next_in_slot;
+  *link = entity.next_in_slot;
   if (slot->second == nullptr) slots_.erase(slot);
   entity.id = {};
   entity.local = {};
@@ -70,7 +71,7 @@ void EntityTable::clear() {
   lists_.clear();
   touched_.clear();
   delayed_.clear();
-  tick_ = complete_ = whole_ = moved_unseen_ = last_match_end_ = told_ = 0;
+  tick_ = complete_ = whole_ = moved_unseen_ = last_match_end_ = delivered_ = 0;
   horizon_ = first_horizon();
   render_time_ = 0;
 }
@@ -81,7 +82,7 @@ void EntityTable::touch(MirrorEntity& entity) {
 
 Tick EntityTable::confirmed_tick(const MirrorEntity& entity) const {
   Tick tick = entity.state_tick(Part::shared);
-  if (entity.ended) return tick;
+  if (entity.ended()) return tick;
   for (const ArrayMirror* source : entity.sources) tick = std::max({tick, source->key(), complete_});
   return std::max(tick, entity.confirmed);
 }
@@ -100,7 +101,7 @@ void EntityTable::take_words(MirrorEntity& entity, const Layout& layout, const s
   entity.words_changed = true;
 }
 
-/// Owner-only lists go with a change of owner, and a player's parts with a change of pawn.
+/// A new owner gets owner-only lists, and a new pawn gets its player's parts, so those lists are incomplete again.
 void EntityTable::note_ownership(MirrorEntity& entity, const Item& item, Tick tick) {
   const Role role = entity.archetype->role;
   const std::uint32_t word = role == Role::player ? kPawnWord : kOwnerWord;
@@ -108,13 +109,13 @@ void EntityTable::note_ownership(MirrorEntity& entity, const Item& item, Tick ti
   entity.lists_due = tick;
   MirrorEntity* holder = role == Role::player ? find(ActorId(item.words[word])) : &entity;
   if (holder == nullptr) return;
-  holder->lists_complete = false;
+  holder->invalidate_lists();
   holder->words_changed = true;
   touch(*holder);
 }
 
-void EntityTable::end_unheard(MirrorEntity& entity, Tick tick, Cause cause) {
-  if (std::exchange(entity.ended, true)) return;
+void EntityTable::end_locally(MirrorEntity& entity, Tick tick, Cause cause) {
+  if (std::exchange(entity.fate, Fate::ended) == Fate::ended) return;
   entity.ended_at = tick;
   entity.cause = cause;
   entity.absent_by = std::max(entity.absent_by, tick);
@@ -124,7 +125,7 @@ void EntityTable::end_unheard(MirrorEntity& entity, Tick tick, Cause cause) {
 void EntityTable::expire(Tick through) {
   for (; !expiries_.empty() && expiries_.begin()->first <= through; expiries_.erase(expiries_.begin())) {
     const auto [tick, id] = *expiries_.begin();
-    end_unheard(*find(id), tick, Cause::expired);
+    end_locally(*find(id), tick, Cause::expired);
   }
 }
 
@@ -138,7 +139,7 @@ void EntityTable::end_match(Tick tick) {
   if (tick <= last_match_end_) return;
   last_match_end_ = tick;
   for (MirrorEntity& entity : storage_) {
-    if (entity.id && of_old_match(entity)) end_unheard(entity, tick, Cause::cleared);
+    if (entity.id && of_old_match(entity)) end_locally(entity, tick, Cause::cleared);
   }
 }
 
@@ -151,33 +152,34 @@ void EntityTable::take_state(MirrorEntity& entity, const Item& item, Tick confir
     expiries_.emplace(entity.expiry, entity.id);
   }
   const bool known = std::exchange(newest, tick) != 0;
-  const bool jumped = layout.has_motion && entity.latest[kTeleportsWord] != item.words[kTeleportsWord];
+  const bool teleported = layout.has_motion && entity.latest[kTeleportsWord] != item.words[kTeleportsWord];
   entity.born = item.born;
   if ((pieces & kFields) != 0) {
     if (layout.part == Part::shared) note_ownership(entity, item, tick);
     if (layout.has_motion && !Frame::of(entity.latest.data()).same_socket(Frame::of(item.words.data())))
-      leave_frame(entity, confirmed, tick, jumped);
-    if (tick > horizon_ && (known || entity.active)) keep_former_words(entity, item, tick);
+      leave_frame(entity, confirmed, tick, teleported);
+    if (tick > horizon_ && (known || entity.active())) keep_former_words(entity, item, tick);
     take_words(entity, layout, item.words);
     touch(entity);
   }
   if (layout.has_motion)
-    entity.motion.record(item.motion, Frame::of(item.words.data()), confirmed, tick, tick - limits_.history, jumped);
+    entity.motion.record(item.motion, Frame::of(item.words.data()), confirmed, tick, tick - limits_.history,
+                         teleported);
 }
 
 void EntityTable::note_arrival(MirrorEntity& entity, Tick tick, bool spawned) {
-  // Late news of an old match must not show it again. What came before the match's end is still told.
-  if (entity.active || (entity.table->of_old_match(entity) && !entity.unreported)) return;
-  if (!entity.unreported) entity.listed_at = tick;
-  entity.spawned = (entity.unreported && entity.spawned) || (spawned && !entity.was_active);
-  entity.unreported = true;
+  // A late packet of an old match must not show the entity again. What arrived before its end is still reported.
+  if (entity.active() || (entity.table->of_old_match(entity) && !entity.arriving())) return;
+  if (!entity.arriving()) entity.listed_at = tick;
+  entity.spawned = (entity.arriving() && entity.spawned) || (spawned && !entity.was_active());
+  entity.presence = Presence::arriving;
 }
 
-Attachment& EntityTable::on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) {
+ObserverData& EntityTable::on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) {
   MirrorEntity& entity = record_of(item.id);
   take_state(entity, item, confirmed_tick(entity), tick, kAllPieces);
   if (item.layout->part == Part::secret) {
-    ++entity.secret_sources;
+    ++entity.owner_only_sources;
     entity.words_changed = true;
   } else {
     entity.sources.push_back(&array);
@@ -187,23 +189,23 @@ Attachment& EntityTable::on_listed(const ArrayMirror& array, const Item& item, T
   return entity;
 }
 
-void EntityTable::on_changed(Attachment& attachment, const Item& item, Tick confirmed, Tick tick, Pieces pieces) {
-  take_state(static_cast<MirrorEntity&>(attachment), item, std::max(confirmed, complete_), tick, pieces);
+void EntityTable::on_changed(ObserverData& observer_data, const Item& item, Tick confirmed, Tick tick, Pieces pieces) {
+  take_state(static_cast<MirrorEntity&>(observer_data), item, std::max(confirmed, complete_), tick, pieces);
 }
 
-void EntityTable::on_unlisted(Attachment& attachment, const ArrayMirror& array, const Item& item, Tick confirmed,
+void EntityTable::on_unlisted(ObserverData& observer_data, const ArrayMirror& array, const Item& item, Tick confirmed,
                               Tick tick, bool explained) {
-  auto& entity = static_cast<MirrorEntity&>(attachment);
+  auto& entity = static_cast<MirrorEntity&>(observer_data);
   touch(entity);
   if (item.layout->part == Part::secret) {
-    --entity.secret_sources;
-    entity.secrets_went = tick;
+    --entity.owner_only_sources;
+    entity.owner_only_left_at = tick;
     entity.words_changed = true;
     return;
   }
   entity.sources.erase(std::ranges::find(entity.sources, &array));
   entity.confirmed = std::max({entity.confirmed, confirmed, complete_});
-  if (tick >= entity.absent_by) entity.missed = !explained;
+  if (tick >= entity.absent_by && !entity.ended()) entity.fate = explained ? Fate::alive : Fate::missed;
   entity.absent_by = std::max(entity.absent_by, tick);
 }
 
@@ -212,10 +214,10 @@ void EntityTable::on_ended(const Item& item, Tick tick, Cause cause, bool spawne
   take_state(entity, item, confirmed_tick(entity), tick, kAllPieces);
   touch(entity);
   if (item.layout->part == Part::secret) {
-    entity.secret_ended = entity.words_changed = true;
+    entity.owner_only_ended = entity.words_changed = true;
     return;
   }
-  entity.ended = true;
+  entity.fate = Fate::ended;
   entity.ended_at = tick;
   entity.cause = cause;
   entity.absent_by = std::max(entity.absent_by, tick);
@@ -225,7 +227,7 @@ void EntityTable::on_ended(const Item& item, Tick tick, Cause cause, bool spawne
 void EntityTable::on_passed(ActorId id, Part part, Tick tick) {
   if (part == Part::secret) return;
   MirrorEntity& entity = record_of(id);
-  if (!entity.archetype->is_actor() && !entity.active && !entity.unreported)
+  if (!entity.archetype->is_actor() && !entity.active() && !entity.arriving())
     moved_unseen_ = std::max(moved_unseen_, tick);
   entity.absent_by = std::max(entity.absent_by, tick);
   touch(entity);

@@ -1,4 +1,4 @@
-// Merges what every array says into one record for each life. The newest tick wins, whichever array brings it.
+// The client's record of each entity, merged from all the arrays that list it.
 #pragma once
 
 #include <deque>
@@ -19,6 +19,8 @@ struct MirrorLimits {
   bool on_render_time = false;
 };
 
+/// Observes every `ArrayMirror`. The newest tick wins, whichever array brings it. It only stores state: the
+/// `EventEmitter` decides what the user is told.
 class EntityTable : public ArrayObserver {
  public:
   EntityTable(const Catalog& catalog, const MirrorLimits& limits) : catalog_(catalog), limits_(limits) {}
@@ -30,7 +32,7 @@ class EntityTable : public ArrayObserver {
   [[nodiscard]] ListTable& lists() { return lists_; }
   [[nodiscard]] const ListTable& lists() const { return lists_; }
 
-  /// Ends what the server has ended with a match at that tick, whether or not the news has come, or ever will.
+  /// Ends every entity that the server ended with the match at that tick, without waiting for packets that say so.
   void end_match(Tick tick);
   [[nodiscard]] Tick last_match_end() const { return last_match_end_; }
   /// Whether it began in a match that is over, and was ended with it or before.
@@ -44,42 +46,42 @@ class EntityTable : public ArrayObserver {
   }
   [[nodiscard]] Tick tick() const { return tick_; }
   [[nodiscard]] Tick complete_tick() const { return complete_; }
-  /// The same, but it waits while the world, a player or a list's item is on its way from one array to another.
+  /// Like `complete_tick`, but it waits while the world, a player or a list's item is moving between arrays.
   [[nodiscard]] Tick whole_tick() const { return whole_; }
   [[nodiscard]] double render_time() const { return render_time_; }
   /// The tick through which the user may be told what happened. It never goes back.
   [[nodiscard]] Tick horizon() const { return horizon_; }
-  /// The newest tick that has come and may be told.
-  [[nodiscard]] Tick told_tick() const { return std::min(tick(), horizon_); }
-  /// What ages are measured to.
+  /// The newest tick that has arrived and is within the horizon.
+  [[nodiscard]] Tick delivered_tick() const { return std::min(tick(), horizon_); }
+  /// The present time in ticks, for computing ages.
   [[nodiscard]] double moment() const { return limits_.on_render_time ? render_time_ : static_cast<double>(tick_); }
-  /// Touches what has been waiting.
+  /// Moves the render time and the horizon, and queues the delayed entities for review.
   void advance(double render_time, Tick horizon);
-  /// Has the life looked at again in the next poll.
+  /// Queues the entity for review in the next poll.
   void delay(MirrorEntity& entity);
   /// One part of its row as of the horizon.
   const Word* words_to_show(MirrorEntity& entity, const Layout& layout);
-  /// The same for the shared part, to read. Unlike `MirrorEntity::shown`, it has references that do not resolve.
-  [[nodiscard]] const Word* told_row(const MirrorEntity& entity) const;
-  /// By pool number.
+  /// The shared part as of the horizon. Unlike `MirrorEntity::shown`, it keeps references that do not resolve.
+  [[nodiscard]] const Word* delivered_row(const MirrorEntity& entity) const;
+  /// The bits received for each pool, by pool number.
   [[nodiscard]] const std::vector<std::uint64_t>& bits_read() const { return bits_read_; }
   [[nodiscard]] Tick confirmed_tick(const MirrorEntity& entity) const;
 
   /// Null if there is no record. A record need not have state, or be active.
   [[nodiscard]] MirrorEntity* find(ActorId id) const;
-  /// The oldest life on record of the slot that `id` names.
-  [[nodiscard]] MirrorEntity* first_life(ActorId id) const;
+  /// The oldest entity on record of the slot that `id` names.
+  [[nodiscard]] MirrorEntity* oldest_in_slot(ActorId id) const;
   void forget(MirrorEntity& entity);
   /// Gives each field its initial value, at once.
   void reset_words(MirrorEntity& entity);
-  /// Makes it as new. Its records stay where they are, for views that have outlived them.
+  /// Empties it. Records keep their addresses, so that a view that outlives one stays harmless.
   void clear();
 
-  /// The lives that arrays have said something of, each once, for the caller to take.
+  /// The entities that are to be reviewed in this poll, each once. The caller clears it.
   [[nodiscard]] std::vector<MirrorEntity*>& touched() { return touched_; }
   void touch(MirrorEntity& entity);
 
-  /// Each life that has a reference to `target`, once for each such field.
+  /// Visits each entity that has a reference to `target`, once for each such field.
   template <class Visit>
   void for_each_referrer(ActorId target, Visit visit) const {
     for (auto at = references_.lower_bound({target, {}}); at != references_.end() && at->first == target; ++at) {
@@ -87,9 +89,9 @@ class EntityTable : public ArrayObserver {
     }
   }
 
-  Attachment& on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) override;
-  void on_changed(Attachment& attachment, const Item& item, Tick confirmed, Tick tick, Pieces pieces) override;
-  void on_unlisted(Attachment& attachment, const ArrayMirror& array, const Item& item, Tick confirmed, Tick tick,
+  ObserverData& on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) override;
+  void on_changed(ObserverData& observer_data, const Item& item, Tick confirmed, Tick tick, Pieces pieces) override;
+  void on_unlisted(ObserverData& observer_data, const ArrayMirror& array, const Item& item, Tick confirmed, Tick tick,
                    bool explained) override;
   void on_ended(const Item& item, Tick tick, Cause cause, bool spawned) override;
   void on_passed(ActorId id, Part part, Tick tick) override;
@@ -102,7 +104,7 @@ class EntityTable : public ArrayObserver {
   void take_words(MirrorEntity& entity, const Layout& layout, const std::vector<Word>& words);
   static void keep_former_words(MirrorEntity& entity, const Item& item, Tick tick);
   void note_ownership(MirrorEntity& entity, const Item& item, Tick tick);
-  void end_unheard(MirrorEntity& entity, Tick tick, Cause cause);
+  void end_locally(MirrorEntity& entity, Tick tick, Cause cause);
   static void note_arrival(MirrorEntity& entity, Tick tick, bool spawned);
 
   const Catalog& catalog_;
@@ -110,10 +112,10 @@ class EntityTable : public ArrayObserver {
   Tick tick_ = 0;
   Tick complete_ = 0;
   Tick whole_ = 0;
-  Tick moved_unseen_ = 0;  ///< When such a life last left an array before the client had it.
+  Tick moved_unseen_ = 0;  ///< When a player, a list's item or the world last left an array before the client had it.
   Tick last_match_end_ = 0;
   Tick horizon_ = first_horizon();
-  Tick told_ = 0;  ///< `told_tick`, as of the last `advance`.
+  Tick delivered_ = 0;  ///< `delivered_tick`, as of the last `advance`.
   double render_time_ = 0;
   std::vector<ActorId> delayed_;
   std::vector<std::uint64_t> bits_read_;

@@ -1,4 +1,4 @@
-// Which lives come and go in this poll. report.cpp words it.
+// Decides which entities are activated and removed in this poll. report.cpp makes the events.
 #include "client/mirror/event_emitter.hpp"
 
 #include <utility>
@@ -7,12 +7,12 @@ namespace tidepool::detail {
 namespace {
 
 bool held_by_nothing(const MirrorEntity& entity) {
-  return !entity.active && !entity.unreported && entity.sources.empty() && entity.secret_sources == 0;
+  return !entity.active() && !entity.arriving() && entity.sources.empty() && entity.owner_only_sources == 0;
 }
 
 bool overtaken(const MirrorEntity& entity) {
-  const MirrorEntity* later = entity.next_life;
-  while (later != nullptr && !later->was_active) later = later->next_life;
+  const MirrorEntity* later = entity.next_in_slot;
+  while (later != nullptr && !later->was_active()) later = later->next_in_slot;
   return later != nullptr;
 }
 
@@ -37,7 +37,7 @@ std::span<const ActorView> EventEmitter::actors(const Archetype& pool) const {
 
 void EventEmitter::enlist(MirrorEntity& entity) {
   const std::uint32_t pool = entity.archetype->number;
-  entity.active = true;
+  entity.presence = Presence::active;
   if (pool == kWorldPoolNumber) {
     world_ = &entity;
   } else if (pool == kPlayerPoolNumber) {
@@ -54,7 +54,7 @@ void EventEmitter::enlist(MirrorEntity& entity) {
 
 void EventEmitter::delist(MirrorEntity& entity) {
   const std::uint32_t pool = entity.archetype->number;
-  entity.active = false;
+  entity.presence = Presence::leaving;
   if (pool == kWorldPoolNumber) {
     world_ = nullptr;
   } else if (pool == kPlayerPoolNumber) {
@@ -67,66 +67,66 @@ void EventEmitter::delist(MirrorEntity& entity) {
 }
 
 /// Leaving an array is not a removal: until the client is complete through that tick, another array may yet list it.
-std::optional<Cause> EventEmitter::cause_of_going(MirrorEntity& entity) const {
-  if ((entity.ended || entity.sources.empty()) &&
-      (entity.ended ? entity.ended_at : entity.absent_by) > table_.horizon()) {
+std::optional<Cause> EventEmitter::removal_cause(MirrorEntity& entity) const {
+  if ((entity.ended() || entity.sources.empty()) &&
+      (entity.ended() ? entity.ended_at : entity.absent_by) > table_.horizon()) {
     table_.delay(entity);
     return {};
   }
-  if (entity.ended) return entity.cause;
+  if (entity.ended()) return entity.cause;
   if (!entity.sources.empty() || table_.complete_tick() < entity.absent_by) return {};
-  return entity.missed ? Cause::missed : Cause::out_of_view;
+  return entity.fate == Fate::missed ? Cause::missed : Cause::out_of_view;
 }
 
 bool EventEmitter::too_late(const MirrorEntity& entity) const {
-  const Tick gone = entity.ended ? entity.ended_at : entity.absent_by;
-  return (entity.ended || entity.sources.empty()) && table_.told_tick() - gone > table_.limits().short_life;
+  const Tick gone = entity.ended() ? entity.ended_at : entity.absent_by;
+  return (entity.ended() || entity.sources.empty()) && table_.delivered_tick() - gone > table_.limits().short_life;
 }
 
-/// First its fate waits. Then its record does, or late news from another array could be taken for a new life.
+/// The tick through which the client must be complete before the entity's removal is decided, and later before its
+/// record is freed. Otherwise a late block of another array could be taken for a new entity.
 Tick EventEmitter::needed_until(const MirrorEntity& entity) {
-  return entity.active || entity.unreported ? entity.absent_by
-                                            : std::max(entity.absent_by, entity.state_tick(Part::secret));
+  return entity.active() || entity.arriving() ? entity.absent_by
+                                              : std::max(entity.absent_by, entity.state_tick(Part::secret));
 }
 
 bool EventEmitter::review(MirrorEntity& entity, bool first_in_line) {
-  const std::optional<Cause> going = cause_of_going(entity);
-  if (entity.active) {
-    if (!going) {
+  const std::optional<Cause> removal = removal_cause(entity);
+  if (entity.active()) {
+    if (!removal) {
       if (entity.words_changed) changed_.push_back(&entity);
       return false;
     }
     delist(entity);
-    removals_.push_back({&entity, *going});
+    removals_.push_back({&entity, *removal});
   } else {
-    // The lives of an item's slot have nothing to do with one another, and may be in different lists.
+    // Items that use the same slot are unrelated, and may be in different lists, so they need not wait in turn.
     const bool is_item = entity.archetype->role == Role::item;
-    entity.over |= !is_item && overtaken(entity);
-    if (entity.over || too_late(entity)) entity.unreported = false;
-    if (!entity.unreported || !(first_in_line || is_item)) return true;
+    entity.retired |= !is_item && overtaken(entity);
+    if (entity.arriving() && (entity.retired || too_late(entity))) entity.presence = Presence::absent;
+    if (!entity.arriving() || !(first_in_line || is_item)) return true;
     if (arrival_tick(entity) > table_.horizon()) {
       table_.delay(entity);
       return false;
     }
-    entity.unreported = entity.announced = false;
-    entity.was_active = true;
-    if (!going) {
+    entity.announcement = Announcement::withheld;
+    if (!removal) {
       enlist(entity);
       arrivals_.push_back(&entity);
       return false;
     }
-    visits_.push_back({&entity, *going});
+    entity.presence = Presence::leaving;
+    visits_.push_back({&entity, *removal});
   }
-  entity.leaving = true;
-  entity.over = entity.ended;
+  entity.retired = entity.ended();
   return true;
 }
 
-/// A slot's next life waits until the end of the one before is known, so that every removal has its true cause and last
-/// state. Slots are used again longest-slept first, so this is rare.
+/// A slot's next entity waits until the end of the one before is known, so that every removal has its true cause and
+/// last state. The server reuses the slot that has been inactive longest, so this is rare.
 void EventEmitter::review_slot(ActorId id) {
   bool first_in_line = true;
-  for (MirrorEntity* entity = table_.first_life(id); entity != nullptr; entity = entity->next_life) {
+  for (MirrorEntity* entity = table_.oldest_in_slot(id); entity != nullptr; entity = entity->next_in_slot) {
     first_in_line &= review(*entity, first_in_line);
     if (!entity->sources.empty()) continue;
     if (table_.complete_tick() < needed_until(*entity)) {
@@ -141,7 +141,7 @@ void EventEmitter::begin_poll() {
   table_.lists().begin_poll();
   for (const auto* list : {&removals_, &visits_}) {
     for (const Removal& removal : *list) {
-      removal.entity->leaving = false;
+      removal.entity->presence = Presence::absent;
       removal.entity->prediction = {};
     }
   }
@@ -165,7 +165,7 @@ void EventEmitter::decide() {
   }
   for (const MirrorEntity* entity : table_.touched()) {
     if (!entity->touched) continue;
-    for (MirrorEntity* other = table_.first_life(entity->id); other != nullptr; other = other->next_life)
+    for (MirrorEntity* other = table_.oldest_in_slot(entity->id); other != nullptr; other = other->next_in_slot)
       other->touched = false;
     review_slot(entity->id);
   }
@@ -177,7 +177,6 @@ void EventEmitter::remove_all(Cause cause, std::vector<Event>& events) {
     while (!views.empty()) {
       MirrorEntity& entity = *table_.find(ActorId(views.back().id().bits()));
       delist(entity);
-      entity.leaving = true;
       removals_.push_back({&entity, cause});
     }
   };
@@ -207,7 +206,7 @@ void EventEmitter::retell(std::vector<Event>& events) {
       arrivals_.back()->spawned = false;
     }
   };
-  table_.lists().shut_all();
+  table_.lists().close_all();
   if (world_ != nullptr) {
     world_->shown = world_->archetype->layout(Part::shared).initial;
     arrivals_.push_back(world_);

@@ -5,6 +5,14 @@
 #include "client/mirror/entity_table.hpp"
 
 namespace tidepool::detail {
+namespace {
+
+/// Returns whether the user had been told of the item.
+bool withdraw(MirrorEntity& item) {
+  return std::exchange(item.announcement, Announcement::withheld) == Announcement::made;
+}
+
+}  // namespace
 
 MirrorEntity& ListTable::entity_of(const ItemView& item) const { return *table_.find(ActorId(item.id().bits())); }
 
@@ -42,7 +50,7 @@ void ListTable::clear() {
   awaited_.clear();
 }
 
-void ListTable::shut_all() {
+void ListTable::close_all() {
   for (auto& [key, list] : lists_) list.open = false;
 }
 
@@ -63,12 +71,12 @@ void ListTable::remove(MirrorEntity& item) {
   list.items[item.place] = list.items.back();
   entity_of(list.items.back()).place = item.place;
   list.items.pop_back();
-  if (std::exchange(item.announced, false)) list.removed.emplace_back(&item);
+  if (withdraw(item)) list.removed.emplace_back(&item);
   touch(list);
 }
 
 void ListTable::note_change(MirrorEntity& item) {
-  if (!item.announced) return;
+  if (!item.announced()) return;
   item.list->changed.emplace_back(&item);
   touch(*item.list);
 }
@@ -78,18 +86,20 @@ void ListTable::open(MirrorEntity& holder) {
     if (MirrorList* list = find(holder, *shape)) touch(*list);
   }
   holder.lists_due = std::max(holder.lists_due, holder.listed_at);
-  holder.lists_complete = false;
+  holder.invalidate_lists();
   await(holder);
 }
 
 void ListTable::await(MirrorEntity& holder) {
-  if (holder.lists_complete || !holder.archetype->is_actor() || holder.archetype->lists.empty()) return;
-  if (!std::exchange(holder.awaits_lists, true)) awaited_.push_back(holder.id);
+  if (holder.list_sync != ListSync::incomplete || !holder.archetype->is_actor() || holder.archetype->lists.empty())
+    return;
+  holder.list_sync = ListSync::awaited;
+  awaited_.push_back(holder.id);
 }
 
 Event ListTable::event_of(const MirrorList& list, const MirrorEntity& holder, EventKind kind,
                           std::span<const ItemView> batch) const {
-  Event event = event_about(holder, kind, table_.told_tick());
+  Event event = event_about(holder, kind, table_.delivered_tick());
   event.list = ListId(list.shape->id.key());
   event.list_name = list.shape->name;
   event.items = batch;
@@ -104,7 +114,7 @@ void ListTable::close(const MirrorEntity& holder, std::vector<Event>& events) {
     touch(*list);
     if (!std::exchange(list->reported, true)) list->closing.swap(list->removed);
     for (const ItemView& item : list->items) {
-      if (std::exchange(entity_of(item).announced, false)) list->closing.push_back(item);
+      if (withdraw(entity_of(item))) list->closing.push_back(item);
     }
     if (list->closing.empty()) continue;
     events.push_back(event_of(*list, holder, EventKind::items_removed, list->closing));
@@ -114,14 +124,14 @@ void ListTable::close(const MirrorEntity& holder, std::vector<Event>& events) {
 
 void ListTable::report_list(MirrorList& list, std::vector<Event>& events) {
   const MirrorEntity* holder = table_.find(list.holder);
-  if (holder == nullptr || !holder->active || holder->archetype != list.shape->holder) return;
+  if (holder == nullptr || !holder->active() || holder->archetype != list.shape->holder) return;
   list.reported = true;
   if (std::exchange(list.open, true)) {
     for (const MirrorEntity* item : list.arrived) list.added.emplace_back(item);
   } else {
     list.added = list.items;
   }
-  for (const ItemView& item : list.added) entity_of(item).announced = true;
+  for (const ItemView& item : list.added) entity_of(item).announcement = Announcement::made;
 
   const std::size_t before = events.size();
   if (!list.removed.empty()) events.push_back(event_of(list, *holder, EventKind::items_removed, list.removed));
@@ -141,11 +151,11 @@ void ListTable::report(std::vector<Event>& events) {
   for (MirrorList* list : touched_) report_list(*list, events);
   std::erase_if(awaited_, [&](ActorId id) {
     MirrorEntity* holder = table_.find(id);
-    if (holder == nullptr || !holder->awaits_lists) return true;
-    holder->lists_complete = holder->active && is_complete(*holder);
-    holder->awaits_lists = holder->active && !holder->lists_complete;
-    if (holder->lists_complete) events.push_back(event_about(*holder, EventKind::lists_complete, table_.told_tick()));
-    return !holder->awaits_lists;
+    if (holder == nullptr || holder->list_sync != ListSync::awaited) return true;
+    if (holder->active() && !is_complete(*holder)) return false;
+    holder->list_sync = holder->active() ? ListSync::complete : ListSync::incomplete;
+    if (holder->active()) events.push_back(event_about(*holder, EventKind::lists_complete, table_.delivered_tick()));
+    return true;
   });
 }
 

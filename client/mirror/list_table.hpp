@@ -1,4 +1,4 @@
-// Sorts items into their holders' lists, and words each poll's news of a list.
+// Sorts replicated items into their holders' lists, and makes each poll's list events.
 #pragma once
 
 #include <map>
@@ -8,7 +8,8 @@
 
 namespace tidepool::detail {
 
-/// Items may come before their holder, and outlast it. The user sees them only while the list is open.
+/// One list of one holder. Items may arrive before their holder and outlast it, so the user sees them only while the
+/// list is open, which is while the holder is active.
 struct MirrorList {
   ActorId holder{};
   const Archetype* shape = nullptr;
@@ -21,6 +22,7 @@ struct MirrorList {
   bool reported = false;
 };
 
+/// Collects each poll's added, changed and removed items into batches, and reports when an actor's lists are complete.
 class ListTable {
  public:
   explicit ListTable(EntityTable& table) : table_(table) {}
@@ -32,11 +34,11 @@ class ListTable {
   /// After `begin_poll`.
   void clear();
   /// Has the next `open` of each holder report all of its items again.
-  void shut_all();
+  void close_all();
   void add(MirrorEntity& item);
   void remove(MirrorEntity& item);
   void note_change(MirrorEntity& item);
-  /// The holder has become active.
+  /// Call it when the holder has become active.
   void open(MirrorEntity& holder);
   /// Reports the removal of each item that the user knows of, for a holder that is about to be removed.
   void close(const MirrorEntity& holder, std::vector<Event>& events);
@@ -61,7 +63,7 @@ class ListTable {
   std::vector<ActorId> awaited_;
 };
 
-/// With the view of the life filled in, if it is an actor or a player.
+/// Makes an event, with the entity's view filled in if it is an actor or a player.
 Event event_about(const MirrorEntity& entity, EventKind kind, Tick tick);
 
 }  // namespace tidepool::detail

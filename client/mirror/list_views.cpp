@@ -28,11 +28,11 @@ const PartClass* ItemView::part_class() const {
 }
 
 bool ItemView::cleared_quietly() const {
-  return is_part(entity()) && entity()->ended && entity()->cause == Cause::cleared;
+  return is_part(entity()) && entity()->ended() && entity()->cause == Cause::cleared;
 }
 
 bool ActorView::lists_complete() const {
-  return active() && (entity()->lists_complete || entity()->archetype->lists.empty());
+  return active() && (entity()->list_sync == detail::ListSync::complete || entity()->archetype->lists.empty());
 }
 
 TagSet ActorView::part_tags(std::string_view prefix) const {

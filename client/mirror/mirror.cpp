@@ -11,13 +11,13 @@ bool Mirror::receive(ByteView packet) {
   was_repeat_ = header && !acks_.is_new(header->sequence);
   if (!header || was_repeat_) return was_repeat_;
 
-  // Before the records, so that a change after a silence is known to have come no earlier than its tick.
+  // Set before the records are applied, so that the old state is known to have held until a change after a silence.
   const Tick settled = std::max(entities_.complete_tick(), header->settled);
   entities_.set_ticks(entities_.tick(), settled);
 
   bool whole = true;
   packet_tick_ = header->tick;
-  clock_.hear(header->tick);
+  clock_.on_packet(header->tick);
   while (!in.done()) {
     const std::optional<Record> record = read_record(in);
     if (record && record->kind > RecordKind::fragment) {
@@ -31,7 +31,7 @@ bool Mirror::receive(ByteView packet) {
   if (whole) acks_.add(*header);
   entities_.set_ticks(std::max(entities_.tick(), header->tick), std::max(settled, acks_.complete_tick()));
   arrays_.trim(acks_.newest(), acks_.complete_tick());
-  // Without a receipt, a copy of the packet would be taken for new.
+  // A packet that was not acknowledged may come again, so its events must not be taken twice.
   const auto take = [&](const Record& record) {
     return record.kind != RecordKind::event || inbox_.take(record.bytes, false, header->tick);
   };
@@ -74,7 +74,7 @@ bool Mirror::restore(ByteView keyframe) {
   if (!in.ok() || !arrays_.restore(in)) return false;
   acks_ = AckTracker(in.next_sequence(), in.tick());
   entities_.set_ticks(in.tick(), in.tick());
-  clock_.hear(in.tick());
+  clock_.on_packet(in.tick());
   return true;
 }
 
@@ -96,15 +96,15 @@ void Mirror::advance(Time now, bool last) {
 
 void Mirror::present(std::vector<Event>& events) {
   event_emitter_.decide();
-  inbox_.tell_last_words(events);
+  inbox_.deliver_before_removals(events);
   event_emitter_.report(events);
   if (std::exchange(match_untold_, false)) {
-    inbox_.tell_through(entities_.last_match_end(), events);
+    inbox_.deliver_through(entities_.last_match_end(), events);
     Event& event = events.emplace_back();
     event.kind = EventKind::match;
     event.tick = entities_.last_match_end();
   }
-  inbox_.tell_through(entities_.horizon(), events);
+  inbox_.deliver_through(entities_.horizon(), events);
 }
 
 }  // namespace tidepool::detail

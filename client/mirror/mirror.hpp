@@ -1,4 +1,4 @@
-// A client's copy of what it may see: state packets in, events and views out. It knows nothing of connections.
+// A client's copy of the part of the world that it may see. It knows nothing of connections.
 #pragma once
 
 #include "client/mirror/ack_tracker.hpp"
@@ -9,6 +9,8 @@
 
 namespace tidepool::detail {
 
+/// Takes state packets and events, and gives lifecycle events and views. Each poll calls `begin_poll`, `receive` for
+/// each packet, `advance` and `present`.
 class Mirror {
  public:
   Mirror(std::unique_ptr<Catalog> catalog, const MirrorLimits& limits, Sequence first)
@@ -37,12 +39,12 @@ class Mirror {
 
   /// Lets go of what the last poll reported. Call it before anything new is received.
   void begin_poll();
-  /// Once all that a poll brings has been received. With `last`, nothing is kept back for the render time.
+  /// Moves the render clock, once all of a poll's packets are received. With `last`, nothing is held back for it.
   void advance(Time now, bool last);
-  /// Appends the events for that.
+  /// Appends this poll's events.
   void present(std::vector<Event>& events);
   /// When the session has ended: the reliable events that were waiting for an actor which will never come.
-  void present_last_events(std::vector<Event>& events) { inbox_.tell_rest(events); }
+  void present_last_events(std::vector<Event>& events) { inbox_.deliver_rest(events); }
 
   /// Nothing unless it is complete through its newest tick, with nothing held back.
   [[nodiscard]] std::optional<KeyframeWriter> keyframe() const;

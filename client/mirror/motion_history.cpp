@@ -21,7 +21,7 @@ Vec3 MotionHistory::rate(const Space& space) const {
 }
 
 void MotionHistory::record(const Motion& motion, const Frame& frame, Tick confirmed, Tick tick, Tick oldest,
-                           bool jumped) {
+                           bool teleported) {
   if (!spans_.empty()) {
     Span& previous = spans_.back();
     if (previous.motion == motion && previous.frame.parent == frame.parent && previous.frame.socket == frame.socket) {
@@ -29,10 +29,10 @@ void MotionHistory::record(const Motion& motion, const Frame& frame, Tick confir
       return;
     }
     previous.last = std::max(previous.first, std::min(confirmed, tick - 1));
-    jumped = jumped || !previous.frame.same_socket(frame);
+    teleported = teleported || !previous.frame.same_socket(frame);
   }
   while (spans_.size() >= 2 && spans_[1].first <= oldest) spans_.pop_front();
-  spans_.push_back({tick, tick, motion, frame, jumped});
+  spans_.push_back({tick, tick, motion, frame, teleported});
 }
 
 std::size_t MotionHistory::index_at(double tick) const {
@@ -50,12 +50,13 @@ Transform MotionHistory::at(const Space& space, double tick) const {
   const bool leaving = index + 1 < spans_.size() && whole >= span.last;
   const Tick from = leaving ? span.last : whole;
   const Transform before = span.sample(space, from);
-  if (tick == static_cast<double>(from) || (leaving && spans_[index + 1].jumped)) return before;
+  if (tick == static_cast<double>(from) || (leaving && spans_[index + 1].teleported)) return before;
 
   const Tick to = leaving ? spans_[index + 1].first : whole + 1;
   const Transform after = spans_[leaving ? index + 1 : index].sample(space, to);
-  const auto share = static_cast<float>((tick - static_cast<double>(from)) / static_cast<double>(to - from));
-  return {lerp(before.position, after.position, share), blend(before.rotation, after.rotation, share), before.scale};
+  const auto fraction = static_cast<float>((tick - static_cast<double>(from)) / static_cast<double>(to - from));
+  return {lerp(before.position, after.position, fraction), blend(before.rotation, after.rotation, fraction),
+          before.scale};
 }
 
 }  // namespace tidepool::detail

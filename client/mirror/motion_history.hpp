@@ -1,4 +1,4 @@
-// The recent lines of one actor.
+// The recent motion segments of one actor, from which its transform at any recent tick is interpolated.
 #pragma once
 
 #include "common/base/ring.hpp"
@@ -6,7 +6,7 @@
 
 namespace tidepool::detail {
 
-/// What an actor's lines are relative to, and its scale there.
+/// What an actor's segments are relative to, and its scale there.
 struct Frame {
   ActorId parent{};
   Word socket = 0;
@@ -25,12 +25,13 @@ class MotionHistory {
  public:
   void clear() { spans_.clear(); }
   [[nodiscard]] bool empty() const { return spans_.empty(); }
-  /// Metres a tick, along the newest line.
+  /// Metres a tick, along the newest segment.
   [[nodiscard]] Vec3 rate(const Space& space) const;
 
   /// `motion` holds at `tick`; the one before it is known to have held through `confirmed`.
-  /// What was over before `oldest` is dropped. With `jumped`, it was nowhere between the two.
-  void record(const Motion& motion, const Frame& frame, Tick confirmed, Tick tick, Tick oldest, bool jumped = false);
+  /// What was over before `oldest` is dropped. With `teleported`, it was nowhere between the two.
+  void record(const Motion& motion, const Frame& frame, Tick confirmed, Tick tick, Tick oldest,
+              bool teleported = false);
 
   [[nodiscard]] const Frame& frame_at(double tick) const { return spans_[index_at(tick)].frame; }
   /// In the frame of that tick. Across ticks of which nothing is known, it blends from one side to the other.
@@ -42,7 +43,7 @@ class MotionHistory {
     Tick last = 0;  ///< Not used for the newest, which is open.
     Motion motion{};
     Frame frame{};
-    bool jumped = false;
+    bool teleported = false;
 
     [[nodiscard]] Transform sample(const Space& space, Tick tick) const;
   };

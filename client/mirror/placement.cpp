@@ -8,23 +8,23 @@ namespace {
 /// Prediction draws the player's pawn ahead of all else. What it picks up or drops takes this long to close the gap.
 constexpr double kHandOverSeconds = 0.25;
 
-/// Any record with a place will do, so that an actor stays put while its parent's removal is ahead of its own.
+/// The parent need not be active, so that an actor stays put when its parent's removal arrives before its own.
 const MirrorEntity* placed_parent(const MirrorEntity& entity, const Frame& frame) {
   const MirrorEntity* parent = frame.parent ? entity.table->find(frame.parent) : nullptr;
   return parent != nullptr && parent->archetype->is_actor() && parent->state_tick(Part::shared) != 0 ? parent : nullptr;
 }
 
-/// `tick` is before the trail's end, where the life is at `end`.
+/// `tick` is before the trail's end, where the entity is at `end`.
 Transform along(const Trail& trail, double tick, const Transform& end) {
   const double offset = std::fmax(tick - static_cast<double>(trail.first), 0);
   const std::size_t last = trail.places.size() - 1;
   const std::size_t index = std::min(static_cast<std::size_t>(offset), last);
   const Transform& from = trail.places[index];
-  if (index == last && trail.jumped) return from;
+  if (index == last && trail.teleported) return from;
   const Transform& to = index < last ? trail.places[index + 1] : end;
   const double ticks = index < last ? 1 : static_cast<double>(trail.end - trail.first) - static_cast<double>(last);
-  const auto share = static_cast<float>((offset - static_cast<double>(index)) / ticks);
-  return {lerp(from.position, to.position, share), blend(from.rotation, to.rotation, share), from.scale};
+  const auto fraction = static_cast<float>((offset - static_cast<double>(index)) / ticks);
+  return {lerp(from.position, to.position, fraction), blend(from.rotation, to.rotation, fraction), from.scale};
 }
 
 bool on_trail(const MirrorEntity& entity, double tick) {
@@ -46,7 +46,7 @@ bool rides_prediction(const MirrorEntity& entity, double tick) {
   return false;
 }
 
-/// As it was at `tick`, but on its parent of that tick as that is drawn now.
+/// Its offset as of `tick`, applied to its parent of that tick where that parent is drawn now.
 Transform drawn_as_of(const MirrorEntity& entity, double tick, int ancestors_left) {
   const Frame& frame = entity.motion.frame_at(tick);
   const MirrorEntity* parent = ancestors_left > 0 ? placed_parent(entity, frame) : nullptr;
@@ -55,24 +55,24 @@ Transform drawn_as_of(const MirrorEntity& entity, double tick, int ancestors_lef
   return compose(socket_on(*parent, rendered(*parent, ancestors_left - 1), frame), relative_at(entity, tick));
 }
 
-/// From 0 at its last change of parent or socket to 1, unless there is no gap to close.
-double hand_over_share(const MirrorEntity& entity, double tick) {
+/// The progress of a hand-over to or from a predicted parent, from 0 to 1. It is 1 if there is no gap to close.
+double hand_over_fraction(const MirrorEntity& entity, double tick) {
   const auto change = static_cast<double>(entity.trail.end);
-  const double share = (tick - change) / (kHandOverSeconds * entity.table->catalog().manifest().tick_rate);
-  if (entity.trail.places.empty() || entity.trail.jumped || share < 0 || share >= 1) return 1;
-  return rides_prediction(entity, change - 1) != rides_prediction(entity, tick) ? share : 1;
+  const double fraction = (tick - change) / (kHandOverSeconds * entity.table->catalog().manifest().tick_rate);
+  if (entity.trail.places.empty() || entity.trail.teleported || fraction < 0 || fraction >= 1) return 1;
+  return rides_prediction(entity, change - 1) != rides_prediction(entity, tick) ? fraction : 1;
 }
 
 }  // namespace
 
-Frame told_frame(const MirrorEntity& entity) { return Frame::of(entity.table->told_row(entity)); }
+Frame delivered_frame(const MirrorEntity& entity) { return Frame::of(entity.table->delivered_row(entity)); }
 
 Transform relative_at(const MirrorEntity& entity, double tick) {
   const EntityTable& table = *entity.table;
-  const Tick furthest = table.confirmed_tick(entity) + (entity.ended ? 0 : table.limits().extrapolation);
+  const Tick furthest = table.confirmed_tick(entity) + (entity.ended() ? 0 : table.limits().extrapolation);
   Transform transform = entity.motion.at(table.catalog().space(), std::fmin(tick, static_cast<double>(furthest)));
-  if (const Frame told = told_frame(entity); told.same_socket(entity.motion.frame_at(tick)))
-    transform.scale = told.scale;
+  if (const Frame delivered = delivered_frame(entity); delivered.same_socket(entity.motion.frame_at(tick)))
+    transform.scale = delivered.scale;
   return transform;
 }
 
@@ -82,7 +82,7 @@ Transform world_at(const MirrorEntity& entity, double tick, int ancestors_left) 
   }
   const Frame& frame = entity.motion.frame_at(tick);
   const MirrorEntity* parent = ancestors_left > 0 ? placed_parent(entity, frame) : nullptr;
-  // An offset is no place in the world, so it waits where it was until its new parent has come.
+  // An offset means nothing without its parent, so the actor stays where it was until its new parent has arrived.
   if (parent == nullptr)
     return frame.parent && !entity.trail.places.empty() ? entity.trail.places.back() : relative_at(entity, tick);
   return compose(socket_on(*parent, world_at(*parent, tick, ancestors_left - 1), frame), relative_at(entity, tick));
@@ -92,29 +92,29 @@ Transform rendered(const MirrorEntity& entity, int ancestors_left) {
   if (entity.drawn != nullptr) return *entity.drawn;
   const double tick = entity.table->render_time();
   const Transform place = drawn_as_of(entity, tick, ancestors_left);
-  const auto share = static_cast<float>(hand_over_share(entity, tick));
-  if (share == 1) return place;
+  const auto fraction = static_cast<float>(hand_over_fraction(entity, tick));
+  if (fraction == 1) return place;
   // Fewer ancestors, so that a chain that is all being handed over costs no more than a few walks.
   const Transform was = drawn_as_of(entity, static_cast<double>(entity.trail.end - 1), ancestors_left / 2);
-  return {lerp(was.position, place.position, share), blend(was.rotation, place.rotation, share), place.scale};
+  return {lerp(was.position, place.position, fraction), blend(was.rotation, place.rotation, fraction), place.scale};
 }
 
-Transform offset_in_told_frame(const MirrorEntity& entity, std::optional<double> tick) {
+Transform offset_in_delivered_frame(const MirrorEntity& entity, std::optional<double> tick) {
   const double at = tick.value_or(entity.table->render_time());
-  const Frame told = told_frame(entity);
-  const bool follows_lines = tick || (entity.drawn == nullptr && hand_over_share(entity, at) == 1);
-  if (follows_lines && !on_trail(entity, at) && told.same_socket(entity.motion.frame_at(at)))
+  const Frame delivered = delivered_frame(entity);
+  const bool follows_segments = tick || (entity.drawn == nullptr && hand_over_fraction(entity, at) == 1);
+  if (follows_segments && !on_trail(entity, at) && delivered.same_socket(entity.motion.frame_at(at)))
     return relative_at(entity, at);
   const auto place = [&](const MirrorEntity& of) { return tick ? world_at(of, at) : rendered(of); };
-  const MirrorEntity* parent = placed_parent(entity, told);
-  return parent != nullptr ? relative_to(socket_on(*parent, place(*parent), told), place(entity)) : place(entity);
+  const MirrorEntity* parent = placed_parent(entity, delivered);
+  return parent != nullptr ? relative_to(socket_on(*parent, place(*parent), delivered), place(entity)) : place(entity);
 }
 
-void leave_frame(MirrorEntity& entity, Tick confirmed, Tick tick, bool jumped) {
+void leave_frame(MirrorEntity& entity, Tick confirmed, Tick tick, bool teleported) {
   if (entity.motion.empty()) return;
   const Tick last = std::min(confirmed, tick - 1);
   const Tick reach = std::min(entity.table->limits().history, Trail::kMaxTicks);
-  Trail trail{.first = std::min(std::max(tick - reach, entity.born), last), .end = tick, .jumped = jumped};
+  Trail trail{.first = std::min(std::max(tick - reach, entity.born), last), .end = tick, .teleported = teleported};
   for (Tick at = trail.first; at <= last; ++at) trail.places.push_back(world_at(entity, static_cast<double>(at)));
   entity.trail = std::move(trail);
 }

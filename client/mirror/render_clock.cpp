@@ -7,8 +7,8 @@ namespace {
 
 constexpr double kClockWindowSeconds = 4;
 constexpr std::size_t kMostClockSamples = 1024;
-/// The delay covers this share of packets.
-constexpr double kCoveredShare = 0.97;
+/// The delay covers this fraction of packets.
+constexpr double kCoveredFraction = 0.97;
 /// A longer wait between polls is the client's own stall, and says nothing of the link.
 constexpr double kOwnStallSeconds = 0.15;
 /// When every packet for this long is later than the delay can cover, the path or the server's clock has changed.
@@ -18,7 +18,7 @@ constexpr double kMostSlew = 0.1;
 /// A small error is worked off in about this time.
 constexpr double kSlewSeconds = 0.5;
 
-/// A lost step comes again with the next tick's packet.
+/// A lost delta comes again with the next tick's packet.
 double loss_allowance(double loss) {
   if (loss > 0.15) return 2;
   return loss > 0.002 ? 1 : 0;
@@ -27,11 +27,11 @@ double loss_allowance(double loss) {
 }  // namespace
 
 void RenderClock::take_samples(double elapsed) {
-  std::ranges::sort(heard_, std::greater{});
-  heard_.erase(std::unique(heard_.begin(), heard_.end()), heard_.end());
-  if (elapsed > kOwnStallSeconds * tick_rate_) heard_.resize(1);
-  for (const Tick tick : heard_) samples_.push_back({now_, now_ - static_cast<double>(tick)});
-  heard_.clear();
+  std::ranges::sort(arrived_, std::greater{});
+  arrived_.erase(std::unique(arrived_.begin(), arrived_.end()), arrived_.end());
+  if (elapsed > kOwnStallSeconds * tick_rate_) arrived_.resize(1);
+  for (const Tick tick : arrived_) samples_.push_back({now_, now_ - static_cast<double>(tick)});
+  arrived_.clear();
 }
 
 void RenderClock::drop_old_samples() {
@@ -46,7 +46,8 @@ void RenderClock::drop_old_samples() {
 void RenderClock::measure() {
   sorted_.clear();
   for (std::size_t i = 0; i < samples_.size(); ++i) sorted_.push_back(samples_[i].offset);
-  const auto slow = sorted_.begin() + static_cast<std::ptrdiff_t>(kCoveredShare * static_cast<double>(sorted_.size()));
+  const auto slow =
+      sorted_.begin() + static_cast<std::ptrdiff_t>(kCoveredFraction * static_cast<double>(sorted_.size()));
   std::ranges::nth_element(sorted_, slow);
   quickest_ = *std::min_element(sorted_.begin(), slow + 1);
   jitter_ = *slow - quickest_;
@@ -57,22 +58,22 @@ void RenderClock::advance(Time now, double loss) {
   const double elapsed = std::max(to_seconds(now - *origin_) * tick_rate_ - now_, 0.0);
   const bool started = !samples_.empty();
   now_ += elapsed;
-  if (!heard_.empty()) {
+  if (!arrived_.empty()) {
     take_samples(elapsed);
     drop_old_samples();
     measure();
   }
   if (samples_.empty()) return;
 
-  // One tick, to have both ends of what is drawn between.
+  // The delay is at least one tick, so that there are two ticks to interpolate between.
   const double wanted = arriving() - std::clamp(1 + jitter_ + loss_allowance(loss), least_delay_, most_delay_);
   render_ += elapsed;
   const double error = wanted - render_;
   if (!started || std::abs(error) > kJumpSeconds * tick_rate_) {
     render_ = wanted;
   } else {
-    const double share = std::min(elapsed / (kSlewSeconds * tick_rate_), 1.0);
-    render_ += std::clamp(error * share, -kMostSlew * elapsed, kMostSlew * elapsed);
+    const double fraction = std::min(elapsed / (kSlewSeconds * tick_rate_), 1.0);
+    render_ += std::clamp(error * fraction, -kMostSlew * elapsed, kMostSlew * elapsed);
   }
 }
 

@@ -1,4 +1,4 @@
-// Which tick to draw: the server's clock as its packets show it, less a delay that covers their jitter and loss.
+// Chooses the tick to draw: the server's clock as packets show it, less an interpolation delay for jitter and loss.
 #pragma once
 
 #include <optional>
@@ -9,15 +9,15 @@
 
 namespace tidepool::detail {
 
-/// Every length of time is in ticks. It needs no traffic of its own: while none comes, it runs on.
+/// All durations are in ticks. It needs no packets of its own, and keeps running while none arrive.
 class RenderClock {
  public:
   RenderClock(int tick_rate, double least_delay, double most_delay)
       : tick_rate_(tick_rate), least_delay_(least_delay), most_delay_(most_delay) {}
 
-  /// A packet of that tick has come, for the next `advance`.
-  void hear(Tick tick) { heard_.push_back(tick); }
-  /// Once a poll. `loss` is the share of packets that do not come.
+  /// Notes the arrival of a packet of that tick, for the next `advance`.
+  void on_packet(Tick tick) { arrived_.push_back(tick); }
+  /// Once a poll. `loss` is the fraction of packets that do not come.
   void advance(Time now, double loss);
 
   /// Each is zero until a packet has come.
@@ -41,7 +41,7 @@ class RenderClock {
   double most_delay_;
   std::optional<Time> origin_;
   double now_ = 0;
-  std::vector<Tick> heard_;
+  std::vector<Tick> arrived_;
   Ring<Sample> samples_;
   std::vector<double> sorted_;
   double quickest_ = 0;

@@ -1,4 +1,4 @@
-// The events for what presenter.cpp has decided, in the order that events.hpp promises.
+// Makes the events for what event_emitter.cpp has decided, in the order that events.hpp promises.
 #include <tuple>
 
 #include "client/mirror/event_emitter.hpp"
@@ -11,22 +11,22 @@ int depth_of(const MirrorEntity& entity) {
   int depth = 0;
   for (const MirrorEntity* above = &entity; above != nullptr && above->archetype->is_actor() && depth <= kMaxAncestors;
        ++depth) {
-    const ActorId parent(entity.table->told_row(*above)[kParentWord]);
+    const ActorId parent(entity.table->delivered_row(*above)[kParentWord]);
     above = parent ? entity.table->find(parent) : nullptr;
   }
   return depth;
 }
 
-/// What goes in this poll still counts for the last state of what goes with it.
+/// A reference to an actor that is removed in this poll still resolves for a referrer that is removed with it.
 Word resolve(const MirrorEntity& referrer, Word reference) {
   const MirrorEntity* target = reference != 0 ? referrer.table->find(ActorId(reference)) : nullptr;
   if (target == nullptr || !target->archetype->is_actor()) return 0;
-  return target->active || (target->leaving && referrer.leaving) ? reference : 0;
+  return target->active() || (target->leaving() && referrer.leaving()) ? reference : 0;
 }
 
-bool knows_secrets(MirrorEntity& entity, EntityTable& table) {
-  if (entity.secret_sources > 0 || entity.secret_ended) return true;
-  const bool still = entity.secrets_went > table.horizon();
+bool knows_owner_only(MirrorEntity& entity, EntityTable& table) {
+  if (entity.owner_only_sources > 0 || entity.owner_only_ended) return true;
+  const bool still = entity.owner_only_left_at > table.horizon();
   if (still) table.delay(entity);
   return still;
 }
@@ -40,12 +40,12 @@ Event event_about(const MirrorEntity& entity, EventKind kind, Tick tick) {
   return event;
 }
 
-bool EventEmitter::refresh(MirrorEntity& entity, std::vector<Event>* events, bool keep_secrets) {
+bool EventEmitter::refresh(MirrorEntity& entity, std::vector<Event>* events, bool keep_owner_only) {
   entity.words_changed = false;
   bool differed = false;
   for (const Layout& layout : entity.archetype->layouts) {
-    const bool known = layout.part == Part::shared || knows_secrets(entity, *entity.table);
-    if (!known && keep_secrets) continue;
+    const bool known = layout.part == Part::shared || knows_owner_only(entity, *entity.table);
+    if (!known && keep_owner_only) continue;
     const Word* part = known ? entity.table->words_to_show(entity, layout) : layout.initial.data();
     for (const Column& column : layout.columns) {
       const Word* now = part + (column.offset - layout.first_word);
@@ -73,8 +73,8 @@ void EventEmitter::report_arrival(MirrorEntity& entity, std::vector<Event>& even
   const bool is_world = entity.archetype->number == kWorldPoolNumber;
   refresh(entity, is_world ? &events : nullptr);
   if (entity.archetype->role == Role::item) return;
-  entity.announced = true;
-  if (entity.active) entity.table->lists().open(entity);
+  entity.announcement = Announcement::made;
+  if (entity.active()) entity.table->lists().open(entity);
   if (is_world) return;
   const EventKind kind = entity.archetype->is_actor() ? EventKind::activate : EventKind::player_join;
   events.push_back(event_about(entity, kind, entity.spawned ? entity.born : entity.listed_at));
@@ -92,10 +92,10 @@ void EventEmitter::report_change(MirrorEntity& entity, std::vector<Event>& event
 void EventEmitter::report_removal(const Removal& removal, std::vector<Event>& events) {
   auto& [entity, cause] = removal;
   const Role role = entity->archetype->role;
-  if (role != Role::world) refresh(*entity, role != Role::item ? &events : nullptr, !entity->ended);
+  if (role != Role::world) refresh(*entity, role != Role::item ? &events : nullptr, !entity->ended());
   table_.lists().close(*entity, events);
   if (role == Role::world || role == Role::item) return;
-  Tick tick = entity->ended ? entity->ended_at : entity->absent_by;
+  Tick tick = entity->ended() ? entity->ended_at : entity->absent_by;
   if (cause == Cause::disconnected || cause == Cause::sought) tick = table_.tick();
   events.push_back(
       event_about(*entity, entity->archetype->is_actor() ? EventKind::remove : EventKind::player_leave, tick));
@@ -120,7 +120,7 @@ void EventEmitter::report(std::vector<Event>& events) {
   for (const Removal& removal : removals_) refer_again(*removal.entity);
   for (const MirrorEntity* entity : arrivals_) refer_again(*entity);
   for (MirrorEntity* entity : changed_) {
-    if (entity->active) report_change(*entity, events);
+    if (entity->active()) report_change(*entity, events);
   }
   table_.lists().report(events);
   arrivals_.clear();

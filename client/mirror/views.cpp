@@ -59,7 +59,7 @@ std::string_view ActorView::asset() const {
   return *entity()->asset;
 }
 
-bool ActorView::active() const { return entity() != nullptr && entity()->active; }
+bool ActorView::active() const { return entity() != nullptr && entity()->active(); }
 bool ActorView::spawned() const { return entity() != nullptr && entity()->spawned; }
 Timestamp ActorView::born() const { return {entity() != nullptr ? entity()->born : 0}; }
 
@@ -89,7 +89,7 @@ Transform ActorView::relative_transform_at(double tick) const {
 }
 
 Transform ActorView::socket_offset(std::optional<double> tick) const {
-  return entity() != nullptr ? detail::offset_in_told_frame(*entity(), tick) : Transform{};
+  return entity() != nullptr ? detail::offset_in_delivered_frame(*entity(), tick) : Transform{};
 }
 
 Vec3 ActorView::velocity() const {
@@ -98,13 +98,13 @@ Vec3 ActorView::velocity() const {
   return entity()->motion.rate(catalog.space()) * static_cast<float>(catalog.manifest().tick_rate);
 }
 
-bool ActorView::attached() const { return entity() != nullptr && detail::told_frame(*entity()).parent; }
+bool ActorView::attached() const { return entity() != nullptr && detail::delivered_frame(*entity()).parent; }
 std::optional<ActorView> ActorView::parent() const { return follow(entity(), detail::kParentWord); }
 
 std::string_view ActorView::socket() const {
   if (!attached()) return {};
   const detail::Catalog& catalog = entity()->table->catalog();
-  const detail::Word* row = entity()->table->told_row(*entity());
+  const detail::Word* row = entity()->table->delivered_row(*entity());
   const detail::Archetype* pool = catalog.actor_pool_of(ActorId(row[detail::kParentWord]));
   if (pool == nullptr) return {};
   const auto path = detail::SocketPath::of(row[detail::kSocketWord]);

@@ -54,7 +54,7 @@ void PawnPredictor::refresh(PawnSnapshot& pawn) {
   for (const Column* column : pawn.pool->predicted)
     std::copy_n(&pawn.row[column->offset], column->codec.words(), &row_[column->offset]);
   pawn.row.swap(row_);
-  if (entity.ended) pawn.facts.alive = false;
+  if (entity.ended()) pawn.facts.alive = false;
 }
 
 const StepOutput* PawnPredictor::advance(LoggedInput& input) {

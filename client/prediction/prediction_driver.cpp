@@ -11,7 +11,7 @@ constexpr Time kPlayingFor = std::chrono::seconds(1);
 /// An input that no other follows is sent this many times more.
 constexpr int kLoneRepeats = 2;
 /// What the smallest datagram has left beside its acks.
-constexpr std::size_t kMostBatchBytes = kMinDatagram - kSealBytes - kMaxAckBytes / 4 - 12;
+constexpr std::size_t kMostBatchBytes = kMinDatagram - kEncryptionBytes - kMaxAckBytes / 4 - 12;
 
 }  // namespace
 
@@ -82,7 +82,7 @@ MirrorEntity* PredictionDriver::own_pawn() {
   const bool is_player = self != nullptr && self->archetype->role == Role::player;
   MirrorEntity* pawn =
       is_player && self->shown[kPawnWord] != 0 ? mirror_.entities().find(ActorId(self->shown[kPawnWord])) : nullptr;
-  if (pawn == nullptr || !pawn->active || pawn->latest[kParentWord] != 0) return nullptr;
+  if (pawn == nullptr || !pawn->active() || pawn->latest[kParentWord] != 0) return nullptr;
   if (const auto mesh = std::exchange(unbuilt_, nullptr)) {
     if (auto made = make_geometry(*mesh)) geometry_ = std::move(*made);
   }

@@ -51,7 +51,7 @@ void PredictionTable::take_report(std::uint16_t applied, Tick tick) {
 
 void PredictionTable::match(MirrorEntity& entity) {
   const Column* key = entity.archetype->prediction_key;
-  if (key == nullptr || entity.was_active || entity.prediction != PredictionId() ||
+  if (key == nullptr || entity.was_active() || entity.prediction != PredictionId() ||
       PlayerId(entity.latest[kOwnerWord]) != player_)
     return;
   const auto entry = std::ranges::find_if(entries_, [&](const Entry& one) {
@@ -118,7 +118,7 @@ std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorEntity* act
   if (prediction.actor && actor == nullptr) return Cause::out_of_view;
   // A projectile is drawn ahead of the server's. Anything else goes when the rest of that tick is told.
   const bool ahead = entry.launch.pool->projectile != nullptr && !entry.revived;
-  if (actor != nullptr && actor->ended && (ahead || actor->ended_at <= mirror_.entities().horizon()))
+  if (actor != nullptr && actor->ended() && (ahead || actor->ended_at <= mirror_.entities().horizon()))
     return actor->cause;
   // Once the server's actor is here, it says when the end is, unless that is one that clients tell for themselves.
   const Catalog& catalog = mirror_.catalog();
@@ -151,9 +151,9 @@ void PredictionTable::revive(Entry& entry, MirrorEntity& actor, Time now) {
   constexpr double kDoubtTicks = 2;
   const EntityTable& lives = mirror_.entities();
   const double end = static_cast<double>(actor.born) + entry.prediction.age * mirror_.catalog().manifest().tick_rate;
-  Tick lasted = actor.ended ? actor.ended_at : lives.confirmed_tick(actor);
+  Tick lasted = actor.ended() ? actor.ended_at : lives.confirmed_tick(actor);
   if (actor.expiry != 0) lasted = std::min(lasted, actor.expiry);
-  const bool over = actor.ended && actor.ended_at <= lives.horizon();
+  const bool over = actor.ended() && actor.ended_at <= lives.horizon();
   if (over || static_cast<double>(lasted) <= end + kDoubtTicks || lives.render_time() < end) return;
   obstacles_.note_passed(entry.struck);
   entry.showing = entry.revived = true;

@@ -65,7 +65,7 @@ Result<void> LocalPools::declare_default(std::string_view asset, const LocalPool
   return configure(asset, options, false);
 }
 
-Result<void> LocalPools::configure(std::string_view asset, const LocalPoolOptions& options, bool firm) {
+Result<void> LocalPools::configure(std::string_view asset, const LocalPoolOptions& options, bool is_override) {
   if (auto sound = check_local_pool(asset, options); !sound) return sound;
   if (!declared(asset)) {
     if (state_->pools.size() >= kMaxAssets) {
@@ -78,7 +78,7 @@ Result<void> LocalPools::configure(std::string_view asset, const LocalPoolOption
   }
   LocalPoolOptions settled = options;
   settled.max = PoolOptions{.size = options.size, .max = options.max}.max_slots();
-  state_->by_asset[asset]->configure(settled, firm);
+  state_->by_asset[asset]->configure(settled, is_override);
   return {};
 }
 

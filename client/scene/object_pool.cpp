@@ -11,9 +11,9 @@ std::uint32_t slot_of(LocalId id) { return ActorId(static_cast<std::uint64_t>(id
 
 }  // namespace
 
-void ObjectPool::configure(const LocalPoolOptions& options, bool firm) {
-  if (firm_ && !firm) return;
-  firm_ = firm;
+void ObjectPool::configure(const LocalPoolOptions& options, bool is_override) {
+  if (overridden_ && !is_override) return;
+  overridden_ = is_override;
   options_ = options;
   failing_ = false;
   const auto linger = static_cast<Tick>(std::ceil(std::max(options.overflow_linger, 0.0) * 1e9));
@@ -56,7 +56,7 @@ void ObjectPool::clear() {
   slots_.resize({}, now_);
   while (oldest_ != kNone) release(places_[oldest_].use);
   expire();
-  configure(options_, firm_);
+  configure(options_, overridden_);
 }
 
 Error ObjectPool::refuse() {

@@ -1,6 +1,6 @@
-// The engine's objects of one asset, in the slots of a SlotPool.
+// A pool of the engine's objects of one asset, with the warm-up, overflow and recycling rules of a server's pool.
 //
-// The engine may use the pool from inside any call, so the books are straight before each one is made.
+// The engine may use the pool from inside any call to it, so the pool's state is consistent before each such call.
 #pragma once
 
 #include "common/base/slot_pool.hpp"
@@ -16,8 +16,8 @@ class ObjectPool {
 
   [[nodiscard]] const std::string& asset() const { return asset_; }
   [[nodiscard]] const LocalPoolOptions& options() const { return options_; }
-  /// The options must be sound, with `max` set. Once some were `firm`, only firm ones count.
-  void configure(const LocalPoolOptions& options, bool firm);
+  /// The options must be valid, with `max` set. Once a call has been an override, only other overrides count.
+  void configure(const LocalPoolOptions& options, bool is_override);
 
   /// How many `warm_one` would make.
   [[nodiscard]] std::uint32_t to_warm() const { return failing_ ? 0 : slots_.cold(); }
@@ -25,7 +25,7 @@ class ObjectPool {
   void expire();
   void clear();
 
-  /// It is still hidden.
+  /// The object stays hidden until `show`.
   Result<LocalObject> acquire();
   bool show(LocalId id);
   bool release(LocalId id);
@@ -37,7 +37,7 @@ class ObjectPool {
 
   struct Place {
     EngineObject object = 0;
-    LocalId use{};  ///< Null while it sleeps.
+    LocalId use{};  ///< Null while it is inactive.
     std::uint32_t older = kNone, newer = kNone;
     bool shown = false;
   };
@@ -56,7 +56,7 @@ class ObjectPool {
   SlotPool slots_;
   std::vector<Place> places_;
   std::uint32_t oldest_ = kNone, newest_ = kNone;
-  bool firm_ = false;
+  bool overridden_ = false;
   bool failing_ = false;
   LocalPoolStats stats_;
 };

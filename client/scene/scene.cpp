@@ -5,68 +5,68 @@
 
 namespace tidepool {
 
-using SceneNews = detail::SceneGraph::News;
+using SceneNotification = detail::SceneGraph::Notification;
 
 Scene::Scene(Client& client, SceneEngine& engine, const SceneOptions& options)
-    : director_(std::make_unique<detail::SceneSync>(client, engine, nullptr, options)) {}
+    : sync_(std::make_unique<detail::SceneSync>(client, engine, nullptr, options)) {}
 Scene::Scene(Client& client, SceneEngine& engine, LocalPools& pools, const SceneOptions& options)
-    : director_(std::make_unique<detail::SceneSync>(client, engine, &pools, options)) {}
+    : sync_(std::make_unique<detail::SceneSync>(client, engine, &pools, options)) {}
 Scene::Scene(Scene&& other) noexcept = default;
 
 Scene& Scene::operator=(Scene&& other) noexcept {
-  if (director_ && this != &other) director_->close();
-  director_ = std::move(other.director_);
+  if (sync_ && this != &other) sync_->close();
+  sync_ = std::move(other.sync_);
   return *this;
 }
 
 Scene::~Scene() {
-  if (director_) director_->close();
+  if (sync_) sync_->close();
 }
 
 void Scene::update(Time now, std::optional<double> tick) {
-  detail::defer_exceptions([&] { director_->update(now, tick); });
+  detail::defer_exceptions([&] { sync_->update(now, tick); });
 }
-LocalPools& Scene::pools() { return director_->pools(); }
-SceneStats Scene::stats() const { return director_->stage().stats(); }
+LocalPools& Scene::pools() { return sync_->pools(); }
+SceneStats Scene::stats() const { return sync_->graph().stats(); }
 
-EngineObject Scene::object_of(ActorId actor) const { return director_->stage().object_of(actor.bits()); }
-EngineObject Scene::object_of(ItemId part) const { return director_->stage().object_of(part.bits()); }
+EngineObject Scene::object_of(ActorId actor) const { return sync_->graph().object_of(actor.bits()); }
+EngineObject Scene::object_of(ItemId part) const { return sync_->graph().object_of(part.bits()); }
 EngineObject Scene::object_of(LocalEffectId effect) const {
-  return director_->stage().object_of(static_cast<detail::NodeKey>(effect));
+  return sync_->graph().object_of(static_cast<detail::NodeKey>(effect));
 }
 
 Result<LocalEffectId> Scene::play(std::string_view asset, const LocalEffectOptions& options) {
-  const Manifest* manifest = director_->client().manifest();
-  return director_->play(asset, manifest != nullptr ? manifest->find_pool_by_asset(asset) : nullptr, options);
+  const Manifest* manifest = sync_->client().manifest();
+  return sync_->play(asset, manifest != nullptr ? manifest->find_pool_by_asset(asset) : nullptr, options);
 }
 
 Result<LocalEffectId> Scene::play(PoolId pool, const LocalEffectOptions& options) {
-  const Manifest* manifest = director_->client().manifest();
+  const Manifest* manifest = sync_->client().manifest();
   if (manifest == nullptr) return Error{ErrorCode::not_connected, "pools have no names until the client has joined"};
   for (const PoolDesc& desc : manifest->pools) {
     if (PoolId(desc.name) != pool) continue;
-    if (desc.kind == PoolKind::effect) return director_->play(desc.asset, &desc, options);
+    if (desc.kind == PoolKind::effect) return sync_->play(desc.asset, &desc, options);
     return Error{ErrorCode::invalid_argument, "pool " + detail::quote(desc.name) + " is not of effects"};
   }
   return Error{ErrorCode::unknown_pool, "the server has no such pool of effects"};
 }
 
 bool Scene::stop(LocalEffectId effect) {
-  const detail::SceneNode* node = director_->stage().find(static_cast<detail::NodeKey>(effect));
-  return node != nullptr && node->kind == detail::SceneNode::Kind::local_effect && director_->stage().end(node->key);
+  const detail::SceneNode* node = sync_->graph().find(static_cast<detail::NodeKey>(effect));
+  return node != nullptr && node->kind == detail::SceneNode::Kind::local_effect && sync_->graph().end(node->key);
 }
 
 Subscription Scene::on_show(std::function<void(const SceneObject&)> callback) {
-  return director_->stage().listen(SceneNews::shown, std::move(callback));
+  return sync_->graph().listen(SceneNotification::shown, std::move(callback));
 }
 
 Subscription Scene::on_hide(std::function<void(const SceneObject&)> callback) {
-  return director_->stage().listen(SceneNews::hiding, std::move(callback));
+  return sync_->graph().listen(SceneNotification::hiding, std::move(callback));
 }
 
 Subscription Scene::on_parts_changed(std::function<void(ActorView)> callback) {
-  return director_->stage().listen(SceneNews::parts_changed,
-                                   [call = std::move(callback)](const SceneObject& pawn) { call(pawn.actor); });
+  return sync_->graph().listen(SceneNotification::parts_changed,
+                               [call = std::move(callback)](const SceneObject& pawn) { call(pawn.actor); });
 }
 
 }  // namespace tidepool

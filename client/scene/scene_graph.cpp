@@ -87,11 +87,11 @@ SceneNode* SceneGraph::find_parent(SceneNode& node) {
   const std::optional<NodeKey> anchor = anchor_of(node);
   SceneNode* parent = anchor ? find(*anchor) : nullptr;
   if (parent != nullptr && !parent->shown) parent = nullptr;
-  // Late news can make a cycle for a moment.
+  // Late packets can make a cycle for a moment.
   for (const SceneNode* above = parent; above != nullptr; above = above->parent) {
     if (above == &node) parent = nullptr;
   }
-  node.adrift = anchor && parent == nullptr;
+  node.orphaned = anchor && parent == nullptr;
   return parent;
 }
 
@@ -103,9 +103,9 @@ void SceneGraph::reconcile(SceneNode& node) {
   }
   link(node, find_parent(node));
   if (node.shown) {
-    fasten(node);
+    attach_to_parent(node);
     play_if_due(node);
-  } else if (!node.adrift) {
+  } else if (!node.orphaned) {
     show(node);
   }
 }
@@ -137,7 +137,7 @@ void SceneGraph::show(SceneNode& node) {
   }
   node.shown = true;
   ++stats_.shown;
-  fasten(node);
+  attach_to_parent(node);
   move(node, true);
   // The object is looked up for each call, since the one before may have had it recycled.
   if (node.kind == NodeKind::part && pools_.find(node.use) != 0) {
@@ -147,7 +147,7 @@ void SceneGraph::show(SceneNode& node) {
   if (!pools_.show(node.use)) return;
   play_if_due(node);
   note_instance(node);
-  tell(News::shown, node);
+  notify(Notification::shown, node);
 }
 
 void SceneGraph::play_if_due(SceneNode& node) {
@@ -161,7 +161,7 @@ void SceneGraph::play_if_due(SceneNode& node) {
   engine_.play(object, effect ? effect->age : 0);
 }
 
-void SceneGraph::fasten(SceneNode& node) {
+void SceneGraph::attach_to_parent(SceneNode& node) {
   const EngineObject object = pools_.find(node.use);
   const EngineObject parent = node.parent != nullptr ? pools_.find(node.parent->use) : 0;
   const bool resocketed = node.kind == NodeKind::actor && parent != 0 && node.socket != node.actor.socket();
@@ -197,19 +197,19 @@ void SceneGraph::move_tree(SceneNode& node, Time now) {
     }
     if (node.ends.value_or(Time::max()) <= now || pools_.find(node.use) == 0) end(node.key);
   }
-  if (node.attached_to != 0) fasten(node);
-  if (!node.adrift) move(node, false);
+  if (node.attached_to != 0) attach_to_parent(node);
+  if (!node.orphaned) move(node, false);
   for (SceneNode* child : node.children) move_tree(*child, now);
 }
 
 void SceneGraph::update(Time now, std::optional<double> tick) {
   if (busy_) fail("Scene::update was called from inside a call of the scene");
   tick_ = tick;
-  // Each round shows one more generation of what has waited.
+  // Each round shows one more level of the nodes that were waiting for their parents.
   for (std::size_t before = SIZE_MAX; std::exchange(before, stats_.shown) != stats_.shown;) {
     const ScopedValue updating(updating_, true);
     for (const SceneNode* root : roots_) {
-      if (root->adrift) due_.push_back(root->key);
+      if (root->orphaned) due_.push_back(root->key);
     }
     run();
   }
@@ -230,14 +230,14 @@ void SceneGraph::remove(SceneNode& node) {
       continue;
     }
     link(child, nullptr);
-    child.adrift = child.kind == NodeKind::actor;
+    child.orphaned = child.kind == NodeKind::actor;
     child.anchor = 0;
     child.offset = child.placement.world;
-    fasten(child);
+    attach_to_parent(child);
   }
   if (node.shown && pools_.find(node.use) != 0) {
     note_instance(node);
-    tell(News::hiding, node);
+    notify(Notification::hiding, node);
   }
   if (node.shown) --stats_.shown;
   if (node.kind == NodeKind::local_effect) --stats_.local_effects;
@@ -257,15 +257,15 @@ void SceneGraph::announce_parts(NodeKey pawn) {
   if (node == nullptr || !std::exchange(node->restyled, false) || !node->actor.active()) return;
   {
     const ScopedValue busy(busy_, true);
-    tell(News::parts_changed, *node);
+    notify(Notification::parts_changed, *node);
   }
   run();
 }
 
-void SceneGraph::tell(News news, const SceneNode& node) {
+void SceneGraph::notify(Notification notification, const SceneNode& node) {
   const SceneObject object{pools_.find(node.use), node.actor, ItemId(node.kind == NodeKind::part ? node.key : 0),
                            LocalEffectId{node.kind == NodeKind::local_effect ? node.key : 0}, node.prediction};
-  listeners_.call(static_cast<std::uint64_t>(news), object);
+  listeners_.call(static_cast<std::uint64_t>(notification), object);
 }
 
 }  // namespace tidepool::detail

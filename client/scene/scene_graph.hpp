@@ -1,7 +1,7 @@
-// The tree of what a scene shows, and every call that the engine gets about it.
+// The tree of objects that a scene shows. It makes every call to the engine about them.
 //
-// The engine and observers may start and stop local effects from inside any call. So nodes are only added at once;
-// all else is queued, and done by the outermost call.
+// The engine and observers may start and stop local effects from inside any call. So only adding a node happens at
+// once. All else is queued, and done by the outermost call.
 #pragma once
 
 #include <unordered_map>
@@ -16,6 +16,7 @@ namespace tidepool::detail {
 /// any of those.
 using NodeKey = std::uint64_t;
 
+/// One actor, character part, local effect or prediction in the scene.
 struct SceneNode {
   enum class Kind : std::uint8_t { actor, part, local_effect, prediction };
 
@@ -35,7 +36,7 @@ struct SceneNode {
   double lifespan = 0;
   bool is_effect = false;  ///< Of a prediction.
 
-  // How it stands.
+  // Its current state.
   SceneNode* parent = nullptr;  ///< Always one that is shown.
   std::vector<SceneNode*> children{};
   std::size_t place = SIZE_MAX;  ///< Among its parent's children, or the roots.
@@ -45,15 +46,16 @@ struct SceneNode {
   std::optional<Time> ends{};
   bool shown = false;
   bool played = false;
-  bool adrift = false;  ///< Its parent is not there. If it is shown already, it stays where it was.
+  bool orphaned = false;  ///< Its parent is not there. If it is shown already, it stays where it was.
   bool ending = false;
   bool quiet = false;     ///< Of a part: observers are not to hear of its end.
   bool restyled = false;  ///< Of a pawn: observers are still to hear that an instance of a part came or went.
 };
 
+/// Acquires, attaches, places, shows and releases the engine's object for each node, parents before children.
 class SceneGraph {
  public:
-  enum class News : std::uint8_t { shown, hiding, parts_changed };
+  enum class Notification : std::uint8_t { shown, hiding, parts_changed };
 
   SceneGraph(const Client& client, SceneEngine& engine, LocalPools& pools)
       : client_(client), engine_(engine), pools_(pools) {}
@@ -66,8 +68,8 @@ class SceneGraph {
   [[nodiscard]] SceneNode* find(NodeKey key);
   [[nodiscard]] EngineObject object_of(NodeKey key);
   [[nodiscard]] SceneStats stats() const;
-  Subscription listen(News news, std::function<void(const SceneObject&)> callback) {
-    return listeners_.add(static_cast<std::uint64_t>(news), std::move(callback));
+  Subscription listen(Notification notification, std::function<void(const SceneObject&)> callback) {
+    return listeners_.add(static_cast<std::uint64_t>(notification), std::move(callback));
   }
 
   /// Does nothing if its key is there already.
@@ -78,7 +80,7 @@ class SceneGraph {
   void adopt(NodeKey key, const ActorView& actor);
   /// False if it is not there, or is ending already.
   bool end(NodeKey key, bool quiet = false);
-  /// Tells observers, if they are still to hear of this pawn's parts.
+  /// Calls `on_parts_changed` observers, if this pawn's parts have changed since they were last called.
   void announce_parts(NodeKey pawn);
   void update(Time now, std::optional<double> tick);
 
@@ -90,12 +92,12 @@ class SceneGraph {
   void unlink(SceneNode& node);
   void show(SceneNode& node);
   void play_if_due(SceneNode& node);
-  void fasten(SceneNode& node);
+  void attach_to_parent(SceneNode& node);
   void move(SceneNode& node, bool first);
   void move_tree(SceneNode& node, Time now);
   void remove(SceneNode& node);
   void note_instance(const SceneNode& node);
-  void tell(News news, const SceneNode& node);
+  void notify(Notification notification, const SceneNode& node);
 
   const Client& client_;
   SceneEngine& engine_;

@@ -9,7 +9,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// How long after its end a one-shot is remembered, since late news of it may still be on its way.
+/// How long after its end a one-shot is remembered, since late packets about it may still be in flight.
 constexpr double kSpentSeconds = 10;
 
 ObjectKind object_kind(PoolKind kind) {
@@ -32,18 +32,18 @@ SceneSync::SceneSync(Client& client, SceneEngine& engine, LocalPools* pools, con
     : client_(client),
       options_(options),
       pools_(pools != nullptr ? *pools : own_pools_.emplace(engine)),
-      stage_(client, engine, pools_),
-      events_(client.on_event([this](const Event& event) { hear(event); })) {}
+      graph_(client, engine, pools_),
+      events_(client.on_event([this](const Event& event) { on_event(event); })) {}
 
 void SceneSync::close() {
   events_.cancel();
   begun_ = true;
   options_.max_local_effects = 0;
-  stage_.clear();
+  graph_.clear();
   if (own_pools_) own_pools_->clear();
 }
 
-void SceneSync::take_up() {
+void SceneSync::add_existing() {
   if (std::exchange(begun_, true) || client_.manifest() == nullptr) return;
   declare_pools();
   for (const Prediction& prediction : client_.predictions()) add_prediction(prediction);
@@ -55,7 +55,7 @@ void SceneSync::take_up() {
   }
 }
 
-/// The server limits its own lives, so these pools need no lower max. What has left the manifest shrinks to nothing.
+/// The server limits its own entities, so these pools need no lower max. What has left the manifest shrinks to nothing.
 void SceneSync::declare_pools() {
   std::map<std::string_view, LocalPoolOptions> wanted;
   const auto want = [&](std::string_view asset, const LocalPoolOptions& options) {
@@ -83,8 +83,8 @@ void SceneSync::declare_pools() {
   for (const auto& [asset, options] : wanted) (void)pools_.declare_default(asset, options);
 }
 
-void SceneSync::hear(const Event& event) {
-  take_up();
+void SceneSync::on_event(const Event& event) {
+  add_existing();
   if (event.kind == EventKind::joined || event.kind == EventKind::manifest) declare_pools();
   if (event.kind == EventKind::sought) spent_.clear();
   if (event.kind == EventKind::predicted) add_prediction(event.prediction);
@@ -96,20 +96,20 @@ void SceneSync::hear(const Event& event) {
     remove_actor(event.actor, event.cause);
   } else if (event.kind == EventKind::change) {
     // The parent, the socket and the playing are built-in fields.
-    if (event.field_name.starts_with('$')) stage_.review(event.actor.id().bits());
+    if (event.field_name.starts_with('$')) graph_.review(event.actor.id().bits());
   } else if (event.list == parts_list(event.actor.pool())) {
-    hear_of_parts(event);
+    on_parts_event(event);
   }
 }
 
-void SceneSync::hear_of_parts(const Event& event) {
+void SceneSync::on_parts_event(const Event& event) {
   if (event.kind == EventKind::items_removed || event.kind == EventKind::items_changed) {
-    for (const ItemView& item : event.items) stage_.end(item.id().bits(), item.cleared_quietly());
+    for (const ItemView& item : event.items) graph_.end(item.id().bits(), item.cleared_quietly());
   }
   if (event.kind == EventKind::items_added || event.kind == EventKind::items_changed) {
     for (const ItemView& item : event.items) add_part(event.actor, item);
   }
-  if (event.kind == EventKind::list_received) stage_.announce_parts(event.actor.id().bits());
+  if (event.kind == EventKind::list_received) graph_.announce_parts(event.actor.id().bits());
 }
 
 void SceneSync::add_prediction(const Prediction& prediction) {
@@ -119,35 +119,35 @@ void SceneSync::add_prediction(const Prediction& prediction) {
   const PoolDesc& pool =
       *std::ranges::find(pools, prediction.pool, [](const PoolDesc& one) { return PoolId(one.name); });
   const NodeKey key = predictions_[prediction.id] = ++last_local_key_;
-  stage_.add({.key = key,
+  graph_.add({.key = key,
               .kind = SceneNode::Kind::prediction,
               .asset = pool.asset,
               .prediction = prediction.id,
               .offset = prediction.transform,
               .is_effect = pool.kind == PoolKind::effect});
-  // One that begins again after a wrong end has its actor already.
+  // A prediction that resumes after it was wrongly ended has its actor already.
   if (const std::optional<ActorView> actor = client_.find(prediction.actor)) add_actor(*actor);
 }
 
 void SceneSync::end_prediction(PredictionId id) {
-  if (const auto entry = predictions_.extract(id)) stage_.end(entry.mapped());
+  if (const auto entry = predictions_.extract(id)) graph_.end(entry.mapped());
 }
 
 void SceneSync::add_actor(const ActorView& actor) {
   if (actor.prediction() != PredictionId()) {
     const auto found = predictions_.find(actor.prediction());
-    if (found == predictions_.end() || found->second == actor.id().bits() || stage_.find(found->second) == nullptr)
+    if (found == predictions_.end() || found->second == actor.id().bits() || graph_.find(found->second) == nullptr)
       return;
-    stage_.adopt(std::exchange(found->second, actor.id().bits()), actor);
+    graph_.adopt(std::exchange(found->second, actor.id().bits()), actor);
     return;
   }
   if (spent_.contains(actor.id())) return;
   const std::optional<EffectState> effect = actor.effect();
-  stage_.add({.key = actor.id().bits(), .actor = actor, .reset = effect && effect->reset});
+  graph_.add({.key = actor.id().bits(), .actor = actor, .reset = effect && effect->reset});
 }
 
 void SceneSync::remove_actor(const ActorView& actor, Cause cause) {
-  const SceneNode* node = stage_.find(actor.id().bits());
+  const SceneNode* node = graph_.find(actor.id().bits());
   if (node == nullptr) return;
   if (node->played && (cause == Cause::out_of_view || cause == Cause::missed)) {
     if (const double length = actor.effect()->length; length > 0) {
@@ -155,7 +155,7 @@ void SceneSync::remove_actor(const ActorView& actor, Cause cause) {
           actor.born().tick + static_cast<Tick>((length + kSpentSeconds) * client_.manifest()->tick_rate);
     }
   }
-  stage_.end(node->key);
+  graph_.end(node->key);
 }
 
 const std::vector<SocketDesc>& SceneSync::sockets_of(const ActorView& actor) const {
@@ -165,7 +165,7 @@ const std::vector<SocketDesc>& SceneSync::sockets_of(const ActorView& actor) con
 void SceneSync::add_part(const ActorView& pawn, const ItemView& item) {
   const CharacterPart part = item.part();
   const auto offset = offset_of_socket(sockets_of(pawn), part.socket);
-  stage_.add({.key = item.id().bits(),
+  graph_.add({.key = item.id().bits(),
               .kind = SceneNode::Kind::part,
               .actor = pawn,
               .asset = item.part_class() != nullptr ? item.part_class()->asset : "",
@@ -177,14 +177,14 @@ void SceneSync::add_part(const ActorView& pawn, const ItemView& item) {
 
 void SceneSync::update(Time now, std::optional<double> tick) {
   pools_.update(now);
-  take_up();
+  add_existing();
   // The events of those that this frame's input has made come only with the next poll.
   for (const Prediction& prediction : client_.predictions()) {
     add_prediction(prediction);
-    SceneNode* node = stage_.find(predictions_[prediction.id]);
+    SceneNode* node = graph_.find(predictions_[prediction.id]);
     if (node != nullptr && node->kind == SceneNode::Kind::prediction) node->offset = prediction.transform;
   }
-  stage_.update(now, tick);
+  graph_.update(now, tick);
   pools_.warm(options_.warm_per_update);
   std::erase_if(spent_, [this](const auto& entry) { return entry.second < client_.tick(); });
 }
@@ -213,13 +213,13 @@ Result<void> SceneSync::anchor(SceneNode& node, const LocalEffectOptions& option
 }
 
 Result<LocalEffectId> SceneSync::play(std::string_view asset, const PoolDesc* pool, const LocalEffectOptions& options) {
-  take_up();
+  add_existing();
   if (const auto known = pools_.stats(asset); !known) return known.error();
   if (options.lifespan ? !(*options.lifespan <= limits::kMaxSeconds) : pool == nullptr) {
     return Error{ErrorCode::invalid_argument, "the local effect " + quote(asset) + " needs a lifespan of at most " +
                                                   number(limits::kMaxSeconds) + " seconds"};
   }
-  if (stage_.stats().local_effects >= options_.max_local_effects) {
+  if (graph_.stats().local_effects >= options_.max_local_effects) {
     return Error{ErrorCode::limit_reached,
                  number(options_.max_local_effects) + " local effects are playing: raise max_local_effects"};
   }
@@ -233,7 +233,7 @@ Result<LocalEffectId> SceneSync::play(std::string_view asset, const PoolDesc* po
   if (!taken) return taken.error();
   node.use = taken->id;
   const NodeKey key = node.key = ++last_local_key_;
-  stage_.add(std::move(node));
+  graph_.add(std::move(node));
   return LocalEffectId{key};
 }
 

@@ -1,10 +1,11 @@
-// Decides what is on a scene's stage: it follows the client's events, and checks local effects in.
+// Keeps a `SceneGraph` in step with a client. It is the implementation of `Scene`.
 #pragma once
 
 #include "client/scene/scene_graph.hpp"
 
 namespace tidepool::detail {
 
+/// Adds and ends nodes as the client reports actors, parts and predictions, and validates and adds local effects.
 class SceneSync {
  public:
   /// With null `pools`, it has its own.
@@ -12,19 +13,19 @@ class SceneSync {
 
   [[nodiscard]] const Client& client() const { return client_; }
   [[nodiscard]] LocalPools& pools() { return pools_; }
-  [[nodiscard]] SceneGraph& stage() { return stage_; }
+  [[nodiscard]] SceneGraph& graph() { return graph_; }
 
-  /// Before it is destroyed, while the engine's calls can still use the scene.
+  /// Call it before destruction, while the engine's callbacks can still use the scene.
   void close();
   void update(Time now, std::optional<double> tick);
   /// `pool` gives the lifespan that the options do not, and may be null.
   Result<LocalEffectId> play(std::string_view asset, const PoolDesc* pool, const LocalEffectOptions& options);
 
  private:
-  /// Once: takes up what the client already has. Not in the constructor, so that observers can be added first.
-  void take_up();
-  void hear(const Event& event);
-  void hear_of_parts(const Event& event);
+  /// Adds what the client already has, once. The constructor does not, so that observers can be added first.
+  void add_existing();
+  void on_event(const Event& event);
+  void on_parts_event(const Event& event);
   void declare_pools();
   void add_actor(const ActorView& actor);
   void remove_actor(const ActorView& actor, Cause cause);
@@ -38,7 +39,7 @@ class SceneSync {
   SceneOptions options_;
   std::optional<LocalPools> own_pools_;
   LocalPools& pools_;
-  SceneGraph stage_;
+  SceneGraph graph_;
   /// One-shots that played and then left the view, and the ticks after which they cannot come back.
   std::unordered_map<ActorId, Tick> spent_;
   std::unordered_map<PredictionId, NodeKey> predictions_;  ///< Those that have not ended.

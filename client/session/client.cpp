@@ -48,7 +48,7 @@ Result<void> check_options(const ClientOptions& options) {
 /// Null unless the entity is active, and has that role.
 const detail::MirrorEntity* find_active(const Mirror* mirror, ActorId id, detail::Role role) {
   const detail::MirrorEntity* entity = mirror != nullptr ? mirror->entities().find(id) : nullptr;
-  return entity != nullptr && entity->active && entity->archetype->role == role ? entity : nullptr;
+  return entity != nullptr && entity->active() && entity->archetype->role == role ? entity : nullptr;
 }
 
 Result<std::unique_ptr<detail::ClientSession>> play(const Schema& schema, Result<detail::RecordingReader> recording,

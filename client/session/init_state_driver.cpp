@@ -12,7 +12,7 @@ struct InitStateDriver::State final : InitHost {
   [[nodiscard]] std::optional<Facts> facts_of(ActorId actor) const override {
     const Mirror* mirror = session.mirror();
     const MirrorEntity* entity = mirror != nullptr ? mirror->entities().find(actor) : nullptr;
-    if (entity == nullptr || !entity->active || !entity->archetype->is_actor()) return {};
+    if (entity == nullptr || !entity->active() || !entity->archetype->is_actor()) return {};
     return Facts{entity->archetype->id, ActorView(entity).owner()};
   }
 

@@ -1,4 +1,4 @@
-// Bit strings: least significant bit first, in little-endian bytes.
+// Bit writers and a bit reader. Bits go least significant first, in little-endian bytes.
 #pragma once
 
 #include <algorithm>
@@ -31,7 +31,7 @@ constexpr int golomb_bits(std::uint64_t value, int order) {
   return 2 * bits_for(value + (std::uint64_t{1} << order)) - 1 - order;
 }
 
-/// The place of each bit that is set, lowest first.
+/// Visits the index of each bit that is set, lowest first.
 template <class Visit>
 void for_each_bit(std::uint64_t mask, Visit visit) {
   for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
@@ -40,7 +40,7 @@ void for_each_bit(std::uint64_t mask, Visit visit) {
 /// The most bits that one load or store of 64 bits moves at any bit offset.
 inline constexpr int kWindowBits = 56;
 
-/// The codes, for whatever has `put(value, count)` of up to `kWindowBits`.
+/// Fixed-width and variable-length codes, for any `Sink` that has `put(value, count)` of up to `kWindowBits`.
 template <class Sink>
 class BitCodes {
  public:
@@ -80,6 +80,7 @@ class BitCodes {
   void put(std::uint64_t value, int count) { static_cast<Sink*>(this)->put(value, count); }
 };
 
+/// Writes bits into a buffer that grows as needed, and keeps its memory when it is cleared.
 class BitWriter : public BitCodes<BitWriter> {
  public:
   /// Up to `kWindowBits` of what has been written, from bit `from`.

@@ -1,4 +1,4 @@
-// A queue of byte strings, each with a header, that stops allocating once it has been as full as it gets.
+// A first-in, first-out queue of byte strings, each with a header. It allocates only when it is fuller than ever.
 #pragma once
 
 #include <vector>
@@ -66,7 +66,7 @@ class ByteLog {
   Ring<Entry> entries_;
   std::vector<std::uint8_t> bytes_;
   std::size_t used_ = 0;
-  std::size_t live_ = 0;  ///< The last so many of those used.
+  std::size_t live_ = 0;  ///< How many of the used bytes, at their end, belong to entries.
   std::size_t dropped_ = 0;
 };
 

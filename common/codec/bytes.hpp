@@ -1,4 +1,4 @@
-// Whole bytes, for the framing around blocks.
+// A byte writer and a byte reader, for packet headers and the framing around blocks.
 #pragma once
 
 #include <cstdint>

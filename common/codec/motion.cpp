@@ -49,16 +49,16 @@ Fine3 Space::tilted_to_fine(Quat rotation) const {
   return {fine(half_sum + half_difference), fine(pitch), fine(half_sum - half_difference)};
 }
 
-Vec3 Space::position_at(const LinearSegment& line, Tick tick) const {
+Vec3 Space::position_at(const LinearSegment& segment, Tick tick) const {
   const auto metres = [&](std::size_t axis) {
-    return static_cast<float>(static_cast<double>(line.at(axis, tick)) / fine_per_metre_);
+    return static_cast<float>(static_cast<double>(segment.at(axis, tick)) / fine_per_metre_);
   };
   return {metres(0), metres(1), metres(2)};
 }
 
-Quat Space::rotation_at(const LinearSegment& line, Tick tick) const {
+Quat Space::rotation_at(const LinearSegment& segment, Tick tick) const {
   const auto radians = [&](std::size_t axis) {
-    const std::int64_t fine = wrap_signed(line.at(axis, tick), turn_bits_ + kFineBits);
+    const std::int64_t fine = wrap_signed(segment.at(axis, tick), turn_bits_ + kFineBits);
     return static_cast<float>(static_cast<double>(fine) / fine_per_radian_);
   };
   return Quat::from_euler(radians(0), radians(1), radians(2));

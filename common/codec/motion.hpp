@@ -1,4 +1,5 @@
-// Motion as lines: a start value, a rate and a start tick, in integers, so that every side computes the same bits.
+// Motion as linear segments: a start value, a rate and a start tick. They are integers, so that server and clients
+// extrapolate to the same bits.
 #pragma once
 
 #include <array>
@@ -11,11 +12,12 @@
 
 namespace tidepool::detail {
 
-/// A line starts on a whole step. Its rate, and values along it, are in fine units: this many bits below a step.
+/// A step is the unit to which a position or an angle is quantized. A segment starts on a whole step. Its rate, and
+/// values along it, are in fine units, which have this many more bits.
 inline constexpr int kFineBits = 12;
 inline constexpr std::int64_t kStep = std::int64_t{1} << kFineBits;
 
-/// The grains that a rate can have, as bits dropped from it, coarsest first. A coarser one is cheaper to send.
+/// The precisions (grains) that a rate can have, as low bits dropped, coarsest first. Coarser is cheaper to send.
 inline constexpr std::array<int, 4> kRateGrains = {11, 9, 5, 0};
 
 /// Three values in fine units: x, y and z, or yaw, pitch and roll.
@@ -38,13 +40,14 @@ inline double acute_angle(double y, double x) {
 /// Three values in steps.
 using Start = std::array<std::int32_t, 3>;
 
+/// A position or a rotation that changes at a constant rate.
 struct LinearSegment {
-  Tick since = 0;  ///< Zero while still, so that equal lines have equal bits.
+  Tick since = 0;  ///< Zero while still, so that equal segments have equal bits.
   Start start{};
   std::array<std::int32_t, 3> rate{};  ///< For each tick.
 
   [[nodiscard]] bool moving() const { return (rate[0] | rate[1] | rate[2]) != 0; }
-  /// Unsigned arithmetic, so that no line off the wire can overflow.
+  /// Unsigned arithmetic, so that no segment off the wire can overflow.
   [[nodiscard]] std::int64_t at(std::size_t axis, Tick tick) const {
     const std::uint64_t travel = static_cast<std::uint64_t>(rate[axis]) * static_cast<std::uint64_t>(tick - since);
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(start[axis] * kStep) + travel);
@@ -63,7 +66,7 @@ struct Motion {
   bool operator==(const Motion&) const = default;
 };
 
-/// The starts that a line can have, on each axis, and their plain code.
+/// The range of a segment's start on each axis, and its fixed-width encoding.
 struct Range3 {
   std::array<std::int64_t, 3> lowest{};
   std::array<int, 3> bits{};
@@ -79,7 +82,7 @@ struct Range3 {
   }
 };
 
-/// A game's bounds and precisions, as the steps that its lines count in.
+/// Quantizes positions and rotations by a game's bounds and precisions, and writes and reads their segments.
 class Space {
  public:
   explicit Space(const Manifest& manifest);
@@ -97,12 +100,12 @@ class Space {
     return {static_cast<std::int64_t>(std::copysign(acute_angle(z, w), z * w) * 2 * fine_per_radian_), 0, 0};
   }
 
-  [[nodiscard]] Vec3 position_at(const LinearSegment& line, Tick tick) const;
-  [[nodiscard]] Quat rotation_at(const LinearSegment& line, Tick tick) const;
+  [[nodiscard]] Vec3 position_at(const LinearSegment& segment, Tick tick) const;
+  [[nodiscard]] Quat rotation_at(const LinearSegment& segment, Tick tick) const;
   /// Metres a tick.
   [[nodiscard]] Vec3 rate_of(const LinearSegment& position) const;
 
-  /// How far a line may stray on each axis, in fine units, and still be within the precision once it is a float.
+  /// How far a segment may stray on each axis, in fine units, and still be within the precision once it is a float.
   [[nodiscard]] std::int64_t position_tolerance() const { return position_tolerance_; }
   /// The same for yaw, pitch and roll together.
   [[nodiscard]] std::int64_t rotation_tolerance() const { return rotation_tolerance_; }
@@ -111,16 +114,16 @@ class Space {
   /// Where the offset of an attached actor may lie, under a parent that is not scaled down.
   [[nodiscard]] const Bounds& offset_bounds() const { return offset_bounds_; }
 
-  /// Lines by themselves. `now` is any tick that both sides know and that is not before their start, and `beside` a
-  /// place that both know and that may well be near.
+  /// Writes both segments in full. `now` is any tick that both sides know and that is not before their start. `beside`
+  /// is a position that both know and that is likely to be near.
   void write_motion(BitWriter& writer, const Motion& motion, Tick now, const Start* beside = nullptr) const;
   Motion read_motion(BitReader& in, Tick now, const Start* beside = nullptr) const;
 
-  /// A line that starts at `now`, as its difference from the one before it.
+  /// Writes a segment that starts at `now`, as its difference from the one before it.
   void write_position_change(BitWriter& writer, const LinearSegment& was, const LinearSegment& next, Tick now) const;
-  void read_position_change(BitReader& in, LinearSegment& line, Tick now) const;
+  void read_position_change(BitReader& in, LinearSegment& segment, Tick now) const;
   void write_rotation_change(BitWriter& writer, const LinearSegment& was, const LinearSegment& next, Tick now) const;
-  void read_rotation_change(BitReader& in, LinearSegment& line, Tick now) const;
+  void read_rotation_change(BitReader& in, LinearSegment& segment, Tick now) const;
 
  private:
   [[nodiscard, gnu::noinline]] Fine3 tilted_to_fine(Quat rotation) const;

@@ -1,14 +1,15 @@
-// Lines on the wire. docs/protocol.md has the layout.
+// Writes and reads motion segments. docs/protocol.md has the layout.
 #include "common/codec/motion.hpp"
 
 namespace tidepool::detail {
 namespace {
 
-/// What a change does. Below `kSameRate`, it is the index of the new rate's grain.
+/// The modes of a change. A mode below `kSameRate` is the index of the new rate's grain.
 constexpr std::size_t kSameRate = kRateGrains.size();
 constexpr std::size_t kAnew = kSameRate + 1;  ///< The same rate, from a start that is too far for a difference.
 constexpr std::size_t kStop = kAnew + 1;
-constexpr std::size_t kTilt = kStop + 1;  ///< Before another mode: a rotation about Z alone is so no more.
+constexpr std::size_t kTilt =
+    kStop + 1;  ///< Comes before another mode, when a rotation about Z alone gains pitch or roll.
 
 struct ModeCode {
   std::uint8_t bits, length;
@@ -19,18 +20,18 @@ constexpr std::array<ModeCode, kTilt + 1> kModeCodes{
 /// Exp-Golomb orders of the differences on one axis. Most games move far less in height than across.
 struct Orders {
   int start;
-  int moved_start;  ///< When the rate stays, and so all of the news is in the start.
+  int moved_start;  ///< For when the rate stays, so that only the start changes.
   std::array<int, 2> rate;
 };
 constexpr Orders kAcross = {1, 2, {2, 4}}, kHeight = {0, 0, {0, 1}}, kYaw = {3, 4, {4, 5}}, kLean = {2, 2, {2, 4}};
 
-/// The same for the way to a neighbour, which is usually in the same cell and on much the same height.
+/// The same for the offset from the item before, which is usually in the same cell and at much the same height.
 constexpr std::array<int, 3> kNeighbourOrders = {11, 11, 4};
 
 constexpr std::uint64_t kMaxAge = std::uint64_t{1} << 48;
 
-std::size_t grain_of(const LinearSegment& line) {
-  const int zeros = std::countr_zero(static_cast<std::uint32_t>(line.rate[0] | line.rate[1] | line.rate[2]));
+std::size_t grain_of(const LinearSegment& segment) {
+  const int zeros = std::countr_zero(static_cast<std::uint32_t>(segment.rate[0] | segment.rate[1] | segment.rate[2]));
   return (zeros < kRateGrains[0] ? 1U : 0U) + (zeros < kRateGrains[1] ? 1U : 0U) + (zeros < kRateGrains[2] ? 1U : 0U);
 }
 
@@ -38,7 +39,9 @@ std::int32_t narrow(std::int64_t a, std::int64_t b, int shift = 0) {
   return static_cast<std::int32_t>((static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b)) << shift);
 }
 
-bool tilted(const LinearSegment& line) { return (line.start[1] | line.start[2] | line.rate[1] | line.rate[2]) != 0; }
+bool tilted(const LinearSegment& segment) {
+  return (segment.start[1] | segment.start[2] | segment.rate[1] | segment.rate[2]) != 0;
+}
 
 void write_mode(BitRun& out, std::size_t mode) { out.write(kModeCodes[mode].bits, kModeCodes[mode].length); }
 
@@ -50,12 +53,12 @@ std::size_t read_mode(BitReader& in) {
   return in.flag() ? kTilt : 3;
 }
 
-/// Where the old line says that the new one starts. What stops has most often not moved since the tick before.
+/// Where the old segment says that the new one starts. What stops has most often not moved since the tick before.
 std::int64_t expected_start(const LinearSegment& was, std::size_t axis, std::size_t mode, Tick now) {
   return round_shift(was.at(axis, mode == kStop ? now - 1 : now), kFineBits);
 }
 
-/// One axis of a change, as differences from what the old line predicts.
+/// One axis of a change, as differences from what the old segment predicts.
 struct Residual {
   std::int64_t start = 0;
   std::int64_t rate = 0;
@@ -135,30 +138,30 @@ void write_change(BitRun& out, const LinearSegment& was, const LinearSegment& ne
 }
 
 template <bool kRotation>
-void read_change(BitReader& in, LinearSegment& line, Tick now, const Range3& range) {
+void read_change(BitReader& in, LinearSegment& segment, Tick now, const Range3& range) {
   std::size_t mode = read_mode(in);
-  const std::size_t axes = !kRotation || tilted(line) || mode == kTilt ? 3 : 1;
+  const std::size_t axes = !kRotation || tilted(segment) || mode == kTilt ? 3 : 1;
   if (kRotation && mode == kTilt) mode = read_mode(in);
   if (mode == kTilt) in.reject();
   LinearSegment next;
   for (std::size_t axis = 0; axis < axes; ++axis) {
-    const std::int64_t expected = expected_start(line, axis, mode, now);
+    const std::int64_t expected = expected_start(segment, axis, mode, now);
     Residual residual;
     if (mode == kAnew) {
       if (in.flag()) residual.start = range.read(in, axis) - expected;
-    } else if (kRotation || axis < 2 || !may_skip_height(line, mode) || !in.flag()) {
+    } else if (kRotation || axis < 2 || !may_skip_height(segment, mode) || !in.flag()) {
       residual = read_residual(in, mode, orders_of<kRotation>(axis));
     }
     const std::int32_t start = narrow(expected, residual.start);
     next.start[axis] = static_cast<std::int32_t>(wrap_signed(start, kRotation ? range.bits[axis] : 32));
     if (mode < kSameRate) {
-      next.rate[axis] = narrow(round_shift(line.rate[axis], kRateGrains[mode]), residual.rate, kRateGrains[mode]);
+      next.rate[axis] = narrow(round_shift(segment.rate[axis], kRateGrains[mode]), residual.rate, kRateGrains[mode]);
     } else if (mode != kStop) {
-      next.rate[axis] = line.rate[axis];
+      next.rate[axis] = segment.rate[axis];
     }
   }
   next.since = next.moving() ? now : 0;
-  line = next;
+  segment = next;
 }
 
 void write_place(BitRun& out, const Range3& places, std::size_t axis, std::int32_t start, const Start* beside) {
@@ -179,20 +182,20 @@ std::int32_t read_place(BitReader& in, const Range3& places, std::size_t axis, c
   return narrow(places.read(in, axis), 0);
 }
 
-void write_rates(BitRun& out, const LinearSegment& line, Tick now, std::size_t axes) {
-  out.flag(line.moving());
-  if (!line.moving()) return;
-  const std::size_t grain = grain_of(line);
+void write_rates(BitRun& out, const LinearSegment& segment, Tick now, std::size_t axes) {
+  out.flag(segment.moving());
+  if (!segment.moving()) return;
+  const std::size_t grain = grain_of(segment);
   out.write(grain, 2);
-  out.golomb(static_cast<std::uint64_t>(now - line.since), 2);
-  for (std::size_t axis = 0; axis < axes; ++axis) out.sized(zigzag(line.rate[axis] >> kRateGrains[grain]), 3);
+  out.golomb(static_cast<std::uint64_t>(now - segment.since), 2);
+  for (std::size_t axis = 0; axis < axes; ++axis) out.sized(zigzag(segment.rate[axis] >> kRateGrains[grain]), 3);
 }
 
-void read_rates(BitReader& in, LinearSegment& line, Tick now, std::size_t axes) {
+void read_rates(BitReader& in, LinearSegment& segment, Tick now, std::size_t axes) {
   if (!in.flag()) return;
   const int bits = kRateGrains[in.read(2)];
-  line.since = now - static_cast<Tick>(in.at_most(in.golomb(2), kMaxAge));
-  for (std::size_t axis = 0; axis < axes; ++axis) line.rate[axis] = narrow(unzigzag(in.sized(3)), 0, bits);
+  segment.since = now - static_cast<Tick>(in.at_most(in.golomb(2), kMaxAge));
+  for (std::size_t axis = 0; axis < axes; ++axis) segment.rate[axis] = narrow(unzigzag(in.sized(3)), 0, bits);
 }
 
 }  // namespace
@@ -239,8 +242,8 @@ Motion Space::read_motion(BitReader& in, Tick now, const Start* beside) const {
   write_change<false, 3>(out, was, next, now, places_);
 }
 
-void Space::read_position_change(BitReader& in, LinearSegment& line, Tick now) const {
-  read_change<false>(in, line, now, places_);
+void Space::read_position_change(BitReader& in, LinearSegment& segment, Tick now) const {
+  read_change<false>(in, segment, now, places_);
 }
 
 [[gnu::flatten]] void Space::write_rotation_change(BitWriter& writer, const LinearSegment& was,
@@ -254,8 +257,8 @@ void Space::read_position_change(BitReader& in, LinearSegment& line, Tick now) c
   write_change<true, 3>(out, was, next, now, angles_);
 }
 
-void Space::read_rotation_change(BitReader& in, LinearSegment& line, Tick now) const {
-  read_change<true>(in, line, now, angles_);
+void Space::read_rotation_change(BitReader& in, LinearSegment& segment, Tick now) const {
+  read_change<true>(in, segment, now, angles_);
 }
 
 }  // namespace tidepool::detail

@@ -93,7 +93,8 @@ inline constexpr std::size_t kMaxMeshBytes = 3 << 20;
 using Control = std::variant<Hello, Welcome, Disconnect, Manifest, Ready, Events, LevelMessage, MatchStart, Loaded,
                              Resume, Resumed, Received, ReliableState>;
 
-/// Keeps its memory, so that the messages of a running game allocate nothing.
+/// Encodes and decodes control messages. It keeps its buffers, so that the messages of a running game allocate
+/// nothing.
 class ControlCodec {
  public:
   /// Lasts until the next call.

@@ -1,4 +1,5 @@
-// Makes the reliable channel outlast a connection: counts what came, and keeps what may not have arrived.
+// Lets a session resume on a new connection: counts the control messages received, and keeps those sent until they are
+// acknowledged.
 #pragma once
 
 #include <variant>
@@ -21,7 +22,7 @@ class ControlLog {
     if (!whole_ && !kept_.empty()) kept_ = {};
     large_ |= kept_.byte_count() > 16 * kUsualBytes;
   }
-  /// The other side has this many. False if it cannot have, or has said that it had more.
+  /// Drops the messages that the other side has received. False if `count` is more than was sent, or less than before.
   [[nodiscard]] bool acknowledge(std::uint64_t count) {
     if (count > sent_ || count < acknowledged_) return false;
     for (; acknowledged_ < count; ++acknowledged_) {
@@ -50,7 +51,7 @@ class ControlLog {
  private:
   static constexpr std::size_t kUsualBytes = 8 << 10, kUsualMessages = 128;
 
-  /// So that a level's mesh does not leave its size behind.
+  /// Frees the memory that a large message, such as a level's mesh, made it take.
   void start_over() {
     kept_ = {};
     kept_.reserve(kUsualMessages, kUsualBytes);

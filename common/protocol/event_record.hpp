@@ -1,4 +1,4 @@
-// One event, or one input's members, in bits.
+// Writes and reads the bits of an event, or of an input's members.
 #pragma once
 
 #include "common/codec/bytes.hpp"

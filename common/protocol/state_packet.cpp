@@ -47,9 +47,9 @@ std::optional<Record> read_record(ByteReader& in) {
   if ((tag & 3) == record_tag::kDated) {
     const std::uint64_t date = in.varint();
     record.age = static_cast<Tick>(date >> 1);
-    if ((date & 1) != 0) record.kind = RecordKind::farewell;
-  } else if ((tag & 3) == record_tag::kPatch) {
-    record.kind = RecordKind::patch;
+    if ((date & 1) != 0) record.kind = RecordKind::unsubscribe;
+  } else if ((tag & 3) == record_tag::kSnapshot) {
+    record.kind = RecordKind::snapshot;
   } else if ((tag & 3) == record_tag::kFragment && tag != record_tag::kFragment) {
     if (tag > record_tag::of(RecordKind::report)) return {};
     record = {.kind = static_cast<RecordKind>(static_cast<std::uint64_t>(RecordKind::fragment) + (tag >> 2))};

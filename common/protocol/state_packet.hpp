@@ -18,7 +18,7 @@ constexpr std::size_t window_place(Sequence sequence) {
 }
 inline constexpr std::size_t kMaxDatagramBytes = 1200;
 /// Left free in each datagram for a counter and an authentication tag.
-inline constexpr std::size_t kSealBytes = 24;
+inline constexpr std::size_t kEncryptionBytes = 24;
 inline constexpr std::size_t kMaxHeaderBytes = 19;
 /// Above the largest block that an array can make.
 inline constexpr std::size_t kMaxBlockBytes = 32 << 10;
@@ -32,14 +32,14 @@ constexpr std::int64_t widen(std::uint16_t low, std::int64_t reference) {
   return reference + static_cast<std::int16_t>(low - static_cast<std::uint16_t>(reference));
 }
 
-/// The packets of one tick are a frame.
+/// The header of a state packet. The packets of one tick are called a frame.
 struct PacketHeader {
   Sequence sequence = 0;
   Tick tick = 0;
   Tick settled = 0;        ///< The client has acknowledged everything through this tick.
   bool first = false;      ///< Of its frame.
   bool last = false;       ///< Of its frame.
-  bool behind = false;     ///< On the last: the frame leaves some news for later.
+  bool behind = false;     ///< Set on the last packet if the frame leaves some changes for later.
   bool full_tick = false;  ///< The client may be too far behind to widen 16 bits.
 
   bool operator==(const PacketHeader&) const = default;
@@ -51,14 +51,14 @@ void mark_last(std::uint8_t* header, bool behind);
 /// `sequence` and `tick` are the newest that the client has had.
 std::optional<PacketHeader> read_header(ByteReader& in, Sequence sequence, Tick tick);
 
-enum class RecordKind : std::uint8_t { step, patch, farewell, fragment, event, pong, report };
+enum class RecordKind : std::uint8_t { delta, snapshot, unsubscribe, fragment, event, pong, report };
 
-/// News of one array, which a connection knows by a small number of its own: its handle. Or an unreliable event,
-/// the answer to a ping, or a report on the client's inputs.
+/// One record of a state packet. It is a block for the array that the client knows by `handle`, a fragment of one, an
+/// unreliable event, the answer to a ping, or a report on the client's inputs.
 struct Record {
-  RecordKind kind = RecordKind::step;
+  RecordKind kind = RecordKind::delta;
   std::uint32_t handle = 0;
-  Tick age = 0;             ///< A step or farewell is of the tick this far before the packet's.
+  Tick age = 0;             ///< A delta or unsubscribe is of the tick this far before the packet's.
   std::uint32_t index = 0;  ///< A fragment is this piece of `count`, in packets that follow one another...
   std::uint32_t count = 0;  ///< ...whose bytes together are one record of another kind.
   ByteView bytes{};
@@ -69,7 +69,7 @@ inline constexpr std::size_t kMaxRecordOverhead = 16;
 
 /// The low two bits of a record's first number; the rest is the handle.
 namespace record_tag {
-inline constexpr std::uint64_t kFreshStep = 0, kPatch = 1, kDated = 2, kFragment = 3;
+inline constexpr std::uint64_t kFreshDelta = 0, kSnapshot = 1, kDated = 2, kFragment = 3;
 /// The kinds from `fragment` on have no handle, and count up in its place.
 constexpr std::uint64_t of(RecordKind kind) {
   return (static_cast<std::uint64_t>(kind) - static_cast<std::uint64_t>(RecordKind::fragment)) << 2 | kFragment;
@@ -78,10 +78,10 @@ constexpr std::uint64_t of(RecordKind kind) {
 
 inline void write_record(ByteWriter& out, const Record& record) {
   const std::uint64_t handle = std::uint64_t{record.handle} << 2;
-  if (record.kind == RecordKind::step && record.age == 0) {
-    out.varint(handle | record_tag::kFreshStep);
-  } else if (record.kind == RecordKind::patch) {
-    out.varint(handle | record_tag::kPatch);
+  if (record.kind == RecordKind::delta && record.age == 0) {
+    out.varint(handle | record_tag::kFreshDelta);
+  } else if (record.kind == RecordKind::snapshot) {
+    out.varint(handle | record_tag::kSnapshot);
   } else if (record.kind == RecordKind::fragment) {
     out.varint(record_tag::kFragment);
     out.varint(record.count);
@@ -90,7 +90,7 @@ inline void write_record(ByteWriter& out, const Record& record) {
     out.varint(record_tag::of(record.kind));
   } else {
     out.varint(handle | record_tag::kDated);
-    out.varint(static_cast<std::uint64_t>(record.age) << 1 | (record.kind == RecordKind::farewell ? 1U : 0U));
+    out.varint(static_cast<std::uint64_t>(record.age) << 1 | (record.kind == RecordKind::unsubscribe ? 1U : 0U));
   }
   out.counted(record.bytes);
 }

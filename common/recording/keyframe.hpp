@@ -43,7 +43,7 @@ class KeyframeReader {
     const ByteView block = in_.counted();
     if (handle >= kMaxHandles) in_.reject();
     if (!in_.ok()) return {};
-    return Record{.kind = RecordKind::patch, .handle = static_cast<std::uint32_t>(handle), .bytes = block};
+    return Record{.kind = RecordKind::snapshot, .handle = static_cast<std::uint32_t>(handle), .bytes = block};
   }
   [[nodiscard]] bool ok() const { return in_.ok(); }
 

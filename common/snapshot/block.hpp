@@ -1,4 +1,5 @@
-// What the two ends of a keyed array agree on. docs/protocol.md has the layout of each kind of block.
+// Constants that both ends of a keyed array share. A block is a delta, a catch-up snapshot or an unsubscribe, and
+// docs/protocol.md has the layout of each.
 #pragma once
 
 #include <cstddef>
@@ -15,16 +16,16 @@ inline constexpr std::size_t kChecksumSlot = kArraySlots;
 /// The key of a reader that has nothing yet. Every real tick is above it.
 inline constexpr Tick kNoKey = 0;
 
-/// What a step does to a slot, when it does not simply change its item.
-enum class StepOp : std::uint8_t {
+/// What a delta does to a slot, when it does not simply change its item.
+enum class DeltaOp : std::uint8_t {
   add,
-  leave,  ///< The life goes on, in another array or in none.
+  leave,  ///< The entity goes on, in another array or in none.
   end,
-  visit,  ///< Added and ended in one tick.
+  add_and_end,  ///< Added and ended in one tick.
 };
 
-/// What a patch says of a slot.
-enum class PatchOp : std::uint8_t { vacant, whole, update };
+/// What a snapshot says of a slot.
+enum class SnapshotOp : std::uint8_t { vacant, whole, update };
 
 inline constexpr int kOpBits = 2;
 

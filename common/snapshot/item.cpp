@@ -12,18 +12,18 @@ std::span<const Column> group_at(const Layout& layout, std::size_t first) {
   return std::span(layout.columns).subspan(first, std::min(size, layout.columns.size() - first));
 }
 
-void write_life(BitWriter& out, ActorId id) {
+void write_id_in_pool(BitWriter& out, ActorId id) {
   out.sized(id.index(), 4);
   out.sized(id.generation() - 1);
 }
 
-ActorId read_life(BitReader& in, const Archetype& pool) {
+ActorId read_id_in_pool(BitReader& in, const Archetype& pool) {
   const std::uint64_t index = in.at_most(in.sized(4), low_bits(ActorId::kIndexBits));
   const std::uint64_t generation = in.at_most(in.sized(), ActorId::kMaxGeneration - 1) + 1;
   return {pool.number, static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(generation)};
 }
 
-const Start* place_of(const Precedent& before) {
+const Start* place_of(const PreviousItem& before) {
   return before.layout != nullptr && before.layout->has_motion ? &before.place : nullptr;
 }
 
@@ -62,13 +62,13 @@ void read_fields(BitReader& in, const Layout& layout, Word* words) {
 
 void write_identity(BitWriter& out, ActorId id, const Layout& layout) {
   out.golomb(id.pool_number(), 3);
-  write_life(out, id);
+  write_id_in_pool(out, id);
   if (layout.archetype->has_secrets()) out.flag(layout.part == Part::secret);
 }
 
 const Layout* read_identity(BitReader& in, const Catalog& catalog, ActorId& id) {
   const Archetype& pool = catalog.pool(in.at_most(in.golomb(3), catalog.pool_count() - 1));
-  id = read_life(in, pool);
+  id = read_id_in_pool(in, pool);
   const Part part = pool.has_secrets() && in.flag() ? Part::secret : Part::shared;
   return in.ok() ? &pool.layout(part) : nullptr;
 }
@@ -82,11 +82,11 @@ void read_all_fields(BitReader& in, Item& item) {
   read_fields(in, *item.layout, item.words.data());
 }
 
-void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now, Precedent& before) {
+void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now, PreviousItem& before) {
   const bool first = before.layout == nullptr;
   if (!first) out.flag(item.layout == before.layout);
   if (item.layout == before.layout) {
-    write_life(out, item.id);
+    write_id_in_pool(out, item.id);
   } else {
     write_identity(out, item.id, *item.layout);
   }
@@ -97,11 +97,11 @@ void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick n
   before = {item.layout, item.born, item.motion.position.start};
 }
 
-bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now, Precedent& before) {
+bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now, PreviousItem& before) {
   const bool first = before.layout == nullptr;
   if (!first && in.flag()) {
     item.layout = before.layout;
-    item.id = read_life(in, *item.layout->archetype);
+    item.id = read_id_in_pool(in, *item.layout->archetype);
   } else {
     item.layout = read_identity(in, catalog, item.id);
   }

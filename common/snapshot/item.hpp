@@ -1,4 +1,4 @@
-// An item of a keyed array: one part of one life, as clients have it.
+// An item of a keyed array, and its encoding. An item is the shared or the owner-only part of one entity.
 #pragma once
 
 #include <vector>
@@ -12,7 +12,7 @@ struct Item {
   ActorId id{};
   const Layout* layout = nullptr;
   Tick born = 0;
-  std::vector<Word> words{};  ///< The layout's columns alone.
+  std::vector<Word> words{};  ///< The values of the layout's columns.
 
   /// The tick at which a one-shot effect ends, on both sides and with no message. Zero for any other item.
   [[nodiscard]] Tick expiry() const {
@@ -39,28 +39,27 @@ inline Pieces read_pieces(BitReader& in) {
   return static_cast<Pieces>(motion == 0 && in.flag() ? kFields | in.read(2) : motion);
 }
 
-/// The columns of `now` that differ from `base`, for a reader that starts from `base`.
+/// Writes the columns of `now` that differ from `base`, for a reader that has `base`.
 void write_fields(BitWriter& out, const Layout& layout, const Word* base, const Word* now);
 void read_fields(BitReader& in, const Layout& layout, Word* words);
 
-/// Which life and which part. Reading gives null if the input names no such thing.
+/// Writes the entity's id and which part this is. Reading gives null if the input names no such thing.
 void write_identity(BitWriter& out, ActorId id, const Layout& layout);
 const Layout* read_identity(BitReader& in, const Catalog& catalog, ActorId& id);
 
-/// The columns that differ from their initial values.
+/// Writes the columns that differ from their initial values.
 void write_all_fields(BitWriter& out, const Item& item);
 void read_all_fields(BitReader& in, Item& item);
 
-/// What the last whole item of a block was like, since the next is often much the same. Empty before the first.
-struct Precedent {
+/// A block's last whole item, against which the next is coded, since it is often similar. Empty before the first.
+struct PreviousItem {
   const Layout* layout = nullptr;
   Tick born = 0;
   Start place{};
 };
 
-/// Everything, for a reader that has nothing. The item becomes the precedent. Reading gives false if the input is
-/// wrong.
-void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now, Precedent& before);
-bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now, Precedent& before);
+/// Writes a whole item, and updates `before`. Reading gives false if the input is malformed.
+void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick now, PreviousItem& before);
+bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now, PreviousItem& before);
 
 }  // namespace tidepool::detail

@@ -2,202 +2,182 @@
 
 #include <utility>
 
-#include "common/protocol/control.hpp"
-#include "server/replication/room.hpp"
+#include "server/replication/frame_assembler.hpp"
 
 namespace tidepool::detail {
 namespace {
 
 constexpr double kUnlimitedBytes = 1e12;
-constexpr std::size_t kUsualReportBytes = 256;
+/// A client that does not answer gets this many empty packets a second.
+constexpr int kProbesPerSecond = 4;
+/// The header has only 16 bits of the tick while the client is known to have one within this many ticks.
+constexpr Tick kShortTickReach = 1 << 14;
 
 Congestion congestion_for(const ServerSettings& settings, int tick_rate) {
   const double ceiling = settings.budget_bytes_per_second > 0 ? settings.budget_bytes_per_second : kUnlimitedBytes;
   return {ceiling / tick_rate, tick_rate, settings.congestion_control};
 }
 
-std::uint32_t far_ticks_for(const ServerSettings& settings, int tick_rate) {
-  return settings.far_distance > 0 ? std::max(static_cast<std::uint32_t>(settings.far_interval * tick_rate), 1U) : 1;
-}
-
 }  // namespace
 
 ClientReplicator::ClientReplicator(PlayerId player, PacketSink& sink, std::size_t max_bytes,
-                                   const ServerSettings& settings, Shared& shared)
+                                   const ServerSettings& settings, ReplicationContext& context)
     : player_(player),
       sink_(sink),
       max_bytes_(max_bytes),
-      shared_(shared),
-      far_ticks_(far_ticks_for(settings, shared.catalog.manifest().tick_rate)),
-      flight_(settings.first_sequence, shared.catalog.manifest().tick_rate,
-              congestion_for(settings, shared.catalog.manifest().tick_rate)),
-      far_distance_(settings.far_distance) {
-  followed_.reserve(Room::kHandles);
-  readings_.reserve(Room::kHandles);
-  awake_.reserve(Room::kHandles / 64);
-  free_handles_.reserve(Room::kHandles);
-  farewells_.reserve(Room::kHandles);
-  farewell_bytes_.reserve(kFarewellBytes);
-  reliable_.reserve(ControlCodec::kBatchBytes);
-  unreliable_.reserve(Room::kEvents);
-  reports_.reserve(kUsualReportBytes);
-}
+      context_(context),
+      fast_path_(SendScheduler::far_ticks(settings, context.tick_rate()) == 1),
+      window_(settings.first_sequence, context.tick_rate(), congestion_for(settings, context.tick_rate())),
+      scheduler_(player, settings, subscriptions_, context),
+      events_(sink) {}
 
 std::optional<double> ClientReplicator::budget() const {
-  const double bytes = flight_.rate() * shared_.catalog.manifest().tick_rate;
+  const double bytes = window_.rate() * context_.tick_rate();
   return bytes < kUnlimitedBytes / 2 ? std::optional(bytes) : std::nullopt;
 }
 
 std::uint32_t ClientReplicator::subscribe(Page& page, Tick now) {
-  if (readings_.empty()) joined_ = now;
-  if (free_handles_.empty()) {
-    free_handles_.push_back(static_cast<std::uint32_t>(readings_.size()));
-    readings_.emplace_back();
-    followed_.push_back(nullptr);
-    farewells_.emplace_back();
-    awake_.resize((readings_.size() + 63) / 64);
-  }
-  // The lowest, since small handles are shorter on the wire.
-  std::ranges::pop_heap(free_handles_, std::greater{});
-  const std::uint32_t handle = free_handles_.back();
-  free_handles_.pop_back();
-  readings_[handle] = {.page = &page, .owed = now, .entered = now};
-  most_in_view_ =
-      std::max(most_in_view_, static_cast<std::uint32_t>(readings_.size() - free_handles_.size() - parting_));
-  wake(handle);
-  return handle;
+  if (subscriptions_.size() == 0) joined_ = now;
+  return subscriptions_.add(page, now);
 }
 
 void ClientReplicator::unsubscribe(std::uint32_t handle, Tick now) {
-  if (calm_) reckon_keys(handle, now);
-  PageSubscription& reading = readings_[handle];
-  const KeyedArray& array = std::exchange(reading.page, nullptr)->array;
-  // Otherwise a client that never answers would collect farewells without bound.
-  if (std::exchange(followed_[handle], nullptr) == nullptr) {
-    free_handle(handle);
-    return;
-  }
-  if (reading.owed == 0) reading.owed = now;
-  reading.farewell_due = true;
-  reading.repeat = Repeat::nothing;
-  ++parting_;
-  keep_farewell(handle, now, array.farewell(reading.acked, reading.entered, now, shared_.scratch));
-  wake(handle);
-}
-
-void ClientReplicator::keep_farewell(std::uint32_t handle, Tick now, ByteView block) {
-  if (farewell_bytes_.size() + block.size() > farewell_bytes_.capacity()) {
-    Bytes& kept = shared_.farewells;
-    kept.clear();
-    for (Farewell& farewell : farewells_) {
-      const ByteView bytes = ByteView(farewell_bytes_).subspan(farewell.first_byte, farewell.size);
-      farewell.first_byte = kept.size();
-      kept.insert(kept.end(), bytes.begin(), bytes.end());
-    }
-    farewell_bytes_.assign(kept.begin(), kept.end());
-    // With half of it free, the next closing up is far off.
-    farewell_bytes_.reserve(2 * kept.size());
-  }
-  farewells_[handle] = {now, farewell_bytes_.size(), block.size()};
-  farewell_bytes_.insert(farewell_bytes_.end(), block.begin(), block.end());
+  if (fast_path_.active()) LosslessFastPath::rebuild_keys(handle, subscriptions_, window_, now);
+  subscriptions_.remove(handle, now, context_);
 }
 
 void ClientReplicator::prefetch_for_ack() const {
   detail::prefetch(&sink_, 3 * kCacheLine);
-  flight_.prefetch(0);
+  window_.prefetch(0);
 }
 
 void ClientReplicator::prefetch() const {
   detail::prefetch(&sink_);
-  detail::prefetch(awake_.data());
-  detail::prefetch(followed_.data(), followed_.size() * sizeof(void*));
-  flight_.prefetch(std::min<std::size_t>(followed_.size(), 16));
-}
-
-void ClientReplicator::free_handle(std::uint32_t handle) {
-  let_sleep(handle);
-  farewells_[handle] = {};
-  free_handles_.push_back(handle);
-  std::ranges::push_heap(free_handles_, std::greater{});
-}
-
-void ClientReplicator::repair(PageSubscription& reading, Sequence cause) {
-  if (cause < reading.repaired) return;
-  reading.sent = reading.acked;
-  reading.repeat = Repeat::nothing;
-  reading.repaired = flight_.next_sequence();
-  calm_from_ = kNotCalm;
-  ++shared_.stats.repairs;
+  subscriptions_.prefetch();
+  window_.prefetch(std::min(subscriptions_.size(), 16U));
 }
 
 bool ClientReplicator::send_whole(const Mismatch& report, Tick now) {
-  if (report.handle >= readings_.size()) return false;
-  PageSubscription& reading = readings_[report.handle];
-  if (reading.page == nullptr || reading.restarting || report.key < reading.entered) return false;
-  end_calm(now);
-  reading.acked = reading.sent = kNoKey;
-  reading.repeat = Repeat::nothing;
-  reading.repaired = flight_.next_sequence();
-  reading.restarting = true;
-  if (reading.owed == 0) reading.owed = now;
-  wake(report.handle);
+  if (report.handle >= subscriptions_.size()) return false;
+  const PageSubscription& subscription = subscriptions_[report.handle];
+  if (subscription.page == nullptr || subscription.restarting || report.key < subscription.entered) return false;
+  leave_fast_path(now);
+  subscriptions_.restart(report.handle, window_.next_sequence(), now);
   return true;
 }
 
-void ClientReplicator::settle(const SentRecord& cargo, Tick key, bool arrived) {
-  const Sequence sequence = flight_.first_sequence();
-  PageSubscription& reading = readings_[cargo.handle];
-  if (cargo.kind == SentRecord::Kind::fragment) {
-    lost_fragment_ |= !arrived;
-    return;
-  }
-  if (std::exchange(lost_fragment_, false)) arrived = false;
-  if (cargo.kind == SentRecord::Kind::farewell) {
-    reading.farewell_due = !arrived;
-    if (!arrived) return;
-    --parting_;
-    free_handle(cargo.handle);
-    return;
-  }
-  if (reading.page == nullptr || key <= reading.acked) return;
-  if (reading.restarting && sequence < reading.repaired) return;
-  // A packet that arrived says nothing for a block whose base the client lacks.
-  if (arrived && cargo.from <= reading.acked) {
-    reading.acked = key;
-    reading.restarting = false;
-    reading.sent = std::max(reading.sent, key);
-    reading.owed = std::max(reading.owed, key + 1);
-    return;
-  }
-  // If the second sending is lost too, that will show in its turn.
-  const bool covered = !arrived && cargo.kind == SentRecord::Kind::repeated_block && reading.last_sent != sequence;
-  if (!covered) repair(reading, sequence);
-}
-
-void ClientReplicator::resolve(Tick now) {
-  for (const SentPacketWindow::Packet* packet = nullptr; (packet = flight_.decided(now)) != nullptr;
-       flight_.retire(now)) {
-    if (!packet->acked) end_calm(now);
-    if (calm_ && !packet->has_farewell) continue;
-    for (std::size_t i = 0; i < packet->cargo_count; ++i) {
-      const SentRecord& cargo = flight_.cargo(i);
-      if (!calm_ || cargo.kind == SentRecord::Kind::farewell) settle(cargo, packet->sent - cargo.age, packet->acked);
+void ClientReplicator::resolve_packets(Tick now) {
+  for (const SentPacketWindow::Packet* packet = nullptr; (packet = window_.decided(now)) != nullptr;
+       window_.retire(now)) {
+    if (!packet->acked) leave_fast_path(now);
+    if (fast_path_.active() && !packet->has_unsubscribe) continue;
+    for (std::size_t i = 0; i < packet->record_count; ++i) {
+      const SentRecord& record = window_.record(i);
+      if (fast_path_.active() && record.kind != SentRecord::Kind::unsubscribe) continue;
+      if (!subscriptions_.resolve(record, packet->sent - record.age, packet->acked, window_)) continue;
+      leave_fast_path(now);
+      ++context_.stats.repairs;
     }
   }
-  shared_.stats.lost_packets += flight_.losses() - std::exchange(counted_losses_, flight_.losses());
+  context_.stats.lost_packets += window_.losses() - std::exchange(counted_losses_, window_.losses());
+}
+
+/// A match's last tick is sent reliably, so it must not build on packets that may yet be lost.
+void ClientReplicator::resend_match_results(Tick now) {
+  leave_fast_path(now);
+  subscriptions_.for_each_pending([this](std::uint32_t handle) {
+    if (outlasts_match(subscriptions_[handle].page)) subscriptions_[handle].rewind_to_acked();
+  });
+}
+
+DueScan ClientReplicator::find_due(Tick now) {
+  if (fast_path_.active()) {
+    const DueScan found = LosslessFastPath::find_due(subscriptions_, window_, context_.due, now);
+    if (static_cast<double>(found.bytes) <= budget_.total || context_.due.empty()) return found;
+    leave_fast_path(now);
+  }
+  return scheduler_.find_due(behind_, now);
+}
+
+void ClientReplicator::send(Tick now) {
+  send_frame(now);
+  ping_.reset();
+  if (std::exchange(events_queued_, false)) context_.stats.dropped_events += events_.end_tick(now);
+}
+
+void ClientReplicator::send_frame(Tick now) {
+  resolve_packets(now);
+  budget_.refill(window_.rate());
+  if (context_.reliable_tick && !paused_) resend_match_results(now);
+  const bool stalled = window_.stalled(now) && !context_.reliable_tick;
+  if (paused_ || stalled || budget_.total <= 0 || !window_.has_room()) leave_fast_path(now);
+
+  const DueScan found = find_due(now);
+  if (found.busy) last_busy_ = now;
+  // Packets go on, if only as headers, until the client knows that it has everything.
+  if (paused_ || (window_.known_settled() >= last_busy_ && !has_unreliable())) {
+    window_.expect_no_ack();
+    fast_path_.end_frame(!paused_ && !window_.lossy(now), window_);
+    return;
+  }
+  if (stalled && now % (context_.tick_rate() / kProbesPerSecond) != 0) return;
+  write_frame(found, now, stalled);
+}
+
+void ClientReplicator::write_frame(const DueScan& found, Tick now, bool stalled) {
+  const bool over_budget = !fast_path_.active() && static_cast<double>(found.bytes) > budget_.total;
+  if (over_budget) scheduler_.update_focus();
+  const auto is_own = [this](std::uint32_t handle) { return scheduler_.is_own(handle); };
+  const bool own_first = over_budget && !stalled && budget_.own > 0 && std::ranges::any_of(context_.due, is_own);
+  if ((budget_.total <= 0 && !own_first && !context_.reliable_tick) || !window_.has_room()) {
+    if (subscriptions_.defer(context_.due)) ++context_.stats.deferred_frames;
+    return;
+  }
+
+  // A client cannot be complete through a tick from before it joined.
+  const Tick settled = found.settled >= joined_ ? found.settled : 0;
+  const bool full_tick = window_.known_tick() == 0 || now - window_.known_tick() >= kShortTickReach;
+  FrameWriter frame(window_, sink_, window_.path().limit(max_bytes_, now),
+                    {.tick = now, .settled = settled, .full_tick = full_tick});
+  if (!stalled && budget_.total > 0) {
+    if (ping_) frame.add_untracked({.kind = RecordKind::pong, .bytes = {&*ping_, 1}});
+    if (has_unreliable()) events_.write_unreliable(frame, budget_, over_budget, now);
+  }
+  if (!stalled) write_pages(frame, now, over_budget, own_first);
+  const bool deferred = subscriptions_.defer(context_.due);
+  behind_ = deferred || found.holding;
+  budget_.total -= static_cast<double>(frame.byte_count());
+  frame.finish(behind_);
+  if (deferred && !stalled) ++context_.stats.deferred_frames;
+  fast_path_.end_frame(!behind_ && !stalled && !window_.lossy(now), window_);
+}
+
+void ClientReplicator::write_pages(FrameWriter& frame, Tick now, bool over_budget, bool own_first) {
+  FrameAssembler assembler(frame, subscriptions_, budget_, context_, now);
+  if (fast_path_.active()) {
+    assembler.write_latest_deltas();
+    if (!context_.due.empty()) leave_fast_path(now);
+    return;
+  }
+  if (over_budget) {
+    scheduler_.sort_by_priority();
+  } else if (window_.lossy(now)) {
+    // A link that is slower than the budget drops the end of each frame, so the same pages must not always come last.
+    scheduler_.sort_oldest_first();
+  }
+  if (context_.reliable_tick) assembler.write_match_results();
+  if (own_first) assembler.write_own(scheduler_);
+  if (budget_.total > 0) assembler.write_due(window_.lossy(now) && !over_budget);
 }
 
 std::optional<KeyframeWriter> ClientReplicator::keyframe(Tick now) const {
   bool behind = false;
-  for_each_awake([&](std::uint32_t handle) {
-    const PageSubscription& reading = readings_[handle];
-    behind |= reading.page != nullptr ? reading.sent < reading.page->array.key() : reading.farewell_due;
-  });
-  if (behind && !calm_) return {};
-  KeyframeWriter keyframe(now, flight_.next_sequence());
-  for (std::uint32_t handle = 0; handle < readings_.size(); ++handle) {
-    if (Page* page = readings_[handle].page)
-      keyframe.add(handle, page->array.patch(kNoKey, now, now, shared_.catalog, shared_.scratch));
+  subscriptions_.for_each_pending([&](std::uint32_t handle) { behind |= subscriptions_[handle].has_unsent(); });
+  if (behind && !fast_path_.active()) return {};
+  KeyframeWriter keyframe(now, window_.next_sequence());
+  for (std::uint32_t handle = 0; handle < subscriptions_.size(); ++handle) {
+    if (Page* page = subscriptions_[handle].page)
+      keyframe.add(handle, page->array.snapshot(kNoKey, now, now, context_.catalog, context_.scratch));
   }
   return keyframe;
 }

@@ -11,15 +11,15 @@ constexpr Sequence kRoundPackets = 4;
 /// A round as long as this has been idle for most of its time, and measures no link.
 constexpr double kIdleRoundSeconds = 8;
 
-/// A route can get longer, so a round trip is forgotten after one or two such spans. A queue of ours cannot pass for
-/// the route for long: the rate then grows until it is cut, and the cut drains it.
+/// A route can get longer, so the least round trip is forgotten after one or two such spans. A queue that we cause is
+/// not mistaken for a longer route for long: the rate then grows until it is cut, and the cut drains the queue.
 constexpr double kTripSpanSeconds = 3;
 constexpr double kAllowedQueueSeconds = 0.075;
 /// A queue is drained in about this long, at between a quarter and three quarters of the link's rate.
 constexpr double kDrainSeconds = 0.75;
 constexpr double kAllowedLoss = 0.1;
-/// Of the rate that arrived when the link was full: where the rate goes on from.
-constexpr double kSafeShare = 0.9;
+/// After a cut, the rate resumes from this fraction of what arrived while the link was full.
+constexpr double kSafeFraction = 0.9;
 constexpr double kFirstGrowth = 0.02, kGrowthOfGrowth = 1.3;
 constexpr double kLeastBytesPerSecond = 1000;
 
@@ -86,7 +86,7 @@ bool Congestion::judge_delay(double delivered, double queue) {
 
 bool Congestion::judge_loss(double delivered, Losses losses) {
   const Losses before = std::exchange(last_losses_, losses);
-  if (cut_ == Cut::for_loss && losses.share() > trouble_at_cut_ / 2) {
+  if (cut_ == Cut::for_loss && losses.fraction() > trouble_at_cut_ / 2) {
     base_loss_ = trouble_at_cut_;
     undo_cut();
     return false;
@@ -94,12 +94,12 @@ bool Congestion::judge_loss(double delivered, Losses losses) {
   // In two rounds, since an outage falls in one; and by more than chance.
   const Losses both{before.sent + losses.sent, before.lost + losses.lost};
   const double usual = both.sent * (base_loss_ + kAllowedLoss);
-  if (std::min(before.share(), losses.share()) <= base_loss_ + kAllowedLoss ||
+  if (std::min(before.fraction(), losses.fraction()) <= base_loss_ + kAllowedLoss ||
       both.lost < usual + 2 * std::sqrt(usual)) {
-    base_loss_ -= std::max(base_loss_ - both.share(), 0.0) / 16;
+    base_loss_ -= std::max(base_loss_ - both.fraction(), 0.0) / 16;
     return false;
   }
-  trouble_at_cut_ = both.share();
+  trouble_at_cut_ = both.fraction();
   capacity_ = delivered;
   cut(Cut::for_loss, delivered * 0.75);
   return true;
@@ -110,7 +110,7 @@ void Congestion::cut(Cut why, double rate) {
   rate_ = std::min(rate_, std::max(rate, kLeastBytesPerSecond / tick_rate_));
 }
 
-/// The trouble is the link's own, and sending less would only lose more.
+/// For when the delay or loss is the link's own, so that sending less would not help.
 void Congestion::undo_cut() {
   rate_ = rate_before_cut_;
   cut_ = Cut::none;
@@ -120,7 +120,7 @@ void Congestion::undo_cut() {
 void Congestion::grow() {
   cut_in_vain_ = false;
   if (std::exchange(cut_, Cut::none) != Cut::none) {
-    rate_ = std::min(std::max(rate_, kSafeShare * capacity_), ceiling_);
+    rate_ = std::min(std::max(rate_, kSafeFraction * capacity_), ceiling_);
     growth_ = kFirstGrowth;
     return;
   }

@@ -1,26 +1,28 @@
-// The rate that one client's link can carry, judged from its acks. docs/protocol.md has the rules.
+// Congestion control: estimates from acks the rate that one client's link can carry. docs/protocol.md has the rules.
 #pragma once
 
 #include "common/protocol/state_packet.hpp"
 
 namespace tidepool::detail {
 
+/// Measures the link in rounds of at least 250 ms. It cuts the rate after a round that shows queueing or extra loss,
+/// and otherwise raises it.
 class Congestion {
  public:
-  /// In bytes a tick. It starts at `ceiling`, and stays there unless it `follows` the link.
+  /// The rate is in bytes a tick. It starts at `ceiling`, and stays there unless it `follows` the link.
   Congestion(double ceiling, int tick_rate, bool follows)
       : rate_(ceiling), tick_rate_(tick_rate), follows_(follows), ceiling_(ceiling) {}
 
   /// In bytes a tick.
   [[nodiscard]] double rate() const { return rate_; }
 
-  /// For the first ack of each packet.
+  /// Call it for the first ack of each packet.
   void count_arrival(std::size_t bytes) {
     round_.bytes += static_cast<std::uint32_t>(bytes);
     ++round_.arrived;
   }
-  /// After the arrivals of an ack whose `newest` is newer than any before. `next` is the next packet to be sent.
-  void hear(Sequence newest, Tick round_trip, Tick now, Sequence next) {
+  /// Call it after `count_arrival`, for an ack of a newer packet than any before. `next` is the next to be sent.
+  void on_ack(Sequence newest, Tick round_trip, Tick now, Sequence next) {
     round_.least_trip = std::min(round_.least_trip, round_trip);
     if (now >= round_.earliest_end && follows_) end_round(newest, round_trip, now, next);
   }
@@ -36,7 +38,7 @@ class Congestion {
     double sent = 0;
     double lost = 0;
 
-    [[nodiscard]] double share() const { return sent > 0 ? lost / sent : 0; }
+    [[nodiscard]] double fraction() const { return sent > 0 ? lost / sent : 0; }
   };
   enum class Cut : std::uint8_t { none, for_delay, for_loss };
 
@@ -59,14 +61,14 @@ class Congestion {
   Tick round_began_ = 0;  ///< Zero between rounds.
   Sequence round_after_ = 0;
   Sequence first_after_cut_ = 0;  ///< Packets before this one say nothing of the present rate.
-  Tick base_trip_ = kMaxTick;     ///< With no queue of ours.
+  Tick base_trip_ = kMaxTick;     ///< The round trip when our packets cause no queue.
   Tick span_trip_ = kMaxTick;     ///< The least in the span that ends at `span_ends_`.
   Tick span_ends_ = 0;
-  double base_loss_ = 0;  ///< The share that the link loses at any rate.
+  double base_loss_ = 0;  ///< The fraction that the link loses at any rate.
   Losses last_losses_;
-  Cut cut_ = Cut::none;  ///< After the round before.
+  Cut cut_ = Cut::none;  ///< Whether the last round cut the rate, and why.
   double rate_before_cut_ = 0;
-  double trouble_at_cut_ = 0;  ///< The queue, or the share lost.
+  double trouble_at_cut_ = 0;  ///< The queue, or the fraction lost.
   double capacity_ = 0;        ///< What arrived while the link was full.
   bool cut_in_vain_ = false;
   double growth_ = 0;

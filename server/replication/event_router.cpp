@@ -2,15 +2,15 @@
 
 namespace tidepool::detail {
 
-void EventRouter::remove(const ClientReplicator& feed) {
-  if (ClientReplicator*& listed = feeds_[feed.player().index()]; listed == &feed) listed = nullptr;
+void EventRouter::remove(const ClientReplicator& replicator) {
+  if (ClientReplicator*& listed = replicators_[replicator.player().index()]; listed == &replicator) listed = nullptr;
 }
 
 void EventRouter::address(Replicas& replicas) {
   pages_.clear();
-  for (const EventQueue::QueuedEvent& letter : event_queue_.letters()) {
-    if (letter.about == nullptr) continue;
-    replicas.of(*letter.about).for_each_listing([this](const Listing& listing) { pages_.push_back(listing.page); });
+  for (const EventQueue::QueuedEvent& event : event_queue_.letters()) {
+    if (event.about == nullptr) continue;
+    replicas.of(*event.about).for_each_listing([this](const Listing& listing) { pages_.push_back(listing.page); });
     pages_.push_back(nullptr);
   }
 }
@@ -20,7 +20,7 @@ void EventRouter::gather_readers(std::size_t& next_page) {
   const std::size_t first = next_page;
   for (; pages_[next_page] != nullptr; ++next_page) {
     for (const Page::Reader& reader : pages_[next_page]->readers) {
-      if (!reader.feed->blind()) recipients_.push_back(reader.feed);
+      if (!reader.replicator->outside_level()) recipients_.push_back(reader.replicator);
     }
   }
   if (next_page++ - first < 2) return;
@@ -30,17 +30,17 @@ void EventRouter::gather_readers(std::size_t& next_page) {
 
 void EventRouter::deliver(Tick now) {
   std::size_t next_page = 0;
-  for (const EventQueue::QueuedEvent& letter : event_queue_.letters()) {
-    std::span<ClientReplicator* const> recipients = feeds_;
-    if (letter.about != nullptr) {
+  for (const EventQueue::QueuedEvent& event : event_queue_.letters()) {
+    std::span<ClientReplicator* const> recipients = replicators_;
+    if (event.about != nullptr) {
       gather_readers(next_page);
       recipients = recipients_;
-    } else if (letter.only) {
-      recipients = recipients.subspan(letter.only.index(), 1);
+    } else if (event.only) {
+      recipients = recipients.subspan(event.only.index(), 1);
     }
-    for (ClientReplicator* feed : recipients) {
-      if (feed == nullptr || (letter.only && feed->player() != letter.only)) continue;
-      feed->post(event_queue_.record(letter), letter.reliable, now);
+    for (ClientReplicator* replicator : recipients) {
+      if (replicator == nullptr || (event.only && replicator->player() != event.only)) continue;
+      replicator->post(event_queue_.record(event), event.reliable, now);
     }
   }
 }

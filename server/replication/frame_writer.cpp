@@ -2,13 +2,13 @@
 
 namespace tidepool::detail {
 
-FrameWriter::FrameWriter(SentPacketWindow& flight, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header)
-    : flight_(flight), sink_(sink), max_bytes_(max_bytes), header_(header) {
+FrameWriter::FrameWriter(SentPacketWindow& window, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header)
+    : window_(window), sink_(sink), max_bytes_(max_bytes), header_(header) {
   begin_packet();
 }
 
 void FrameWriter::begin_packet() {
-  header_.sequence = flight_.next_sequence();
+  header_.sequence = window_.next_sequence();
   header_.first = sent_bytes_ == 0;
   out_ = ByteWriter(buffer_.data());
   write_header(out_, header_);
@@ -17,15 +17,15 @@ void FrameWriter::begin_packet() {
 
 void FrameWriter::send_packet() {
   sink_.send_state(out_.written());
-  flight_.launch(header_.tick, header_.settled, out_.size());
+  window_.on_sent(header_.tick, header_.settled, out_.size());
   sent_bytes_ += out_.size();
 }
 
-Sequence FrameWriter::add_across(const Record& record, const SentRecord& cargo) {
+Sequence FrameWriter::add_in_new_packet(const Record& record, const SentRecord& sent) {
   if (out_.size() > header_bytes_) {
     send_packet();
     begin_packet();
-    return add(record, cargo);
+    return add(record, sent);
   }
   std::array<std::uint8_t, kMaxBlockBytes + kMaxRecordOverhead> storage;
   ByteWriter whole(storage.data());
@@ -42,13 +42,13 @@ Sequence FrameWriter::add_across(const Record& record, const SentRecord& cargo) 
                         .index = index,
                         .count = count,
                         .bytes = rest.first(std::min(piece, rest.size()))});
-    flight_.load(SentRecord::of(cargo.handle, SentRecord::Kind::fragment));
+    window_.add_record(SentRecord::of(sent.handle, SentRecord::Kind::fragment));
   }
-  flight_.load(cargo);
-  return flight_.next_sequence();
+  window_.add_record(sent);
+  return window_.next_sequence();
 }
 
-void FrameWriter::add_loose(const Record& record) {
+void FrameWriter::add_untracked(const Record& record) {
   if (room() < record.bytes.size() + kMaxRecordOverhead && out_.size() > header_bytes_) {
     send_packet();
     begin_packet();

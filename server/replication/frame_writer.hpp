@@ -11,49 +11,52 @@ class PacketSink {
  public:
   virtual ~PacketSink() = default;
   virtual void send_state(ByteView packet) = 0;
-  /// Reliably. Each record follows its length.
+  /// Sends them reliably. Each record follows its length.
   virtual void send_events(Tick tick, ByteView records) = 0;
 };
 
+/// Fills packets with records, sends each as it fills, and notes its records in the window. A record that is larger
+/// than a packet is cut into fragments.
 class FrameWriter {
  public:
   /// `header` gives the tick, `settled` and `full_tick`.
-  FrameWriter(SentPacketWindow& flight, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header);
+  FrameWriter(SentPacketWindow& window, PacketSink& sink, std::size_t max_bytes, const PacketHeader& header);
   FrameWriter(const FrameWriter&) = delete;
   FrameWriter& operator=(const FrameWriter&) = delete;
 
   /// Returns the sequence of the packet that holds the record, or its last fragment.
-  Sequence add(const Record& record, const SentRecord& cargo) {
+  Sequence add(const Record& record, const SentRecord& sent) {
     if (room() < record.bytes.size() + kMaxRecordOverhead) [[unlikely]] {
-      return add_across(record, cargo);
+      return add_in_new_packet(record, sent);
     }
     write_record(out_, record);
-    flight_.load(cargo);
-    return flight_.next_sequence();
+    window_.add_record(sent);
+    return window_.next_sequence();
   }
-  /// The same for a step of this tick, and faster. False, with nothing done, unless it fits this packet.
-  bool add_step(std::uint32_t handle, const KeyedArray::Step& step) {
-    if (room() < step.bytes.size() + kMaxRecordOverhead) return false;
-    out_.varint(std::uint64_t{handle} << 2 | record_tag::kFreshStep);
-    out_.varint(step.bytes.size());
-    out_.raw_with_slack(step.bytes);
-    flight_.load(SentRecord::of(handle, SentRecord::Kind::block, step.base));
+  /// A faster `add` for a delta of this tick. Unless it fits the current packet, it does nothing and returns false.
+  bool add_delta(std::uint32_t handle, const KeyedArray::Delta& delta) {
+    if (room() < delta.bytes.size() + kMaxRecordOverhead) return false;
+    out_.varint(std::uint64_t{handle} << 2 | record_tag::kFreshDelta);
+    out_.varint(delta.bytes.size());
+    out_.raw_with_slack(delta.bytes);
+    window_.add_record(SentRecord::of(handle, SentRecord::Kind::block, delta.base));
     return true;
   }
-  /// Nobody asks whether it arrived. It is never cut in pieces, so it must fit the largest packet.
-  void add_loose(const Record& record);
+  /// Adds a record whose arrival is not tracked. It is never fragmented, so it must fit the largest packet.
+  void add_untracked(const Record& record);
   /// Sends the last packet, which may be a header alone.
   void finish(bool behind);
 
+  [[nodiscard]] bool window_has_room() const { return window_.has_room(); }
   [[nodiscard]] std::size_t byte_count() const { return sent_bytes_ + out_.size(); }
 
  private:
   [[nodiscard]] std::size_t room() const { return max_bytes_ - std::min(max_bytes_, out_.size()); }
-  Sequence add_across(const Record& record, const SentRecord& cargo);
+  Sequence add_in_new_packet(const Record& record, const SentRecord& sent);
   void begin_packet();
   void send_packet();
 
-  SentPacketWindow& flight_;
+  SentPacketWindow& window_;
   PacketSink& sink_;
   std::size_t max_bytes_;
   PacketHeader header_;

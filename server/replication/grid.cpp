@@ -8,7 +8,7 @@ namespace {
 
 constexpr float kMostCellsASide = 1024;
 constexpr float kMostCellsARadius = 16;
-/// As shares of a cell's side.
+/// As fractions of a cell's side.
 constexpr float kActorSlack = 1.0F / 32;
 constexpr float kViewSlack = 1.0F / 8;
 

@@ -1,4 +1,4 @@
-// The square cells, seen from above, by which distance is judged.
+// Divides the world into square cells, seen from above, for interest by distance.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 
 namespace tidepool::detail {
 
+/// Says which cell an actor is in and which cells a viewpoint sees. Both have some hysteresis.
 class Grid {
  public:
   /// The cell that an actor belongs to, until it goes too far from it.
@@ -16,7 +17,7 @@ class Grid {
     float centre_x = 0, centre_y = 0;
   };
 
-  /// `cell_size` is a wish: cells grow if the world would have over 1024 of them a side, or the view over 16 a radius.
+  /// Cells are larger than `cell_size` if the world would have over 1024 of them a side, or the view over 16 a radius.
   Grid(const Manifest& manifest, float cell_size);
 
   /// Zero if every distance is in view, so that cells would only cost bytes, unless a size was asked for.
@@ -30,8 +31,8 @@ class Grid {
 
   [[nodiscard]] Home home_of(Vec3 position) const;
   [[nodiscard]] std::uint32_t cell_of(const Home& home) const;
-  /// With no cells it is always true. An actor may stray a little past its cell's edge, so that one that dithers there
-  /// does not keep changing arrays.
+  /// Whether an actor at `position` may stay in its cell. It may stray a little past the edge, so that one that dithers
+  /// there does not keep changing pages. With no cells it is always true.
   [[nodiscard]] bool holds(const Home& home, Vec3 position) const {
     return std::abs(position.x - home.centre_x) <= reach_ && std::abs(position.y - home.centre_y) <= reach_;
   }

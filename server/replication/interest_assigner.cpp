@@ -100,11 +100,11 @@ void InterestAssigner::relist_item(const Entity& item, Tick now) {
   filter_.list = list.number;
   audience_.shown.clear();
   Replica& replica = replicas_.of(item);
-  // What has been removed ends where it was, or leaves: its last state is not for a new owner.
+  // A removed item ends in the page that it was in, or just leaves it, since a new owner must not get its last state.
   const bool stays =
       replica.has_copies() || (replica.listing.page != nullptr && replica.listing.page->group->filter == filter_);
-  const bool wanted = item.active ? filter_.only != kNoReader || pages_.witness() != nullptr : stays;
-  Region* region = wanted ? &satellites_.region_of(replicas_.of(holder)) : nullptr;
+  const bool wanted = item.active ? filter_.only != kNoReader || pages_.observer() != nullptr : stays;
+  Region* region = wanted ? &dependents_.region_of(replicas_.of(holder)) : nullptr;
   place(item, replica, region, urgency_of(*list.holder, Urgency::normal), now);
 }
 
@@ -120,13 +120,13 @@ void InterestAssigner::relist(const Entity& entity, Tick now) {
   if (archetype.has_secrets()) {
     Replica::Extras& extras = *replica.extras;
     Region* region = audience_.includes_owner(entity) ? &pages_.own(entity.owner) : pages_.unseen();
-    move(extras.secret_listing, extras.secret, region, {.only = entity.owner}, Urgency::first, now);
+    move(extras.owner_only_listing, extras.owner_only, region, {.only = entity.owner}, Urgency::first, now);
   }
   filter_.only = {};
   filter_.excluded = audience_.excluded;
   filter_.list = 0;
   place(entity, replica, main_region(entity), urgency_of(archetype, Urgency::high), now);
-  satellites_.anchor(replica);
+  dependents_.anchor(replica);
 
   for (const Entity* child = entity.children.front(); child != nullptr; child = child->sibling.next)
     relist(*child, now);
@@ -134,7 +134,7 @@ void InterestAssigner::relist(const Entity& entity, Tick now) {
 
 void InterestAssigner::end(const Entity& entity) {
   Replica& replica = replicas_.of(entity);
-  satellites_.orphan(replica);
+  dependents_.orphan(replica);
   const auto end_in = [&](Listing& listing, bool moving) {
     pages_.edit(*listing.page).end(listing.slot, entity.cause);
     listing.page->array.count_moving(moving ? -1 : 0);
@@ -143,7 +143,7 @@ void InterestAssigner::end(const Entity& entity) {
   replica.for_each_listing([&](Listing& listing) { end_in(listing, replica.shared.motion.moving()); });
   if (!replica.extras) return;
   replica.extras->shown.clear();
-  if (replica.extras->secret_listing.page != nullptr) end_in(replica.extras->secret_listing, false);
+  if (replica.extras->owner_only_listing.page != nullptr) end_in(replica.extras->owner_only_listing, false);
 }
 
 }  // namespace tidepool::detail

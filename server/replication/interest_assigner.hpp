@@ -1,4 +1,4 @@
-// Keeps each life in the arrays of its audience, and in no others.
+// Keeps each entity in the pages of its audience, and in no others.
 #pragma once
 
 #include "server/replication/dependent_regions.hpp"
@@ -6,15 +6,16 @@
 
 namespace tidepool::detail {
 
+/// Chooses the pages for an entity from its visibility, owner, team and cell, and moves it when those change.
 class InterestAssigner {
  public:
-  InterestAssigner(const Catalog& catalog, PageTable& pages, Replicas& replicas, DependentRegions& satellites,
+  InterestAssigner(const Catalog& catalog, PageTable& pages, Replicas& replicas, DependentRegions& dependents,
                    ReferenceFilter& references)
-      : catalog_(catalog), pages_(pages), replicas_(replicas), satellites_(satellites), references_(references) {}
+      : catalog_(catalog), pages_(pages), replicas_(replicas), dependents_(dependents), references_(references) {}
 
-  /// For the life and all that is attached to it. Every replica must be up to date with this tick.
+  /// Moves the entity, and all that is attached to it, to the right pages. Every replica must be up to date.
   void relist(const Entity& entity, Tick now);
-  /// Ends the life in each array that lists it.
+  /// Ends the entity in each array that lists it.
   void end(const Entity& entity);
 
  private:
@@ -31,7 +32,7 @@ class InterestAssigner {
   const Catalog& catalog_;
   PageTable& pages_;
   Replicas& replicas_;
-  DependentRegions& satellites_;
+  DependentRegions& dependents_;
   ReferenceFilter& references_;
   Audience audience_;
   Filter filter_;

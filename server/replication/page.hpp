@@ -1,4 +1,4 @@
-// How actors are sorted into arrays: a region holds groups, and a group holds pages.
+// How entities are sorted for interest management: a region holds groups, and a group holds pages.
 #pragma once
 
 #include <memory>
@@ -13,28 +13,29 @@ struct Group;
 struct Region;
 struct DependentRegion;
 
-/// The pools' priorities, and above them what a player has to itself.
+/// A page's priority: those of pools, and above them that of pages for one player alone.
 enum class Urgency : std::uint8_t { low, normal, high, first };
 
+/// A keyed array of up to 64 entities that have the same audience, and the clients that are subscribed to it.
 struct alignas(kCacheLine) Page {
   struct Reader {
-    ClientReplicator* feed;
+    ClientReplicator* replicator;
     std::uint32_t handle;
   };
 
   Urgency urgency = Urgency::normal;
-  bool was_moving = false;  ///< When it was last sealed.
+  bool was_moving = false;  ///< Whether it had moving actors when its last delta was encoded.
   Group* group = nullptr;
   std::vector<Reader> readers{};
   bool open = false;      ///< It is among its group's pages that may have room.
-  bool sweeping = false;  ///< It is queued to have its memory of gone items trimmed.
+  bool sweeping = false;  ///< It is queued to have its old tombstones dropped.
   KeyedArray array{};
-  std::vector<DependentRegion*> satellites{};  ///< Of the lives that it lists.
+  std::vector<DependentRegion*> dependents{};  ///< The regions of its entities' lists.
 };
 
 /// Which of a region's watchers may read a group.
 struct Filter {
-  PlayerId only{};                   ///< Null for all.
+  PlayerId only{};                   ///< The one player who may, or null for all.
   std::vector<PlayerId> excluded{};  ///< Sorted.
   std::uint32_t list = 0;            ///< Gives each list pages of its own, so that a short one changes all at once.
   bool recorded = true;              ///< False for copies that are made for some clients, which a recording leaves out.
@@ -56,12 +57,11 @@ struct Group {
 
 /// What a client watches as a whole: a cell, a team, one player's own, or what everybody sees.
 struct Region {
-  /// By urgency: the page that last took an item for all watchers. Finding one by its group waits for memory four
-  /// times.
+  /// By urgency, the unfiltered page that last took an item. Finding it by its group would cost four cache misses.
   std::array<Page*, 4> filling{};
   std::vector<Group*> groups{};
   std::vector<ClientReplicator*> watchers{};
-  std::optional<Vec3> centre{};  ///< Of a cell, or of the cell that a satellite's holder is in.
+  std::optional<Vec3> centre{};  ///< Set for a cell, and for the lists of a holder that is in a cell.
 
   void reserve(std::size_t readers) {
     constexpr std::size_t kUsualGroups = 4;
@@ -75,7 +75,7 @@ struct Region {
 struct DependentRegion {
   Region region{};
   std::vector<Page*> anchors{};
-  bool stirred = false;   ///< Its anchors, or their readers, have changed in this tick.
+  bool dirty = false;     ///< Its anchors (the pages that list the holder) or their readers changed in this tick.
   bool orphaned = false;  ///< Its holder has ended.
 };
 

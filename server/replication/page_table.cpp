@@ -6,7 +6,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// Less room than this is not worth offering.
+/// A page with less room than this counts as full.
 constexpr std::uint32_t kSmallestItemBytes = 6;
 
 constexpr std::size_t kBusyPageBytes = 6 * kCacheLine;
@@ -14,17 +14,17 @@ constexpr std::size_t kBusyPageBytes = 6 * kCacheLine;
 constexpr std::size_t kUsualGroupPages = 16;
 /// Half of a page: the rest of its room goes to the actors that have just gone.
 constexpr std::size_t kActorsInPage = kArraySlots / 2;
-/// As many as fit in what a page remembers, with a page's worth more.
-constexpr std::size_t kGoneActors = 512, kGoneFromSmallPage = 32;
+/// How many tombstones a page has memory for: as many as it keeps, and a page's worth more.
+constexpr std::size_t kTombstones = 512, kSmallPageTombstones = 32;
 
-/// It keeps what it has grown to.
+/// Preallocates a writer, which keeps its memory when it is cleared.
 void grow_writer(BitWriter& writer, std::size_t bytes) {
   while (writer.bit_count() < 8 * bytes) writer.write(0, kWindowBits);
   writer.clear();
 }
 
-void add_reader(Page& page, ClientReplicator& feed, Tick now) {
-  page.readers.push_back({&feed, feed.subscribe(page, now)});
+void add_reader(Page& page, ClientReplicator& replicator, Tick now) {
+  page.readers.push_back({&replicator, replicator.subscribe(page, now)});
 }
 
 }  // namespace
@@ -37,25 +37,25 @@ PageTable::PageTable(const Catalog& catalog, const ServerSettings& settings)
       own_(settings.max_players),
       scratch_{.checksum_spacing = settings.checksum_spacing} {}
 
-void PageTable::reserve(const Room& room) {
-  const std::size_t cells = std::min(cells_.size(), Room::kMostCells);
-  for (std::uint32_t index = 0; index < cells; ++index) cell(index).reserve(room.readers);
-  everywhere_.reserve(room.readers);
+void PageTable::reserve(const ReserveSizes& sizes) {
+  const std::size_t cells = std::min(cells_.size(), ReserveSizes::kMostCells);
+  for (std::uint32_t index = 0; index < cells; ++index) cell(index).reserve(sizes.readers);
+  everywhere_.reserve(sizes.readers);
   for (Region& region : own_) region.reserve(1);
 
   // A cell has pages for each priority. The pages of a list outlast its holder, while the next holder has its own.
   const std::size_t large =
-      std::min(3 * (std::min(cells, room.actors) + 1) + room.actors / kActorsInPage, Room::kMostActorPages);
-  const std::size_t small = std::min(2 * room.lists + room.readers, Room::kMostSmallPages);
+      std::min(3 * (std::min(cells, sizes.actors) + 1) + sizes.actors / kActorsInPage, ReserveSizes::kMostActorPages);
+  const std::size_t small = std::min(2 * sizes.lists + sizes.readers, ReserveSizes::kMostSmallPages);
   make_room(pages_, large, [&](Page& page) {
-    page.readers.reserve(room.readers);
-    page.satellites.reserve(2 * kArraySlots);
-    page.array.reserve(kGoneActors, room.readers);
+    page.readers.reserve(sizes.readers);
+    page.dependents.reserve(2 * kArraySlots);
+    page.array.reserve(kTombstones, sizes.readers);
   });
   make_room(small_pages_, small, [&](Page& page) {
-    page.readers.reserve(room.readers);
-    page.satellites.reserve(kUsualGroupPages);
-    page.array.reserve(kGoneFromSmallPage, std::min(room.readers, kUsualGroupPages));
+    page.readers.reserve(sizes.readers);
+    page.dependents.reserve(kUsualGroupPages);
+    page.array.reserve(kSmallPageTombstones, std::min(sizes.readers, kUsualGroupPages));
   });
   make_room(groups_, large + small, [](Group& spare) {
     spare.pages.reserve(kUsualGroupPages);
@@ -63,9 +63,9 @@ void PageTable::reserve(const Room& room) {
   });
   edited_.reserve(large + small);
   sweeps_.reserve(large + small);
-  stirred_.reserve(2 * room.holders);
+  dirty_.reserve(2 * sizes.holders);
   constexpr std::size_t kUsualChangeBytes = 8, kLargestUsualBlock = 8192;
-  grow_writer(scratch_.changes, room.lives * kUsualChangeBytes);
+  grow_writer(scratch_.changes, sizes.entities * kUsualChangeBytes);
   grow_writer(scratch_.block, kLargestUsualBlock);
 }
 
@@ -74,34 +74,34 @@ Region& PageTable::cell(std::uint32_t index) {
   return *cells_[index];
 }
 
-void PageTable::dismiss_witness() {
+void PageTable::remove_observer() {
   for (Store<Page>* store : {&pages_, &small_pages_}) {
     for (Page& page : store->all())
-      std::erase_if(page.readers, [this](const Page::Reader& reader) { return reader.feed == witness_; });
+      std::erase_if(page.readers, [this](const Page::Reader& reader) { return reader.replicator == observer_; });
   }
-  witness_ = nullptr;
+  observer_ = nullptr;
 }
 
-void PageTable::watch(Region& region, ClientReplicator& feed, Tick now) {
-  region.watchers.push_back(&feed);
+void PageTable::watch(Region& region, ClientReplicator& replicator, Tick now) {
+  region.watchers.push_back(&replicator);
   for (const Group* group : region.groups) {
-    if (!group->filter.admits(feed.player())) continue;
+    if (!group->filter.admits(replicator.player())) continue;
     for (Page* page : group->pages) {
-      add_reader(*page, feed, now);
-      for (DependentRegion* satellite : page->satellites) stir(*satellite);
+      add_reader(*page, replicator, now);
+      for (DependentRegion* dependent : page->dependents) mark_dirty(*dependent);
     }
   }
 }
 
-void PageTable::unwatch(Region& region, ClientReplicator& feed, std::optional<Tick> now) {
-  std::erase(region.watchers, &feed);
+void PageTable::unwatch(Region& region, ClientReplicator& replicator, std::optional<Tick> now) {
+  std::erase(region.watchers, &replicator);
   for (const Group* group : region.groups) {
     for (Page* page : group->pages) {
-      const auto reader = std::ranges::find(page->readers, &feed, &Page::Reader::feed);
+      const auto reader = std::ranges::find(page->readers, &replicator, &Page::Reader::replicator);
       if (reader == page->readers.end()) continue;
-      if (now) feed.unsubscribe(reader->handle, *now);
+      if (now) replicator.unsubscribe(reader->handle, *now);
       page->readers.erase(reader);
-      for (DependentRegion* satellite : page->satellites) stir(*satellite);
+      for (DependentRegion* dependent : page->dependents) mark_dirty(*dependent);
     }
   }
 }
@@ -141,27 +141,28 @@ Page& PageTable::find_room(Group& home, std::uint32_t usual_bytes, Tick now) {
   page.open = true;
   home.pages.push_back(&page);
   home.open.push_back(&page);
-  if (witness_ != nullptr && home.filter.recorded) add_reader(page, *witness_, now);
-  for (ClientReplicator* feed : home.region->watchers) {
-    if (home.filter.admits(feed->player())) add_reader(page, *feed, now);
+  if (observer_ != nullptr && home.filter.recorded) add_reader(page, *observer_, now);
+  for (ClientReplicator* replicator : home.region->watchers) {
+    if (home.filter.admits(replicator->player())) add_reader(page, *replicator, now);
   }
   return page;
 }
 
-void PageTable::tend(Page& page, Tick now) {
+void PageTable::requeue(Page& page, Tick now) {
   if (!page.open && page.array.has_room(kSmallestItemBytes)) {
     page.open = true;
     page.group->open.push_back(&page);
-    page.group->region->filling[static_cast<std::size_t>(page.urgency)] = nullptr;  // Or gaps would stay unfilled.
+    page.group->region->filling[static_cast<std::size_t>(page.urgency)] =
+        nullptr;  // Otherwise gaps would stay unfilled.
   }
-  if (!page.sweeping && page.array.remembers()) {
+  if (!page.sweeping && page.array.has_tombstones()) {
     page.sweeping = true;
     sweeps_.push_back({now + history_ticks_ + 1, &page});
   }
 }
 
 void PageTable::retire(Page& page, Tick now) {
-  for (const auto [feed, handle] : page.readers) feed->unsubscribe(handle, now);
+  for (const auto [replicator, handle] : page.readers) replicator->unsubscribe(handle, now);
   page.readers.clear();
   Group& home = *page.group;
   std::erase(home.pages, &page);
@@ -173,24 +174,24 @@ void PageTable::retire(Page& page, Tick now) {
   groups_.give_back(home);
 }
 
-void PageTable::seal(Tick now) {
-  // Sweeping waits too, since retiring a page is news, and a game that is still must stay silent.
+void PageTable::encode_deltas(Tick now) {
+  // Sweeping waits too, since freeing a page sends an unsubscribe, and a game that is still must send nothing.
   if (edited_.empty()) return;
   for (std::size_t i = 0; i < edited_.size(); ++i) {
     if (i + 2 < edited_.size()) prefetch(edited_[i + 2], kBusyPageBytes);
     if (i + 1 < edited_.size()) {
       const Page& next = *edited_[i + 1];
-      next.array.prefetch_for_seal();
+      next.array.prefetch_for_delta();
     }
     Page* page = edited_[i];
-    const bool awake = std::exchange(page->was_moving, page->array.moving()) || page->array.key() == now - 1;
+    const bool pending = std::exchange(page->was_moving, page->array.moving()) || page->array.key() == now - 1;
     page->array.forget_before(now - history_ticks_);
-    page->array.seal(now, catalog_, scratch_,
-                     page->readers.size() - (witness_ != nullptr && page->group->filter.recorded ? 1 : 0));
-    if (!awake) {
-      for (const auto [feed, handle] : page->readers) feed->wake(handle);
+    page->array.encode_delta(now, catalog_, scratch_,
+                             page->readers.size() - (observer_ != nullptr && page->group->filter.recorded ? 1 : 0));
+    if (!pending) {
+      for (const auto [replicator, handle] : page->readers) replicator->on_page_changed(handle);
     }
-    tend(*page, now);
+    requeue(*page, now);
   }
   edited_.clear();
   scratch_.changes.clear();
@@ -200,10 +201,10 @@ void PageTable::seal(Tick now) {
     sweeps_.pop_front();
     page.sweeping = false;
     page.array.forget_before(now - history_ticks_);
-    if (page.array.empty() && !page.array.remembers()) {
+    if (page.array.empty() && !page.array.has_tombstones()) {
       retire(page, now);
     } else {
-      tend(page, now);
+      requeue(page, now);
     }
   }
 }

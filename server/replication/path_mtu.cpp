@@ -8,8 +8,8 @@ namespace {
 /// An outage loses packets of every size, so only the first few losses of a run count.
 constexpr int kCountedOfARun = 3;
 constexpr std::ptrdiff_t kLossesToShrink = 6;
-/// Giving a client up needs clearer evidence than shrinking does.
-constexpr std::size_t kMuchTheSame = 64;
+/// Sizes this close count as the same, since dropping a client needs clearer evidence than shrinking its packets.
+constexpr std::size_t kSimilarBytes = 64;
 /// Large packets are tried again after this long, and then after twice as long each time.
 constexpr int kFirstHoldSeconds = 5, kLongestHoldSeconds = 80;
 
@@ -29,7 +29,8 @@ void PathMtu::on_lost(std::size_t bytes, Tick now) {
 
 void PathMtu::clear_through(std::size_t bytes, Tick now) {
   run_ = 0;
-  std::erase_if(lost_, [bytes](std::size_t lost) { return lost <= bytes + (lost <= kSmallPacket ? kMuchTheSame : 0); });
+  std::erase_if(lost_,
+                [bytes](std::size_t lost) { return lost <= bytes + (lost <= kSmallPacket ? kSimilarBytes : 0); });
   if (std::ranges::count_if(lost_, [](std::size_t lost) { return lost > kSmallPacket; }) < kLossesToShrink) {
     hold_seconds_ = 0;
     small_until_ = 0;

@@ -7,23 +7,23 @@
 
 namespace tidepool::detail {
 
-/// It keeps the sizes of lost packets until one as large arrives. On a link that loses packets of any size that is
-/// soon, so several of them are a sign of the path's limit.
+/// Keeps the sizes of lost packets until one as large arrives. On a link that loses packets of any size that is soon,
+/// so several such sizes are a sign that the path has a size limit.
 class PathMtu {
  public:
-  /// What fits the least datagram that IPv4 carries.
+  /// The payload that fits the smallest datagram that IPv4 guarantees.
   static constexpr std::size_t kSmallPacket = 488;
 
   explicit PathMtu(int tick_rate);
 
   /// The largest packet to send in this tick, of the `most` that the transport takes.
   [[nodiscard]] std::size_t limit(std::size_t most, Tick now) const { return now < small_until_ ? kSmallPacket : most; }
-  /// For a long time even small packets have been lost for their size, while tiny ones arrive.
+  /// Whether even small packets have long been lost for their size, while tiny ones arrive.
   [[nodiscard]] bool blocked(Tick now) const {
     return lost_.size() == kMostLost && now - full_since_ > Tick{kBlockedSeconds} * tick_rate_;
   }
 
-  /// For each packet, in the order sent.
+  /// Call one of these for each packet, in the order sent.
   void on_lost(std::size_t bytes, Tick now);
   void on_arrived(std::size_t bytes, Tick now) {
     if (!lost_.empty()) clear_through(bytes, now);

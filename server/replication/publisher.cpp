@@ -5,12 +5,12 @@
 namespace tidepool::detail {
 namespace {
 
-/// In steps a tick: at the default precisions, 3 m and about 8 degrees.
-constexpr std::int64_t kPositionJump = 300, kRotationJump = 24;
+/// A change of speed above these is a teleport. They are in steps a tick: by default 3 m and about 8 degrees.
+constexpr std::int64_t kPositionTeleport = 300, kRotationTeleport = 24;
 constexpr std::size_t kLookAhead = 8;
 constexpr float kMaxDeclaredSpeed = 1e6F;
 
-/// A life that has ended is no longer among its parent's children, so relisting an ancestor does not reach it.
+/// An entity that has ended is no longer among its parent's children, so relisting an ancestor does not reach it.
 bool has_new_audience(const Entity& entity) {
   for (const Entity* above = &entity; above != nullptr; above = entity.active ? nullptr : above->parent) {
     if ((above->dirty & dirty_flag::kAudience) != 0) return true;
@@ -18,43 +18,43 @@ bool has_new_audience(const Entity& entity) {
   return false;
 }
 
-/// Its lines were relative to another parent or socket, or in other units.
+/// Whether its segments were relative to another parent or socket, or in other units.
 bool changed_frame(const Entity& entity, const KeyedItem& item) {
   return (entity.dirty & dirty_flag::kFields) != 0 &&
          (entity.words[kParentWord] != item.words[kParentWord] || entity.words[kSocketWord] != item.words[kSocketWord]);
 }
 
-/// A velocity tells what the next tick will bring. One that is set anew in every tick tells no more than the path.
-/// A teleport or a change of frame tells nothing.
+/// Whether the next segment starts from the declared velocity, and not from the recent path. That is so after a
+/// teleport or a change of parent, and when a resting actor is given a velocity.
 bool position_starts_anew(const Entity& entity, const KeyedItem& item) {
   return ((entity.dirty & dirty_flag::kVelocity) != 0 && !item.motion.position.moving()) ||
          (entity.dirty & dirty_flag::kTeleported) != 0 || changed_frame(entity, item);
 }
 
-/// A position or a velocity, in the units of the life's line.
+/// A position or a velocity, in the units of the entity's segment.
 Vec3 as_sent(const Entity& entity, Vec3 local) {
   return entity.parent == nullptr ? local : local * offset_factor(entity.words[kSocketWord]);
 }
 
-bool is_level(const Fine3& truth, const LinearSegment& line) {
-  return (truth[1] | truth[2] | line.start[1] | line.start[2] | line.rate[1] | line.rate[2]) == 0;
+bool is_level(const Fine3& exact, const LinearSegment& segment) {
+  return (exact[1] | exact[2] | segment.start[1] | segment.start[2] | segment.rate[1] | segment.rate[2]) == 0;
 }
 
 }  // namespace
 
-Publisher::Publisher(WorldState& world, PageTable& pages, DependentRegions& satellites)
+Publisher::Publisher(WorldState& world, PageTable& pages, DependentRegions& dependents)
     : catalog_(world.catalog()),
       space_(catalog_.space()),
       pages_(pages),
       references_(world, pages, replicas_),
-      lister_(catalog_, pages, replicas_, satellites, references_),
-      position_limits_{space_.position_tolerance(), kPositionJump * kStep},
-      yaw_limits_{space_.rotation_tolerance(), kRotationJump * kStep, space_.turn_bits() + kFineBits},
+      assigner_(catalog_, pages, replicas_, dependents, references_),
+      position_limits_{space_.position_tolerance(), kPositionTeleport * kStep},
+      yaw_limits_{space_.rotation_tolerance(), kRotationTeleport * kStep, space_.turn_bits() + kFineBits},
       // The errors of three angles can add up.
-      tilt_limits_{yaw_limits_.tolerance / 3, yaw_limits_.jump, yaw_limits_.wrap_bits} {}
+      tilt_limits_{yaw_limits_.tolerance / 3, yaw_limits_.teleport, yaw_limits_.wrap_bits} {}
 
-void Publisher::reserve(const Room& room) {
-  for (auto* lives : {&moving_, &was_moving_, &to_relist_, &ended_, &to_check_}) lives->reserve(room.lives);
+void Publisher::reserve(const ReserveSizes& sizes) {
+  for (auto* entities : {&moving_, &was_moving_, &to_relist_, &ended_, &to_check_}) entities->reserve(sizes.entities);
 }
 
 void Publisher::reserve(const Archetype& pool, std::size_t rows) {
@@ -63,7 +63,7 @@ void Publisher::reserve(const Archetype& pool, std::size_t rows) {
   for (std::size_t row = 0; row < rows; ++row) {
     Replica& replica = replicas_.make(pool.number, row);
     replica.shared.words.reserve(pool.layout(Part::shared).initial.size());
-    if (pool.has_secrets()) replica.need_extras().secret.words.reserve(pool.layout(Part::secret).initial.size());
+    if (pool.has_secrets()) replica.need_extras().owner_only.words.reserve(pool.layout(Part::secret).initial.size());
   }
 }
 
@@ -92,53 +92,53 @@ void Publisher::begin(const Entity& entity, Replica& replica, Tick now) {
   };
   begin_item(replica.shared, Part::shared);
   if (replica.extras) replica.extras->copies.clear();
-  if (archetype.has_secrets()) begin_item(replica.need_extras().secret, Part::secret);
+  if (archetype.has_secrets()) begin_item(replica.need_extras().owner_only, Part::secret);
   if (!archetype.is_actor()) return;
   replica.shared.motion = {
-      replica.position.begin(replica.position_gait, space_.to_fine(as_sent(entity, entity.local.position)),
+      replica.position.begin(replica.position_sample, space_.to_fine(as_sent(entity, entity.local.position)),
                              declared_rate(entity), now, position_limits_),
-      replica.rotation.begin(replica.rotation_gait, space_.to_fine(entity.local.rotation), {}, now, yaw_limits_)};
+      replica.rotation.begin(replica.rotation_sample, space_.to_fine(entity.local.rotation), {}, now, yaw_limits_)};
   if (pages_.grid().cell_count() > 0) replica.home = pages_.grid().home_of(entity.local.position);
 }
 
 bool Publisher::rotation_holds(const Entity& entity, Replica& replica, Tick now) const {
-  const LinearSegment& line = replica.shared.motion.rotation;
-  if ((entity.dirty & dirty_flag::kTurned) == 0) return !line.moving();
+  const LinearSegment& segment = replica.shared.motion.rotation;
+  if ((entity.dirty & dirty_flag::kTurned) == 0) return !segment.moving();
   if ((entity.dirty & dirty_flag::kTeleported) != 0) return false;
-  const Fine3 truth = space_.to_fine(entity.local.rotation);
-  return is_level(truth, line) ? replica.rotation_gait.keeps_to<1>(line, truth, now, yaw_limits_)
-                               : replica.rotation_gait.keeps_to(line, truth, now, tilt_limits_);
+  const Fine3 exact = space_.to_fine(entity.local.rotation);
+  return is_level(exact, segment) ? replica.rotation_sample.keeps_to<1>(segment, exact, now, yaw_limits_)
+                                  : replica.rotation_sample.keeps_to(segment, exact, now, tilt_limits_);
 }
 
 Pieces Publisher::follow(const Entity& entity, Replica& replica, Tick now) const {
-  const LinearSegment& line = replica.shared.motion.position;
-  const bool holds = ((entity.dirty & (dirty_flag::kMoved | dirty_flag::kVelocity)) == 0 && !line.moving()) ||
+  const LinearSegment& segment = replica.shared.motion.position;
+  const bool holds = ((entity.dirty & (dirty_flag::kMoved | dirty_flag::kVelocity)) == 0 && !segment.moving()) ||
                      (!position_starts_anew(entity, replica.shared) &&
-                      replica.position_gait.keeps_to(line, space_.to_fine(as_sent(entity, entity.local.position)), now,
-                                                     {.tolerance = position_limits_.tolerance}));
+                      replica.position_sample.keeps_to(segment, space_.to_fine(as_sent(entity, entity.local.position)),
+                                                       now, {.tolerance = position_limits_.tolerance}));
   return (holds ? 0 : kPosition) | (rotation_holds(entity, replica, now) ? 0 : kRotation);
 }
 
 bool Publisher::fit_position(const Entity& entity, Replica& replica, Tick now, LinearSegment& next) const {
-  const LinearSegment& line = replica.shared.motion.position;
-  const Fine3 truth = space_.to_fine(as_sent(entity, entity.local.position));
+  const LinearSegment& segment = replica.shared.motion.position;
+  const Fine3 exact = space_.to_fine(as_sent(entity, entity.local.position));
   if (position_starts_anew(entity, replica.shared)) {
-    next = replica.position.begin(replica.position_gait, truth, declared_rate(entity), now, position_limits_);
-    return next != line;
+    next = replica.position.begin(replica.position_sample, exact, declared_rate(entity), now, position_limits_);
+    return next != segment;
   }
-  next = replica.position.fit(replica.position_gait, line, truth, now, position_limits_);
+  next = replica.position.fit(replica.position_sample, segment, exact, now, position_limits_);
   return true;
 }
 
 bool Publisher::fit_rotation(const Entity& entity, Replica& replica, Tick now, LinearSegment& next) const {
-  const LinearSegment& line = replica.shared.motion.rotation;
-  const Fine3 truth = space_.to_fine(entity.local.rotation);
+  const LinearSegment& segment = replica.shared.motion.rotation;
+  const Fine3 exact = space_.to_fine(entity.local.rotation);
   if ((entity.dirty & dirty_flag::kTeleported) != 0 || changed_frame(entity, replica.shared)) {
-    next = replica.rotation.begin(replica.rotation_gait, truth, {}, now, yaw_limits_);
-    return next != line;
+    next = replica.rotation.begin(replica.rotation_sample, exact, {}, now, yaw_limits_);
+    return next != segment;
   }
-  next =
-      replica.rotation.fit(replica.rotation_gait, line, truth, now, is_level(truth, line) ? yaw_limits_ : tilt_limits_);
+  next = replica.rotation.fit(replica.rotation_sample, segment, exact, now,
+                              is_level(exact, segment) ? yaw_limits_ : tilt_limits_);
   return true;
 }
 
@@ -147,10 +147,10 @@ bool Publisher::changes_reference(const KeyedItem& item) {
                              [&](std::uint32_t word) { return words_[word] != item.words[word]; });
 }
 
-void Publisher::update_secret(const Entity& entity, Replica::Extras& extras, Tick now) {
-  if (!snap(entity, extras.secret)) return;
-  const Change change = apply_change(extras.secret, kFields, {}, words_, space_, pages_.scratch(), now);
-  if (Page* page = extras.secret_listing.page) pages_.edit(*page).change(extras.secret_listing.slot, change);
+void Publisher::update_owner_only(const Entity& entity, Replica::Extras& extras, Tick now) {
+  if (!snap(entity, extras.owner_only)) return;
+  const Change change = apply_change(extras.owner_only, kFields, {}, words_, space_, pages_.scratch(), now);
+  if (Page* page = extras.owner_only_listing.page) pages_.edit(*page).change(extras.owner_only_listing.slot, change);
 }
 
 void Publisher::update(const Entity& entity, Replica& replica, Pieces strayed, Tick now) {
@@ -160,7 +160,7 @@ void Publisher::update(const Entity& entity, Replica& replica, Pieces strayed, T
   if ((strayed & kPosition) != 0 && fit_position(entity, replica, now, next.position)) pieces |= kPosition;
   if ((strayed & kRotation) != 0 && fit_rotation(entity, replica, now, next.rotation)) pieces |= kRotation;
   if ((entity.dirty & dirty_flag::kFields) != 0) {
-    if (item.layout->archetype->has_secrets()) update_secret(entity, *replica.extras, now);
+    if (item.layout->archetype->has_secrets()) update_owner_only(entity, *replica.extras, now);
     if (snap(entity, item)) pieces |= kFields;
   }
   if (pieces == 0) return;
@@ -176,10 +176,10 @@ void Publisher::update(const Entity& entity, Replica& replica, Pieces strayed, T
   });
 }
 
-bool Publisher::rehome(const Entity& entity, Replica& replica) const {
+bool Publisher::change_cell(const Entity& entity, Replica& replica) const {
   const Grid& grid = pages_.grid();
   if (entity.parent != nullptr || grid.holds(replica.home, entity.local.position)) return false;
-  // A life ends in the array that it was in, so that those who saw it learn why it went.
+  // An entity ends in the array that it was in, so that those who saw it learn why it went.
   if (!entity.active && (replica.listing.page != nullptr || replica.has_copies()) &&
       (entity.dirty & dirty_flag::kAudience) == 0)
     return false;
@@ -202,7 +202,7 @@ bool Publisher::rehome(const Entity& entity, Replica& replica) const {
     } else {
       references_.note_change(*entity, replica);
       update(*entity, replica, strayed, now);
-      if (rehome(*entity, replica) || has_new_audience(*entity)) to_relist_.push_back(entity);
+      if (change_cell(*entity, replica) || has_new_audience(*entity)) to_relist_.push_back(entity);
     }
     if (!entity->active) {
       ended_.push_back(entity);
@@ -219,8 +219,8 @@ Replica* Publisher::fetch(const Entity& entity) {
   return &replica;
 }
 
-/// Memory is asked for well before it is needed: a life, then its lines, and then the rest if they do not hold.
-[[gnu::flatten]] std::size_t Publisher::sift(std::span<Entity* const> changed, Tick now) {
+/// Prefetches in stages: the entity, then its segments, and then the rest of its replica if it has strayed from them.
+[[gnu::flatten]] std::size_t Publisher::commit_changed(std::span<Entity* const> changed, Tick now) {
   std::array<Replica*, kLookAhead> fetched{};
   for (std::size_t i = 0; i < std::min(kLookAhead, changed.size()); ++i) fetched[i] = fetch(*changed[i]);
   std::array<Pending, kBatch> batch;
@@ -252,8 +252,8 @@ Replica* Publisher::fetch(const Entity& entity) {
 void Publisher::publish(std::span<Entity* const> changed, Tick now) {
   was_moving_.swap(moving_);
   moving_.clear();
-  const std::size_t still_written = sift(changed, now);
-  // What was moving and was not written to has stopped, and its lines must.
+  const std::size_t still_written = commit_changed(changed, now);
+  // An actor that was moving and was not written to has stopped, so its segments must stop too.
   if (still_written == was_moving_.size()) was_moving_.clear();
   for (const Entity* entity : was_moving_) {
     if (entity->dirty != 0) continue;
@@ -266,12 +266,12 @@ void Publisher::publish(std::span<Entity* const> changed, Tick now) {
   }
   to_check_.clear();
   references_.find_affected(to_relist_);
-  for (const Entity* entity : to_relist_) lister_.relist(*entity, now);
+  for (const Entity* entity : to_relist_) assigner_.relist(*entity, now);
   to_relist_.clear();
 }
 
-void Publisher::end_lives() {
-  for (const Entity* entity : ended_) lister_.end(*entity);
+void Publisher::end_entities() {
+  for (const Entity* entity : ended_) assigner_.end(*entity);
   ended_.clear();
 }
 

@@ -19,17 +19,17 @@ std::span<const std::uint32_t> ReferenceFilter::references_of(const Archetype& p
 void ReferenceFilter::note_change(const Entity& entity, const Replica& replica) {
   if (entity.id.pool_number() == kPlayerPoolNumber) {
     const bool same_team = replica.shared.words[kTeamWord] == entity.words[kTeamWord];
-    stirred_ |= any_copies_ && ((entity.dirty & (dirty_flag::kBorn | dirty_flag::kEnded)) != 0 || !same_team);
+    dirty_ |= any_copies_ && ((entity.dirty & (dirty_flag::kBorn | dirty_flag::kEnded)) != 0 || !same_team);
   } else if (!entity.active) {
     if (std::exchange(ended_tick_, world_.tick()) != world_.tick()) ended_.clear();
     if (entity.pool->archetype().is_actor() && is_restricted(entity)) ended_.push_back(&entity);
   } else if ((entity.dirty & (dirty_flag::kAudience | dirty_flag::kBorn)) == dirty_flag::kAudience) {
-    stirred_ |= (replica.referenced || entity.children.front() != nullptr) && (any_copies_ || is_restricted(entity));
+    dirty_ |= (replica.referenced || entity.children.front() != nullptr) && (any_copies_ || is_restricted(entity));
   }
 }
 
 void ReferenceFilter::find_affected(std::vector<const Entity*>& to_relist) {
-  if (!std::exchange(stirred_, false)) return;
+  if (!std::exchange(dirty_, false)) return;
   any_copies_ = false;
   for (std::size_t number = 0; number < world_.catalog().pool_count(); ++number) {
     const Archetype& pool = world_.catalog().pool(number);
@@ -80,11 +80,11 @@ void ReferenceFilter::find_readers(const Entity& entity, std::span<const PlayerI
   std::ranges::sort(readers_);
 }
 
-void ReferenceFilter::update_copy(Replica::Copy& copy, const Entity& entity, const KeyedItem& truth, Tick now) {
+void ReferenceFilter::update_copy(Replica::Copy& copy, const Entity& entity, const KeyedItem& exact, Tick now) {
   const Entity* reader = world_.find_player(copy.reader);
   const std::span references = references_of(entity.pool->archetype());
   KeyedItem& item = copy.item;
-  words_ = truth.words;
+  words_ = exact.words;
   for (std::size_t i = 0; i < references.size(); ++i) {
     Word& word = words_[references[i]];
     // One that has ended reads null in any case, so it stays as it was.
@@ -94,19 +94,19 @@ void ReferenceFilter::update_copy(Replica::Copy& copy, const Entity& entity, con
     if (!told) word = 0;
   }
   if (copy.listing.page == nullptr) {
-    item = truth;
+    item = exact;
     item.words = words_;
     item.fields_key = now;
     return;
   }
-  const Pieces pieces = (item.motion.position != truth.motion.position ? kPosition : 0) |
-                        (item.motion.rotation != truth.motion.rotation ? kRotation : 0) |
+  const Pieces pieces = (item.motion.position != exact.motion.position ? kPosition : 0) |
+                        (item.motion.rotation != exact.motion.rotation ? kRotation : 0) |
                         (item.words != words_ ? kFields : 0);
   if (pieces == 0) return;
   KeyedArray& array = pages_.edit(*copy.listing.page);
-  array.count_moving(static_cast<int>(truth.motion.moving()) - static_cast<int>(item.motion.moving()));
+  array.count_moving(static_cast<int>(exact.motion.moving()) - static_cast<int>(item.motion.moving()));
   array.change(copy.listing.slot,
-               apply_change(item, pieces, truth.motion, words_, world_.catalog().space(), pages_.scratch(), now));
+               apply_change(item, pieces, exact.motion, words_, world_.catalog().space(), pages_.scratch(), now));
 }
 
 void ReferenceFilter::update_copies(const Entity& entity, Replica& replica, std::span<const PlayerId> shown, Tick now) {

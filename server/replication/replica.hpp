@@ -1,4 +1,4 @@
-// What replication keeps of one life: its state as clients have it, and the arrays that list it.
+// What replication keeps for each entity: its state as clients have it, and the pages that list it.
 #pragma once
 
 #include <list>
@@ -10,11 +10,13 @@
 
 namespace tidepool::detail {
 
+/// An entity's place in one page.
 struct Listing {
   Page* page = nullptr;
   KeyedArray::Slot slot = 0;
 };
 
+/// The server's copy of one entity as clients have it, against which the next tick's changes are found.
 struct alignas(2 * kCacheLine) Replica {
   /// The shared part as some clients get it, where it refers to an actor that not all may see. See `ReferenceFilter`.
   struct Copy {
@@ -23,25 +25,25 @@ struct alignas(2 * kCacheLine) Replica {
     Listing listing{};
   };
 
-  /// What few lives have.
+  /// Data that few entities need.
   struct Extras {
-    std::vector<Listing> shown{};  ///< In the own arrays of single players.
-    KeyedItem secret{};
-    Listing secret_listing{};
+    std::vector<Listing> shown{};  ///< In the pages of single players to whom it is shown.
+    KeyedItem owner_only{};
+    Listing owner_only_listing{};
     std::list<Copy> copies{};  ///< Sorted by reader. While there are any, only a recording gets `shared` itself.
   };
 
-  /// How much, from the start, following an actor that keeps to its lines touches. The lines begin `shared`.
+  /// How many of its first bytes are touched for an actor that keeps to its segments. Those are the start of `shared`.
   static constexpr std::size_t kBusyBytes = 2 * kCacheLine;
 
-  MotionSample position_gait{}, rotation_gait{};
+  MotionSample position_sample{}, rotation_sample{};
   Grid::Home home{};
   KeyedItem shared{};
   SegmentFitter position{}, rotation{};
   Listing listing{};  ///< In the array that most of its audience reads, if there is one.
   std::unique_ptr<Extras> extras{};
-  DependentRegion* satellite = nullptr;  ///< From the first item in one of its lists.
-  bool referenced = false;               ///< A public field has referred to a life in this row.
+  DependentRegion* dependent = nullptr;  ///< Null until one of its lists has an item.
+  bool referenced = false;               ///< A public field has referred to an entity in this row.
 
   [[nodiscard]] bool has_copies() const { return extras && !extras->copies.empty(); }
   Extras& need_extras() {
@@ -49,14 +51,14 @@ struct alignas(2 * kCacheLine) Replica {
     return *extras;
   }
 
-  /// Each listing of `shared` itself.
+  /// Visits each listing of `shared` itself.
   template <class Visit>
   void for_each_true_listing(Visit visit) {
     if (listing.page != nullptr) visit(listing);
     if (!extras) return;
     for (Listing& own : extras->shown) visit(own);
   }
-  /// Those, and the listings of its copies.
+  /// Visits those, and the listings of its copies.
   template <class Visit>
   void for_each_listing(Visit visit) {
     for_each_true_listing(visit);

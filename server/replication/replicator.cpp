@@ -6,7 +6,7 @@ namespace tidepool::detail {
 namespace {
 
 constexpr Tick kTicksBetweenSorts = 64;
-constexpr std::size_t kFeedsAhead = 4;
+constexpr std::size_t kClientsAhead = 4;
 
 }  // namespace
 
@@ -14,64 +14,64 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings)
     : world_(world),
       settings_(settings),
       pages_(world.catalog(), settings),
-      publisher_(world, pages_, satellites_),
-      courier_(world.event_queue(), settings.max_players),
-      shared_{world.catalog(), pages_.scratch(), [this](PlayerId player) { return focus_of(player); },
-              pages_.grid().radius()} {
-  Room room{.readers = std::min<std::size_t>(settings.max_players, Room::kMostReaders)};
+      publisher_(world, pages_, dependents_),
+      event_router_(world.event_queue(), settings.max_players),
+      context_{world.catalog(), pages_.scratch(), [this](PlayerId player) { return focus_of(player); },
+               pages_.grid().radius()} {
+  ReserveSizes sizes{.readers = std::min<std::size_t>(settings.max_players, ReserveSizes::kMostReaders)};
   for (std::size_t number = 0; number < world.catalog().pool_count(); ++number) {
     const Archetype& pool = world.catalog().pool(number);
     const PoolStats slots = world.pool(pool).stats();
-    const std::size_t rows =
-        std::min({std::size_t{slots.active} + slots.sleeping, Room::kMostRows, Room::kMostLives - room.lives});
+    const std::size_t rows = std::min({std::size_t{slots.active} + slots.sleeping, ReserveSizes::kMostRows,
+                                       ReserveSizes::kMostEntities - sizes.entities});
     publisher_.reserve(pool, rows);
-    room.lives += rows;
-    room.actors += pool.is_actor() ? rows : 0;
-    room.holders += pool.lists.empty() ? 0 : rows;
-    room.lists += pool.lists.size() * rows;
+    sizes.entities += rows;
+    sizes.actors += pool.is_actor() ? rows : 0;
+    sizes.holders += pool.lists.empty() ? 0 : rows;
+    sizes.lists += pool.lists.size() * rows;
   }
-  pages_.reserve(room);
-  satellites_.reserve(room);
-  publisher_.reserve(room);
-  shared_.due.reserve(Room::kHandles);
-  shared_.farewells.reserve(ClientReplicator::kFarewellBytes);
+  pages_.reserve(sizes);
+  dependents_.reserve(sizes);
+  publisher_.reserve(sizes);
+  context_.due.reserve(ReserveSizes::kHandles);
+  context_.compaction_buffer.reserve(SubscriptionTable::kUnsubscribeBytes);
 }
 
 ClientReplicator& Replicator::open(PlayerId player, PacketSink& sink, std::size_t max_bytes) {
   Entity* entity = world_.find_player(player);
-  if (entity == nullptr) fail("a feed was opened for a player who is not in the world");
-  ClientReplicator& feed =
-      recipients_.emplace_back(std::make_unique<Recipient>(player, *entity, sink, max_bytes, *this))->feed;
-  courier_.add(feed);
-  return feed;
+  if (entity == nullptr) fail("replication was opened for a player who is not in the world");
+  ClientReplicator& replicator =
+      recipients_.emplace_back(std::make_unique<Recipient>(player, *entity, sink, max_bytes, *this))->replicator;
+  event_router_.add(replicator);
+  return replicator;
 }
 
-void Replicator::close(ClientReplicator& feed) {
-  courier_.remove(feed);
-  satellites_.forget(feed);
-  std::erase_if(recipients_, [&](const auto& recipient) { return &recipient->feed == &feed; });
+void Replicator::close(ClientReplicator& replicator) {
+  event_router_.remove(replicator);
+  dependents_.forget(replicator);
+  std::erase_if(recipients_, [&](const auto& recipient) { return &recipient->replicator == &replicator; });
 }
 
-ClientReplicator& Replicator::open_witness(PacketSink& sink) {
-  ServerSettings boundless = settings_;
-  boundless.budget_bytes_per_second = 0;
-  boundless.congestion_control = false;
-  boundless.far_distance = 0;
-  witness_ = std::make_unique<ClientReplicator>(PlayerId(), sink, kMaxDatagramBytes, boundless, shared_);
-  witness_->set_paused(false);
-  pages_.admit_witness(*witness_);
-  courier_.set_witness(witness_.get());
-  return *witness_;
+ClientReplicator& Replicator::open_observer(PacketSink& sink) {
+  ServerSettings unlimited = settings_;
+  unlimited.budget_bytes_per_second = 0;
+  unlimited.congestion_control = false;
+  unlimited.far_distance = 0;
+  observer_ = std::make_unique<ClientReplicator>(PlayerId(), sink, kMaxDatagramBytes, unlimited, context_);
+  observer_->set_paused(false);
+  pages_.add_observer(*observer_);
+  event_router_.set_observer(observer_.get());
+  return *observer_;
 }
 
-void Replicator::close_witness() {
-  pages_.dismiss_witness();
-  courier_.set_witness(nullptr);
-  witness_.reset();
+void Replicator::close_observer() {
+  pages_.remove_observer();
+  event_router_.set_observer(nullptr);
+  observer_.reset();
 }
 
 std::uint64_t Replicator::bytes_of(const Archetype& pool) const {
-  const std::vector<std::uint64_t>& bits = shared_.scratch.pool_bits;
+  const std::vector<std::uint64_t>& bits = context_.scratch.pool_bits;
   std::uint64_t sum = bits[pool.number];
   for (const Archetype* list : pool.lists) sum += bits[list->number];
   return sum / 8;
@@ -85,60 +85,60 @@ Focus Replicator::focus_of(PlayerId id) {
   return {player->player->viewpoint, pawn != nullptr ? publisher_.replicas().of(*pawn).page_for(id) : nullptr};
 }
 
-void Replicator::prefetch_feeds() const {
-  for (std::size_t i = 0; i < recipients_.size() + kFeedsAhead; ++i) {
-    if (i < recipients_.size()) prefetch(&recipients_[i]->feed, ClientReplicator::kBusyBytes);
-    if (i >= kFeedsAhead) recipients_[i - kFeedsAhead]->feed.prefetch_for_ack();
+void Replicator::prefetch_clients() const {
+  for (std::size_t i = 0; i < recipients_.size() + kClientsAhead; ++i) {
+    if (i < recipients_.size()) prefetch(&recipients_[i]->replicator, ClientReplicator::kBusyBytes);
+    if (i >= kClientsAhead) recipients_[i - kClientsAhead]->replicator.prefetch_for_ack();
   }
 }
 
-void Replicator::look_around(Tick now) {
+void Replicator::update_interest(Tick now) {
   for (std::size_t i = 0; i < recipients_.size(); ++i) {
-    if (i + 2 * kFeedsAhead < recipients_.size()) {
-      prefetch(recipients_[i + 2 * kFeedsAhead].get(), 2 * kCacheLine);
-      prefetch(&recipients_[i + 2 * kFeedsAhead]->viewer);
+    if (i + 2 * kClientsAhead < recipients_.size()) {
+      prefetch(recipients_[i + 2 * kClientsAhead].get(), 2 * kCacheLine);
+      prefetch(&recipients_[i + 2 * kClientsAhead]->interest);
     }
-    if (i + kFeedsAhead < recipients_.size()) {
-      prefetch(recipients_[i + kFeedsAhead]->player, sizeof(Entity));
-      prefetch(recipients_[i + kFeedsAhead]->state, 2 * kCacheLine);
+    if (i + kClientsAhead < recipients_.size()) {
+      prefetch(recipients_[i + kClientsAhead]->player, sizeof(Entity));
+      prefetch(recipients_[i + kClientsAhead]->state, 2 * kCacheLine);
     }
     Recipient& recipient = *recipients_[i];
     Entity& player = *recipient.player;
-    if (!player.active || player.id.bits() != recipient.feed.player().bits()) continue;
-    // In the tick in which a match ends, those who were in it still look on.
-    const bool looks = std::exchange(recipient.was_in_match, player.player->entered) || player.player->entered;
-    if (looks) {
-      recipient.viewer.look(update_viewpoint(player), player.own_team, now);
+    if (!player.active || player.id.bits() != recipient.replicator.player().bits()) continue;
+    // In the tick in which a match ends, those who were in it still see it.
+    const bool in_match = std::exchange(recipient.was_in_match, player.player->entered) || player.player->entered;
+    if (in_match) {
+      recipient.interest.update(update_viewpoint(player), player.own_team, now);
     } else {
-      recipient.viewer.close_eyes(now);
+      recipient.interest.clear(now);
     }
-    recipient.feed.set_blind(!looks);
+    recipient.replicator.set_outside_level(!in_match);
   }
 }
 
 void Replicator::replicate() {
   const Tick now = world_.tick();
-  shared_.reliable_tick = world_.match_ended();
+  context_.reliable_tick = world_.match_ended();
   publisher_.publish(world_.changed(), now);
-  courier_.address(publisher_.replicas());
-  publisher_.end_lives();
-  pages_.seal(now);
+  event_router_.address(publisher_.replicas());
+  publisher_.end_entities();
+  pages_.encode_deltas(now);
   // Neighbours read the same pages, which are still in the cache if they are served one after another.
   if (now % kTicksBetweenSorts == 0) {
     std::ranges::sort(recipients_, {}, [](const auto& recipient) {
-      return std::pair(recipient->viewer.whereabouts(), recipient->feed.player());
+      return std::pair(recipient->interest.locality(), recipient->replicator.player());
     });
   }
-  look_around(now);
-  satellites_.settle(now);
-  courier_.deliver(now);
+  update_interest(now);
+  dependents_.settle(now);
+  event_router_.deliver(now);
   for (std::size_t i = 0; i < recipients_.size(); ++i) {
-    if (i + 2 < recipients_.size()) prefetch(&recipients_[i + 2]->feed, ClientReplicator::kBusyBytes);
-    if (i + 1 < recipients_.size()) recipients_[i + 1]->feed.prefetch();
-    recipients_[i]->feed.send(now);
+    if (i + 2 < recipients_.size()) prefetch(&recipients_[i + 2]->replicator, ClientReplicator::kBusyBytes);
+    if (i + 1 < recipients_.size()) recipients_[i + 1]->replicator.prefetch();
+    recipients_[i]->replicator.send(now);
   }
-  if (witness_) witness_->send(now);
-  world_.stats().dropped_events += std::exchange(shared_.stats.dropped_events, 0);
+  if (observer_) observer_->send(now);
+  world_.stats().dropped_events += std::exchange(context_.stats.dropped_events, 0);
 }
 
 }  // namespace tidepool::detail

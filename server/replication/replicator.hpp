@@ -1,4 +1,4 @@
-// Replication as its user sees it: a world in, packets out. It knows nothing of sockets.
+// The entry point of replication: it turns a world's changes into each client's packets. It knows no sockets.
 #pragma once
 
 #include "server/replication/event_router.hpp"
@@ -8,24 +8,25 @@
 
 namespace tidepool::detail {
 
+/// Owns the pages and a `ClientReplicator` for each client, and runs them once a tick.
 class Replicator {
  public:
   Replicator(WorldState& world, const ServerSettings& settings);
 
   /// Starts to replicate to a player. `sink` must last until `close`.
   ClientReplicator& open(PlayerId player, PacketSink& sink, std::size_t max_bytes);
-  void close(ClientReplicator& feed);
-  /// Starts to replicate everything, with no budget, before the first tick. There is one at most.
-  ClientReplicator& open_witness(PacketSink& sink);
-  void close_witness();
+  void close(ClientReplicator& replicator);
+  /// Adds the one recording observer, which gets everything with no budget. Call it before the first tick.
+  ClientReplicator& open_observer(PacketSink& sink);
+  void close_observer();
 
-  /// Before a tick's acks come, each of which would otherwise wait for memory alone.
-  void prefetch_feeds() const;
+  /// Call it before a tick's acks are read, each of which would otherwise have its own cache misses.
+  void prefetch_clients() const;
   /// Commits the world's tick and sends it.
   void replicate();
 
-  [[nodiscard]] const ReplicationStats& stats() const { return shared_.stats; }
-  /// As in `Server::traffic`, for the lives of a pool and the items of their lists.
+  [[nodiscard]] const ReplicationStats& stats() const { return context_.stats; }
+  /// The bytes sent for a pool's entities and their lists, as in `Server::traffic`.
   [[nodiscard]] std::uint64_t bytes_of(const Archetype& pool) const;
 
  private:
@@ -33,28 +34,28 @@ class Replicator {
     Recipient(PlayerId id, Entity& entity, PacketSink& sink, std::size_t max_bytes, Replicator& owner)
         : player(&entity),
           state(entity.player.get()),
-          feed(id, sink, max_bytes, owner.settings_, owner.shared_),
-          viewer(owner.pages_, feed, owner.world_.tick()) {}
+          replicator(id, sink, max_bytes, owner.settings_, owner.context_),
+          interest(owner.pages_, replicator, owner.world_.tick()) {}
 
-    Entity* player;  ///< Until its id is no longer the feed's.
+    Entity* player;  ///< Valid while its id is that of the replicator's player.
     const PlayerState* state;
     bool was_in_match = false;
-    ClientReplicator feed;
-    InterestSet viewer;
+    ClientReplicator replicator;
+    InterestSet interest;
   };
 
   Focus focus_of(PlayerId id);
-  void look_around(Tick now);
+  void update_interest(Tick now);
 
   WorldState& world_;
   ServerSettings settings_;
   PageTable pages_;
-  DependentRegions satellites_{pages_};
+  DependentRegions dependents_{pages_};
   Publisher publisher_;
-  EventRouter courier_;
-  ClientReplicator::Shared shared_;
+  EventRouter event_router_;
+  ReplicationContext context_;
   std::vector<std::unique_ptr<Recipient>> recipients_;
-  std::unique_ptr<ClientReplicator> witness_;
+  std::unique_ptr<ClientReplicator> observer_;
 };
 
 }  // namespace tidepool::detail

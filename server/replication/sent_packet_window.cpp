@@ -6,14 +6,14 @@
 namespace tidepool::detail {
 namespace {
 
-/// Each run of losses has blocks sent twice for so much longer, up to a limit.
+/// Each run of losses adds this long to the time for which blocks are sent twice, up to a limit.
 constexpr Tick kLossySeconds = 5, kMostLossySeconds = 30;
 
 }  // namespace
 
-void SentPacketWindow::launch(Tick now, Tick settled, std::size_t bytes) {
-  packets_.push_back({now, settled, std::exchange(loaded_, 0), static_cast<std::uint16_t>(bytes),
-                      std::exchange(loaded_farewell_, false)});
+void SentPacketWindow::on_sent(Tick now, Tick settled, std::size_t bytes) {
+  packets_.push_back({now, settled, std::exchange(unsent_records_, 0), static_cast<std::uint16_t>(bytes),
+                      std::exchange(unsent_unsubscribe_, false)});
   if (unanswered_since_ == 0) unanswered_since_ = now;
 }
 
@@ -56,12 +56,12 @@ void SentPacketWindow::on_ack(const Ack& ack, Tick now) {
     sample_round_trip(static_cast<float>(trip));
     ack_gap_ =
         std::max(ack_gap_ * 7 / 8, static_cast<float>(age_of(std::max(oldest, ack.ranges[0].first), now) - trip));
-    congestion_.hear(newest, trip, now, next_sequence());
+    congestion_.on_ack(newest, trip, now, next_sequence());
   }
   unanswered_since_ = 0;
 }
 
-/// With the gains of TCP's estimator.
+/// Uses the gains of TCP's estimator.
 void SentPacketWindow::sample_round_trip(float ticks) {
   if (round_trip_ < 0) {
     round_trip_ = ticks;
@@ -79,7 +79,7 @@ float SentPacketWindow::timeout() const {
 
 bool SentPacketWindow::overdue(Tick now) const {
   const auto waited = static_cast<float>(now - packets_.front().sent);
-  // Once a later packet has arrived, this one can only have been overtaken, which does not take long.
+  // Once a later packet has arrived, this one is lost unless it was reordered, which does not take long.
   return newest_acked_ > first_ ? waited >= round_trip_ + 2 * variation_ : waited > timeout();
 }
 

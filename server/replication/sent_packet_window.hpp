@@ -1,4 +1,4 @@
-// One client's packets in flight: what each carried, and whether it arrived. All times are in ticks.
+// Tracks one client's packets in flight: what each carried, and whether it arrived. All times are in ticks.
 #pragma once
 
 #include "common/base/reserve.hpp"
@@ -8,17 +8,17 @@
 
 namespace tidepool::detail {
 
-/// One record of a packet.
+/// What the server remembers of one record in a sent packet, to apply its ack or its loss later.
 struct SentRecord {
   enum class Kind : std::uint8_t {
     block,
     repeated_block,  ///< It is to be sent once more in the next tick.
-    fragment,        ///< Of the `block` that follows its last fragment.
-    farewell,
+    fragment,        ///< A piece of a large block. The block's own record follows its last piece.
+    unsubscribe,
   };
 
   Tick from = 0;          ///< The key that the client needs to apply it.
-  std::uint32_t age = 0;  ///< The key that it then has is this far before the packet's tick.
+  std::uint32_t age = 0;  ///< The key that it gives is this many ticks before the packet's tick.
   std::uint32_t handle : 24 = 0;
   Kind kind : 8 = Kind::block;
 
@@ -28,51 +28,53 @@ struct SentRecord {
 };
 static_assert(kMaxHandles <= 1 << 24);
 
+/// Turns acks into the fate of each packet, in the order sent. It also measures the round trip, and feeds congestion
+/// control and the path's size limit.
 class SentPacketWindow {
  public:
   struct Packet {
     Tick sent = 0;
     Tick settled = 0;
-    std::uint16_t cargo_count = 0;
+    std::uint16_t record_count = 0;
     std::uint16_t bytes = 0;
-    bool has_farewell = false;
+    bool has_unsubscribe = false;
     bool acked = false;
   };
 
   SentPacketWindow(Sequence first, int tick_rate, const Congestion& congestion)
       : first_(first), newest_acked_(first - 1), tick_rate_(tick_rate), congestion_(congestion), path_(tick_rate) {
-    constexpr std::size_t kUsualPackets = 64, kUsualCargo = 1024;
+    constexpr std::size_t kUsualPackets = 64, kUsualRecords = 1024;
     packets_.reserve(kUsualPackets);
-    cargo_.reserve(kUsualCargo);
+    records_.reserve(kUsualRecords);
   }
 
-  /// Of the oldest packet whose fate is not yet known, if there is one.
+  /// The sequence of the oldest packet in flight, or the next one if there is none.
   [[nodiscard]] Sequence first_sequence() const { return first_; }
   [[nodiscard]] Sequence next_sequence() const { return first_ + static_cast<Sequence>(packets_.size()); }
   /// Whether the largest block could still be sent without overrunning the client's window.
   [[nodiscard]] bool has_room() const { return packets_.size() < kPacketWindow - 256; }
 
-  /// What a tick that sends `count` records will touch.
+  /// Prefetches what a tick that sends `count` records will touch.
   void prefetch(std::size_t count) const {
-    cargo_.prefetch(cargo_.size(), count);
+    records_.prefetch(records_.size(), count);
     packets_.prefetch(0, packets_.size() + 1);
   }
 
-  /// Goes into the packet that is being filled.
-  void load(const SentRecord& cargo) {
-    cargo_.push_back(cargo);
-    ++loaded_;
-    loaded_farewell_ |= cargo.kind == SentRecord::Kind::farewell;
+  /// Notes a record of the packet that is being filled.
+  void add_record(const SentRecord& record) {
+    records_.push_back(record);
+    ++unsent_records_;
+    unsent_unsubscribe_ |= record.kind == SentRecord::Kind::unsubscribe;
   }
-  void launch(Tick now, Tick settled, std::size_t bytes);
+  void on_sent(Tick now, Tick settled, std::size_t bytes);
   void on_ack(const Ack& ack, Tick now);
 
-  /// The oldest packet, if its fate is known: it is lost unless it is `acked`. Fates are told in the order sent.
+  /// The oldest packet if its fate is known, and otherwise null. It is lost unless it is `acked`.
   [[nodiscard]] const Packet* decided(Tick now) const {
     return !packets_.empty() && (packets_.front().acked || overdue(now)) ? &packets_.front() : nullptr;
   }
-  /// Oldest first, through all packets.
-  [[nodiscard]] const SentRecord& cargo(std::size_t index) const { return cargo_[index]; }
+  /// The records of all packets in flight, oldest first.
+  [[nodiscard]] const SentRecord& record(std::size_t index) const { return records_[index]; }
   /// Forgets the packet that is `decided`.
   void retire(Tick now) {
     const Packet& packet = packets_.front();
@@ -81,24 +83,24 @@ class SentPacketWindow {
     } else {
       give_up(now);
     }
-    cargo_.pop_front(packet.cargo_count);
+    records_.pop_front(packet.record_count);
     packets_.pop_front();
     ++first_;
   }
-  /// Calls `visit(cargo, tick of its packet)`, newest first. A packet that is being filled is of `now`.
+  /// Calls `visit(record, tick of its packet)`, newest first. The packet that is being filled has the tick `now`.
   template <class Visit>
-  void for_each_cargo_backwards(Tick now, Visit visit) const {
-    std::size_t place = cargo_.size();
-    for (std::size_t i = 0; i < loaded_; ++i) visit(cargo_[--place], now);
+  void for_each_record_backwards(Tick now, Visit visit) const {
+    std::size_t place = records_.size();
+    for (std::size_t i = 0; i < unsent_records_; ++i) visit(records_[--place], now);
     for (std::size_t index = packets_.size(); index-- > 0;) {
-      for (std::size_t i = 0; i < packets_[index].cargo_count; ++i) visit(cargo_[--place], packets_[index].sent);
+      for (std::size_t i = 0; i < packets_[index].record_count; ++i) visit(records_[--place], packets_[index].sent);
     }
   }
-  /// The tick of the oldest packet that has cargo. Zero if none has.
-  [[nodiscard]] Tick oldest_cargo() const {
-    if (cargo_.empty()) return 0;
+  /// The tick of the oldest packet that has records. Zero if none has.
+  [[nodiscard]] Tick oldest_record_tick() const {
+    if (records_.empty()) return 0;
     std::size_t index = 0;
-    while (packets_[index].cargo_count == 0) ++index;
+    while (packets_[index].record_count == 0) ++index;
     return packets_[index].sent;
   }
 
@@ -107,10 +109,10 @@ class SentPacketWindow {
     return unanswered_since_ != 0 && now - unanswered_since_ > tick_rate_ &&
            static_cast<float>(now - unanswered_since_) > 2 * timeout();
   }
-  /// Nothing that has been sent needs an answer any more.
-  void rest() { unanswered_since_ = 0; }
+  /// Says that nothing sent so far needs an ack, so that the client's silence is not taken for a stall.
+  void expect_no_ack() { unanswered_since_ = 0; }
   [[nodiscard]] bool lossy(Tick now) const { return now < lossy_until_; }
-  /// From the newest packet that the client is known to have.
+  /// The tick and the `settled` of the newest packet that the client is known to have.
   [[nodiscard]] Tick known_tick() const { return known_tick_; }
   [[nodiscard]] Tick known_settled() const { return known_settled_; }
   [[nodiscard]] Sequence newest_acked() const { return newest_acked_; }
@@ -122,8 +124,7 @@ class SentPacketWindow {
   [[nodiscard]] double rate() const { return congestion_.rate(); }
 
  private:
-  /// An ack that comes after its packet was given up still measures the link, or a timeout that is too short would
-  /// stay so.
+  /// A packet that has timed out. A late ack of it still measures the link, so that a short timeout can grow.
   struct GivenUp {
     std::uint16_t sent = 0;   ///< The low bits of the tick.
     std::uint16_t bytes = 0;  ///< Zero once it has turned out to have arrived.
@@ -138,9 +139,9 @@ class SentPacketWindow {
   void sample_round_trip(float ticks);
 
   Ring<Packet> packets_;
-  Ring<SentRecord> cargo_;
-  std::uint16_t loaded_ = 0;
-  bool loaded_farewell_ = false;
+  Ring<SentRecord> records_;
+  std::uint16_t unsent_records_ = 0;
+  bool unsent_unsubscribe_ = false;
   Sequence first_;
   Sequence newest_acked_;
   int tick_rate_;

@@ -9,7 +9,7 @@ Recorder::Recorder(RecordingSink sink, WallTime started, WorldState& world, Repl
     : writer_(std::move(sink), true, started),
       world_(world),
       replicator_(replicator),
-      observer_(&replicator.open_witness(*this)) {
+      observer_(&replicator.open_observer(*this)) {
   const bool has_levels = LevelSystem::of(world).level() != nullptr;
   writer_.begin_poll({});
   writer_.add_control(Welcome{.first_sequence = world.settings().first_sequence,
@@ -60,7 +60,7 @@ void Recorder::stop(const Disconnect& why) {
 }
 
 void Recorder::close_observer() {
-  replicator_.close_witness();
+  replicator_.close_observer();
   observer_ = nullptr;
 }
 

@@ -134,7 +134,7 @@ struct Server::Layers {
 
   void tick(Time now) {
     lap();
-    replicator.prefetch_feeds();
+    replicator.prefetch_clients();
     sessions.receive(now);
     times.receive = lap();
     world.run_tick();

@@ -87,8 +87,8 @@ void SessionTable::send_retained(Session& session, ByteView message) {
 
 std::size_t SessionTable::max_packet(PeerId peer) const {
   // An unencrypted link leaves room for encryption too, so that tests and benchmarks see the same packets as UDP.
-  static_assert(kSealedStateBytes <= kSealBytes && PathMtu::kSmallPacket == kMinDatagram - kSealBytes);
-  return std::clamp(transport_.max_datagram(peer), PathMtu::kSmallPacket, kMaxDatagram - kSealBytes);
+  static_assert(kSealedStateBytes <= kEncryptionBytes && PathMtu::kSmallPacket == kMinDatagram - kEncryptionBytes);
+  return std::clamp(transport_.max_datagram(peer), PathMtu::kSmallPacket, kMaxDatagram - kEncryptionBytes);
 }
 
 void SessionTable::log(const Session& session, const std::string& what) {

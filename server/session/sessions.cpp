@@ -38,7 +38,7 @@ std::vector<ConnectionStats> Sessions::connections() const {
                    .bytes_sent = session.bytes_sent,
                    .bytes_received = session.bytes_received,
                    .state_packets = session.state_packets,
-                   .lost_packets = session.replicator->flight().losses(),
+                   .lost_packets = session.replicator->window().losses(),
                    .budget = session.replicator->budget()});
   }
   return all;
@@ -64,10 +64,10 @@ void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
     on_control(session, bytes);
   } else if (session.replicator != nullptr && !on_packet(session, bytes)) {
     closer_.kick(session, {DisconnectReason::bad_message, "a packet of acks, input or an event is malformed"});
-  } else if (session.replicator != nullptr && session.replicator->hoards_farewells()) {
+  } else if (session.replicator != nullptr && session.replicator->hoards_unsubscribes()) {
     closer_.kick(session,
                  {DisconnectReason::overloaded, "the client does not acknowledge the arrays that leave its view"});
-  } else if (session.replicator != nullptr && session.replicator->flight().path().blocked(world_.tick())) {
+  } else if (session.replicator != nullptr && session.replicator->window().path().blocked(world_.tick())) {
     closer_.kick(session,
                  {DisconnectReason::timed_out,
                   "the network path from the server loses all large packets, even those of a few hundred bytes"});
@@ -120,7 +120,7 @@ void Sessions::on_events(Session& session, const Events& events) {
 }
 
 void Sessions::measure_round_trip(Session& session, const Ack& ack) {
-  const SentPacketWindow& flight = session.replicator->flight();
+  const SentPacketWindow& flight = session.replicator->window();
   if (ack.count == 0 || ack.ranges[0].last != flight.newest_acked()) return;
   const auto sent = static_cast<std::size_t>(flight.newest_acked_tick());
   if (static_cast<std::size_t>(world_.tick()) - sent >= sent_at_.size()) return;

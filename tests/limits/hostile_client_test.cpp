@@ -198,7 +198,7 @@ TEST(HostileClient, ThatAcknowledgesAllButUnsubscribesIsDropped) {
     detail::ByteReader in(packet);
     const detail::Sequence sequence = detail::read_header(in, 0, 0)->sequence;
     while (!in.done()) {
-      if (detail::read_record(in)->kind == detail::RecordKind::farewell) return;
+      if (detail::read_record(in)->kind == detail::RecordKind::unsubscribe) return;
     }
     hostile.send({{{{sequence, sequence}}}, 1});
   };

@@ -66,12 +66,12 @@ TEST_F(HostileServer, CannotListOneActorInArraysWithoutEnd) {
   whole.flag(false);
   whole.golomb(detail::kArraySlots - 1);
   whole.flag(false);
-  detail::Precedent none;
+  detail::PreviousItem none;
   detail::write_item(whole, *catalog, {{}, {pool.number, 0, 1}, &layout, 1, layout.initial}, 1000, none);
 
   const std::ptrdiff_t before = heap_bytes();
   for (std::uint32_t handle = 100; handle < 10'000; ++handle)
-    forge(seat, 1000, {{.kind = detail::RecordKind::patch, .handle = handle, .bytes = whole.bytes()}});
+    forge(seat, 1000, {{.kind = detail::RecordKind::snapshot, .handle = handle, .bytes = whole.bytes()}});
   rig.step();
   EXPECT_TRUE(ended_as(seat->disconnect_reason(), DisconnectReason::overloaded, "more slots than max_actors (1000)"));
   // It stops at 69,536 slots of the 633,600 that it is sent.

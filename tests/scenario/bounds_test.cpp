@@ -90,8 +90,8 @@ TEST_F(Bounded, AClientThatBreaksTheProtocolIsDroppedAlone) {
 TEST_F(Bounded, ObserversThatFeedEachOtherAreStoppedWithinTheTick) {
   Seat& seat = join();
   std::optional<ErrorCode> stopped_by;
-  const auto woke = world().on_activate(flag, [](Actor actor) { actor.deactivate(); });
-  const auto slept =
+  const auto activated = world().on_activate(flag, [](Actor actor) { actor.deactivate(); });
+  const auto deactivated =
       world().on_deactivate(flag, [&](Actor /*actor*/) { stopped_by = failure(world().activate(flag)); });
   spawn(flag);
   step();

@@ -121,7 +121,7 @@ TEST_F(Budget, KeepsThePlayersOwnPawnFreshAmongHigherPriorities) {
   EXPECT_GT(lags[1], kSecond / 2);
 }
 
-TEST_F(Budget, DoesNotStopTheLinesOfActorsThatNeedNoNews) {
+TEST_F(Budget, DoesNotStopTheSegmentsOfActorsThatNeedNoUpdate) {
   config.settings.budget_bytes_per_second = 10'000;
   const PoolId busy = schema.pool("Busy", {.size = 1000, .priority = Priority::low});
   Seat& seat = join();
@@ -153,7 +153,7 @@ TEST_F(FarCells, ComeAtTheirIntervalForFewerBytesWhileNearOnesComeAtOnce) {
   EXPECT_LT(2 * bytes[1], bytes[0]);
 }
 
-TEST_F(FarCells, StillTellOfEachLifeInOrderOnABadLink) {
+TEST_F(FarCells, StillTellOfEachEntityInOrderOnABadLink) {
   config.settings.far_distance = 40;
   Seat& seat = join(kBadLink);
   spawn_crowd(pawn, 400);

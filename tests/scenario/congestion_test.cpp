@@ -15,7 +15,7 @@ class Congestion : public Scenario {
     double least_budget = kCeiling;
     Tick worst_lag = 0;
     double bytes_a_second = 0;
-    double lost_share = 0;
+    double lost_fraction = 0;
   };
 
   Seat& join_busy_game(const LinkFaults& faults) {
@@ -40,8 +40,8 @@ class Congestion : public Scenario {
         seen.worst_lag = std::max(seen.worst_lag, world().tick() - 1 - view.confirmed_tick());
     }
     seen.bytes_a_second = static_cast<double>(now.bytes_sent - before.bytes_sent) / seconds;
-    seen.lost_share = static_cast<double>(now.lost_packets - before.lost_packets) /
-                      static_cast<double>(now.state_packets - before.state_packets);
+    seen.lost_fraction = static_cast<double>(now.lost_packets - before.lost_packets) /
+                         static_cast<double>(now.state_packets - before.state_packets);
     return seen;
   }
 };
@@ -54,7 +54,7 @@ TEST_F(Congestion, KeepsADeepQueueShortAndTheLinkBusy) {
   EXPECT_LT(seen.worst_round_trip, 0.5);
   EXPECT_LT(seen.worst_lag, 2 * kSecond);
   EXPECT_GT(seen.bytes_a_second, 0.7 * kNarrow);
-  EXPECT_EQ(seen.lost_share, 0);
+  EXPECT_EQ(seen.lost_fraction, 0);
   rig().rules.ticking = nullptr;
   ASSERT_TRUE(settle());
   EXPECT_TRUE(mirrors(seat, pawn));

@@ -21,7 +21,7 @@ class Cost : public Scenario {
   }
 };
 
-TEST_F(Cost, DoesNotDependOnSleepingSlotsOrUnchangedActors) {
+TEST_F(Cost, DoesNotDependOnInactiveSlotsOrUnchangedActors) {
   const std::uint64_t alone = bytes_for_one_busy_actor(0);
   EXPECT_LT(alone, 16U * kSecond);
   schema.pool("Asleep", {.size = 50'000});

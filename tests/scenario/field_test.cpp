@@ -206,7 +206,7 @@ template <class T, class Given>
 constexpr bool kTakes = requires(Actor actor, Field<T> field) { actor.set(field, Given{1}); };
 static_assert(kTakes<int, int> && kTakes<float, int> && !kTakes<int, float> && !kTakes<int, double>);
 
-TEST_F(Fields, ATeamGivenAtActivationLastsForThatLife) {
+TEST_F(Fields, ATeamGivenAtActivationLastsForThatEntity) {
   const Actor first = *world().activate(flag, {.team = 2});
   EXPECT_EQ(first.team(), 2);
   first.deactivate();

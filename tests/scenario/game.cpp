@@ -8,7 +8,7 @@ namespace tidepool {
 void PrintTo(const Vec3& v, std::ostream* out) { *out << v.x << ' ' << v.y << ' ' << v.z; }
 
 void PrintTo(const ActorId& id, std::ostream* out) {
-  *out << "pool " << id.pool_number() << " slot " << id.index() << " life " << id.generation();
+  *out << "pool " << id.pool_number() << " slot " << id.index() << " generation " << id.generation();
 }
 
 namespace testing {

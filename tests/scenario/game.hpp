@@ -39,7 +39,7 @@ struct Game {
                                      .sockets = {{.name = "hand", .offset = {.position = {0, 1, 1}}}}});
   PoolId bullet = schema.pool("Bullet", {.size = 16, .lifespan = 1, .when_full = WhenFull::recycle});
   PoolId part = schema.pool("Part", {.size = 16});
-  /// A pool of one, so that each life has the slot of the one before.
+  /// A pool of one, so that each entity has the slot of the one before.
   PoolId flag = schema.pool("Flag", {.size = 1, .max = 1});
 
   Field<int> health = schema.field<int>(pawn, "health", {.max = 100, .initial = 100});
@@ -85,7 +85,7 @@ class Scenario : public ::testing::Test, protected Game {
 
 /// The largest difference on any axis.
 float gap(Vec3 a, Vec3 b);
-/// Whether each stay in view was told as activate, changes, remove, and no two lives of a slot overlapped.
+/// Whether each stay in view was told as activate, changes, remove, and no two entities of a slot overlapped.
 ::testing::AssertionResult heard_in_order(const Seat& seat);
 ::testing::AssertionResult mentions(const std::string& text, std::initializer_list<std::string_view> parts);
 

@@ -33,7 +33,7 @@ class Joining : public Scenario {
   }
 };
 
-TEST_F(Joining, GivesWhatWakesAroundThatTickExactlyOnce) {
+TEST_F(Joining, GivesWhatActivatesAroundThatTickExactlyOnce) {
   Seat& seat = rig().dial(kSlowLink);
   for (int i = 0; i < kSecond; ++i) {
     spawn(pawn);
@@ -82,7 +82,7 @@ TEST_F(Joining, ABusyCrowdOnALinkThatDropsTheEndOfEveryFrameStarvesNoArray) {
   EXPECT_TRUE(rig().step_until([&] { return seat->complete_tick() > 0; }, 300 * kSecond));
 }
 
-TEST_F(Joining, TenThousandActorsThatWakeInOneCellInOneTickAllArrive) {
+TEST_F(Joining, TenThousandActorsThatActivateInOneCellInOneTickAllArrive) {
   Seat& seat = join(kBadLink);
   for (int i = 0; i < 10'000; ++i) spawn(pawn);
   ASSERT_TRUE(settle());

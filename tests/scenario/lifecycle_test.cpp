@@ -1,12 +1,12 @@
-// What a client hears of a life: its order, its cause, and that nothing outlives it.
+// What a client hears of an entity: its order, its cause, and that nothing outlives it.
 #include "tests/scenario/game.hpp"
 
 namespace tidepool::testing {
 namespace {
 
 using Lifecycle = Scenario;
-using FreshLife = Scenario;
-using ShortLives = Scenario;
+using ReusedSlot = Scenario;
+using ShortLivedActors = Scenario;
 
 TEST_F(Lifecycle, IsActivateThenChangesThenRemoveWithTheLastState) {
   Seat& seat = join();
@@ -71,7 +71,7 @@ TEST_F(Lifecycle, APoolOfOneReusedInOneTickRemovesAndThenActivates) {
   EXPECT_EQ(seat.heard.front().id, first.id());
 }
 
-TEST_F(Lifecycle, TwoLivesOfASlotNeverOverlapOrMixOnABadLink) {
+TEST_F(Lifecycle, TwoEntitiesOfASlotNeverOverlapOrMixOnABadLink) {
   Seat& seat = join(kBadLink);
   const auto unmixed = seat->on_remove(flag, [&](ActorView view, Cause cause) {
     EXPECT_EQ(view.get(charge), static_cast<int>(view.id().generation() % 100));
@@ -111,14 +111,15 @@ TEST_F(Lifecycle, CallbacksSeeEverythingThatThePollBrought) {
   first.set(target, second.id());
   second.set(target, first.id());
   int resolved = 0;
-  const auto woke = seat->on_activate(pawn, [&](ActorView view) { resolved += seat->find(view.get(target)) ? 1 : 0; });
+  const auto activated =
+      seat->on_activate(pawn, [&](ActorView view) { resolved += seat->find(view.get(target)) ? 1 : 0; });
   step();
   EXPECT_EQ(resolved, 2);
 }
 
 TEST_F(Lifecycle, AClientMayDisconnectFromInsideACallback) {
   Seat& seat = join();
-  const auto woke = seat->on_activate(pawn, [&](ActorView /*view*/) { seat->disconnect(); });
+  const auto activated = seat->on_activate(pawn, [&](ActorView /*view*/) { seat->disconnect(); });
   spawn_crowd(pawn, 3);
   step(3);
   EXPECT_EQ(seat.count(EventKind::activate), 3U);
@@ -126,7 +127,7 @@ TEST_F(Lifecycle, AClientMayDisconnectFromInsideACallback) {
   EXPECT_EQ(seat.count(EventKind::disconnected), 1U);
 }
 
-TEST_F(FreshLife, NothingCarriesOverWhenASlotIsReused) {
+TEST_F(ReusedSlot, CarriesNothingOver) {
   Seat& owner = join();
   Seat& other = join();
   const Actor first = spawn(flag, kNear, owner->player_id());
@@ -158,10 +159,10 @@ TEST_F(FreshLife, NothingCarriesOverWhenASlotIsReused) {
   }
 }
 
-TEST_F(FreshLife, EachOfTwoLivesRunningCarriesItsOwner) {
+TEST_F(ReusedSlot, EachOfTwoSuccessiveEntitiesCarriesItsOwner) {
   Seat& seat = join();
   std::vector<PlayerId> owners;
-  const auto woke = seat->on_activate(flag, [&](ActorView view) { owners.push_back(view.owner()); });
+  const auto activated = seat->on_activate(flag, [&](ActorView view) { owners.push_back(view.owner()); });
   for (int entity = 0; entity < 2; ++entity) {
     const Actor actor = spawn(flag, kNear, seat->player_id());
     step();
@@ -170,7 +171,7 @@ TEST_F(FreshLife, EachOfTwoLivesRunningCarriesItsOwner) {
   EXPECT_EQ(owners, std::vector(2, seat->player_id()));
 }
 
-TEST_F(FreshLife, HasNoSampleBetweenItsPlaceAndThatOfTheLifeBefore) {
+TEST_F(ReusedSlot, HasNoSampleBetweenItsPlaceAndThatOfTheEntityBefore) {
   Seat& seat = join();
   const Actor first = spawn(flag, {90, 0, 0});
   step(5);
@@ -183,10 +184,10 @@ TEST_F(FreshLife, HasNoSampleBetweenItsPlaceAndThatOfTheLifeBefore) {
   }
 }
 
-TEST_F(ShortLives, AreSeenEvenWithinOneTick) {
+TEST_F(ShortLivedActors, AreSeenEvenWithinOneTick) {
   Seat& seat = join();
   std::vector<int> charges;
-  const auto woke = seat->on_activate(flag, [&](ActorView view) { charges.push_back(view.get(charge)); });
+  const auto activated = seat->on_activate(flag, [&](ActorView view) { charges.push_back(view.get(charge)); });
   for (int entity = 1; entity <= 3; ++entity) {
     const Actor actor = spawn(flag);
     actor.set(charge, entity);
@@ -198,7 +199,7 @@ TEST_F(ShortLives, AreSeenEvenWithinOneTick) {
   EXPECT_TRUE(heard_in_order(seat));
 }
 
-TEST_F(ShortLives, AreSeenThoughEveryPacketOfTheirTimeWasLost) {
+TEST_F(ShortLivedActors, AreSeenThoughEveryPacketOfTheirTimeWasLost) {
   Seat& seat = join(kSlowLink);
   ASSERT_TRUE(settle());
   seat.loses = everything;
@@ -211,7 +212,7 @@ TEST_F(ShortLives, AreSeenThoughEveryPacketOfTheirTimeWasLost) {
   EXPECT_EQ(seat.story(actor.id()), "spawn remove:released");
 }
 
-TEST_F(ShortLives, AreNotSeenOnceTheNewsIsTooLate) {
+TEST_F(ShortLivedActors, AreNotSeenOnceTheUpdateIsTooLate) {
   Seat& hasty = join();
   Seat& patient = join({}, {.short_life_limit = 2500ms});
   hasty.loses = patient.loses = everything;
@@ -224,7 +225,7 @@ TEST_F(ShortLives, AreNotSeenOnceTheNewsIsTooLate) {
   EXPECT_EQ(patient.story(actor.id()), "spawn remove:released");
 }
 
-TEST_F(ShortLives, AreNotSeenByWhoeverLooksAfterwards) {
+TEST_F(ShortLivedActors, AreNotSeenByWhoeverLooksAfterwards) {
   Seat& seat = join();
   const Actor actor = spawn(pawn, kFar);
   step();

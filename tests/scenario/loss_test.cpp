@@ -88,7 +88,7 @@ TEST_F(Convergence, HoldsForBlocksLargerThanADatagram) {
   const auto parts = spawn_crowd(part, 60);
   int fragments = 0;
   seat.loses = [&](std::span<const std::uint8_t> packet) {
-    EXPECT_LE(packet.size(), detail::kMaxDatagramBytes - detail::kSealBytes);
+    EXPECT_LE(packet.size(), detail::kMaxDatagramBytes - detail::kEncryptionBytes);
     fragments += starts_with_a_fragment(packet, world().tick()) ? 1 : 0;
     return false;
   };

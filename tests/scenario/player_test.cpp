@@ -75,7 +75,7 @@ TEST_F(Players, LoseAPawnThatEndsOrChangesHands) {
 
 TEST_F(Players, TakeWhatTheyStillOwnWithThemWhenTheyLeave) {
   Seat& leaver = join();
-  Seat& witness = join();
+  Seat& bystander = join();
   const Player player = rig().player_of(leaver);
   const Actor body = spawn(pawn, kNear, player.id()), gift = spawn(flag, kNear, player.id());
   std::vector<DisconnectReason> reasons;
@@ -88,9 +88,9 @@ TEST_F(Players, TakeWhatTheyStillOwnWithThemWhenTheyLeave) {
   leaver->disconnect();
   step(2);
   EXPECT_EQ(reasons, std::vector{DisconnectReason::left});
-  EXPECT_EQ(witness.story(body.id()), "spawn remove:owner_left");
-  EXPECT_EQ(witness.story(gift.id()), "spawn $owner=null");
-  EXPECT_EQ(witness.story(ActorId(player.id().bits())), "join leave");
+  EXPECT_EQ(bystander.story(body.id()), "spawn remove:owner_left");
+  EXPECT_EQ(bystander.story(gift.id()), "spawn $owner=null");
+  EXPECT_EQ(bystander.story(ActorId(player.id().bits())), "join leave");
   EXPECT_EQ(failure(world().activate(pawn, {.owner = player.id()})), ErrorCode::stale_id);
   EXPECT_FALSE(gift.set_owner(player.id()));
 }

@@ -55,7 +55,7 @@ TEST_F(Pools, AStaleIdIsHarmlessAndSaysSo) {
 
 TEST_F(Pools, HitAndExpiryInOneTickReleaseOnce) {
   int releases = 0;
-  const auto slept = world().on_deactivate(bullet, [&](Actor /*actor*/) { ++releases; });
+  const auto deactivated = world().on_deactivate(bullet, [&](Actor /*actor*/) { ++releases; });
   const Actor shot = spawn(bullet);
   step(kSecond);
   rig().rules.ticking = [&] { EXPECT_TRUE(shot.deactivate()); };
@@ -65,7 +65,7 @@ TEST_F(Pools, HitAndExpiryInOneTickReleaseOnce) {
   EXPECT_NE(spawn(bullet).index(), spawn(bullet).index());
 }
 
-TEST_F(Pools, TheSlotThatHasSleptLongestWakesFirst) {
+TEST_F(Pools, TheSlotThatHasBeenInactiveLongestIsReusedFirst) {
   const auto actors = spawn_crowd(part, 16);
   for (const std::size_t index : {9U, 2U, 5U}) actors[index].deactivate();
   for (const std::uint32_t index : {9U, 2U, 5U}) EXPECT_EQ(spawn(part).index(), index);
@@ -192,10 +192,10 @@ TEST_F(Rebuilding, LeavesWhatWasDroppedFromASocketWhereItWas) {
   EXPECT_EQ(dropped.position(), was);
 }
 
-TEST_F(Rebuilding, LeavesEachLifeTheAssetThatItBeganWith) {
+TEST_F(Rebuilding, LeavesEachEntityTheAssetThatItBeganWith) {
   Seat& seat = join();
   std::vector<std::string> assets;
-  const auto woke = seat->on_activate(pawn, [&](ActorView actor) { assets.emplace_back(actor.asset()); });
+  const auto activated = seat->on_activate(pawn, [&](ActorView actor) { assets.emplace_back(actor.asset()); });
   const auto went =
       seat->on_remove(pawn, [&](ActorView actor, Cause /*cause*/) { assets.emplace_back(actor.asset()); });
   spawn(pawn);

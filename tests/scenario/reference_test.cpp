@@ -1,4 +1,4 @@
-// A reference gives that life or null.
+// A reference gives that entity or null.
 #include "tests/scenario/game.hpp"
 
 namespace tidepool::testing {
@@ -77,7 +77,7 @@ TEST_F(References, OfTheWorldAndOfPlayersResolveToo) {
   }
 }
 
-TEST_F(References, AViewKeptTooLongNeverReadsAnotherLife) {
+TEST_F(References, AViewKeptTooLongNeverReadsAnotherEntity) {
   Seat& seat = join();
   const Actor first = spawn(flag);
   step();

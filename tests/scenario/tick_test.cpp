@@ -13,7 +13,7 @@ TEST_F(Lifespans, StartAtActivationAndEndOnTheirTick) {
   step(7);
   const Actor shot = spawn(bullet);
   double age = 0;
-  const auto slept = world().on_deactivate(bullet, [&](Actor actor) { age = actor.age(); });
+  const auto deactivated = world().on_deactivate(bullet, [&](Actor actor) { age = actor.age(); });
   EXPECT_EQ(shot.lifespan(), 1);
   step(2 * kSecond);
   EXPECT_EQ(age, 1);
@@ -29,7 +29,7 @@ TEST_F(Lifespans, RestartWhenSet) {
   EXPECT_FALSE(shot.active());
 }
 
-TEST_F(Lifespans, OfZeroOrLessAreForEverAndForOneLifeOnly) {
+TEST_F(Lifespans, OfZeroOrLessAreForEverAndForOneEntityOnly) {
   const PoolId pool = schema.pool("Spark", {.size = 1, .lifespan = 1});
   for (const double seconds : {0.0, -3.0}) {
     const Actor actor = spawn(pool);
@@ -100,8 +100,10 @@ TEST_F(Timers, AndPostedWorkNeedACallback) {
 
 TEST_F(Observers, AreCalledFirstInFirstOutWithTheFieldsThatTheCallerSet) {
   std::string order;
-  const auto woke = world().on_activate(pawn, [&](Actor actor) { order += "+" + std::to_string(actor.get(health)); });
-  const auto slept = world().on_deactivate({}, [&](Actor actor) { order += "-" + std::to_string(actor.get(health)); });
+  const auto activated =
+      world().on_activate(pawn, [&](Actor actor) { order += "+" + std::to_string(actor.get(health)); });
+  const auto deactivated =
+      world().on_deactivate({}, [&](Actor actor) { order += "-" + std::to_string(actor.get(health)); });
   rig().rules.ticking = [&] {
     const Actor first = spawn(pawn);
     first.set(health, 1);

@@ -6,7 +6,7 @@ namespace {
 
 class Wraps : public Scenario {
  protected:
-  /// Five seconds of lives and changes on a bad link.
+  /// Five seconds of entities and changes on a bad link.
   void play_across() {
     Seat& seat = join(kBadLink);
     const Actor runner = *world().activate(pawn, {.velocity = {3, 0, 0}});
@@ -65,7 +65,7 @@ TEST_F(Wraps, DoNotHideAChangeAfterALongIdle) {
   }
 }
 
-TEST_F(Wraps, DoNotBendALineThatOutlastsThem) {
+TEST_F(Wraps, DoNotBendASegmentThatOutlastsThem) {
   config.manifest.view_radius = 0;
   Seat& seat = join();
   ASSERT_TRUE(world().activate(pawn, {.velocity = {0.3F, 0, 0}}));

@@ -126,7 +126,7 @@ class Scene {
   Subscription on_parts_changed(std::function<void(ActorView)> callback);
 
  private:
-  std::unique_ptr<detail::SceneSync> director_;
+  std::unique_ptr<detail::SceneSync> sync_;
 };
 
 }  // namespace tidepool

@@ -84,24 +84,24 @@ TEST_F(InitArrival, EveryOrderOfPawnPlayerAndPartsIsReadyExactlyOnce) {
   EXPECT_EQ(stories.size(), 5) << ::testing::PrintToString(stories);
 }
 
-TEST_F(InitArrival, OverABadLinkEachLifeIsReadyExactlyOnceWithAllItsParts) {
+TEST_F(InitArrival, OverABadLinkEachEntityIsReadyExactlyOnceWithAllItsParts) {
   watch(kBadLink);
   assemble([](ActorView view) { return view.lists_complete(); });
-  std::vector<ActorId> lives;
+  std::vector<ActorId> actors;
   for (int round = 0; round < 4; ++round) {
     ASSERT_TRUE(world().clear(hero));
     for (int i = 0; i < 12; ++i) {
       const Player player = *world().add_player("Bot");
       ASSERT_TRUE(world().parts().want(player.id(), {"Hat", "head"}));
       ASSERT_TRUE(world().parts().want(player.id(), {"Gun", "hand"}));
-      lives.push_back(spawn(hero, anywhere()).id());
+      actors.push_back(spawn(hero, anywhere()).id());
       frames(i % 3);
-      player.possess(*world().find(lives.back()));
+      player.possess(*world().find(actors.back()));
     }
     ASSERT_TRUE(settle());
     EXPECT_TRUE(seat->client.init_states().waiting().empty());
   }
-  for (const ActorId id : lives) EXPECT_EQ(readied[id], 1);
+  for (const ActorId id : actors) EXPECT_EQ(readied[id], 1);
 }
 
 TEST_F(InitArrival, AClientRetriesOnFieldsReferencesAndItsPlayer) {

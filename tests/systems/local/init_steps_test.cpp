@@ -186,7 +186,7 @@ TEST_F(InitSteps, AHandlerMayContinueItsOwnChainOrEndItsActor) {
   EXPECT_TRUE(init().waiting().empty());
 }
 
-TEST_F(InitSteps, EachLifeStartsAgain) {
+TEST_F(InitSteps, EachEntityStartsAgain) {
   ASSERT_TRUE(init().add(flag, FeatureDesc{.name = "Pole"}));
   const Actor first = spawn(flag);
   ASSERT_TRUE(init().add(first.id(), *init().define({.name = "Cloth"})));

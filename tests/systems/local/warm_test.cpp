@@ -31,7 +31,7 @@ class CountedResource : public std::pmr::memory_resource {
 
 class WarmInit : protected CountedResource, public Scenario {};
 
-TEST_F(WarmInit, TicksInWhichLivesComeWaitBecomeReadyAndGoAllocateNothing) {
+TEST_F(WarmInit, TicksInWhichEntitiesComeWaitBecomeReadyAndGoAllocateNothing) {
   InitStates& init = world().init_states();
   const PlayerId owner = world().add_player("Bot")->id();
   ASSERT_TRUE(init.add(pawn, {.name = "A feature with a long name", .coordinates = true, .gate = [](const InitStep& s) {

@@ -117,13 +117,13 @@ TEST_F(ServerEvents, OneSentWithADeactivationComesBeforeTheRemoval) {
   EXPECT_THAT(log, ElementsAre("+Pawn", "note 1", "blip 2", "-Pawn"));
 }
 
-TEST_F(ServerEvents, NoneIsDeliveredToAnotherLifeOfItsSlotOrBeforeItsOwnActivation) {
+TEST_F(ServerEvents, NoneIsDeliveredToAnotherEntityOfItsSlotOrBeforeItsOwnActivation) {
   Seat& seat = join(kBadLink);
   int heard = 0;
   int after_their_actor = 0;
   std::set<ActorId> ever_active;
   std::set<ActorId> told;
-  const auto woke = seat->on_activate(flag, [&](ActorView actor) {
+  const auto activated = seat->on_activate(flag, [&](ActorView actor) {
     EXPECT_FALSE(told.contains(actor.id()));
     ever_active.insert(actor.id());
   });

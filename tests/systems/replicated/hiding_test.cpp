@@ -6,7 +6,7 @@ namespace {
 
 class Hiding : public Replicated {
  protected:
-  /// Every packet that a player of another team gets while a hidden pawn lives on, or else dies and respawns.
+  /// Every packet that a player of another team gets while a hidden pawn entities on, or else dies and respawns.
   std::vector<Bytes> overheard(Visibility visibility, bool dies) {
     restart(1);
     Seat &spy = join(), &mate = join(), &enemy = join();

@@ -21,7 +21,7 @@ TEST_F(ListViews, ItemsAreAddedAfterTheActivationAndRemovedBeforeTheRemoval) {
   Seat& seat = join();
   Log& log = listen(seat);
   std::size_t at_activation = 0;
-  const auto woke = seat->on_activate(hero, [&](ActorView actor) { at_activation = actor.items(things).size(); });
+  const auto activated = seat->on_activate(hero, [&](ActorView actor) { at_activation = actor.items(things).size(); });
   const Actor actor = spawn(hero);
   ASSERT_TRUE(actor.list(things).add({1}));
   step();

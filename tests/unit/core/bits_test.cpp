@@ -99,7 +99,7 @@ TEST(Packets, EachKindOfRecordReadsBack) {
   const Bytes body(300, 7);
   for (const Record& record :
        {Record{.handle = 5, .bytes = body}, Record{.handle = kMaxHandles - 1, .age = 70'000, .bytes = body},
-        Record{.kind = RecordKind::patch, .handle = 40}, Record{.kind = RecordKind::farewell, .handle = 1},
+        Record{.kind = RecordKind::snapshot, .handle = 40}, Record{.kind = RecordKind::unsubscribe, .handle = 1},
         Record{.kind = RecordKind::fragment, .index = 2, .count = 3, .bytes = body}}) {
     Bytes bytes(record.bytes.size() + kMaxRecordOverhead);
     ByteWriter out(bytes.data());

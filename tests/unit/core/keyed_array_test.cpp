@@ -12,18 +12,18 @@ namespace {
 
 using Outcome = ArrayMirror::Outcome;
 
-struct Reader : ArrayObserver, Attachment {
+struct Reader : ArrayObserver, ObserverData {
   explicit Reader(const Catalog& catalog) : mirror(catalog, *this) {}
 
-  Attachment& on_listed(const ArrayMirror& /*array*/, const Item& item, Tick /*tick*/, bool /*spawned*/) override {
+  ObserverData& on_listed(const ArrayMirror& /*array*/, const Item& item, Tick /*tick*/, bool /*spawned*/) override {
     items[item.id] = item;
     return *this;
   }
-  void on_changed(Attachment& /*attachment*/, const Item& item, Tick /*confirmed*/, Tick /*tick*/,
+  void on_changed(ObserverData& /*observer_data*/, const Item& item, Tick /*confirmed*/, Tick /*tick*/,
                   Pieces /*pieces*/) override {
     items.at(item.id) = item;
   }
-  void on_unlisted(Attachment& /*attachment*/, const ArrayMirror& /*array*/, const Item& item, Tick /*confirmed*/,
+  void on_unlisted(ObserverData& /*observer_data*/, const ArrayMirror& /*array*/, const Item& item, Tick /*confirmed*/,
                    Tick /*tick*/, bool explained) override {
     items.erase(item.id);
     unexplained += explained ? 0 : 1;
@@ -67,15 +67,15 @@ class KeyedArrays : public ::testing::Test {
     listed.erase(slot);
   }
 
-  void seal() {
-    if (array.staged()) array.seal(now, *catalog, scratch);
+  void encode_delta() {
+    if (array.staged()) array.encode_delta(now, *catalog, scratch);
     scratch.changes.clear();
   }
 
-  Outcome patch(Reader& reader, Tick from) {
-    return reader.mirror.apply_patch(array.patch(from, 1, now, *catalog, scratch), now);
+  Outcome snapshot(Reader& reader, Tick from) {
+    return reader.mirror.apply_snapshot(array.snapshot(from, 1, now, *catalog, scratch), now);
   }
-  Outcome step(Reader& reader) const { return reader.mirror.apply_step(array.latest_step().bytes, array.key()); }
+  Outcome delta(Reader& reader) const { return reader.mirror.apply_delta(array.latest_delta().bytes, array.key()); }
 
   [[nodiscard]] std::map<ActorId, Item> truth() const {
     std::map<ActorId, Item> items;
@@ -94,83 +94,83 @@ class KeyedArrays : public ::testing::Test {
   std::uint32_t count = 0;
 };
 
-TEST_F(KeyedArrays, StepsAndPatchesFromAnyKeyGiveTheSameItemsAndEachEndOnce) {
+TEST_F(KeyedArrays, DeltasAndSnapshotsFromAnyKeyGiveTheSameItemsAndEachEndOnce) {
   Random random(5);
-  Reader stepping(*catalog);
-  Reader patching(*catalog);
-  ASSERT_EQ(patch(stepping, kNoKey), Outcome::applied);
+  Reader by_delta(*catalog);
+  Reader by_snapshot(*catalog);
+  ASSERT_EQ(snapshot(by_delta, kNoKey), Outcome::applied);
   for (now = 2; now < 600; ++now) {
     if (random.chance(0.5) && array.has_room(20)) add();
     for (const auto& [slot, item] : std::map(listed)) {
       if (random.chance(0.1)) change(slot, random.below(101));
       if (random.chance(0.02)) end(slot);
     }
-    seal();
+    encode_delta();
     array.forget_before(now - 100);
-    ASSERT_EQ(step(stepping), array.key() == now ? Outcome::applied : Outcome::old);
-    ASSERT_EQ(stepping.items, truth());
+    ASSERT_EQ(delta(by_delta), array.key() == now ? Outcome::applied : Outcome::old);
+    ASSERT_EQ(by_delta.items, truth());
     if (!random.chance(0.2)) continue;
     // From a key that is older than the reader's, as when acks were lost.
-    ASSERT_EQ(patch(patching, std::max(patching.mirror.key() - random.below(20), kNoKey)), Outcome::applied);
-    ASSERT_EQ(patching.items, truth());
-    ASSERT_EQ(patching.ended, ended);
+    ASSERT_EQ(snapshot(by_snapshot, std::max(by_snapshot.mirror.key() - random.below(20), kNoKey)), Outcome::applied);
+    ASSERT_EQ(by_snapshot.items, truth());
+    ASSERT_EQ(by_snapshot.ended, ended);
   }
   EXPECT_GT(ended.size(), 100U);
-  EXPECT_EQ(stepping.ended, ended);
-  EXPECT_EQ(patching.unexplained, 0);
+  EXPECT_EQ(by_delta.ended, ended);
+  EXPECT_EQ(by_snapshot.unexplained, 0);
 }
 
 TEST_F(KeyedArrays, OneChangeInAFullArrayCostsFourBytesAtMost) {
   while (array.has_room(19)) add();
-  seal();
+  encode_delta();
   ++now;
   change(40, 77);
-  seal();
-  EXPECT_LE(array.latest_step().bytes.size(), 4U);
+  encode_delta();
+  EXPECT_LE(array.latest_delta().bytes.size(), 4U);
 }
 
-TEST_F(KeyedArrays, AStepWaitsForItsBase) {
+TEST_F(KeyedArrays, ADeltaWaitsForItsBase) {
   Reader reader(*catalog);
   const KeyedArray::Slot slot = add();
-  seal();
-  ASSERT_EQ(patch(reader, kNoKey), Outcome::applied);
+  encode_delta();
+  ASSERT_EQ(snapshot(reader, kNoKey), Outcome::applied);
   for (const Word health : {5U, 6U}) {
     ++now;
     change(slot, health);
-    seal();
+    encode_delta();
   }
-  EXPECT_EQ(step(reader), Outcome::early);
-  EXPECT_EQ(reader.mirror.apply_step(array.step(0).bytes, array.step(0).key), Outcome::applied);
-  EXPECT_EQ(step(reader), Outcome::applied);
+  EXPECT_EQ(delta(reader), Outcome::early);
+  EXPECT_EQ(reader.mirror.apply_delta(array.delta(0).bytes, array.delta(0).key), Outcome::applied);
+  EXPECT_EQ(delta(reader), Outcome::applied);
   EXPECT_EQ(reader.items, truth());
 }
 
 TEST_F(KeyedArrays, AReaderBehindTheHistoryLosesTheItemWithNoExplanation) {
   Reader reader(*catalog);
   const KeyedArray::Slot slot = add();
-  seal();
-  ASSERT_EQ(patch(reader, kNoKey), Outcome::applied);
+  encode_delta();
+  ASSERT_EQ(snapshot(reader, kNoKey), Outcome::applied);
   ++now;
   end(slot);
-  seal();
+  encode_delta();
   array.forget_before(++now);
-  ASSERT_EQ(patch(reader, 1), Outcome::applied);
+  ASSERT_EQ(snapshot(reader, 1), Outcome::applied);
   EXPECT_TRUE(reader.items.empty() && reader.ended.empty());
   EXPECT_EQ(reader.unexplained, 1);
 }
 
-TEST_F(KeyedArrays, AFarewellTellsWhatEndedBeforeItsTickButNotInIt) {
+TEST_F(KeyedArrays, AnUnsubscribeTellsWhatEndedBeforeItsTickButNotInIt) {
   Reader reader(*catalog);
   const std::array slots = {add(), add()};
-  seal();
-  ASSERT_EQ(patch(reader, kNoKey), Outcome::applied);
+  encode_delta();
+  ASSERT_EQ(snapshot(reader, kNoKey), Outcome::applied);
   for (const KeyedArray::Slot slot : slots) {
     ++now;
     change(slot, 9);
     end(slot);
-    seal();
+    encode_delta();
   }
-  ASSERT_EQ(reader.mirror.apply_farewell(array.farewell(1, 1, now, scratch), now), Outcome::applied);
+  ASSERT_EQ(reader.mirror.apply_unsubscribe(array.unsubscribe_block(1, 1, now, scratch), now), Outcome::applied);
   EXPECT_EQ(reader.ended, std::vector{ended[0]});
   EXPECT_TRUE(reader.items.empty());
   EXPECT_EQ(reader.unexplained, 0);

@@ -1,4 +1,4 @@
-// Lines: that the fitter keeps the precision on any path, and that both codings give the reader the same bits.
+// Segments: that the fitter keeps the precision on any path, and that both codings give the reader the same bits.
 #include <gtest/gtest.h>
 
 #include "server/replication/segment_fitter.hpp"
@@ -8,7 +8,7 @@ namespace tidepool::detail {
 namespace {
 
 struct Followed {
-  int lines = 0;
+  int segments = 0;
   double worst_error = 0;
 };
 
@@ -16,48 +16,48 @@ Followed follow(const Manifest& manifest, int ticks, const std::function<Vec3(fl
   const Space space(manifest);
   const SegmentLimits limits{space.position_tolerance(), 300 * kStep};
   SegmentFitter fitter;
-  MotionSample gait;
-  LinearSegment line = fitter.begin(gait, space.to_fine(path(0)), {}, 1, limits);
-  LinearSegment mirrored = line;
+  MotionSample sample;
+  LinearSegment segment = fitter.begin(sample, space.to_fine(path(0)), {}, 1, limits);
+  LinearSegment mirrored = segment;
   Followed result;
   for (Tick tick = 2; tick <= ticks; ++tick) {
-    const Vec3 truth = path(static_cast<float>(tick - 1));
-    if (!gait.keeps_to(line, space.to_fine(truth), tick, limits)) {
-      const LinearSegment next = fitter.fit(gait, line, space.to_fine(truth), tick, limits);
+    const Vec3 exact = path(static_cast<float>(tick - 1));
+    if (!sample.keeps_to(segment, space.to_fine(exact), tick, limits)) {
+      const LinearSegment next = fitter.fit(sample, segment, space.to_fine(exact), tick, limits);
       BitWriter out;
-      space.write_position_change(out, line, next, tick);
+      space.write_position_change(out, segment, next, tick);
       space.write_motion(out, {.position = next}, tick + 5);
-      space.write_motion(out, {.position = next}, tick, &line.start);
+      space.write_motion(out, {.position = next}, tick, &segment.start);
       BitReader in(out.bytes());
       space.read_position_change(in, mirrored, tick);
       EXPECT_EQ(mirrored, next);
       EXPECT_EQ(space.read_motion(in, tick + 5).position, next);
-      EXPECT_EQ(space.read_motion(in, tick, &line.start).position, next);
-      line = next;
-      ++result.lines;
+      EXPECT_EQ(space.read_motion(in, tick, &segment.start).position, next);
+      segment = next;
+      ++result.segments;
     }
     const Vec3 seen = space.position_at(mirrored, tick);
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-      result.worst_error = std::max(result.worst_error, std::abs(static_cast<double>(seen.*axis) - truth.*axis));
+      result.worst_error = std::max(result.worst_error, std::abs(static_cast<double>(seen.*axis) - exact.*axis));
     }
   }
   return result;
 }
 
-TEST(Lines, AStraightRunNeedsFewerAndFewerLines) {
+TEST(Segments, AStraightRunNeedsFewerAndFewerSegments) {
   const Followed run = follow({}, 5000, [](float t) { return Vec3{0.13717F, -0.05311F, 0.0009F} * t; });
-  EXPECT_LE(run.lines, 5);
+  EXPECT_LE(run.segments, 5);
   EXPECT_LE(run.worst_error, 0.01);
 }
 
-TEST(Lines, ACurveIsCutIntoChords) {
-  // Tangents from the point where the last line strayed would need about 900.
+TEST(Segments, ACurveIsCutIntoChords) {
+  // Tangents from the point where the last segment strayed would need about 900.
   const Followed circle = follow({}, 3000, [](float t) { return Vec3{std::cos(t / 60), std::sin(t / 60), 0} * 10; });
-  EXPECT_LE(circle.lines, 550);
+  EXPECT_LE(circle.segments, 550);
   EXPECT_LE(circle.worst_error, 0.01);
 }
 
-TEST(Lines, KeepThePrecisionThroughNoiseAndJumpsAtTheLargestBounds) {
+TEST(Segments, KeepThePrecisionThroughNoiseAndTeleportsAtTheLargestBounds) {
   Manifest manifest;
   manifest.bounds = {{-41'000, -41'000, -41'000}, {41'000, 41'000, 41'000}};
   Random random(3);
@@ -72,29 +72,29 @@ TEST(Lines, KeepThePrecisionThroughNoiseAndJumpsAtTheLargestBounds) {
 }
 
 /// Still, or with a rate of any grain; with a start that is near zero or anywhere; and on one axis or all three.
-LinearSegment any_line(Random& random, const LinearSegment& was, std::int32_t reach, Tick now) {
+LinearSegment any_segment(Random& random, const LinearSegment& was, std::int32_t reach, Tick now) {
   const auto within = [&](std::int32_t most) {
     return static_cast<std::int32_t>(random.below(2 * static_cast<std::uint32_t>(most))) - most;
   };
   const int grain = kRateGrains.at(random.below(4));
   const std::int32_t start_reach = random.chance(0.5) ? reach : 4;
   const std::uint32_t kind = random.below(3);
-  LinearSegment line{.rate = kind == 0 ? was.rate : LinearSegment().rate};
+  LinearSegment segment{.rate = kind == 0 ? was.rate : LinearSegment().rate};
   for (std::size_t axis = 0, axes = random.chance(0.5) ? 1 : 3; axis < axes; ++axis) {
-    line.start.at(axis) = within(start_reach);
-    if (kind == 1) line.rate.at(axis) = within(100) * (1 << grain);
+    segment.start.at(axis) = within(start_reach);
+    if (kind == 1) segment.rate.at(axis) = within(100) * (1 << grain);
   }
-  line.since = line.moving() ? now : 0;
-  return line;
+  segment.since = segment.moving() ? now : 0;
+  return segment;
 }
 
-TEST(Lines, AnyLineCanFollowAnyOther) {
+TEST(Segments, AnySegmentCanFollowAnyOther) {
   const Space space({});
   Random random(5);
   Motion sent, mirrored;
   for (Tick now = 1; now < 100'000; now += 1 + random.below(9)) {
-    const Motion next{any_line(random, sent.position, 200'000, now),
-                      any_line(random, sent.rotation, 1 << (space.turn_bits() - 1), now)};
+    const Motion next{any_segment(random, sent.position, 200'000, now),
+                      any_segment(random, sent.rotation, 1 << (space.turn_bits() - 1), now)};
     BitWriter out;
     space.write_position_change(out, sent.position, next.position, now);
     space.write_rotation_change(out, sent.rotation, next.rotation, now);
@@ -106,7 +106,7 @@ TEST(Lines, AnyLineCanFollowAnyOther) {
   }
 }
 
-TEST(Lines, AnyRotationSurvivesAsThreeAngles) {
+TEST(Segments, AnyRotationSurvivesAsThreeAngles) {
   Manifest manifest;
   manifest.rotation_precision = 1e-4F;
   const Space space(manifest);
@@ -116,10 +116,10 @@ TEST(Lines, AnyRotationSurvivesAsThreeAngles) {
     const std::array pitches = {0.0F, random.between(-kPi, kPi), kPi / 2, -kPi / 2 + random.between(0, 1e-3F)};
     const float pitch = pitches[static_cast<std::size_t>(i % 4)];
     const Quat rotation = Quat::from_euler(yaw, pitch, pitch == 0 ? 0 : random.between(-kPi, kPi));
-    MotionSample gait;
-    const LinearSegment line =
-        SegmentFitter().begin(gait, space.to_fine(rotation), {}, 1, {kStep, kStep, space.turn_bits() + kFineBits});
-    ASSERT_LE(angle_between(space.rotation_at(line, 1), rotation), manifest.rotation_precision) << i;
+    MotionSample sample;
+    const LinearSegment segment =
+        SegmentFitter().begin(sample, space.to_fine(rotation), {}, 1, {kStep, kStep, space.turn_bits() + kFineBits});
+    ASSERT_LE(angle_between(space.rotation_at(segment, 1), rotation), manifest.rotation_precision) << i;
   }
 }
 

@@ -1,4 +1,4 @@
-// Secrets stay home: these search every bit that the server hands to a client's socket.
+// Owner-only and hidden state never reaches another client. These tests search every bit that its socket is given.
 #include <map>
 
 #include "tests/scenario/game.hpp"
@@ -20,10 +20,10 @@ bool holds_at_any_bit(const Bytes& bytes, std::uint64_t word) {
   return false;
 }
 
-/// Each test runs on a clean link, and on one where repairs go over old ground.
-class Secrets : public Scenario, public ::testing::WithParamInterface<bool> {
+/// Each test runs on a clean link, and on a lossy one where repairs send old state again.
+class PrivateState : public Scenario, public ::testing::WithParamInterface<bool> {
  protected:
-  Secrets() {
+  PrivateState() {
     rig().link.set_tap([this](PeerId peer, Direction direction, Channel /*channel*/, auto bytes) {
       if (direction == Direction::to_client) sent_[peer].insert(sent_[peer].end(), bytes.begin(), bytes.end());
       return true;
@@ -31,7 +31,7 @@ class Secrets : public Scenario, public ::testing::WithParamInterface<bool> {
   }
 
   bool got_it(const Seat& seat) { return holds_at_any_bit(sent_[seat.peer], kSecret); }
-  /// The insider's getting it shows that the search can find it.
+  /// The insider does get it, which shows that the search can find it.
   void expect_only_the_insider_got_it() {
     ASSERT_TRUE(settle());
     const Seat& latecomer = join();
@@ -60,19 +60,20 @@ class Secrets : public Scenario, public ::testing::WithParamInterface<bool> {
   std::map<PeerId, Bytes> sent_;
 };
 
-INSTANTIATE_TEST_SUITE_P(, Secrets, ::testing::Bool(), [](const auto& test) { return test.param ? "Bad" : "Clean"; });
+INSTANTIATE_TEST_SUITE_P(, PrivateState, ::testing::Bool(),
+                         [](const auto& test) { return test.param ? "Bad" : "Clean"; });
 
-TEST_P(Secrets, StayHomeInOwnerOnlyFields) {
+TEST_P(PrivateState, IsWithheldInOwnerOnlyFields) {
   known_actor(insider->player_id()).set(own, kSecret);
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeInAPlayersOwnFields) {
+TEST_P(PrivateState, IsWithheldInAPlayersOwnFields) {
   rig().player_of(insider).set(account, kSecret);
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeInActorsOfANarrowVisibility) {
+TEST_P(PrivateState, IsWithheldInActorsOfANarrowVisibility) {
   rig().player_of(insider).set_team(1);
   for (const Visibility visibility : {Visibility::owner, Visibility::team, Visibility::hidden}) {
     const Actor actor = spawn(part, kNear, insider->player_id());
@@ -83,7 +84,7 @@ TEST_P(Secrets, StayHomeInActorsOfANarrowVisibility) {
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeWhenOutOfRange) {
+TEST_P(PrivateState, IsWithheldWhenOutOfRange) {
   rig().player_of(insider).view_from(kFar);
   const Actor actor = known_actor();
   actor.set_position(kFar);
@@ -91,14 +92,14 @@ TEST_P(Secrets, StayHomeWhenOutOfRange) {
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeWhenWrittenAsTheOwnerChanges) {
+TEST_P(PrivateState, IsWithheldWhenWrittenAsTheOwnerChanges) {
   const Actor actor = known_actor(outsider->player_id());
   actor.set(own, kSecret);
   actor.set_owner(insider->player_id());
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeWhenErasedAsTheOwnerChanges) {
+TEST_P(PrivateState, IsWithheldWhenErasedAsTheOwnerChanges) {
   const Actor actor = known_actor(insider->player_id());
   actor.set(own, kSecret);
   step();
@@ -107,7 +108,7 @@ TEST_P(Secrets, StayHomeWhenErasedAsTheOwnerChanges) {
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeWhenWrittenAsAPlayerLeavesTheTeam) {
+TEST_P(PrivateState, IsWithheldWhenWrittenAsAPlayerLeavesTheTeam) {
   rig().player_of(insider).set_team(1);
   rig().player_of(outsider).set_team(1);
   const Actor actor = known_actor(insider->player_id());
@@ -118,7 +119,7 @@ TEST_P(Secrets, StayHomeWhenWrittenAsAPlayerLeavesTheTeam) {
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeWhenTheyEndBeforeAPlayerJoinsTheTeam) {
+TEST_P(PrivateState, IsWithheldWhenItEndsBeforeAPlayerJoinsTheTeam) {
   rig().player_of(insider).set_team(1);
   const Actor actor = spawn(part, kNear, insider->player_id());
   actor.set_visibility(Visibility::team);
@@ -129,14 +130,14 @@ TEST_P(Secrets, StayHomeWhenTheyEndBeforeAPlayerJoinsTheTeam) {
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeWhenWrittenInTheTickOfHiding) {
+TEST_P(PrivateState, IsWithheldWhenWrittenInTheTickOfHiding) {
   const Actor actor = known_actor();
   actor.set(open, kSecret);
   show_to_the_insider_alone(actor);
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeWhenWrittenInTheTickOfHidingAndEnding) {
+TEST_P(PrivateState, IsWithheldWhenWrittenInTheTickOfHidingAndEnding) {
   const Actor actor = known_actor(outsider->player_id());
   actor.set(open, kSecret);
   actor.set(own, kSecret);
@@ -145,7 +146,7 @@ TEST_P(Secrets, StayHomeWhenWrittenInTheTickOfHidingAndEnding) {
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeInAPartWhoseParentIsHiddenAndEndsInOneTick) {
+TEST_P(PrivateState, IsWithheldInAPartWhoseParentIsHiddenAndEndsInOneTick) {
   const Actor parent = known_actor();
   const Actor tip = spawn_on(spawn_on(parent));
   ASSERT_TRUE(settle());
@@ -155,7 +156,7 @@ TEST_P(Secrets, StayHomeInAPartWhoseParentIsHiddenAndEndsInOneTick) {
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, StayHomeInAPartThatEndsInTheTickOfItsParentsHiding) {
+TEST_P(PrivateState, IsWithheldInAPartThatEndsInTheTickOfItsParentsHiding) {
   const Actor parent = known_actor();
   const Actor child = spawn_on(parent);
   ASSERT_TRUE(settle());
@@ -165,7 +166,7 @@ TEST_P(Secrets, StayHomeInAPartThatEndsInTheTickOfItsParentsHiding) {
   expect_only_the_insider_got_it();
 }
 
-TEST_P(Secrets, DoNotPassToTheNextPlayerWithTheSameIndex) {
+TEST_P(PrivateState, DoesNotPassToTheNextPlayerWithTheSameIndex) {
   rig().player_of(insider).set(account, kSecret);
   known_actor(insider->player_id()).set(own, kSecret);
   step();
