@@ -47,7 +47,7 @@ tidepool_library(tidepool_server
   world/fields.cpp
   world/init_states.cpp
   world/input_queue.cpp
-  world/lasting_world.cpp
+  world/world_handle.cpp
   world/levels.cpp
   world/lists.cpp
   world/event_queue.cpp

@@ -8,7 +8,7 @@ namespace tidepool {
 namespace {
 
 Error not_an_ai(const detail::AiSystem& system, ActorId actor) {
-  if (system.world().find_actor(actor) == nullptr) return {ErrorCode::stale_id, "that life of the actor is over"};
+  if (system.world().find_actor(actor) == nullptr) return {ErrorCode::stale_id, "that actor is no longer active"};
   return {ErrorCode::invalid_argument, R"(the actor is no AI: give its pool kind = "ai")"};
 }
 

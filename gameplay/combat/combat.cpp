@@ -11,21 +11,21 @@
 namespace tidepool {
 namespace detail {
 
-/// The parts, and their order in a tick.
+/// Owns projectiles, health and stock pawns, and runs them in order in each tick.
 class CombatSystem : public WorldSystem, public StepHooks {
  public:
   CombatSystem(SpatialIndex& index, CombatConfig declared)
       : world(index.world()),
         config(std::move(declared)),
-        health_system(world, *this, config, news),
-        projectiles(index, config, health_system, news),
-        pawns(index, config, health_system, news) {}
+        health_system(world, *this, config, events),
+        projectiles(index, config, health_system, events),
+        pawns(index, config, health_system, events) {}
 
   /// Calls the game's hooks, and lets what they and the game have done take effect, until nothing is left.
   void deliver() {
     for (bool more = true; more;) {
-      news.deliver(world);
-      more = projectiles.explode_expired() || health_system.kill_emptied();
+      events.deliver(world);
+      more = projectiles.explode_expired() || health_system.kill_zeroed();
     }
   }
 
@@ -41,12 +41,12 @@ class CombatSystem : public WorldSystem, public StepHooks {
   void after_timers() override { deliver(); }
   void last_call() override {
     deliver();
-    news.finish_tick();
+    events.finish_tick();
   }
 
   void on_entered(Entity& player) override { pawns.on_entered(player); }
   void on_match_end() override {
-    news.forget();
+    events.clear();
     health_system.end_match();
     pawns.end_match();
   }
@@ -58,7 +58,7 @@ class CombatSystem : public WorldSystem, public StepHooks {
   void on_possessed(Entity& player, Entity* /*was*/, Entity* now) override {
     pawns.on_possessed(player, now != nullptr);
   }
-  void on_pools_rebuilt() override { health_system.take_pools(); }
+  void on_pools_rebuilt() override { health_system.refresh_pools(); }
 
   [[nodiscard]] bool alive(const Entity& actor) const override { return health_system.alive(actor); }
   [[nodiscard]] float speed_factor(const Entity& actor) const override { return health_system.speed_factor(actor); }
@@ -68,11 +68,11 @@ class CombatSystem : public WorldSystem, public StepHooks {
 
   WorldState& world;
   const CombatConfig config;
-  CombatEvents news;
+  CombatEvents events;
   HealthSystem health_system;
   Projectiles projectiles;
   StockPawns pawns;
-  Combat front{*this};
+  Combat api{*this};
 };
 
 void install_combat(WorldState& world, const GameConfig& game, const Schema& schema) {
@@ -87,11 +87,11 @@ void install_combat(WorldState& world, const GameConfig& game, const Schema& sch
 using detail::CombatEvents;
 using detail::Entity;
 
-Combat& World::combat() { return state_.system<detail::CombatSystem>().front; }
+Combat& World::combat() { return state_.system<detail::CombatSystem>().api; }
 
 Result<Actor> Combat::fire(ActorId shooter, PoolId projectile, const FireOptions& options) {
   Entity* entity = system_.world.find_actor(shooter);
-  if (entity == nullptr) return Error{ErrorCode::stale_id, "that life of the shooter is over"};
+  if (entity == nullptr) return Error{ErrorCode::stale_id, "the shooter is no longer active"};
   return system_.projectiles.fire(*entity, system_.world.find_pool(projectile), options);
 }
 
@@ -174,25 +174,25 @@ Subscription Combat::adjust_damage(std::function<void(Damage&)> callback) {
 
 Subscription Combat::on_fire(std::function<void(Actor, Actor)> callback) {
   if (!callback) return {};
-  return system_.news.listen<CombatEvents::Shot>(
+  return system_.events.listen<CombatEvents::Shot>(
       [call = std::move(callback)](const CombatEvents::Shot& shot) { call(shot.shooter, shot.projectile); });
 }
 
 Subscription Combat::on_hit(std::function<void(const Hit&)> callback) {
-  return system_.news.listen<Hit>(std::move(callback));
+  return system_.events.listen<Hit>(std::move(callback));
 }
 
 Subscription Combat::on_damage(std::function<void(const Damage&)> callback) {
-  return system_.news.listen<Damage>(std::move(callback));
+  return system_.events.listen<Damage>(std::move(callback));
 }
 
 Subscription Combat::on_death(std::function<void(const Death&)> callback) {
-  return system_.news.listen<Death>(std::move(callback));
+  return system_.events.listen<Death>(std::move(callback));
 }
 
 Subscription Combat::on_pawn_spawn(std::function<void(Player, Actor)> callback) {
   if (!callback) return {};
-  return system_.news.listen<CombatEvents::PawnSpawn>(
+  return system_.events.listen<CombatEvents::PawnSpawn>(
       [call = std::move(callback)](const CombatEvents::PawnSpawn& spawn) { call(spawn.player, spawn.pawn); });
 }
 

@@ -3,13 +3,13 @@
 namespace tidepool::detail {
 
 void CombatEvents::deliver(WorldState& world) {
-  const auto call = [this]<class Kind>(const Kind& news) {
-    if constexpr (!std::same_as<Kind, std::monostate>) std::get<Listeners<Kind>>(listeners_).call(0, news);
+  const auto call = [this]<class Kind>(const Kind& event) {
+    if constexpr (!std::same_as<Kind, std::monostate>) std::get<Listeners<Kind>>(listeners_).call(0, event);
   };
   for (world.notify(); !queue_.empty(); world.notify()) {
-    const All::Any news = queue_.front();
+    const All::Any event = queue_.front();
     queue_.pop_front();
-    std::visit(call, news);
+    std::visit(call, event);
   }
 }
 

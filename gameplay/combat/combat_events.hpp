@@ -1,4 +1,4 @@
-// What has happened in a fight, waiting for the game's hooks to hear of it.
+// Queues shots, hits, damage, deaths and spawns until the game's hooks can be called.
 #pragma once
 
 #include <variant>
@@ -22,8 +22,8 @@ class CombatEvents {
   };
 
   CombatEvents() {
-    constexpr std::size_t kUsualNews = 256;
-    queue_.reserve(kUsualNews);
+    constexpr std::size_t kUsualEvents = 256;
+    queue_.reserve(kUsualEvents);
   }
 
   template <class Kind>
@@ -33,28 +33,28 @@ class CombatEvents {
   }
 
   template <class Kind>
-  void tell(const Kind& news) {
-    if (std::get<Listeners<Kind>>(listeners_).empty() || told_ == Combat::kMaxNewsPerTick) return;
-    ++told_;
-    queue_.push_back(news);
+  void push(const Kind& event) {
+    if (std::get<Listeners<Kind>>(listeners_).empty() || pushed_ == Combat::kMaxNewsPerTick) return;
+    ++pushed_;
+    queue_.push_back(event);
   }
 
-  /// Until nothing is queued, here or in the world.
+  /// Calls the hooks, and the world's observers, until neither has anything queued.
   void deliver(WorldState& world);
-  void forget() { queue_.clear(); }
-  void finish_tick() { told_ = 0; }
+  void clear() { queue_.clear(); }
+  void finish_tick() { pushed_ = 0; }
 
  private:
   template <class... Kinds>
   struct Of {
     using Any = std::variant<std::monostate, Kinds...>;
-    using Heard = std::tuple<Listeners<Kinds>...>;
+    using ListenerSets = std::tuple<Listeners<Kinds>...>;
   };
   using All = Of<Shot, Hit, Damage, Death, PawnSpawn>;
 
   Ring<All::Any> queue_;
-  All::Heard listeners_;
-  std::size_t told_ = 0;
+  All::ListenerSets listeners_;
+  std::size_t pushed_ = 0;
 };
 
 }  // namespace tidepool::detail

@@ -1,4 +1,4 @@
-// Int fields as the stock rules count in them: health, ammunition and score.
+// Reads and changes the int fields that the stock rules use as counters: health, ammunition and score.
 #pragma once
 
 #include <algorithm>

@@ -7,14 +7,14 @@
 
 namespace tidepool::detail {
 
-HealthSystem::HealthSystem(WorldState& world, WorldSystem& watcher, const CombatConfig& config, CombatEvents& news)
-    : world_(world), watcher_(watcher), config_(config), news_(news) {
+HealthSystem::HealthSystem(WorldState& world, WorldSystem& watcher, const CombatConfig& config, CombatEvents& events)
+    : world_(world), watcher_(watcher), config_(config), events_(events) {
   if (config.score) score_ = find_counter(world.players().archetype(), config.score->field);
   if (config.death) death_effect_ = world.find_pool(PoolId(config.death->effect));
-  take_pools();
+  refresh_pools();
 }
 
-void HealthSystem::take_pools() {
+void HealthSystem::refresh_pools() {
   const Catalog& catalog = world_.catalog();
   pools_.assign(catalog.pool_count(), {});
   if (!config_.damage) return;
@@ -22,11 +22,11 @@ void HealthSystem::take_pools() {
     const Archetype& archetype = *catalog.find_actor_pool(PoolId(desc.name));
     PoolHealth& pool = pools_[archetype.number];
     pool.health = find_counter(archetype, config_.damage->health);
-    if (pool.health != nullptr) conditions_.reserve(archetype, desc.size);
+    if (pool.health != nullptr) states_.reserve(archetype, desc.size);
     if (pool.health != nullptr && config_.death) {
       world_.pool(archetype).hooks().watcher = &watcher_;
       world_.pool(archetype).hooks().watched_word = pool.health->offset;
-      emptied_.reserve(desc.size);
+      zeroed_.reserve(desc.size);
     }
     if (!config_.score) continue;
     const auto own = config_.score->pools.find(desc.name);
@@ -41,18 +41,18 @@ void HealthSystem::tick() {
 }
 
 void HealthSystem::on_health(const Entity& actor) {
-  if (!alive(actor) && !std::exchange(conditions_[actor].emptied, true)) emptied_.push_back(actor.id);
+  if (!alive(actor) && !std::exchange(states_[actor].zeroed, true)) zeroed_.push_back(actor.id);
 }
 
-bool HealthSystem::kill_emptied() {
+bool HealthSystem::kill_zeroed() {
   bool any = false;
-  for (const ActorId id : emptied_) {
+  for (const ActorId id : zeroed_) {
     Entity* actor = world_.find_actor(id);
     if (actor == nullptr) continue;
     if (!alive(*actor)) any |= kill(*actor, {});
-    conditions_[*actor].emptied = false;
+    states_[*actor].zeroed = false;
   }
-  emptied_.clear();
+  zeroed_.clear();
   return any;
 }
 
@@ -67,7 +67,7 @@ void HealthSystem::clear_scores() {
 
 bool HealthSystem::alive(const Entity& actor) const {
   const Column* health = health_column(actor);
-  return actor.active && !conditions_.peek(actor).dead && (health == nullptr || read_counter(actor.words, *health) > 0);
+  return actor.active && !states_.peek(actor).dead && (health == nullptr || read_counter(actor.words, *health) > 0);
 }
 
 bool HealthSystem::spares(const Instigator& by, const Entity& actor) const {
@@ -84,37 +84,37 @@ PoolId HealthSystem::pool_of(ActorId id) const {
 int HealthSystem::damage(Entity& actor, int amount, const DamageOptions& options) {
   const Column* health = health_column(actor);
   if (health == nullptr || amount <= 0 || !alive(actor) || spares(options.by, actor)) return 0;
-  if (world_.tick() < conditions_.peek(actor).protected_until) return 0;
+  if (world_.tick() < states_.peek(actor).protected_until) return 0;
   const Damage asked{Actor(actor), amount, options.by, options.with, pool_of(options.with)};
-  Damage blow = asked;
+  Damage adjusted = asked;
   if (!adjusting_) {
     const ScopedValue adjusting(adjusting_, true);
-    adjusters_.call(0, &blow);
-    // A hook may have done anything to it.
-    if (blow.amount <= 0 || !alive(actor)) return 0;
+    adjusters_.call(0, &adjusted);
+    // A hook may have killed or deactivated the victim.
+    if (adjusted.amount <= 0 || !alive(actor)) return 0;
   }
   const int had = read_counter(actor.words, *health);
   Damage dealt = asked;
-  dealt.amount = static_cast<int>(-add_to_counter(actor, *health, -std::min(blow.amount, had)));
+  dealt.amount = static_cast<int>(-add_to_counter(actor, *health, -std::min(adjusted.amount, had)));
   dealt.fatal = dealt.amount == had;
-  news_.tell(dealt);
+  events_.push(dealt);
   if (dealt.fatal) kill(actor, options);
   return dealt.amount;
 }
 
 int HealthSystem::heal(Entity& actor, int amount) {
   const Column* health = health_column(actor);
-  if (health == nullptr || amount <= 0 || conditions_.peek(actor).dead) return 0;
+  if (health == nullptr || amount <= 0 || states_.peek(actor).dead) return 0;
   return static_cast<int>(add_to_counter(actor, *health, amount));
 }
 
 bool HealthSystem::kill(Entity& actor, const DamageOptions& options) {
-  if (!config_.death || std::exchange(conditions_[actor].dead, true)) return false;
+  if (!config_.death || std::exchange(states_[actor].dead, true)) return false;
   if (const Column* health = health_column(actor)) write_column(actor, *health, std::int64_t{0});
   const Entity* owner = world_.find_player(actor.owner);
   const bool is_pawn = owner != nullptr && owner->words[kPawnWord] == actor.id.bits();
-  news_.tell(Death{Actor(actor), is_pawn ? actor.owner : PlayerId(), options.by, pool_of(options.with),
-                   award(actor, options.by)});
+  events_.push(Death{Actor(actor), is_pawn ? actor.owner : PlayerId(), options.by, pool_of(options.with),
+                     award(actor, options.by)});
 
   const Transform place = world_transform(actor);
   if (config_.death->delay > 0) {
@@ -135,12 +135,12 @@ int HealthSystem::award(const Entity& victim, const Instigator& by) {
 }
 
 void HealthSystem::protect(const Entity& actor, double seconds) {
-  conditions_[actor].protected_until = seconds > 0 ? world_.tick() + world_.to_ticks(seconds) : 0;
+  states_[actor].protected_until = seconds > 0 ? world_.tick() + world_.to_ticks(seconds) : 0;
 }
 
 Subscription HealthSystem::add_adjuster(std::function<void(Damage&)> callback) {
   if (!callback) return {};
-  return adjusters_.add(0, [adjust = std::move(callback)](Damage* blow) { adjust(*blow); });
+  return adjusters_.add(0, [adjust = std::move(callback)](Damage* adjusted) { adjust(*adjusted); });
 }
 
 }  // namespace tidepool::detail

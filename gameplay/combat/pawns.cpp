@@ -5,26 +5,27 @@
 
 namespace tidepool::detail {
 
-StockPawns::StockPawns(SpatialIndex& index, const CombatConfig& config, HealthSystem& health_system, CombatEvents& news)
-    : world_(index.world()), config_(config), health_system_(health_system), news_(news), places_(index, config) {
+StockPawns::StockPawns(SpatialIndex& index, const CombatConfig& config, HealthSystem& health_system,
+                       CombatEvents& events)
+    : world_(index.world()), config_(config), health_system_(health_system), events_(events), places_(index, config) {
   if (!config.pawns) return;
   pool_ = world_.find_pool(PoolId(config.pawns->pool));
-  standings_.reserve(world_.players().archetype(), world_.players().stats().sleeping);
+  statuses_.reserve(world_.players().archetype(), world_.players().stats().sleeping);
 }
 
 void StockPawns::on_possessed(const Entity& player, bool has_pawn) {
   if (pool_ == nullptr) return;
-  Standing& standing = standings_[player];
-  standing.had_pawn = true;
+  PawnStatus& status = statuses_[player];
+  status.had_pawn = true;
   const bool comes_back = !has_pawn && config_.respawn;
-  standing.next_pawn =
+  status.next_pawn =
       comes_back ? world_.tick() + world_.to_ticks(config_.respawn->delay) : std::numeric_limits<Tick>::max();
 }
 
 void StockPawns::end_match() {
   for (const Player player : world_.front().players()) {
-    Standing& standing = standings_[*Internals::entity(player)];
-    standing = {.spectating = standing.spectating};
+    PawnStatus& status = statuses_[*Internals::entity(player)];
+    status = {.spectating = status.spectating};
   }
 }
 
@@ -32,10 +33,10 @@ void StockPawns::tick() {
   if (pool_ == nullptr) return;
   for (const Player player : world_.front().players()) {
     Entity& entity = *Internals::entity(player);
-    const Standing& standing = standings_.peek(entity);
-    if (!standing.entered || standing.spectating) continue;
-    // One that finds the pool full is tried again in each tick.
-    if (world_.tick() >= standing.next_pawn && claim_room(*pool_)) (void)spawn(entity);
+    const PawnStatus& status = statuses_.peek(entity);
+    if (!status.entered || status.spectating) continue;
+    // If the pool is full, the player is tried again in each tick.
+    if (world_.tick() >= status.next_pawn && claim_room(*pool_)) (void)spawn(entity);
   }
 }
 
@@ -43,7 +44,7 @@ Result<Actor> StockPawns::spawn(Entity& player) {
   if (pool_ == nullptr) return Error{ErrorCode::invalid_argument, "spawn_pawn needs the pawns rule: add [stock.pawns]"};
   const Player view(player);
   if (!view.entered()) return Error{ErrorCode::refused, "that player has not entered the match yet"};
-  const bool respawn = config_.respawn && standings_.peek(player).had_pawn;
+  const bool respawn = config_.respawn && statuses_.peek(player).had_pawn;
   if (const std::optional<Actor> old = view.pawn()) old->deactivate();
   if (view.team() == 0 && config_.pawns->teams > 0) view.set_team(smallest_team());
   const auto spawned =
@@ -52,7 +53,7 @@ Result<Actor> StockPawns::spawn(Entity& player) {
   const Actor pawn(**spawned);
   view.possess(pawn);
   if (respawn) health_system_.protect(**spawned, config_.respawn->protection);
-  news_.tell(CombatEvents::PawnSpawn{view, pawn});
+  events_.push(CombatEvents::PawnSpawn{view, pawn});
   return pawn;
 }
 

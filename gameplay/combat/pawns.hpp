@@ -8,19 +8,19 @@ namespace tidepool::detail {
 
 class StockPawns {
  public:
-  StockPawns(SpatialIndex& index, const CombatConfig& config, HealthSystem& health_system, CombatEvents& news);
+  StockPawns(SpatialIndex& index, const CombatConfig& config, HealthSystem& health_system, CombatEvents& events);
 
   void tick();
   /// As in `Combat`.
   Result<Actor> spawn(Entity& player);
-  void set_spectating(const Entity& player, bool spectating) { standings_[player].spectating = spectating; }
+  void set_spectating(const Entity& player, bool spectating) { statuses_[player].spectating = spectating; }
   void on_possessed(const Entity& player, bool has_pawn);
-  void on_entered(const Entity& player) { standings_[player].entered = true; }
-  /// Spectators go on spectating.
+  void on_entered(const Entity& player) { statuses_[player].entered = true; }
+  /// Resets each player's status, except for whether it is spectating.
   void end_match();
 
  private:
-  struct Standing {
+  struct PawnStatus {
     Tick next_pawn = 0;
     bool entered = false;
     bool had_pawn = false;
@@ -32,9 +32,9 @@ class StockPawns {
   WorldState& world_;
   const CombatConfig& config_;
   HealthSystem& health_system_;
-  CombatEvents& news_;
+  CombatEvents& events_;
   ActorPool* pool_ = nullptr;  ///< Null without the rule.
-  PerEntity<Standing> standings_;
+  PerEntity<PawnStatus> statuses_;
   SpawnPlaces places_;
 };
 

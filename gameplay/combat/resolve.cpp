@@ -1,4 +1,4 @@
-// Whether a game's shapes, projectiles and stock rules are sound, whether they come from a file or from a program.
+// Validates a game's shapes, projectiles and stock rules, whether they come from a file or from a program.
 #include <set>
 
 #include "common/base/wording.hpp"
@@ -25,7 +25,7 @@ class CombatCheck {
     check_rule("pawns", config_.pawns);
     check_rule("movement", config_.movement);
     if (config_.movement && number_of(manifest_.steps, kMovementStep) != 0) {
-      complain("", "is on, and the program declares a movement function: keep one of them");
+      add_error("", "is on, and the program declares a movement function: keep one of them");
     }
     check_rule("shooting", config_.shooting);
     check_rule("damage", config_.damage);
@@ -36,8 +36,8 @@ class CombatCheck {
   }
 
  private:
-  /// A key that was left to its default is blamed on the table that it would be in.
-  void complain(const std::string& key, const std::string& message) {
+  /// An error in a key that has its default value is reported at the table that would hold the key.
+  void add_error(const std::string& key, const std::string& message) {
     if (!result_) return;
     std::string path = section_ + "." + key;
     while (!config_.origins.contains(path) && path.find('.') != std::string::npos) path.erase(path.rfind('.'));
@@ -46,28 +46,29 @@ class CombatCheck {
                                                     printable(section_) + "] " + message};
   }
 
-  void refuse_name(const std::string& key, const std::string& name, const WordList& known, const std::string& right) {
-    complain(key, expected(key, quote(name) + suggestion(name, known), right).message);
+  void add_name_error(const std::string& key, const std::string& name, const WordList& known,
+                      const std::string& right) {
+    add_error(key, expected(key, quote(name) + suggestion(name, known), right).message);
   }
 
   void range(const std::string& key, double value, double low, double high) {
-    if (const auto flaw = within(key, value, low, high)) complain(key, flaw->message);
+    if (const auto flaw = within(key, value, low, high)) add_error(key, flaw->message);
   }
 
   void needs(bool is_on, const std::string& rule) {
-    if (!is_on) complain("", "needs the " + rule + " rule: add [stock." + rule + "]");
+    if (!is_on) add_error("", "needs the " + rule + " rule: add [stock." + rule + "]");
   }
 
   const PoolDesc* pool(const std::string& key, const std::string& name) {
     const PoolDesc* found = manifest_.find_pool(name);
-    if (found == nullptr) refuse_name(key, name, names_of(manifest_.pools), "the name of a pool");
+    if (found == nullptr) add_name_error(key, name, names_of(manifest_.pools), "the name of a pool");
     return found;
   }
 
   void effect(const std::string& key, const std::string& name) {
     const PoolDesc* found = name.empty() ? nullptr : pool(key, name);
     if (found == nullptr || (found->kind == PoolKind::effect && found->lifespan > 0)) return;
-    refuse_name(key, name, {}, R"(a pool that has kind = "effect" and a lifespan)");
+    add_name_error(key, name, {}, R"(a pool that has kind = "effect" and a lifespan)");
   }
 
   /// `table` is where a file declares `fields`, and `example` how it would declare this one.
@@ -78,10 +79,10 @@ class CombatCheck {
     const std::string kind(to_string(type));
     const std::string wanted = "the name of " + std::string(kind[0] == 'a' || kind[0] == 'i' ? "an " : "a ") + kind +
                                " in [" + printable(table) + "], such as " + example;
-    if (found == nullptr) refuse_name(key, name, names_of(fields), wanted);
+    if (found == nullptr) add_name_error(key, name, names_of(fields), wanted);
     if (found != nullptr) {
-      complain(key,
-               expected(key, quote(name) + ", whose type is " + std::string(to_string(found->type)), wanted).message);
+      add_error(key,
+                expected(key, quote(name) + ", whose type is " + std::string(to_string(found->type)), wanted).message);
     }
     return nullptr;
   }
@@ -91,19 +92,19 @@ class CombatCheck {
     if (const InputDesc* found = numbered(manifest_.inputs, number_of(manifest_.inputs, input))) {
       field(key, name, found->members, type, "inputs." + input, key + " = " + example);
     } else {
-      refuse_name("input", input, names_of(manifest_.inputs), "the name of an input: add [inputs.NAME]");
+      add_name_error("input", input, names_of(manifest_.inputs), "the name of an input: add [inputs.NAME]");
     }
   }
 
   /// Health or ammunition: it starts above zero, and can run down to it.
-  void stock_of(const std::string& key, const std::string& name, const PoolDesc& holder) {
+  void check_counter(const std::string& key, const std::string& name, const PoolDesc& holder) {
     const std::string table = "pools." + holder.name + ".fields";
     const FieldDesc* found = field(key, name, holder.fields, FieldType::integer, table,
                                    key + R"( = { type = "int", max = 100, initial = 100 })");
     if (found == nullptr) return;
     if (found->min == 0 && found->max <= kMaxCombatCount && held<std::int64_t>(found->initial) > 0) return;
-    complain(key, "needs " + quote(name) + " in [" + printable(table) + "] to have a min of 0, a max of at most " +
-                      number(kMaxCombatCount) + " and an initial value of at least 1");
+    add_error(key, "needs " + quote(name) + " in [" + printable(table) + "] to have a min of 0, a max of at most " +
+                       number(kMaxCombatCount) + " and an initial value of at least 1");
   }
 
   void check_layers() {
@@ -111,12 +112,12 @@ class CombatCheck {
       section_ = "pools." + one.name;
       const std::string_view layer = layer_name(one);
       if (layer.empty() && !one.layer.empty())
-        complain("layer", "has a layer but no shape: add shape = { radius = 0.5 }");
+        add_error("layer", "has a layer but no shape: add shape = { radius = 0.5 }");
       if (layer.empty() || std::ranges::count(layers_, layer) > 0) continue;
       layers_.push_back(layer);
       if (layers_.size() > LayerSet::kCapacity) {
-        complain("layer", "makes too many layers, expected at most " + number(LayerSet::kCapacity) +
-                              ": a pool with a shape and no layer has one of its own");
+        add_error("layer", "makes too many layers, expected at most " + number(LayerSet::kCapacity) +
+                               ": a pool with a shape and no layer has one of its own");
       }
     }
   }
@@ -124,8 +125,8 @@ class CombatCheck {
   void check(const ProjectileConfig& projectile) {
     section_ = "pools." + projectile.pool + ".projectile";
     const PoolDesc* own = pool("pool", projectile.pool);
-    if (own != nullptr && own->kind != PoolKind::actor) complain("", R"(needs a pool that has kind = "actor")");
-    if (!projectile_pools_.insert(projectile.pool).second) complain("", "is declared twice");
+    if (own != nullptr && own->kind != PoolKind::actor) add_error("", R"(needs a pool that has kind = "actor")");
+    if (!projectile_pools_.insert(projectile.pool).second) add_error("", "is declared twice");
     range("speed", projectile.speed, 0, kMaxCombatSpeed);
     range("damage", projectile.damage, 0, kMaxCombatCount);
     range("radius", projectile.radius, 0, kMaxCombatMetres);
@@ -133,8 +134,8 @@ class CombatCheck {
     range("blast_radius", projectile.blast_radius, 0, kMaxCombatMetres);
     for (const std::string& layer : projectile.hits) {
       if (std::ranges::count(layers_, layer) > 0) continue;
-      complain("hits", "hits has " + quote(layer) + suggestion(layer, layers_) + ", expected " +
-                           (layers_.empty() ? "a layer, but no pool has a shape" : either(layers_)));
+      add_error("hits", "hits has " + quote(layer) + suggestion(layer, layers_) + ", expected " +
+                            (layers_.empty() ? "a layer, but no pool has a shape" : either(layers_)));
     }
     effect("muzzle_effect", projectile.muzzle_effect);
     effect("hit_effect", projectile.hit_effect);
@@ -149,16 +150,16 @@ class CombatCheck {
   void check(const PawnsRule& rule) {
     const PoolDesc* pawns = pool("pool", rule.pool);
     if (pawns != nullptr && (pawns->kind == PoolKind::effect || projectile_pools_.contains(rule.pool))) {
-      refuse_name("pool", rule.pool, {}, "a pool of neither effects nor projectiles");
+      add_name_error("pool", rule.pool, {}, "a pool of neither effects nor projectiles");
     }
     range("teams", rule.teams, 0, 255);
     const auto& points = rule.spawn_points;
     if (const auto flaw = at_most("spawn points", points.size(), kMaxSpawnPoints))
-      complain("spawn_points", flaw->message);
+      add_error("spawn_points", flaw->message);
     for (std::size_t i = 0; i < points.size(); ++i) {
       section_ = "stock.pawns.spawn_points." + std::to_string(i + 1);
       if (clamp_to(points[i].position, manifest_.bounds) != points[i].position) {
-        complain("position", "position is outside the world's bounds");
+        add_error("position", "position is outside the world's bounds");
       }
       range("yaw", points[i].yaw, -2 * kPi, 2 * kPi);
       range("radius", points[i].radius, 0, kMaxCombatMetres);
@@ -166,25 +167,25 @@ class CombatCheck {
       if (result_) check_place(points[i], pawn_body(config_, pawns->shape, manifest_.bounds));
     }
     section_ = "stock.pawns";
-    if (levels_.empty()) check_cover(rule, "");
-    for (const LevelConfig& level : levels_) check_cover(rule, level.name);
+    if (levels_.empty()) check_teams_can_spawn(rule, "");
+    for (const LevelConfig& level : levels_) check_teams_can_spawn(rule, level.name);
   }
 
   void check_place(const PawnsRule::SpawnPoint& point, const MoveSettings& body) {
     const WordList names = names_of(levels_);
     if (!point.level.empty() && std::ranges::count(names, point.level) == 0) {
-      refuse_name("level", point.level, names, "the name of a level");
+      add_name_error("level", point.level, names, "the name of a level");
     }
     for (const LevelConfig& level : levels_) {
       if (!level.geometry || !serves_level(point, level.name) || find_room(point.position, body, *level.geometry))
         continue;
-      complain("position", "position leaves no room for a pawn in level " + quote(level.name) +
-                               ": move it clear of walls, or name the level that it is for");
+      add_error("position", "position leaves no room for a pawn in level " + quote(level.name) +
+                                ": move it clear of walls, or name the level that it is for");
     }
   }
 
   /// Once there are spawn points, every team needs one in every level.
-  void check_cover(const PawnsRule& rule, const std::string& level) {
+  void check_teams_can_spawn(const PawnsRule& rule, const std::string& level) {
     if (!result_ || rule.spawn_points.empty()) return;
     const std::string where = level.empty() ? "" : " in level " + quote(level);
     for (int team = 0; team <= rule.teams; ++team) {
@@ -192,9 +193,9 @@ class CombatCheck {
         return serves_level(point, level) && (team == 0 || point.team == 0 || point.team == team);
       };
       if (std::ranges::any_of(rule.spawn_points, serves)) continue;
-      complain("spawn_points",
-               team == 0 ? "has no spawn point" + where + ": add one, or one with no level"
-                         : "has no spawn point for team " + number(team) + where + ": add one, or one with no team");
+      add_error("spawn_points",
+                team == 0 ? "has no spawn point" + where + ": add one, or one with no level"
+                          : "has no spawn point for team " + number(team) + where + ": add one, or one with no team");
     }
   }
 
@@ -207,8 +208,8 @@ class CombatCheck {
     range("jump_height", rule.jump_height, 0, kMaxCombatMetres);
     range("step_height", rule.step_height, 0, kMaxCombatMetres);
     if (within("max_slope", rule.max_slope, 0, MoveSettings::kMaxSlope)) {
-      complain("max_slope",
-               expected("max_slope", number(rule.max_slope), "radians from 0 to 1.48: 45 degrees is 0.785").message);
+      add_error("max_slope",
+                expected("max_slope", number(rule.max_slope), "radians from 0 to 1.48: 45 degrees is 0.785").message);
     }
     if (!rule.jump.empty()) member(rule.input, "jump", rule.jump, FieldType::boolean, R"("bool")");
     if (rule.aim.empty()) return;
@@ -217,8 +218,8 @@ class CombatCheck {
 
   void check(const ShootingRule& rule) {
     if (pool("projectile", rule.projectile) != nullptr && !projectile_pools_.contains(rule.projectile)) {
-      refuse_name("projectile", rule.projectile, {},
-                  "a pool of projectiles: add [pools." + printable(rule.projectile) + ".projectile]");
+      add_name_error("projectile", rule.projectile, {},
+                     "a pool of projectiles: add [pools." + printable(rule.projectile) + ".projectile]");
     }
     member(rule.input, "fire", rule.fire, FieldType::boolean, R"("bool")");
     range("cooldown", rule.cooldown, 0, limits::kMaxSeconds);
@@ -227,11 +228,11 @@ class CombatCheck {
     if (!rule.socket.empty()) {
       const PoolDesc* pawns = pawn_pool("socket", rule.socket, &PoolDesc::sockets);
       if (pawns != nullptr && number_of(pawns->sockets, rule.socket) == 0) {
-        refuse_name("socket", rule.socket, names_of(pawns->sockets), "a socket of pool " + quote(pawns->name));
+        add_name_error("socket", rule.socket, names_of(pawns->sockets), "a socket of pool " + quote(pawns->name));
       }
     }
     if (const PoolDesc* pawns = rule.ammo.empty() ? nullptr : pawn_pool("ammo", rule.ammo, &PoolDesc::fields)) {
-      stock_of("ammo", rule.ammo, *pawns);
+      check_counter("ammo", rule.ammo, *pawns);
     }
   }
 
@@ -242,7 +243,7 @@ class CombatCheck {
     for (const PoolDesc& one : manifest_.pools) {
       if (number_of(one.*list, name) != 0) return &one;
     }
-    refuse_name(key, name, {}, "a name that some pool has");
+    add_name_error(key, name, {}, "a name that some pool has");
     return nullptr;
   }
 
@@ -250,11 +251,11 @@ class CombatCheck {
     WordList names;
     for (const PoolDesc& one : manifest_.pools) {
       for (const FieldDesc& declared : one.fields) names.push_back(declared.name);
-      if (number_of(one.fields, rule.health) != 0) stock_of("health", rule.health, one);
+      if (number_of(one.fields, rule.health) != 0) check_counter("health", rule.health, one);
     }
     if (std::ranges::count(names, rule.health) > 0) return;
-    refuse_name("health", rule.health, names,
-                R"(the name of a field of some pool, such as health = { type = "int", max = 100, initial = 100 })");
+    add_name_error("health", rule.health, names,
+                   R"(the name of a field of some pool, such as health = { type = "int", max = 100, initial = 100 })");
   }
 
   void check(const DeathRule& rule) {
@@ -275,7 +276,7 @@ class CombatCheck {
     section_ = "stock.score.pools";
     for (const auto& [name, points] : rule.pools) {
       if (manifest_.find_pool(name) != nullptr) continue;
-      complain(name, "there is no pool " + quote(name) + suggestion(name, names_of(manifest_.pools)));
+      add_error(name, "there is no pool " + quote(name) + suggestion(name, names_of(manifest_.pools)));
     }
   }
 
@@ -305,7 +306,7 @@ void add_stock_steps(const CombatConfig& config, Manifest& manifest) {
 }  // namespace
 
 Result<void> resolve_combat(GameConfig& game) {
-  if (auto sound = CombatCheck(game).run(); !sound) return sound;
+  if (auto result = CombatCheck(game).run(); !result) return result;
   const CombatConfig& combat = game.combat;
   add_stock_steps(combat, game.manifest);
   for (PoolDesc& pool : game.manifest.pools) {

@@ -5,12 +5,12 @@
 namespace tidepool::detail {
 namespace {
 
-/// Draws that are made, beyond one for each spawn point, before a pawn is put on top of somebody.
+/// Random places that are tried, beyond one for each spawn point, before a pawn is put on top of somebody.
 constexpr std::size_t kSpareSpawnDraws = 8;
 /// The same, while no draw has found room in the level.
 constexpr std::size_t kSpareRoomDraws = 256;
-/// The share of the world's width, about its middle, in which pawns start when there is no spawn point.
-constexpr float kOpenSpawnShare = 0.9F;
+/// The fraction of the world's width, about its middle, in which pawns start when there is no spawn point.
+constexpr float kOpenSpawnFraction = 0.9F;
 
 }  // namespace
 
@@ -24,7 +24,7 @@ Transform SpawnPlaces::draw(const PawnsRule::SpawnPoint* point) {
   const float turn = random.between(-kPi, kPi);
   if (point == nullptr) {
     const auto [min, max] = index_.level().bounds();
-    const Vec3 reach = (max - min) * (kOpenSpawnShare / 2);
+    const Vec3 reach = (max - min) * (kOpenSpawnFraction / 2);
     const Vec3 offset{random.between(-reach.x, reach.x), random.between(-reach.y, reach.y), 0};
     return {index_.level().nearest_free((min + max) * Vec3{0.5F, 0.5F, 0} + offset), Quat::from_yaw(turn)};
   }

@@ -1,4 +1,4 @@
-// Where pawns appear.
+// Chooses where a pawn spawns, preferring a place that is clear of the level and of other actors.
 #pragma once
 
 #include "server/query/spatial_index.hpp"
@@ -22,7 +22,7 @@ class SpawnPlaces {
   [[nodiscard]] Transform choose(const Archetype& pawns, Team team);
 
  private:
-  /// Anywhere, if `point` is null.
+  /// A random place at `point`, or anywhere in the world if that is null.
   [[nodiscard]] Transform draw(const PawnsRule::SpawnPoint* point);
   /// Empty if the level leaves no room at a place that was drawn for `point`.
   [[nodiscard]] std::optional<Vec3> fit(Vec3 place, const PawnsRule::SpawnPoint* point, const MoveSettings& body) const;

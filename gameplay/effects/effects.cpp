@@ -12,7 +12,7 @@ namespace {
 
 struct EffectsSystem : WorldSystem {
   explicit EffectsSystem(WorldState& world) : front(world) {}
-  Effects front;
+  Effects api;
 };
 
 Entity* find_effect(const WorldState& world, ActorId id) {
@@ -41,7 +41,7 @@ void install_effects(WorldState& world) {
 
 }  // namespace detail
 
-Effects& World::effects() { return state_.system<detail::EffectsSystem>().front; }
+Effects& World::effects() { return state_.system<detail::EffectsSystem>().api; }
 
 Result<Actor> Effects::spawn(PoolId pool, const EffectOptions& options) {
   if (const detail::ActorPool* found = world_.find_pool(pool); found != nullptr && !found->archetype().is_effect) {

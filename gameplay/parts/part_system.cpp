@@ -27,18 +27,18 @@ void PartSystem::note_change(const Entity& part) {
   if (part.words[kPartClassWord] != 0 && !listeners_.empty()) changed_.push_back(part.parent->id);
 }
 
-void PartSystem::strand_effects(const Entity& part) {
+void PartSystem::orphan_effects(const Entity& part) {
   for (const Entity* child = part.parent->children.front(); child != nullptr; child = child->sibling.next) {
     if (child->pool->archetype().is_effect && child->words[kPartWord] == part.id.bits()) {
-      stranded_.emplace_back(child->id, part.id.bits());
+      orphans_.emplace_back(child->id, part.id.bits());
     }
   }
 }
 
-void PartSystem::drop_stranded() {
-  while (!stranded_.empty()) {
-    const auto [id, part] = stranded_.back();
-    stranded_.pop_back();
+void PartSystem::drop_orphans() {
+  while (!orphans_.empty()) {
+    const auto [id, part] = orphans_.back();
+    orphans_.pop_back();
     Entity* effect = world_.find_actor(id);
     if (effect == nullptr || effect->words[kPartWord] != part) continue;
     if (effect->with_parent == WithParent::sleep) {
@@ -62,27 +62,27 @@ void PartSystem::change(Entity& part, const Row& row) {
                     (part.words[kCollisionWord] != 0) == (row.collision == PartCollision::own);
   if (same) return;
   note_change(part);
-  strand_effects(part);
+  orphan_effects(part);
   write_part(part, row);
   note_change(part);
 }
 
-/// Clients know a quiet clear by its cause.
+/// `Cause::cleared` tells clients to skip their observers too.
 void PartSystem::remove(Entity& part, Observers observers) {
   if (observers == Observers::tell) note_change(part);
-  strand_effects(part);
+  orphan_effects(part);
   remove_item(part, observers == Observers::tell ? Cause::released : Cause::cleared);
 }
 
 std::vector<PartSystem::Wanted>* PartSystem::wanted_by(PlayerId player) {
   if (world_.find_player(player) == nullptr) return nullptr;
-  if (player.index() >= wardrobes_.size()) wardrobes_.resize(player.index() + 1);
-  Wardrobe& wardrobe = wardrobes_[player.index()];
-  if (std::exchange(wardrobe.player, player) != player) wardrobe.wanted.clear();
-  return &wardrobe.wanted;
+  if (player.index() >= player_parts_.size()) player_parts_.resize(player.index() + 1);
+  PlayerParts& parts = player_parts_[player.index()];
+  if (std::exchange(parts.player, player) != player) parts.wanted.clear();
+  return &parts.wanted;
 }
 
-void PartSystem::wear(Entity& pawn, Wanted& wanted) {
+void PartSystem::equip(Entity& pawn, Wanted& wanted) {
   if (pawn.pool->archetype().parts() == nullptr) return;
   wanted.row.socket = number_of(world_.catalog().desc(pawn.pool->archetype()).sockets, wanted.socket);
   if (const auto part = add(pawn, wanted.row)) {
@@ -92,27 +92,27 @@ void PartSystem::wear(Entity& pawn, Wanted& wanted) {
   }
 }
 
-void PartSystem::take_off(Wanted& wanted) {
+void PartSystem::unequip(Wanted& wanted) {
   if (Entity* part = find_part(std::exchange(wanted.worn, {}))) remove(*part, Observers::tell);
 }
 
 void PartSystem::on_possessed(Entity& player, Entity* /*was*/, Entity* now) {
   for (Wanted& wanted : *wanted_by(player.owner)) {
-    take_off(wanted);
-    if (now != nullptr) wear(*now, wanted);
+    unequip(wanted);
+    if (now != nullptr) equip(*now, wanted);
   }
 }
 
-/// What observers change is told in the next tick, so that they cannot keep this one from ending.
+/// Changes that observers make are reported in the next tick, so that they cannot keep this one from ending.
 void PartSystem::after_timers() {
-  telling_.swap(changed_);
-  std::ranges::sort(telling_);
-  telling_.erase(std::unique(telling_.begin(), telling_.end()), telling_.end());
-  for (const ActorId id : telling_) {
+  notifying_.swap(changed_);
+  std::ranges::sort(notifying_);
+  notifying_.erase(std::unique(notifying_.begin(), notifying_.end()), notifying_.end());
+  for (const ActorId id : notifying_) {
     if (Entity* pawn = world_.find_actor(id)) listeners_.call(0, Actor(*pawn));
   }
-  telling_.clear();
-  drop_stranded();
+  notifying_.clear();
+  drop_orphans();
 }
 
 }  // namespace tidepool::detail

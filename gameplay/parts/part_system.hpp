@@ -17,14 +17,14 @@ class PartSystem : public WorldSystem {
 
   struct Wanted {
     WantedPartId id{};
-    Row row{};  ///< But for its socket, which each pawn's pool numbers anew.
+    Row row{};  ///< Its socket is looked up again for each pawn, since pools number theirs differently.
     std::string socket{};
     ItemId worn{};
   };
 
   explicit PartSystem(WorldState& world) : world_(world) {}
 
-  [[nodiscard]] Parts& front() { return front_; }
+  [[nodiscard]] Parts& front() { return api_; }
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] Listeners<Actor>& listeners() { return listeners_; }
 
@@ -38,31 +38,31 @@ class PartSystem : public WorldSystem {
   /// Null if the player has left.
   std::vector<Wanted>* wanted_by(PlayerId player);
   WantedPartId next_wanted_id() { return WantedPartId{++wanted_count_}; }
-  void wear(Entity& pawn, Wanted& wanted);
-  void take_off(Wanted& wanted);
+  void equip(Entity& pawn, Wanted& wanted);
+  void unequip(Wanted& wanted);
 
   /// Ends or detaches the effects whose part has gone.
-  void drop_stranded();
+  void drop_orphans();
 
   void on_possessed(Entity& player, Entity* was, Entity* now) override;
   void after_timers() override;
 
  private:
-  struct Wardrobe {
+  struct PlayerParts {
     PlayerId player{};
     std::vector<Wanted> wanted{};
   };
 
   void note_change(const Entity& part);
-  void strand_effects(const Entity& part);
+  void orphan_effects(const Entity& part);
 
   WorldState& world_;
-  Parts front_{*this};
-  std::vector<Wardrobe> wardrobes_;  ///< By the player's index.
+  Parts api_{*this};
+  std::vector<PlayerParts> player_parts_;  ///< By the player's index.
   std::uint64_t wanted_count_ = 0;
-  std::vector<ActorId> changed_, telling_;
-  /// The effects whose part has gone, which a hook may not end at once.
-  std::vector<std::pair<ActorId, Word>> stranded_;
+  std::vector<ActorId> changed_, notifying_;
+  /// The effects whose part has gone. They wait here because a system hook may not deactivate an actor.
+  std::vector<std::pair<ActorId, Word>> orphans_;
   Listeners<Actor> listeners_;
 };
 

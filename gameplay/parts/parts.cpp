@@ -35,7 +35,7 @@ Entity* first_part(const detail::WorldState& world, ActorId id) {
   return list != nullptr ? detail::head_of(*pawn, *list).items.front() : nullptr;
 }
 
-std::size_t worn_count(PartSystem& system, const Entity& pawn) {
+std::size_t equipped_count(PartSystem& system, const Entity& pawn) {
   const auto* wanted = system.wanted_by(pawn.owner);
   if (wanted == nullptr) return 0;
   return static_cast<std::size_t>(std::ranges::count_if(*wanted, [&](const PartSystem::Wanted& one) {
@@ -54,7 +54,7 @@ Parts& World::parts() { return state_.system<PartSystem>().front(); }
 
 Result<ItemId> Parts::add(ActorId pawn, const CharacterPart& part) {
   Entity* entity = system_.world().find_actor(pawn);
-  if (entity == nullptr) return Error{ErrorCode::stale_id, "that life of the pawn is over"};
+  if (entity == nullptr) return Error{ErrorCode::stale_id, "the pawn is no longer active"};
   const detail::Archetype& pool = entity->pool->archetype();
   if (pool.parts() == nullptr) {
     return Error{ErrorCode::invalid_argument,
@@ -62,7 +62,7 @@ Result<ItemId> Parts::add(ActorId pawn, const CharacterPart& part) {
   }
   const auto row = row_of(system_.world().catalog().manifest(), entity, part);
   if (!row) return row.error();
-  if (detail::head_of(*entity, *pool.parts()).size - worn_count(system_, *entity) >= limits::kMaxParts) {
+  if (detail::head_of(*entity, *pool.parts()).size - equipped_count(system_, *entity) >= limits::kMaxParts) {
     return too_many_parts("the pawn has");
   }
   return system_.add(*entity, *row);
@@ -74,20 +74,20 @@ Result<void> Parts::change(ItemId id, const CharacterPart& part) {
   const auto row = row_of(system_.world().catalog().manifest(), item->parent, part);
   if (!row) return row.error();
   system_.change(*item, *row);
-  system_.drop_stranded();
+  system_.drop_orphans();
   return {};
 }
 
 bool Parts::remove(ItemId id) {
   Entity* item = system_.find_part(id);
   if (item != nullptr) system_.remove(*item, Observers::tell);
-  system_.drop_stranded();
+  system_.drop_orphans();
   return item != nullptr;
 }
 
 void Parts::clear(ActorId pawn, Observers observers) {
   while (Entity* part = first_part(system_.world(), pawn)) system_.remove(*part, observers);
-  system_.drop_stranded();
+  system_.drop_orphans();
 }
 
 std::vector<Parts::Entry> Parts::of(ActorId pawn) const {
@@ -133,7 +133,7 @@ Result<WantedPartId> Parts::want(PlayerId player, const CharacterPart& part) {
   }
   wanted->push_back({system_.next_wanted_id(), *row, std::string(part.socket)});
   if (Entity* pawn = world.find_actor(ActorId(world.find_player(player)->words[detail::kPawnWord]))) {
-    system_.wear(*pawn, wanted->back());
+    system_.equip(*pawn, wanted->back());
   }
   return wanted->back().id;
 }
@@ -143,9 +143,9 @@ bool Parts::unwant(PlayerId player, WantedPartId id) {
   if (wanted == nullptr) return false;
   const auto found = std::ranges::find(*wanted, id, &PartSystem::Wanted::id);
   if (found == wanted->end()) return false;
-  system_.take_off(*found);
+  system_.unequip(*found);
   wanted->erase(found);
-  system_.drop_stranded();
+  system_.drop_orphans();
   return true;
 }
 

@@ -62,8 +62,8 @@ void shoot_step(const ShootingRule& rule, PawnStep& pawn, const Message& input) 
   cooldown = static_cast<std::uint32_t>(detail::whole_ticks(rule.cooldown, pawn.manifest().tick_rate));
   const Transform muzzle = pawn.socket(rule.socket);
   // To the side only: most games that use the stock rules are played on a floor.
-  const Quat stray = Quat::from_yaw(pawn.random().between(-rule.spread, rule.spread));
-  const Vec3 way = rotate(stray * muzzle.rotation, {1, 0, 0});
+  const Quat spread = Quat::from_yaw(pawn.random().between(-rule.spread, rule.spread));
+  const Vec3 way = rotate(spread * muzzle.rotation, {1, 0, 0});
   if (pawn.activate(PoolId(rule.projectile), {muzzle.position, facing(way)})) magazine.spend();
 }
 

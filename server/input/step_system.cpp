@@ -11,7 +11,7 @@ namespace tidepool::detail {
 namespace {
 
 /// A pawn's clock falls behind while the pawn waits for late commands. Past this, it is set again.
-constexpr double kMostClockLagSeconds = 0.5;
+constexpr double kMaxClockLagSeconds = 0.5;
 
 }  // namespace
 
@@ -137,7 +137,7 @@ void StepSystem::step(Entity& player, Entity& pawn) {
   const NumberedInput& command = queue.current();
   sight_ = sight_of(player, stepper_.command());
   snapshot(pawn);
-  if (world_.tick() - snapshot_.facts.tick > world_.to_ticks(kMostClockLagSeconds)) snapshot_.facts.tick = 0;
+  if (world_.tick() - snapshot_.facts.tick > world_.to_ticks(kMaxClockLagSeconds)) snapshot_.facts.tick = 0;
   const StepOutput& output = stepper_.step(snapshot_, command, idle);
   store(pawn);
   for (const RaisedEvent& event : output.events)

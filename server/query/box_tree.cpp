@@ -9,12 +9,12 @@ namespace {
 /// Metres by which a leaf is larger than what it holds.
 constexpr float kLeafMargin = 0.5F;
 /// A leaf with fewer items gives them to its neighbours, which bounds the number of nodes.
-constexpr std::uint32_t kFewestInLeaf = 4;
+constexpr std::uint32_t kMinLeafItems = 4;
 
 Bounds joined(const Bounds& a, const Bounds& b) { return {lesser(a.min, b.min), greater(a.max, b.max)}; }
 
-/// Rather than volume, which says nothing of boxes that all lie on one floor.
-float girth(const Bounds& box) {
+/// The cost of a box. Volume would say nothing about boxes that all lie on one floor.
+float half_perimeter(const Bounds& box) {
   const Vec3 size = box.max - box.min;
   return size.x + size.y + size.z;
 }
@@ -29,7 +29,7 @@ void BoxTree::reserve(std::size_t count) {
   if (count <= leaf_of_.size()) return;
   leaf_of_.resize(count, kNone);
   // Each node that is no leaf has two children or more.
-  nodes_.reserve(2 * (count / kFewestInLeaf + 1));
+  nodes_.reserve(2 * (count / kMinLeafItems + 1));
   free_nodes_.reserve(nodes_.capacity());
 }
 
@@ -50,7 +50,7 @@ void BoxTree::remove(Item item) {
   if (!contains(item)) return;
   const std::uint32_t leaf = std::exchange(leaf_of_[item], kNone);
   drop_entry(leaf, item);
-  if (leaf != root_ && nodes_[leaf].count < kFewestInLeaf) {
+  if (leaf != root_ && nodes_[leaf].count < kMinLeafItems) {
     dissolve(leaf);
   } else if (nodes_[leaf].count > 0) {
     refit(leaf);
@@ -78,7 +78,7 @@ void BoxTree::insert(const Entry& item) {
     for (std::uint32_t i = 0; i < node.count; ++i) {
       // What the branch would grow by. Its size only breaks ties: more weight lets small branches sprawl.
       const Entry& branch = node.entries[i];
-      const float cost = girth(joined(branch.box, item.box)) - 0.999F * girth(branch.box);
+      const float cost = half_perimeter(joined(branch.box, item.box)) - 0.999F * half_perimeter(branch.box);
       at = cost < least ? branch.child : at;
       least = std::min(cost, least);
     }
@@ -142,14 +142,14 @@ void BoxTree::dissolve(std::uint32_t leaf) {
     refit(parent);
   } else {
     // Its only child takes its place.
-    const Entry heir = nodes_[parent].entries[0];
+    const Entry only_child = nodes_[parent].entries[0];
     const std::uint32_t above = nodes_[parent].parent;
     free_nodes_.push_back(parent);
-    nodes_[heir.child].parent = above;
+    nodes_[only_child.child].parent = above;
     if (above == kNone) {
-      root_ = heir.child;
+      root_ = only_child.child;
     } else {
-      nodes_[above].entry_of(parent) = heir;
+      nodes_[above].entry_of(parent) = only_child;
       refit(above);
     }
   }

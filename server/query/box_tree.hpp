@@ -1,4 +1,4 @@
-// Boxes in a tree of boxes, for searches of any size among things that move.
+// A dynamic bounding volume hierarchy, for searches of any size among things that move.
 //
 // A tree rather than a grid, because no cell size suits both a bullet's step and a sentry's sight, or both a rat and
 // a dragon. A leaf is a little larger than what it holds, so most moves touch nothing but their own entry.

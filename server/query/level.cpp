@@ -31,8 +31,8 @@ std::optional<Level::Touch> Level::sweep(Vec3 from, Vec3 to, float radius) const
   const WideVec step = wide_difference(to, from);
   const double closing = -wide_dot(step, widened(hit->normal));
   const double short_by = std::max(clearance_at(hit->point) - radius, 0.0F);
-  const double share = closing > 0 ? std::max(hit->share * (1 - 1e-7) - short_by / closing, 0.0) : hit->share;
-  return Touch{*hit, narrowed(wide_sum(widened(from), step, share))};
+  const double fraction = closing > 0 ? std::max(hit->share * (1 - 1e-7) - short_by / closing, 0.0) : hit->share;
+  return Touch{*hit, narrowed(wide_sum(widened(from), step, fraction))};
 }
 
 bool Level::separates(Vec3 one, Vec3 other) const {

@@ -1,4 +1,4 @@
-// What stands still and stops things: the present level's geometry, and the world's bounds. Queries, projectiles, stock
+// Static collision: the current level's geometry, and the world's bounds. Queries, projectiles, stock
 // movement and spawning ask this and nothing else.
 #pragma once
 

@@ -12,7 +12,7 @@ using detail::Entity;
 using detail::greater;
 using detail::lesser;
 
-/// Boxes are judged in floats, with this much to spare for numbers of this size, and shapes have the last word.
+/// The margin that covers float rounding in box tests at this magnitude. The exact test of the shape then decides.
 float rounding_allowance(Vec3 near, float distance) {
   return 1e-4F + 2e-6F * (std::abs(near.x) + std::abs(near.y) + std::abs(near.z) + distance);
 }
@@ -43,7 +43,7 @@ void search_ball(detail::SpatialIndex& index, Vec3 centre, const float& radius, 
   });
 }
 
-/// The share of a way at which it enters a box that is grown by `margin`. Infinite if it never does.
+/// The fraction of a step at which it enters a box that is grown by `margin`. Infinite if it never does.
 class BoxEntry {
  public:
   BoxEntry(Vec3 from, Vec3 step, float margin)
@@ -65,12 +65,13 @@ class BoxEntry {
   Vec3 from_, inverse_, margin_;
 };
 
-/// Of a sphere that touches that actor's shape at this share of its step.
-Contact contact_with(Entity& entity, const Capsule& shape, Vec3 from, Vec3 step, float share) {
-  const Vec3 position = from + step * share, inner = shape.nearest_on_line(position);
+/// The contact of a sphere that touches the actor's shape at this fraction of its step.
+Contact contact_with(Entity& entity, const Capsule& shape, Vec3 from, Vec3 step, float fraction) {
+  const Vec3 position = from + step * fraction, inner = shape.nearest_on_line(position);
   const Vec3 out = position != inner ? position - inner : -step;
   const Vec3 normal = out != Vec3{} ? normalized(out) : Vec3{0, 0, 1};
-  return {Actor(entity), std::hypot(step.x, step.y, step.z) * share, position, inner + normal * shape.radius, normal};
+  return {Actor(entity), std::hypot(step.x, step.y, step.z) * fraction, position, inner + normal * shape.radius,
+          normal};
 }
 
 }  // namespace
@@ -147,12 +148,12 @@ std::optional<Contact> Queries::sweep(Vec3 from, Vec3 to, float radius, const Qu
   Capsule shape;
   const BoxEntry entry(from, step, radius + rounding_allowance(from, way * limit + radius));
   index_.search(filter, limit, entry, [&](Entity& entity, const Capsule& capsule) {
-    const std::optional<double> share = capsule.first_touch(from, to, radius);
-    if (!share || *share > first || (met != nullptr && *share == first && met->id < entity.id)) return;
+    const std::optional<double> fraction = capsule.first_touch(from, to, radius);
+    if (!fraction || *fraction > first || (met != nullptr && *fraction == first && met->id < entity.id)) return;
     if (!passes_filter(filter, entity)) return;
     met = &entity;
     shape = capsule;
-    first = *share;
+    first = *fraction;
     limit = static_cast<float>(first);
   });
 
@@ -171,9 +172,9 @@ std::optional<Contact> detail::sweep_for_a_tick(SpatialIndex& index, Vec3 from, 
     return BoxEntry(from, step, radius + rounding_allowance(from, way + radius))(box);
   };
   index.search_fast(filter, limit, entry, [&](Entity& entity, Capsule shape, Vec3 move) {
-    const std::optional<double> share = shape.first_touch(from, to - move, radius);
-    if (!share || *share >= limit || !passes_filter(filter, entity)) return;
-    limit = static_cast<float>(*share);
+    const std::optional<double> fraction = shape.first_touch(from, to - move, radius);
+    if (!fraction || *fraction >= limit || !passes_filter(filter, entity)) return;
+    limit = static_cast<float>(*fraction);
     shape.centre += move * limit;
     contact = contact_with(entity, shape, from, step, limit);
   });

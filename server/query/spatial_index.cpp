@@ -8,8 +8,8 @@
 namespace tidepool::detail {
 
 SpatialIndex::SpatialIndex(WorldState& world)
-    : world_(world), most_lag_(world.settings().max_rewind * world.catalog().manifest().tick_rate), level_(world) {
-  take_pools();
+    : world_(world), max_lag_(world.settings().max_rewind * world.catalog().manifest().tick_rate), level_(world) {
+  refresh_pools();
 }
 
 Result<LayerSet> SpatialIndex::find_layer(std::string_view name) const {
@@ -34,12 +34,12 @@ std::size_t SpatialIndex::number_for(std::string_view name) {
   if (known != layers_.end()) return static_cast<std::size_t>(known - layers_.begin());
   if (layers_.size() <= LayerSet::kCapacity) {
     layers_.push_back({.name = layers_.size() < LayerSet::kCapacity ? std::string(name) : "",
-                       .trails = RewindHistory(static_cast<Tick>(std::ceil(most_lag_)))});
+                       .history = RewindHistory(static_cast<Tick>(std::ceil(max_lag_)))});
   }
   return layers_.size() - 1;
 }
 
-void SpatialIndex::take_pools() {
+void SpatialIndex::refresh_pools() {
   const Catalog& catalog = world_.catalog();
   pools_.assign(catalog.pool_count(), {});
   std::array<std::size_t, LayerSet::kCapacity + 1> warm{};
@@ -60,7 +60,7 @@ void SpatialIndex::take_pools() {
   for (std::size_t number = 0; number < layers_.size(); ++number) {
     Layer& layer = layers_[number];
     if (layer.searches == 0) layer.tree.reserve(warm[number]);
-    layer.trails.reserve(warm[number]);
+    layer.history.reserve(warm[number]);
     layer.bodies.reserve(warm[number]);
     layer.free.reserve(warm[number]);
     layer.stale.reserve(warm[number]);
@@ -71,7 +71,7 @@ void SpatialIndex::take_pools() {
 
 /// A layer's arrays are copied whole when one of its pools grows.
 std::size_t SpatialIndex::bytes_to_warm(const Manifest& next) const {
-  const RewindHistory history(static_cast<Tick>(std::ceil(most_lag_)));
+  const RewindHistory history(static_cast<Tick>(std::ceil(max_lag_)));
   std::size_t bytes = 0;
   for (const PoolDesc& pool : next.pools) {
     if (layer_name(pool).empty()) continue;
@@ -82,7 +82,7 @@ std::size_t SpatialIndex::bytes_to_warm(const Manifest& next) const {
 
 void SpatialIndex::Layer::mark(BoxTree::Item item) {
   if (!std::exchange(bodies[item].stale, true)) stale.push_back(item);
-  trails.mark(item);
+  history.mark(item);
 }
 
 void SpatialIndex::on_activated(Entity& actor) {
@@ -97,7 +97,7 @@ void SpatialIndex::on_activated(Entity& actor) {
   layer.free.pop_back();
   layer.bodies[item].entity = &actor;
   layer.bodies[item].capsule = pool.capsule;
-  layer.trails.begin(item, actor, pool.capsule);
+  layer.history.begin(item, actor, pool.capsule);
   layer.mark(item);
 }
 
@@ -108,7 +108,7 @@ void SpatialIndex::on_deactivated(Entity& actor) {
   layer->bodies[item].entity = nullptr;
   layer->bodies[item].placed = false;
   layer->free.push_back(item);
-  layer->trails.end(item);
+  layer->history.end(item);
   layer->mark(item);
 }
 
@@ -124,7 +124,7 @@ void SpatialIndex::mark_below(const Entity& actor) {
   for (const Entity* child = actor.children.front(); child != nullptr; child = child->sibling.next) mark_below(*child);
 }
 
-void SpatialIndex::catch_up(Layer& layer) {
+void SpatialIndex::refresh(Layer& layer) {
   for (const BoxTree::Item item : layer.stale) {
     Body& body = layer.bodies[item];
     body.stale = false;
@@ -142,7 +142,7 @@ void SpatialIndex::catch_up(Layer& layer) {
 }
 
 double SpatialIndex::lag_of(const Sight& sight) const {
-  return std::isfinite(sight.tick) ? std::clamp(static_cast<double>(world_.tick()) - sight.tick, 0.0, most_lag_) : 0;
+  return std::isfinite(sight.tick) ? std::clamp(static_cast<double>(world_.tick()) - sight.tick, 0.0, max_lag_) : 0;
 }
 
 std::optional<RewindHistory::Moment> SpatialIndex::moment_of(const Sight& sight) const {
@@ -153,26 +153,26 @@ std::optional<RewindHistory::Moment> SpatialIndex::moment_of(const Sight& sight)
   return RewindHistory::Moment{
       .now = world_.tick(),
       .tick = world_.tick() - static_cast<Tick>(whole),
-      .share = static_cast<float>(whole - lag),
+      .fraction = static_cast<float>(whole - lag),
       .pawn = player != nullptr ? world_.find_actor(ActorId(player->words[kPawnWord])) : nullptr};
 }
 
 Vec3 SpatialIndex::centre_of(const Entity& actor, const std::optional<Sight>& sight) const {
   const auto moment = sight ? moment_of(*sight) : std::nullopt;
   const auto then =
-      moment ? pools_[actor.id.pool_number()].layer->trails.centre(items_.peek(actor), *moment) : std::nullopt;
+      moment ? pools_[actor.id.pool_number()].layer->history.centre(items_.peek(actor), *moment) : std::nullopt;
   return then ? *then : world_transform(actor).position;
 }
 
 void SpatialIndex::record_places() {
-  if (most_lag_ == 0 || !used_) return;
+  if (max_lag_ == 0 || !used_) return;
   for (const Entity* entity : world_.changed()) {
     if (entity->active) record_below(*entity);
   }
 }
 
 void SpatialIndex::record_below(const Entity& actor) {
-  if (Layer* layer = pools_[actor.id.pool_number()].layer) layer->trails.record(items_.peek(actor), world_.tick());
+  if (Layer* layer = pools_[actor.id.pool_number()].layer) layer->history.record(items_.peek(actor), world_.tick());
   for (const Entity* child = actor.children.front(); child != nullptr; child = child->sibling.next)
     record_below(*child);
 }

@@ -1,7 +1,7 @@
 // Where every active actor with a shape is, with a tree for each layer.
 //
-// A change only marks a body as stale, and a layer catches up when it is next searched. So a crowd that nobody asks
-// about costs nothing, however it moves, but for the writing down of its trails.
+// A change only marks a body as stale, and a layer is refreshed when it is next searched. So a crowd that nobody asks
+// about costs nothing, however it moves, except for recording its rewind history.
 #pragma once
 
 #include <bit>
@@ -21,23 +21,23 @@ class SpatialIndex : public WorldSystem {
  public:
   explicit SpatialIndex(WorldState& world);
 
-  [[nodiscard]] Queries& front() { return front_; }
+  [[nodiscard]] Queries& front() { return api_; }
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] const Level& level() const { return level_; }
   [[nodiscard]] Result<LayerSet> find_layer(std::string_view name) const;
   [[nodiscard]] LayerSet layer_of(const Entity& actor) const;
-  /// For overlaps that are being visited, each above the one that it is inside of.
+  /// A stack of the results of the overlaps that are being visited, with the innermost on top.
   [[nodiscard]] std::vector<ActorId>& found() { return found_; }
 
   /// How many ticks back a sight is, from zero to the most that the settings allow.
   [[nodiscard]] double lag_of(const Sight& sight) const;
   /// Where the last search with that sight took an active actor with a shape to be.
   [[nodiscard]] Vec3 centre_of(const Entity& actor, const std::optional<Sight>& sight) const;
-  /// When nothing more can move in this tick, and before it is finished.
+  /// Records the rewind history. Call it when nothing more can move in this tick, and before `finish_tick`.
   void record_places();
 
-  /// As `BoxTree::search`, over the bodies on the filter's layers, as of its sight. `visit` gets a life and its shape,
-  /// and may do anything.
+  /// As `BoxTree::search`, over the bodies on the filter's layers, as of its sight. `visit` gets an entity and its
+  /// shape, and may do anything.
   template <class Cost, class Visit>
   void search(const QueryFilter& filter, const float& limit, const Cost& cost, const Visit& visit) {
     if (!world_.displaced().empty()) take_displaced();
@@ -45,10 +45,10 @@ class SpatialIndex : public WorldSystem {
     for (std::uint64_t left = filter.layers.bits() & used_.bits(); left != 0; left &= left - 1) {
       Layer& layer = layers_[static_cast<std::size_t>(std::countr_zero(left))];
       if (moment) {
-        layer.trails.search(*moment, limit, cost, visit);
+        layer.history.search(*moment, limit, cost, visit);
         continue;
       }
-      if (!layer.stale.empty() && layer.searches == 0) catch_up(layer);
+      if (!layer.stale.empty() && layer.searches == 0) refresh(layer);
       ++layer.searches;
       layer.tree.search(limit, cost, [&](BoxTree::Item item) {
         const Body body = layer.bodies[item];
@@ -59,16 +59,16 @@ class SpatialIndex : public WorldSystem {
   }
 
   /// The same, over the bodies that went further than their own width in the tick up to the filter's sight. `visit`
-  /// gets a life, its shape before that move, and the move. It finds nothing in a game that keeps no history.
+  /// gets an entity, its shape before that move, and the move. It finds nothing in a game that keeps no history.
   template <class Cost, class Visit>
   void search_fast(const QueryFilter& filter, const float& limit, const Cost& cost, const Visit& visit) {
     for (std::uint64_t left = filter.layers.bits() & used_.bits(); left != 0; left &= left - 1) {
-      RewindHistory& trails = layers_[static_cast<std::size_t>(std::countr_zero(left))].trails;
-      if (!trails.has_fast(world_.tick())) continue;
+      RewindHistory& history = layers_[static_cast<std::size_t>(std::countr_zero(left))].history;
+      if (!history.has_fast(world_.tick())) continue;
       const Sight sight = filter.as_seen.value_or(Sight{.tick = static_cast<double>(world_.tick())});
       const RewindHistory::Moment moment = *moment_of({sight.player, sight.tick - 1});
-      trails.search(moment, limit, cost, [&](Entity& entity, Capsule shape) {
-        const auto move = trails.next_move(items_.peek(entity), moment);
+      history.search(moment, limit, cost, [&](Entity& entity, Capsule shape) {
+        const auto move = history.next_move(items_.peek(entity), moment);
         if (!move || length(move->second - move->first) <= 2 * shape.radius) return;
         shape.centre = move->first;
         visit(entity, shape, move->second - move->first);
@@ -79,7 +79,7 @@ class SpatialIndex : public WorldSystem {
   void after_timers() override { take_displaced(); }
   void on_activated(Entity& actor) override;
   void on_deactivated(Entity& actor) override;
-  void on_pools_rebuilt() override { take_pools(); }
+  void on_pools_rebuilt() override { refresh_pools(); }
   [[nodiscard]] std::size_t bytes_to_warm(const Manifest& next) const override;
 
  private:
@@ -87,16 +87,16 @@ class SpatialIndex : public WorldSystem {
     Entity* entity = nullptr;  ///< Null while it is free.
     Capsule capsule{};
     bool stale = false;
-    bool placed = false;  ///< The tree has this life, and not an earlier one of the same body.
+    bool placed = false;  ///< The tree has this actor, and not an earlier one that used the same body.
   };
   struct Layer {
     std::string name{};
-    RewindHistory trails;
+    RewindHistory history;
     BoxTree tree{};
     std::vector<Body> bodies{};
     std::vector<BoxTree::Item> free{};
     std::vector<BoxTree::Item> stale{};
-    int searches = 0;  ///< Under way. The tree must hold still for them.
+    int searches = 0;  ///< Searches under way. The tree must not change during one.
 
     void mark(BoxTree::Item item);
   };
@@ -106,18 +106,18 @@ class SpatialIndex : public WorldSystem {
     Capsule capsule{};
   };
 
-  void take_pools();
+  void refresh_pools();
   std::size_t number_for(std::string_view name);
   void take_displaced();
   void mark_below(const Entity& actor);
-  static void catch_up(Layer& layer);
+  static void refresh(Layer& layer);
   /// Nothing if it is the present.
   [[nodiscard]] std::optional<RewindHistory::Moment> moment_of(const Sight& sight) const;
   void record_below(const Entity& actor);
 
   WorldState& world_;
-  double most_lag_;  ///< Ticks.
-  Queries front_{*this};
+  double max_lag_;  ///< Ticks.
+  Queries api_{*this};
   Level level_;
   std::deque<Layer> layers_;
   LayerSet used_;

@@ -5,9 +5,9 @@
 namespace tidepool::detail {
 namespace {
 
-/// Only a little behind is late: a long outage can leave the numbers anywhere.
-constexpr std::uint16_t kMostLateInputs = 4096;
-/// A client whose pawn is right hears so only this often.
+/// An input counts as late only within this many of the newest, since a long outage can wrap the numbers.
+constexpr std::uint16_t kMaxLateInputs = 4096;
+/// A client whose prediction is right gets a report only this often.
 constexpr double kReportSeconds = 0.125;
 
 }  // namespace
@@ -32,7 +32,7 @@ bool InputReceiver::take(Entity& player, std::span<InputMark> marks, const Input
   if (!in.ok() || !in.done()) return false;
 
   InputMark& mark = marks[record.kind];
-  const bool late = mark.newest && static_cast<std::uint16_t>(*mark.newest - record.number) < kMostLateInputs;
+  const bool late = mark.newest && static_cast<std::uint16_t>(*mark.newest - record.number) < kMaxLateInputs;
   if (late || head.match != static_cast<std::uint8_t>(world_.match_number())) return true;
   const std::size_t ahead = mark.newest ? static_cast<std::uint16_t>(record.number - *mark.newest) : head.count;
   mark = {record.number, head.wants_reports};
@@ -67,7 +67,7 @@ const PawnSnapshot* InputReceiver::mispredicted(const Entity& player, const Numb
   return check_of(bits_.bytes(), input.number) != *input.check ? &snapshot : nullptr;
 }
 
-void InputReceiver::report(const Entity& player, std::span<const InputMark> marks, ClientReplicator& feed) {
+void InputReceiver::report(const Entity& player, std::span<const InputMark> marks, ClientReplicator& replicator) {
   for (std::uint32_t kind = 0; kind < marks.size(); ++kind) {
     const InputQueue& queue = player.player->inputs[kind];
     if (!marks[kind].wants_reports || queue.silent(world_.tick())) continue;
@@ -78,7 +78,7 @@ void InputReceiver::report(const Entity& player, std::span<const InputMark> mark
     bits_.clear();
     write_report(bits_, {kind, queue.current().number, static_cast<std::uint32_t>(queue.spare()), pawn != nullptr});
     if (pawn != nullptr) write_snapshot(bits_, world_.catalog(), *pawn);
-    feed.report(bits_.bytes());
+    replicator.report(bits_.bytes());
   }
 }
 

@@ -1,4 +1,4 @@
-// Takes clients' inputs off the wire, each once, and tells clients how far the server has got with them.
+// Decodes clients' inputs, drops duplicates, and reports to each client which input was applied last.
 #pragma once
 
 #include "common/sim/snapshot.hpp"
@@ -19,8 +19,8 @@ class InputReceiver {
 
   /// `marks` has one for each kind. False if the record is malformed.
   [[nodiscard]] bool take(Entity& player, std::span<InputMark> marks, const InputRecord& record);
-  /// Once the tick's rules have run.
-  void report(const Entity& player, std::span<const InputMark> marks, ClientReplicator& feed);
+  /// Sends the last applied input's number, and the pawn if it was mispredicted. Call it after the tick's rules.
+  void report(const Entity& player, std::span<const InputMark> marks, ClientReplicator& replicator);
 
  private:
   /// Queues a command's other inputs under their own kinds, so that the rules read them as they do any input.

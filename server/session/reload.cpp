@@ -17,7 +17,7 @@ void drop_origins(TreeNode& node) {
   for (TreeNode& child : node.children) drop_origins(child);
 }
 
-/// What has only moved to another line is the same.
+/// Origins are dropped so that a declaration that has only moved to another line compares equal.
 AiConfig without_origins(AiConfig ai) {
   for (TreeDesc& tree : ai.trees) drop_origins(tree.root);
   for (PoolTree& given : ai.pool_trees) given.origin.clear();
@@ -46,8 +46,8 @@ Result<void> keep_levels(std::span<const LevelConfig> running, GameConfig& next)
   return {};
 }
 
-/// But for what the catalog refuses.
-Result<void> check_the_rest(const GameConfig& was, const GameConfig& now) {
+/// Refuses changes that need a restart. The catalog checks those of fields, lists, events and inputs.
+Result<void> check_fixed_settings(const GameConfig& was, const GameConfig& now) {
   if (was.rules != now.rules) return needs_restart("the name of the rules");
   if (was.settings != now.settings) return needs_restart("the server's settings");
   if (was.manifest.game != now.manifest.game || was.manifest.build != now.manifest.build)
@@ -68,9 +68,9 @@ bool same_pool(const PoolDesc& one, const PoolDesc& other) {
          one.lists == other.lists;
 }
 
-/// A table whose last line is unended is taken for cut if its row has changed a pool, unless it was saved that way
+/// A table with no final line end counts as truncated if its last row changes a pool, unless it was saved that way
 /// before and has lost no cell.
-Result<void> check_whole(const GameConfig& was, const GameConfig& now) {
+Result<void> check_not_truncated(const GameConfig& was, const GameConfig& now) {
   for (const UnendedRow& row : now.unended_rows) {
     const PoolDesc* before = was.manifest.find_pool(row.pool);
     const PoolDesc* after = now.manifest.find_pool(row.pool);
@@ -158,8 +158,8 @@ Result<Reloaded> reload_game(WorldState& world, Rules& rules, GameConfig& runnin
   if (!next.settings.seed) next.settings.seed = running.settings.seed;
   auto game = resolve(std::move(next), rules);
   if (!game) return game.error();
-  if (auto same = check_the_rest(running, *game); !same) return same.error();
-  if (auto whole = check_whole(running, *game); !whole) return whole.error();
+  if (auto same = check_fixed_settings(running, *game); !same) return same.error();
+  if (auto whole = check_not_truncated(running, *game); !whole) return whole.error();
 
   Reloaded changes;
   Manifest manifest = plan_pools(world, running.manifest, game->manifest, changes);

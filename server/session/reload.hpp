@@ -1,4 +1,4 @@
-// Takes a game that has been loaded again into a world that is running it.
+// Hot reload: applies a game that has been loaded again to the world that is running it.
 #pragma once
 
 #include "server/world/world_state.hpp"

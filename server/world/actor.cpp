@@ -10,27 +10,27 @@ namespace {
 using detail::Entity;
 using detail::world_of;
 
-/// What a view reads once its life's tick is over.
+/// A view reads a blank entity after the tick in which its actor was deactivated.
 const Entity& or_blank(const Entity* entity) {
   static const Entity blank;
   return entity != nullptr ? *entity : blank;
 }
 
-Error stale() { return {ErrorCode::stale_id, "that life of the actor is over"}; }
+Error stale() { return {ErrorCode::stale_id, "that actor is no longer active"}; }
 
 /// Takes `player` off both lists, and puts it on `list` if that is not null.
-void set_exception(Entity* entity, PlayerId player, std::vector<PlayerId> detail::Exceptions::*list) {
+void set_override(Entity* entity, PlayerId player, std::vector<PlayerId> detail::VisibilityOverrides::*list) {
   if (entity == nullptr) return;
   detail::WorldState& world = world_of(*entity);
-  if (world.find_player(player) == nullptr || (list == nullptr && !entity->exceptions)) return;
-  if (!entity->exceptions) entity->exceptions = std::make_unique<detail::Exceptions>();
-  detail::Exceptions& exceptions = *entity->exceptions;
-  if (list != nullptr && std::ranges::binary_search(exceptions.*list, player)) return;
+  if (world.find_player(player) == nullptr || (list == nullptr && !entity->overrides)) return;
+  if (!entity->overrides) entity->overrides = std::make_unique<detail::VisibilityOverrides>();
+  detail::VisibilityOverrides& overrides = *entity->overrides;
+  if (list != nullptr && std::ranges::binary_search(overrides.*list, player)) return;
   // Players that have left go too, which bounds the lists.
   const auto drop = [&](PlayerId listed) { return listed == player || world.find_player(listed) == nullptr; };
-  std::erase_if(exceptions.shown, drop);
-  std::erase_if(exceptions.hidden, drop);
-  if (list != nullptr) (exceptions.*list).insert(std::ranges::lower_bound(exceptions.*list, player), player);
+  std::erase_if(overrides.shown, drop);
+  std::erase_if(overrides.hidden, drop);
+  if (list != nullptr) (overrides.*list).insert(std::ranges::lower_bound(overrides.*list, player), player);
   world.mark(*entity, detail::dirty_flag::kAudience);
 }
 
@@ -149,18 +149,18 @@ void Actor::set_visibility(Visibility visibility) const {
   }
 }
 
-void Actor::show_to(PlayerId player) const { set_exception(writable(), player, &detail::Exceptions::shown); }
-void Actor::hide_from(PlayerId player) const { set_exception(writable(), player, &detail::Exceptions::hidden); }
-void Actor::clear_exception(PlayerId player) const { set_exception(writable(), player, nullptr); }
+void Actor::show_to(PlayerId player) const { set_override(writable(), player, &detail::VisibilityOverrides::shown); }
+void Actor::hide_from(PlayerId player) const { set_override(writable(), player, &detail::VisibilityOverrides::hidden); }
+void Actor::clear_exception(PlayerId player) const { set_override(writable(), player, nullptr); }
 
 bool Actor::shown_to(PlayerId player) const {
-  const auto& exceptions = or_blank(readable()).exceptions;
-  return exceptions && std::ranges::binary_search(exceptions->shown, player);
+  const auto& overrides = or_blank(readable()).overrides;
+  return overrides && std::ranges::binary_search(overrides->shown, player);
 }
 
 bool Actor::hidden_from(PlayerId player) const {
-  const auto& exceptions = or_blank(readable()).exceptions;
-  return exceptions && std::ranges::binary_search(exceptions->hidden, player);
+  const auto& overrides = or_blank(readable()).overrides;
+  return overrides && std::ranges::binary_search(overrides->hidden, player);
 }
 
 }  // namespace tidepool

@@ -7,12 +7,12 @@
 namespace tidepool::detail {
 namespace {
 
-constexpr std::size_t kSpareLivesPerTick = 1024;
+constexpr std::size_t kSpareEntitiesPerTick = 1024;
 /// What the world and the systems keep for a slot in arrays, each of which is copied whole when it grows.
 constexpr std::size_t kIndexBytesPerSlot = 96;
-/// What systems and replication may allocate for each life at once, when their arrays double.
+/// What systems and replication may allocate for each entity at once, when their arrays double.
 constexpr std::size_t kLaterBytesPerEntity = 1536;
-constexpr std::uint32_t kLivesBetweenMemoryChecks = 1024;
+constexpr std::uint32_t kEntitiesBetweenMemoryChecks = 1024;
 
 std::size_t row_bytes(const Archetype& archetype) { return sizeof(Entity) + archetype.initial.size() * sizeof(Word); }
 
@@ -24,10 +24,10 @@ std::size_t ActorPool::bytes_to_warm(const Archetype& archetype, std::size_t siz
 }
 
 bool ActorPool::may_grow() const {
-  const std::size_t lives = slots_.active();
-  if (lives < stats_.high_water || (lives + 1) % kLivesBetweenMemoryChecks != 0) return true;
-  // Systems and replication allocate for a life later in the tick, when it is too late to refuse.
-  return can_allocate(lives * (row_bytes(archetype_) + kLaterBytesPerEntity));
+  const std::size_t entities = slots_.active();
+  if (entities < stats_.high_water || (entities + 1) % kEntitiesBetweenMemoryChecks != 0) return true;
+  // Systems and replication allocate for an entity later in the tick, when it is too late to refuse.
+  return can_allocate(entities * (row_bytes(archetype_) + kLaterBytesPerEntity));
 }
 
 void ActorPool::reshape(const SlotPool::Shape& shape, Tick now) {
@@ -38,7 +38,7 @@ void ActorPool::reshape(const SlotPool::Shape& shape, Tick now) {
   }
   if (by_index_.size() < shape.size) by_index_.resize(shape.size);
   if (row_count_ < shape.size) add_rows(shape.size - row_count_);
-  // Up to half are holes when a tick begins, and then every slot may wake.
+  // Up to half are holes when a tick begins, and then every slot may be activated.
   order_.reserve(3 * std::size_t{shape.size});
   ended_.reserve(shape.size);
 }
@@ -48,7 +48,7 @@ void ActorPool::add_rows(std::size_t count) {
   Chunk& chunk = chunks_.emplace_back(Chunk{std::vector<Entity>(count), std::vector<Word>(count * stride)});
   // Backwards, so that they are taken in the order in which they lie in memory.
   for (std::size_t i = count; i-- > 0;) {
-    Entity& entity = chunk.lives[i];
+    Entity& entity = chunk.entities[i];
     entity.row = row_count_ + static_cast<std::uint32_t>(i);
     entity.words = chunk.words.data() + i * stride;
     free_rows_.push_back(&entity);
@@ -58,9 +58,9 @@ void ActorPool::add_rows(std::size_t count) {
   if (archetype_.role == Role::item) local_data_.resize(row_count_);
 }
 
-/// The high water is above `max` in a pool that was rebuilt smaller, which ends all of its lives at once.
-bool ActorPool::churned_out() const {
-  return ended_.size() >= std::max(slots_.shape().max, stats_.high_water) + kSpareLivesPerTick;
+/// The high water is above `max` in a pool that was rebuilt smaller, which ends all of its entities at once.
+bool ActorPool::at_churn_limit() const {
+  return ended_.size() >= std::max(slots_.shape().max, stats_.high_water) + kSpareEntitiesPerTick;
 }
 
 Entity& ActorPool::begin_entity(Tick now) {
@@ -99,7 +99,7 @@ void ActorPool::end_entity(Entity& entity, Tick now) {
 void ActorPool::finish_tick(Tick now, std::vector<LocalData>& discarded) {
   for (Entity* entity : ended_) {
     entity->id = {};
-    entity->exceptions.reset();
+    entity->overrides.reset();
     entity->player.reset();
     if (!local_data_.empty()) discarded.push_back(std::exchange(local_data_[entity->row], {}));
     free_rows_.push_back(entity);

@@ -1,7 +1,7 @@
-// The lives of one archetype.
+// Stores the entities of one archetype.
 //
-// A slot is a name; a row is the memory of a life. They are apart so that a life that has ended can be read until the
-// end of its tick, by observers and by replication, while its slot already has the next.
+// Ids (slots) and storage (rows) are recycled separately. So observers and replication can read a deactivated entity
+// until the end of its tick, even if its slot already has a new one.
 #pragma once
 
 #include "common/base/slot_pool.hpp"
@@ -15,7 +15,7 @@ class WorldState;
 
 class ActorPool {
  public:
-  /// The systems that have asked to hear more of this pool's lives.
+  /// The systems that get extra calls for this pool's entities.
   struct Hooks {
     WorldSystem* steerer = nullptr;  ///< Gets `move_pushed`.
     WorldSystem* watcher = nullptr;  ///< Gets `on_watched_word`, for the word of a row at `watched_word`.
@@ -29,26 +29,26 @@ class ActorPool {
   [[nodiscard]] const Archetype& archetype() const { return archetype_; }
   [[nodiscard]] Hooks& hooks() { return hooks_; }
 
-  /// Warms it. The lives that are active must fit the new max.
+  /// Resizes the pool and preallocates its slots. The active entities must fit the new max.
   void reshape(const SlotPool::Shape& shape, Tick now);
 
   /// About how much `reshape` would allocate, in a pool that has `rows` already.
   [[nodiscard]] static std::size_t bytes_to_warm(const Archetype& archetype, std::size_t size, std::size_t rows);
   [[nodiscard]] std::uint32_t rows() const { return row_count_; }
-  /// False if it has never had more lives than it has, and the memory for many more is not there.
+  /// False if the pool is at its high-water mark, and there is not enough memory for it to grow much further.
   [[nodiscard]] bool may_grow() const;
 
   [[nodiscard]] bool full() const { return slots_.active() >= slots_.shape().max; }
-  /// Whether so many lives have ended in this tick that no more may begin.
-  [[nodiscard]] bool churned_out() const;
-  /// It must be neither `full` nor `churned_out`.
+  /// Whether so many entities have ended in this tick that no more may begin.
+  [[nodiscard]] bool at_churn_limit() const;
+  /// It must be neither `full` nor `at_churn_limit`.
   Entity& begin_entity(Tick now);
   void end_entity(Entity& entity, Tick now);
-  /// Frees the rows of the lives that ended, and destroys the slots that have lingered long enough. Their local
+  /// Frees the rows of the entities that ended, and destroys the slots that have lingered long enough. Their local
   /// data goes to `discarded`, since its destructors are the game's code.
   void finish_tick(Tick now, std::vector<LocalData>& discarded);
 
-  /// Null unless that life is active.
+  /// Null unless that entity is active.
   [[nodiscard]] Entity* find(ActorId id) const {
     Entity* entity = id.index() < by_index_.size() ? by_index_[id.index()] : nullptr;
     return entity != nullptr && entity->id == id ? entity : nullptr;
@@ -60,10 +60,10 @@ class ActorPool {
     return {this, oldest_, order_.size()};
   }
 
-  /// Above the `place` of every life so far.
+  /// Above the `place` of every entity so far.
   [[nodiscard]] std::size_t next_place() const { return order_.size(); }
 
-  /// `list` is one of the archetype's. Both last until the next life begins.
+  /// `list` is one of the archetype's. Both last until the next entity begins.
   [[nodiscard]] ListHead& head(const Entity& entity, const Archetype& list) {
     return heads_[entity.row * archetype_.lists.size() + list.index];
   }
@@ -77,7 +77,7 @@ class ActorPool {
   friend Entity* next_active(const ActorPool* pool, std::size_t& place, std::size_t end);
 
   struct Chunk {
-    std::vector<Entity> lives;
+    std::vector<Entity> entities;
     std::vector<Word> words;
   };
 
@@ -95,7 +95,7 @@ class ActorPool {
   std::vector<LocalData> local_data_;  ///< By row, in a pool of items.
   std::vector<Entity*> free_rows_;
   std::vector<Entity*> ended_;
-  /// In order of activation, with null where a life has ended. It closes up only between ticks, so loops are safe.
+  /// In order of activation, with null where an entity has ended. It closes up only between ticks, so loops are safe.
   std::vector<Entity*> order_;
   std::size_t oldest_ = 0;
   PoolStats stats_;

@@ -6,7 +6,7 @@ namespace tidepool::detail {
 namespace {
 
 /// Moves `player` into one sorted list and out of the other.
-void file(PlayerId player, std::vector<PlayerId>& into, std::vector<PlayerId>& out_of) {
+void move_between(PlayerId player, std::vector<PlayerId>& into, std::vector<PlayerId>& out_of) {
   if (!player) return;
   std::erase(out_of, player);
   const auto place = std::ranges::lower_bound(into, player);
@@ -29,7 +29,7 @@ void Audience::assign(const Entity& entity) {
 void Audience::narrow(const Entity& entity) {
   const Visibility visibility = entity.visibility;
   if (visibility == Visibility::others) {
-    file(entity.owner, excluded, shown);
+    move_between(entity.owner, excluded, shown);
   } else if (visibility != Visibility::distance && visibility != Visibility::always) {
     // The parent's audience can only be narrowed.
     const bool for_team = visibility == Visibility::team && entity.team() != 0;
@@ -41,9 +41,9 @@ void Audience::narrow(const Entity& entity) {
     if (visibility != Visibility::hidden && reach == Reach::nobody && owner_may) shown.push_back(entity.owner);
   }
 
-  if (!entity.exceptions) return;
-  for (const PlayerId player : entity.exceptions->hidden) file(player, excluded, shown);
-  for (const PlayerId player : entity.exceptions->shown) file(player, shown, excluded);
+  if (!entity.overrides) return;
+  for (const PlayerId player : entity.overrides->hidden) move_between(player, excluded, shown);
+  for (const PlayerId player : entity.overrides->shown) move_between(player, shown, excluded);
 }
 
 bool Audience::includes(PlayerId player, Team players_team) const {
@@ -62,7 +62,8 @@ void hide_like(Entity& effect, const Entity& source) {
     effect.visibility = Visibility::team;
     effect.own_team = audience.team;
   }
-  effect.exceptions = std::make_unique<Exceptions>(Exceptions{std::move(audience.shown), std::move(audience.excluded)});
+  effect.overrides = std::make_unique<VisibilityOverrides>(
+      VisibilityOverrides{std::move(audience.shown), std::move(audience.excluded)});
   world_of(effect).mark(effect, dirty_flag::kAudience);
 }
 

@@ -1,4 +1,4 @@
-// Who may see a life.
+// Works out which players may see an entity, from its visibility, its overrides and those of its ancestors.
 #pragma once
 
 #include "server/world/entity.hpp"
@@ -15,11 +15,11 @@ struct Audience {
 
   /// Becomes the audience of `entity`, keeping its memory.
   void assign(const Entity& entity);
-  /// Applies the life's own visibility and exceptions.
+  /// Applies the entity's own visibility and overrides.
   void narrow(const Entity& entity);
   /// Whether that player would see it from close by. A null player stands for anyone who is not named.
   [[nodiscard]] bool includes(PlayerId player, Team players_team) const;
-  /// Whether the life's owner would, and so may have its owner-only fields.
+  /// Whether the entity's owner would, and so may have its owner-only fields.
   [[nodiscard]] bool includes_owner(const Entity& entity) const {
     return entity.owner && includes(entity.owner, entity.owner_team);
   }
@@ -28,14 +28,14 @@ struct Audience {
 /// Whether anything but distance may keep it from some player.
 inline bool is_restricted(const Entity& entity) {
   if (entity.visibility != Visibility::distance && entity.visibility != Visibility::always) return true;
-  if (entity.exceptions && !entity.exceptions->hidden.empty()) return true;
+  if (entity.overrides && !entity.overrides->hidden.empty()) return true;
   return entity.parent != nullptr && is_restricted(*entity.parent);
 }
 
 /// Keeps an effect from whoever cannot see the actor that it comes from, since it would give that actor away.
 void hide_like(Entity& effect, const Entity& source);
 
-/// The life at the top of a chain of attached ones, whose cell they all share.
+/// The entity at the top of a chain of attached ones, whose cell they all share.
 const Entity& root_of(const Entity& entity);
 
 }  // namespace tidepool::detail

@@ -1,4 +1,4 @@
-// Everything that the server knows of one life. A new life starts from a new one of these, so nothing carries over.
+// The server's record of an actor, a player, a list item or the world. Each activation starts from a fresh one.
 #pragma once
 
 #include <memory>
@@ -16,7 +16,7 @@ namespace tidepool::detail {
 class ActorPool;
 struct Timer;
 
-/// What has happened to a life since the last commit.
+/// What has happened to an entity since the last commit.
 using DirtyFlags = std::uint8_t;
 namespace dirty_flag {
 inline constexpr DirtyFlags kBorn = 1;
@@ -29,8 +29,8 @@ inline constexpr DirtyFlags kEnded = 64;
 inline constexpr DirtyFlags kTeleported = 128;
 }  // namespace dirty_flag
 
-/// Each list is sorted, and no player is in both.
-struct Exceptions {
+/// From `Actor::show_to` and `hide_from`. Each list is sorted, and no player is in both.
+struct VisibilityOverrides {
   std::vector<PlayerId> shown{};
   std::vector<PlayerId> hidden{};
 };
@@ -52,12 +52,12 @@ struct alignas(kCacheLine) Entity {
   // What moving an actor touches comes first.
   ActorId id{};
   ActorPool* pool = nullptr;
-  Entity* parent = nullptr;  ///< Or an item's holder. Kept when the life ends, for its last transform and audience.
+  Entity* parent = nullptr;  ///< Or an item's holder. Kept when the entity ends, for its last transform and audience.
   bool active = false;
   DirtyFlags dirty = 0;
   bool watched = false;   ///< Its next change of place puts it in `WorldState::displaced`, and clears this.
   bool scaled = false;    ///< Saves reading the scale, which lies in the next cache line.
-  std::uint32_t row = 0;  ///< Dense within the pool, and not given to another life before the tick ends.
+  std::uint32_t row = 0;  ///< Dense within the pool, and not given to another entity before the tick ends.
   Transform local{};      ///< Relative to the parent's socket, if there is a parent.
 
   Word* words = nullptr;
@@ -78,7 +78,7 @@ struct alignas(kCacheLine) Entity {
   IntrusiveList<Entity> children{};
   Links<Entity> sibling{};  ///< Among its parent's children, or in its list.
   Links<Entity> same_owner{};
-  std::unique_ptr<Exceptions> exceptions{};
+  std::unique_ptr<VisibilityOverrides> overrides{};
   std::unique_ptr<PlayerState> player{};
 
   [[nodiscard]] Team team() const { return own_team != 0 ? own_team : owner_team; }
@@ -91,6 +91,6 @@ struct ListHead {
 };
 
 static_assert(sizeof(Entity) / kCacheLine % 2 == 1,
-              "with an even stride, the first lines of lives share a few cache sets");
+              "with an even stride, the first lines of entities share a few cache sets");
 
 }  // namespace tidepool::detail

@@ -12,7 +12,7 @@ Result<void> EventQueue::send(WorldState& world, PoolId kind, const MemberValues
   if (desc == nullptr || desc->sender != Sender::server) {
     return Error{ErrorCode::invalid_argument, "the game has no such event: get its handle from the rules' Schema"};
   }
-  if (letters_.size() >= World::kMaxEventsPerTick) {
+  if (outgoing_.size() >= World::kMaxEventsPerTick) {
     return Error{ErrorCode::limit_reached,
                  std::to_string(World::kMaxEventsPerTick) + " events have been sent in this tick"};
   }
@@ -31,36 +31,36 @@ void EventQueue::push(const WorldState& world, const Archetype& shape, const Wor
                       PlayerId only) {
   write_event(bits_, {&shape, about != nullptr ? about->id : ActorId()}, words);
   const ByteView bytes = bits_.bytes();
-  letters_.push_back({about, only, world.catalog().manifest().events[shape.number].reliable,
-                      static_cast<std::uint32_t>(records_.size()), static_cast<std::uint32_t>(bytes.size())});
+  outgoing_.push_back({about, only, world.catalog().manifest().events[shape.number].reliable,
+                       static_cast<std::uint32_t>(records_.size()), static_cast<std::uint32_t>(bytes.size())});
   records_.insert(records_.end(), bytes.begin(), bytes.end());
 }
 
-void EventQueue::clear_letters() {
-  letters_.clear();
+void EventQueue::clear_outgoing() {
+  outgoing_.clear();
   records_.clear();
   // Only the first tick allocates here, for the events of a busy one.
-  constexpr std::size_t kUsualLetters = 256, kUsualLetterBytes = 32;
-  letters_.reserve(kUsualLetters);
-  records_.reserve(kUsualLetters * kUsualLetterBytes);
+  constexpr std::size_t kUsualEvents = 256, kUsualEventBytes = 32;
+  outgoing_.reserve(kUsualEvents);
+  records_.reserve(kUsualEvents * kUsualEventBytes);
 }
 
 void EventQueue::receive(Entity& sender, const Archetype& shape, std::span<const Word> words) {
-  Arrival& arrival = arrivals_.extend();
-  arrival.shape = &shape;
-  arrival.words.assign(words.begin(), words.end());
+  Incoming& event = incoming_.extend();
+  event.shape = &shape;
+  event.words.assign(words.begin(), words.end());
   world_of(sender).announce_event(sender);
 }
 
 void EventQueue::deliver_next(Player sender) {
-  const Arrival& arrival = arrivals_.front();
-  if (sender.present()) listeners_.call(arrival.shape->id.key(), {sender, {*arrival.shape, arrival.words.data()}});
-  arrivals_.pop_front();
+  const Incoming& event = incoming_.front();
+  if (sender.present()) listeners_.call(event.shape->id.key(), {sender, {*event.shape, event.words.data()}});
+  incoming_.pop_front();
 }
 
 Result<void> EntityView::send_event(std::uint64_t kind, const MemberValues& values, const PlayerId* only) const {
   const Entity* entity = readable();
-  if (entity == nullptr) return Error{ErrorCode::stale_id, "that life is over"};
+  if (entity == nullptr) return Error{ErrorCode::stale_id, "that actor or player has gone"};
   WorldState& world = world_of(*entity);
   if (only != nullptr && world.find_player(*only) == nullptr) return Error{ErrorCode::stale_id, "that player has left"};
   const Entity* about = entity->pool->archetype().is_actor() ? entity : nullptr;

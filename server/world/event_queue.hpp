@@ -1,4 +1,4 @@
-// Events on their way out of the world and into it.
+// Queues the events that go to clients in this tick, and those that wait for the game's listeners.
 #pragma once
 
 #include "common/base/listeners.hpp"
@@ -29,12 +29,12 @@ class EventQueue {
   Result<void> send(WorldState& world, PoolId kind, const MemberValues& values, const Entity* about, PlayerId only);
   /// For an event of a pawn's step: sends it to all who see the pawn, and queues it for the game's listeners.
   void raise(Entity& player, const Entity& pawn, const Archetype& shape, std::span<const Word> words);
-  /// This tick's, in the order in which they were sent.
-  [[nodiscard]] std::span<const QueuedEvent> letters() const { return letters_; }
-  [[nodiscard]] ByteView record(const QueuedEvent& letter) const {
-    return ByteView(records_).subspan(letter.first_byte, letter.byte_count);
+  /// This tick's outgoing events, in the order in which they were sent.
+  [[nodiscard]] std::span<const QueuedEvent> letters() const { return outgoing_; }
+  [[nodiscard]] ByteView record(const QueuedEvent& event) const {
+    return ByteView(records_).subspan(event.first_byte, event.byte_count);
   }
-  void clear_letters();
+  void clear_outgoing();
 
   /// Queues an event from a client, whose row has been checked.
   void receive(Entity& sender, const Archetype& shape, std::span<const Word> words);
@@ -42,18 +42,18 @@ class EventQueue {
   [[nodiscard]] Listeners<Received>& listeners() { return listeners_; }
 
  private:
-  struct Arrival {
+  struct Incoming {
     const Archetype* shape = nullptr;
     std::vector<Word> words{};
   };
 
   void push(const WorldState& world, const Archetype& shape, const Word* words, const Entity* about, PlayerId only);
 
-  std::vector<QueuedEvent> letters_;
+  std::vector<QueuedEvent> outgoing_;
   Bytes records_;
   std::vector<Word> words_;
   BitWriter bits_;
-  Ring<Arrival> arrivals_;
+  Ring<Incoming> incoming_;
   Listeners<Received> listeners_;
 };
 

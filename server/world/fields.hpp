@@ -1,4 +1,4 @@
-// Reading and writing a life's fields. Every write marks the life, so nobody can forget to.
+// Reading and writing an entity's fields. Every write marks the entity, so nobody can forget to.
 #pragma once
 
 #include "server/world/entity.hpp"
@@ -7,9 +7,9 @@ namespace tidepool::detail {
 
 class WorldState;
 
-/// Empty if the life has no such field.
+/// Empty if the entity has no such field.
 Value read_field(const Entity& entity, std::uint64_t key);
-/// False, and rejected, if the life has no such field, it is built in, or the value does not fit.
+/// False, and rejected, if the entity has no such field, it is built in, or the value does not fit.
 bool write_field(Entity& entity, std::uint64_t key, const Value& value);
 
 /// For built-in fields too.

@@ -3,24 +3,22 @@
 namespace tidepool::detail {
 namespace {
 
-/// A tick of waiting is earned back in this many others. So a client that holds its inputs back can slow its pawn's
-/// time, and with it a fall, by no more than an honest one does when it shrinks the queue.
+/// It takes this many ticks to earn back one tick of waiting. So a client that holds its inputs back can slow its
+/// pawn's time, and with it a fall, by no more than an honest one does when it shrinks the queue.
 constexpr Tick kTicksPerWait = 10;
 
 }  // namespace
 
-InputQueue::InputQueue(std::size_t words, Tick most_waiting, Tick window)
-    : most_waiting_(most_waiting), window_(window) {
-  // Each place of the ring keeps its row, and they all come round.
+InputQueue::InputQueue(std::size_t words, Tick max_waiting, Tick window) : max_waiting_(max_waiting), window_(window) {
+  // Every element of the ring is used in turn and keeps its buffer, so reserve them all.
   current_.words.reserve(words);
-  while (waiting_.size() < std::bit_ceil(static_cast<std::size_t>(most_waiting)))
-    waiting_.extend().words.reserve(words);
+  while (waiting_.size() < std::bit_ceil(static_cast<std::size_t>(max_waiting))) waiting_.extend().words.reserve(words);
   waiting_.clear();
 }
 
 bool InputQueue::push(const NumberedInput& input, std::size_t burst) {
   burst_ = std::max(burst_, burst);
-  const bool room = waiting_.size() < static_cast<std::size_t>(most_waiting_) + burst_;
+  const bool room = waiting_.size() < static_cast<std::size_t>(max_waiting_) + burst_;
   if (!room) waiting_.pop_front();
   waiting_.extend() = input;
   return room;
@@ -43,7 +41,7 @@ void InputQueue::take(Tick now) {
     current_tick_ = now;
   }
   const bool missing = current_tick_ != now;
-  idle_ = missing && (idle_ || waited_ + kTicksPerWait > most_waiting_ * kTicksPerWait);
+  idle_ = missing && (idle_ || waited_ + kTicksPerWait > max_waiting_ * kTicksPerWait);
   waited_ = missing && !idle_ ? waited_ + kTicksPerWait : std::max<Tick>(waited_ - 1, 0);
   burst_ = std::min(burst_, waiting_.size());
   if (now % window_ == 0) least_ = {waiting_.size(), least_[0]};

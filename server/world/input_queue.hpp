@@ -1,4 +1,4 @@
-// One player's inputs of one kind, from their arrival to their tick.
+// A jitter buffer for one player's inputs of one kind.
 #pragma once
 
 #include "common/base/ring.hpp"
@@ -13,7 +13,7 @@ class InputQueue {
   /// The most that inputs wait beyond their client's frame, and that a pawn waits for them.
   static constexpr double kMostSeconds = 0.25;
 
-  InputQueue(std::size_t words, Tick most_waiting, Tick window);
+  InputQueue(std::size_t words, Tick max_waiting, Tick window);
 
   /// False if the oldest had to make room. `burst` is how many the client makes at once.
   bool push(const NumberedInput& input, std::size_t burst);
@@ -26,19 +26,19 @@ class InputQueue {
   [[nodiscard]] const NumberedInput& current() const { return current_; }
   [[nodiscard]] Tick current_tick() const { return current_tick_; }
   /// Whether the player has sent nothing for longer than any input is waited for.
-  [[nodiscard]] bool silent(Tick now) const { return current_tick_ == 0 || now - current_tick_ > most_waiting_; }
+  [[nodiscard]] bool silent(Tick now) const { return current_tick_ == 0 || now - current_tick_ > max_waiting_; }
   /// Whether this tick has no input, and the pawn may wait for one no longer.
   [[nodiscard]] bool idle() const { return idle_; }
-  /// The ticks that every recent input has waited for nothing.
+  /// By how many ticks the queue has recently been longer than it needed to be.
   [[nodiscard]] std::size_t spare() const { return std::min(least_[0], least_[1]); }
 
  private:
   Ring<NumberedInput> waiting_;
   NumberedInput current_;
   Tick current_tick_ = 0;
-  Tick most_waiting_;
+  Tick max_waiting_;
   Tick window_;
-  std::size_t burst_ = 0;  ///< The room that a slow client's inputs take, beyond `most_waiting_`.
+  std::size_t burst_ = 0;  ///< The room that a slow client's inputs take, beyond `max_waiting_`.
   Tick waited_ = 0;        ///< Rises in each tick that the pawn waits, and falls slowly in the others.
   bool idle_ = true;
   std::array<std::size_t, 2> least_{};  ///< Left waiting, in this window and in the one before.

@@ -1,4 +1,4 @@
-// Which level is played, and which comes next.
+// Tracks the current level, and the one that the next match will use.
 #pragma once
 
 #include "common/protocol/control.hpp"
@@ -8,7 +8,7 @@
 
 namespace tidepool::detail {
 
-/// What clients are told of it.
+/// The message that describes a level to clients.
 inline LevelMessage news_of(const LevelConfig& level) {
   return {level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh(), level.geometry != nullptr};
 }
@@ -19,10 +19,10 @@ class LevelSystem : public WorldSystem {
   static LevelSystem& of(const WorldState& world) { return world.system<LevelSystem>(); }
 
   /// Null in a game that has none.
-  [[nodiscard]] const LevelConfig* level() const { return levels_.empty() ? nullptr : &levels_[present_]; }
+  [[nodiscard]] const LevelConfig* level() const { return levels_.empty() ? nullptr : &levels_[current_]; }
   [[nodiscard]] std::span<const LevelConfig> levels() const { return levels_; }
 
-  void on_match_end() override { present_ = next_; }
+  void on_match_end() override { current_ = next_; }
 
  private:
   friend Levels;
@@ -31,9 +31,9 @@ class LevelSystem : public WorldSystem {
   WorldState& world_;
   std::vector<LevelConfig> levels_;
   std::vector<std::string> names_;
-  std::size_t present_ = 0;
+  std::size_t current_ = 0;
   std::size_t next_ = 0;
-  Levels front_{*this};
+  Levels api_{*this};
 };
 
 }  // namespace tidepool::detail

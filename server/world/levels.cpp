@@ -13,15 +13,15 @@ Result<void> resolve_level(LevelConfig& level, GameConfig& game, Rules& rules) {
   if (!flaw) flaw = check_asset(level.asset);
   if (flaw) return Error{ErrorCode::bad_declaration, flaw->message};
   level.digest = digest_of(level);
-  Result<void> sound = level.geometry ? Result<void>() : rules.prepare_level(level);
-  if (sound && !level.geometry) sound = build_geometry(level, game);
-  if (sound && !level.navigator) sound = build_navigator(level, game);
-  if (sound && level.send_mesh && mesh_bytes(level.mesh) > kMaxMeshBytes) {
+  Result<void> result = level.geometry ? Result<void>() : rules.prepare_level(level);
+  if (result && !level.geometry) result = build_geometry(level, game);
+  if (result && !level.navigator) result = build_navigator(level, game);
+  if (result && level.send_mesh && mesh_bytes(level.mesh) > kMaxMeshBytes) {
     return Error{ErrorCode::limit_reached, "its mesh takes " + std::to_string(mesh_bytes(level.mesh)) +
                                                " bytes, and clients can be sent " + std::to_string(kMaxMeshBytes) +
                                                ": simplify it, or set send_mesh = false"};
   }
-  return sound;
+  return result;
 }
 
 }  // namespace
@@ -50,10 +50,10 @@ Result<void> resolve_levels(GameConfig& game, Rules& rules) {
     return Error{ErrorCode::bad_declaration, "level " + quote(*name) + " is declared twice"};
   }
   for (LevelConfig& level : game.levels) {
-    const auto sound = resolve_level(level, game, rules);
-    if (sound) continue;
-    return Error{sound.error().code, (level.origin.empty() ? "" : level.origin + ": ") + "level " + quote(level.name) +
-                                         ": " + sound.error().message};
+    const auto result = resolve_level(level, game, rules);
+    if (result) continue;
+    return Error{result.error().code, (level.origin.empty() ? "" : level.origin + ": ") + "level " + quote(level.name) +
+                                          ": " + result.error().message};
   }
   return {};
 }
@@ -69,7 +69,7 @@ LevelSystem::LevelSystem(WorldState& world, std::vector<LevelConfig> levels)
 
 }  // namespace detail
 
-Levels& World::levels() { return detail::LevelSystem::of(state_).front_; }
+Levels& World::levels() { return detail::LevelSystem::of(state_).api_; }
 
 std::string_view Levels::name() const {
   if (system_.level() == nullptr) return {};

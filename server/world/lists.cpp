@@ -48,7 +48,7 @@ Result<Entity*> add_item(Entity& holder, const Archetype& list) {
     return Error{ErrorCode::limit_reached,
                  "list " + quote(list.name) + " has " + number(list.list.max) + " items: raise its max"};
   }
-  if (pool.full() || pool.churned_out()) {
+  if (pool.full() || pool.at_churn_limit()) {
     return Error{ErrorCode::limit_reached, "the lists named " + quote(list.name) +
                                                " have too many items in all, or have lost too many in one tick"};
   }
@@ -77,7 +77,7 @@ void end_items(Entity& holder) {
   }
 }
 
-void readdress_items(Entity& holder) {
+void mark_owner_only_items(Entity& holder) {
   for (const Archetype* list : holder.pool->archetype().lists) {
     if (!list->list.owner_only) continue;
     for (Entity* item = head_of(holder, *list).items.front(); item != nullptr; item = item->sibling.next) {

@@ -7,7 +7,7 @@
 namespace tidepool::detail {
 namespace {
 
-void start_again(Entity& entity) {
+void reset_to_initial(Entity& entity) {
   const Archetype& archetype = entity.pool->archetype();
   for (std::uint32_t word = 0; word < archetype.initial.size(); ++word)
     write_word(entity, word, archetype.initial[word]);
@@ -20,37 +20,37 @@ void start_again(Entity& entity) {
 
 void WorldState::finish_entering(Entity& player) {
   if (!player.active || !player.player->entered) return;
-  call_game([&] { rules_.on_enter(front_, Player(player)); });
+  call_game([&] { rules_.on_enter(api_, Player(player)); });
   for (WorldSystem* system : systems_.all()) system->on_entered(player);
 }
 
 void WorldState::enter(Entity& player) {
-  if (!std::exchange(player.player->entered, true)) notices_.push_back({News::entered, &player});
+  if (!std::exchange(player.player->entered, true)) notifications_.push_back({NotificationKind::entered, &player});
 }
 
 void WorldState::start_match() {
   const ScopedValue busy(running_systems_, true);
   match_due_ = false;
   for (WorldSystem* system : systems_.all()) system->on_match_start();
-  call_game([this] { rules_.on_match_start(front_); });
-  for (const Player player : front_.players()) {
+  call_game([this] { rules_.on_match_start(api_); });
+  for (const Player player : api_.players()) {
     if (Entity& entity = *find_player(player.id()); !entity.player->connected) enter(entity);
   }
 }
 
-/// Observers hear of each deactivation, but can leave nothing behind.
+/// Observers are called for each deactivation, but cannot activate anything.
 void WorldState::end_match() {
   clearing_ = true;
   for (const auto& pool : pools_) {
     if (pool->archetype().is_actor()) clear(*pool);
   }
   notify();
-  call_game([this] { rules_.on_match_end(front_); });
+  call_game([this] { rules_.on_match_end(api_); });
   notify();
   for (WorldSystem* system : systems_.all()) system->on_match_end();
   notify();
   timers_.cancel_all();
-  for (const Player player : front_.players()) {
+  for (const Player player : api_.players()) {
     PlayerState& state = *find_player(player.id())->player;
     state.entered = false;
     state.follows_pawn = true;
@@ -64,7 +64,7 @@ void WorldState::end_match() {
 
 /// Only once the match's last tick has been sent, since that tick may have written who won.
 void WorldState::clear_results() {
-  start_again(own_entity());
+  reset_to_initial(own_entity());
   for (WorldSystem* system : systems_.all()) system->clear_results();
 }
 

@@ -1,4 +1,4 @@
-// What a system knows of each life, beside the world's own record of it.
+// A side table in which a system keeps its own data for each entity.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace tidepool::detail {
 
-/// Every life finds a fresh `T`, so nothing carries over and a life's end costs nothing.
+/// Each entity starts with a fresh `T`, so nothing carries over and a deactivation costs nothing.
 template <class T>
 class PerEntity {
  public:
@@ -16,7 +16,7 @@ class PerEntity {
     if (rows > pools_[pool.number].size()) pools_[pool.number].resize(rows);
   }
 
-  /// Lasts until another life is asked for.
+  /// Lasts until another entity is asked for.
   T& operator[](const Entity& entity) {
     reserve(entity.pool->archetype(), entity.row + 1);
     Slot& slot = pools_[entity.id.pool_number()][entity.row];

@@ -9,7 +9,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// The most steps of the precision in an offset as it is sent. Lines count them, and their differences, in 32 bits.
+/// The most steps of the precision in an offset as it is sent. Segments count them, and their differences, in 32 bits.
 constexpr float kMostOffsetSteps = 0x1p29F;
 
 Transform socket_transform(const Entity& parent, Word socket) {

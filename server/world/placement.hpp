@@ -26,7 +26,7 @@ void set_local_position(Entity& entity, Vec3 position);
 bool set_local_rotation(Entity& entity, Quat rotation);
 bool set_velocity(Entity& entity, Vec3 velocity);
 
-/// Says that it was nowhere between its place in the last tick and its place in this one.
+/// Marks this tick's move as a teleport, which clients do not interpolate and rewound queries do not blend.
 void note_teleport(Entity& entity);
 /// The same, if the game has just moved it by `way`, and that is more than the teleport distance.
 void note_move(Entity& entity, Vec3 way);

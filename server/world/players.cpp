@@ -42,7 +42,7 @@ void set_owner(Entity& actor, Entity* player) {
   actor.owner_team = player != nullptr ? player->own_team : 0;
   write_word(actor, kOwnerWord, owner.bits());
   world_of(actor).mark(actor, dirty_flag::kAudience);
-  readdress_items(actor);
+  mark_owner_only_items(actor);
 }
 
 bool set_name(Entity& player, const std::string& name) {
@@ -82,7 +82,7 @@ Sight sight_of(const Entity& player, const Archetype* input) {
 }
 
 Result<void> WorldState::room_for_player() {
-  if (!players().full() && !players().churned_out()) return {};
+  if (!players().full() && !players().at_churn_limit()) return {};
   return Error{ErrorCode::limit_reached, "the server is full: max_players is " + number(settings_.max_players)};
 }
 
@@ -103,7 +103,7 @@ Result<Entity*> WorldState::add_player(const std::string& name, Bytes payload, b
                                        to_ticks(InputQueue::kMostSeconds), to_ticks(kInputWindowSeconds));
   }
   set_name(entity, shown);
-  notices_.push_back({News::joined, &entity});
+  notifications_.push_back({NotificationKind::joined, &entity});
   if (!connected) enter(entity);
   return &entity;
 }
@@ -111,12 +111,12 @@ Result<Entity*> WorldState::add_player(const std::string& name, Bytes payload, b
 void WorldState::remove_player(Entity& player, Disconnect why) {
   if (player.player->leaving) return;
   player.player->leaving = std::move(why);
-  notices_.push_back({News::leaving, &player});
+  notifications_.push_back({NotificationKind::leaving, &player});
 }
 
 void WorldState::finish_leaving(Entity& player) {
   const Disconnect& why = *player.player->leaving;
-  call_game([&] { rules_.on_leave(front_, Player(player), why); });
+  call_game([&] { rules_.on_leave(api_, Player(player), why); });
   while (Entity* owned = player.player->owned.front()) deactivate(*owned, Cause::owner_left);
   end_items(player);
   end_entity(player, Cause::released);

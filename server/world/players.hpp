@@ -1,4 +1,4 @@
-// What ties players to actors: ownership, teams, pawns, viewpoints and inputs. `player` is always a player's life.
+// What ties players to actors: ownership, teams, pawns, viewpoints and inputs. `player` is always a player's entity.
 #pragma once
 
 #include "server/world/entity.hpp"
@@ -7,7 +7,7 @@ namespace tidepool::detail {
 
 /// `player` may be null.
 void set_owner(Entity& actor, Entity* player);
-/// Takes the actor off its owner's hands, but leaves `owner` for its last state.
+/// Removes the actor from its owner's list, and unpossesses it. `Entity::owner` is kept for its last state.
 void leave_owner(Entity& actor);
 
 /// `pawn` must be the player's own, or null.

@@ -41,7 +41,7 @@ Result<void> WorldState::change_pools(Manifest next, std::span<const std::string
   for (const PoolDesc& desc : next.pools) {
     ActorPool* pool = find_pool(PoolId(desc.name));
     const bool clears = pool != nullptr && std::ranges::count(cleared, desc.name) > 0;
-    // Lives end under the options that they had: what stays behind is left where the old socket was.
+    // Actors are deactivated under their old options: what stays behind is left where the old socket was.
     if (clears) clear(*pool);
     if (clears || (pool != nullptr && catalog_->desc(pool->archetype()) != desc)) changed.push_back(pool);
   }

@@ -5,18 +5,18 @@
 namespace tidepool::detail {
 
 void WorldState::notify() {
-  while (!notices_.empty()) {
-    const auto [news, entity] = notices_.front();
-    notices_.pop_front();
-    if (news == News::joined) {
-      call_game([this, entity = entity] { rules_.on_join(front_, Player(*entity)); });
-    } else if (news == News::entered) {
+  while (!notifications_.empty()) {
+    const auto [kind, entity] = notifications_.front();
+    notifications_.pop_front();
+    if (kind == NotificationKind::joined) {
+      call_game([this, entity = entity] { rules_.on_join(api_, Player(*entity)); });
+    } else if (kind == NotificationKind::entered) {
       finish_entering(*entity);
-    } else if (news == News::leaving) {
+    } else if (kind == NotificationKind::leaving) {
       finish_leaving(*entity);
-    } else if (news == News::event) {
+    } else if (kind == NotificationKind::event) {
       event_queue_.deliver_next(Player(*entity));
-    } else if (auto& listeners = news == News::activated ? activation_listeners_ : deactivation_listeners_;
+    } else if (auto& listeners = kind == NotificationKind::activated ? activation_listeners_ : deactivation_listeners_;
                !listeners.empty()) {
       listeners.call(entity->pool->archetype().id.key(), Actor(*entity));
       listeners.call(PoolId().key(), Actor(*entity));
@@ -25,11 +25,11 @@ void WorldState::notify() {
 }
 
 void WorldState::run_posted() {
-  for (const auto& work : front_.take_posted()) call_game([&] { work(front_); });
+  for (const auto& work : api_.take_posted()) call_game([&] { work(api_); });
 }
 
 void WorldState::stop_posting() {
-  front_.close();
+  api_.close();
   run_posted();
 }
 
@@ -41,17 +41,17 @@ void WorldState::run_tick() {
   const ScopedValue busy(running_systems_, true);
   if (match_due_) start_match();
   if (catalog_->input_count() > 0) {
-    for (const Player player : front_.players()) {
+    for (const Player player : api_.players()) {
       for (InputQueue& queue : find_player(player.id())->player->inputs) queue.take(tick_);
     }
   }
-  movers_.move(tick_, front_.dt());
+  movers_.move(tick_, api_.dt());
   run_posted();
   notify();
   run_stage(&WorldSystem::before_steps);
   run_stage(&WorldSystem::run_steps);
   run_stage(&WorldSystem::before_rules);
-  call_game([this] { rules_.on_tick(front_); });
+  call_game([this] { rules_.on_tick(api_); });
   notify();
   run_stage(&WorldSystem::after_rules);
   timers_.collect(tick_);
@@ -69,7 +69,7 @@ void WorldState::run_tick() {
 }
 
 void WorldState::finish_tick() {
-  event_queue_.clear_letters();
+  event_queue_.clear_outgoing();
   changes_.clear();
   for (const auto& pool : pools_) pool->finish_tick(tick_, discarded_);
   ++tick_;

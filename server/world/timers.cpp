@@ -19,17 +19,17 @@ Timer& Timers::start(Tick due, Entity* entity, std::function<void()> callback) {
   timer.callback = std::move(callback);
   ++timer.uses;
   if (timer.callback) ++callback_count_;
-  if (entity != nullptr && timer.callback) entity->timers.push_back(timer, &Timer::in_life);
-  if (entity != nullptr && !timer.callback) entity->timers.push_front(timer, &Timer::in_life);
-  enqueue(timer, wheel_[static_cast<std::size_t>(due) % kSpokes]);
+  if (entity != nullptr && timer.callback) entity->timers.push_back(timer, &Timer::in_entity);
+  if (entity != nullptr && !timer.callback) entity->timers.push_front(timer, &Timer::in_entity);
+  enqueue(timer, wheel_[static_cast<std::size_t>(due) % kBuckets]);
   return timer;
 }
 
-/// Gives the callback away, so that whatever its captures do as they are destroyed happens with the lists in order.
+/// Returns the callback, so that the destructors of its captures run only once the lists are consistent.
 std::function<void()> Timers::release(Timer& timer) {
   timer.queue->erase(timer, &Timer::in_queue);
   timer.queue = nullptr;
-  if (timer.entity != nullptr) timer.entity->timers.erase(timer, &Timer::in_life);
+  if (timer.entity != nullptr) timer.entity->timers.erase(timer, &Timer::in_entity);
   if (timer.callback) --callback_count_;
   free_.push_back(&timer);
   return std::exchange(timer.callback, nullptr);
@@ -58,7 +58,7 @@ void Timers::cancel_all() {
 }
 
 void Timers::collect(Tick now) {
-  for (Timer* timer = wheel_[static_cast<std::size_t>(now) % kSpokes].front(); timer != nullptr;) {
+  for (Timer* timer = wheel_[static_cast<std::size_t>(now) % kBuckets].front(); timer != nullptr;) {
     Timer* const following = timer->in_queue.next;
     if (timer->due <= now) enqueue(*timer, due_);
     timer = following;

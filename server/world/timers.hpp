@@ -10,11 +10,11 @@ namespace tidepool::detail {
 
 struct Timer {
   Tick due = 0;
-  Entity* entity = nullptr;               ///< The life whose end cancels it, if any.
+  Entity* entity = nullptr;               ///< The entity whose end cancels it, if any.
   std::function<void()> callback{};       ///< Empty for a lifespan.
   IntrusiveList<Timer>* queue = nullptr;  ///< Null while the timer is free.
   Links<Timer> in_queue{};
-  Links<Timer> in_life{};
+  Links<Timer> in_entity{};
   std::uint32_t index = 0;
   std::uint32_t uses = 0;
 
@@ -44,12 +44,12 @@ class Timers {
   [[nodiscard]] std::size_t callback_count() const { return callback_count_; }
 
  private:
-  static constexpr std::size_t kSpokes = 4096;
+  static constexpr std::size_t kBuckets = 4096;
 
   static void enqueue(Timer& timer, IntrusiveList<Timer>& queue);
   std::function<void()> release(Timer& timer);
 
-  std::array<IntrusiveList<Timer>, kSpokes> wheel_{};
+  std::array<IntrusiveList<Timer>, kBuckets> wheel_{};
   IntrusiveList<Timer> due_;
   std::deque<Timer> timers_;
   std::vector<Timer*> free_;

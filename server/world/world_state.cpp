@@ -14,13 +14,13 @@ namespace tidepool::detail {
 namespace {
 
 /// A larger world grows its queues as it goes, and keeps them.
-constexpr std::size_t kMostReservedLives = 16'384;
+constexpr std::size_t kMaxReservedEntities = 16'384;
 
 /// Writes by name can have any number of keys.
-constexpr std::size_t kMostLoggedRejections = 4096;
+constexpr std::size_t kMaxLoggedRejections = 4096;
 
-/// A timer that has been cancelled is kept for the next.
-void stock_timers(Timers& timers, std::size_t count, Tick due) {
+/// Fills the free list of timers, by starting and cancelling that many.
+void preallocate_timers(Timers& timers, std::size_t count, Tick due) {
   std::vector<TimerId> made(count);
   for (TimerId& id : made) id = timers.start(due, nullptr, nullptr).id();
   for (; !made.empty(); made.pop_back()) timers.cancel(made.back());
@@ -39,15 +39,15 @@ WorldState::WorldState(std::unique_ptr<Catalog> catalog, const ServerSettings& s
 }
 
 WorldState::~WorldState() {
-  front_.close();
-  (void)front_.take_posted();
+  api_.close();
+  (void)api_.take_posted();
 }
 
 Tick WorldState::to_ticks(double seconds) const { return whole_ticks(seconds, catalog_->manifest().tick_rate); }
 
 Error WorldState::reject(std::uint64_t key, std::string message) {
   ++stats_.rejected_writes;
-  if (log_ && logged_rejections_.size() < kMostLoggedRejections && logged_rejections_.insert(key).second)
+  if (log_ && logged_rejections_.size() < kMaxLoggedRejections && logged_rejections_.insert(key).second)
     log_("a write was rejected: " + message + " (more like it are only counted)");
   return {ErrorCode::invalid_argument, std::move(message)};
 }
@@ -63,14 +63,14 @@ void WorldState::add_pools() {
     pools_.push_back(std::make_unique<ActorPool>(*this, catalog_->pool(pools_.size()), settings_.first_generation));
     warm(*pools_.back());
   }
-  std::size_t lives = 0;
+  std::size_t entities = 0;
   for (const auto& each : pools_)
-    lives = std::min(lives + shape_of(*catalog_, each->archetype()).size, kMostReservedLives);
-  changes_.reserve(lives);
-  movers_.reserve(lives);
-  discarded_.reserve(lives);
-  notices_.reserve(lives);
-  stock_timers(timers_, lives, tick_ + 1);
+    entities = std::min(entities + shape_of(*catalog_, each->archetype()).size, kMaxReservedEntities);
+  changes_.reserve(entities);
+  movers_.reserve(entities);
+  discarded_.reserve(entities);
+  notifications_.reserve(entities);
+  preallocate_timers(timers_, entities, tick_ + 1);
 }
 
 SlotPool::Shape WorldState::shape_of(const Catalog& catalog, const Archetype& archetype) const {
@@ -86,13 +86,13 @@ SlotPool::Shape WorldState::shape_of(const Catalog& catalog, const Archetype& ar
 void WorldState::warm(ActorPool& pool) { pool.reshape(shape_of(*catalog_, pool.archetype()), tick_); }
 
 Result<void> WorldState::add_system(System& system, const SystemOptions& options) {
-  if (!running_systems_) return systems_.add(front_, system, options);
+  if (!running_systems_) return systems_.add(api_, system, options);
   return Error{ErrorCode::refused, "system " + quote(options.name) + " cannot be added in a tick: add it in on_start"};
 }
 
 void WorldState::start() {
   for (WorldSystem* system : systems_.all()) system->start();
-  rules_.on_start(front_);
+  rules_.on_start(api_);
   start_match();
 }
 
@@ -123,10 +123,10 @@ Result<Entity*> WorldState::activate(ActorPool& pool, const ActivateOptions& opt
   if (clearing_) return Error{ErrorCode::refused, "the match is over"};
   if (auto fits = check_transform(pool, options.transform, catalog_->manifest().bounds); !fits) return fits.error();
   if (auto fits = check_velocity(pool, options.velocity); !fits) return fits.error();
-  if (pool.churned_out()) {
+  if (pool.at_churn_limit()) {
     pool.count_refusal();
-    return Error{ErrorCode::limit_reached, "too many lives of pool " + quote(desc.name) +
-                                               " have ended in one tick: look for a loop, or raise its max"};
+    return Error{ErrorCode::limit_reached, "too many actors of pool " + quote(desc.name) +
+                                               " have been deactivated in one tick: look for a loop, or raise its max"};
   }
   if (pool.full()) {
     if (desc.when_full == WhenFull::refuse || pool.oldest() == nullptr) {
@@ -148,7 +148,7 @@ Result<Entity*> WorldState::activate(ActorPool& pool, const ActivateOptions& opt
   entity.own_team = options.team;
   set_owner(entity, owner);
   set_lifespan(entity, options.lifespan.value_or(desc.lifespan));
-  notices_.push_back({News::activated, &entity});
+  notifications_.push_back({NotificationKind::activated, &entity});
   for (WorldSystem* system : systems_.all()) system->on_activated(entity);
   return &entity;
 }
@@ -159,7 +159,7 @@ void WorldState::deactivate(Entity& entity, Cause cause) {
   prefetch(entity.timers.front(), sizeof(Timer));
   // Clients tell their own causes from the server's by number.
   if (cause >= Cause::out_of_view && cause < Cause::first_of_game) cause = Cause::released;
-  notices_.push_back({News::deactivated, &entity});
+  notifications_.push_back({NotificationKind::deactivated, &entity});
   while (Entity* child = entity.children.front()) {
     if (child->with_parent == WithParent::sleep) {
       deactivate(*child, Cause::parent_slept);

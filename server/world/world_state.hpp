@@ -1,4 +1,4 @@
-// The world behind its public fronts: its pools, the beginning and end of each life, and the order of a tick.
+// The implementation of `World`: its pools, the activation and deactivation of entities, and the order of a tick.
 #pragma once
 
 #include <unordered_set>
@@ -7,10 +7,10 @@
 #include "server/world/actor_pool.hpp"
 #include "server/world/change_list.hpp"
 #include "server/world/event_queue.hpp"
-#include "server/world/lasting_world.hpp"
 #include "server/world/movers.hpp"
 #include "server/world/system_list.hpp"
 #include "server/world/timers.hpp"
+#include "server/world/world_handle.hpp"
 #include "tidepool/settings.hpp"
 
 namespace tidepool {
@@ -26,8 +26,8 @@ class WorldState {
     Disconnect why;
   };
 
-  /// Stale if the life has another id by now.
-  struct Held {
+  /// A reference to an entity. It is stale if the entity has another id by now.
+  struct EntityRef {
     Entity* entity;
     ActorId id;
   };
@@ -37,7 +37,7 @@ class WorldState {
   WorldState& operator=(const WorldState&) = delete;
   ~WorldState();
 
-  [[nodiscard]] World& front() { return front_; }
+  [[nodiscard]] World& front() { return api_; }
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
   [[nodiscard]] const ServerSettings& settings() const { return settings_; }
   [[nodiscard]] Tick tick() const { return tick_; }
@@ -77,7 +77,7 @@ class WorldState {
   /// `entity` must be an active actor.
   void deactivate(Entity& entity, Cause cause);
   bool set_lifespan(Entity& entity, double seconds);
-  /// The bare beginning and end of any life, which tell nobody but replication.
+  /// Create and end an entity of any role. Only replication notices: no system or observer is called.
   Entity& begin_entity(ActorPool& pool);
   void end_entity(Entity& entity, Cause cause);
   Result<TimerId> after(double seconds, Entity* entity, std::function<void()> callback);
@@ -97,22 +97,22 @@ class WorldState {
 
   Result<void> room_for_player();
   Result<Entity*> add_player(const std::string& name, Bytes payload, bool connected);
-  /// The rules hear of it with the next notifications.
+  /// The rules are called in the next `notify`.
   void enter(Entity& player);
-  /// The rules hear of it with the next notifications, and then the player is gone.
+  /// The rules are called in the next `notify`, and then the player is gone.
   void remove_player(Entity& player, Disconnect why);
 
   void mark(Entity& entity, DirtyFlags what) { changes_.mark(entity, what); }
   [[nodiscard]] Movers& movers() { return movers_; }
-  /// The `watched` lives whose own transform, parent or socket has changed, for the one watcher to take.
-  [[nodiscard]] std::vector<Held>& displaced() { return displaced_; }
+  /// The `watched` entities whose own transform, parent or socket has changed, for the one watcher to take.
+  [[nodiscard]] std::vector<EntityRef>& displaced() { return displaced_; }
   void displace(Entity& entity) {
     if (!entity.watched) return;
     entity.watched = false;
     displaced_.push_back({&entity, entity.id});
   }
-  /// The rules hear of the newest event in the mail with the next notifications.
-  void announce_event(Entity& sender) { notices_.push_back({News::event, &sender}); }
+  /// Has the next `notify` deliver the event that `EventQueue` has just received.
+  void announce_event(Entity& sender) { notifications_.push_back({NotificationKind::event, &sender}); }
 
   [[nodiscard]] Listeners<Actor>& activation_listeners() { return activation_listeners_; }
   [[nodiscard]] Listeners<Actor>& deactivation_listeners() { return deactivation_listeners_; }
@@ -123,16 +123,16 @@ class WorldState {
   void notify();
   /// Everything in a tick between receiving and replicating.
   void run_tick();
-  /// The lives that changed in this tick, each once. Those that ended can be read until `finish_tick`.
+  /// The entities that changed in this tick, each once. Those that ended can be read until `finish_tick`.
   [[nodiscard]] std::span<Entity* const> changed() const { return changes_.entities(); }
   /// The players that have left, for whoever holds their connections to take.
   [[nodiscard]] std::vector<Departure>& departures() { return departures_; }
   void finish_tick();
 
  private:
-  enum class News : std::uint8_t { activated, deactivated, joined, entered, leaving, event };
-  struct Notice {
-    News news = News::activated;
+  enum class NotificationKind : std::uint8_t { activated, deactivated, joined, entered, leaving, event };
+  struct Notification {
+    NotificationKind kind = NotificationKind::activated;
     Entity* entity = nullptr;
   };
 
@@ -154,7 +154,7 @@ class WorldState {
   std::unique_ptr<Catalog> catalog_;
   ServerSettings settings_;
   Rules& rules_;
-  LastingWorld& front_ = LastingWorld::create(*this);
+  WorldHandle& api_ = WorldHandle::create(*this);
   Tick tick_;
   Random random_;
   WorldStats stats_;
@@ -163,8 +163,8 @@ class WorldState {
   std::vector<std::unique_ptr<ActorPool>> pools_;
   ChangeList changes_;
   Movers movers_;
-  std::vector<Held> displaced_;
-  Ring<Notice> notices_;
+  std::vector<EntityRef> displaced_;
+  Ring<Notification> notifications_;
   std::vector<Departure> departures_;
   Timers timers_;
   Listeners<Actor> activation_listeners_;
@@ -180,10 +180,10 @@ class WorldState {
   bool running_systems_ = false;
 };
 
-/// What is behind the public fronts.
+/// Gives the engine access to what the public classes wrap.
 struct Internals {
   static WorldState& state(World& world) { return world.state_; }
-  /// Null once the tick in which the life ended is over.
+  /// Null after the tick in which the entity was deactivated.
   static Entity* entity(const EntityView& view) { return view.readable(); }
 };
 

@@ -16,7 +16,7 @@ class WorldSystem {
  public:
   virtual ~WorldSystem() = default;
 
-  /// Once, when every pool is warm and every system is installed, before the rules' `on_start`.
+  /// Once, when every pool is preallocated and every system is installed, before the rules' `on_start`.
   virtual void start() {}
   /// After `start`, and at the start of each later match, before the rules' `on_match_start`. The level is the new one.
   virtual void on_match_start() {}
@@ -28,7 +28,7 @@ class WorldSystem {
   virtual void before_rules() {}
   virtual void after_rules() {}
   virtual void after_timers() {}
-  /// For news that later systems caused in `after_timers`.
+  /// For events that later systems caused in `after_timers`.
   virtual void last_call() {}
 
   // These are called in the middle of a change, so they must not call the game's code, or begin or end an actor.

@@ -27,9 +27,9 @@ class EntityView {
   bool set_value(std::string_view field, const Value& value) const;
 
  protected:
-  /// Null once the tick in which the life ended is over.
+  /// Null after the tick in which the entity was deactivated.
   [[nodiscard]] Entity* readable() const;
-  /// Null once the life has ended.
+  /// Null once it has been deactivated.
   [[nodiscard]] Entity* writable() const;
   [[nodiscard]] Value read(std::uint64_t key) const;
   bool write(std::uint64_t key, const Value& value) const;
@@ -38,7 +38,7 @@ class EntityView {
   [[nodiscard]] ListRef<S> list_of(const Mapping<S>& kind) const {
     return {*entity_, id_, kind};
   }
-  /// To `only`, or to all who see this life if that is null.
+  /// To `only`, or to all who see this entity if that is null.
   Result<void> send_event(std::uint64_t kind, const MemberValues& values, const PlayerId* only) const;
 
  private:
@@ -65,7 +65,7 @@ struct AttachOptions {
   WithParent with_parent = WithParent::sleep;
 };
 
-/// A view of one life of one actor, cheap to copy. Store its `id` rather than the view.
+/// A view of one activation of an actor, cheap to copy. Store its `id` rather than the view.
 ///
 /// After the actor is deactivated, writes do nothing. Reads give its last state until the tick ends, and zeros after
 /// that. Clients get each tick's writes together, so order within a tick does not matter to them.
@@ -93,10 +93,10 @@ class Actor : public detail::EntityView {
   /// Restarts the clock. Zero or less is for ever. Time is rounded up to whole ticks. False if it is not active, or is
   /// a one-shot effect past its first tick, which clients end by their own clocks.
   bool set_lifespan(double seconds) const;
-  /// Calls back in a later tick, unless this life ends first. Fails with `stale_id` or `limit_reached`.
+  /// Calls back in a later tick, unless the actor is deactivated first. Fails with `stale_id` or `limit_reached`.
   Result<TimerId> after(double seconds, std::function<void(Actor)> callback) const;
 
-  /// An `ActorId` whose life is over reads as null. A `PlayerId` stays, and `World::find` says if the player has.
+  /// The id of a deactivated actor reads as null. A `PlayerId` is kept even after its player has left.
   template <class T>
   [[nodiscard]] T get(Field<T> field) const {
     return detail::from_value<T>(read(field.key()));
@@ -169,7 +169,7 @@ class Actor : public detail::EntityView {
   /// Starts as its pool's.
   [[nodiscard]] Visibility visibility() const;
   void set_visibility(Visibility visibility) const;
-  /// Exceptions for one player, at any distance and whatever the visibility. The last call for a player counts.
+  /// Overrides for one player, at any distance and whatever the visibility. The last call for a player counts.
   void show_to(PlayerId player) const;
   void hide_from(PlayerId player) const;
   void clear_exception(PlayerId player) const;

@@ -27,7 +27,7 @@ class Agent {
   [[nodiscard]] World& world() const { return world_; }
   [[nodiscard]] Actor actor() const;
   [[nodiscard]] Blackboard blackboard() const;
-  /// Where it was when this life first thought.
+  /// Where it was when this activation first ticked its tree.
   [[nodiscard]] Vec3 home() const;
   /// The actor that `kTarget` names, if it is alive.
   [[nodiscard]] std::optional<Actor> target() const;

@@ -12,7 +12,7 @@ namespace detail {
 class AiSystem;
 }
 
-/// Each active actor of an AI pool ticks its tree once in every tick, after the rules' `on_tick`. A life begins with
+/// Each active actor of an AI pool ticks its tree once in every tick, after the rules' `on_tick`. An actor starts with
 /// its pool's tree, an empty blackboard and fresh memory for every leaf.
 ///
 /// Calls that return a `Result` fail with `stale_id`, or with `invalid_argument` for an actor of another kind of pool.
@@ -26,8 +26,8 @@ class Ai {
   /// empty, and writes do nothing.
   [[nodiscard]] Blackboard blackboard(ActorId actor) const;
 
-  /// For the rest of this life. When it next thinks, what is running is stopped and that tree starts afresh, with the
-  /// blackboard as it is. An empty name is no tree. Also fails with `invalid_argument` for an unknown name.
+  /// For the rest of this activation. At its next tick, what is running is stopped and that tree starts afresh, with
+  /// the blackboard as it is. An empty name is no tree. Also fails with `invalid_argument` for an unknown name.
   Result<void> set_tree(ActorId actor, std::string_view tree);
   /// The name of the tree that it will next tick, or nothing. Lasts until the game is reloaded.
   [[nodiscard]] std::string_view tree(ActorId actor) const;

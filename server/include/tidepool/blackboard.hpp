@@ -1,4 +1,4 @@
-// What one life of an AI knows, shared by its leaves and the rules. Clients get none of it.
+// What an AI actor knows during one activation, shared by its leaves and the rules. Clients get none of it.
 #pragma once
 
 #include <cstddef>
@@ -34,7 +34,7 @@ class BlackboardKey {
 /// Whom the stock leaves chase, attack and flee from.
 inline constexpr BlackboardKey<ActorId> kTarget{"target"};
 
-/// A view, cheap to copy. Once its life has ended and its leaves have been stopped, it is empty and writes do nothing.
+/// A view, cheap to copy. Once its actor is inactive and its leaves have stopped, it is empty and writes do nothing.
 class Blackboard {
  public:
   static constexpr std::size_t kMaxEntries = 16;
@@ -47,7 +47,7 @@ class Blackboard {
     T value{};
     return read(key.key(), &value, sizeof(T)) ? std::optional(value) : std::nullopt;
   }
-  /// False if nothing was written: the life has ended, or there are `kMaxEntries` others.
+  /// False if nothing was written: the actor is inactive, or there are `kMaxEntries` others.
   template <class T>
   bool set(BlackboardKey<T> key, const std::type_identity_t<T>& value) const {
     return write(key.key(), &value, sizeof(T));
@@ -60,7 +60,7 @@ class Blackboard {
   [[nodiscard]] std::size_t size() const;
 
  private:
-  /// Null once the life has ended.
+  /// Null once it has been deactivated.
   [[nodiscard]] detail::AiState* living() const;
   bool read(std::uint64_t key, void* value, std::size_t bytes) const;
   bool write(std::uint64_t key, const void* value, std::size_t bytes) const;

@@ -15,7 +15,7 @@ namespace detail {
 class CombatSystem;
 }
 
-/// Who did something. It is taken down at the time, so that a shot still counts when its shooter has died.
+/// Who did something. It is recorded at the time, so that a shot still counts when its shooter has died.
 struct Instigator {
   ActorId actor{};
   PlayerId player{};  ///< The actor's owner. It gets the score.
@@ -54,7 +54,7 @@ struct Damage {
   int amount = 0;  ///< For `adjust_damage`, what is about to be dealt; for `on_damage`, the health that it took.
   Instigator by{};
   ActorId with{};
-  PoolId with_pool{};  ///< The pool of `with`, which may be over by the time that a hook hears of it.
+  PoolId with_pool{};  ///< The pool of `with`, which may be inactive by the time that a hook is called.
   bool fatal = false;  ///< For `on_damage`: it took the last of the victim's health.
 };
 
@@ -66,12 +66,12 @@ struct Death {
   int points = 0;  ///< What `by.player` was awarded, under the score rule.
 };
 
-/// A stale id is harmless everywhere. Changes apply at once, and the `on_` hooks hear of them later in the tick, first
+/// A stale id is harmless everywhere. Changes apply at once, and the `on_` hooks are called later in the tick, first
 /// in, first out, as the world's observers do. They may call anything, and can still read an actor that has ended.
 class Combat {
  public:
   /// The most calls of `on_` hooks in one tick. It ends a chain of hooks that set each other off without end: what
-  /// happens beyond it still applies, but is not heard of.
+  /// happens beyond it still applies, but calls no hook.
   static constexpr std::size_t kMaxNewsPerTick = 1'000'000;
   static constexpr float kMaxSpeedFactor = 1000;
 
@@ -87,7 +87,7 @@ class Combat {
 
   /// Empty for a stale id, for an actor whose pool has no health field, and without the damage rule.
   [[nodiscard]] std::optional<int> health(ActorId actor) const;
-  /// What its life began with. Empty as for `health`.
+  /// The health that it was activated with. Empty as for `health`.
   [[nodiscard]] std::optional<int> initial_health(ActorId actor) const;
   /// Active, not dead, and with some health left if it has any.
   [[nodiscard]] bool alive(ActorId actor) const;
@@ -104,7 +104,7 @@ class Combat {
   /// It takes no damage for so many seconds, in place of any protection that it had. Zero or less ends that.
   void protect(ActorId actor, double seconds);
 
-  /// Scales how fast stock movement and stock behaviour leaves move it. Each life starts at 1, which a stale id gives
+  /// Scales how fast stock movement and stock behaviour leaves move it. An actor starts at 1, which a stale id gives
   /// too. Setting it fails, as `Actor::set` does, unless it is from 0 to `kMaxSpeedFactor`.
   [[nodiscard]] float speed_factor(ActorId actor) const;
   bool set_speed_factor(ActorId actor, float factor);
@@ -116,8 +116,8 @@ class Combat {
   /// While it spectates, the pawns and respawn rules give the player no pawn. It keeps one that it has.
   void set_spectating(PlayerId player, bool spectating);
 
-  /// Called at once, before each blow that would take health, in the order in which they were added. It may change
-  /// `amount`; zero or less stops the blow. A blow that is dealt from inside one is not adjusted.
+  /// Called at once, before any damage that would take health, in the order in which they were added. It may change
+  /// `amount`; zero or less stops the damage. Damage that is dealt from inside one is not adjusted.
   Subscription adjust_damage(std::function<void(Damage&)> callback);
 
   /// For each projectile that `fire` launched, whoever called it.
@@ -125,7 +125,7 @@ class Combat {
   /// After the damage and death that it caused.
   Subscription on_hit(std::function<void(const Hit&)> callback);
   Subscription on_damage(std::function<void(const Damage&)> callback);
-  /// Once for a life, after its last damage. A kill is a death whose `by` is not empty.
+  /// Once for an activation, after its last damage. A kill is a death whose `by` is not empty.
   Subscription on_death(std::function<void(const Death&)> callback);
   /// In the tick of the spawn, so clients never see the pawn without what this sets.
   Subscription on_pawn_spawn(std::function<void(Player, Actor pawn)> callback);

@@ -20,7 +20,7 @@ struct EffectAnchor {
   ItemId part{};              ///< One of the actor's parts, or null for the actor itself.
   std::string_view socket{};  ///< Of the actor's pool, or of the part's class. Empty is the actor or the part itself.
   bool keep_world = false;    ///< The effect's transform is given in the world.
-  /// What it does when the actor sleeps, or the part is removed or changed.
+  /// What it does when the actor is deactivated, or the part is removed or changed.
   WithParent with_parent = WithParent::sleep;
 };
 

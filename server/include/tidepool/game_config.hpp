@@ -44,7 +44,7 @@ struct GameConfig {
   /// What was ignored or skipped while loading, each with its file and row.
   std::vector<std::string> warnings{};
   std::vector<PoolSize> pool_sizes{};
-  /// By these a reload tells a table that was cut short from one that was edited.
+  /// A reload uses these to tell a truncated table from an edited one.
   std::vector<UnendedRow> unended_rows{};
 };
 

@@ -2,7 +2,7 @@
 //
 //   struct Heal {
 //     int amount = 5;                    // Each use in a tree gets a copy of the leaf, and `read` fills it in.
-//     struct Memory { int casts = 0; };  // Optional. Each use has one for each life.
+//     struct Memory { int casts = 0; };  // Optional. Each use has one for each actor.
 //     void read(tp::LeafParameters& given) { given.read("amount", amount, {.min = 1}); }  // Optional.
 //     tp::Status tick(tp::Agent& agent, Memory& memory) const;
 //     void stop(tp::Agent& agent, Memory& memory) const;  // Optional. It was running, and will not be ticked on.
@@ -39,7 +39,7 @@ class LeafParameters {
  public:
   explicit LeafParameters(detail::ParameterReader& reader) : reader_(reader) {}
 
-  /// Each says whether the tree gave a sound value.
+  /// Each says whether the tree gave a valid value.
   bool read(std::string_view name, bool& value);
   bool read(std::string_view name, int& value, NumberRange range = {});
   bool read(std::string_view name, float& value, NumberRange range = {});

@@ -14,7 +14,7 @@ class PartSystem;
 /// One of the parts that a player wants. Zero is null.
 enum class WantedPartId : std::uint64_t {};
 
-/// Whether observers, here and on clients, hear that a pawn's parts were cleared. The instances go either way.
+/// Whether observers, here and on clients, are called when a pawn's parts are cleared. The parts go either way.
 enum class Observers : std::uint8_t { tell, skip };
 
 /// For the actors of pools that have `parts`. A stale id is harmless.
@@ -29,8 +29,8 @@ class Parts {
   Parts(const Parts&) = delete;
   Parts& operator=(const Parts&) = delete;
 
-  /// For this life of the pawn. Fails with `stale_id`, `limit_reached` (`limits::kMaxParts`), or `invalid_argument` for
-  /// an unknown class or socket or a pool that has no parts.
+  /// Until the pawn is deactivated. Fails with `stale_id`, `limit_reached` (`limits::kMaxParts`), or `invalid_argument`
+  /// for an unknown class or socket or a pool that has no parts.
   Result<ItemId> add(ActorId pawn, const CharacterPart& part);
   /// Clients destroy the part's instance and spawn another. Fails as `add` does.
   Result<void> change(ItemId id, const CharacterPart& part);

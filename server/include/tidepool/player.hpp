@@ -68,7 +68,7 @@ class Player : public detail::EntityView {
   [[nodiscard]] Vec3 viewpoint() const;
   /// False, as for `set`, if the position is not finite.
   bool view_from(Vec3 position) const;
-  /// Until that actor's life ends; then from its pawn again.
+  /// Until that actor is deactivated; then from its pawn again.
   void view_from(ActorId actor) const;
   void view_from_pawn() const;
 

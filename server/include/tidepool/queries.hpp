@@ -47,7 +47,7 @@ struct QueryFilter {
   std::function<bool(Actor)> accept{};
   bool level = true;  ///< Whether the level's geometry and the world's bounds stop a ray or a sweep.
   /// Lag compensation: actors are where that player saw them, as far back as `ServerSettings::max_rewind`. One that
-  /// began after that moment is not found, so neither is a later life of a slot; nor is one that has ended since.
+  /// was activated after that moment is not found, even in a reused slot; nor is one deactivated since.
   std::optional<Sight> as_seen{};
 };
 
@@ -62,7 +62,7 @@ struct Contact {
 
 /// Answers for the active actors that have a shape, as they are at the moment of the call. Touching counts. Where two
 /// are equally near, the lower id wins. A query with a number that is not finite, or a negative radius, finds nothing;
-/// only the radius of `nearest` and `overlap` may be infinite. No query allocates once the pools are warm.
+/// only the radius of `nearest` and `overlap` may be infinite. No query allocates within the pools' preallocated sizes.
 class Queries {
  public:
   explicit Queries(detail::SpatialIndex& index) : index_(index) {}

@@ -11,7 +11,7 @@ namespace tidepool {
 
 namespace detail {
 class ActorPool;
-/// Moves `place` on to the next active life before `end`. Null if there is none.
+/// Moves `place` on to the next active entity before `end`. Null if there is none.
 Entity* next_active(const ActorPool* pool, std::size_t& place, std::size_t end);
 }  // namespace detail
 

@@ -25,7 +25,7 @@ struct JoinRequest {
   std::span<const std::uint8_t> payload{};  ///< At most 4096 bytes.
   std::string_view address{};
   const TokenClaims* token = nullptr;  ///< Null if the client has none.
-  /// The player that this client will take over, with its pawn and all else; null for a new one. The rules hear no
+  /// The player that this client will take over, with its pawn and all else; null for a new one. The rules get no
   /// `on_leave` or `on_join` for that.
   PlayerId takes_over{};
 };
@@ -46,7 +46,7 @@ class Rules {
   /// mesh. An error refuses the game.
   virtual Result<void> prepare_level(LevelConfig& /*level*/) { return {}; }
 
-  /// Once, when every pool is warm, before the first tick.
+  /// Once, when every pool is preallocated, before the first tick.
   virtual void on_start(World& /*world*/) {}
   /// After `on_start`, and at the start of each later match, when no actor is active.
   virtual void on_match_start(World& /*world*/) {}
@@ -59,7 +59,7 @@ class Rules {
   virtual void on_leave(World& /*world*/, Player /*player*/, const Disconnect& /*why*/) {}
   virtual void on_tick(World& /*world*/) {}
   /// In a match's last tick, when every actor has been cleared. Clients get the world's fields and lists as this leaves
-  /// them before they hear of the next match, so it is a good place to write the result.
+  /// them before the next match is announced, so it is a good place to write the result.
   virtual void on_match_end(World& /*world*/) {}
 };
 

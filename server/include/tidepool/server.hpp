@@ -19,8 +19,8 @@ struct ServerStats {
   std::uint64_t lost_packets = 0;
   std::uint64_t repairs = 0;  ///< Times that an array was sent again from an acknowledged key.
   std::uint64_t resumes = 0;
-  std::uint64_t deferred_frames = 0;      ///< Ticks in which a client's budget left news for later.
-  std::uint64_t rejected_packets = 0;     ///< Dropped by a sealed transport as junk, changed or repeated.
+  std::uint64_t deferred_frames = 0;      ///< Ticks in which a client's budget left changes for later.
+  std::uint64_t rejected_packets = 0;     ///< Dropped by an encrypted transport as junk, changed or repeated.
   std::uint64_t failed_exchanges = 0;     ///< Connections that it closed because no keys were agreed.
   std::uint64_t checksum_mismatches = 0;  ///< Arrays sent whole again because a client disagreed with their checksum.
   std::uint64_t excess_packets = 0;       ///< From clients, and ignored for being over their rate.
@@ -47,9 +47,9 @@ struct ConnectionStats {
 
 /// Where the time of one tick went.
 struct TickTimes {
-  Time receive{};    ///< Reading and opening packets; joins, acks and inputs.
+  Time receive{};    ///< Reading and decrypting packets; joins, acks and inputs.
   Time simulate{};   ///< Rules, AI, projectiles and timers.
-  Time replicate{};  ///< The commit, interest, and making and sealing packets.
+  Time replicate{};  ///< The commit, interest, and making and encrypting packets.
   Time send{};       ///< Putting them on the wire.
 };
 
@@ -57,7 +57,7 @@ struct ServerOptions {
   /// Gets a printable line for each client that joins, leaves or is refused, up to a rate, and for the first rejected
   /// write to each declaration.
   std::function<void(std::string_view line)> log{};
-  /// With a key, only a client that has a token made with it can join. It needs a sealed transport, as UDP is.
+  /// With a key, only a client that has a token made with it can join. It needs an encrypted transport, as UDP is.
   std::optional<ServerKey> key{};
   /// What tokens expire by. Unset is `wall_now`.
   std::function<WallTime()> wall_clock{};
@@ -98,9 +98,9 @@ Result<GameConfig> resolve(GameConfig config, const Schema& schema);
 /// real time or not.
 class Server {
  public:
-  /// Warms the pools and calls `on_start`. `rules` must outlive the server. Fails with `bad_declaration` or
-  /// `mismatch`, naming the place, if the rules' schema and the game do not make one sound manifest, with
-  /// `invalid_argument` for a key with a transport that is not sealed, and with `limit_reached` for want of memory.
+  /// Preallocates the pools and calls `on_start`. `rules` must outlive the server. Fails with `bad_declaration` or
+  /// `mismatch`, naming the place, if the rules' schema and the game do not make one valid manifest, with
+  /// `invalid_argument` for a key with a transport that is not encrypted, and with `limit_reached` for want of memory.
   static Result<Server> create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport,
                                ServerOptions options = {});
 

@@ -46,7 +46,7 @@ struct SpawnEvent {
   Actor actor;
 };
 
-/// Spawners act once in each tick, after the rules' `on_tick` and before AI think; first in the tick after `on_start`.
+/// Spawners act once in each tick, after the rules' `on_tick` and before the AI; first in the tick after `on_start`.
 /// Each match begins with them as they were declared. One that names other levels does not run, even if started.
 /// Each call that takes a name fails with `invalid_argument` if no spawner has it. Callbacks may make any call.
 class Spawners {
@@ -79,7 +79,7 @@ class Spawners {
   Subscription on_wave_start(std::function<void(const WaveEvent&)> callback);
   /// All of the wave have been spawned, and none is active any more, whatever the cause.
   Subscription on_wave_cleared(std::function<void(const WaveEvent&)> callback);
-  /// Before the actor first thinks and before anyone sees it: the place to set its fields and its blackboard.
+  /// Before the actor's tree first ticks and before anyone sees it: the place to set its fields and its blackboard.
   Subscription on_spawn(std::function<void(const SpawnEvent&)> callback);
 
  private:

@@ -25,14 +25,14 @@ struct ActivateOptions {
   Transform transform{};
   Vec3 velocity{};  ///< See `Actor::set_velocity`.
   PlayerId owner{};
-  std::optional<double> lifespan{};  ///< Seconds, for this life only. Unset takes the pool's.
+  std::optional<double> lifespan{};  ///< Seconds, for this activation only. Unset takes the pool's.
   Team team = 0;                     ///< See `Actor::team`.
 };
 
 /// The first two are as of now, and the others since the start.
 struct PoolStats {
   std::uint32_t active = 0;
-  std::uint32_t sleeping = 0;    ///< Warm slots, and dynamic ones that linger.
+  std::uint32_t sleeping = 0;    ///< Inactive slots: preallocated ones, and dynamic ones that linger.
   std::uint32_t high_water = 0;  ///< The most that were ever active together.
   std::uint64_t activations = 0;
   std::uint64_t overflows = 0;  ///< Dynamic slots made.
@@ -83,14 +83,14 @@ class World {
   [[nodiscard]] Result<PoolId> find_pool_by_asset(std::string_view asset) const;
   [[nodiscard]] Result<PoolStats> pool_stats(PoolId pool) const;
 
-  /// Wakes a slot, in constant time, with every field at its initial value. Fails with `unknown_pool`, `pool_full`,
-  /// `stale_id` for an owner that has left, or `limit_reached` once `max` + 1024 lives of the pool have ended in
+  /// Activates a slot, in constant time, with every field at its initial value. Fails with `unknown_pool`, `pool_full`,
+  /// `stale_id` for an owner that has left, or `limit_reached` once `max` + 1024 of its actors were deactivated in
   /// this tick, `refused` while a match is being cleared away, or `invalid_argument` for a transform or velocity that
   /// `Actor::set_transform` or `Actor::set_velocity` would reject.
   Result<Actor> activate(PoolId pool, const ActivateOptions& options = {});
-  /// False if that life is already over, which is harmless.
+  /// False if that actor is already inactive, which is harmless.
   bool deactivate(ActorId id, Cause cause = Cause::released);
-  /// That life if it is active; never the slot's next one.
+  /// That actor if it is still active; never a later one in the same slot.
   [[nodiscard]] std::optional<Actor> find(ActorId id) const;
   /// Empty for an unknown pool.
   [[nodiscard]] Range<Actor> actors(PoolId pool) const;

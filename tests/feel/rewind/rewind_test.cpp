@@ -101,7 +101,7 @@ TEST_F(Rewind, AChangeOfParentIsATeleportIfItMovesFar) {
   EXPECT_EQ(seen_x(ago(1)), 100);
 }
 
-TEST_F(Rewind, NeitherAnEndedLifeNorTheNextOfItsSlotIsFound) {
+TEST_F(Rewind, NeitherADeactivatedActorNorTheNextInItsSlotIsFound) {
   start();
   const Actor first = run_for(10);
   const ActorId was = first.id();

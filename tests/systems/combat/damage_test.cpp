@@ -114,7 +114,7 @@ TEST_F(DeathRules, WithADelayLeaveABodyThatIsNeitherHitNorHealed) {
   EXPECT_FALSE(body.active());
 }
 
-TEST_F(DeathRules, LeaveNothingToTheNextLifeOfTheSlot) {
+TEST_F(DeathRules, LeaveNothingToTheNextActorInTheSlot) {
   start(
       "[pools.Only]\nsize = 1\nmax = 1\nfields.health = { type = 'int', initial = 5 }\n"
       "[stock.damage]\n[stock.death]\ndelay = 1");

@@ -78,7 +78,7 @@ TEST_F(Query, AShortBufferIsFilledAndTheCountIsWhole) {
   EXPECT_TRUE(world().find(found[0]) && world().find(found[1]) && found[0] != found[1]);
 }
 
-TEST_F(Query, NumbersThatAreNotSoundFindNothing) {
+TEST_F(Query, InvalidNumbersFindNothing) {
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   const float nan = std::nanf("");
   spawn(kEnemy, {});

@@ -1,4 +1,4 @@
-#include "server/world/lasting_world.hpp"
+#include "server/world/world_handle.hpp"
 
 #include <deque>
 #include <utility>
@@ -6,15 +6,15 @@
 namespace tidepool {
 namespace detail {
 
-LastingWorld& LastingWorld::create(WorldState& state) {
+WorldHandle& WorldHandle::create(WorldState& state) {
   static std::mutex mutex;
-  // Not even at exit, which a detached thread can outlast.
-  static auto& all = *new std::deque<LastingWorld>;
+  // Never freed, even at exit, since a detached thread may still be running then.
+  static auto& all = *new std::deque<WorldHandle>;
   const std::scoped_lock lock(mutex);
   return all.emplace_back(state);
 }
 
-Result<void> LastingWorld::add_posted(Work work) {
+Result<void> WorldHandle::add_posted(Work work) {
   if (!work) return Error{ErrorCode::invalid_argument, "posted work needs a callback"};
   const std::scoped_lock lock(mutex_);
   if (closed_) return Error{ErrorCode::refused, "the server has shut down, so the work would never run"};
@@ -24,12 +24,12 @@ Result<void> LastingWorld::add_posted(Work work) {
   return {};
 }
 
-std::vector<LastingWorld::Work> LastingWorld::take_posted() {
+std::vector<WorldHandle::Work> WorldHandle::take_posted() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(posted_, {});
 }
 
-void LastingWorld::close() {
+void WorldHandle::close() {
   const std::scoped_lock lock(mutex_);
   closed_ = true;
 }
@@ -37,7 +37,7 @@ void LastingWorld::close() {
 }  // namespace detail
 
 Result<void> World::post(std::function<void(World&)> work) {
-  return static_cast<detail::LastingWorld&>(*this).add_posted(std::move(work));
+  return static_cast<detail::WorldHandle&>(*this).add_posted(std::move(work));
 }
 
 }  // namespace tidepool

@@ -9,12 +9,12 @@ namespace tidepool::detail {
 
 /// It is never freed, so a thread that outlives its server can still call `post` and be refused. That costs about 80
 /// bytes for each server that a process has made.
-class LastingWorld : public World {
+class WorldHandle : public World {
  public:
   using Work = std::function<void(World&)>;
   using World::World;
 
-  static LastingWorld& create(WorldState& state);
+  static WorldHandle& create(WorldState& state);
 
   Result<void> add_posted(Work work);
   [[nodiscard]] std::vector<Work> take_posted();
