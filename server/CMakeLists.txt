@@ -47,7 +47,6 @@ tidepool_library(tidepool_server
   world/fields.cpp
   world/init_states.cpp
   world/input_queue.cpp
-  world/world_handle.cpp
   world/levels.cpp
   world/lists.cpp
   world/event_queue.cpp
@@ -61,6 +60,7 @@ tidepool_library(tidepool_server
   world/tick.cpp
   world/timers.cpp
   world/world.cpp
+  world/world_handle.cpp
   world/world_state.cpp)
 add_library(tidepool::server ALIAS tidepool_server)
 tidepool_public_headers(tidepool_server include)

@@ -14,7 +14,7 @@ Error not_an_ai(const detail::AiSystem& system, ActorId actor) {
 
 }  // namespace
 
-Ai& World::ai() { return detail::AiSystem::of(state_).front(); }
+Ai& World::ai() { return detail::AiSystem::of(state_).api(); }
 
 Blackboard Ai::blackboard(ActorId actor) const {
   detail::AiState* ai = system_.find_state(actor);
@@ -54,7 +54,7 @@ std::string Ai::doing(ActorId actor) const {
   detail::AiState* ai = system_.find_state(actor);
   std::string names;
   if (ai == nullptr || ai->tree == nullptr) return names;
-  const detail::TreeExecutor executor(system_.world().front(), *ai);
+  const detail::TreeExecutor executor(system_.world().api(), *ai);
   for (std::uint32_t i = 0; i < ai->tree->nodes.size(); ++i) {
     if (ai->tree->nodes[i].leaf && executor.is_running(i)) names += (names.empty() ? "" : ", ") + ai->tree->names[i];
   }

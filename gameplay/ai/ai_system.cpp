@@ -158,9 +158,9 @@ void AiSystem::think(AiState& ai) {
     if (next != nullptr) std::ranges::copy(next->initial_memory, ai.block = blocks_of(*next).take());
   }
   ai.request = {};
-  const bool alive = world_.front().combat().alive(ai.id);
+  const bool alive = world_.api().combat().alive(ai.id);
   if (ai.tree != nullptr) {
-    TreeExecutor executor(world_.front(), ai);
+    TreeExecutor executor(world_.api(), ai);
     if (!alive) {
       executor.stop();
     } else if (!ai.paused) {
@@ -177,7 +177,7 @@ void AiSystem::think(AiState& ai) {
 
 void AiSystem::drop_tree(AiState& ai) {
   if (ai.tree == nullptr) return;
-  TreeExecutor(world_.front(), ai).stop();
+  TreeExecutor(world_.api(), ai).stop();
   blocks_of(*ai.tree).give_back(ai.block);
   ai.tree = nullptr;
 }

@@ -17,7 +17,7 @@ class AiSystem : public WorldSystem {
   AiSystem(WorldState& world, std::vector<Tree> trees, const AiConfig& config);
   static AiSystem& of(const WorldState& world) { return world.system<AiSystem>(); }
 
-  [[nodiscard]] Ai& front() { return front_; }
+  [[nodiscard]] Ai& api() { return api_; }
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] Steering& steering() { return steering_; }
   [[nodiscard]] const std::vector<Tree>& trees() const { return trees_; }
@@ -65,7 +65,7 @@ class AiSystem : public WorldSystem {
   void retire_ended();
 
   WorldState& world_;
-  Ai front_{*this};
+  Ai api_{*this};
   std::vector<Tree> trees_;
   std::vector<PoolTree> pool_trees_;
   std::vector<PoolSpacing> pool_spacings_;

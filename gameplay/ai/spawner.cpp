@@ -20,7 +20,7 @@ Spawner::Spawner(SpawnerDesc desc, WorldState& world)
 void Spawner::begin_match() {
   const LevelSystem& levels = LevelSystem::of(world_);
   level_ = static_cast<std::size_t>(levels.level() != nullptr ? levels.level() - levels.levels().data() : 0);
-  in_its_level_ = runs_in(desc_, world_.front().levels().name());
+  in_its_level_ = runs_in(desc_, world_.api().levels().name());
   restart();
   running_ = desc_.auto_start && in_its_level_;
   held_ = false;

@@ -19,7 +19,7 @@ class SpawnerSystem : public WorldSystem {
   /// actors of a removed spawner stay active.
   void declare(const std::vector<SpawnerDesc>& descs, std::span<const std::string> changed);
 
-  [[nodiscard]] Spawners& front() { return front_; }
+  [[nodiscard]] Spawners& api() { return api_; }
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] std::list<Spawner>& all() { return spawners_; }
   /// Null if no spawner made it. It must be an active actor.
@@ -44,7 +44,7 @@ class SpawnerSystem : public WorldSystem {
   bool spawn_one(Spawner& spawner);
 
   WorldState& world_;
-  Spawners front_{*this};
+  Spawners api_{*this};
   std::list<Spawner> spawners_;
   std::vector<std::vector<Spawner*>> makers_;  ///< By pool number, then row. Null for inactive actors.
   Listeners<WaveEvent> wave_listeners_;

@@ -16,12 +16,12 @@ Result<void> with_spawner(SpawnerSystem& system, std::string_view name, auto act
     act(spawner);
     return {};
   }
-  return Error{ErrorCode::invalid_argument, detail::unknown_name("spawner", name, system.front().names())};
+  return Error{ErrorCode::invalid_argument, detail::unknown_name("spawner", name, system.api().names())};
 }
 
 }  // namespace
 
-Spawners& World::spawners() { return SpawnerSystem::of(state_).front(); }
+Spawners& World::spawners() { return SpawnerSystem::of(state_).api(); }
 
 std::vector<std::string_view> Spawners::names() const {
   std::vector<std::string_view> names;

@@ -86,8 +86,8 @@ void Steering::halt(AiState& ai) {
 void Steering::steer(AiState& ai, bool free) {
   Entity& entity = *ai.entity;
   const bool by_path = terrain_.navigator() != nullptr;
-  const float dt = world_.front().dt();
-  const float factor = free && entity.parent == nullptr ? world_.front().combat().speed_factor(entity.id) : 0;
+  const float dt = world_.api().dt();
+  const float factor = free && entity.parent == nullptr ? world_.api().combat().speed_factor(entity.id) : 0;
   const float speed = ai.request.options.speed * factor;
   // Leave alone a velocity that the rules gave to a standing AI.
   bool moves = factor > 0 && (speed > 0 || ai.segment.speed != 0 || entity.velocity == Vec3{});
@@ -126,7 +126,7 @@ Vec3 Steering::choose_step(AiState& ai, float pace, CrowdBody& body) const {
   // An AI that had no neighbours searches for them only in every other tick.
   const bool looks = ai.segment.crowded || (world_.tick() + ai.entity->row) % 2 == 0;
   if (body.radius == 0 || !looks) return body.wanted;
-  const auto [step, crowded] = crowd_.adjust(body, ai.segment.body, options.reach, kPushSpeed * world_.front().dt());
+  const auto [step, crowded] = crowd_.adjust(body, ai.segment.body, options.reach, kPushSpeed * world_.api().dt());
   ai.segment.crowded = crowded;
   return step;
 }
@@ -134,7 +134,7 @@ Vec3 Steering::choose_step(AiState& ai, float pace, CrowdBody& body) const {
 void Steering::keep_segment(AiState& ai, float speed) const {
   Entity& entity = *ai.entity;
   PathSegment& segment = ai.segment;
-  const float dt = world_.front().dt();
+  const float dt = world_.api().dt();
   const Vec3 way = flat(ai.request.goal - entity.local.position);
   const float distance = length(way);
   if (segment.speed == speed && segment.ends > world_.tick()) {
@@ -155,7 +155,7 @@ void Steering::step_by(AiState& ai, Vec3 step, Vec3 heading) const {
   constexpr float kSameStep = 5e-4F;
   const float same = heading != Vec3{} ? std::min(kSameStep, length(heading) / 100) : kSameStep;
   Entity& entity = *ai.entity;
-  const float dt = world_.front().dt();
+  const float dt = world_.api().dt();
   const bool standing_position = length(step) < same;
   if (standing_position || length(step - entity.velocity * dt) > same) {
     set_velocity(entity, standing_position ? Vec3{} : step * (1 / dt));
@@ -202,7 +202,7 @@ bool Steering::move_pushed(AiState& ai) const {
                               .bounds = {bounds.min + lift, bounds.max + lift}};
   const MoveState from{
       .position = entity.local.position + lift, .velocity = entity.velocity, .remainder = ai.remainder};
-  const MoveState end = step_movement(from, {way.x, way.y}, settings, terrain_.geometry(), world_.front().dt());
+  const MoveState end = step_movement(from, {way.x, way.y}, settings, terrain_.geometry(), world_.api().dt());
   ai.remainder = end.remainder;
   set_local_position(entity, clamp_to(end.position - lift, bounds));
   return true;

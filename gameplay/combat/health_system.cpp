@@ -60,7 +60,7 @@ void HealthSystem::end_match() { corpses_.clear(); }
 
 void HealthSystem::clear_scores() {
   if (score_ == nullptr) return;
-  for (const Player player : world_.front().players()) {
+  for (const Player player : world_.api().players()) {
     write_word(*Internals::entity(player), score_->offset, score_->archetype->initial[score_->offset]);
   }
 }

@@ -23,7 +23,7 @@ void StockPawns::on_possessed(const Entity& player, bool has_pawn) {
 }
 
 void StockPawns::end_match() {
-  for (const Player player : world_.front().players()) {
+  for (const Player player : world_.api().players()) {
     PawnStatus& status = statuses_[*Internals::entity(player)];
     status = {.spectating = status.spectating};
   }
@@ -31,7 +31,7 @@ void StockPawns::end_match() {
 
 void StockPawns::tick() {
   if (pool_ == nullptr) return;
-  for (const Player player : world_.front().players()) {
+  for (const Player player : world_.api().players()) {
     Entity& entity = *Internals::entity(player);
     const PawnStatus& status = statuses_.peek(entity);
     if (!status.entered || status.spectating) continue;
@@ -59,7 +59,7 @@ Result<Actor> StockPawns::spawn(Entity& player) {
 
 Team StockPawns::smallest_team() const {
   std::array<std::uint32_t, 256> sizes{};
-  for (const Player player : world_.front().players()) ++sizes[Internals::entity(player)->own_team];
+  for (const Player player : world_.api().players()) ++sizes[Internals::entity(player)->own_team];
   return static_cast<Team>(std::min_element(sizes.begin() + 1, sizes.begin() + 1 + config_.pawns->teams) -
                            sizes.begin());
 }

@@ -23,7 +23,7 @@ Projectiles::Projectiles(SpatialIndex& index, const CombatConfig& config, Health
                          CombatEvents& events)
     : world_(index.world()),
       index_(index),
-      queries_(index.front()),
+      queries_(index.api()),
       level_(index.level()),
       health_system_(health_system),
       events_(events) {
@@ -108,7 +108,7 @@ Result<Actor> Projectiles::fire(Entity& shooter, const Launch& launch, const Fir
 }
 
 void Projectiles::tick() {
-  const float dt = world_.front().dt();
+  const float dt = world_.api().dt();
   for (const Kind& kind : kinds_) {
     for (const Actor projectile : kind.pool->range<Actor>()) {
       Entity& entity = *Internals::entity(projectile);

@@ -54,7 +54,7 @@ std::optional<Vec3> SpawnPlaces::fit(Vec3 place, const PawnsRule::SpawnPoint* po
 
 Transform SpawnPlaces::choose(const Archetype& pawns, Team team) {
   candidates_.clear();
-  const std::string_view level = world_.front().levels().name();
+  const std::string_view level = world_.api().levels().name();
   for (const bool any_team : {false, true}) {
     for (const PawnsRule::SpawnPoint& point : config_.pawns->spawn_points) {
       if (serves_level(point, level) && (any_team || point.team == 0 || point.team == team))
@@ -74,7 +74,7 @@ Transform SpawnPlaces::choose(const Archetype& pawns, Team team) {
     const std::optional<Vec3> room = fit(place.position, point, body);
     if (!room) continue;
     chosen = {*room, place.rotation};
-    if (!index_.front().nearest(*room, shape.radius)) break;
+    if (!index_.api().nearest(*room, shape.radius)) break;
   }
   if (chosen) return *chosen;
   const PawnsRule::SpawnPoint* point = candidates_[first];

@@ -11,7 +11,7 @@ namespace detail {
 namespace {
 
 struct EffectsSystem : WorldSystem {
-  explicit EffectsSystem(WorldState& world) : front(world) {}
+  explicit EffectsSystem(WorldState& world) : api(world) {}
   Effects api;
 };
 
@@ -48,7 +48,7 @@ Result<Actor> Effects::spawn(PoolId pool, const EffectOptions& options) {
     return Error{ErrorCode::invalid_argument,
                  "pool " + detail::quote(found->archetype().name) + R"( is not of effects: give it kind = "effect")"};
   }
-  auto effect = world_.front().activate(
+  auto effect = world_.api().activate(
       pool, {.transform = options.transform, .owner = options.owner, .lifespan = options.lifespan});
   if (!effect) return effect;
   detail::Entity& entity = *detail::Internals::entity(*effect);

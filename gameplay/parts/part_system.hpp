@@ -24,7 +24,7 @@ class PartSystem : public WorldSystem {
 
   explicit PartSystem(WorldState& world) : world_(world) {}
 
-  [[nodiscard]] Parts& front() { return api_; }
+  [[nodiscard]] Parts& api() { return api_; }
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] Listeners<Actor>& listeners() { return listeners_; }
 

@@ -50,7 +50,7 @@ Error too_many_parts(const std::string& whose) {
 
 }  // namespace
 
-Parts& World::parts() { return state_.system<PartSystem>().front(); }
+Parts& World::parts() { return state_.system<PartSystem>().api(); }
 
 Result<ItemId> Parts::add(ActorId pawn, const CharacterPart& part) {
   Entity* entity = system_.world().find_actor(pawn);

@@ -20,7 +20,7 @@ const PawnSnapshot& snapshot_of(const Entity& pawn) { return world_of(pawn).syst
 StepSystem::StepSystem(SpatialIndex& index, const Schema& schema, StepHooks& hooks)
     : world_(index.world()), index_(index), hooks_(hooks), stepper_(world_.catalog(), schema, *this) {
   for (const StepDesc& step : world_.catalog().manifest().steps)
-    hits_.push_back(step.hits.empty() ? LayerSet::all() : *index.front().layers(step.hits));
+    hits_.push_back(step.hits.empty() ? LayerSet::all() : *index.api().layers(step.hits));
   released_.reserve(world_.settings().max_players);
 }
 
@@ -38,8 +38,8 @@ std::optional<RayHit> StepSystem::ray(ActorId pawn, std::size_t step, Vec3 from,
     return hooks_.alive(entity);
   };
   const bool rewinds = world_.catalog().manifest().steps[step].compensate;
-  const auto contact = index_.front().ray(
-      from, to, {.layers = hits_[step], .accept = accept, .as_seen = rewinds ? sight_ : std::nullopt});
+  const auto contact =
+      index_.api().ray(from, to, {.layers = hits_[step], .accept = accept, .as_seen = rewinds ? sight_ : std::nullopt});
   if (!contact) return {};
   return RayHit{contact->actor ? contact->actor->id() : ActorId(), contact->distance, contact->point, contact->normal};
 }
@@ -70,7 +70,7 @@ bool StepSystem::settle(Released& released) {
   pawn->driven = pawn->parent == nullptr && (!pawn->pushed || pawn->velocity == Vec3{});
   if (!pawn->driven) {
     // The world has passed it over in this tick.
-    if (pawn->parent == nullptr) drift(*pawn, world_.front().dt(), last_[*pawn].remainder);
+    if (pawn->parent == nullptr) drift(*pawn, world_.api().dt(), last_[*pawn].remainder);
     return false;
   }
   const Transform was = pawn->local;
@@ -153,7 +153,7 @@ void StepSystem::run_steps() {
     if (!settle(released)) released.id = {};
   }
   std::erase_if(released_, [](const Released& released) { return !released.id; });
-  for (const Player view : world_.front().players()) {
+  for (const Player view : world_.api().players()) {
     Entity& player = *Internals::entity(view);
     if (Entity* pawn = world_.find_actor(ActorId(player.words[kPawnWord]))) step(player, *pawn);
   }

@@ -16,7 +16,7 @@ Result<void> build_geometry(LevelConfig& level, const GameConfig& /*game*/) {
   return {};
 }
 
-const LevelGeometry* Level::geometry() const { return world_.front().levels().geometry(); }
+const LevelGeometry* Level::geometry() const { return world_.api().levels().geometry(); }
 
 std::optional<Level::Touch> Level::sweep(Vec3 from, Vec3 to, float radius) const {
   // The bounds hold centres, not shapes, so that things can lie on a floor at their lower face.

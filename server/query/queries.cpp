@@ -76,7 +76,7 @@ Contact contact_with(Entity& entity, const Capsule& shape, Vec3 from, Vec3 step,
 
 }  // namespace
 
-Queries& World::queries() { return state_.system<detail::SpatialIndex>().front(); }
+Queries& World::queries() { return state_.system<detail::SpatialIndex>().api(); }
 
 Result<LayerSet> Queries::layer(std::string_view name) const { return index_.find_layer(name); }
 
@@ -164,7 +164,7 @@ std::optional<Contact> Queries::sweep(Vec3 from, Vec3 to, float radius, const Qu
 
 std::optional<Contact> detail::sweep_for_a_tick(SpatialIndex& index, Vec3 from, Vec3 to, float radius,
                                                 const QueryFilter& filter) {
-  std::optional<Contact> contact = index.front().sweep(from, to, radius, filter);
+  std::optional<Contact> contact = index.api().sweep(from, to, radius, filter);
   const Vec3 step = to - from;
   const float way = length(step);
   float limit = contact && way > 0 ? contact->distance / way : 1;

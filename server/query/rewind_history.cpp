@@ -95,7 +95,7 @@ void RewindHistory::record(Item item, Tick now) {
   const Place place = next_place(track, world_transform(*track.entity).position);
   const Vec3 went =
       track.first != kNever && place.segment == track.newest.segment ? place.centre - track.newest.centre : Vec3{};
-  const Vec3 goes = track.entity->velocity * world_of(*track.entity).front().dt();
+  const Vec3 goes = track.entity->velocity * world_of(*track.entity).api().dt();
   if (std::max(dot(went, went), dot(goes, goes)) > 4 * track.radius * track.radius) fast_until_ = now + max_rewind_ + 1;
   if (track.first == kNever) {
     track.first = now;

@@ -21,7 +21,7 @@ class SpatialIndex : public WorldSystem {
  public:
   explicit SpatialIndex(WorldState& world);
 
-  [[nodiscard]] Queries& front() { return api_; }
+  [[nodiscard]] Queries& api() { return api_; }
   [[nodiscard]] WorldState& world() const { return world_; }
   [[nodiscard]] const Level& level() const { return level_; }
   [[nodiscard]] Result<LayerSet> find_layer(std::string_view name) const;

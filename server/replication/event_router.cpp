@@ -8,7 +8,7 @@ void EventRouter::remove(const ClientReplicator& replicator) {
 
 void EventRouter::address(Replicas& replicas) {
   pages_.clear();
-  for (const EventQueue::QueuedEvent& event : event_queue_.letters()) {
+  for (const EventQueue::QueuedEvent& event : event_queue_.outgoing()) {
     if (event.about == nullptr) continue;
     replicas.of(*event.about).for_each_listing([this](const Listing& listing) { pages_.push_back(listing.page); });
     pages_.push_back(nullptr);
@@ -30,7 +30,7 @@ void EventRouter::gather_readers(std::size_t& next_page) {
 
 void EventRouter::deliver(Tick now) {
   std::size_t next_page = 0;
-  for (const EventQueue::QueuedEvent& event : event_queue_.letters()) {
+  for (const EventQueue::QueuedEvent& event : event_queue_.outgoing()) {
     std::span<ClientReplicator* const> recipients = replicators_;
     if (event.about != nullptr) {
       gather_readers(next_page);

@@ -72,7 +72,7 @@ void ReferenceFilter::find_readers(const Entity& entity, std::span<const PlayerI
     readers_.insert(readers_.end(), audience.excluded.begin(), audience.excluded.end());
     readers_.insert(readers_.end(), audience.shown.begin(), audience.shown.end());
     if (audience.reach != Audience::Reach::team) continue;
-    for (const Player player : world_.front().players()) {
+    for (const Player player : world_.api().players()) {
       if (Internals::entity(player)->own_team == audience.team) readers_.push_back(player.id());
     }
   }

@@ -92,7 +92,7 @@ void Admission::on_hello(Session& session, Hello hello) {
                             .token = client->private_token ? &client->private_token->claims : nullptr,
                             .takes_over = returning != nullptr ? returning->owner : PlayerId()};
   Result<void> admitted = refuse("the server failed while it judged the request");
-  call_game([&] { admitted = rules_.admit(world_.front(), request); });
+  call_game([&] { admitted = rules_.admit(world_.api(), request); });
   if (!admitted) {
     closer_.kick(session, {DisconnectReason::refused, admitted.error().message});
     return;

@@ -20,8 +20,8 @@ InputReceiver::InputReceiver(WorldState& world) : world_(world), report_ticks_(w
   while (bits_.bytes().size() < limits::kMaxInputBytes) bits_.write(0, 64);
 }
 
-bool InputReceiver::take(Entity& player, std::span<InputMark> marks, const InputRecord& record) {
-  const Archetype* shape = record.kind < marks.size() ? world_.catalog().sent_as(record.kind) : nullptr;
+bool InputReceiver::take(Entity& player, std::span<InputStream> streams, const InputRecord& record) {
+  const Archetype* shape = record.kind < streams.size() ? world_.catalog().sent_as(record.kind) : nullptr;
   if (shape == nullptr) return false;
   BitReader in(record.bits);
   const BatchHead head = read_batch_head(in);
@@ -31,11 +31,11 @@ bool InputReceiver::take(Entity& player, std::span<InputMark> marks, const Input
   }
   if (!in.ok() || !in.done()) return false;
 
-  InputMark& mark = marks[record.kind];
-  const bool late = mark.newest && static_cast<std::uint16_t>(*mark.newest - record.number) < kMaxLateInputs;
+  InputStream& stream = streams[record.kind];
+  const bool late = stream.newest && static_cast<std::uint16_t>(*stream.newest - record.number) < kMaxLateInputs;
   if (late || head.match != static_cast<std::uint8_t>(world_.match_number())) return true;
-  const std::size_t ahead = mark.newest ? static_cast<std::uint16_t>(record.number - *mark.newest) : head.count;
-  mark = {record.number, head.wants_reports};
+  const std::size_t ahead = stream.newest ? static_cast<std::uint16_t>(record.number - *stream.newest) : head.count;
+  stream = {record.number, head.wants_reports};
   const std::size_t fresh = std::min(ahead, head.count);
   world_.stats().lost_inputs += ahead - fresh;
   const auto longest = static_cast<std::uint32_t>(world_.to_ticks(BatchHead::kMaxBurstSeconds));
@@ -67,10 +67,10 @@ const PawnSnapshot* InputReceiver::mispredicted(const Entity& player, const Numb
   return check_of(bits_.bytes(), input.number) != *input.check ? &snapshot : nullptr;
 }
 
-void InputReceiver::report(const Entity& player, std::span<const InputMark> marks, ClientReplicator& replicator) {
-  for (std::uint32_t kind = 0; kind < marks.size(); ++kind) {
+void InputReceiver::report(const Entity& player, std::span<const InputStream> streams, ClientReplicator& replicator) {
+  for (std::uint32_t kind = 0; kind < streams.size(); ++kind) {
     const InputQueue& queue = player.player->inputs[kind];
-    if (!marks[kind].wants_reports || queue.silent(world_.tick())) continue;
+    if (!streams[kind].wants_reports || queue.silent(world_.tick())) continue;
     // Whether an idle step has made a difference shows in the next input's check.
     const bool checks = world_.catalog().command_offset(kind) && !queue.idle();
     const PawnSnapshot* pawn = checks ? mispredicted(player, queue.current()) : nullptr;

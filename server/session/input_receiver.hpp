@@ -8,7 +8,7 @@
 namespace tidepool::detail {
 
 /// What is known of one client's inputs of one kind.
-struct InputMark {
+struct InputStream {
   std::optional<std::uint16_t> newest{};
   bool wants_reports = false;
 };
@@ -17,10 +17,10 @@ class InputReceiver {
  public:
   explicit InputReceiver(WorldState& world);
 
-  /// `marks` has one for each kind. False if the record is malformed.
-  [[nodiscard]] bool take(Entity& player, std::span<InputMark> marks, const InputRecord& record);
+  /// `streams` has one for each kind. False if the record is malformed.
+  [[nodiscard]] bool take(Entity& player, std::span<InputStream> streams, const InputRecord& record);
   /// Sends the last applied input's number, and the pawn if it was mispredicted. Call it after the tick's rules.
-  void report(const Entity& player, std::span<const InputMark> marks, ClientReplicator& replicator);
+  void report(const Entity& player, std::span<const InputStream> streams, ClientReplicator& replicator);
 
  private:
   /// Queues a command's other inputs under their own kinds, so that the rules read them as they do any input.

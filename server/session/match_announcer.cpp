@@ -5,7 +5,8 @@
 namespace tidepool::detail {
 
 void MatchAnnouncer::encode_levels() {
-  for (const LevelConfig& level : LevelSystem::of(world_).levels()) level_messages_[&level] = encode(news_of(level));
+  for (const LevelConfig& level : LevelSystem::of(world_).levels())
+    level_messages_[&level] = encode(level_message_of(level));
 }
 
 void MatchAnnouncer::welcome(Session& session, Entity& player, Bytes resume_secret) {
@@ -37,7 +38,7 @@ void MatchAnnouncer::announce_manifest() {
   const Manifest& manifest = world_.catalog().manifest();
   if (std::exchange(announced_manifest_, manifest.number) == manifest.number) return;
   const Bytes message = encode(manifest);
-  for (const Player player : world_.front().players()) {
+  for (const Player player : world_.api().players()) {
     Session* session = table_.find(player.id());
     if (session == nullptr) continue;
     table_.send_retained(*session, message);
@@ -47,7 +48,7 @@ void MatchAnnouncer::announce_manifest() {
 
 void MatchAnnouncer::announce_match() {
   if (std::exchange(announced_match_, world_.match_number()) == world_.match_number()) return;
-  for (const Player player : world_.front().players()) {
+  for (const Player player : world_.api().players()) {
     if (Session* session = table_.find(player.id())) send_match(*session, world_.tick());
   }
 }

@@ -26,7 +26,7 @@ Time Recorder::time_of_tick() const {
 
 void Recorder::write_match(Tick after) {
   const LevelConfig* level = LevelSystem::of(world_).level();
-  if (std::exchange(level_, level) != level) writer_.add_control(news_of(*level));
+  if (std::exchange(level_, level) != level) writer_.add_control(level_message_of(*level));
   writer_.add_control(MatchStart{world_.match_number(), after});
 }
 

@@ -155,7 +155,7 @@ struct Server::Layers {
     world.notify();
     sessions.shut_down(reason);
     // Events that were sent since the last tick, as by `on_leave`, need one more to carry them.
-    if (!world.event_queue().letters().empty()) {
+    if (!world.event_queue().outgoing().empty()) {
       replicate();
       world.finish_tick();
     }
@@ -222,7 +222,7 @@ Server::Server(Server&& other) noexcept = default;
 Server& Server::operator=(Server&& other) noexcept = default;
 Server::~Server() = default;
 
-World& Server::world() { return layers_->world.front(); }
+World& Server::world() { return layers_->world.api(); }
 ServerStats Server::stats() const { return layers_->sessions.stats(); }
 std::vector<ConnectionStats> Server::connections() const { return layers_->sessions.connections(); }
 const TickTimes& Server::tick_times() const { return layers_->times; }

@@ -38,7 +38,7 @@ struct Session : PacketSink {
   bool reported_mismatch = false;
   PlayerId player{};                       ///< Null until the client is admitted.
   ClientReplicator* replicator = nullptr;  ///< Null until the client is admitted.
-  std::vector<InputMark> inputs{};
+  std::vector<InputStream> inputs{};
   std::optional<EventReceiver> events{};
   std::uint32_t manifest_number = 0;   ///< The newest manifest that the client has confirmed.
   const LevelConfig* level = nullptr;  ///< The last level that the client was sent.

@@ -26,7 +26,7 @@ std::vector<ConnectionStats> Sessions::connections() const {
   std::vector<ConnectionStats> all;
   all.reserve(table_.player_count());
   const double rate = world_.catalog().manifest().tick_rate;
-  for (const Player player : world_.front().players()) {
+  for (const Player player : world_.api().players()) {
     const Session* found = table_.find(player.id());
     if (found == nullptr) continue;
     const Session& session = *found;
@@ -184,7 +184,7 @@ void Sessions::shut_down(const std::string& reason) {
   const Disconnect why{DisconnectReason::shutdown, reason};
   admission_.shut_down(why);
   admission_.retry_early_hellos();
-  for (const Player player : world_.front().players()) world_.remove_player(*world_.find_player(player.id()), why);
+  for (const Player player : world_.api().players()) world_.remove_player(*world_.find_player(player.id()), why);
   world_.notify();
   announce();
 }

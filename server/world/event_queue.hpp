@@ -30,7 +30,7 @@ class EventQueue {
   /// For an event of a pawn's step: sends it to all who see the pawn, and queues it for the game's listeners.
   void raise(Entity& player, const Entity& pawn, const Archetype& shape, std::span<const Word> words);
   /// This tick's outgoing events, in the order in which they were sent.
-  [[nodiscard]] std::span<const QueuedEvent> letters() const { return outgoing_; }
+  [[nodiscard]] std::span<const QueuedEvent> outgoing() const { return outgoing_; }
   [[nodiscard]] ByteView record(const QueuedEvent& event) const {
     return ByteView(records_).subspan(event.first_byte, event.byte_count);
   }

@@ -11,7 +11,7 @@ class InitSystem final : public WorldSystem, private InitHost {
  public:
   explicit InitSystem(WorldState& world) : world_(world) {}
 
-  [[nodiscard]] InitStates& front() { return machine_.front(); }
+  [[nodiscard]] InitStates& api() { return machine_.front(); }
 
   void on_activated(Entity& actor) override { machine_.began(actor.id, actor.pool->archetype().id); }
   void on_deactivated(Entity& actor) override { machine_.ended(actor.id); }
@@ -31,7 +31,7 @@ class InitSystem final : public WorldSystem, private InitHost {
   void note_changes() {
     if (machine_.registry().empty()) return;
     for (const Entity* entity : world_.changed()) {
-      // Moving is no news to a gate.
+      // Movement alone cannot open a gate.
       if ((entity->dirty & ~(dirty_flag::kMoved | dirty_flag::kTurned | dirty_flag::kVelocity)) == 0) continue;
       const Entity& holder = entity->pool->archetype().role == Role::item ? *entity->parent : *entity;
       if (holder.pool->archetype().role == Role::player) {
@@ -48,9 +48,9 @@ class InitSystem final : public WorldSystem, private InitHost {
   }
 
   [[nodiscard]] Result<std::vector<ActorId>> actors_of(PoolId pool) const override {
-    if (const auto known = world_.front().pool_stats(pool); !known) return known.error();
+    if (const auto known = world_.api().pool_stats(pool); !known) return known.error();
     std::vector<ActorId> actors;
-    for (const Actor actor : world_.front().actors(pool)) actors.push_back(actor.id());
+    for (const Actor actor : world_.api().actors(pool)) actors.push_back(actor.id());
     return actors;
   }
 
@@ -66,6 +66,6 @@ void install_init_states(WorldState& world) {
 
 }  // namespace detail
 
-InitStates& World::init_states() { return state_.system<detail::InitSystem>().front(); }
+InitStates& World::init_states() { return state_.system<detail::InitSystem>().api(); }
 
 }  // namespace tidepool

@@ -9,7 +9,7 @@
 namespace tidepool::detail {
 
 /// The message that describes a level to clients.
-inline LevelMessage news_of(const LevelConfig& level) {
+inline LevelMessage level_message_of(const LevelConfig& level) {
   return {level.name, level.asset, level.send_mesh ? level.mesh : LevelMesh(), level.geometry != nullptr};
 }
 

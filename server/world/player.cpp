@@ -42,7 +42,7 @@ const TokenClaims* Player::token() const {
 
 std::optional<Actor> Player::pawn() const {
   const Entity* entity = readable();
-  return entity != nullptr ? world_of(*entity).front().find(ActorId(entity->words[detail::kPawnWord])) : std::nullopt;
+  return entity != nullptr ? world_of(*entity).api().find(ActorId(entity->words[detail::kPawnWord])) : std::nullopt;
 }
 
 bool Player::possess(const Actor& pawn) const {

@@ -37,7 +37,7 @@ class WorldState {
   WorldState& operator=(const WorldState&) = delete;
   ~WorldState();
 
-  [[nodiscard]] World& front() { return api_; }
+  [[nodiscard]] World& api() { return api_; }
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
   [[nodiscard]] const ServerSettings& settings() const { return settings_; }
   [[nodiscard]] Tick tick() const { return tick_; }

@@ -30,7 +30,7 @@ class Matches : public Replicated {
     EXPECT_TRUE(rig().step_until([&] { return seat->pawn().has_value(); }));
   }
 
-  /// Whenever the client hears of a match or an actor, all its actors must be of the level that it knows. `change` is
+  /// Whenever the client is told of a match or an actor, all its actors must be of the level that it knows. `change` is
   /// the last tick on the beach, or zero.
   void forbid_mixing(Seat& seat, const Tick& change) {
     const auto check = [&, this](const Event& event) {
@@ -86,7 +86,7 @@ TEST_F(Matches, AnUnknownOrRepeatedLevelIsRefused) {
   EXPECT_TRUE(mentions(resolve(config, schema).error().message, {"\"Beach\" is declared twice"}));
 }
 
-TEST_F(Matches, AResetPutsEveryPoolToSleepAndKeepsThePlayers) {
+TEST_F(Matches, AResetDeactivatesEveryActorAndKeepsThePlayers) {
   give_pawns();
   Seat& seat = join();
   const Player player = rig().player_of(seat);
@@ -120,7 +120,7 @@ TEST_F(Matches, AResetPutsEveryPoolToSleepAndKeepsThePlayers) {
   EXPECT_EQ(seat.count(EventKind::player_leave), 0U);
 }
 
-TEST_F(Matches, TheOldMatchGoesFromAClientThatLosesAllStateAndLateNewsOfItShowsNothing) {
+TEST_F(Matches, TheOldMatchGoesFromAClientThatLosesAllStateAndLatePacketsShowNothing) {
   Seat& seat = join();
   const Actor seen = spawn(hero);
   ASSERT_TRUE(seen.list(things).add({1}) && world().list(board).add({2}));
@@ -149,21 +149,21 @@ TEST_F(Matches, TheOldMatchGoesFromAClientThatLosesAllStateAndLateNewsOfItShowsN
 
 TEST_F(Matches, InputsOfTheOldMatchDoNotReachTheNewOne) {
   Seat& seat = join(kSlowLink);
-  int heard = 0;
-  rig().rules.ticking = [&] { heard += rig().player_of(seat).input(move) ? 1 : 0; };
+  int received = 0;
+  rig().rules.ticking = [&] { received += rig().player_of(seat).input(move) ? 1 : 0; };
   ASSERT_TRUE(seat->send(move, {}));
   levels().reset_match();
   step(kSecond);
-  EXPECT_EQ(heard, 0);
+  EXPECT_EQ(received, 0);
   ASSERT_TRUE(seat->send(move, {}));
   step(kSecond);
-  EXPECT_EQ(heard, 1);
+  EXPECT_EQ(received, 1);
 }
 
 TEST_F(Matches, ADelayedUnreliableEventOfTheOldMatchDoesNotReachTheNewOne) {
   Seat& seat = join();
-  int heard = 0;
-  const auto waves = world().on_event(wave, [&](Player /*player*/, const Thing& /*thing*/) { ++heard; });
+  int received = 0;
+  const auto waves = world().on_event(wave, [&](Player /*player*/, const Thing& /*thing*/) { ++received; });
   // The new match's first event is sent before the client has any of that match's state.
   const auto began = seat->on_match([&](const Match& /*match*/) { EXPECT_TRUE(seat->send(wave, {})); });
   for (int round = 1; round <= 70; ++round) {  // Event numbers wrap after 64 matches.
@@ -177,10 +177,10 @@ TEST_F(Matches, ADelayedUnreliableEventOfTheOldMatchDoesNotReachTheNewOne) {
     ASSERT_FALSE(delayed.empty());
     levels().reset_match();
     step(kSecond);
-    ASSERT_EQ(heard, round);
+    ASSERT_EQ(received, round);
     rig().link.inject(seat.peer, Direction::to_server, Channel::state, delayed);
     step(2);
-    ASSERT_EQ(heard, round);
+    ASSERT_EQ(received, round);
   }
 }
 
@@ -266,15 +266,15 @@ TEST_F(Matches, APlayerThatChangesTeamAsItLoadsLearnsNothingOfItsOldTeam) {
 }
 
 TEST_F(Matches, AnEventSentAsTheClientJoinsIsNotLostHoweverLateTheLevelComes) {
-  int heard = 0;
+  int received = 0;
   for (int round = 0; round < 20; ++round) {
-    const auto orders = world().on_event(order, [&](Player /*player*/, const Thing& /*thing*/) { ++heard; });
+    const auto orders = world().on_event(order, [&](Player /*player*/, const Thing& /*thing*/) { ++received; });
     Seat& seat = rig().dial(kFifthLost);
     const auto joined = seat->on_joined([&] {
       EXPECT_EQ(seat->match().level, "Beach");
       EXPECT_TRUE(seat->send(order, {}));
     });
-    ASSERT_TRUE(rig().step_until([&] { return heard > round; }));
+    ASSERT_TRUE(rig().step_until([&] { return received > round; }));
   }
 }
 

@@ -31,7 +31,7 @@ TEST_F(WarmFight, MakesNoHeapAllocation) {
   const LayerSet enemies = *queries().layer("enemy");
   int deaths = 0;
   const Subscription a = combat().on_death([&](const Death& /*death*/) { ++deaths; });
-  const Subscription b = combat().adjust_damage([](Damage& blow) { blow.amount += 20; });
+  const Subscription b = combat().adjust_damage([](Damage& dealt) { dealt.amount += 20; });
   // The world's timers grow to their high water.
   for (const PoolId pool : {kBullet, kFlash, kSpark}) {
     for (int i = 0; i < 64; ++i) spawn(pool, {});

@@ -53,15 +53,15 @@ TEST_F(DamageRules, SpareFriendsButNotTheOneWhoDealsIt) {
 TEST_F(DamageRules, AreAdjustedInOrderByHooksThatMayDealDamageOrEndTheVictim) {
   start("[stock]\ndamage = true");
   const Actor attacker = spawn(kPawn, {}), victim = spawn(kPawn, {});
-  const Subscription twice = combat().adjust_damage([](Damage& blow) { blow.amount *= 2; });
-  Subscription thorns = combat().adjust_damage([&](Damage& blow) {
-    blow.amount -= 5;
-    combat().damage(blow.by.actor, 3, {Instigator::of(blow.victim)});
+  const Subscription twice = combat().adjust_damage([](Damage& dealt) { dealt.amount *= 2; });
+  Subscription thorns = combat().adjust_damage([&](Damage& dealt) {
+    dealt.amount -= 5;
+    combat().damage(dealt.by.actor, 3, {Instigator::of(dealt.victim)});
   });
   EXPECT_EQ(combat().damage(victim.id(), 10, {Instigator::of(attacker)}), 15);
   EXPECT_EQ(attacker.get(kHealth), 97);
   EXPECT_EQ(combat().damage(victim.id(), 2), 0);
-  thorns = combat().adjust_damage([](Damage& blow) { blow.victim.deactivate(); });
+  thorns = combat().adjust_damage([](Damage& dealt) { dealt.victim.deactivate(); });
   EXPECT_EQ(combat().damage(victim.id(), 10), 0);
 }
 
@@ -69,7 +69,7 @@ TEST_F(DamageRules, HooksThatSetEachOtherOffComeToAnEnd) {
   start("[stock]\ndamage = true");
   const ActorId victim = spawn(kPawn, {}).id();
   std::size_t calls = 0;
-  const Subscription again = combat().on_damage([&](const Damage& /*blow*/) {
+  const Subscription again = combat().on_damage([&](const Damage& /*dealt*/) {
     ++calls;
     combat().heal(victim, 1);
     combat().damage(victim, 1);
@@ -85,8 +85,8 @@ TEST_F(DeathRules, ComeOnceAfterTheLastDamageAndReachClientsWithTheZero) {
   const Actor enemy = spawn(kEnemy, {4, 0, 0});
   ASSERT_TRUE(rig->settle());
   std::string story;
-  const Subscription a =
-      combat().on_damage([&](const Damage& blow) { story += std::to_string(blow.amount) + (blow.fatal ? "! " : " "); });
+  const Subscription a = combat().on_damage(
+      [&](const Damage& dealt) { story += std::to_string(dealt.amount) + (dealt.fatal ? "! " : " "); });
   const Subscription b = combat().on_death(
       [&](const Death& death) { story += "dead at " + std::to_string(static_cast<int>(death.victim.position().x)); });
   const Subscription c = seat->on_remove(kEnemy, [&](ActorView gone, Cause cause) {

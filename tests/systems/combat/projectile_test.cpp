@@ -201,7 +201,7 @@ TEST_F(Projectile, OneWithABlastExplodesWhenItsLifespanEndsInFlightOrAttached) {
   const Actor shooter = arm("speed = 2\nblast_radius = 3\nhit_effect = 'Spark'");
   const Actor near = spawn(kEnemy, {6, 3, 0}), far = spawn(kEnemy, {6, 4, 0}), carrier = spawn(kEnemy, {50, 0, 0});
   std::vector<ActorId> blamed;
-  const Subscription watch = combat().on_damage([&](const Damage& blow) { blamed.push_back(blow.by.actor); });
+  const Subscription watch = combat().on_damage([&](const Damage& dealt) { blamed.push_back(dealt.by.actor); });
   const Actor grenade = fire(shooter);
   ASSERT_TRUE(fire(shooter).attach(carrier.id()));
   fire(shooter).deactivate();
