@@ -22,7 +22,7 @@ struct Level {
 
 struct Match {
   number @0 :UInt32;
-  after @1 :Int64;  # The last tick of the match before. Zero for a client that has just joined.
+  after @1 :Int64;  # The last tick of the previous match. Zero for a client that has just joined.
 }
 
 struct Control {

@@ -30,7 +30,7 @@ struct Welcome {
 struct Resume {
   player @0 :UInt64;
   secret @1 :Data;
-  attempt @2 :UInt32;  # Counts the session's, so that one that is overtaken is refused.
+  attempt @2 :UInt32;  # Counts the session's resume attempts, so that a stale one is refused.
   received @3 :UInt64;  # As in Control.
 }
 

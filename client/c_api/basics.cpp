@@ -22,7 +22,7 @@ void write_text(const std::string& text, char* out, std::size_t capacity) {
   std::memcpy(&needed(out, "the buffer"), text.c_str(), text.size() + 1);
 }
 
-/// Each name is a view of a whole literal, so a zero follows it.
+/// Each name is a view of a whole string literal, so it is null-terminated.
 template <class Enum>
 const char* name_of_number(std::int32_t number) {
   return number >= 0 && number <= UINT8_MAX ? to_string(static_cast<Enum>(number)).data() : "unknown";

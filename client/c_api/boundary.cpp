@@ -42,7 +42,7 @@ tp_result report_exception() noexcept {
 const char* last_error() noexcept { return error_text.data(); }
 
 Time time_of(double seconds, const char* name) {
-  // Enough for a clock that counts from 1970, and little enough that no sum of two overflows.
+  // The limit fits a clock that counts from 1970, and keeps the sum of two times from overflowing.
   constexpr double kMostSeconds = 4.5e9;
   if (std::abs(seconds) <= kMostSeconds) return detail::to_time(seconds);
   reject(std::string(name) + " is " + detail::number(seconds) + ", expected seconds, up to 4500000000");

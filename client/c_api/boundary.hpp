@@ -1,4 +1,4 @@
-// What every call of the C ABI goes through: handles, pointers, structs that can grow, and errors as numbers.
+// Helpers for every call of the C ABI: they check handles, pointers and struct sizes, and turn errors into codes.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@
 
 namespace tidepool::c_api {
 
-/// Thrown within a call, and caught at its edge.
+/// Thrown inside a C call, and turned into a result code before the call returns.
 struct Failure {
   tp_result code;
   std::string message;
@@ -48,7 +48,7 @@ T& needed(T* pointer, const char* name) {
 }
 inline std::string needed_text(const char* text, const char* name) { return &needed(text, name); }
 inline std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
-/// Null is fine if there are none.
+/// The pointer may be null if the count is zero.
 template <class T>
 std::span<const T> array_of(const T* first, std::size_t count, const char* name) {
   return count > 0 ? std::span(&needed(first, name), count) : std::span<const T>();
@@ -61,10 +61,10 @@ T& at_index(std::span<T> all, std::size_t index) {
 }
 Time time_of(double seconds, const char* name);
 
-/// The `size` of a struct that can grow, checked.
+/// Reads and checks the `size` member of an extensible struct.
 std::size_t size_of_struct(const void* given, const char* name);
 
-/// A copy as this build has the struct. What the caller's lacks is zero.
+/// Copies the caller's struct into this build's layout. Members that the caller's version lacks are zero.
 template <class T>
 T read_struct(const T* given, const char* name) {
   const std::size_t size = size_of_struct(given, name);
@@ -76,7 +76,7 @@ T read_struct(const T* given, const char* name) {
   return copy;
 }
 
-/// As much as the caller's has room for.
+/// Writes as many members as the caller's version of the struct has room for.
 template <class T>
 void write_struct(T* out, T value, const char* name) {
   value.size = size_of_struct(out, name);
@@ -84,7 +84,7 @@ void write_struct(T* out, T value, const char* name) {
   std::memcpy(out, &value, std::min(value.size, sizeof(T)));
 }
 
-/// While one lives, the user's code is running inside a call on this thread.
+/// Marks that a user's callback is running on this thread.
 class InCallback {
  public:
   InCallback();
@@ -92,7 +92,7 @@ class InCallback {
   InCallback& operator=(const InCallback&) = delete;
   ~InCallback();
 };
-/// For what would pull the ground from under the call that is further out.
+/// Rejects a call that is unsafe inside a callback, such as a poll or a destroy.
 void refuse_in_callback();
 
 template <class... Arguments>
@@ -101,10 +101,11 @@ auto call_back(auto* function, Arguments... arguments) {
   return function != nullptr ? function(arguments...) : decltype(function(arguments...))();
 }
 
-/// Of any kind, so that one kind's handle is never taken for another's.
+/// Handles of all types come from one counter, so a handle of the wrong type is always rejected.
 std::uint64_t next_handle();
 
-/// The objects of one kind. It is never destroyed, since an engine may destroy its client from a static destructor.
+/// Maps handles to objects of one type. It is never destroyed, since an engine may destroy its client from a static
+/// destructor.
 template <class T>
 class Registry {
  public:
@@ -124,7 +125,7 @@ class Registry {
       reject(std::string("that is no ") + T::kNoun + ", or it has been destroyed", TP_BAD_HANDLE);
     return *found->second;
   }
-  /// The object goes once the lock is free, since its end may call the user.
+  /// The object is destroyed after the lock is released, since its destructor may call the user's code.
   void erase(std::uint64_t handle) {
     std::unique_lock lock(mutex_);
     const auto taken = objects_.extract(handle);

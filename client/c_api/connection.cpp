@@ -1,4 +1,4 @@
-// A client from its making to its end.
+// The C calls that create, poll and destroy a client.
 #include <cstdio>
 
 #include "client/c_api/objects.hpp"
@@ -43,14 +43,14 @@ Client start(const tp_client_options& given) {
   if (given.record != nullptr) options.record = unwrap(record_to_file(given.record));
   auto client = Client::connect(schema, options);
   options.record = nullptr;
-  // It was made just now, and would be in the way of the next try.
+  // The recording file was only just created, and would make the next attempt fail.
   if (!client && given.record != nullptr) std::remove(given.record);
   return unwrap(std::move(client));
 }
 
 }  // namespace
 
-/// It hears each event before any scene does, whose engine may read what that is about.
+/// It gets each event before any scene does, because a scene's engine may read the event's actor.
 ClientObject::ClientObject(Client connected, const tp_client_options& options)
     : client(std::move(connected)),
       log_(options.log),

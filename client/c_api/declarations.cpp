@@ -1,4 +1,4 @@
-// The manifest as one flat list.
+// The C calls that present the manifest as one flat list of declarations.
 #include "client/c_api/objects.hpp"
 
 using namespace tidepool;

@@ -1,4 +1,4 @@
-// The last poll's events.
+// The C calls that read the last poll's events.
 #include "client/c_api/objects.hpp"
 
 using namespace tidepool;

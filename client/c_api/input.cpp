@@ -1,4 +1,4 @@
-// What the player sends, and what is predicted of it.
+// The C calls that send inputs and events, and read predictions.
 #include "client/c_api/objects.hpp"
 #include "common/base/text.hpp"
 

@@ -60,7 +60,7 @@ ActorView ClientObject::actor(tp_id id) const { return in_mirror(find_actor(id),
 PlayerView ClientObject::player(tp_id id) const { return in_mirror(find_player(id), id, "player"); }
 
 ItemView ClientObject::item(tp_id id) const {
-  return in_mirror(view_in(items_.contains(id) ? items_ : gone_items_, id), id, "life or item");
+  return in_mirror(view_in(items_.contains(id) ? items_ : gone_items_, id), id, "actor, player or item");
 }
 
 const char* ClientObject::name_of(PoolId pool) {

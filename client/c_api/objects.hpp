@@ -12,7 +12,7 @@ namespace tidepool::c_api {
 struct SchemaObject {
   static constexpr const char* kNoun = "schema";
 
-  /// With its movement function, if it has one.
+  /// The schema with its movement step added, if it has one.
   [[nodiscard]] Schema finished() const;
 
   Schema schema{};
@@ -24,7 +24,7 @@ struct SchemaObject {
 /// Wraps a C function as a predicted step. It rejects a null one.
 StepFunction step_function(tp_step_function function, void* user);
 
-/// The scenes that use a client or some pools. As its owner's last member, it destroys them before all else.
+/// The scenes that use a client or a set of pools. It is its owner's last member, so they are destroyed first.
 struct SceneHandles : std::set<tp_scene> {
   SceneHandles() = default;
   SceneHandles(const SceneHandles&) = delete;
@@ -40,16 +40,17 @@ class ClientObject {
 
   void poll(Time now);
 
-  /// Each rejects the call if there is none. What the last poll removed is still there.
+  /// Each rejects the call if the id is unknown. Entities that the last poll removed are still found.
   [[nodiscard]] const Manifest& manifest() const;
   [[nodiscard]] ActorView actor(tp_id id) const;
   [[nodiscard]] PlayerView player(tp_id id) const;
   [[nodiscard]] ItemView item(tp_id id) const;
-  /// Each gives nothing instead.
+  /// The same look-ups, which return an empty value for an unknown id.
   [[nodiscard]] std::optional<ActorView> find_actor(tp_id id) const;
   [[nodiscard]] std::optional<PlayerView> find_player(tp_id id) const;
 
-  /// They last until the next poll. `whose` and `what` name them, so that asking again takes no more memory.
+  /// Returns ids that last until the next poll. They are cached under `whose` and `what`, so repeating a call takes no
+  /// more memory.
   template <class Views>
   std::span<const tp_id> keep_ids(tp_id whose, const std::string& what, const Views& views) {
     const auto [kept, fresh] = ids_.try_emplace({whose, what});
@@ -60,7 +61,7 @@ class ClientObject {
 
   Client client;
   TextStore texts;
-  /// Empty until they are asked for.
+  /// Filled on first use.
   std::vector<tp_declaration> declarations;
 
  private:

@@ -1,4 +1,4 @@
-// What a C client declares.
+// The C calls that build a client's schema.
 #include "client/c_api/objects.hpp"
 #include "common/base/text.hpp"
 

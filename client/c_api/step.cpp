@@ -8,13 +8,14 @@ using namespace tidepool::c_api;
 namespace {
 
 template <class Desc>
-const Desc& named(const std::vector<Desc>& all, const char* name, const std::string& complaint) {
+const Desc& named(const std::vector<Desc>& all, const char* name, const char* complaint) {
   const auto found = std::ranges::find(all, needed_text(name, "the name"), &Desc::name);
   if (found == all.end()) reject(complaint + detail::quote(name));
   return *found;
 }
 
-/// A step whose function is running. The C struct is the truth between calls, and the SDK's within one.
+/// A step whose C function is running. The pawn's state is copied from the C struct before each `tp_step_` call, and
+/// back to it afterwards.
 struct RunningStep {
   PawnStep& pawn;
   const Message& input;

@@ -1,4 +1,4 @@
-// The SDK's values as C has them, and back.
+// Converts values between the C++ SDK and the C ABI.
 #pragma once
 
 #include <unordered_set>
@@ -8,7 +8,7 @@
 
 namespace tidepool::c_api {
 
-/// Keeps the text that has been given out. Asking for the same again takes no more memory.
+/// Keeps alive the strings that were returned to the caller. Equal strings are stored once.
 class TextStore {
  public:
   const char* keep(std::string_view text) { return texts_.emplace(text).first->c_str(); }
@@ -37,9 +37,9 @@ void with_type(FieldType type, Work work) {
 }
 
 tp_value to_c(const Value& value, TextStore& texts);
-/// For what was asked for by name. It is rejected if it is empty, since then there is no such field.
+/// Converts a value that was looked up by name. An empty value means that there is no such field, and is rejected.
 tp_value found_value(const Value& value, const std::string& name, TextStore& texts);
-/// It is rejected unless it holds what that field takes.
+/// Rejects a value whose type is not the field's.
 Value from_c(const tp_value& value, const FieldDesc& field);
 /// One value for each of the `declared` members of the input or event `kind`. Those not given have their initial
 /// values.

@@ -54,7 +54,7 @@ typedef uint64_t tp_schema;
 typedef uint64_t tp_client;
 typedef uint64_t tp_pools;
 typedef uint64_t tp_scene;
-/* One life of an actor, a player or an item of a list, the same on every side. Zero is none, or else the world. */
+/* Names an actor, a player or a list item, on the server and on every client. Zero is none, or the world. */
 typedef uint64_t tp_id;
 /* 0 or 1. */
 typedef int32_t tp_bool;
@@ -90,7 +90,7 @@ enum {
   TP_TYPE_PLAYER = 12     /* id */
 };
 
-/* Which member of a tp_value counts. */
+/* Which member of a tp_value holds the value. */
 enum { TP_NOTHING = 0, TP_INTEGER = 1, TP_ID = 2, TP_REAL = 3, TP_VECTOR = 4, TP_TAGS = 5, TP_TEXT = 6 };
 
 typedef struct tp_value {
@@ -99,7 +99,7 @@ typedef struct tp_value {
   int64_t integer;
   uint64_t id;
   uint64_t tags[4]; /* A bit for each of the game's tags, in their order. */
-  const char* text; /* What is given out has a zero after it, too. */
+  const char* text; /* Text that the library returns is null-terminated. */
   size_t length;
   tp_vec3 vector;
 } tp_value;
@@ -112,7 +112,7 @@ typedef struct tp_member {
 
 /* Such as "0.1.0". */
 TP_API const char* tp_version(void);
-/* Why this thread's last call that failed did. Lasts until another fails. */
+/* The message of this thread's last failed call. It lasts until another call fails. */
 TP_API const char* tp_last_error(void);
 /* Seconds on the system's steady clock, for tp_client_poll. */
 TP_API double tp_now(void);
@@ -156,7 +156,7 @@ typedef struct tp_step {
   float dt;
   float speed_factor;
   tp_bool alive;
-  tp_bool idle;   /* The player has fallen silent. */
+  tp_bool idle;   /* No input has come from the player. */
   tp_bool pushed; /* The server's rules have set `velocity`. */
 } tp_step;
 
@@ -165,7 +165,7 @@ typedef void (*tp_step_function)(void* user, tp_step* step);
 
 TP_API tp_result tp_schema_create(tp_schema* schema);
 TP_API tp_result tp_schema_destroy(tp_schema schema);
-/* A server that lacks one of these is left, with the reason. `predicted` marks what the movement function activates or
+/* The client disconnects from a server that lacks any of these. `predicted` marks what the movement step activates or
  * writes, in the server's order. `holder` is a pool, "$players" or "$world". */
 TP_API tp_result tp_schema_pool(tp_schema schema, const char* pool, tp_bool predicted);
 TP_API tp_result tp_schema_field(tp_schema schema, const char* holder, const char* field, int32_t type,
@@ -190,9 +190,9 @@ typedef struct tp_ray_hit {
 
 typedef struct tp_walk {
   size_t size;
-  float x, y; /* The wish, along the world's axes. A length of 1 is full speed. */
+  float x, y; /* The direction, along the world's axes. A length of 1 is full speed. */
   tp_bool jump;
-  /* Here zero is zero. tp_walk_defaults gives those of the stock rule. */
+  /* Zero does not mean the default here. tp_walk_defaults gives the stock rule's values. */
   float speed, gravity, jump_height, step_height, max_slope;
 } tp_walk;
 
@@ -249,22 +249,22 @@ typedef struct tp_client_status {
   size_t size;
   int32_t state;
   int32_t reason;      /* Once it is disconnected: the C++ DisconnectReason. */
-  const char* message; /* Likewise. */
+  const char* message; /* Once it is disconnected: the reason as text. */
   const char* game;
   const char* level;
   const char* level_asset;
   const char* recording_error; /* Empty unless its recording has failed. */
   tp_id player;
   tp_id pawn;
-  int64_t tick;          /* The newest that the server has told of. */
-  int64_t complete_tick; /* It has all the news through this one. */
+  int64_t tick;          /* The newest tick received from the server. */
+  int64_t complete_tick; /* All state through this tick has arrived. */
   double render_time;    /* The tick to draw. */
   double server_time;    /* An estimate of the server's tick. */
   int32_t tick_rate;
   uint32_t match;
   tp_bool new_level;
   tp_bool loading;
-  tp_bool closing; /* Its goodbye is still on its way. */
+  tp_bool closing; /* The goodbye message is still in flight. */
 } tp_client_status;
 
 typedef struct tp_client_stats {
@@ -284,7 +284,7 @@ TP_API tp_result tp_client_poll(tp_client client, double now, size_t* events);
 TP_API tp_result tp_client_disconnect(tp_client client);
 TP_API tp_result tp_client_get_status(tp_client client, tp_client_status* status);
 TP_API tp_result tp_client_get_stats(tp_client client, tp_client_stats* stats);
-/* From now on the link suffers these too, each way: seconds, seconds, and a share from 0 to 1. */
+/* Simulates a bad link in both directions. Delay and jitter are in seconds, and loss is from 0 to 1. */
 TP_API tp_result tp_client_simulate(tp_client client, double delay, double jitter, double loss);
 TP_API tp_result tp_client_level_loaded(tp_client client, const char* level);
 
@@ -298,7 +298,7 @@ typedef struct tp_mesh {
 
 /* Empty unless the server sends it. */
 TP_API tp_result tp_client_get_mesh(tp_client client, tp_mesh* mesh);
-/* What prediction collides with until the next new level, in place of that. It is copied. */
+/* Sets the mesh that prediction collides with until the next new level, in place of the server's. It is copied. */
 TP_API tp_result tp_client_set_mesh(tp_client client, const tp_mesh* mesh);
 
 /* ---- The game, as its server describes it ---- */
@@ -365,7 +365,7 @@ typedef struct tp_event {
   int32_t kind;  /* Skip those that you do not know. */
   int32_t cause; /* Of a removal, or a prediction's end: the C++ Cause. The game's own start at 32. */
   int64_t tick;
-  tp_id actor; /* Whom it is about. With neither, it is about the world. */
+  tp_id actor; /* The event's subject. If `actor` and `player` are zero, it is the world. */
   tp_id player;
   const char* name; /* Of the field, the list or the game event; else of the actor's or the prediction's pool. */
   const tp_id* items;
@@ -499,7 +499,7 @@ typedef struct tp_engine {
   void (*set_collision)(void* user, uint64_t part, tp_bool collides);
   void (*rewind)(void* user, uint64_t effect);
   void (*play)(void* user, uint64_t effect, double age);
-  /* After a scene has shown it: whom it stands for. For a part, `actor` is its pawn. */
+  /* Tells the engine which actor a shown object stands for. For a part, `actor` is its pawn. */
   void (*shown)(void* user, uint64_t object, tp_id actor, tp_id part);
   void (*parts_changed)(void* user, tp_id pawn);
 } tp_engine;

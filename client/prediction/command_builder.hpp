@@ -1,4 +1,4 @@
-// Gathers the inputs of a pawn's steps, which the game gives one by one in each frame, into one command.
+// Gathers the inputs of a pawn's steps, which the game sets one by one in each frame, into one command.
 #pragma once
 
 #include <bitset>
@@ -15,29 +15,29 @@ class CommandBuilder {
       all_[input] = catalog.command_offset(input).has_value();
   }
 
-  [[nodiscard]] bool empty() const { return given_.none(); }
-  [[nodiscard]] bool complete() const { return given_ == all_; }
-  [[nodiscard]] bool has(const Archetype& input) const { return given_[input.number]; }
+  [[nodiscard]] bool empty() const { return present_.none(); }
+  [[nodiscard]] bool complete() const { return present_ == all_; }
+  [[nodiscard]] bool has(const Archetype& input) const { return present_[input.number]; }
 
-  void give(const Archetype& input, const std::vector<Word>& words) {
+  void set(const Archetype& input, const std::vector<Word>& words) {
     std::ranges::copy(words, row_.begin() + *catalog_.command_offset(input.number));
-    given_.set(input.number);
+    present_.set(input.number);
   }
 
-  /// The command, in which each input that was not given is at rest. The next one starts empty.
+  /// Returns the command and starts an empty one. Each input that was not set has its idle values.
   const std::vector<Word>& take() {
     for (std::size_t input = 0; input < catalog_.input_count(); ++input) {
-      if (all_[input] && !given_[input])
+      if (all_[input] && !present_[input])
         rest_input(catalog_.input(input), row_.data() + *catalog_.command_offset(input));
     }
-    given_.reset();
+    present_.reset();
     return row_;
   }
 
  private:
   const Catalog& catalog_;
   std::vector<Word> row_;
-  std::bitset<limits::kMaxInputs> all_, given_;
+  std::bitset<limits::kMaxInputs> all_, present_;
 };
 
 }  // namespace tidepool::detail

@@ -5,7 +5,7 @@ namespace {
 
 /// The longest round trip over which a correction can be replayed.
 constexpr int kLoggedSeconds = 2;
-/// An input is sent with every packet for this long. Later than that, it is better lost.
+/// An input is repeated in every packet for this long. After that it is too old to be worth applying.
 constexpr Time kRepeatedFor = std::chrono::milliseconds(220);
 
 }  // namespace
@@ -33,7 +33,7 @@ LoggedInput& InputLog::add(const std::vector<Word>& words, double viewed, Time n
 
 void InputLog::write_batch(BitWriter& out, BatchHead head, Time now, std::size_t max_bytes) const {
   const auto back = [this](std::size_t count) -> const LoggedInput& { return inputs_[inputs_.size() - 1 - count]; };
-  // The last inputs of a long frame have no others to go with until the next.
+  // After a long frame, the next chance to repeat its last inputs is a whole frame later.
   const Time recent = kRepeatedFor + Time(std::chrono::seconds(head.burst)) / tick_rate_;
   head.count = 1;
   while (head.count < std::min(inputs_.size(), BatchHead::kMaxCount) && now - back(head.count).sent < recent &&

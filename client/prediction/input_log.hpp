@@ -1,4 +1,4 @@
-// The recent inputs of one kind: to send again, and to replay after a correction.
+// Keeps the recent inputs of one kind, to resend them and to replay them after a correction.
 #pragma once
 
 #include "common/base/ring.hpp"
@@ -30,7 +30,7 @@ class InputLog {
 
   /// Oldest first, with no gap in their numbers.
   [[nodiscard]] Ring<LoggedInput>& inputs() { return inputs_; }
-  /// The newest, and as many of those before it as are recent and fit in `max_bytes`.
+  /// Writes the newest input, and as many earlier ones as are recent and fit in `max_bytes`.
   void write_batch(BitWriter& out, BatchHead head, Time now, std::size_t max_bytes) const;
 
  private:

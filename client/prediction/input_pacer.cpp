@@ -9,7 +9,7 @@ namespace {
 /// A frame that is this much longer than recent ones is a stall, such as a load. Its time is lost, since its inputs
 /// would keep all later ones waiting.
 constexpr double kStallSeconds = 0.35;
-/// The longest recent frame is forgotten by this much in each second.
+/// The remembered length of the longest frame decays by this much each second.
 constexpr double kFrameFading = 0.1;
 constexpr double kLongestFrameSeconds = BatchHead::kMaxBurstSeconds;
 /// A frame of exactly one tick, rounded to the clock's unit, must still complete one.
@@ -20,19 +20,19 @@ double pace_for(std::uint32_t spare) { return 1 - 0.03 * std::min(spare, 3U); }
 }  // namespace
 
 InputPacer::InputPacer(const Archetype& shape, int tick_rate)
-    : shape_(shape), tick_rate_(tick_rate), given_(shape.initial), pressed_(shape.initial.size()) {
+    : shape_(shape), tick_rate_(tick_rate), current_(shape.initial), pressed_(shape.initial.size()) {
   for (const Column& column : shape.layout(Part::shared).columns) {
     if (column.codec.is_axis()) axes_.push_back({&column});
   }
 }
 
-void InputPacer::give(const std::vector<Word>& words, Time now) {
+void InputPacer::begin_frame(const std::vector<Word>& words, Time now) {
   for (const Column& column : shape_.layout(Part::shared).columns) {
-    if (column.codec.type() != FieldType::boolean || words[column.offset] <= given_[column.offset]) continue;
+    if (column.codec.type() != FieldType::boolean || words[column.offset] <= current_[column.offset]) continue;
     pressed_[column.offset] = 1;
     press_waits_ = true;
   }
-  given_ = words;
+  current_ = words;
   // The first input goes at once.
   unspent_ = 1;
   if (last_) {
@@ -48,13 +48,13 @@ void InputPacer::give(const std::vector<Word>& words, Time now) {
 void InputPacer::spend(double ticks) {
   // What an early input has covered is not counted again.
   const double counted = std::max(phase_ + ticks, 0.0) - std::max(phase_, 0.0);
-  for (Axis& axis : axes_) axis.sum += counted * held<float>(axis.column->codec.load(&given_[axis.column->offset]));
+  for (Axis& axis : axes_) axis.sum += counted * held<float>(axis.column->codec.load(&current_[axis.column->offset]));
   phase_ += ticks;
 }
 
 /// `ticks` is how much the sums cover.
 void InputPacer::compose(double ticks) {
-  words_ = given_;
+  words_ = current_;
   for (std::size_t word = 0; word < words_.size(); ++word) words_[word] |= pressed_[word];
   for (const auto& [column, sum] : axes_) {
     if (ticks > kPhaseAllowance) column->codec.store(static_cast<float>(sum / ticks), &words_[column->offset]);

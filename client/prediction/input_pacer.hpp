@@ -6,23 +6,23 @@
 namespace tidepool::detail {
 
 /// An axis, which is a float from -1 to 1, is averaged over the tick, so the pawn goes exactly as far as the stick was
-/// held. A bool that turns true ends the tick early, or else is kept for the next. The rest is as last given.
+/// held. A bool that turns true ends the tick early, or else is kept for the next. Other members keep their last value.
 class InputPacer {
  public:
   InputPacer(const Archetype& shape, int tick_rate);
 
-  /// Starts a frame. Then call `next` until it gives false.
-  void give(const std::vector<Word>& words, Time now);
+  /// Starts a frame with the player's current input. Then call `next` until it returns false.
+  void begin_frame(const std::vector<Word>& words, Time now);
   /// True if an input is due, which is then `words`.
   bool next();
-  /// After that, the input that would be sent if the tick ended now.
+  /// Once `next` has returned false, this is the input that would be sent if the tick ended now.
   [[nodiscard]] const std::vector<Word>& words() const { return words_; }
   /// How much of the next input's tick has gone by. Below zero, the last one was sent early by so much.
   [[nodiscard]] double phase() const { return phase_; }
   /// The whole ticks in this frame.
   [[nodiscard]] std::uint32_t burst() const { return burst_; }
 
-  /// The server says that inputs wait this many ticks for nothing, which sending a little slower works off.
+  /// The server buffers this many more ticks of input than it needs. Sending a little slower drains them.
   void set_spare(std::uint32_t spare) { spare_ = spare; }
 
  private:
@@ -37,9 +37,9 @@ class InputPacer {
   const Archetype& shape_;
   double tick_rate_;
   std::vector<Axis> axes_;
-  std::vector<Word> given_, pressed_, words_;
+  std::vector<Word> current_, pressed_, words_;
   std::optional<Time> last_;
-  std::optional<double> longest_frame_;  ///< Of late, in seconds.
+  std::optional<double> longest_frame_;  ///< Among recent frames, in seconds.
   double phase_ = 0;
   double unspent_ = 0;
   std::uint32_t spare_ = 0;

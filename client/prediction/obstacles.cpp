@@ -62,7 +62,7 @@ std::optional<RayHit> Obstacles::cast(Vec3 from, Vec3 to, float radius, std::spa
 std::optional<RayHit> Obstacles::ray(ActorId pawn, std::span<const std::string> layers, Vec3 from, Vec3 to,
                                      const LevelGeometry* geometry) {
   return cast(from, to, 0, layers, geometry, [&](const Body& body) {
-    // A bad server could attach actors in a ring.
+    // A hostile server could attach actors in a cycle.
     constexpr int kMostParents = 64;
     ActorId part = body.id;
     for (int depth = 0; part && part != pawn && depth < kMostParents; ++depth) {

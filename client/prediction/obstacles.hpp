@@ -1,5 +1,5 @@
-// What the player's own rays and projectiles meet among the things that the client is drawing. It tells a round trip
-// before the server can.
+// Tests the player's own rays and projectiles against what the client is drawing, which predicts a hit a round trip
+// before the server reports it.
 #pragma once
 
 #include "client/mirror/mirror.hpp"
@@ -11,14 +11,14 @@ class Obstacles {
  public:
   Obstacles(Mirror& mirror, PlayerId player) : mirror_(mirror), player_(player) {}
 
-  /// Actors have moved, come or gone.
+  /// Call it when actors have moved, appeared or been removed.
   void invalidate() { gathered_ = false; }
   /// As `PawnStep::ray`.
   std::optional<RayHit> ray(ActorId pawn, std::span<const std::string> layers, Vec3 from, Vec3 to,
                             const LevelGeometry* geometry);
   /// The same for a projectile, which passes friends. The hit's distance is that of its centre.
   std::optional<RayHit> sweep(const ProjectileDesc& projectile, Vec3 from, Vec3 to, const LevelGeometry* geometry);
-  /// The server's projectile has flown on through that actor, which may be null.
+  /// Records that the server's projectile passed through that actor, which may be null.
   void note_passed(ActorId actor);
 
  private:
@@ -36,7 +36,7 @@ class Obstacles {
 
   Mirror& mirror_;
   PlayerId player_;
-  std::vector<Body> bodies_;     ///< Of the living.
+  std::vector<Body> bodies_;     ///< Living actors only.
   std::vector<ActorId> allies_;  ///< Friends that no player owns. Only a shot through one reveals it.
   bool gathered_ = false;
 };

@@ -25,15 +25,15 @@ void PawnPredictor::follow(MirrorEntity* pawn, const LevelGeometry* geometry) {
   if (MirrorEntity* old = now_.id ? entities_.find(now_.id) : nullptr) release(*old);
   now_.id = {};
   if (pawn == nullptr) return;
-  // It is near enough to start from. The server finds it inexact, and sends the truth.
+  // The quantised state is near enough to start from. The server sees the mismatch and sends a correction.
   const Transform newest = world_at(*pawn, static_cast<double>(entities_.tick()));
   now_ = {pawn->id, pawn->archetype, {{newest.position, newest.rotation}}, pawn->latest};
   before_ = now_;
   unconfirmed_ = 0;
   phase_ = 0;
-  coming_.words.clear();
+  next_input_.words.clear();
   place_ = place();
-  smoother_.bridge(rendered(*pawn), place_, snap_distance_);
+  smoother_.absorb(rendered(*pawn), place_, snap_distance_);
   drawn_ = smoother_.apply(place_);
   if (stepper_.moves()) pawn->drawn = &drawn_;
   released_.remove_if([pawn](const Released& released) { return released.id == pawn->id; });
@@ -43,7 +43,7 @@ void PawnPredictor::release(MirrorEntity& pawn) {
   const bool was_predicted = std::exchange(pawn.drawn, nullptr) == &drawn_;
   if (!was_predicted || pawn.latest[kTeleportsWord] != now_.row[kTeleportsWord]) return;
   Released& released = released_.emplace_back(Released{.id = pawn.id});
-  released.smoother.bridge(drawn_, rendered(pawn), snap_distance_);
+  released.smoother.absorb(drawn_, rendered(pawn), snap_distance_);
   released.drawn = released.smoother.apply(rendered(pawn));
   pawn.drawn = &released.drawn;
 }
@@ -59,7 +59,7 @@ void PawnPredictor::refresh(PawnSnapshot& pawn) {
 
 const StepOutput* PawnPredictor::advance(LoggedInput& input) {
   before_ = now_;
-  // With no word from the server for a second, the pawn waits for it.
+  // After a second of unconfirmed inputs, the pawn stops until the server reports.
   const bool waits = ++unconfirmed_ > entities_.catalog().manifest().tick_rate;
   const StepOutput* output = waits ? nullptr : &stepper_.step(now_, input, false);
   bits_.clear();
@@ -71,71 +71,71 @@ const StepOutput* PawnPredictor::advance(LoggedInput& input) {
 
 const StepOutput* PawnPredictor::step(LoggedInput& input) {
   if (!now_.id) return nullptr;
-  coming_.number = static_cast<std::uint16_t>(input.number + 1);
+  next_input_.number = static_cast<std::uint16_t>(input.number + 1);
   return advance(input);
 }
 
 Transform PawnPredictor::place() {
   Transform place{now_.facts.position, now_.facts.rotation, load_vector(&now_.row[kScaleWord])};
-  if (coming_.words.empty() || unconfirmed_ >= entities_.catalog().manifest().tick_rate) return place;
-  stepper_.step(next_ = now_, coming_, false, Stepper::Which::through_last_move);
+  if (next_input_.words.empty() || unconfirmed_ >= entities_.catalog().manifest().tick_rate) return place;
+  stepper_.step(next_ = now_, next_input_, false, Stepper::Which::through_last_move);
   const PawnSnapshot& from = phase_ < 0 ? before_ : now_;
   const PawnSnapshot& to = phase_ < 0 ? now_ : next_;
-  const auto share = static_cast<float>(phase_ < 0 ? 1 + phase_ : phase_);
-  if (!teleported(from, to)) place.position = lerp(from.facts.position, to.facts.position, share);
+  const auto fraction = static_cast<float>(phase_ < 0 ? 1 + phase_ : phase_);
+  if (!teleported(from, to)) place.position = lerp(from.facts.position, to.facts.position, fraction);
   if (from.facts.rotation == to.facts.rotation && next_.facts.rotation == now_.facts.rotation) return place;
   // A rotation that the input sets outright, as an aim does, follows it at once. One that turns at a rate is blended.
-  stepper_.step(further_ = next_, coming_, false, Stepper::Which::through_last_move);
+  stepper_.step(further_ = next_, next_input_, false, Stepper::Which::through_last_move);
   place.rotation = further_.facts.rotation == next_.facts.rotation
                        ? next_.facts.rotation
-                       : blend(from.facts.rotation, to.facts.rotation, share);
+                       : blend(from.facts.rotation, to.facts.rotation, fraction);
   return place;
 }
 
-void PawnPredictor::look_ahead(double phase, const std::vector<Word>& coming) {
+void PawnPredictor::look_ahead(double phase, const std::vector<Word>& next_input) {
   if (!now_.id) return;
   phase_ = phase;
-  coming_.words.clear();
-  if (!coming.empty()) snap_input(*input(), coming, coming_.words);
+  next_input_.words.clear();
+  if (!next_input.empty()) snap_input(*input(), next_input, next_input_.words);
   place_ = place();
   drawn_ = smoother_.apply(place_);
 }
 
-void PawnPredictor::replay(const PawnSnapshot& truth, Ring<LoggedInput>& inputs, std::size_t first) {
+void PawnPredictor::replay(const PawnSnapshot& server_pawn, Ring<LoggedInput>& inputs, std::size_t first) {
   const Word teleports = now_.row[kTeleportsWord];
-  now_ = truth;
+  now_ = server_pawn;
   refresh(now_);
   before_ = now_;
   unconfirmed_ = 0;
   // What these steps activate was shown when they were new, or will come from the server.
   for (std::size_t i = first; i < inputs.size(); ++i) advance(inputs[i]);
   place_ = place();
-  smoother_.bridge(drawn_, place_, teleports == now_.row[kTeleportsWord] ? snap_distance_ : -1);
+  smoother_.absorb(drawn_, place_, teleports == now_.row[kTeleportsWord] ? snap_distance_ : -1);
   drawn_ = smoother_.apply(place_);
 }
 
-bool PawnPredictor::take_report(std::uint16_t applied, const PawnSnapshot* truth, Ring<LoggedInput>& inputs) {
+bool PawnPredictor::take_report(std::uint16_t applied, const PawnSnapshot* server_pawn, Ring<LoggedInput>& inputs) {
   if (!now_.id || inputs.empty()) return false;
   const std::size_t behind = static_cast<std::uint16_t>(inputs.back().number - applied);
   if (behind >= inputs.size()) return false;
   unconfirmed_ = std::min(unconfirmed_, static_cast<int>(behind));
-  if (truth == nullptr || truth->id != now_.id) return false;
+  if (server_pawn == nullptr || server_pawn->id != now_.id) return false;
   LoggedInput& input = inputs[inputs.size() - 1 - behind];
   bits_.clear();
-  write_snapshot(bits_, entities_.catalog(), *truth);
-  // For a round trip after a correction, the server still has the checks from before it.
+  write_snapshot(bits_, entities_.catalog(), *server_pawn);
+  // For a round trip after a correction, the server still compares the checksums that were sent before it.
   if (std::ranges::equal(bits_.bytes(), input.outcome)) return false;
   input.outcome.assign(bits_.bytes().begin(), bits_.bytes().end());
-  replay(*truth, inputs, inputs.size() - behind);
+  replay(*server_pawn, inputs, inputs.size() - behind);
   return true;
 }
 
-void PawnPredictor::smooth(float share) {
-  smoother_.shrink(share);
+void PawnPredictor::smooth(float fraction) {
+  smoother_.shrink(fraction);
   drawn_ = smoother_.apply(place_);
   for (Released& released : released_) {
     MirrorEntity* pawn = entities_.find(released.id);
-    released.smoother.shrink(pawn != nullptr ? share : 0);
+    released.smoother.shrink(pawn != nullptr ? fraction : 0);
     if (pawn == nullptr) continue;
     pawn->drawn = nullptr;
     released.drawn = released.smoother.apply(rendered(*pawn));

@@ -1,4 +1,4 @@
-// The player's own pawn, ahead of the server: stepped with each input, and replayed when the server disagrees.
+// Predicts the player's own pawn: steps it with each input, and replays the inputs when the server corrects it.
 #pragma once
 
 #include <list>
@@ -27,20 +27,20 @@ class PawnPredictor : private StepHost {
   /// Null unless a pawn is being predicted.
   [[nodiscard]] const PawnSnapshot* pawn() const { return now_.id ? &now_ : nullptr; }
 
-  /// Starts on this pawn as the mirror has it, unless it is on it already. Null stops.
+  /// Starts predicting this pawn from its state in the mirror, unless it is predicted already. Null stops predicting.
   void follow(MirrorEntity* pawn, const LevelGeometry* geometry);
-  /// For a new command. Gives what its steps did, which lasts until the next call of any kind. Null if none ran.
+  /// Steps the pawn with a new command. The output lasts until the next call of any kind, and is null if no step ran.
   const StepOutput* step(LoggedInput& input);
-  /// `phase` is as `InputPacer` has it, and `coming` the input that it would send.
-  void look_ahead(double phase, const std::vector<Word>& coming);
+  /// `phase` is as `InputPacer` has it, and `next_input` the input that it would send.
+  void look_ahead(double phase, const std::vector<Word>& next_input);
 
-  /// The server has reached that input, and has the pawn as `truth` if that is not null. True if it was a correction.
-  bool take_report(std::uint16_t applied, const PawnSnapshot* truth, Ring<LoggedInput>& inputs);
-  /// Each frame, with the share of corrections that is to be left.
-  void smooth(float share);
+  /// The server has applied that input, with the result `server_pawn` if that is not null. True if it was a correction.
+  bool take_report(std::uint16_t applied, const PawnSnapshot* server_pawn, Ring<LoggedInput>& inputs);
+  /// Call it each frame, with the fraction of the visual error to keep.
+  void smooth(float fraction);
 
  private:
-  /// A pawn that is predicted no more, while it glides from where it was drawn to where any other actor would be.
+  /// A pawn whose prediction has stopped, while it blends from its predicted position to its interpolated one.
   struct Released {
     ActorId id{};
     Smoother smoother{};
@@ -55,10 +55,10 @@ class PawnPredictor : private StepHost {
   }
 
   void release(MirrorEntity& pawn);
-  /// Takes from the mirror what is not predicted.
+  /// Copies the fields that are not predicted from the mirror.
   void refresh(PawnSnapshot& pawn);
   const StepOutput* advance(LoggedInput& input);
-  void replay(const PawnSnapshot& truth, Ring<LoggedInput>& inputs, std::size_t first);
+  void replay(const PawnSnapshot& server_pawn, Ring<LoggedInput>& inputs, std::size_t first);
   /// Where the pawn is drawn before smoothing.
   Transform place();
 
@@ -71,10 +71,10 @@ class PawnPredictor : private StepHost {
   PawnSnapshot before_, now_, next_, further_;
   int unconfirmed_ = 0;  ///< Steps that the server has not reached.
   double phase_ = 0;
-  NumberedInput coming_;
+  NumberedInput next_input_;
   Smoother smoother_;
   Transform place_, drawn_;
-  std::list<Released> released_;  ///< Lives point at their transforms.
+  std::list<Released> released_;  ///< A list, since entities point at these transforms.
   std::vector<Word> row_;
   BitWriter bits_;
 };

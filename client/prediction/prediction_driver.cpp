@@ -8,7 +8,7 @@ namespace {
 
 /// With no input for this long, the pawn is drawn as any other actor is.
 constexpr Time kPlayingFor = std::chrono::seconds(1);
-/// An input that no other follows is sent this many times more.
+/// An input is resent this many times if no later input carries a copy of it.
 constexpr int kLoneRepeats = 2;
 /// What the smallest datagram has left beside its acks.
 constexpr std::size_t kMostBatchBytes = kMinDatagram - kEncryptionBytes - kMaxAckBytes / 4 - 12;
@@ -28,16 +28,16 @@ PredictionDriver::PredictionDriver(Mirror& mirror, const Schema& schema, const C
   const Catalog& catalog = mirror.catalog();
   for (std::size_t number = 0; number < catalog.input_count(); ++number) {
     const Archetype& shape = catalog.sent_as(number) != nullptr ? *catalog.sent_as(number) : catalog.input(number);
-    kinds_.push_back({shape, {shape, catalog.manifest().tick_rate}, {shape, catalog.manifest().tick_rate}});
+    streams_.push_back({shape, {shape, catalog.manifest().tick_rate}, {shape, catalog.manifest().tick_rate}});
   }
 }
 
-bool PredictionDriver::active(const Kind& kind) const {
-  return kind.last_packet && now_ - *kind.last_packet < kPlayingFor;
+bool PredictionDriver::active(const InputStream& stream) const {
+  return stream.last_packet && now_ - *stream.last_packet < kPlayingFor;
 }
 
 bool PredictionDriver::playing() const {
-  return std::ranges::any_of(kinds_, [this](const Kind& kind) { return active(kind); });
+  return std::ranges::any_of(streams_, [this](const InputStream& stream) { return active(stream); });
 }
 
 void PredictionDriver::fill(ClientStats& stats) const {
@@ -50,9 +50,9 @@ void PredictionDriver::fill(ClientStats& stats) const {
 
 void PredictionDriver::begin_match(std::uint32_t number) {
   match_ = static_cast<std::uint8_t>(number);
-  for (Kind& kind : kinds_) {
-    kind.log.clear();
-    kind.repeats_left = 0;
+  for (InputStream& stream : streams_) {
+    stream.log.clear();
+    stream.repeats_left = 0;
   }
   command_.take();
   predictor_.follow(nullptr, nullptr);
@@ -89,18 +89,18 @@ MirrorEntity* PredictionDriver::own_pawn() {
   return solid_ && !geometry_ ? nullptr : pawn;
 }
 
-void PredictionDriver::transmit(Kind& kind) {
+void PredictionDriver::transmit(InputStream& stream) {
   const BatchHead head{
-      .match = match_, .wants_reports = kind.paced || steers(kind), .burst = kind.paced ? kind.pacer.burst() : 0};
-  kind.log.write_batch(bits_, head, now_, kMostBatchBytes);
-  kind.last_packet = now_;
-  send_({kind.shape.number, kind.log.inputs().back().number, bits_.bytes()});
+      .match = match_, .wants_reports = stream.paced || drives_pawn(stream), .burst = stream.paced ? stream.pacer.burst() : 0};
+  stream.log.write_batch(bits_, head, now_, kMostBatchBytes);
+  stream.last_packet = now_;
+  send_({stream.shape.number, stream.log.inputs().back().number, bits_.bytes()});
 }
 
-void PredictionDriver::commit(Kind& kind, const std::vector<Word>& words) {
-  LoggedInput& input = kind.log.add(words, viewed_, now_);
+void PredictionDriver::commit(InputStream& stream, const std::vector<Word>& words) {
+  LoggedInput& input = stream.log.add(words, viewed_, now_);
   ++inputs_;
-  if (steers(kind) && predictor_.pawn() != nullptr) {
+  if (drives_pawn(stream) && predictor_.pawn() != nullptr) {
     ++steps_;
     if (const StepOutput* output = predictor_.step(input)) {
       for (const Launch& launch : output->launches) predictions_.add(launch, input.number, now_);
@@ -108,53 +108,53 @@ void PredictionDriver::commit(Kind& kind, const std::vector<Word>& words) {
         raised_.add(predictor_.pawn()->id, *event.kind, output->row(event));
     }
   }
-  kind.repeats_left = kLoneRepeats;
-  transmit(kind);
+  stream.repeats_left = kLoneRepeats;
+  transmit(stream);
 }
 
 void PredictionDriver::give(const Archetype& shape, const std::vector<Word>& words, bool paced) {
   const bool for_step = mirror_.catalog().command_offset(shape.number).has_value();
-  Kind& kind = kinds_[for_step ? mirror_.catalog().command()->number : shape.number];
+  InputStream& stream = streams_[for_step ? mirror_.catalog().command()->number : shape.number];
   if (for_step && command_.has(shape)) submit_command();
-  kind.paced = paced;
+  stream.paced = paced;
   viewed_ = mirror_.clock().render();
   if (for_step) {
-    command_.give(shape, words);
+    command_.set(shape, words);
     if (command_.complete()) submit_command();
   } else {
-    submit(kind, words);
+    submit(stream, words);
   }
 }
 
-void PredictionDriver::submit_command() { submit(kinds_[mirror_.catalog().command()->number], command_.take()); }
+void PredictionDriver::submit_command() { submit(streams_[mirror_.catalog().command()->number], command_.take()); }
 
-void PredictionDriver::submit(Kind& kind, const std::vector<Word>& words) {
-  if (steers(kind)) {
+void PredictionDriver::submit(InputStream& stream, const std::vector<Word>& words) {
+  if (drives_pawn(stream)) {
     MirrorEntity* pawn = own_pawn();
     predictor_.follow(pawn, geometry_.get());
   }
-  if (!kind.paced) {
-    commit(kind, words);
-    if (steers(kind)) predictor_.look_ahead(0, {});
+  if (!stream.paced) {
+    commit(stream, words);
+    if (drives_pawn(stream)) predictor_.look_ahead(0, {});
     return;
   }
-  for (kind.pacer.give(words, now_); kind.pacer.next();) commit(kind, kind.pacer.words());
-  if (steers(kind)) predictor_.look_ahead(kind.pacer.phase(), kind.pacer.words());
+  for (stream.pacer.begin_frame(words, now_); stream.pacer.next();) commit(stream, stream.pacer.words());
+  if (drives_pawn(stream)) predictor_.look_ahead(stream.pacer.phase(), stream.pacer.words());
 }
 
 bool PredictionDriver::take_report(ByteView record, Tick tick) {
   BitReader in(record);
   const InputReport report = read_report(in);
-  if (report.has_pawn) read_snapshot(in, mirror_.catalog(), truth_);
-  if (!in.ok() || report.kind >= kinds_.size()) return false;
-  Kind& kind = kinds_[report.kind];
-  if (tick <= kind.reported) return true;
-  kind.reported = tick;
-  kind.log.confirm(report.applied);
-  kind.pacer.set_spare(report.spare);
-  if (!steers(kind)) return true;
+  if (report.has_pawn) read_snapshot(in, mirror_.catalog(), server_pawn_);
+  if (!in.ok() || report.kind >= streams_.size()) return false;
+  InputStream& stream = streams_[report.kind];
+  if (tick <= stream.reported) return true;
+  stream.reported = tick;
+  stream.log.confirm(report.applied);
+  stream.pacer.set_spare(report.spare);
+  if (!drives_pawn(stream)) return true;
   predictions_.take_report(report.applied, tick);
-  if (predictor_.take_report(report.applied, report.has_pawn ? &truth_ : nullptr, kind.log.inputs())) ++corrections_;
+  if (predictor_.take_report(report.applied, report.has_pawn ? &server_pawn_ : nullptr, stream.log.inputs())) ++corrections_;
   return true;
 }
 
@@ -162,18 +162,18 @@ void PredictionDriver::before_events(Time now, std::vector<Event>& events) {
   if (!command_.empty()) submit_command();
   obstacles_.invalidate();
   const double elapsed = std::max(to_seconds(now - std::exchange(now_, now)), 0.0);
-  const auto share =
+  const auto fraction =
       static_cast<float>(options_.smoothing > Time::zero() ? std::exp(-elapsed / to_seconds(options_.smoothing)) : 0);
-  predictor_.smooth(share);
-  predictions_.update(now, share, geometry_.get());
+  predictor_.smooth(fraction);
+  predictions_.update(now, fraction, geometry_.get());
   predictions_.report(events);
   const Time overdue = to_time(1.5 / mirror_.catalog().manifest().tick_rate);
-  for (Kind& kind : kinds_) {
-    if (kind.repeats_left == 0 || now - *kind.last_packet < overdue) continue;
-    // So late, it would be a surprise.
-    const bool stale = now - kind.log.inputs().back().sent > 4 * overdue;
-    kind.repeats_left = stale ? 0 : kind.repeats_left - 1;
-    if (!stale) transmit(kind);
+  for (InputStream& stream : streams_) {
+    if (stream.repeats_left == 0 || now - *stream.last_packet < overdue) continue;
+    // An input this old would surprise the player if it were applied now.
+    const bool stale = now - stream.log.inputs().back().sent > 4 * overdue;
+    stream.repeats_left = stale ? 0 : stream.repeats_left - 1;
+    if (!stale) transmit(stream);
   }
 }
 
@@ -181,7 +181,7 @@ void PredictionDriver::after_events(std::vector<Event>& events) {
   obstacles_.invalidate();
   raised_.deliver(mirror_, events);
   if (predictor_.pawn() == nullptr) return;
-  MirrorEntity* pawn = active(kinds_[predictor_.input()->number]) ? own_pawn() : nullptr;
+  MirrorEntity* pawn = active(streams_[predictor_.input()->number]) ? own_pawn() : nullptr;
   predictor_.follow(pawn, geometry_.get());
 }
 

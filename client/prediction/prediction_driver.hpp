@@ -1,4 +1,4 @@
-// The player's side of a session: its inputs on their way out, and what they are predicted to do.
+// Paces, logs and sends the player's inputs, and runs the prediction of their results.
 #pragma once
 
 #include "client/prediction/command_builder.hpp"
@@ -21,11 +21,11 @@ class PredictionDriver {
   void give(const Archetype& shape, const std::vector<Word>& words, bool paced);
   /// False if the record is malformed.
   [[nodiscard]] bool take_report(ByteView record, Tick tick);
-  /// Around the mirror's presenting of a poll.
+  /// Call these before and after the mirror emits a poll's events.
   void before_events(Time now, std::vector<Event>& events);
   void after_events(std::vector<Event>& events);
 
-  /// Drops all of the match before.
+  /// Drops the previous match's inputs and predictions.
   void begin_match(std::uint32_t number);
   /// `solid` says that the server has geometry, which `mesh` gives unless it is empty.
   void begin_level(std::shared_ptr<const LevelMesh> mesh, bool solid);
@@ -39,7 +39,8 @@ class PredictionDriver {
   void fill(ClientStats& stats) const;
 
  private:
-  struct Kind {
+  /// The outgoing inputs of one stream.
+  struct InputStream {
     const Archetype& shape;
     InputLog log;
     InputPacer pacer;
@@ -49,33 +50,33 @@ class PredictionDriver {
     bool paced = false;
   };
 
-  [[nodiscard]] bool steers(const Kind& kind) const { return options_.predict && &kind.shape == predictor_.input(); }
-  [[nodiscard]] bool active(const Kind& kind) const;
+  [[nodiscard]] bool drives_pawn(const InputStream& stream) const { return options_.predict && &stream.shape == predictor_.input(); }
+  [[nodiscard]] bool active(const InputStream& stream) const;
   /// Null if there is none to predict.
   MirrorEntity* own_pawn();
   /// Passes a whole input or command on to its pacer or its log.
-  void submit(Kind& kind, const std::vector<Word>& words);
+  void submit(InputStream& stream, const std::vector<Word>& words);
   void submit_command();
-  void commit(Kind& kind, const std::vector<Word>& words);
-  void transmit(Kind& kind);
+  void commit(InputStream& stream, const std::vector<Word>& words);
+  void transmit(InputStream& stream);
 
   Mirror& mirror_;
   const ClientOptions& options_;
   PlayerId player_;
   Send send_;
-  std::vector<Kind> kinds_;
+  std::vector<InputStream> streams_;
   CommandBuilder command_;
   Obstacles obstacles_;
   PawnPredictor predictor_;
   PredictionTable predictions_;
   PredictedEvents raised_;
-  std::shared_ptr<const LevelMesh> unbuilt_;  ///< Only a client that predicts pays for geometry.
+  std::shared_ptr<const LevelMesh> unbuilt_;  ///< Built into geometry only once a pawn is predicted.
   std::shared_ptr<const LevelGeometry> geometry_;
   bool solid_ = false;
   std::uint8_t match_ = 1;
   Time now_{};
   double viewed_ = 0;  ///< The render time when the game last gave an input.
-  PawnSnapshot truth_;
+  PawnSnapshot server_pawn_;
   BitWriter bits_;
   std::uint64_t inputs_ = 0, steps_ = 0, corrections_ = 0;
 };

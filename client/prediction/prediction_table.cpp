@@ -7,9 +7,9 @@
 namespace tidepool::detail {
 namespace {
 
-/// With no word from the server for this long, a prediction is withdrawn.
+/// A prediction that the server has not confirmed for this long is withdrawn.
 constexpr Time kLongestUnconfirmed = std::chrono::seconds(2);
-/// How far past its confirmed tick the server's actor is taken to go on as it does.
+/// How far the server's actor is extrapolated past its confirmed tick.
 constexpr double kLongestLeadSeconds = 1;
 
 float gravity_of(const Launch& launch) {
@@ -19,7 +19,7 @@ float gravity_of(const Launch& launch) {
 }  // namespace
 
 void PredictionTable::add_one(const Launch& launch, std::uint16_t input, Time now) {
-  if (entries_.size() >= kMaxPredictions || untold_.size() >= kMaxPredictions) return;
+  if (entries_.size() >= kMaxPredictions || pending_events_.size() >= kMaxPredictions) return;
   const Prediction prediction{.id = PredictionId{++count_}, .pool = launch.pool->id, .transform = launch.transform};
   entries_.push_back({.prediction = prediction,
                       .launch = launch,
@@ -29,7 +29,7 @@ void PredictionTable::add_one(const Launch& launch, std::uint16_t input, Time no
                       .reached = launch.origin,
                       .place = launch.transform});
   shown_.push_back(prediction);
-  untold_.push_back({.kind = EventKind::predicted, .tick = mirror_.entities().tick(), .prediction = prediction});
+  pending_events_.push_back({.kind = EventKind::predicted, .tick = mirror_.entities().tick(), .prediction = prediction});
 }
 
 void PredictionTable::add(const Launch& launch, std::uint16_t input, Time now) {
@@ -63,8 +63,8 @@ void PredictionTable::match(MirrorEntity& entity) {
   entity.prediction = entry->prediction.id;
 }
 
-/// As the server's world and projectiles move it, tick by tick.
-Transform PredictionTable::flight(const Entry& entry, double age) const {
+/// Where the launch alone takes it, matching the server's tick-by-tick integration.
+Transform PredictionTable::ballistic(const Entry& entry, double age) const {
   const Manifest& manifest = mirror_.catalog().manifest();
   const auto seconds = static_cast<float>(age);
   Transform place = entry.launch.transform;
@@ -79,14 +79,14 @@ Transform PredictionTable::flight(const Entry& entry, double age) const {
 /// The prediction is a round trip older than the server's actor. It flies on as launched, and by as much as the actor
 /// has strayed from that.
 Transform PredictionTable::place(const Entry& entry, const MirrorEntity* actor, double age) const {
-  if (actor == nullptr) return flight(entry, age);
+  if (actor == nullptr) return ballistic(entry, age);
   const Manifest& manifest = mirror_.catalog().manifest();
   const double known_age = static_cast<double>(entry.confirmed - actor->born) / manifest.tick_rate;
   const auto lead = static_cast<float>(std::min(age - known_age, kLongestLeadSeconds));
   Transform place = world_at(*actor, static_cast<double>(entry.confirmed));
   if (gravity_of(entry.launch) != 0) {
-    const Transform flown = flight(entry, age);
-    return {flown.position + place.position - flight(entry, known_age).position, flown.rotation, place.scale};
+    const Transform flown = ballistic(entry, age);
+    return {flown.position + place.position - ballistic(entry, known_age).position, flown.rotation, place.scale};
   }
   place.position = place.position + ActorView(actor).velocity() * lead;
   return place;
@@ -97,12 +97,12 @@ void PredictionTable::move(Entry& entry, MirrorEntity* actor, Time now, float sm
   const double age = to_seconds(now - entry.born);
   entry.smoother.shrink(smoothing);
   if (actor != nullptr) {
-    // News of the actor changes where the prediction should have been in the last frame. That much is smoothed.
+    // An update of the actor changes where the prediction should have been last frame. That difference is smoothed.
     entry.confirmed = mirror_.entities().confirmed_tick(*actor);
     const Transform was = place(entry, actor, prediction.age);
     const bool teleported =
         std::exchange(entry.teleports, actor->latest[kTeleportsWord]) != actor->latest[kTeleportsWord];
-    entry.smoother.bridge(entry.smoother.apply(entry.place), was,
+    entry.smoother.absorb(entry.smoother.apply(entry.place), was,
                           teleported ? -1 : std::numeric_limits<float>::infinity());
     actor->drawn = actor->latest[kParentWord] == 0 && !entry.revived ? &prediction.transform : nullptr;
   }
@@ -112,15 +112,15 @@ void PredictionTable::move(Entry& entry, MirrorEntity* actor, Time now, float sm
       actor != nullptr && actor->drawn == nullptr ? rendered(*actor) : entry.smoother.apply(entry.place);
 }
 
-std::optional<Cause> PredictionTable::fate(Entry& entry, const MirrorEntity* actor, const LevelGeometry* geometry) {
+std::optional<Cause> PredictionTable::end_cause(Entry& entry, const MirrorEntity* actor, const LevelGeometry* geometry) {
   Prediction& prediction = entry.prediction;
   if (entry.refused) return Cause::withdrawn;
   if (prediction.actor && actor == nullptr) return Cause::out_of_view;
-  // A projectile is drawn ahead of the server's. Anything else goes when the rest of that tick is told.
+  // A projectile is drawn ahead of the server's. Anything else ends when the events of that tick are delivered.
   const bool ahead = entry.launch.pool->projectile != nullptr && !entry.revived;
   if (actor != nullptr && actor->ended() && (ahead || actor->ended_at <= mirror_.entities().horizon()))
     return actor->cause;
-  // Once the server's actor is here, it says when the end is, unless that is one that clients tell for themselves.
+  // Once the server's actor has arrived, its own expiry replaces the pool's lifespan.
   const Catalog& catalog = mirror_.catalog();
   double lifespan = catalog.desc(*entry.launch.pool).lifespan;
   if (actor != nullptr)
@@ -140,7 +140,7 @@ void PredictionTable::end(Entry& entry, Cause cause) {
   if (!std::exchange(entry.showing, false)) return;
   if (MirrorEntity* actor = entry.prediction.actor ? mirror_.entities().find(entry.prediction.actor) : nullptr)
     actor->drawn = nullptr;
-  untold_.push_back({.kind = EventKind::prediction_ended,
+  pending_events_.push_back({.kind = EventKind::prediction_ended,
                      .tick = mirror_.entities().tick(),
                      .cause = cause,
                      .prediction = entry.prediction});
@@ -148,19 +148,19 @@ void PredictionTable::end(Entry& entry, Cause cause) {
 
 void PredictionTable::revive(Entry& entry, MirrorEntity& actor, Time now) {
   // The server finds a hit in the tick after it, and may differ by one more.
-  constexpr double kDoubtTicks = 2;
-  const EntityTable& lives = mirror_.entities();
+  constexpr double kToleranceTicks = 2;
+  const EntityTable& entities = mirror_.entities();
   const double end = static_cast<double>(actor.born) + entry.prediction.age * mirror_.catalog().manifest().tick_rate;
-  Tick lasted = actor.ended() ? actor.ended_at : lives.confirmed_tick(actor);
+  Tick lasted = actor.ended() ? actor.ended_at : entities.confirmed_tick(actor);
   if (actor.expiry != 0) lasted = std::min(lasted, actor.expiry);
-  const bool over = actor.ended() && actor.ended_at <= lives.horizon();
-  if (over || static_cast<double>(lasted) <= end + kDoubtTicks || lives.render_time() < end) return;
+  const bool over = actor.ended() && actor.ended_at <= entities.horizon();
+  if (over || static_cast<double>(lasted) <= end + kToleranceTicks || entities.render_time() < end) return;
   obstacles_.note_passed(entry.struck);
   entry.showing = entry.revived = true;
   entry.born = now - to_time(entry.prediction.age);
   actor.prediction = entry.prediction.id = PredictionId{++count_};
   entry.prediction.transform = rendered(actor);
-  untold_.push_back({.kind = EventKind::predicted, .tick = lives.tick(), .prediction = entry.prediction});
+  pending_events_.push_back({.kind = EventKind::predicted, .tick = entities.tick(), .prediction = entry.prediction});
 }
 
 MirrorEntity* PredictionTable::actor_of(const Entry& entry) const {
@@ -170,19 +170,19 @@ MirrorEntity* PredictionTable::actor_of(const Entry& entry) const {
 
 void PredictionTable::update(Time now, float smoothing, const LevelGeometry* geometry) {
   if (entries_.empty()) return;
-  EntityTable& lives = mirror_.entities();
-  for (MirrorEntity* entity : lives.touched()) match(*entity);
+  EntityTable& entities = mirror_.entities();
+  for (MirrorEntity* entity : entities.touched()) match(*entity);
   shown_.clear();
   for (Entry& entry : entries_) {
     MirrorEntity* actor = actor_of(entry);
     const bool overdue =
-        (entry.latest != 0 && lives.complete_tick() >= entry.latest) || now - entry.born > kLongestUnconfirmed;
+        (entry.latest != 0 && entities.complete_tick() >= entry.latest) || now - entry.born > kLongestUnconfirmed;
     entry.refused = !entry.prediction.actor && overdue;
     if (entry.refused) ++withdrawals_;
     if (!entry.showing && !entry.revived && actor != nullptr) revive(entry, *actor, now);
     if (!entry.showing) continue;
     if (actor != nullptr || !entry.prediction.actor) move(entry, actor, now, smoothing);
-    if (const std::optional<Cause> cause = fate(entry, actor, geometry)) end(entry, *cause);
+    if (const std::optional<Cause> cause = end_cause(entry, actor, geometry)) end(entry, *cause);
     if (entry.showing) shown_.push_back(entry.prediction);
   }
   entries_.remove_if([this](const Entry& entry) {
@@ -197,8 +197,8 @@ void PredictionTable::end_all(Cause cause) {
 }
 
 void PredictionTable::report(std::vector<Event>& events) {
-  events.insert(events.end(), untold_.begin(), untold_.end());
-  untold_.clear();
+  events.insert(events.end(), pending_events_.begin(), pending_events_.end());
+  pending_events_.clear();
 }
 
 }  // namespace tidepool::detail

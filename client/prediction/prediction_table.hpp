@@ -1,4 +1,4 @@
-// What the pawn's own steps have activated, from the input to the server's actor and on to its end.
+// Tracks the actors that the pawn's own steps activate: draws each at once, and matches it to the server's actor.
 #pragma once
 
 #include <list>
@@ -19,10 +19,10 @@ class PredictionTable {
       : mirror_(mirror), player_(player), obstacles_(obstacles) {}
 
   void add(const Launch& launch, std::uint16_t input, Time now);
-  /// By that tick the server had applied that input.
+  /// Records that the server had applied that input by that tick.
   void take_report(std::uint16_t applied, Tick tick);
-  /// Before the mirror reports a poll: ties arrivals to predictions, moves those, and ends some.
-  /// `smoothing` is the share of corrections that is to be left.
+  /// Before the mirror reports a poll: matches new actors to predictions, moves those, and ends some.
+  /// `smoothing` is the fraction of the visual error to keep.
   void update(Time now, float smoothing, const LevelGeometry* geometry);
   void end_all(Cause cause);
   /// Appends what has happened since the last call.
@@ -41,7 +41,7 @@ class PredictionTable {
     Time born{};
     Tick earliest = 0;  ///< The server's actor begins no sooner.
     Tick latest = 0;    ///< Nor later, unless this is zero.
-    Vec3 reached{};     ///< How far a projectile's way has been found clear.
+    Vec3 reached{};     ///< How far a projectile's path has been swept.
     Smoother smoother{};
     Transform place{};   ///< Before smoothing.
     Tick confirmed = 0;  ///< The tick of the actor that `place` follows.
@@ -54,12 +54,12 @@ class PredictionTable {
 
   void add_one(const Launch& launch, std::uint16_t input, Time now);
   void match(MirrorEntity& entity);
-  [[nodiscard]] Transform flight(const Entry& entry, double age) const;
+  [[nodiscard]] Transform ballistic(const Entry& entry, double age) const;
   [[nodiscard]] Transform place(const Entry& entry, const MirrorEntity* actor, double age) const;
   void move(Entry& entry, MirrorEntity* actor, Time now, float smoothing);
-  [[nodiscard]] std::optional<Cause> fate(Entry& entry, const MirrorEntity* actor, const LevelGeometry* geometry);
+  [[nodiscard]] std::optional<Cause> end_cause(Entry& entry, const MirrorEntity* actor, const LevelGeometry* geometry);
   void end(Entry& entry, Cause cause);
-  /// For one that has ended. Begins it again, under a new id, once the server's actor is drawn past that end.
+  /// Restarts a prediction that ended wrongly, under a new id, once the server's actor is drawn past that end.
   void revive(Entry& entry, MirrorEntity& actor, Time now);
   /// Null unless the mirror has the server's actor for it.
   [[nodiscard]] MirrorEntity* actor_of(const Entry& entry) const;
@@ -67,9 +67,9 @@ class PredictionTable {
   Mirror& mirror_;
   PlayerId player_;
   Obstacles& obstacles_;
-  std::list<Entry> entries_;  ///< Lives point at their transforms.
+  std::list<Entry> entries_;  ///< A list, since entities point at these transforms.
   std::vector<Prediction> shown_;
-  std::vector<Event> untold_;
+  std::vector<Event> pending_events_;
   std::uint64_t count_ = 0;
   std::uint64_t withdrawals_ = 0;
 };

@@ -1,4 +1,4 @@
-// What is left of corrections, which is drawn on top of the corrected place and shrinks.
+// Hides a correction by drawing the corrected transform with an offset that decays.
 #pragma once
 
 #include "tidepool/math.hpp"
@@ -13,18 +13,18 @@ class Smoother {
     return place;
   }
   /// From now on `place` is drawn at `drawn`, unless that is over `snap_distance` away.
-  void bridge(const Transform& drawn, const Transform& place, float snap_distance) {
+  void absorb(const Transform& drawn, const Transform& place, float snap_distance) {
     *this = {};
     if (!(length(drawn.position - place.position) <= snap_distance)) return;
     offset_ = drawn.position - place.position;
     if (drawn.rotation != place.rotation) turn_ = drawn.rotation * inverse(place.rotation);
   }
   [[nodiscard]] bool done() const { return offset_ == Vec3{} && turn_ == Quat(); }
-  /// To this share of what it is. It ends exactly at nothing.
-  void shrink(float share) {
+  /// Scales the offset by this fraction. A tiny offset becomes exactly zero.
+  void shrink(float fraction) {
     constexpr float kUnseen = 1e-3F;
-    offset_ = length(offset_) > kUnseen ? offset_ * share : Vec3{};
-    turn_ = turn_ != Quat() && angle_between({}, turn_) > kUnseen ? blend({}, turn_, share) : Quat();
+    offset_ = length(offset_) > kUnseen ? offset_ * fraction : Vec3{};
+    turn_ = turn_ != Quat() && angle_between({}, turn_) > kUnseen ? blend({}, turn_, fraction) : Quat();
   }
 
  private:

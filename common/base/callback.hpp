@@ -33,13 +33,13 @@ template <class Work>
   return first;
 }
 
-/// Runs `work`, and then throws that exception.
+/// Runs `work`, and then rethrows the first exception that a `call_game` inside it caught.
 template <class Work>
 void defer_exceptions(Work work) {
   if (const std::exception_ptr first = collect_exception(work)) std::rethrow_exception(first);
 }
 
-/// Outside `collect_exception`, an exception passes through.
+/// Calls the game's code and holds any exception. Outside `collect_exception`, an exception passes through.
 template <class Callback>
 void call_game(const Callback& callback) {
   try {

@@ -40,10 +40,10 @@ float angle_between(Quat a, Quat b) {
   return 2 * exact::atan2(length({turn.x, turn.y, turn.z}), std::abs(turn.w));
 }
 
-Quat blend(Quat from, Quat to, float share) {
+Quat blend(Quat from, Quat to, float fraction) {
   const Quat turn = inverse(from) * to;
   const Vec3 axis = Vec3{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0F : 1.0F);
-  return from * Quat::from_axis_angle(axis, angle_between(from, to) * share);
+  return from * Quat::from_axis_angle(axis, angle_between(from, to) * fraction);
 }
 
 Transform compose(const Transform& parent, const Transform& child) {

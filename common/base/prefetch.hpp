@@ -19,7 +19,7 @@ inline void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] std::s
 #endif
 }
 
-/// For more lines at once than the processor keeps hints for. The memory must exist, but need hold nothing.
+/// For more cache lines than the processor can prefetch at once. The memory must exist, but may be uninitialised.
 inline void preload(const void* first, std::size_t bytes = 1) {
   for (std::size_t offset = 0; offset < bytes; offset += kCacheLine) {
     [[maybe_unused]] const unsigned char byte = static_cast<const volatile unsigned char*>(first)[offset];

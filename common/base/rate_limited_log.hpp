@@ -1,4 +1,4 @@
-// Log lines of one kind, up to a rate. It is for lines that strangers can cause, or that can come in every tick.
+// Limits the rate of one kind of log line. It is for lines that remote peers can cause, or that can recur every tick.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// Making room ahead of time, in the containers that keep their memory. Beyond that room they still grow.
+// Preallocates the containers that keep their memory. They can still grow beyond what was reserved.
 #pragma once
 
 #include "common/base/ring.hpp"
@@ -6,7 +6,7 @@
 
 namespace tidepool::detail {
 
-/// Gives the store `count` spare objects, each of which `prepare` has seen.
+/// Gives the store `count` spare objects, and calls `prepare` on each.
 template <class T, class Prepare>
 void make_room(Store<T>& store, std::size_t count, Prepare prepare) {
   std::vector<T*> made(count);

@@ -1,4 +1,4 @@
-// A double-ended queue in one block of memory, which stops allocating once it has been as full as it gets.
+// A double-ended queue in one block of memory. It allocates only when it grows past its largest size so far.
 #pragma once
 
 #include <algorithm>
@@ -24,10 +24,10 @@ class Ring {
   T& back() { return (*this)[size_ - 1]; }
   const T& back() const { return (*this)[size_ - 1]; }
 
-  /// It still goes round only as much memory as it has needed, which stays in the cache.
+  /// The ring still wraps at the largest size that it has needed, so the memory in use stays in the cache.
   void reserve(std::size_t count) { items_.reserve(std::bit_ceil(count)); }
 
-  /// Gives the new last place as its previous user left it, so that what that one allocated can be used again.
+  /// Appends an element without resetting it, so that the buffers of its previous use are reused.
   T& extend() {
     if (size_ == capacity_) [[unlikely]] {
       grow();

@@ -17,7 +17,7 @@ void SlotPool::reshape(const Shape& shape) {
 
 void SlotPool::resize(const Shape& shape, Tick now) {
   shape_ = shape;
-  const auto sleep = [&](std::uint32_t index, Tick until) {
+  const auto make_inactive = [&](std::uint32_t index, Tick until) {
     if (index < shape.size) {
       warm_.push_back(index);
     } else {
@@ -28,12 +28,12 @@ void SlotPool::resize(const Shape& shape, Tick now) {
   for (std::size_t left = lingering_.size(); left > 0; --left) {
     const Lingering slot = lingering_.front();
     lingering_.pop_front();
-    sleep(slot.index, std::min(slot.until, now + shape.linger));
+    make_inactive(slot.index, std::min(slot.until, now + shape.linger));
   }
   for (std::size_t left = was_warm; left > 0; --left) {
     const std::uint32_t index = warm_.front();
     warm_.pop_front();
-    sleep(index, now + shape.linger);
+    make_inactive(index, now + shape.linger);
   }
   cold_ = shape.size - std::min(shape.size, next_index_);
   for (auto gaps = destroyed_; !gaps.empty() && gaps.top() < shape.size; gaps.pop()) ++cold_;

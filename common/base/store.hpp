@@ -1,4 +1,4 @@
-// Keeps objects at fixed addresses, and keeps what they have allocated for their next use.
+// An object pool. Objects have fixed addresses, and keep their buffers for their next use.
 #pragma once
 
 #include <deque>
@@ -9,7 +9,7 @@ namespace tidepool::detail {
 template <class T>
 class Store {
  public:
-  /// As its last user left it.
+  /// The object is not reset: it is as its last user left it.
   T& take() {
     if (spare_.empty()) {
       spare_.push_back(&all_.emplace_back());

@@ -1,4 +1,4 @@
-// Text from users, made fit for messages and logs.
+// Makes users' text safe and readable in messages and logs.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Between seconds, the caller's time and ticks.
+// Converts between seconds, `Time` and ticks.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@ namespace tidepool::detail {
 
 inline double to_seconds(Time time) { return std::chrono::duration<double>(time).count(); }
 
-/// Safe on any number, since a server's ticks can make it any: it stops at some 140 years, so that a sum of two fits.
+/// Safe on any number, since a server can send any tick. It clamps at about 140 years, so that a sum of two fits.
 inline Time to_time(double seconds) {
   constexpr double kLongest = 4.5e9;
   if (std::isnan(seconds)) return {};

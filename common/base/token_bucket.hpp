@@ -1,4 +1,4 @@
-// A rate limit: so many a second, and a second's worth at once.
+// A token bucket: it refills at a rate per second, and holds one second's worth.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,7 @@ namespace tidepool::detail {
 
 class TokenBucket {
  public:
-  /// `burst` may be taken at once, if that is more.
+  /// If `burst` is more than one second's worth, the bucket holds that much.
   explicit TokenBucket(double rate, double burst = 1) : rate_(rate), most_(std::max(rate, burst)), tokens_(most_) {}
 
   [[nodiscard]] double rate() const { return rate_; }

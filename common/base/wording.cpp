@@ -10,7 +10,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// After ASCII's: no-break, narrow no-break, zero-width and ideographic spaces, and a stray byte order mark.
+/// ASCII white space, then no-break, narrow no-break, zero-width and ideographic spaces, and a byte order mark.
 constexpr std::array<std::string_view, 8> kSpaces = {" ", "\t", "\n", "\u00a0", "\u202f", "\u200b", "\u3000", "\ufeff"};
 
 std::size_t leading_space(std::string_view text) {
@@ -23,8 +23,8 @@ std::size_t trailing_space(std::string_view text) {
   return found != kSpaces.end() ? found->size() : 0;
 }
 
-/// How many letters must be added, dropped, changed or swapped with their neighbour to make one from the other.
-std::size_t slips_between(std::string_view a, std::string_view b) {
+/// The edit distance: how many letters must be added, dropped, changed or swapped to turn one word into the other.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1), above = row, two_above = row;
   std::iota(row.begin(), row.end(), std::size_t{0});
   for (std::size_t i = 1; i <= a.size(); ++i) {
@@ -74,13 +74,13 @@ std::string suggestion(std::string_view given, const WordList& words) {
   for (const std::string_view word : words) {
     const std::string meant = folded(word.substr(0, limits::kMaxNameLength));
     const std::size_t shorter = std::min(typed.size(), meant.size());
-    const std::size_t slips = slips_between(typed, meant);
-    // `integer` for `int`, and `Size` for `PoolSize`, are many slips but no other word.
+    const std::size_t edits = edit_distance(typed, meant);
+    // A word that contains the other, as `integer` does `int`, matches whatever the edit distance.
     const bool within =
         shorter >= 3 && (typed.find(meant) != std::string::npos || meant.find(typed) != std::string::npos);
-    if ((within || slips <= shorter / 3) && slips < fewest) {
+    if ((within || edits <= shorter / 3) && edits < fewest) {
       best = word;
-      fewest = slips;
+      fewest = edits;
     }
   }
   return best.empty() ? "" : " (did you mean " + quote(best) + "?)";

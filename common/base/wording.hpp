@@ -1,4 +1,4 @@
-// Comparing the words that people type with the ones that were meant.
+// Matches the words that people type against known names, for lenient parsing and suggestions.
 #pragma once
 
 #include <string>
@@ -23,7 +23,7 @@ std::string folded(std::string_view text);
 
 /// `a, b or c`.
 std::string either(const WordList& words);
-/// ` (did you mean "size"?)`, or nothing if no word is a slip of the hand away from `given`.
+/// Returns ` (did you mean "size"?)`, or nothing if no word is within a typo of `given`.
 std::string suggestion(std::string_view given, const WordList& words);
 
 }  // namespace tidepool::detail

@@ -1,4 +1,4 @@
-// A client's newest inputs of one kind, as one packet carries them. Each is sent several times, so a loss loses none.
+// The wire format of a client's newest inputs of one kind. Each input is sent in several packets, to survive loss.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@ namespace tidepool::detail {
 struct NumberedInput {
   std::uint16_t number = 0;
   double viewed = 0;                     ///< The tick that the client was drawing. Zero if it was drawing none.
-  std::optional<std::uint16_t> check{};  ///< Of the pawn as the client predicts it afterwards.
+  std::optional<std::uint16_t> check{};  ///< The checksum of the predicted pawn after this input.
   std::vector<Word> words{};
 };
 
@@ -21,8 +21,8 @@ struct BatchHead {
 
   std::size_t count = 1;
   std::uint8_t match = 0;      ///< The low bits of the match's number.
-  bool wants_reports = false;  ///< Of which input the server has reached.
-  std::uint32_t burst = 0;     ///< The ticks that the client's frames last. It makes so many inputs at once.
+  bool wants_reports = false;  ///< The client wants to know the last input applied.
+  std::uint32_t burst = 0;     ///< Ticks in one client frame, and so the inputs that it makes at once.
 };
 
 void write_batch_head(BitWriter& out, const BatchHead& head);
@@ -36,9 +36,9 @@ void read_input(BitReader& in, const Archetype& shape, NumberedInput& input, con
 /// What the server tells a client of its inputs of one kind. The pawn's snapshot follows if `has_pawn`.
 struct InputReport {
   std::uint32_t kind = 0;
-  std::uint16_t applied = 0;  ///< The number of the last one that has had its tick.
-  std::uint32_t spare = 0;    ///< Ticks that they all wait for nothing.
-  bool has_pawn = false;      ///< The client predicts the pawn, and has it wrong.
+  std::uint16_t applied = 0;  ///< The number of the last input applied.
+  std::uint32_t spare = 0;    ///< Ticks of buffering beyond what jitter needs.
+  bool has_pawn = false;      ///< The client mispredicted the pawn.
 };
 
 void write_report(BitWriter& out, const InputReport& report);

@@ -1,4 +1,4 @@
-// Where a program's declarations meet a game file's, or a server's.
+// Merges a program's declarations with a game file's, and checks a client's against the server's.
 #pragma once
 
 #include "tidepool/schema.hpp"

@@ -6,7 +6,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// Identity, age and two lines; and identity and age alone.
+/// Typical bytes of an actor's id, age and two motion segments, and of an item's id and age.
 constexpr std::uint32_t kUsualActorBytes = 18;
 constexpr std::uint32_t kUsualItemBytes = 6;
 
@@ -71,7 +71,7 @@ std::vector<std::size_t> command_inputs(const Manifest& manifest) {
   return inputs;
 }
 
-/// What changed that cannot change while clients are connected, or nothing.
+/// Names the first difference that is not allowed while clients are connected. Empty if there is none.
 std::string frozen_change(const Manifest& was, const Manifest& now) {
   if (was.tick_rate != now.tick_rate || was.bounds != now.bounds || was.position_precision != now.position_precision ||
       was.rotation_precision != now.rotation_precision) {

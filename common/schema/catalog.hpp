@@ -1,4 +1,4 @@
-// A manifest made ready for use: where each field lives in a row, and what each handle names.
+// A manifest compiled for use at run time: each field's offset in a row, and the declaration behind each handle.
 #pragma once
 
 #include <array>
@@ -33,7 +33,8 @@ constexpr Word prediction_key(std::uint16_t input, std::uint32_t ordinal) {
   return (Word{input} * PawnStep::kMaxActivations + ordinal) % kMaxPredictionKey + 1;
 }
 
-/// The two halves of an actor's state, which travel apart: what everyone who sees it gets, and what its owner gets.
+/// The two halves of an actor's state, which replicate separately: what all who see it get, and what only its owner
+/// gets.
 enum class Part : std::uint8_t { shared, secret };
 
 enum class Role : std::uint8_t { world, player, actor, item, input, event };
@@ -60,13 +61,13 @@ inline Vec3 offset_factor(Word socket_word) {
   return {axis(0), axis(1), axis(2)};
 }
 
-/// The one that has this number, counting from one. Null if there is none.
+/// The element with this number, counting from one. Null if there is none.
 template <class T>
 const T* numbered(const std::vector<T>& all, Word number) {
   return number >= 1 && number <= all.size() ? &all[number - 1] : nullptr;
 }
 
-/// The number of the one that has this name, counting from one. Zero if there is none.
+/// The number of the element with this name, counting from one. Zero if there is none.
 template <class T>
 Word number_of(const std::vector<T>& all, std::string_view name) {
   const auto found = std::ranges::find(all, name, &T::name);
@@ -82,7 +83,7 @@ struct Column {
   std::uint64_t key;
   std::uint32_t offset;  ///< In words, from the start of the row.
   bool built_in;
-  bool silent = false;  ///< Its changes are no news to the user.
+  bool silent = false;  ///< Its changes raise no change event.
 };
 
 /// The columns of one part, which lie side by side in the row.
@@ -96,7 +97,7 @@ struct Layout {
   std::uint32_t usual_bytes = 0;  ///< About what a whole item takes on the wire.
 };
 
-/// The shape of every life of one pool, or of one kind of input or event.
+/// The row layout of every entity of one pool, or of one kind of input or event.
 struct Archetype {
   std::uint32_t number = 0;
   PoolId id{};
@@ -108,11 +109,11 @@ struct Archetype {
   std::uint32_t index = 0;  ///< Of a pool of actors among the manifest's, or of a list among its holder's.
   std::string name{};
   std::vector<const Archetype*> lists{};  ///< The pools of its lists' items. That of parts, if it has one, is last.
-  const Archetype* holder = nullptr;      ///< Of a pool of items: whose lists they are in.
-  ListOptions list{};                     ///< Likewise.
+  const Archetype* holder = nullptr;      ///< Of a pool of items: the pool that holds the list.
+  ListOptions list{};                     ///< Of a pool of items: the list's options.
   std::array<Layout, 2> layouts{};
   std::vector<Word> initial{};  ///< The whole row, exact.
-  /// Replaced when the pool is rebuilt, so that a life can keep the one that it began with.
+  /// Replaced when the pool is rebuilt, so that an entity can keep the asset that it was activated with.
   std::shared_ptr<const std::string> asset{};
 
   [[nodiscard]] const Layout& layout(Part part) const { return layouts[static_cast<std::size_t>(part)]; }
@@ -172,7 +173,8 @@ class Catalog {
   [[nodiscard]] const Archetype* command() const { return command_.empty() ? nullptr : command_.front().get(); }
   /// Where an input starts in a command's row. Empty if no step takes it.
   [[nodiscard]] std::optional<std::uint32_t> command_offset(std::size_t input) const { return command_offsets_[input]; }
-  /// What travels under that input's number: the input, the command, or nothing.
+  /// The layout that is sent under that input's number: the input's or the command's. Null if another number carries
+  /// it.
   [[nodiscard]] const Archetype* sent_as(std::size_t input) const;
   [[nodiscard]] const Archetype& event(std::size_t number) const { return *events_[number]; }
 

@@ -9,7 +9,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// An integer from zero to over 2^32 is nearly always small beside its range, so it takes the bits of its own size.
+/// An integer whose range goes from zero to over 2^32 is nearly always small, so it is sent with a variable length.
 bool is_count(FieldType type, std::int64_t lowest, std::uint64_t span) {
   return type == FieldType::integer && lowest == 0 && span >> 32 != 0;
 }

@@ -1,4 +1,4 @@
-// One field's value in memory and on the wire. Its description drives both, and the bounds that are checked.
+// Stores, range-checks and serialises one field's value, as the field's description says.
 #pragma once
 
 #include <array>
@@ -16,7 +16,7 @@ using Word = std::uint64_t;
 /// Room for the value of any field.
 using FieldWords = std::array<Word, limits::kMaxTextLength / sizeof(Word) + 1>;
 
-/// What becomes of a value that a game writes.
+/// The outcome of a game's write to a field.
 enum class Fit : std::uint8_t { fits, clamped, rejected };
 
 constexpr bool can_saturate(FieldType type) {
@@ -33,7 +33,7 @@ class FieldCodec {
   /// Whether it is a float from -1 to 1, as a stick's axis is.
   [[nodiscard]] bool is_axis() const { return type_ == FieldType::real && min_ == -1 && max_ == 1; }
   [[nodiscard]] std::uint32_t words() const { return words_; }
-  /// The most that `write` takes.
+  /// The most bits that `write` produces.
   [[nodiscard]] std::uint32_t max_bits() const;
 
   /// Stores the value, or the nearest one that the field allows, and says whether it fitted as it was.
@@ -79,14 +79,14 @@ class FieldCodec {
   float max_ = 0;
 };
 
-/// For messages, with the fewest digits that say the float.
+/// Formats a float for messages, with the fewest digits that identify it.
 std::string float_text(float value);
 std::string float_text(Vec3 value);
 
 /// The value of a vector field.
 Vec3 load_vector(const Word* words);
 
-/// An id as its three numbers, each as short as it is. Null takes one bit.
+/// Writes an id as three variable-length numbers. Null takes one bit.
 void write_id(BitWriter& out, ActorId id);
 ActorId read_id(BitReader& in);
 

@@ -1,4 +1,4 @@
-// Which values a game may write to a field, and what it is told of the others.
+// Checks the values that a game writes to fields, and words the errors.
 #include <charconv>
 #include <limits>
 

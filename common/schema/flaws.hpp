@@ -1,4 +1,4 @@
-// What the checks of declarations are written with.
+// Helpers that the checks of declarations have in common.
 #pragma once
 
 #include <functional>
@@ -35,7 +35,8 @@ inline MaybeFlaw at_most(const std::string& things, std::size_t count, std::size
   return within("the number of " + things, static_cast<double>(count), 0, static_cast<double>(most));
 }
 
-/// The first flaw that `check` finds in one of the items, after its noun and name; else a name that comes twice.
+/// The first error that `check` finds in an item, prefixed with `noun` and the item's name. Also reports a duplicate
+/// name.
 template <class Items, class Check>
 MaybeFlaw check_each(const std::string& noun, const Items& items, Check check) {
   for (const auto& item : items) {

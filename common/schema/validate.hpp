@@ -1,4 +1,4 @@
-// The one place that says whether a declaration is sound, for game files, C++ and manifests off the wire alike.
+// Validates declarations, whether they come from a game file, from C++ or from a received manifest.
 #pragma once
 
 #include <optional>

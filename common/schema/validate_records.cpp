@@ -74,7 +74,7 @@ std::optional<Flaw> check_part_class(const PartClass& part, const Manifest& mani
 }
 
 std::optional<Flaw> check_body_tag(const std::string& tag, const std::string& prefix, const Manifest& manifest) {
-  // Not by name, which for each tag of each rule would let one manifest keep a client busy for many seconds.
+  // A look-up by name for each tag of each rule would let one manifest keep a client busy for many seconds.
   TagSet all;
   for (std::size_t i = 0; i < manifest.tags.size(); ++i) all.insert(static_cast<std::uint8_t>(i));
   if (has_tag(manifest, tags_below(manifest, all, prefix), tag)) return {};

@@ -19,7 +19,7 @@ float read_exact(BitReader& in) {
 }
 Vec3 read_exact_vector(BitReader& in) { return {read_exact(in), read_exact(in), read_exact(in)}; }
 
-/// A field's own codec rounds these, and no others.
+/// Floats, angles and vectors are written exactly, since their codecs would quantise them.
 void write_column(BitWriter& out, const FieldCodec& codec, const Word* words) {
   if (codec.type() == FieldType::vector) {
     const Vec3 value = load_vector(words);

@@ -1,4 +1,4 @@
-// The exact state that a pawn's steps carry from tick to tick, and how it travels to the pawn's owner.
+// The exact state that a pawn's steps carry from tick to tick, and its wire format for corrections.
 #pragma once
 
 #include "common/schema/catalog.hpp"
@@ -21,13 +21,13 @@ struct PawnSnapshot {
   std::vector<Word> row{};
 };
 
-/// Bit for bit, but of the row only the predicted columns. Equal pawns give equal bits.
+/// Writes the state and the predicted columns without quantising them. Equal pawns give equal bits.
 void write_snapshot(BitWriter& out, const Catalog& catalog, const PawnSnapshot& pawn);
 /// Safe on any bytes. The other columns get their initial values.
 void read_snapshot(BitReader& in, const Catalog& catalog, PawnSnapshot& pawn);
 
-/// What a client sends with an input, so that the server need send the pawn only if it differs. It depends on the
-/// input's number, so two pawns that differ do not pass for equal twice running.
+/// A client sends this with each input, so that the server sends the pawn only if it differs. It depends on the
+/// input's number, so a collision does not repeat on the next input.
 std::uint16_t check_of(ByteView snapshot, std::uint16_t input);
 
 }  // namespace tidepool::detail

@@ -53,7 +53,7 @@ struct StepOutput {
   }
 };
 
-/// What is behind a `PawnStep`.
+/// The state that a `PawnStep` reads and writes.
 struct StepContext {
   const Catalog& catalog;
   StepHost& host;
@@ -96,7 +96,7 @@ class Stepper {
     const Archetype* input;
   };
 
-  /// Takes the state that a step has left, as the server's world will store it.
+  /// Validates and stores the state that a step has left, clamped as the server's world will store it.
   void accept(PawnState state, const StepContext& context) const;
 
   const Catalog& catalog_;

@@ -37,7 +37,7 @@ struct Heard {
   Value was, now;
 };
 
-/// One client, and everything that it has heard.
+/// One client, and every event that it has received.
 struct Seat {
   Client client;
   PeerId peer;
@@ -50,7 +50,7 @@ struct Seat {
   std::function<bool(std::span<const std::uint8_t>)> loses{};
 
   Client* operator->() { return &client; }
-  /// What it has heard of one life, such as "spawn health=0 remove:expired". One that came into view starts "enter".
+  /// The events of one entity, such as "spawn health=0 remove:expired". One that came into view starts with "enter".
   [[nodiscard]] std::string story(ActorId id) const;
   [[nodiscard]] std::size_t count(EventKind kind) const;
 };
@@ -65,7 +65,7 @@ inline RecordingSink record_into(Bytes& bytes) {
 
 class Rig {
  public:
-  /// The game must be sound. `seed` is the link's.
+  /// The game must be valid. `seed` seeds the link.
   explicit Rig(const Schema& schema, const GameConfig& config = {}, std::uint64_t seed = 1, ServerOptions options = {});
   Rig(const Rig&) = delete;
   Rig& operator=(const Rig&) = delete;
@@ -84,7 +84,7 @@ class Rig {
   void step(int ticks = 1);
   /// The server ticks at its rate and the clients poll at theirs, each poll followed by `each_frame`.
   void play(double seconds, int frame_rate, const std::function<void()>& each_frame = {});
-  /// Time passes, and then the server goes on from the tick at which it was.
+  /// Stalls the server: time passes with no ticks, and then it continues from the same tick.
   void stall_server(Time pause) { lost_ += pause; }
   /// For all of its connections, and later ones.
   void set_faults(Seat& seat, const LinkFaults& faults);

@@ -1,4 +1,4 @@
-// The client's one ordered queue. Callbacks are dispatched from it, and it can be read as it is.
+// The client's ordered queue of events. Callbacks are dispatched from it, and a program can also read it directly.
 #pragma once
 
 #include <functional>
@@ -28,12 +28,13 @@ enum class EventKind : std::uint8_t {
   resumed = 16,           ///< It is `joined` again. What changed meanwhile follows, as ordinary events.
   predicted = 17,         ///< The pawn's own step has activated something.
   prediction_ended = 18,  ///< Once for each `predicted`.
-  sought = 19,  ///< A replay has reached the time that was sought. All that is there follows, as having come into view.
+  sought = 19,  ///< A replay has finished seeking. Every actor then follows, as having come into view.
 };
 
-/// Within one poll: removals, then lives that both came and went, then activations (players first, and parents before
-/// what is attached to them), then changes, then each list's removed, added, changed and received, then game events.
-/// Before an actor's removal come its last changes, the removal of its items, and game events about it that are there.
+/// The order within one poll is: removals, then actors that both came and went, then activations (players first, and
+/// parents before what is attached to them), then changes, then each list's removed, added, changed and received, then
+/// game events. Before an actor's removal come its last changes, the removal of its items, and the game events about it
+/// that have arrived.
 struct Event {
   EventKind kind = EventKind::joined;
   Tick tick = 0;        ///< The server's, as near as the client knows.
@@ -60,7 +61,7 @@ struct Event {
   Prediction prediction{};  ///< Of `predicted` and `prediction_ended`.
 };
 
-/// What `Client::on_list` calls, in this order, for each list of which a poll brought news. Any may be empty.
+/// What `Client::on_list` calls, in this order, for each list that a poll changed. Any may be empty.
 struct ListCallbacks {
   std::function<void(const Event&)> removed{};
   std::function<void(const Event&)> added{};

@@ -44,7 +44,7 @@ class ObjectEngine {
 struct LocalPoolOptions {
   ObjectKind kind = ObjectKind::actor;
   EffectSystem effect_system = EffectSystem::none;
-  std::uint32_t size = 0;  ///< Warm objects, which `warm` makes ahead of their use and which are never destroyed.
+  std::uint32_t size = 0;  ///< Warm objects, which `warm` creates in advance and which are never destroyed.
   /// The most objects in use. Unset means ten times `size`, and at least 64.
   std::optional<std::uint32_t> max{};
   double overflow_linger = 60;  ///< Seconds that any other may stay hidden before it is destroyed.
@@ -66,7 +66,7 @@ struct LocalPoolStats {
   std::uint32_t high_water = 0;  ///< The most that were ever active together.
   std::uint64_t activations = 0;
   std::uint64_t created = 0;
-  std::uint64_t created_late = 0;  ///< Those of them that `acquire` had to wait for.
+  std::uint64_t created_late = 0;  ///< Objects that `acquire` had to create on the spot.
   std::uint64_t destroyed = 0;
   std::uint64_t refusals = 0;
   std::uint64_t recycled = 0;
@@ -87,7 +87,7 @@ class LocalPools {
   /// Adds the asset's pool, or gives it new options and keeps its objects. It creates nothing. Fails with
   /// `bad_declaration` or `limit_reached`.
   Result<void> declare(std::string_view asset, const LocalPoolOptions& options = {});
-  /// The same, but it leaves alone a pool that `declare` has been called for. A scene declares the manifest's so.
+  /// The same, but it skips a pool that `declare` has been called for. A scene uses it for the manifest's pools.
   Result<void> declare_default(std::string_view asset, const LocalPoolOptions& options);
   [[nodiscard]] bool declared(std::string_view asset) const;
   /// With `max` set. Fails with `unknown_pool`.
@@ -104,7 +104,8 @@ class LocalPools {
   /// Shows a hidden object, or a new one if there is none. Fails with `unknown_pool`, `pool_full`, or `refused` if the
   /// engine cannot create it.
   Result<LocalObject> acquire(std::string_view asset);
-  /// The same in two halves, so that it can be put in place first. `show` is false if it is shown already, or released.
+  /// `acquire` in two calls, so that the object can be placed first. `show` is false if it is already shown or
+  /// released.
   Result<LocalObject> acquire_hidden(std::string_view asset);
   bool show(LocalId id);
   /// Hides it. False if that use is already over, which is harmless.

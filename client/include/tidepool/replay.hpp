@@ -11,8 +11,8 @@ class Playback;
 
 /// It lasts as long as its client, and belongs to the same thread. Each control takes effect in the next poll.
 ///
-/// One poll plays at most a quarter of a second of the recording, so that no short life is missed: a speed of 30 takes
-/// 120 polls a second. Nothing is played while the client is `loading`.
+/// One poll plays at most a quarter of a second of the recording, so that no short-lived actor is missed: a speed of 30
+/// takes 120 polls a second. Nothing is played while the client is `loading`.
 class Replay {
  public:
   static constexpr double kMinSpeed = 0.01, kMaxSpeed = 1000;

@@ -1,4 +1,4 @@
-// What a client reads its mirror through.
+// Read-only views of the actors, players and list items in a client's mirror.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ class MirrorView {
  public:
   MirrorView() = default;
   explicit MirrorView(const MirrorEntity* entity);
-  /// Of a life that is not in the mirror.
+  /// A view of an entity that is not in the mirror.
   explicit MirrorView(ActorId id) : id_(id) {}
 
   /// Any declared field by name, for tools. Empty if there is none.
@@ -73,7 +73,7 @@ class ItemView : public detail::MirrorView {
   [[nodiscard]] detail::LocalData* local_data() const;
 };
 
-/// What an actor of a pool of effects has besides.
+/// The extra state of an actor from a pool of effects.
 struct EffectState {
   EffectSystem system = EffectSystem::none;
   bool playing = false;  ///< False while it waits for the server's `play`; `playing_field` changes when that comes.
@@ -83,8 +83,8 @@ struct EffectState {
   ItemId part{};         ///< The part of its parent that it is attached to, if any. `socket` is then that part's.
 };
 
-/// One life of one actor, cheap to copy. It lasts until the next `Client::poll`, even if the actor was removed in this
-/// one; store its `id` instead. Kept longer, it reads that life or zeros, and must not outlive the client.
+/// A view of one actor, cheap to copy. It lasts until the next `Client::poll`, even if the actor was removed in this
+/// one; store its `id` instead. Kept longer, it reads that same actor or zeros, and must not outlive the client.
 class ActorView : public detail::MirrorView {
  public:
   using MirrorView::MirrorView;
@@ -96,7 +96,7 @@ class ActorView : public detail::MirrorView {
 
   /// False once it has been removed.
   [[nodiscard]] bool active() const;
-  /// True if this client saw it begin, false if it came into view.
+  /// True if this client saw it being activated, false if it came into view later.
   [[nodiscard]] bool spawned() const;
   [[nodiscard]] Timestamp born() const;
   /// Seconds from its activation on the server to the moment that events have reached (see `Delivery`).
@@ -135,11 +135,11 @@ class ActorView : public detail::MirrorView {
   [[nodiscard]] Quat rotation() const { return transform().rotation; }
   /// At any tick, or between two. It is within the game's precision at `confirmed_tick`, and at earlier ticks whose
   /// packets all came, as far back as `ClientOptions::history`. Before that it is the oldest known; after it, it goes
-  /// on along its line for `ClientOptions::max_extrapolation` and then stands. It turns by the shorter arc, and is
-  /// never on the way of a teleport. Scale does not glide, but changes as a field does.
+  /// on in a straight line for `ClientOptions::max_extrapolation` and then stands. It turns by the shorter arc, and is
+  /// never interpolated across a teleport. Scale is not interpolated, but changes as a field does.
   /// For an attached actor the precision is that of its distance from the socket, and its parent's errors add.
   [[nodiscard]] Transform transform_at(double tick) const;
-  /// Metres a second along its line, relative to any parent. An estimate, unless the server gave it a velocity.
+  /// Metres a second, relative to any parent. It is an estimate, unless the server gave the actor a velocity.
   [[nodiscard]] Vec3 velocity() const;
 
   /// True from its attachment on, though the parent may not be in the mirror yet; `parent_field` changes when it comes.

@@ -13,8 +13,8 @@ enum class PartCollision : std::uint8_t {
 
 /// One character part of a pawn. The names that Tidepool gives out last until the manifest changes.
 struct CharacterPart {
-  std::string_view part_class{};  ///< Empty stays listed and spawns nothing.
-  std::string_view socket{};      ///< One of the pawn's pool's. Empty is the pawn itself.
+  std::string_view part_class{};  ///< A part with no class stays in the list and spawns nothing.
+  std::string_view socket{};      ///< A socket of the pawn's pool. Empty is the pawn itself.
   PartCollision collision = PartCollision::none;
   bool operator==(const CharacterPart&) const = default;
 };

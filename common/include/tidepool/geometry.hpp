@@ -1,4 +1,4 @@
-// What stands still in a level and stops things, the same on the server and on clients.
+// A level's static collision geometry, which is the same on the server and on clients.
 #pragma once
 
 #include <array>
@@ -30,7 +30,7 @@ void add_ramp(LevelMesh& mesh, Vec3 centre, Vec3 size, Quat rotation = {});
 
 /// Where a ray or a sweep met the level.
 struct LevelHit {
-  float share = 0;  ///< Of the way from `from` to `to`: 0 to 1.
+  float share = 0;  ///< The fraction of the way from `from` to `to`: 0 to 1.
   Vec3 point{};     ///< On the level.
   Vec3 normal{};    ///< Of length 1, away from the level. At an edge it points to the middle of what was swept.
   bool operator==(const LevelHit&) const = default;
@@ -46,8 +46,8 @@ class LevelGeometry {
   [[nodiscard]] virtual std::optional<LevelHit> ray(Vec3 from, Vec3 to) const = 0;
 
   /// The first surface that an upright capsule touches while its centre goes from `from` to `to`. `height` is its
-  /// whole height: twice `radius` or less makes a sphere. A surface that it touches or overlaps at the start stops it,
-  /// at share 0, only if it moves further in: it can always get out.
+  /// whole height: twice `radius` or less makes a sphere. A surface that it already touches or overlaps stops it,
+  /// at the start, only if it moves further in: it can always get out.
   [[nodiscard]] virtual std::optional<LevelHit> sweep(Vec3 from, Vec3 to, float radius, float height) const = 0;
 
   /// The Z of the first surface at or under `from`, at most `depth` metres down.

@@ -1,4 +1,4 @@
-// The values that name things. All are safe to store, compare and hash, and zero is null.
+// The ids of actors, players, items and pools. All are safe to store, compare and hash, and zero is null.
 #pragma once
 
 #include <compare>
@@ -8,7 +8,7 @@
 
 namespace tidepool {
 
-/// One life of one actor, the same on the server and on every client. It never names the slot's next occupant.
+/// Names one actor, the same on the server and on every client. It never names a later activation of the same slot.
 class ActorId {
  public:
   static constexpr int kGenerationBits = 28;
@@ -31,7 +31,7 @@ class ActorId {
   [[nodiscard]] constexpr std::uint32_t index() const {
     return static_cast<std::uint32_t>(bits_ >> kGenerationBits) & ((1U << kIndexBits) - 1);
   }
-  /// Which life of that slot.
+  /// Which activation of that slot.
   [[nodiscard]] constexpr std::uint32_t generation() const {
     return static_cast<std::uint32_t>(bits_) & kMaxGeneration;
   }

@@ -1,4 +1,4 @@
-// Init states: the named features of an actor climb a chain of states, each when its gate lets it.
+// Init states: each named feature of an actor advances along a chain of states as its gate allows.
 #pragma once
 
 #include <array>
@@ -83,7 +83,7 @@ enum class FeatureId : std::uint32_t {};
 
 /// Which steps a listener hears of. What is left empty matches all.
 struct InitFilter {
-  ActorId actor{};  ///< The listener ends with this life.
+  ActorId actor{};  ///< The listener is removed with this actor.
   PoolId pool{};
   std::string_view feature{};
   std::string_view state{};  ///< Only the one step with which a feature reaches it.
@@ -104,10 +104,10 @@ struct InitWait {
 std::string to_string(const InitWait& wait);
 
 /// The init states of one world or one client, on its thread. They are not replicated: each side runs its own, and
-/// starts again with each life, and on a client with each stay in view.
+/// starts again with each activation, and on a client each time that the actor comes into view.
 ///
 /// A step is: ask the gate, run the handler, record the state, notify. Notifications queue first in, first out, so one
-/// never runs inside a handler or another listener; those of a life that has ended by their turn are dropped.
+/// never runs inside a handler or another listener; those of an actor that is gone by their turn are dropped.
 /// "Reached" means that state or a later one. A stale id is harmless: it has no features.
 class InitStates {
  public:
@@ -125,7 +125,7 @@ class InitStates {
 
   /// Fails with `bad_declaration` or `limit_reached`.
   Result<FeatureId> define(FeatureDesc feature);
-  /// Registers it for this life, having reached no state. A coordinator first tries it later in the tick or poll, so
+  /// Registers it for this actor, having reached no state. A coordinator first tries it later in the tick or poll, so
   /// that all that register together are there before any moves. Fails with `stale_id`, `invalid_argument`,
   /// `limit_reached`, or `bad_declaration` for a second feature of one name or a second coordinator.
   Result<void> add(ActorId actor, FeatureId feature);
@@ -133,7 +133,7 @@ class InitStates {
   Result<void> add(PoolId pool, FeatureId feature);
   /// `define`, and `add` for the pool.
   Result<FeatureId> add(PoolId pool, FeatureDesc feature);
-  /// For this life. False if it was not registered.
+  /// Unregisters it for this actor. False if it was not registered.
   bool remove(ActorId actor, std::string_view feature);
 
   /// False if the gate refused, or there is no step to take, or the feature is in the middle of one.

@@ -14,8 +14,8 @@ struct LinkFaults {
   Time delay{};
   Time jitter{};           ///< Up to this much more delay, chosen for each packet.
   double loss = 0;         ///< From 0 to 1. At 1 nothing passes, and both ends time out in the end.
-  double duplication = 0;  ///< The share of packets that arrive twice.
-  double reordering = 0;   ///< The share of packets held back by `reorder_delay`.
+  double duplication = 0;  ///< The fraction of packets that arrive twice.
+  double reordering = 0;   ///< The fraction of packets held back by `reorder_delay`.
   Time reorder_delay = std::chrono::milliseconds(50);
   std::uint64_t bytes_per_second = 0;               ///< Zero is unlimited. Packets queue for their turn.
   Time max_queue = std::chrono::milliseconds(250);  ///< A state packet that would queue for longer is lost.

@@ -59,7 +59,7 @@ struct FieldDesc {
   std::uint32_t max_length = 0;
   /// An enum's values, in order; or the tags that a tag set starts with.
   std::vector<std::string> values{};
-  /// What each life starts with. Empty means zero, or the end of the range nearest to it.
+  /// The value at each activation. Empty means zero, or the end of the range nearest to it.
   Value initial{};
   bool owner_only = false;
   /// A number beyond the range is stored as its nearest end, and text that is too long is cut. Without this such a
@@ -139,13 +139,13 @@ struct PoolOptions {
   /// The most slots, warm and dynamic. Unset means ten times `size`, and at least 64.
   std::optional<std::uint32_t> max{};
   double lifespan = 0;          ///< Seconds from activation to deactivation. Zero or less is for ever.
-  double overflow_linger = 60;  ///< Seconds that a dynamic slot may sleep before it is destroyed.
+  double overflow_linger = 60;  ///< Seconds that a dynamic slot may stay inactive before it is destroyed.
   WhenFull when_full = WhenFull::refuse;
   Visibility visibility = Visibility::distance;
   Priority priority = Priority::normal;
   std::vector<SocketDesc> sockets{};
   Shape shape{};
-  std::string layer{};  ///< What queries know its shape by.
+  std::string layer{};  ///< The collision layer by which queries select its shape.
   bool parts = false;   ///< Whether its actors have a list of character parts.
 
   /// `max`, or its default.

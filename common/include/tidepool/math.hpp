@@ -40,7 +40,7 @@ constexpr Vec3& operator-=(Vec3& a, Vec3 b) { return a = a - b; }
 constexpr Vec3 operator*(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 constexpr float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 constexpr Vec3 cross(Vec3 a, Vec3 b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
-constexpr Vec3 lerp(Vec3 from, Vec3 to, float share) { return from + (to - from) * share; }
+constexpr Vec3 lerp(Vec3 from, Vec3 to, float fraction) { return from + (to - from) * fraction; }
 /// As seen from above: with no Z.
 constexpr Vec3 flat(Vec3 a) { return {a.x, a.y, 0}; }
 /// Each is axis by axis.
@@ -81,7 +81,7 @@ Quat facing(Vec3 way);
 /// The smallest turn that takes one to the other: 0 to pi.
 float angle_between(Quat a, Quat b);
 /// Blends along the shorter arc.
-Quat blend(Quat from, Quat to, float share);
+Quat blend(Quat from, Quat to, float fraction);
 
 struct Transform {
   Vec3 position{};

@@ -105,7 +105,7 @@ class ValuesOf final : public MemberValues {
   const S& record_;
 };
 
-/// What one side hangs on a list's item.
+/// Local data that the server or a client attaches to a list's item.
 class LocalData {
  public:
   /// Made at the first call. A call with another type replaces it.
@@ -172,7 +172,7 @@ using ServerEvent = GameEvent<S, Sender::server>;
 template <class S>
 using ClientEvent = GameEvent<S, Sender::client>;
 
-/// The members of one event that has arrived. Ids in it are as they were sent: `find` says if their lives are there.
+/// The members of one event that has arrived. Ids in it are as they were sent: `find` says whether each still exists.
 class Message {
  public:
   Message() = default;

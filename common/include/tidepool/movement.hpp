@@ -8,7 +8,7 @@
 
 namespace tidepool {
 
-/// Who moves, and how. Every number must be finite, and none negative.
+/// The capsule and how it moves. Every number must be finite, and none negative.
 struct MoveSettings {
   float radius = 0.4F;            ///< Metres. More than zero.
   float height = 1.8F;            ///< Metres, from end to end. Up to twice the radius it is a sphere.
@@ -30,14 +30,14 @@ struct MoveInput {
   bool operator==(const MoveInput&) const = default;
 };
 
-/// All that one step hands to the next.
+/// The state that carries over from one step to the next.
 struct MoveState {
   Vec3 position{};  ///< Of the capsule's centre.
   /// X and Y tell how the last step went, and have no effect on the next. Z is the speed of a jump or a fall, and zero
   /// on the ground, sloping or not. Set it to launch the capsule.
   Vec3 velocity{};
   bool grounded = false;
-  /// Metres that were too few to show in `position`. The next step adds them, so that small steps add up.
+  /// Movement, in metres, that rounding left out of `position`. The next step adds it, so that small steps add up.
   Vec3 remainder{};
   bool operator==(const MoveState&) const = default;
 };

@@ -14,7 +14,7 @@ namespace detail {
 struct StepContext;
 }
 
-/// Exact, on both sides.
+/// The pawn's motion. The server and the pawn's own client both have it unquantised.
 struct PawnState {
   Vec3 position{};
   Quat rotation{};
@@ -58,7 +58,7 @@ class PawnStep : public PawnState {
   [[nodiscard]] float speed_factor() const;
   /// Whether the server's rules have set `velocity` since the last step.
   [[nodiscard]] bool pushed() const;
-  /// Whether the player has fallen silent. The input then has its initial values, but for angles, which stay.
+  /// Whether no input has come from the player. The input then has its initial values, except for angles, which stay.
   [[nodiscard]] bool idle() const;
 
   /// Two numbers of this step's own, such as the ticks left of a cooldown. Each pawn starts with zeros. Unlike fields,
@@ -78,7 +78,7 @@ class PawnStep : public PawnState {
   void walk(const MoveInput& input, MoveSettings settings = {});
   /// Adds to `position`, through anything. Unlike `+=`, it loses no small steps to rounding far from the origin.
   void move_by(Vec3 way);
-  /// Nobody draws it on the way. False, with no move, if `to` is outside the world's bounds.
+  /// Moves the pawn with no interpolation. False, with no move, if `to` is outside the world's bounds.
   bool teleport(Vec3 to);
 
   /// A client knows exactly the fields that `StepOptions` lists. Any other is as its mirror has it.

@@ -18,7 +18,7 @@ enum class ErrorCode : std::uint8_t {
   mismatch = 4,         ///< Two sides declare one thing differently.
   unknown_pool = 5,
   pool_full = 6,
-  stale_id = 7,  ///< That life of the actor, or that player or item, is over.
+  stale_id = 7,  ///< That actor, player or item no longer exists.
   limit_reached = 8,
   not_connected = 9,
   network = 10,

@@ -19,7 +19,7 @@ inline WallTime wall_now() { return std::chrono::floor<std::chrono::milliseconds
 
 namespace detail {
 
-/// Wiped when it goes.
+/// Its bytes are wiped when it is destroyed.
 struct Secret {
   Secret() = default;
   Secret(const Secret&) = default;

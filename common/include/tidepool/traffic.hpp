@@ -1,4 +1,4 @@
-// Where the bytes go.
+// Bandwidth statistics for each pool.
 #pragma once
 
 #include <cstdint>

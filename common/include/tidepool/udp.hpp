@@ -1,4 +1,4 @@
-// The transport over UDP, sealed. It keeps its own wall clock, so it ignores the time given to `poll`.
+// The transport over UDP, encrypted. It keeps its own wall clock, so it ignores the time given to `poll`.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// What this build is, and what it speaks. docs/compatibility.md has the promise.
+// The versions of the library and its protocol. docs/compatibility.md says what stays compatible.
 #pragma once
 
 #include <cstdint>

@@ -7,7 +7,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// When `start + step * share` is first within `radius` of the origin.
+/// When `start + step * fraction` is first within `radius` of the origin.
 std::optional<double> enter_ball(WideVec start, WideVec step, double radius) {
   if (wide_dot(start, start) <= radius * radius) return 0.0;
   const double toward = -wide_dot(start, step);
@@ -17,8 +17,8 @@ std::optional<double> enter_ball(WideVec start, WideVec step, double radius) {
   const WideVec miss{start.x + step.x * closest, start.y + step.y * closest, start.z + step.z * closest};
   const double spare = radius * radius - wide_dot(miss, miss);
   if (spare < 0) return {};
-  const double share = std::max(closest - std::sqrt(spare / square), 0.0);
-  return share <= 1 ? std::optional(share) : std::nullopt;
+  const double fraction = std::max(closest - std::sqrt(spare / square), 0.0);
+  return fraction <= 1 ? std::optional(fraction) : std::nullopt;
 }
 
 }  // namespace

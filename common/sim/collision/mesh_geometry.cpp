@@ -17,7 +17,7 @@ class MeshGeometry final : public LevelGeometry {
   [[nodiscard]] std::optional<LevelHit> sweep(Vec3 from, Vec3 to, float radius, float height) const override {
     if (!std::isfinite(radius) || !std::isfinite(height) || radius < 0) return {};
     const double half_line = std::max(double{height} / 2 - radius, 0.0);
-    // One that is too thin to tell which side of a surface it is on is a ray, or a rod as thick as a seam.
+    // A capsule too thin to tell which side of a surface it is on is treated as a ray, or a rod as thick as a seam.
     if (radius >= detail::LevelTriangle::kSeam) return pass(from, to, radius, half_line);
     return half_line > 0 ? pass(from, to, detail::LevelTriangle::kSeam, half_line) : ray(from, to);
   }
@@ -27,7 +27,7 @@ class MeshGeometry final : public LevelGeometry {
     if (!is_finite(from) || !is_finite(to)) return {};
     const auto touch = tree_.first_touch({detail::widened(from), detail::widened(to), radius, half_line});
     if (!touch) return {};
-    return LevelHit{static_cast<float>(touch->share), detail::narrowed(touch->point), detail::narrowed(touch->normal)};
+    return LevelHit{static_cast<float>(touch->fraction), detail::narrowed(touch->point), detail::narrowed(touch->normal)};
   }
 
   detail::TriangleTree tree_;

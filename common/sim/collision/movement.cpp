@@ -33,7 +33,7 @@ MoveState cross_open_field(MoveState state, const Bounds& bounds, float seconds)
   return state;
 }
 
-/// Goes `way` on the ground, and through the air from where the ground ends.
+/// Moves by `way` along the ground, and through the air from where the ground ends.
 Walker::Slid stride_out(const Walker& walker, std::optional<Walker::Footing>& footing, Vec3 from, Vec3 way) {
   const float strides = footing ? std::clamp(std::ceil(length(way) / kLongestStride), 1.0F, kMostStrides) : 1;
   const Vec3 stride = way * (1 / strides);
@@ -44,11 +44,11 @@ Walker::Slid stride_out(const Walker& walker, std::optional<Walker::Footing>& fo
   return slid;
 }
 
-/// Moves by the velocity's X and Y, and leaves in them how that went.
+/// Moves by the velocity's X and Y, and sets them to the speed that was achieved.
 void go_across(const Walker& walker, std::optional<Walker::Footing>& footing, MoveState& state, float seconds) {
   const Vec3 start = state.position, wish = flat(state.velocity);
   Vec3 owed = flat(state.remainder), velocity{};
-  // What was saved up against a wall must not hold back one who turns away.
+  // Movement that built up against a wall must not hold back a capsule that turns away.
   if (dot(owed, wish) < 0 && length(owed) > detail::clearance_at(start)) owed = {};
   const Vec3 way = wish * seconds + std::exchange(owed, {});
   if (wish != Vec3{}) {
@@ -56,7 +56,7 @@ void go_across(const Walker& walker, std::optional<Walker::Footing>& footing, Mo
     state.position = slid.position;
     const Vec3 gone = flat(slid.position - start);
     const auto unblocked = [&](Vec3 of) { return slid.blocked ? slid.along * dot(of, slid.along) : of; };
-    // It takes a move of some length to slide along a wall or to get up a step, so shorter ones are saved up.
+    // Sliding along a wall or climbing a step needs a move of some length, so shorter moves accumulate.
     const bool saves = slid.blocked && gone == Vec3{} && length(way) < walker.shortest_move();
     const bool on_course = length(unblocked(way - gone)) < walker.shortest_move();
     if (on_course) owed = saves ? way : unblocked(way - gone);
@@ -97,7 +97,7 @@ MoveState step_movement(const MoveState& state, const MoveInput& input, const Mo
   const Walker walker(settings, *geometry, state.position);
   next.position = walker.unsink(clamp_to(state.position, settings.bounds));
   auto footing = state.velocity.z <= 0 ? walker.footing(next.position) : std::nullopt;
-  // One that is wedged between steep slopes has no footing, but can jump out.
+  // A capsule that is wedged between steep slopes has no footing, but can jump out.
   const bool can_jump = footing || (state.grounded && state.velocity.z == 0);
   if (const float jump = std::sqrt(2 * settings.gravity * settings.jump_height); input.jump && can_jump && jump > 0) {
     next.velocity.z = jump;

@@ -6,11 +6,11 @@
 namespace tidepool::detail {
 namespace {
 
-/// Metres. Nearer than this is in touch.
+/// Shapes that are closer than this many metres are touching.
 constexpr double kTouchGap = 1e-8;
-/// A way that closes in by less than this share of its length runs alongside.
+/// A sweep that approaches by less than this fraction of its length counts as parallel.
 constexpr double kAlongside = 1e-9;
-/// A graze takes the most: each round then leaves a quarter of the gap.
+/// A grazing sweep needs the most iterations: each then leaves a quarter of the gap.
 constexpr int kMaxApproachRounds = 64;
 
 double height_over(const LevelTriangle& triangle, WideVec point) {
@@ -32,10 +32,10 @@ std::optional<TriangleTouch> cross_triangle(const LevelTriangle& triangle, WideV
   // Each end is judged by itself, so a line that is cut into steps crosses in one of them.
   const double before = height_over(triangle, from), after = height_over(triangle, to);
   if (before == after || std::min(before, after) > 0 || std::max(before, after) < 0) return {};
-  const double share = before / (before - after);
-  const WideVec point = wide_sum(from, wide_difference(to, from), share);
+  const double fraction = before / (before - after);
+  const WideVec point = wide_sum(from, wide_difference(to, from), fraction);
   if (!lies_over(triangle, point, LevelTriangle::kSeam)) return {};
-  return TriangleTouch{share, point, wide_scaled(triangle.normal, before > after ? 1 : -1)};
+  return TriangleTouch{fraction, point, wide_scaled(triangle.normal, before > after ? 1 : -1)};
 }
 
 /// The shortest way from a triangle to the line of a capsule.
@@ -96,16 +96,16 @@ std::optional<TriangleTouch> approach_triangle(const LevelTriangle& triangle, co
 
   const WideVec step = wide_difference(passage.to, passage.from);
   const double alongside = kAlongside * std::sqrt(wide_dot(step, step));
-  double share = 0;
-  for (int round = 0; share <= limit; ++round) {
-    const WideVec centre = wide_sum(passage.from, step, share);
+  double fraction = 0;
+  for (int round = 0; fraction <= limit; ++round) {
+    const WideVec centre = wide_sum(passage.from, step, fraction);
     const TriangleGap gap = gap_to_line(triangle, centre, passage.half_line);
     const double distance = std::sqrt(gap.square);
     const WideVec normal = distance > kTouchGap ? wide_scaled(gap.away, 1 / distance) : way_out(triangle, centre);
     const double closing = -wide_dot(normal, step);
     if (closing <= alongside) return {};
-    if (distance - passage.radius <= kTouchGap || round == kMaxApproachRounds) return {{share, gap.point, normal}};
-    share += (distance - passage.radius) / closing;
+    if (distance - passage.radius <= kTouchGap || round == kMaxApproachRounds) return {{fraction, gap.point, normal}};
+    fraction += (distance - passage.radius) / closing;
   }
   return {};
 }

@@ -9,7 +9,7 @@
 
 namespace tidepool::detail {
 
-/// An upright capsule on its way, or a ray if it has no radius.
+/// A swept upright capsule, or a ray if it has no radius.
 struct Passage {
   WideVec from{};
   WideVec to{};
@@ -18,7 +18,7 @@ struct Passage {
 };
 
 struct TriangleTouch {
-  double share = 0;
+  double fraction = 0;
   WideVec point{};
   WideVec normal{};
 };
@@ -34,7 +34,7 @@ struct LevelTriangle {
   static std::optional<LevelTriangle> of(Vec3 a, Vec3 b, Vec3 c);
 
   [[nodiscard]] Bounds box() const;
-  /// As `LevelGeometry::ray` or `sweep`. It may leave out a touch beyond the share `limit`.
+  /// As `LevelGeometry::ray` or `sweep`. It may leave out a touch beyond the fraction `limit`.
   [[nodiscard]] std::optional<TriangleTouch> first_touch(const Passage& passage, double limit) const;
 };
 

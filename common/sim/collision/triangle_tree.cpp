@@ -30,7 +30,7 @@ struct PieceHeap {
     box = {least_of(box.min, other.min), greatest_of(box.max, other.max)};
     count += pieces;
   }
-  /// A ray meets a box about as often as it has surface.
+  /// The surface area heuristic: the chance that a ray meets a box is about proportional to its area.
   [[nodiscard]] float cost() const {
     const Vec3 size = box.max - box.min;
     return (size.x * size.y + size.y * size.z + size.z * size.x) * static_cast<float>(count);
@@ -77,7 +77,7 @@ std::size_t split_pieces(std::span<TreePiece> pieces, bool by_cost) {
   return pieces.size() - above[cut].count;
 }
 
-/// The share of its way at which a passage may first touch what is in a box.
+/// The fraction of its way at which a passage may first touch what is in a box.
 class PassageEntry {
  public:
   explicit PassageEntry(const Passage& passage) {
@@ -136,7 +136,7 @@ TriangleTree::TriangleTree(const std::vector<LevelTriangle>& triangles) {
 std::optional<TriangleTouch> TriangleTree::first_touch(const Passage& passage) const {
   struct Waiting {
     const Node* node;
-    double share;
+    double fraction;
   };
   const PassageEntry entry(passage);
   std::optional<TriangleTouch> first;
@@ -145,20 +145,20 @@ std::optional<TriangleTouch> TriangleTree::first_touch(const Passage& passage) c
   std::size_t waiting = 0;
   stack[waiting++] = {nodes_.data(), entry(nodes_[0].box)};
   while (waiting > 0) {
-    const auto [node, share] = stack[--waiting];
-    if (share > best.first) continue;
+    const auto [node, fraction] = stack[--waiting];
+    if (fraction > best.first) continue;
     if (node->count == 0) {
       Waiting nearer{&nodes_[node->first], entry(nodes_[node->first].box)};
       Waiting farther{nearer.node + 1, entry(nearer.node[1].box)};
-      if (farther.share < nearer.share) std::swap(nearer, farther);
-      if (farther.share <= best.first) stack[waiting++] = farther;
+      if (farther.fraction < nearer.fraction) std::swap(nearer, farther);
+      if (farther.fraction <= best.first) stack[waiting++] = farther;
       stack[waiting++] = nearer;
       continue;
     }
     for (const Entry& one : std::span(entries_).subspan(node->first, node->count)) {
       const auto touch = one.triangle.first_touch(passage, best.first);
-      if (!touch || std::pair(touch->share, one.number) > best) continue;
-      best = {touch->share, one.number};
+      if (!touch || std::pair(touch->fraction, one.number) > best) continue;
+      best = {touch->fraction, one.number};
       first = touch;
     }
   }

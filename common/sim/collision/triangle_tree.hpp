@@ -1,4 +1,4 @@
-// A tree of boxes over triangles that never move.
+// A bounding volume hierarchy over static triangles.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +11,10 @@ namespace tidepool::detail {
 
 class TriangleTree {
  public:
-  /// There must be at least one.
+  /// There must be at least one triangle.
   explicit TriangleTree(const std::vector<LevelTriangle>& triangles);
 
-  /// Of equally early touches, that of the triangle given first. So the tree's shape has no say in any answer.
+  /// A tie goes to the triangle that was given first, so the tree's shape never affects a result.
   [[nodiscard]] std::optional<TriangleTouch> first_touch(const Passage& passage) const;
 
  private:

@@ -28,9 +28,9 @@ std::optional<LevelHit> leave_bounds(Vec3 from, Vec3 to, const Bounds& bounds) {
     if (held.*axis == to.*axis) continue;
     const bool inward = (to.*axis > held.*axis) != (to.*axis > from.*axis);
     if (inward || to.*axis == from.*axis) continue;
-    const auto share = static_cast<float>((double{held.*axis} - from.*axis) / (double{to.*axis} - from.*axis));
-    if (!(share >= 0) || (first && first->share <= share)) continue;
-    first = {share, clamp_to(lerp(from, to, share), bounds), {}};
+    const auto fraction = static_cast<float>((double{held.*axis} - from.*axis) / (double{to.*axis} - from.*axis));
+    if (!(fraction >= 0) || (first && first->share <= fraction)) continue;
+    first = {fraction, clamp_to(lerp(from, to, fraction), bounds), {}};
     first->point.*axis = held.*axis;
     first->normal.*axis = to.*axis > held.*axis ? -1 : 1;
   }
@@ -76,7 +76,7 @@ Vec3 Walker::unsink(Vec3 position) const {
 }
 
 bool Walker::fits(Vec3 position) const {
-  // What cuts a capsule stops it at once in one direction or another. One that only touches is let off.
+  // A surface that cuts the capsule blocks it at once in some direction. A surface that only touches it is allowed.
   const float spare = std::min(2 * slack_, settings_.radius / 2);
   for (const auto axis : kWalkerAxes) {
     for (const float side : {-1.0F, 1.0F}) {
@@ -155,7 +155,7 @@ Walker::Flown Walker::fly(Vec3 from, float rise) const {
   const auto hit = glide(flown.position, rise);
   const bool short_of_it = std::abs(flown.position.z - from.z) < std::abs(rise) - clearance_;
   if (length(flown.position - from) < slack_ && (hit || short_of_it)) {
-    // The first moments of a slide down a steep slope get as little way.
+    // The start of a slide down a steep slope covers just as little distance.
     const float probe = kWedgeProbe * slack_;
     if (std::abs(rise) >= probe || fly(from, std::copysign(probe, rise)).position == from) return {from, true};
   }

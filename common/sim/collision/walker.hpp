@@ -28,7 +28,7 @@ class Walker {
     bool stopped = false;  ///< By the ground, a ceiling, or a cleft that it is wedged in.
   };
 
-  /// For moves about `place`.
+  /// Prepares for moves near `place`.
   Walker(const MoveSettings& settings, const LevelGeometry& geometry, Vec3 place);
 
   /// Lifts a capsule whose feet are in the ground.
@@ -56,7 +56,7 @@ class Walker {
   /// The Z of its centre when it stands straight above that point of a slope.
   [[nodiscard]] float centre_over(const LevelHit& ground) const;
   [[nodiscard]] float ground_at(Vec3 position, const LevelHit& support) const;
-  /// As `fly`. Gives what stopped it.
+  /// As `fly`, and returns what stopped the capsule.
   std::optional<LevelHit> glide(Vec3& position, float rise) const;
   [[nodiscard]] std::optional<Footing> descend(Vec3 from, float depth) const;
   [[nodiscard]] std::optional<Footing> step_up(const Footing& from, Vec3 way) const;

@@ -34,7 +34,7 @@ TEST_F(OnRenderTime, ABulletStaysUntilItIsDrawnHittingAndItsSparkAndDamageComeIn
   EXPECT_EQ(seat.story(bullet), "spawn remove:hit");
 }
 
-TEST_F(OnRenderTime, NothingIsToldBeforeItsTickAndNothingIsLost) {
+TEST_F(OnRenderTime, NothingIsDeliveredBeforeItsTickAndNothingIsLost) {
   start(game(""));
   Seat& seat = join(kBadLink);
   const Actor enemy = spawn(kEnemy, {});
@@ -68,7 +68,7 @@ TEST_F(OnRenderTime, NothingIsToldBeforeItsTickAndNothingIsLost) {
   EXPECT_EQ(seat->find(enemy.id())->get(kHealth), enemy.get(kHealth));
 }
 
-TEST_F(OnRenderTime, AFieldThatChangesInEveryTickIsHeardInEveryTick) {
+TEST_F(OnRenderTime, AFieldThatChangesInEveryTickIsReportedInEveryTick) {
   start(game(""));
   Seat& seat = join(kSlowLink, {.min_delay = 200ms});
   const Actor enemy = spawn(kEnemy, {});

@@ -65,7 +65,7 @@ TEST_F(MovementFunction, ATurnAtARateIsDrawnEvenly) {
   hold(seat, 1, {.y = 1}, [&] { EXPECT_NEAR(yaw() - std::exchange(last, yaw()), kFrame, 0.15 * kFrame); });
 }
 
-TEST_F(MovementFunction, ItsTeleportIsDrawnOnTheWayByNobody) {
+TEST_F(MovementFunction, NoClientInterpolatesItsTeleport) {
   Seat& seat = drive();
   Seat& other = join(kBadLink);
   hold(seat, 1, {});
@@ -102,7 +102,7 @@ TEST_F(MovementFunction, SeveralActivationsOfOneStepEachFindTheirOwnActor) {
   EXPECT_EQ(seat->stats().withdrawals, 0);
 }
 
-TEST_F(MovementFunction, ItsTeleportIsHitOnTheWayByNoRewoundQuery) {
+TEST_F(MovementFunction, NoRewoundQueryInterpolatesItsTeleport) {
   Seat& seat = drive();
   hold(seat, 0.1, {.jump = true});
   ASSERT_TRUE(rig->step_until([&] { return pawn_of(seat).position().x > 1; }));
@@ -201,7 +201,7 @@ TEST_F(MovementFunction, WhatItMayNotDoFailsOnBothSidesAndIsLoggedOnce) {
   rig.reset();
 }
 
-TEST_F(MovementFunction, ItsOwnFallGoesOnAfterThePawnIsLetGoOfAndItsSmallStepsAddUp) {
+TEST_F(MovementFunction, ItsOwnFallGoesOnAfterThePawnIsUnpossessedAndItsSmallStepsAddUp) {
   schema.movement(move, {}, [](PawnStep& pawn, const Move& input) {
     pawn.move_by({input.x * 1e-5F, 0, 0});
     pawn.position.z = std::max(pawn.position.z - 0.1F, 0.0F);

@@ -148,7 +148,7 @@ TEST_F(PawnPrediction, ANewPawnStartsAfresh) {
   EXPECT_EQ(seat->predicted_pawn()->get(kAmmo), pawn_of(seat).get(kAmmo));
 }
 
-TEST_F(PawnPrediction, WithNoWordFromTheServerThePawnStopsAfterASecondAndThenFindsItsPlace) {
+TEST_F(PawnPrediction, WithNoReportFromTheServerThePawnStopsAfterASecondAndThenFindsItsPlace) {
   start(game(kStock));
   Seat& seat = join(kSlowLink);
   rig->set_faults(seat, kNoLink);
@@ -219,7 +219,7 @@ TEST_F(PawnPrediction, SmallStepsAddUpAlikeOnBothSidesFarFromTheOrigin) {
   EXPECT_EQ(seat->stats().corrections, corrections);
 }
 
-TEST_F(PawnPrediction, APawnThatIsLetGoOfIsDrawnGlidingToWhereTheServerHasIt) {
+TEST_F(PawnPrediction, AnUnpossessedPawnIsDrawnBlendingToWhereTheServerHasIt) {
   for (const LinkFaults& link : {LinkFaults{}, kSlowLink, kBadLink}) {
     start(game(kStock));
     Seat& seat = join(link);

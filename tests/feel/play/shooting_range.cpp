@@ -16,9 +16,9 @@ const std::string ShootingRange::kYard = R"(
 boxes = [{ min = [-40, -40, -2], max = [40, 40, -1] }, { min = [10, -5, -1], max = [11, 5, 3] }]
 )";
 
-double quantile(std::vector<double> values, double share) {
+double quantile(std::vector<double> values, double fraction) {
   std::ranges::sort(values);
-  return values.at(static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1);
+  return values.at(static_cast<std::size_t>(std::ceil(fraction * static_cast<double>(values.size()))) - 1);
 }
 
 GameConfig ShootingRange::game(const std::string& more) {

@@ -18,8 +18,8 @@ inline constexpr LinkFaults kBadLink{.delay = 75ms, .jitter = 30ms, .loss = 0.05
 inline constexpr LinkFaults kSlowLink{.delay = 75ms};
 inline constexpr LinkFaults kNoLink{.loss = 1};
 
-/// The value that this share of the values does not pass.
-double quantile(std::vector<double> values, double share);
+/// The smallest value that at least this fraction of the values do not exceed.
+double quantile(std::vector<double> values, double fraction);
 
 class ShootingRange : public ::testing::Test {
  protected:

@@ -9,7 +9,7 @@ namespace {
 
 using Smoothing = ShootingRange;
 
-TEST_F(Smoothing, ASlotThatDiesAt100AndWakesAt0IsNeverDrawnBetween) {
+TEST_F(Smoothing, ASlotDeactivatedAt100AndReusedAt0IsNeverDrawnBetween) {
   start(game("[pools.Lone]\nsize = 1\nmax = 1\nvisibility = \"always\""));
   Seat& seat = join(kBadLink);
   const PoolId lone("Lone");
@@ -26,7 +26,7 @@ TEST_F(Smoothing, ASlotThatDiesAt100AndWakesAt0IsNeverDrawnBetween) {
   EXPECT_THAT(seen, ::testing::ElementsAre(0, 100));
 }
 
-TEST_F(Smoothing, ATeleportHasNoSampleOnItsWayWhetherItIsSaidOrOnlyFar) {
+TEST_F(Smoothing, AnExplicitOrDetectedTeleportIsNotInterpolated) {
   start(game(""));
   Seat& seat = join({.delay = 75ms, .jitter = 30ms, .loss = 0.3});
   const Actor said = spawn(kEnemy, {0, 5, 0}), far = spawn(kEnemy, {0, 9, 0}), rider = spawn(kEnemy, {});
@@ -87,7 +87,7 @@ TEST_F(Smoothing, ATurnThroughPiTakesTheShortWay) {
   EXPECT_GE(between, 2);
 }
 
-TEST_F(Smoothing, WithNoNewsAnActorGoesOnForAQuarterOfASecondAndStands) {
+TEST_F(Smoothing, WithNoUpdatesAnActorIsExtrapolatedForAQuarterOfASecondAndStops) {
   start(game(""));
   Seat& seat = join({});
   const Actor enemy = spawn(kEnemy, {});

@@ -35,7 +35,7 @@ class Steps : public ShootingRange {
     play(seat, seconds, decide, [&] { ASSERT_TRUE(seat->control(button, {down})); });
   }
 
-  /// The share of shots that hit an enemy which runs to and fro, each aimed at the place where it is drawn.
+  /// The fraction of shots that hit an enemy which runs to and fro, each aimed at the place where it is drawn.
   double hit_rate(const int& hits) {
     Seat& seat = begin(game("[stock.movement]"));
     const Actor enemy = spawn(kEnemy, {6, 0, 0});

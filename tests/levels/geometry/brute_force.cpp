@@ -44,9 +44,9 @@ std::optional<double> first_crossing(const LevelMesh& mesh, Vec3 from, Vec3 to) 
     const Exact e = minus(exact(mesh.vertices[b]), corner), f = minus(exact(mesh.vertices[c]), corner);
     const double whole = determinant(back, e, f);
     if (whole == 0) continue;
-    const double share = determinant(offset, e, f) / whole;
+    const double fraction = determinant(offset, e, f) / whole;
     const double u = determinant(back, offset, f) / whole, v = determinant(back, e, offset) / whole;
-    if (u >= 0 && v >= 0 && u + v <= 1 && share >= 0 && share <= first.value_or(1)) first = share;
+    if (u >= 0 && v >= 0 && u + v <= 1 && fraction >= 0 && fraction <= first.value_or(1)) first = fraction;
   }
   return first;
 }

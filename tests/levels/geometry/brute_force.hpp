@@ -5,7 +5,7 @@
 
 namespace tidepool::testing {
 
-/// The share of the way at which a line first goes through a triangle.
+/// The fraction of the way at which a line first goes through a triangle.
 std::optional<double> first_crossing(const LevelMesh& mesh, Vec3 from, Vec3 to);
 /// From the mesh to the upright line that reaches `half_line` above and below `centre`. At most `enough`.
 double distance_to_line(const LevelMesh& mesh, Vec3 centre, float half_line, double enough);

@@ -129,7 +129,7 @@ TEST_F(Yard, APawnThatTheGameThrowsIsStoppedByWallsAndComesDown) {
   }
 }
 
-TEST_F(Yard, APawnThatIsLetGoOfFallsToTheFloorAndIsThenAnActorLikeAnyOther) {
+TEST_F(Yard, AnUnpossessedPawnFallsToTheFloorAndIsThenAnActorLikeAnyOther) {
   start(kPointInEachLevel);
   const Player player = add_player();
   const Actor pawn = *player.pawn();
@@ -148,7 +148,7 @@ TEST_F(Yard, APawnThatIsLetGoOfFallsToTheFloorAndIsThenAnActorLikeAnyOther) {
   EXPECT_NEAR(pawn.position().x, 1, 0.001);
 }
 
-TEST_F(Yard, AVelocityThatAPawnIsGivenAfterItIsLetGoOfIsKept) {
+TEST_F(Yard, AVelocityThatAPawnIsGivenAfterItIsUnpossessedIsKept) {
   start(kPointInEachLevel);
   const Player player = add_player();
   const Actor pawn = *player.pawn();
@@ -187,9 +187,9 @@ TEST_F(Yard, AGameCanBringItsOwnGeometry) {
     [[nodiscard]] std::optional<LevelHit> sweep(Vec3 from, Vec3 to, float radius, float height) const override {
       const float lowest = 3 + std::max(radius, height / 2);
       if (to.z >= from.z || to.z > lowest) return {};
-      const float share = std::max((from.z - lowest) / (from.z - to.z), 0.0F);
-      const Vec3 stop = lerp(from, to, share);
-      return LevelHit{share, {stop.x, stop.y, 3}, {0, 0, 1}};
+      const float fraction = std::max((from.z - lowest) / (from.z - to.z), 0.0F);
+      const Vec3 stop = lerp(from, to, fraction);
+      return LevelHit{fraction, {stop.x, stop.y, 3}, {0, 0, 1}};
     }
   };
   game = *load_with_mesh(kGame + "[stock.pawns]\nspawn_points = [{ position = [0, 0, 12] }]");
