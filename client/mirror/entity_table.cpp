@@ -178,7 +178,7 @@ void EntityTable::note_arrival(MirrorEntity& entity, Tick tick, bool spawned) {
 ObserverData& EntityTable::on_listed(const ArrayMirror& array, const Item& item, Tick tick, bool spawned) {
   MirrorEntity& entity = record_of(item.id);
   take_state(entity, item, confirmed_tick(entity), tick, kAllPieces);
-  if (item.layout->part == Part::secret) {
+  if (item.layout->part == Part::owner_only) {
     ++entity.owner_only_sources;
     entity.words_changed = true;
   } else {
@@ -197,7 +197,7 @@ void EntityTable::on_unlisted(ObserverData& observer_data, const ArrayMirror& ar
                               Tick tick, bool explained) {
   auto& entity = static_cast<MirrorEntity&>(observer_data);
   touch(entity);
-  if (item.layout->part == Part::secret) {
+  if (item.layout->part == Part::owner_only) {
     --entity.owner_only_sources;
     entity.owner_only_left_at = tick;
     entity.words_changed = true;
@@ -213,7 +213,7 @@ void EntityTable::on_ended(const Item& item, Tick tick, Cause cause, bool spawne
   MirrorEntity& entity = record_of(item.id);
   take_state(entity, item, confirmed_tick(entity), tick, kAllPieces);
   touch(entity);
-  if (item.layout->part == Part::secret) {
+  if (item.layout->part == Part::owner_only) {
     entity.owner_only_ended = entity.words_changed = true;
     return;
   }
@@ -225,7 +225,7 @@ void EntityTable::on_ended(const Item& item, Tick tick, Cause cause, bool spawne
 }
 
 void EntityTable::on_passed(ActorId id, Part part, Tick tick) {
-  if (part == Part::secret) return;
+  if (part == Part::owner_only) return;
   MirrorEntity& entity = record_of(id);
   if (!entity.archetype->is_actor() && !entity.active() && !entity.arriving())
     moved_unseen_ = std::max(moved_unseen_, tick);

@@ -87,7 +87,7 @@ bool EventEmitter::too_late(const MirrorEntity& entity) const {
 /// record is freed. Otherwise a late block of another array could be taken for a new entity.
 Tick EventEmitter::needed_until(const MirrorEntity& entity) {
   return entity.active() || entity.arriving() ? entity.absent_by
-                                              : std::max(entity.absent_by, entity.state_tick(Part::secret));
+                                              : std::max(entity.absent_by, entity.state_tick(Part::owner_only));
 }
 
 bool EventEmitter::review(MirrorEntity& entity, bool first_in_line) {

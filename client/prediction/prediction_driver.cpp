@@ -112,7 +112,7 @@ void PredictionDriver::commit(InputStream& stream, const std::vector<Word>& word
   transmit(stream);
 }
 
-void PredictionDriver::give(const Archetype& shape, const std::vector<Word>& words, bool paced) {
+void PredictionDriver::accept_input(const Archetype& shape, const std::vector<Word>& words, bool paced) {
   const bool for_step = mirror_.catalog().command_offset(shape.number).has_value();
   InputStream& stream = streams_[for_step ? mirror_.catalog().command()->number : shape.number];
   if (for_step && command_.has(shape)) submit_command();

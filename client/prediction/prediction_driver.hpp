@@ -18,7 +18,7 @@ class PredictionDriver {
   PredictionDriver(Mirror& mirror, const Schema& schema, const ClientOptions& options, PlayerId player, Send send);
 
   /// As `Client::control` if `paced`, else as `Client::send`.
-  void give(const Archetype& shape, const std::vector<Word>& words, bool paced);
+  void accept_input(const Archetype& shape, const std::vector<Word>& words, bool paced);
   /// False if the record is malformed.
   [[nodiscard]] bool take_report(ByteView record, Tick tick);
   /// Call these before and after the mirror emits a poll's events.

@@ -192,7 +192,7 @@ Result<void> ClientSession::give_input(PoolId kind, const MemberValues& values, 
     return Error{ErrorCode::invalid_argument, "the server has no such input, or no such member of it"};
   if (auto filled = fill_row(*shape, values, words_); !filled) return filled;
   defer_exceptions([&] {
-    prediction_driver_->give(*shape, words_, paced);
+    prediction_driver_->accept_input(*shape, words_, paced);
     source_->flush();
   });
   return {};

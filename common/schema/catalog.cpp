@@ -263,12 +263,12 @@ Archetype& Catalog::build(std::vector<std::unique_ptr<Archetype>>& into, Archety
   std::vector<FieldDesc> fields = std::move(built_ins);
   fields.insert(fields.end(), declared.begin(), declared.end());
   std::vector<Word>& row = archetype->initial;
-  for (const Part part : {Part::shared, Part::secret}) {
+  for (const Part part : {Part::shared, Part::owner_only}) {
     Layout& layout = archetype->layouts[static_cast<std::size_t>(part)];
     layout = {archetype.get(), part, has_motion && part == Part::shared, static_cast<std::uint32_t>(row.size())};
     std::uint32_t bits = 0;
     for (const FieldDesc& field : fields) {
-      if ((has_owner && field.owner_only) != (part == Part::secret)) continue;
+      if ((has_owner && field.owner_only) != (part == Part::owner_only)) continue;
       const Column& column = layout.columns.emplace_back(
           Column{FieldCodec(field, manifest_.tags.size()), archetype.get(), field.name,
                  field_key(archetype->id, field.name, field.type), static_cast<std::uint32_t>(row.size()),

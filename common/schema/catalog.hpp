@@ -35,7 +35,7 @@ constexpr Word prediction_key(std::uint16_t input, std::uint32_t ordinal) {
 
 /// The two halves of an actor's state, which replicate separately: what all who see it get, and what only its owner
 /// gets.
-enum class Part : std::uint8_t { shared, secret };
+enum class Part : std::uint8_t { shared, owner_only };
 
 enum class Role : std::uint8_t { world, player, actor, item, input, event };
 
@@ -117,7 +117,7 @@ struct Archetype {
   std::shared_ptr<const std::string> asset{};
 
   [[nodiscard]] const Layout& layout(Part part) const { return layouts[static_cast<std::size_t>(part)]; }
-  [[nodiscard]] bool has_secrets() const { return !layout(Part::secret).columns.empty(); }
+  [[nodiscard]] bool has_owner_only_fields() const { return !layout(Part::owner_only).columns.empty(); }
   [[nodiscard]] bool is_actor() const { return role == Role::actor; }
   /// For messages, as in `pool "Pawn"` or `the world`.
   [[nodiscard]] std::string title() const;

@@ -63,13 +63,13 @@ void read_fields(BitReader& in, const Layout& layout, Word* words) {
 void write_identity(BitWriter& out, ActorId id, const Layout& layout) {
   out.golomb(id.pool_number(), 3);
   write_id_in_pool(out, id);
-  if (layout.archetype->has_secrets()) out.flag(layout.part == Part::secret);
+  if (layout.archetype->has_owner_only_fields()) out.flag(layout.part == Part::owner_only);
 }
 
 const Layout* read_identity(BitReader& in, const Catalog& catalog, ActorId& id) {
   const Archetype& pool = catalog.pool(in.at_most(in.golomb(3), catalog.pool_count() - 1));
   id = read_id_in_pool(in, pool);
-  const Part part = pool.has_secrets() && in.flag() ? Part::secret : Part::shared;
+  const Part part = pool.has_owner_only_fields() && in.flag() ? Part::owner_only : Part::shared;
   return in.ok() ? &pool.layout(part) : nullptr;
 }
 

@@ -117,7 +117,7 @@ void InterestAssigner::relist(const Entity& entity, Tick now) {
   Replica& replica = replicas_.of(entity);
   audience_.assign(entity);
 
-  if (archetype.has_secrets()) {
+  if (archetype.has_owner_only_fields()) {
     Replica::Extras& extras = *replica.extras;
     Region* region = audience_.includes_owner(entity) ? &pages_.own(entity.owner) : pages_.unseen();
     move(extras.owner_only_listing, extras.owner_only, region, {.only = entity.owner}, Urgency::first, now);

@@ -63,7 +63,7 @@ void Publisher::reserve(const Archetype& pool, std::size_t rows) {
   for (std::size_t row = 0; row < rows; ++row) {
     Replica& replica = replicas_.make(pool.number, row);
     replica.shared.words.reserve(pool.layout(Part::shared).initial.size());
-    if (pool.has_secrets()) replica.need_extras().owner_only.words.reserve(pool.layout(Part::secret).initial.size());
+    if (pool.has_owner_only_fields()) replica.need_extras().owner_only.words.reserve(pool.layout(Part::owner_only).initial.size());
   }
 }
 
@@ -92,7 +92,7 @@ void Publisher::begin(const Entity& entity, Replica& replica, Tick now) {
   };
   begin_item(replica.shared, Part::shared);
   if (replica.extras) replica.extras->copies.clear();
-  if (archetype.has_secrets()) begin_item(replica.need_extras().owner_only, Part::secret);
+  if (archetype.has_owner_only_fields()) begin_item(replica.need_extras().owner_only, Part::owner_only);
   if (!archetype.is_actor()) return;
   replica.shared.motion = {
       replica.position.begin(replica.position_sample, space_.to_fine(as_sent(entity, entity.local.position)),
@@ -160,7 +160,7 @@ void Publisher::update(const Entity& entity, Replica& replica, Pieces strayed, T
   if ((strayed & kPosition) != 0 && fit_position(entity, replica, now, next.position)) pieces |= kPosition;
   if ((strayed & kRotation) != 0 && fit_rotation(entity, replica, now, next.rotation)) pieces |= kRotation;
   if ((entity.dirty & dirty_flag::kFields) != 0) {
-    if (item.layout->archetype->has_secrets()) update_owner_only(entity, *replica.extras, now);
+    if (item.layout->archetype->has_owner_only_fields()) update_owner_only(entity, *replica.extras, now);
     if (snap(entity, item)) pieces |= kFields;
   }
   if (pieces == 0) return;

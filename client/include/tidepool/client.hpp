@@ -20,7 +20,7 @@ namespace tidepool {
 
 class InitStates;
 
-/// When the program hears of what the server did.
+/// When the server's changes are delivered to the program.
 enum class Delivery : std::uint8_t {
   on_arrival,  ///< As soon as it can: for bots and tools.
   /// When `render_time` reaches its tick: for whatever draws, so that a bullet is there until it is drawn hitting.
@@ -35,11 +35,11 @@ struct ClientOptions {
   Bytes payload{};                                 ///< For the game's admission rule. At most 4096 bytes.
   Time timeout = std::chrono::seconds(30);         ///< Of silence, resuming or not; or of waiting to be admitted.
   Time connect_timeout = std::chrono::seconds(5);  ///< For the server to answer at all.
-  /// A life that is over before the client hears of it is still reported, unless it has been over for this long.
+  /// An actor that is gone before the client hears of it is still reported, unless it has been gone for this long.
   Time short_life_limit = std::chrono::milliseconds(500);
   Time history = std::chrono::milliseconds(500);            ///< How far back `transform_at` reaches.
   Time max_extrapolation = std::chrono::milliseconds(250);  ///< How far past its confirmed tick an actor moves on.
-  std::size_t max_actors = 1'000'000;                       ///< A server that shows more is left, with `overloaded`.
+  std::size_t max_actors = 1'000'000;                       ///< Beyond it the client disconnects, with `overloaded`.
   /// True if the program calls `level_loaded` after each new level. Otherwise the SDK says so at once.
   bool loads_levels = false;
 
@@ -57,7 +57,7 @@ struct ClientOptions {
   /// How a client that was given a transport gets another to resume over. Without it, it does not resume.
   std::function<Result<std::unique_ptr<Transport>>()> redial{};
 
-  /// From `issue_token` or `tidepool-ctl token`, for a server that has a key. It needs a sealed transport, as UDP is.
+  /// From `issue_token` or `tidepool-ctl token`, for a server that has a key. The transport must encrypt, as UDP does.
   /// A token that has a name overrides `name`.
   std::string token{};
 
@@ -156,9 +156,9 @@ class Client {
   [[nodiscard]] double server_time() const;
   /// From `server_time`, for a countdown. Negative once the moment is past, and zero until state has come.
   [[nodiscard]] double seconds_until(Timestamp moment) const;
-  /// The newest tick that the server has told of. It stands still while nothing in view moves or changes.
+  /// The newest tick received from the server. It stands still while nothing in view moves or changes.
   [[nodiscard]] Tick tick() const;
-  /// The client has all the news of this tick and those before it. While this lags `tick`, an actor that has changed
+  /// All state of this tick and those before it has arrived. While this lags `tick`, an actor that has changed
   /// cells since may still be on its way. Zero until the join is complete.
   [[nodiscard]] Tick complete_tick() const;
 
@@ -227,7 +227,7 @@ class Client {
   Subscription on_remove(PoolId pool, std::function<void(ActorView, Cause)> callback);
   /// In the poll after the input that caused it. A null pool means every pool.
   Subscription on_predict(PoolId pool, std::function<void(const Prediction&)> callback);
-  /// Once for each prediction: when its lifespan is over, when a stock projectile is drawn meeting something, when the
+  /// Once for each prediction: when its lifespan is over, when a projectile is drawn meeting something, when the
   /// server's actor is removed, or with `Cause::withdrawn`.
   Subscription on_prediction_end(PoolId pool, std::function<void(const Prediction&, Cause)> callback);
   Subscription on_player_join(std::function<void(PlayerView)> callback);
