@@ -51,7 +51,7 @@ std::optional<RayHit> Obstacles::cast(Vec3 from, Vec3 to, float radius, std::spa
   for (const Body& body : bodies_) {
     const std::optional<double> fraction = body.shape.first_touch(from, to, radius);
     if (!fraction || passes(body)) continue;
-    if (!layers.empty() && std::ranges::count(layers, manifest.pools[body.pool].layer) == 0) continue;
+    if (!layers.empty() && std::ranges::count(layers, layer_name(manifest.pools[body.pool])) == 0) continue;
     const Vec3 centre = lerp(from, to, static_cast<float>(*fraction)), inner = body.shape.nearest_on_line(centre);
     const Vec3 normal = normalized(centre != inner ? centre - inner : from - to);
     meet(LevelHit{static_cast<float>(*fraction), inner + normal * body.shape.radius, normal}, body.id);

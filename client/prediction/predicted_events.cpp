@@ -13,6 +13,8 @@ void PredictedEvents::add(ActorId pawn, const Archetype& kind, std::span<const W
 }
 
 void PredictedEvents::deliver(Mirror& mirror, std::vector<Event>& events) {
+  // First, since on a quick link the server's copy comes in the very poll that delivers the prediction.
+  for (const Raised& raised : waiting_) expected_.push_back({raised.pawn, raised.kind, mirror.entities().tick()});
   std::erase_if(events, [this](const Event& event) {
     if (event.kind != EventKind::game_event) return false;
     const auto copy = std::ranges::find_if(expected_, [&](const Raised& raised) {
@@ -35,7 +37,6 @@ void PredictedEvents::deliver(Mirror& mirror, std::vector<Event>& events) {
                       .tick = mirror.entities().tick(),
                       .actor = pawn != nullptr ? ActorView(pawn) : ActorView(raised.pawn),
                       .message = {*raised.kind, raised.row.data()}});
-    expected_.push_back({raised.pawn, raised.kind, mirror.entities().tick()});
   }
 }
 

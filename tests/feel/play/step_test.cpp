@@ -187,6 +187,27 @@ TEST_F(Steps, ARaisedEventReachesItsOwnerAtOnceAndEveryoneOnce) {
   EXPECT_EQ(others, own);
 }
 
+TEST_F(Steps, ARaisedEventComesOnceWhenTheRoundTripIsShorterThanAFrame) {
+  on_button({.fields = {trace}, .moves = false}, [trace = trace, told = told](PawnStep& pawn) {
+    pawn.set(trace, pawn.get(trace) + 1);
+    pawn.raise(told, {pawn.get(trace)});
+  });
+  start(game(kStock));
+  Seat& seat = rig->join();
+  std::vector<int> own, raised;
+  const Subscription hearing = seat->on_event(told, [&](const Note& note) { own.push_back(note.number); });
+  const Subscription raising =
+      world().on_raise(told, [&](Player /*player*/, const Note& note) { raised.push_back(note.number); });
+  for (const bool down : {false, true, false}) {
+    rig->play(2, 10, [&] {
+      ASSERT_TRUE(seat->control(move, {}));
+      ASSERT_TRUE(seat->control(button, {down}));
+    });
+  }
+  EXPECT_GE(raised.size(), 5U);
+  EXPECT_EQ(own, raised);
+}
+
 TEST_F(Steps, TheTickAndWorldFieldsAreTheSameOnBothSides) {
   const WorldField<float> wind = schema.world_field<float>("wind", {.min = 0, .max = 10, .precision = 0.5});
   const Field<Timestamp> clock = schema.field<Timestamp>(kPawn, "clock");
