@@ -31,18 +31,18 @@ LoggedInput& InputLog::add(const std::vector<Word>& words, double viewed, Time n
   return input;
 }
 
-void InputLog::write_batch(BitWriter& out, BatchHead head, Time now, std::size_t max_bytes) const {
+void InputLog::write_batch(BitWriter& out, BatchHeader head, Time now, std::size_t max_bytes) const {
   const auto back = [this](std::size_t count) -> const LoggedInput& { return inputs_[inputs_.size() - 1 - count]; };
   // After a long frame, the next chance to repeat its last inputs is a whole frame later.
   const Time recent = kRepeatedFor + Time(std::chrono::seconds(head.burst)) / tick_rate_;
   head.count = 1;
-  while (head.count < std::min(inputs_.size(), BatchHead::kMaxCount) && now - back(head.count).sent < recent &&
+  while (head.count < std::min(inputs_.size(), BatchHeader::kMaxCount) && now - back(head.count).sent < recent &&
          back(head.count).number != confirmed_) {
     ++head.count;
   }
   do {
     out.clear();
-    write_batch_head(out, head);
+    write_batch_header(out, head);
     for (std::size_t i = 0; i < head.count; ++i) write_input(out, shape_, back(i), i > 0 ? &back(i - 1) : nullptr);
   } while (out.bytes().size() > max_bytes && --head.count > 0);
 }

@@ -31,7 +31,7 @@ class InputLog {
   /// Oldest first, with no gap in their numbers.
   [[nodiscard]] Ring<LoggedInput>& inputs() { return inputs_; }
   /// Writes the newest input, and as many earlier ones as are recent and fit in `max_bytes`.
-  void write_batch(BitWriter& out, BatchHead head, Time now, std::size_t max_bytes) const;
+  void write_batch(BitWriter& out, BatchHeader head, Time now, std::size_t max_bytes) const;
 
  private:
   const Archetype& shape_;

@@ -11,7 +11,7 @@ namespace {
 constexpr double kStallSeconds = 0.35;
 /// The remembered length of the longest frame decays by this much each second.
 constexpr double kFrameFading = 0.1;
-constexpr double kLongestFrameSeconds = BatchHead::kMaxBurstSeconds;
+constexpr double kLongestFrameSeconds = BatchHeader::kMaxBurstSeconds;
 /// A frame of exactly one tick, rounded to the clock's unit, must still complete one.
 constexpr double kPhaseAllowance = 1e-6;
 

@@ -54,7 +54,7 @@ void PawnPredictor::refresh(PawnSnapshot& pawn) {
   for (const Column* column : pawn.pool->predicted)
     std::copy_n(&pawn.row[column->offset], column->codec.words(), &row_[column->offset]);
   pawn.row.swap(row_);
-  if (entity.ended()) pawn.facts.alive = false;
+  if (entity.ended()) pawn.state.alive = false;
 }
 
 const StepOutput* PawnPredictor::advance(LoggedInput& input) {
@@ -65,7 +65,7 @@ const StepOutput* PawnPredictor::advance(LoggedInput& input) {
   bits_.clear();
   write_snapshot(bits_, entities_.catalog(), now_);
   input.outcome.assign(bits_.bytes().begin(), bits_.bytes().end());
-  input.check = check_of(input.outcome, input.number);
+  input.check = snapshot_checksum(input.outcome, input.number);
   return output;
 }
 
@@ -76,19 +76,19 @@ const StepOutput* PawnPredictor::step(LoggedInput& input) {
 }
 
 Transform PawnPredictor::place() {
-  Transform place{now_.facts.position, now_.facts.rotation, load_vector(&now_.row[kScaleWord])};
+  Transform place{now_.state.position, now_.state.rotation, load_vector(&now_.row[kScaleWord])};
   if (next_input_.words.empty() || unconfirmed_ >= entities_.catalog().manifest().tick_rate) return place;
   stepper_.step(next_ = now_, next_input_, false, Stepper::Which::through_last_move);
   const PawnSnapshot& from = phase_ < 0 ? before_ : now_;
   const PawnSnapshot& to = phase_ < 0 ? now_ : next_;
   const auto fraction = static_cast<float>(phase_ < 0 ? 1 + phase_ : phase_);
-  if (!teleported(from, to)) place.position = lerp(from.facts.position, to.facts.position, fraction);
-  if (from.facts.rotation == to.facts.rotation && next_.facts.rotation == now_.facts.rotation) return place;
+  if (!teleported(from, to)) place.position = lerp(from.state.position, to.state.position, fraction);
+  if (from.state.rotation == to.state.rotation && next_.state.rotation == now_.state.rotation) return place;
   // A rotation that the input sets outright, as an aim does, follows it at once. One that turns at a rate is blended.
   stepper_.step(further_ = next_, next_input_, false, Stepper::Which::through_last_move);
-  place.rotation = further_.facts.rotation == next_.facts.rotation
-                       ? next_.facts.rotation
-                       : blend(from.facts.rotation, to.facts.rotation, fraction);
+  place.rotation = further_.state.rotation == next_.state.rotation
+                       ? next_.state.rotation
+                       : blend(from.state.rotation, to.state.rotation, fraction);
   return place;
 }
 
@@ -148,7 +148,7 @@ void PawnPredictor::smooth(float fraction) {
 
 namespace tidepool {
 
-PredictedPawn::PredictedPawn(const detail::PawnSnapshot& snapshot) : PawnState(snapshot.facts), snapshot_(&snapshot) {}
+PredictedPawn::PredictedPawn(const detail::PawnSnapshot& snapshot) : PawnState(snapshot.state), snapshot_(&snapshot) {}
 
 Value PredictedPawn::read(std::uint64_t key) const {
   const detail::Column* column = snapshot_->pool->find(key);

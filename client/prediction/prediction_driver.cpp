@@ -90,8 +90,9 @@ MirrorEntity* PredictionDriver::own_pawn() {
 }
 
 void PredictionDriver::transmit(InputStream& stream) {
-  const BatchHead head{
-      .match = match_, .wants_reports = stream.paced || drives_pawn(stream), .burst = stream.paced ? stream.pacer.burst() : 0};
+  const BatchHeader head{.match = match_,
+                         .wants_reports = stream.paced || drives_pawn(stream),
+                         .burst = stream.paced ? stream.pacer.burst() : 0};
   stream.log.write_batch(bits_, head, now_, kMostBatchBytes);
   stream.last_packet = now_;
   send_({stream.shape.number, stream.log.inputs().back().number, bits_.bytes()});
@@ -154,7 +155,8 @@ bool PredictionDriver::take_report(ByteView record, Tick tick) {
   stream.pacer.set_spare(report.spare);
   if (!drives_pawn(stream)) return true;
   predictions_.take_report(report.applied, tick);
-  if (predictor_.take_report(report.applied, report.has_pawn ? &server_pawn_ : nullptr, stream.log.inputs())) ++corrections_;
+  if (predictor_.take_report(report.applied, report.has_pawn ? &server_pawn_ : nullptr, stream.log.inputs()))
+    ++corrections_;
   return true;
 }
 

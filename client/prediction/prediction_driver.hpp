@@ -50,7 +50,9 @@ class PredictionDriver {
     bool paced = false;
   };
 
-  [[nodiscard]] bool drives_pawn(const InputStream& stream) const { return options_.predict && &stream.shape == predictor_.input(); }
+  [[nodiscard]] bool drives_pawn(const InputStream& stream) const {
+    return options_.predict && &stream.shape == predictor_.input();
+  }
   [[nodiscard]] bool active(const InputStream& stream) const;
   /// Null if there is none to predict.
   MirrorEntity* own_pawn();

@@ -29,7 +29,8 @@ void PredictionTable::add_one(const Launch& launch, std::uint16_t input, Time no
                       .reached = launch.origin,
                       .place = launch.transform});
   shown_.push_back(prediction);
-  pending_events_.push_back({.kind = EventKind::predicted, .tick = mirror_.entities().tick(), .prediction = prediction});
+  pending_events_.push_back(
+      {.kind = EventKind::predicted, .tick = mirror_.entities().tick(), .prediction = prediction});
 }
 
 void PredictionTable::add(const Launch& launch, std::uint16_t input, Time now) {
@@ -112,7 +113,8 @@ void PredictionTable::move(Entry& entry, MirrorEntity* actor, Time now, float sm
       actor != nullptr && actor->drawn == nullptr ? rendered(*actor) : entry.smoother.apply(entry.place);
 }
 
-std::optional<Cause> PredictionTable::end_cause(Entry& entry, const MirrorEntity* actor, const LevelGeometry* geometry) {
+std::optional<Cause> PredictionTable::end_cause(Entry& entry, const MirrorEntity* actor,
+                                                const LevelGeometry* geometry) {
   Prediction& prediction = entry.prediction;
   if (entry.refused) return Cause::withdrawn;
   if (prediction.actor && actor == nullptr) return Cause::out_of_view;
@@ -141,9 +143,9 @@ void PredictionTable::end(Entry& entry, Cause cause) {
   if (MirrorEntity* actor = entry.prediction.actor ? mirror_.entities().find(entry.prediction.actor) : nullptr)
     actor->drawn = nullptr;
   pending_events_.push_back({.kind = EventKind::prediction_ended,
-                     .tick = mirror_.entities().tick(),
-                     .cause = cause,
-                     .prediction = entry.prediction});
+                             .tick = mirror_.entities().tick(),
+                             .cause = cause,
+                             .prediction = entry.prediction});
 }
 
 void PredictionTable::revive(Entry& entry, MirrorEntity& actor, Time now) {

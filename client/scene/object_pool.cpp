@@ -76,7 +76,7 @@ Result<LocalObject> ObjectPool::acquire() {
   if (full()) return refuse();
 
   EngineObject spare = 0;
-  if (slots_.sleeping() == 0) {
+  if (slots_.inactive() == 0) {
     spare = create();
     if (spare == 0) return Error{ErrorCode::refused, "the engine could not create an object of " + quote(asset_)};
     ++stats_.created_late;
@@ -127,7 +127,7 @@ EngineObject ObjectPool::find(LocalId id) const {
 LocalPoolStats ObjectPool::stats() const {
   LocalPoolStats stats = stats_;
   stats.active = slots_.active();
-  stats.sleeping = slots_.sleeping();
+  stats.sleeping = slots_.inactive();
   stats.cold = slots_.cold();
   return stats;
 }

@@ -46,7 +46,7 @@ class SlotPool {
   void expire(Tick now);
 
   [[nodiscard]] std::uint32_t active() const { return active_; }
-  [[nodiscard]] std::uint32_t sleeping() const { return static_cast<std::uint32_t>(warm_.size() + lingering_.size()); }
+  [[nodiscard]] std::uint32_t inactive() const { return static_cast<std::uint32_t>(warm_.size() + lingering_.size()); }
   [[nodiscard]] std::uint32_t cold() const { return cold_; }
   [[nodiscard]] const Shape& shape() const { return shape_; }
 

@@ -14,16 +14,16 @@ std::int64_t view_units(const NumberedInput& input) { return std::llround(input.
 
 }  // namespace
 
-void write_batch_head(BitWriter& out, const BatchHead& head) {
+void write_batch_header(BitWriter& out, const BatchHeader& head) {
   out.write(head.count - 1, 4);
   out.write(head.match, 8);
   out.flag(head.wants_reports);
   out.golomb(head.burst);
 }
 
-BatchHead read_batch_head(BitReader& in) {
+BatchHeader read_batch_header(BitReader& in) {
   return {in.read(4) + 1, static_cast<std::uint8_t>(in.read(8)), in.flag(),
-          static_cast<std::uint32_t>(in.at_most(in.golomb(), BatchHead::kMaxBurstSeconds * limits::kMaxTickRate))};
+          static_cast<std::uint32_t>(in.at_most(in.golomb(), BatchHeader::kMaxBurstSeconds * limits::kMaxTickRate))};
 }
 
 void write_input(BitWriter& out, const Archetype& shape, const NumberedInput& input, const NumberedInput* newer) {

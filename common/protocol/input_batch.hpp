@@ -14,7 +14,7 @@ struct NumberedInput {
   std::vector<Word> words{};
 };
 
-struct BatchHead {
+struct BatchHeader {
   static constexpr std::size_t kMaxCount = 16;
   /// The longest frame that counts in full.
   static constexpr int kMaxBurstSeconds = 1;
@@ -25,8 +25,8 @@ struct BatchHead {
   std::uint32_t burst = 0;     ///< Ticks in one client frame, and so the inputs that it makes at once.
 };
 
-void write_batch_head(BitWriter& out, const BatchHead& head);
-BatchHead read_batch_head(BitReader& in);
+void write_batch_header(BitWriter& out, const BatchHeader& head);
+BatchHeader read_batch_header(BitReader& in);
 
 /// They go newest first, and each but the first is coded against the one before it on the wire, which is `newer`.
 void write_input(BitWriter& out, const Archetype& shape, const NumberedInput& input, const NumberedInput* newer);

@@ -3,44 +3,44 @@
 #include <array>
 #include <map>
 
+#include "common/schema/checks.hpp"
 #include "common/schema/field_codec.hpp"
-#include "common/schema/flaws.hpp"
 
 namespace tidepool::detail {
 namespace {
 
-MaybeFlaw check_range(const FieldDesc& field) {
+MaybeError check_range(const FieldDesc& field) {
   if (!(field.min <= field.max)) return expected("max", number(field.max), "at least min (" + number(field.min) + ")");
   if (field.type == FieldType::integer) {
     for (const auto& [key, end] : {std::pair{"min", field.min}, std::pair{"max", field.max}}) {
       if (end != std::trunc(end)) return expected(key, number(end), "a whole number");
-      if (auto flaw = within(key, end, -limits::kMaxInteger, limits::kMaxInteger)) return flaw;
+      if (auto error = within(key, end, -limits::kMaxInteger, limits::kMaxInteger)) return error;
     }
     return {};
   }
   if (field.precision == 0) return {};
   const double reach = std::max(std::abs(field.min), std::abs(field.max));
-  if (!std::isfinite(reach)) return Flaw{"precision", "precision needs both min and max"};
-  if (auto flaw = within("max", reach, 0, 1e30)) return flaw;
+  if (!std::isfinite(reach)) return DeclarationError{"precision", "precision needs both min and max"};
+  if (auto error = within("max", reach, 0, 1e30)) return error;
   return within("precision", field.precision, std::max(reach / limits::kMaxSteps, 1e-30), 1e30);
 }
 
-MaybeFlaw check_values(const FieldDesc& field) {
+MaybeError check_values(const FieldDesc& field) {
   if (field.values.empty() || field.values.size() > limits::kMaxEnumValues) {
     return expected("values", "a list of " + std::to_string(field.values.size()),
                     "from 1 to " + std::to_string(limits::kMaxEnumValues) + " names");
   }
   for (const std::string& name : field.values) {
-    if (auto flaw = check_name(name)) return Flaw{"values", flaw->message};
+    if (auto error = check_name(name)) return DeclarationError{"values", error->message};
   }
   if (auto name = repeated(field.values, std::identity{}))
-    return Flaw{"values", "values has " + quote(*name) + " twice"};
+    return DeclarationError{"values", "values has " + quote(*name) + " twice"};
   return {};
 }
 
-MaybeFlaw check_shape(const FieldDesc& field, const Manifest& manifest) {
+MaybeError check_shape(const FieldDesc& field, const Manifest& manifest) {
   if (field.saturate && !can_saturate(field.type))
-    return Flaw{"saturate", "saturate does not apply to type " + std::string(to_string(field.type))};
+    return DeclarationError{"saturate", "saturate does not apply to type " + std::string(to_string(field.type))};
   switch (field.type) {
     case FieldType::integer:
     case FieldType::real:
@@ -51,132 +51,137 @@ MaybeFlaw check_shape(const FieldDesc& field, const Manifest& manifest) {
     case FieldType::enumeration:
       return check_values(field);
     case FieldType::tags:
-      if (auto tags = make_tags(manifest, field.values); !tags) return Flaw{"initial", tags.error().message};
+      if (auto tags = make_tags(manifest, field.values); !tags)
+        return DeclarationError{"initial", tags.error().message};
       return {};
     case FieldType::string:
     case FieldType::bytes:
       return within("max_length", field.max_length, 1, limits::kMaxTextLength);
     default:
-      if (field.type > FieldType::player) return Flaw{"type", "type is not one that this version knows"};
+      if (field.type > FieldType::player) return DeclarationError{"type", "type is not one that this version knows"};
       return {};
   }
 }
 
-MaybeFlaw check_initial(const FieldDesc& field, const Manifest& manifest) {
+MaybeError check_initial(const FieldDesc& field, const Manifest& manifest) {
   if (std::holds_alternative<std::monostate>(field.initial)) return {};
   const FieldCodec codec(field, manifest.tags.size());
   std::vector<Word> words(codec.words());
   const bool fits = codec.store(field.initial, words.data());
   const std::string type(to_string(field.type));
   if (codec.load(words.data()).index() != field.initial.index())
-    return Flaw{"initial", "initial is not of type " + type};
+    return DeclarationError{"initial", "initial is not of type " + type};
   switch (field.type) {
     case FieldType::actor:
     case FieldType::player:
     case FieldType::tags:
-      if (words != std::vector<Word>(words.size())) return Flaw{"initial", "initial must be empty for type " + type};
+      if (words != std::vector<Word>(words.size()))
+        return DeclarationError{"initial", "initial must be empty for type " + type};
       return {};
     case FieldType::string:
     case FieldType::bytes:
       if (fits) return {};
-      return Flaw{"initial",
-                  "initial is longer than max_length (" + number(field.max_length) + " bytes), or not UTF-8"};
+      return DeclarationError{
+          "initial", "initial is longer than max_length (" + number(field.max_length) + " bytes), or not UTF-8"};
     case FieldType::enumeration:
       if (fits) return {};
-      return Flaw{"initial", "initial is not one of the values"};
+      return DeclarationError{"initial", "initial is not one of the values"};
     default:
       if (fits) return {};
-      return Flaw{"initial",
-                  "initial is out of range, expected from " + number(field.min) + " to " + number(field.max)};
+      return DeclarationError{
+          "initial", "initial is out of range, expected from " + number(field.min) + " to " + number(field.max)};
   }
 }
 
-MaybeFlaw check_body_shape(const PoolDesc& pool) {
+MaybeError check_body_shape(const PoolDesc& pool) {
   constexpr double kLargest = 10'000;
-  if (auto flaw = within("radius", pool.shape.radius, 0, kLargest)) return Flaw{"shape", flaw->message};
-  if (auto flaw = within("height", pool.shape.height, 0, kLargest)) return Flaw{"shape", flaw->message};
-  if (auto flaw = check_name(pool.layer); flaw && !pool.layer.empty())
-    return Flaw{"layer", "the layer's " + flaw->message};
+  if (auto error = within("radius", pool.shape.radius, 0, kLargest)) return DeclarationError{"shape", error->message};
+  if (auto error = within("height", pool.shape.height, 0, kLargest)) return DeclarationError{"shape", error->message};
+  if (auto error = check_name(pool.layer); error && !pool.layer.empty())
+    return DeclarationError{"layer", "the layer's " + error->message};
   return {};
 }
 
-MaybeFlaw check_pools(const Manifest& manifest) {
-  if (auto flaw = within("the number of pools", static_cast<double>(manifest.pools.size()), 0, limits::kMaxPools))
-    return flaw;
+MaybeError check_pools(const Manifest& manifest) {
+  if (auto error = within("the number of pools", static_cast<double>(manifest.pools.size()), 0, limits::kMaxPools))
+    return error;
   std::map<std::string_view, const PoolDesc*> seen;
   std::size_t warm = 0;
   for (const PoolDesc& pool : manifest.pools) {
     const std::string subject = (pool.origin.empty() ? "" : pool.origin + ": ") + "pool " + quote(pool.name);
-    MaybeFlaw flaw = check_pool(pool);
-    if (!flaw) flaw = check_fields(pool.fields, manifest, limits::kMaxFieldBytes);
-    if (!flaw) flaw = at_most("warm slots of all pools together", warm += pool.size, limits::kMaxWarmSlots);
-    if (flaw) return Flaw{"", subject + ": " + flaw->message};
+    MaybeError error = check_pool(pool);
+    if (!error) error = check_fields(pool.fields, manifest, limits::kMaxFieldBytes);
+    if (!error) error = at_most("warm slots of all pools together", warm += pool.size, limits::kMaxWarmSlots);
+    if (error) return DeclarationError{"", subject + ": " + error->message};
     if (const auto [first, fresh] = seen.emplace(pool.name, &pool); !fresh) {
       const std::string& place = first->second->origin;
-      return Flaw{"", subject + " is already declared" + (place.empty() ? "" : " at " + place)};
+      return DeclarationError{"", subject + " is already declared" + (place.empty() ? "" : " at " + place)};
     }
   }
   return {};
 }
 
-MaybeFlaw check_manifest(const Manifest& manifest) {
-  if (auto flaw = check_space(manifest)) return flaw;
-  if (auto flaw = check_name(manifest.game)) return Flaw{"", "the game's " + flaw->message};
-  if (auto flaw = check_name(manifest.build); flaw && !manifest.build.empty())
-    return Flaw{"", "the build's " + flaw->message};
-  if (auto flaw = within("the number of tags", static_cast<double>(manifest.tags.size()), 0, TagSet::kCapacity))
-    return flaw;
+MaybeError check_manifest(const Manifest& manifest) {
+  if (auto error = check_space(manifest)) return error;
+  if (auto error = check_name(manifest.game)) return DeclarationError{"", "the game's " + error->message};
+  if (auto error = check_name(manifest.build); error && !manifest.build.empty())
+    return DeclarationError{"", "the build's " + error->message};
+  if (auto error = within("the number of tags", static_cast<double>(manifest.tags.size()), 0, TagSet::kCapacity))
+    return error;
   for (const std::string& tag : manifest.tags) {
-    if (auto flaw = check_tag(tag)) return flaw;
+    if (auto error = check_tag(tag)) return error;
   }
-  if (auto tag = repeated(manifest.tags, std::identity{})) return Flaw{"", "tag " + quote(*tag) + " is declared twice"};
-  if (auto flaw = check_fields(manifest.world_fields, manifest, limits::kMaxFieldBytes))
-    return Flaw{"", "the world: " + flaw->message};
+  if (auto tag = repeated(manifest.tags, std::identity{}))
+    return DeclarationError{"", "tag " + quote(*tag) + " is declared twice"};
+  if (auto error = check_fields(manifest.world_fields, manifest, limits::kMaxFieldBytes))
+    return DeclarationError{"", "the world: " + error->message};
   for (const FieldDesc& field : manifest.world_fields) {
     if (field.owner_only)
-      return Flaw{"", "the world: field " + quote(field.name) + " is owner_only, but the world has no owner"};
+      return DeclarationError{"",
+                              "the world: field " + quote(field.name) + " is owner_only, but the world has no owner"};
   }
-  if (auto flaw = check_fields(manifest.player_fields, manifest, limits::kMaxFieldBytes))
-    return Flaw{"", "players: " + flaw->message};
-  if (auto flaw = check_pools(manifest)) return flaw;
+  if (auto error = check_fields(manifest.player_fields, manifest, limits::kMaxFieldBytes))
+    return DeclarationError{"", "players: " + error->message};
+  if (auto error = check_pools(manifest)) return error;
   return check_records(manifest);
 }
 
 }  // namespace
 
-MaybeFlaw check_fields(std::span<const FieldDesc> fields, const Manifest& manifest, std::uint32_t max_bytes) {
-  if (auto flaw = at_most("fields", fields.size(), limits::kMaxFields)) return flaw;
-  if (auto flaw = check_each("field", fields, [&](const FieldDesc& field) { return check_field(field, manifest); })) {
-    return flaw;
+MaybeError check_fields(std::span<const FieldDesc> fields, const Manifest& manifest, std::uint32_t max_bytes) {
+  if (auto error = at_most("fields", fields.size(), limits::kMaxFields)) return error;
+  if (auto error = check_each("field", fields, [&](const FieldDesc& field) { return check_field(field, manifest); })) {
+    return error;
   }
   std::uint32_t bits = 0;
   for (const FieldDesc& field : fields) bits += FieldCodec(field, manifest.tags.size()).max_bits();
   return within("the largest size of its fields in bytes", std::ceil(bits / 8.0), 0, max_bytes);
 }
 
-MaybeFlaw check_sockets(std::span<const SocketDesc> sockets) {
+MaybeError check_sockets(std::span<const SocketDesc> sockets) {
   if (sockets.size() > limits::kMaxSockets) {
     return expected("sockets", "a list of " + std::to_string(sockets.size()), "at most " + number(limits::kMaxSockets));
   }
   for (const auto& [name, offset] : sockets) {
-    if (auto flaw = check_name(name)) return Flaw{"sockets", "socket " + flaw->message};
+    if (auto error = check_name(name)) return DeclarationError{"sockets", "socket " + error->message};
     const auto [x, y, z, w] = offset.rotation;
     if (!is_finite(offset.position) || !is_finite(offset.scale) ||
         !(std::abs(x * x + y * y + z * z + w * w - 1) < 1e-3F)) {
-      return Flaw{"sockets", "socket " + quote(name) + " needs finite numbers and a rotation of unit length"};
+      return DeclarationError{"sockets",
+                              "socket " + quote(name) + " needs finite numbers and a rotation of unit length"};
     }
   }
   if (auto name = repeated(sockets, &SocketDesc::name))
-    return Flaw{"sockets", "socket " + quote(*name) + " is declared twice"};
+    return DeclarationError{"sockets", "socket " + quote(*name) + " is declared twice"};
   return {};
 }
 
-MaybeFlaw check_asset(const std::string& asset) {
+MaybeError check_asset(const std::string& asset) {
   if (asset.size() <= limits::kMaxAssetLength && printable(asset) == asset) return {};
   return expected("asset", quote(asset), "at most " + number(limits::kMaxAssetLength) + " bytes of printable UTF-8");
 }
 
-std::optional<Flaw> check_name(std::string_view name) {
+std::optional<DeclarationError> check_name(std::string_view name) {
   // Built-in fields start with a dollar sign, so that no name of a game's can ever collide with one.
   if (!name.empty() && name.size() <= limits::kMaxNameLength && printable(name) == name && name.front() != '$')
     return {};
@@ -184,7 +189,7 @@ std::optional<Flaw> check_name(std::string_view name) {
                   "1 to " + number(limits::kMaxNameLength) + " bytes of printable UTF-8 that do not start with $");
 }
 
-std::optional<Flaw> check_tag(std::string_view tag) {
+std::optional<DeclarationError> check_tag(std::string_view tag) {
   if (!check_name(tag) && !tag.starts_with('.') && !tag.ends_with('.') && tag.find("..") == std::string_view::npos &&
       tag.find(' ') == std::string_view::npos) {
     return {};
@@ -192,48 +197,48 @@ std::optional<Flaw> check_tag(std::string_view tag) {
   return expected("tag", quote(tag), "words joined by dots, such as Cosmetic.BodyStyle.Heavy");
 }
 
-std::optional<Flaw> check_field(const FieldDesc& field, const Manifest& manifest) {
-  if (auto flaw = check_name(field.name)) return flaw;
-  if (auto flaw = check_shape(field, manifest)) return flaw;
+std::optional<DeclarationError> check_field(const FieldDesc& field, const Manifest& manifest) {
+  if (auto error = check_name(field.name)) return error;
+  if (auto error = check_shape(field, manifest)) return error;
   return check_initial(field, manifest);
 }
 
-std::optional<Flaw> check_pool(const PoolDesc& pool) {
-  if (auto flaw = check_name(pool.name)) return flaw;
+std::optional<DeclarationError> check_pool(const PoolDesc& pool) {
+  if (auto error = check_name(pool.name)) return error;
   if (pool.kind > PoolKind::effect || pool.effect_system > EffectSystem::particle ||
       pool.when_full > WhenFull::recycle || pool.visibility > Visibility::hidden || pool.priority > Priority::high) {
-    return Flaw{"", "it has a kind, policy, visibility or priority that this version does not know"};
+    return DeclarationError{"", "it has a kind, policy, visibility or priority that this version does not know"};
   }
-  if (auto flaw = check_asset(pool.asset)) return flaw;
-  if (auto flaw = check_body_shape(pool)) return flaw;
-  if (auto flaw = within("size", pool.size, pool.kind == PoolKind::ai ? 1 : 0, limits::kMaxPoolSize)) return flaw;
-  if (auto flaw = within("max", pool.max_slots(), pool.size, limits::kMaxPoolSlots)) return flaw;
-  if (auto flaw = within("lifespan", pool.lifespan, -limits::kMaxSeconds, limits::kMaxSeconds)) return flaw;
-  if (auto flaw = within("overflow_linger", pool.overflow_linger, -limits::kMaxSeconds, limits::kMaxSeconds))
-    return flaw;
+  if (auto error = check_asset(pool.asset)) return error;
+  if (auto error = check_body_shape(pool)) return error;
+  if (auto error = within("size", pool.size, pool.kind == PoolKind::ai ? 1 : 0, limits::kMaxPoolSize)) return error;
+  if (auto error = within("max", pool.max_slots(), pool.size, limits::kMaxPoolSlots)) return error;
+  if (auto error = within("lifespan", pool.lifespan, -limits::kMaxSeconds, limits::kMaxSeconds)) return error;
+  if (auto error = within("overflow_linger", pool.overflow_linger, -limits::kMaxSeconds, limits::kMaxSeconds))
+    return error;
   return check_sockets(pool.sockets);
 }
 
-std::optional<Flaw> check_space(const Manifest& manifest) {
-  if (auto flaw = within("tick_rate", manifest.tick_rate, limits::kMinTickRate, limits::kMaxTickRate)) return flaw;
-  if (auto flaw = within("position_precision", manifest.position_precision, 1e-6F, 100)) return flaw;
-  if (auto flaw = within("rotation_precision", manifest.rotation_precision, 1e-4F, 1)) return flaw;
-  if (auto flaw = within("view_radius", manifest.view_radius, 0, 1e9)) return flaw;
+std::optional<DeclarationError> check_space(const Manifest& manifest) {
+  if (auto error = within("tick_rate", manifest.tick_rate, limits::kMinTickRate, limits::kMaxTickRate)) return error;
+  if (auto error = within("position_precision", manifest.position_precision, 1e-6F, 100)) return error;
+  if (auto error = within("rotation_precision", manifest.rotation_precision, 1e-4F, 1)) return error;
+  if (auto error = within("view_radius", manifest.view_radius, 0, 1e9)) return error;
   const auto [low, high] = manifest.bounds;
   if (const bool roomy = low.x < high.x && low.y < high.y && low.z <= high.z; !roomy) {
-    return Flaw{"bounds", "bounds are empty, expected max above min on each axis"};
+    return DeclarationError{"bounds", "bounds are empty, expected max above min on each axis"};
   }
   const double reach = std::max({-low.x, -low.y, -low.z, high.x, high.y, high.z});
   const double allowed = manifest.position_precision * limits::kMaxSteps;
   if (reach > allowed) {
-    return Flaw{"bounds", "bounds reach " + number(reach) + " m from the origin, expected at most " +
-                              number(std::floor(allowed)) + " m at this position_precision"};
+    return DeclarationError{"bounds", "bounds reach " + number(reach) + " m from the origin, expected at most " +
+                                          number(std::floor(allowed)) + " m at this position_precision"};
   }
   return {};
 }
 
 Result<void> validate(const Manifest& manifest) {
-  if (auto flaw = check_manifest(manifest)) return Error{ErrorCode::bad_declaration, flaw->message};
+  if (auto error = check_manifest(manifest)) return Error{ErrorCode::bad_declaration, error->message};
   return {};
 }
 

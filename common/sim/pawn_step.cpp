@@ -25,18 +25,18 @@ float PawnStep::dt() const { return 1 / static_cast<float>(manifest().tick_rate)
 const LevelGeometry* PawnStep::geometry() const { return context_.host.geometry(); }
 const Manifest& PawnStep::manifest() const { return context_.catalog.manifest(); }
 const PoolDesc& PawnStep::pool() const { return context_.catalog.desc(*context_.pawn.pool); }
-bool PawnStep::alive() const { return context_.pawn.facts.alive; }
-float PawnStep::speed_factor() const { return context_.pawn.facts.speed_factor; }
-bool PawnStep::pushed() const { return context_.pawn.facts.pushed; }
+bool PawnStep::alive() const { return context_.pawn.state.alive; }
+float PawnStep::speed_factor() const { return context_.pawn.state.speed_factor; }
+bool PawnStep::pushed() const { return context_.pawn.state.pushed; }
 bool PawnStep::idle() const { return context_.idle; }
 
 Tick PawnStep::tick() const {
-  Tick& own = context_.pawn.facts.tick;
+  Tick& own = context_.pawn.state.tick;
   if (own == 0) own = context_.host.world_tick();
   return own;
 }
 
-PawnStep::Counters& PawnStep::counters() const { return context_.pawn.facts.counters[context_.index]; }
+PawnStep::Counters& PawnStep::counters() const { return context_.pawn.state.counters[context_.index]; }
 Random& PawnStep::random() const { return context_.random; }
 
 Transform PawnStep::socket(std::string_view name) const {
@@ -62,14 +62,14 @@ void PawnStep::walk(const MoveInput& input, MoveSettings settings) {
     wish = {way.x, way.y};
     settings.speed = length(flat(velocity));
   }
-  Vec3& remainder = context_.pawn.facts.remainder;
+  Vec3& remainder = context_.pawn.state.remainder;
   const MoveState end = step_movement({position, velocity, grounded, remainder}, wish, settings, geometry(), dt());
   static_cast<PawnState&>(*this) = {end.position, rotation, end.velocity, end.grounded};
   remainder = end.remainder;
 }
 
 void PawnStep::move_by(Vec3 way) {
-  Vec3& remainder = context_.pawn.facts.remainder;
+  Vec3& remainder = context_.pawn.state.remainder;
   position = detail::add_step(position, way, remainder);
   if (!is_finite(remainder)) remainder = {};
 }
@@ -83,7 +83,7 @@ bool PawnStep::teleport(Vec3 to) {
   }
   position = to;
   grounded = false;
-  context_.pawn.facts.remainder = {};
+  context_.pawn.state.remainder = {};
   detail::Word& teleports = context_.pawn.row[detail::kTeleportsWord];
   teleports = (teleports + 1) % detail::kTeleportCycle;
   return true;

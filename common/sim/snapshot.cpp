@@ -44,16 +44,16 @@ void read_column(BitReader& in, const FieldCodec& codec, Word* words) {
 }  // namespace
 
 void write_snapshot(BitWriter& out, const Catalog& catalog, const PawnSnapshot& pawn) {
-  const PawnFacts& facts = pawn.facts;
+  const PawnSimState& state = pawn.state;
   write_id(out, pawn.id);
-  for (const Vec3 v : {facts.position, facts.velocity, facts.remainder}) write_exact(out, {v.x, v.y, v.z});
-  write_exact(out, {facts.rotation.x, facts.rotation.y, facts.rotation.z, facts.rotation.w});
-  for (const bool flag : {facts.grounded, facts.alive, facts.pushed, facts.speed_factor != 1}) out.flag(flag);
-  if (facts.speed_factor != 1) write_exact(out, {facts.speed_factor});
-  out.flag(facts.tick != 0);
-  if (facts.tick != 0) out.write(static_cast<std::uint64_t>(facts.tick), kSnapshotTickBits);
+  for (const Vec3 v : {state.position, state.velocity, state.remainder}) write_exact(out, {v.x, v.y, v.z});
+  write_exact(out, {state.rotation.x, state.rotation.y, state.rotation.z, state.rotation.w});
+  for (const bool flag : {state.grounded, state.alive, state.pushed, state.speed_factor != 1}) out.flag(flag);
+  if (state.speed_factor != 1) write_exact(out, {state.speed_factor});
+  out.flag(state.tick != 0);
+  if (state.tick != 0) out.write(static_cast<std::uint64_t>(state.tick), kSnapshotTickBits);
   for (std::size_t step = 0; step < catalog.manifest().steps.size(); ++step) {
-    for (const std::uint32_t counter : facts.counters[step]) out.golomb(counter);
+    for (const std::uint32_t counter : state.counters[step]) out.golomb(counter);
   }
   for (const Column* column : pawn.pool->predicted) write_column(out, column->codec, &pawn.row[column->offset]);
 }
@@ -65,28 +65,28 @@ void read_snapshot(BitReader& in, const Catalog& catalog, PawnSnapshot& pawn) {
     in.reject();
     return;
   }
-  PawnFacts& facts = pawn.facts = {};
-  facts.position = read_exact_vector(in);
-  facts.velocity = read_exact_vector(in);
-  facts.remainder = read_exact_vector(in);
-  facts.rotation = {read_exact(in), read_exact(in), read_exact(in), read_exact(in)};
-  for (bool* flag : {&facts.grounded, &facts.alive, &facts.pushed}) *flag = in.flag();
-  if (in.flag()) facts.speed_factor = read_exact(in);
-  if (in.flag()) facts.tick = static_cast<Tick>(in.read(kSnapshotTickBits));
+  PawnSimState& state = pawn.state = {};
+  state.position = read_exact_vector(in);
+  state.velocity = read_exact_vector(in);
+  state.remainder = read_exact_vector(in);
+  state.rotation = {read_exact(in), read_exact(in), read_exact(in), read_exact(in)};
+  for (bool* flag : {&state.grounded, &state.alive, &state.pushed}) *flag = in.flag();
+  if (in.flag()) state.speed_factor = read_exact(in);
+  if (in.flag()) state.tick = static_cast<Tick>(in.read(kSnapshotTickBits));
   for (std::size_t step = 0; step < catalog.manifest().steps.size(); ++step) {
-    for (std::uint32_t& counter : facts.counters[step])
+    for (std::uint32_t& counter : state.counters[step])
       counter = static_cast<std::uint32_t>(in.at_most(in.golomb(), UINT32_MAX));
   }
   pawn.row = pawn.pool->initial;
   for (const Column* column : pawn.pool->predicted) read_column(in, column->codec, &pawn.row[column->offset]);
-  const auto [x, y, z, w] = facts.rotation;
-  const bool sound = is_finite(facts.position + facts.remainder) && is_finite(facts.velocity) &&
-                     std::isfinite(facts.speed_factor) && facts.speed_factor >= 0 &&
+  const auto [x, y, z, w] = state.rotation;
+  const bool sound = is_finite(state.position + state.remainder) && is_finite(state.velocity) &&
+                     std::isfinite(state.speed_factor) && state.speed_factor >= 0 &&
                      std::abs(x * x + y * y + z * z + w * w - 1) < 0.01F;
   if (!sound) in.reject();
 }
 
-std::uint16_t check_of(ByteView snapshot, std::uint16_t input) {
+std::uint16_t snapshot_checksum(ByteView snapshot, std::uint16_t input) {
   const std::string_view text(reinterpret_cast<const char*>(snapshot.data()), snapshot.size());
   return static_cast<std::uint16_t>(Random(hash_name(text) + input).next());
 }

@@ -5,7 +5,7 @@
 
 namespace tidepool::detail {
 
-struct PawnFacts : PawnState {
+struct PawnSimState : PawnState {
   Vec3 remainder{};  ///< As in `MoveState`.
   float speed_factor = 1;
   bool alive = true;
@@ -17,7 +17,7 @@ struct PawnFacts : PawnState {
 struct PawnSnapshot {
   ActorId id{};
   const Archetype* pool = nullptr;
-  PawnFacts facts{};
+  PawnSimState state{};
   std::vector<Word> row{};
 };
 
@@ -28,6 +28,6 @@ void read_snapshot(BitReader& in, const Catalog& catalog, PawnSnapshot& pawn);
 
 /// A client sends this with each input, so that the server sends the pawn only if it differs. It depends on the
 /// input's number, so a collision does not repeat on the next input.
-std::uint16_t check_of(ByteView snapshot, std::uint16_t input);
+std::uint16_t snapshot_checksum(ByteView snapshot, std::uint16_t input);
 
 }  // namespace tidepool::detail

@@ -26,7 +26,7 @@ Stepper::Stepper(const Catalog& catalog, const Schema& schema, StepHost& host) :
 }
 
 void Stepper::accept(PawnState state, const StepContext& context) const {
-  PawnState& was = context.pawn.facts;
+  PawnState& was = context.pawn.state;
   const Archetype& pool = *context.pawn.pool;
   if (!context.desc().moves) {
     if (state == was) return;
@@ -55,27 +55,27 @@ const StepOutput& Stepper::step(PawnSnapshot& pawn, const NumberedInput& command
   output_.launches.clear();
   output_.events.clear();
   output_.words.clear();
-  PawnFacts& facts = pawn.facts;
-  if (idle || !facts.alive) {
+  PawnSimState& state = pawn.state;
+  if (idle || !state.alive) {
     resting_ = command.words.empty() ? catalog_.command()->initial : command.words;
     rest_input(*catalog_.command(), resting_.data());
   }
-  const bool at_rest = facts.velocity == Vec3{} && (facts.grounded || host_.geometry() == nullptr);
+  const bool at_rest = state.velocity == Vec3{} && (state.grounded || host_.geometry() == nullptr);
   StepContext context{catalog_, host_, pawn, output_};
   for (; context.index < (which == Which::all ? functions_.size() : through_last_move_); ++context.index) {
-    const bool dead = !facts.alive && !context.desc().while_dead;
+    const bool dead = !state.alive && !context.desc().while_dead;
     if (dead && (at_rest || !context.desc().moves)) continue;
     const Function& function = functions_[context.index];
     context.idle = idle || dead;
     context.random = Random((pawn.id.bits() << 16 ^ command.number) * StepDesc::kMaxSteps + context.index);
     const Word* row =
         (context.idle ? resting_ : command.words).data() + *catalog_.command_offset(function.input->number);
-    PawnStep step(facts, context);
+    PawnStep step(state, context);
     call_game([&] { function.call(step, Message(*function.input, row)); });
     accept(step, context);
   }
-  facts.pushed = false;
-  if (facts.tick != 0) ++facts.tick;
+  state.pushed = false;
+  if (state.tick != 0) ++state.tick;
   return output_;
 }
 

@@ -1,4 +1,4 @@
-#include "common/schema/flaws.hpp"
+#include "common/schema/checks.hpp"
 #include "gameplay/ai/ai_system.hpp"
 #include "gameplay/ai/faults.hpp"
 #include "gameplay/ai/spawner_checks.hpp"
@@ -16,7 +16,7 @@ Result<void> check_spacings(const GameConfig& game) {
     const PoolDesc* pool = game.manifest.find_pool(given.pool);
     if (pool == nullptr) return fault(unknown_pool(given.pool, game.manifest));
     if (pool->kind != PoolKind::ai) return fault(R"(spacing needs kind = "ai")");
-    if (const auto flaw = within("spacing", given.spacing, 0, limits::kMaxAiSpacing)) return fault(flaw->message);
+    if (const auto error = within("spacing", given.spacing, 0, limits::kMaxAiSpacing)) return fault(error->message);
     if (std::ranges::count(all, given.pool, &PoolSpacing::pool) > 1) return fault("it is given two spacings");
   }
   return {};

@@ -3,7 +3,8 @@
 
 #include "common/base/wording.hpp"
 #include "common/schema/catalog.hpp"
-#include "common/schema/flaws.hpp"
+#include "common/schema/checks.hpp"
+#include "gameplay/combat/projectiles.hpp"
 #include "gameplay/combat/spawn_places.hpp"
 #include "server/world/modules.hpp"
 
@@ -52,7 +53,7 @@ class CombatCheck {
   }
 
   void range(const std::string& key, double value, double low, double high) {
-    if (const auto flaw = within(key, value, low, high)) add_error(key, flaw->message);
+    if (const auto error = within(key, value, low, high)) add_error(key, error->message);
   }
 
   void needs(bool is_on, const std::string& rule) {
@@ -154,8 +155,8 @@ class CombatCheck {
     }
     range("teams", rule.teams, 0, 255);
     const auto& points = rule.spawn_points;
-    if (const auto flaw = at_most("spawn points", points.size(), kMaxSpawnPoints))
-      add_error("spawn_points", flaw->message);
+    if (const auto error = at_most("spawn points", points.size(), kMaxSpawnPoints))
+      add_error("spawn_points", error->message);
     for (std::size_t i = 0; i < points.size(); ++i) {
       section_ = "stock.pawns.spawn_points." + std::to_string(i + 1);
       if (clamp_to(points[i].position, manifest_.bounds) != points[i].position) {

@@ -1,6 +1,6 @@
 // Checks a level's navigation settings, and gives it the stock navigator.
 #include "common/base/text.hpp"
-#include "common/schema/flaws.hpp"
+#include "common/schema/checks.hpp"
 #include "gameplay/navigation/mesh_navigator.hpp"
 #include "server/world/modules.hpp"
 

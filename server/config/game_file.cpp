@@ -28,9 +28,9 @@ struct LoadContext {
 };
 
 const std::string& read_name(const Setting& setting) {
-  if (const auto flaw = check_name(setting.text())) {
-    // The flaw's message starts with its key, which is always "name".
-    refuse(setting.place, setting.key + flaw->message.substr(flaw->key.size()));
+  if (const auto error = check_name(setting.text())) {
+    // The error's message starts with its key, which is always "name".
+    refuse(setting.place, setting.key + error->message.substr(error->key.size()));
   }
   return setting.text();
 }

@@ -91,8 +91,8 @@ class RowReader {
     if (gives("overflow_linger", columns_.overflow_linger)) {
       pool.overflow_linger = seconds(row, *columns_.overflow_linger);
     }
-    // The numbers are in range by now, so a flaw is in one of the two texts.
-    if (const auto flaw = check_pool(pool)) refuse_text(row, *flaw);
+    // The numbers are in range by now, so an error is in one of the two texts.
+    if (const auto error = check_pool(pool)) refuse_text(row, *error);
     return out;
   }
 
@@ -103,9 +103,9 @@ class RowReader {
                       mismatch_message(grid_.header.text(column), text.empty() ? "empty" : quote(text), right));
   }
 
-  [[noreturn]] void refuse_text(const TextRow& row, const Flaw& flaw) const {
-    const std::size_t column = flaw.key == "asset" ? columns_.asset : columns_.name;
-    grid_.refuse_cell(row, column, "the row's " + flaw.message);
+  [[noreturn]] void refuse_text(const TextRow& row, const DeclarationError& error) const {
+    const std::size_t column = error.key == "asset" ? columns_.asset : columns_.name;
+    grid_.refuse_cell(row, column, "the row's " + error.message);
   }
 
   /// An unquoted separator inside a value moves every cell after it.

@@ -8,7 +8,7 @@ namespace {
 constexpr FieldRules kMessageMembers{.has_owner = false, .max_bytes = limits::kMaxInputBytes};
 
 const std::string& name_in_key(const Setting& entry) {
-  if (const auto flaw = check_name(entry.key)) refuse(entry.key_place, flaw->message);
+  if (const auto error = check_name(entry.key)) refuse(entry.key_place, error->message);
   return entry.key;
 }
 

@@ -138,10 +138,10 @@ void Setting::refuse_value(std::string_view expected) const {
   refuse(place, mismatch_message(key, describe(*this), expected));
 }
 
-void Setting::check(const std::optional<Flaw>& flaw) const {
-  if (!flaw) return;
-  const Setting* culprit = is(Shape::table) ? find(flaw->key) : nullptr;
-  refuse(culprit != nullptr ? culprit->place : key_place, flaw->message);
+void Setting::check(const std::optional<DeclarationError>& error) const {
+  if (!error) return;
+  const Setting* culprit = is(Shape::table) ? find(error->key) : nullptr;
+  refuse(culprit != nullptr ? culprit->place : key_place, error->message);
 }
 
 void Setting::limit(std::size_t most, std::string_view plural) const {

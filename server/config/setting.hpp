@@ -67,8 +67,8 @@ struct Setting {
 
   /// Refuses the file with `<key> is <value>, expected <expected>`.
   [[noreturn]] void refuse_value(std::string_view expected) const;
-  /// If there is a flaw, refuses the file at the key that it names, or else here.
-  void check(const std::optional<Flaw>& flaw) const;
+  /// If there is an error, refuses the file at the key that it names, or else here.
+  void check(const std::optional<DeclarationError>& error) const;
   /// Refuses the file at the first child past `most`.
   void limit(std::size_t most, std::string_view plural) const;
 };

@@ -54,7 +54,7 @@ void StepSystem::on_possessed(Entity& /*player*/, Entity* was, Entity* now) {
     // Its walk ends at once, and its jump or fall goes on.
     set_velocity(*was, {0, 0, was->velocity.z});
     was->pushed = false;
-    was->driven = !snapshot(*was).facts.grounded || was->velocity.z != 0;
+    was->driven = !snapshot(*was).state.grounded || was->velocity.z != 0;
     if (was->driven) released_.push_back({was->id});
   }
   if (now == nullptr) return;
@@ -77,22 +77,22 @@ bool StepSystem::settle(Released& released) {
   snapshot(*pawn);
   sight_.reset();
   stepper_.step(snapshot_, {}, true);
-  snapshot_.facts.rotation = was.rotation;
+  snapshot_.state.rotation = was.rotation;
   store(*pawn);
   // A game's own function need not say when it has landed. One still step may be the top of a jump.
   released.still_steps = pawn->local.position == was.position ? released.still_steps + 1 : 0;
-  pawn->driven = released.still_steps < 2 && (!snapshot_.facts.grounded || pawn->velocity.z != 0);
+  pawn->driven = released.still_steps < 2 && (!snapshot_.state.grounded || pawn->velocity.z != 0);
   if (!pawn->driven) set_velocity(*pawn, {});
   return pawn->driven;
 }
 
 const PawnSnapshot& StepSystem::snapshot(const Entity& pawn) {
-  const PawnFacts& last = last_.peek(pawn);
+  const PawnSimState& last = last_.peek(pawn);
   const Transform place = world_transform(pawn);
   snapshot_.id = pawn.id;
   snapshot_.pool = &pawn.pool->archetype();
   const bool unmoved = last.position == place.position;
-  snapshot_.facts = {{place.position, place.rotation, pawn.velocity, last.grounded && unmoved},
+  snapshot_.state = {{place.position, place.rotation, pawn.velocity, last.grounded && unmoved},
                      unmoved ? last.remainder : Vec3{},
                      hooks_.speed_factor(pawn),
                      hooks_.alive(pawn),
@@ -104,17 +104,17 @@ const PawnSnapshot& StepSystem::snapshot(const Entity& pawn) {
 }
 
 void StepSystem::store(Entity& pawn) {
-  const PawnFacts& facts = snapshot_.facts;
+  const PawnSimState& state = snapshot_.state;
   if (snapshot_.row[kTeleportsWord] != pawn.words[kTeleportsWord]) note_teleport(pawn);
   for (std::uint32_t word = 0; word < snapshot_.row.size(); ++word) write_word(pawn, word, snapshot_.row[word]);
-  last_[pawn] = facts;
+  last_[pawn] = state;
   if (!stepper_.moves()) return;
   // The way to a parent's frame and back is not exact, so a rider that was set to its own rotation would creep.
-  if (pawn.parent == nullptr || facts.rotation != Actor(pawn).rotation()) Actor(pawn).set_rotation(facts.rotation);
+  if (pawn.parent == nullptr || state.rotation != Actor(pawn).rotation()) Actor(pawn).set_rotation(state.rotation);
   // One that rides something goes where that goes.
   if (pawn.parent == nullptr) {
-    set_local_position(pawn, facts.position);
-    set_velocity(pawn, facts.velocity);
+    set_local_position(pawn, state.position);
+    set_velocity(pawn, state.velocity);
   }
   pawn.pushed = false;
 }
@@ -137,7 +137,7 @@ void StepSystem::step(Entity& player, Entity& pawn) {
   const NumberedInput& command = queue.current();
   sight_ = sight_of(player, stepper_.command());
   snapshot(pawn);
-  if (world_.tick() - snapshot_.facts.tick > world_.to_ticks(kMaxClockLagSeconds)) snapshot_.facts.tick = 0;
+  if (world_.tick() - snapshot_.state.tick > world_.to_ticks(kMaxClockLagSeconds)) snapshot_.state.tick = 0;
   const StepOutput& output = stepper_.step(snapshot_, command, idle);
   store(pawn);
   for (const RaisedEvent& event : output.events)

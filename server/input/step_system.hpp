@@ -56,8 +56,8 @@ class StepSystem : public WorldSystem, private StepHost {
   SpatialIndex& index_;
   StepHooks& hooks_;
   Stepper stepper_;
-  std::vector<LayerSet> hits_;  ///< By step.
-  PerEntity<PawnFacts> last_;   ///< As each pawn's last step left it.
+  std::vector<LayerSet> hits_;    ///< By step.
+  PerEntity<PawnSimState> last_;  ///< As each pawn's last step left it.
   std::vector<Released> released_;
   PawnSnapshot snapshot_;
   std::optional<Sight> sight_;  ///< Of the player whose pawn is stepping.

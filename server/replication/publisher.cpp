@@ -63,7 +63,8 @@ void Publisher::reserve(const Archetype& pool, std::size_t rows) {
   for (std::size_t row = 0; row < rows; ++row) {
     Replica& replica = replicas_.make(pool.number, row);
     replica.shared.words.reserve(pool.layout(Part::shared).initial.size());
-    if (pool.has_owner_only_fields()) replica.need_extras().owner_only.words.reserve(pool.layout(Part::owner_only).initial.size());
+    if (pool.has_owner_only_fields())
+      replica.need_extras().owner_only.words.reserve(pool.layout(Part::owner_only).initial.size());
   }
 }
 

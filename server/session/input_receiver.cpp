@@ -24,7 +24,7 @@ bool InputReceiver::take(Entity& player, std::span<InputStream> streams, const I
   const Archetype* shape = record.kind < streams.size() ? world_.catalog().sent_as(record.kind) : nullptr;
   if (shape == nullptr) return false;
   BitReader in(record.bits);
-  const BatchHead head = read_batch_head(in);
+  const BatchHeader head = read_batch_header(in);
   for (std::size_t i = 0; i < head.count; ++i) {
     read_input(in, *shape, batch_[i], i > 0 ? &batch_[i - 1] : nullptr, world_.tick());
     batch_[i].number = static_cast<std::uint16_t>(record.number - i);
@@ -38,7 +38,7 @@ bool InputReceiver::take(Entity& player, std::span<InputStream> streams, const I
   stream = {record.number, head.wants_reports};
   const std::size_t fresh = std::min(ahead, head.count);
   world_.stats().lost_inputs += ahead - fresh;
-  const auto longest = static_cast<std::uint32_t>(world_.to_ticks(BatchHead::kMaxBurstSeconds));
+  const auto longest = static_cast<std::uint32_t>(world_.to_ticks(BatchHeader::kMaxBurstSeconds));
   for (std::size_t i = fresh; i > 0; --i) {
     if (!player.player->inputs[record.kind].push(batch_[i - 1], std::min(head.burst, longest)))
       ++world_.stats().dropped_inputs;
@@ -64,7 +64,7 @@ const PawnSnapshot* InputReceiver::mispredicted(const Entity& player, const Numb
   const PawnSnapshot& snapshot = snapshot_of(*pawn);
   bits_.clear();
   write_snapshot(bits_, world_.catalog(), snapshot);
-  return check_of(bits_.bytes(), input.number) != *input.check ? &snapshot : nullptr;
+  return snapshot_checksum(bits_.bytes(), input.number) != *input.check ? &snapshot : nullptr;
 }
 
 void InputReceiver::report(const Entity& player, std::span<const InputStream> streams, ClientReplicator& replicator) {

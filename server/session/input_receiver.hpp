@@ -30,7 +30,7 @@ class InputReceiver {
 
   WorldState& world_;
   Tick report_ticks_;
-  std::array<NumberedInput, BatchHead::kMaxCount> batch_;  ///< Newest first.
+  std::array<NumberedInput, BatchHeader::kMaxCount> batch_;  ///< Newest first.
   NumberedInput part_;
   BitWriter bits_;
 };

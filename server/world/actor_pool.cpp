@@ -118,7 +118,7 @@ void ActorPool::close_holes() {
 PoolStats ActorPool::stats() const {
   PoolStats stats = stats_;
   stats.active = slots_.active();
-  stats.sleeping = slots_.sleeping();
+  stats.sleeping = slots_.inactive();
   return stats;
 }
 

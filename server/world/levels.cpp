@@ -1,6 +1,6 @@
 #include "common/base/wording.hpp"
 #include "common/protocol/control.hpp"
-#include "common/schema/flaws.hpp"
+#include "common/schema/checks.hpp"
 #include "server/world/level_system.hpp"
 #include "server/world/modules.hpp"
 
@@ -9,9 +9,9 @@ namespace detail {
 namespace {
 
 Result<void> resolve_level(LevelConfig& level, GameConfig& game, Rules& rules) {
-  MaybeFlaw flaw = check_name(level.name);
-  if (!flaw) flaw = check_asset(level.asset);
-  if (flaw) return Error{ErrorCode::bad_declaration, flaw->message};
+  MaybeError error = check_name(level.name);
+  if (!error) error = check_asset(level.asset);
+  if (error) return Error{ErrorCode::bad_declaration, error->message};
   level.digest = digest_of(level);
   Result<void> result = level.geometry ? Result<void>() : rules.prepare_level(level);
   if (result && !level.geometry) result = build_geometry(level, game);
@@ -44,8 +44,8 @@ std::uint64_t digest_of(const LevelConfig& level) {
 }
 
 Result<void> resolve_levels(GameConfig& game, Rules& rules) {
-  if (auto flaw = at_most("levels", game.levels.size(), LevelConfig::kMaxLevels))
-    return Error{ErrorCode::bad_declaration, flaw->message};
+  if (auto error = at_most("levels", game.levels.size(), LevelConfig::kMaxLevels))
+    return Error{ErrorCode::bad_declaration, error->message};
   if (auto name = repeated(game.levels, &LevelConfig::name)) {
     return Error{ErrorCode::bad_declaration, "level " + quote(*name) + " is declared twice"};
   }

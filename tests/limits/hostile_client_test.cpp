@@ -31,7 +31,7 @@ class HostileClients : public ::testing::Test {
     const auto catalog = *detail::Catalog::create(rig.world().manifest());
     const detail::NumberedInput input{.words = catalog->input(0).initial};
     detail::BitWriter bits;
-    detail::write_batch_head(bits, {.count = 16, .match = 1});
+    detail::write_batch_header(bits, {.count = 16, .match = 1});
     for (int i = 0; i < 16; ++i) detail::write_input(bits, catalog->input(0), input, i > 0 ? &input : nullptr);
     return {bits.bytes().begin(), bits.bytes().end()};
   }

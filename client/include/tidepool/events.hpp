@@ -28,7 +28,7 @@ enum class EventKind : std::uint8_t {
   resumed = 16,           ///< It is `joined` again. What changed meanwhile follows, as ordinary events.
   predicted = 17,         ///< The pawn's own step has activated something.
   prediction_ended = 18,  ///< Once for each `predicted`.
-  sought = 19,  ///< A replay has finished seeking. Every actor then follows, as having come into view.
+  sought = 19,            ///< A replay has finished seeking. Every actor then follows, as having come into view.
 };
 
 /// The order within one poll is: removals, then actors that both came and went, then activations (players first, and

@@ -27,7 +27,8 @@ class MeshGeometry final : public LevelGeometry {
     if (!is_finite(from) || !is_finite(to)) return {};
     const auto touch = tree_.first_touch({detail::widened(from), detail::widened(to), radius, half_line});
     if (!touch) return {};
-    return LevelHit{static_cast<float>(touch->fraction), detail::narrowed(touch->point), detail::narrowed(touch->normal)};
+    return LevelHit{static_cast<float>(touch->fraction), detail::narrowed(touch->point),
+                    detail::narrowed(touch->normal)};
   }
 
   detail::TriangleTree tree_;

@@ -48,7 +48,9 @@ TEST(MeshGeometry, ASweepStopsInTouchAndTouchesNothingBefore) {
   for (int i = 0; i < 600; ++i) {
     const Vec3 from = point_within(random, 20), to = from + point_within(random, 8);
     const float radius = random.between(0.2F, 1), half_line = i % 3 == 0 ? 0 : random.between(0, 1.5F);
-    const auto gap = [&](float fraction) { return distance_to_line(mesh, lerp(from, to, fraction), half_line, 2) - radius; };
+    const auto gap = [&](float fraction) {
+      return distance_to_line(mesh, lerp(from, to, fraction), half_line, 2) - radius;
+    };
     if (gap(0) <= 0) continue;
     const auto hit = geometry->sweep(from, to, radius, 2 * (radius + half_line));
     for (int k = 1; k <= 40; ++k) ASSERT_GT(gap((hit ? hit->share : 1) * static_cast<float>(k) / 40), -1e-4) << i;

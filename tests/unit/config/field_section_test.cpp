@@ -82,7 +82,7 @@ TEST(Fields, RefuseKeysThatDoNotApply) {
   }
 }
 
-TEST(Fields, AFlawPointsAtItsKey) {
+TEST(Fields, AnErrorPointsAtItsKey) {
   EXPECT_EQ(field_error("{ type = 'int', min = 5, max = 3 }"), "game.toml:2:36: max is 3, expected at least min (5)");
   EXPECT_EQ(field_error("{ type = 'float', precision = 0.1 }"), "game.toml:2:35: precision needs both min and max");
   EXPECT_EQ(field_error("{ type = 'float', max = 1, initial = 2 }"),

@@ -84,7 +84,7 @@ TEST(GameFile, ServerSettingsAreHeldToTheirRanges) {
   EXPECT_EQ(toml_error("server.timeout = nan"), "game.toml:1:18: timeout is nan, expected a number from 1 to 3600");
 }
 
-TEST(GameFile, AFlawInTheWorldPointsAtItsKey) {
+TEST(GameFile, AnErrorInTheWorldPointsAtItsKey) {
   EXPECT_EQ(toml_error("[world]\nview_radius = -1"),
             "game.toml:2:15: view_radius is -1, expected a number from 0 to 1000000000");
   EXPECT_EQ(toml_error("[world]\nbounds = { min = [0, 0, 0], max = [0, 1, 1] }"),

@@ -9,13 +9,13 @@
 
 namespace tidepool::detail {
 
-using MaybeFlaw = std::optional<Flaw>;
+using MaybeError = std::optional<DeclarationError>;
 
-inline Flaw expected(const std::string& key, const std::string& given, const std::string& right) {
+inline DeclarationError expected(const std::string& key, const std::string& given, const std::string& right) {
   return {key, key + " is " + given + ", expected " + right};
 }
 
-inline MaybeFlaw within(const std::string& key, double value, double low, double high) {
+inline MaybeError within(const std::string& key, double value, double low, double high) {
   if (value >= low && value <= high) return {};
   return expected(key, number(value), "a number from " + number(low) + " to " + number(high));
 }
@@ -31,28 +31,28 @@ std::optional<std::string> repeated(const Items& items, NameOf name_of) {
   return {};
 }
 
-inline MaybeFlaw at_most(const std::string& things, std::size_t count, std::size_t most) {
+inline MaybeError at_most(const std::string& things, std::size_t count, std::size_t most) {
   return within("the number of " + things, static_cast<double>(count), 0, static_cast<double>(most));
 }
 
 /// The first error that `check` finds in an item, prefixed with `noun` and the item's name. Also reports a duplicate
 /// name.
 template <class Items, class Check>
-MaybeFlaw check_each(const std::string& noun, const Items& items, Check check) {
+MaybeError check_each(const std::string& noun, const Items& items, Check check) {
   for (const auto& item : items) {
-    if (auto flaw = check(item)) return Flaw{"", noun + " " + quote(item.name) + ": " + flaw->message};
+    if (auto error = check(item)) return DeclarationError{"", noun + " " + quote(item.name) + ": " + error->message};
   }
   if (auto name = repeated(items, [](const auto& item) -> const std::string& { return item.name; })) {
-    return Flaw{"", noun + " " + quote(*name) + " is declared twice"};
+    return DeclarationError{"", noun + " " + quote(*name) + " is declared twice"};
   }
   return {};
 }
 
-MaybeFlaw check_fields(std::span<const FieldDesc> fields, const Manifest& manifest, std::uint32_t max_bytes);
-MaybeFlaw check_sockets(std::span<const SocketDesc> sockets);
-MaybeFlaw check_asset(const std::string& asset);
-MaybeFlaw check_steps(const Manifest& manifest);
+MaybeError check_fields(std::span<const FieldDesc> fields, const Manifest& manifest, std::uint32_t max_bytes);
+MaybeError check_sockets(std::span<const SocketDesc> sockets);
+MaybeError check_asset(const std::string& asset);
+MaybeError check_steps(const Manifest& manifest);
 /// Every list, input, event, part class, body rule and step.
-MaybeFlaw check_records(const Manifest& manifest);
+MaybeError check_records(const Manifest& manifest);
 
 }  // namespace tidepool::detail
