@@ -59,6 +59,7 @@ lint_javascript() {
 lint_cpp() {
   # A build of its own, in which each source has a compile command.
   cmake --preset release -B build/lint -DCMAKE_UNITY_BUILD=OFF -DTIDEPOOL_BUILD_VIEW=ON \
+    -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
     -DCMAKE_PROJECT_tidepool_INCLUDE="$root/.ci/tidy_scope.cmake" --log-level=WARNING >/dev/null || return
   ninja -C build/lint tidepool_proto tidy_scope || return
   .ci/tidy build/lint "${cpp_units[@]}"

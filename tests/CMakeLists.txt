@@ -10,6 +10,15 @@ include(GoogleTest)
 # All that CTest needs. The benchmarks, the examples and the docs' pieces are not among it.
 add_custom_target(tidepool_tests)
 
+# Every test program starts from GoogleTest and these standard headers, precompiled once.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "int main() {}\n")
+tidepool_program(tidepool_test_headers ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+set_target_properties(tidepool_test_headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+target_link_libraries(tidepool_test_headers PRIVATE GTest::gmock)
+target_compile_options(tidepool_test_headers PRIVATE -O0)
+target_precompile_headers(tidepool_test_headers PRIVATE
+  <gmock/gmock.h> <gtest/gtest.h> <chrono> <cmath> <deque> <filesystem> <fstream> <ranges> <span> <thread> <variant>)
+
 # tidepool_test(NAME SOURCES ... LIBRARIES ... LABEL label): a test program, each of whose tests CTest runs alone.
 function(tidepool_test target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")
@@ -19,6 +28,7 @@ function(tidepool_test target)
   target_compile_definitions(${target} PRIVATE TIDEPOOL_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
   # Tests spend their time in the libraries, so optimising their own code would only slow the build.
   target_compile_options(${target} PRIVATE -O0)
+  target_precompile_headers(${target} REUSE_FROM tidepool_test_headers)
   add_dependencies(tidepool_tests ${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${arg_LABEL})
 endfunction()

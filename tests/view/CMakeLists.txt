@@ -7,4 +7,6 @@ tidepool_test(view_test
   LIBRARIES tidepool_test_child tidepool_view_model tidepool_test_support PkgConfig::TidepoolView
   LABEL feel)
 target_compile_definitions(view_test PRIVATE TIDEPOOL_VIEW="$<TARGET_FILE:tidepool-view>")
+# SDL's flags differ from those that the headers were precompiled with.
+set_target_properties(view_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 add_dependencies(view_test tidepool-view)

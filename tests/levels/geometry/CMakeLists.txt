@@ -3,4 +3,4 @@ tidepool_test(geometry_test
   LIBRARIES tidepool_test_support
   LABEL levels)
 # It looks at every triangle, for every step of a long run.
-set_source_files_properties(brute_force.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(brute_force.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
