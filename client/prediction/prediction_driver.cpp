@@ -55,6 +55,7 @@ void PredictionDriver::begin_match(std::uint32_t number) {
     stream.repeats_left = 0;
   }
   command_.take();
+  raised_.clear();
   predictor_.follow(nullptr, nullptr);
   predictions_.end_all(Cause::cleared);
 }

@@ -43,7 +43,7 @@ void InitStateDriver::before_event(const Event& event) {
     machine.ended(event.actor.id());
   } else if (event.player.id()) {
     machine.changed(event.player.id());
-    // The pawn's own news of its owner may be behind.
+    // The pawn's own owner field may be behind.
     machine.changed(event.player.get(kPlayerPawn));
   } else {
     machine.changed(event.actor.id());

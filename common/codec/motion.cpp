@@ -61,7 +61,13 @@ Quat Space::rotation_at(const LinearSegment& segment, Tick tick) const {
     const std::int64_t fine = wrap_signed(segment.at(axis, tick), turn_bits_ + kFineBits);
     return static_cast<float>(static_cast<double>(fine) / fine_per_radian_);
   };
-  return Quat::from_euler(radians(0), radians(1), radians(2));
+  // Drawing needs no exact maths. With the C library's sine, a recording plays to the bits that its client saw.
+  const auto turn = [&](std::size_t axis, Vec3 about) {
+    const Vec3 part = about * std::sin(radians(axis) / 2);
+    return Quat{part.x, part.y, part.z, std::cos(radians(axis) / 2)};
+  };
+  const Quat yaw{0, 0, std::sin(radians(0) / 2), std::cos(radians(0) / 2)};
+  return radians(1) == 0 && radians(2) == 0 ? yaw : yaw * turn(1, {0, 1, 0}) * turn(2, {1, 0, 0});
 }
 
 Vec3 Space::rate_of(const LinearSegment& position) const { return position_at({.rate = position.rate}, 1); }

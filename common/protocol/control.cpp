@@ -217,7 +217,7 @@ Disconnect disconnect_for(CloseReason reason) {
       return {DisconnectReason::overloaded,
               "reliable messages piled up past their limit, or one was over the largest size"};
     case CloseReason::tampered:
-      return {DisconnectReason::bad_message, "a sealed message was changed on its way"};
+      return {DisconnectReason::bad_message, "an encrypted message was changed on its way"};
     case CloseReason::wrong_server:
       return {DisconnectReason::wrong_server,
               "the server does not have the key that the token or server_key names, so it was told nothing"};

@@ -75,6 +75,7 @@ void PawnStep::move_by(Vec3 way) {
 }
 
 bool PawnStep::teleport(Vec3 to) {
+  if (!context_.desc().moves) return context_.reject_move();
   if (const Bounds& bounds = manifest().bounds; clamp_to(to, bounds) != to) {
     return context_.reject(detail::hash_name("a step's teleport", context_.pawn.pool->id.key()),
                            "a step teleported " + context_.pawn.pool->title() + " to " + detail::float_text(to) +
@@ -128,6 +129,9 @@ bool PawnStep::activate(PoolId pool, const Transform& transform, Vec3 launch_vel
   std::vector<detail::Launch>& launches = context_.output.launches;
   const auto ordinal = static_cast<std::uint32_t>(std::ranges::count(launches, from, &detail::Launch::pool));
   if (ordinal == kMaxActivations) return reject("more than " + std::to_string(ordinal) + " actors of " + from->title());
+  const auto [x, y, z, w] = transform.rotation;
+  if (!is_finite(transform.position + transform.scale + launch_velocity + Vec3{x + y, z, w}))
+    return reject(from->title() + " with a transform or velocity that is not finite");
   if (!context_.host.has_room(*from, ordinal)) return false;
   if (from->projectile != nullptr && launch_velocity == Vec3{})
     launch_velocity = rotate(transform.rotation, {1, 0, 0}) * from->projectile->speed;

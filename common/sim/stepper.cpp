@@ -12,6 +12,11 @@ void rest_input(const Archetype& input, Word* row) {
   }
 }
 
+bool StepContext::reject_move() const {
+  return reject(hash_name(desc().name, pawn.pool->id.key()),
+                "step " + quote(desc().name) + " moved " + pawn.pool->title() + ": set StepOptions::moves");
+}
+
 Stepper::Stepper(const Catalog& catalog, const Schema& schema, StepHost& host) : catalog_(catalog), host_(host) {
   const auto& declared = schema.declarations().steps;
   for (const StepDesc& step : catalog.manifest().steps) {
@@ -29,9 +34,7 @@ void Stepper::accept(PawnState state, const StepContext& context) const {
   PawnState& was = context.pawn.state;
   const Archetype& pool = *context.pawn.pool;
   if (!context.desc().moves) {
-    if (state == was) return;
-    host_.on_rejected(hash_name(context.desc().name, pool.id.key()),
-                      "step " + quote(context.desc().name) + " moved " + pool.title() + ": set StepOptions::moves");
+    if (state != was) (void)context.reject_move();
     return;
   }
   const auto [x, y, z, w] = state.rotation;
@@ -61,17 +64,21 @@ const StepOutput& Stepper::step(PawnSnapshot& pawn, const NumberedInput& command
     rest_input(*catalog_.command(), resting_.data());
   }
   const bool at_rest = state.velocity == Vec3{} && (state.grounded || host_.geometry() == nullptr);
+  // An idle tick has no command of its own, and only the server takes one.
+  const std::uint64_t seed = idle ? static_cast<std::uint64_t>(host_.world_tick()) << 32 : command.number;
   StepContext context{catalog_, host_, pawn, output_};
   for (; context.index < (which == Which::all ? functions_.size() : through_last_move_); ++context.index) {
     const bool dead = !state.alive && !context.desc().while_dead;
     if (dead && (at_rest || !context.desc().moves)) continue;
     const Function& function = functions_[context.index];
     context.idle = idle || dead;
-    context.random = Random((pawn.id.bits() << 16 ^ command.number) * StepDesc::kMaxSteps + context.index);
+    context.random = Random((pawn.id.bits() << 16 ^ seed) * StepDesc::kMaxSteps + context.index);
     const Word* row =
         (context.idle ? resting_ : command.words).data() + *catalog_.command_offset(function.input->number);
     PawnStep step(state, context);
+    const Vec3 remainder = state.remainder;
     call_game([&] { function.call(step, Message(*function.input, row)); });
+    if (!context.desc().moves) state.remainder = remainder;
     accept(step, context);
   }
   state.pushed = false;

@@ -70,6 +70,8 @@ struct StepContext {
     host.on_rejected(key, message);
     return false;
   }
+  /// The same, for a step that tries to move the pawn although its options say that it does not.
+  [[nodiscard]] bool reject_move() const;
 };
 
 /// The function of a step that a stock rule supplies, or null. gameplay/stock defines it.

@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   }
 
   // A null pool means every pool. A callback lasts as long as its subscription.
-  const auto woke = client->on_activate({}, [](tp::ActorView actor) {
+  const auto appeared = client->on_activate({}, [](tp::ActorView actor) {
     const tp::Vec3 place = actor.transform().position;
     std::cout << "+ " << actor.pool_name() << " at " << place.x << ", " << place.y << '\n';
   });

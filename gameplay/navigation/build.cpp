@@ -25,8 +25,8 @@ Result<void> check_navigation(const NavigationConfig& config) {
            Range{"search_budget", static_cast<float>(config.search_budget), 1, 1e9F},
            Range{"search_limit", static_cast<float>(config.search_limit), 16, 65'535},
        }) {
-    if (const auto flaw = within(range.name, range.value, range.low, range.high)) {
-      return Error{ErrorCode::bad_declaration, "navigation." + flaw->message + range.why};
+    if (const auto error = within(range.name, range.value, range.low, range.high)) {
+      return Error{ErrorCode::bad_declaration, "navigation." + error->message + range.why};
     }
   }
   return {};
@@ -37,20 +37,20 @@ Result<void> check_navigation(const NavigationConfig& config) {
 Result<void> build_navigator(LevelConfig& level, GameConfig& game) {
   if (!level.navigation.enabled || level.mesh.triangles.empty()) return {};
   if (auto sound = check_navigation(level.navigation); !sound) return sound;
-  std::optional<Vec3> flaw;
+  std::optional<Vec3> error;
   for (const int shift : {0, 3, 11, 29}) {
     const auto tiling = Tiling::make(level, game.manifest.bounds, shift);
-    if (!tiling && flaw) break;
+    if (!tiling && error) break;
     if (!tiling) return tiling.error();
     const auto navigator = MeshNavigator::make(*tiling);
     if (!navigator) return navigator.error();
     level.navigator = *navigator;
-    flaw = (*navigator)->islands().one_way();
-    if (!flaw) return {};
+    error = (*navigator)->islands().one_way();
+    if (!error) return {};
   }
   game.warnings.push_back("level " + quote(level.name) +
-                          ": AI may find no way near x = " + number(std::round(flaw->x)) +
-                          ", y = " + number(std::round(flaw->y)) + "; another navigation.cell_size may mend that");
+                          ": AI may find no way near x = " + number(std::round(error->x)) +
+                          ", y = " + number(std::round(error->y)) + "; another navigation.cell_size may mend that");
   return {};
 }
 

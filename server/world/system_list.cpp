@@ -67,7 +67,9 @@ Result<void> SystemList::add(World& world, System& system, const SystemOptions& 
   for (const Entry& entry : entries_) names.emplace_back(entry.time.name);
   if (options.name.empty() || !is_utf8(options.name)) return refuse("needs a name, in UTF-8");
   if (std::ranges::count(names, options.name) > 0) return refuse("is there already");
-  std::size_t place = entries_.size();
+  // The last stock system, which is init states, must see what all the others have written.
+  names.pop_back();
+  std::size_t place = names.size();
   if (!options.after.empty()) {
     const std::string subject = "is to run after " + quote(options.after);
     const auto after = static_cast<std::size_t>(std::ranges::find(names, options.after) - names.begin());

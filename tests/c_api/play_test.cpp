@@ -183,6 +183,7 @@ TEST(CPlay, JoinsWithATokenOfItsOwnMakingAndReplaysWhatItRecorded) {
   ASSERT_TRUE(server.says("listening on"));
   auto claims = sized<tp_claims>();
   claims.player = "id-7";
+  claims.name = "Ann";
   EXPECT_OK(tp_token_issue(key.data(), &claims, token.data(), token.size()));
   EXPECT_OK(tp_token_check(token.data()));
 
@@ -223,7 +224,7 @@ TEST(CPlay, JoinsWithATokenOfItsOwnMakingAndReplaysWhatItRecorded) {
   EXPECT_EQ(status.speed, 2);
   auto player = sized<tp_player>();
   EXPECT_OK(tp_player_get(seeker.handle, seeker.status().player, &player));
-  EXPECT_STREQ(player.name, "id-7");
+  EXPECT_STREQ(player.name, "Ann");
 }
 
 }  // namespace

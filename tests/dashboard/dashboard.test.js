@@ -299,7 +299,7 @@ describe("the dashboard", () => {
     const page = await open(server.link);
     await page.click("#clients .name");
     const pawns = new Set();
-    await until(async () => pawns.add(/Pawn\[\d\] life \d+/.exec(await page.textContent("#inspector"))?.[0] ?? "").size > 2);
+    await until(async () => pawns.add(/Pawn\[\d\] generation \d+/.exec(await page.textContent("#inspector"))?.[0] ?? "").size > 2);
     player.child.kill();
     await shows(page, "#inspector", "has left");
   });

@@ -14,7 +14,8 @@ int main(int argc, char** argv) {
   }
 
   // A callback lasts as long as its subscription.
-  auto woke = client->on_activate(game.pawn, [](tp::ActorView pawn) { std::cout << "show " << pawn.asset() << '\n'; });
+  auto appeared =
+      client->on_activate(game.pawn, [](tp::ActorView pawn) { std::cout << "show " << pawn.asset() << '\n'; });
   auto went = client->on_remove(game.bullet, [&](tp::ActorView bullet, tp::Cause why) {
     std::cout << "bullet " << to_string(why) << " at x = " << bullet.transform().position.x << '\n';
     client->disconnect();

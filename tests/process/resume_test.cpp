@@ -17,7 +17,7 @@ TEST(RealOutage, AfterTenSecondsTheClientComesBackFromAnotherPortToTheSamePawn) 
   auto client = Client::connect({}, {.address = server.address()});
   ASSERT_TRUE(client);
   std::vector<std::string> story;
-  const auto woke = client->on_activate({}, [&](ActorView /*actor*/) { story.emplace_back("activate"); });
+  const auto appeared = client->on_activate({}, [&](ActorView /*actor*/) { story.emplace_back("activate"); });
   const auto went = client->on_remove({}, [&](ActorView /*actor*/, Cause /*why*/) { story.emplace_back("remove"); });
   const auto until = [&](const std::function<bool()>& done) {
     return eventually(

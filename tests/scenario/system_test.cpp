@@ -67,6 +67,19 @@ TEST_F(GameSystems, HearOfActorsOnceTheyAreSetUpAndOfEachMatch) {
   EXPECT_THAT(calls, ::testing::ElementsAre("+3", "s", "s", "-expired", "s", "s match", "s"));
 }
 
+TEST_F(GameSystems, WhatTheLastOneWritesOpensAnInitGateInTheSameTick) {
+  InitStates& init = rig.world().init_states();
+  ASSERT_TRUE(init.add(crate, {.name = "Lid", .gate = [&](const InitStep& step) {
+                                 return Gate::need(rig.world().find(step.actor)->team() == 2, "a team");
+                               }}));
+  const Actor actor = *rig.world().activate(crate, {.lifespan = 0});
+  rig.step(3);
+  ASSERT_FALSE(init.reached(actor.id(), "Lid", kGameplayReady));
+  add({"late", Phase::after_timers}).ticking = [&] { actor.set_team(2); };
+  rig.step();
+  EXPECT_TRUE(init.reached(actor.id(), "Lid", kGameplayReady));
+}
+
 TEST_F(GameSystems, HaveTheirTimeCountedUnderTheirNames) {
   add({"slow"}).ticking = [&] { clock += std::chrono::milliseconds(3); };
   add({"quick"});
@@ -74,7 +87,7 @@ TEST_F(GameSystems, HaveTheirTimeCountedUnderTheirNames) {
   rig.step(5);
   for (const auto& [name, total] : rig.world().system_times())
     EXPECT_EQ(total, std::chrono::milliseconds(name == "slow" ? 15 : 0)) << name;
-  EXPECT_EQ(rig.world().system_times().back().name, "quick");
+  EXPECT_THAT(rig.world().system_times(), ::testing::Contains(::testing::Field(&SystemTime::name, "slow")));
 }
 
 TEST_F(GameSystems, AreRefusedWithTheReason) {

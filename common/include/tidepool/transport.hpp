@@ -27,7 +27,7 @@ enum class CloseReason : std::uint8_t {
   timed_out,    ///< One side fell silent for longer than the timeout.
   unreachable,  ///< It never opened: nothing answered.
   overloaded,   ///< The other side let the backlog pass its limit, or sent a message over `max_message_bytes`.
-  // Only a sealed transport gives these.
+  // Only an encrypted transport gives these.
   tampered,      ///< A control message was changed, added or taken out on its way.
   wrong_server,  ///< It never opened: the server that answered has another key than the one expected.
   incompatible,  ///< It never opened: the two sides have no key exchange in common.
@@ -87,7 +87,7 @@ class Transport {
   /// How long the peer's newest state packet had been waiting when `poll` began. The round trip leaves that out. Zero
   /// if the transport cannot tell.
   [[nodiscard]] virtual Time state_age(PeerId /*peer*/) const { return {}; }
-  /// Null unless it is sealed. A key or a token needs it, so a transport that wraps another should pass it on.
+  /// Null unless it is encrypted. A key or a token needs it, so a transport that wraps another should pass it on.
   [[nodiscard]] virtual detail::EncryptedTransport* encrypted() { return nullptr; }
 };
 

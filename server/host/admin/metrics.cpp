@@ -80,7 +80,7 @@ void add_link_metrics(Exposition& out, const Snapshot& now) {
   out.add("state_packets_total", "State packets sent.", server.state_packets);
   out.add("lost_packets_total", "State packets that were not acknowledged.", server.lost_packets);
   out.add("repairs_total", "Times that an array was sent again after a loss.", server.repairs);
-  out.add("deferred_frames_total", "Ticks in which a client's budget left news for later.", server.deferred_frames);
+  out.add("deferred_frames_total", "Ticks in which a client's budget left changes for later.", server.deferred_frames);
   out.add("refused_joins_total", "Clients that were turned away, for any reason.", server.refused_joins);
   out.add("resumes_total", "Sessions that moved to a new connection.", server.resumes);
   out.add("checksum_mismatches_total", "Arrays with which a client disagreed.", server.checksum_mismatches);
@@ -101,10 +101,10 @@ void add_pool_metrics(Exposition& out, const Snapshot& now) {
   each("pool_size", "Warm slots.", [](auto& pool) { return pool.desc.size; });
   each("pool_max", "The most slots.", [](auto& pool) { return pool.desc.max_slots(); });
   each("pool_high_water", "The most actors ever active together.", [](auto& pool) { return pool.stats.high_water; });
-  each("pool_activations_total", "Lives begun.", [](auto& pool) { return pool.stats.activations; });
+  each("pool_activations_total", "Actors activated.", [](auto& pool) { return pool.stats.activations; });
   each("pool_overflows_total", "Slots made beyond the warm ones.", [](auto& pool) { return pool.stats.overflows; });
   each("pool_refusals_total", "Activations refused.", [](auto& pool) { return pool.stats.refusals; });
-  each("pool_recycled_total", "Lives ended to make room.", [](auto& pool) { return pool.stats.recycled; });
+  each("pool_recycled_total", "Actors deactivated to make room.", [](auto& pool) { return pool.stats.recycled; });
   for (const auto& [pool, bytes] : now.traffic)
     out.add("pool_sent_bytes_total", "Bytes of changes, for all clients in view.", bytes, {{"pool", pool}});
 }

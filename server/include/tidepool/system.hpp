@@ -22,7 +22,7 @@ struct SystemOptions {
   std::string name{};  ///< For the metrics, and for another system's `after`.
   Phase phase = Phase::after_rules;
   /// It runs straight after the system of this name: one that the game has added, or `steps`, `combat`, `spawners`,
-  /// `ai` or `parts`. If empty, it runs after all that have been added so far.
+  /// `ai` or `parts`. If empty, it runs after those and all that have been added so far. Init states run last.
   std::string after{};
 };
 

@@ -154,8 +154,8 @@ class World {
   }
 
   /// Adds a system, from `Rules::on_start` or between ticks. It must last as long as the world ticks. Fails with
-  /// `refused` at any other time, or with `invalid_argument` for a name that is empty or taken, or an `after` that
-  /// names no system or one of a later phase.
+  /// `refused` from code that a tick runs, or with `invalid_argument` for a name that is empty or taken, or an `after`
+  /// that names no system or one of a later phase.
   Result<void> add_system(System& system, const SystemOptions& options);
   /// The time that each system has taken, in the order in which they run. The stock ones are among them.
   [[nodiscard]] std::vector<SystemTime> system_times() const;

@@ -274,7 +274,11 @@ TEST_F(Steps, MistakesInTheirDeclarationsAreNamed) {
 
   Schema client = schema;
   client.step("acts", [](PawnStep& /*pawn*/, const Message& /*input*/) {});
-  on_button({.moves = false}, [](PawnStep& pawn) { pawn.position.x = 9; });
+  on_button({.activates = {kBullet}, .moves = false}, [](PawnStep& pawn) {
+    EXPECT_FALSE(pawn.teleport({5, 0, 0}));
+    EXPECT_FALSE(pawn.activate(kBullet, {}, {NAN, 0, 0}));
+    pawn.position.x = 9;
+  });
   Seat& seat = begin(game(""));
   EXPECT_THAT(rig->join({}, {}, &client)->disconnect_reason()->message, HasSubstr(R"(step "acts")"));
   press(seat, 1, true);

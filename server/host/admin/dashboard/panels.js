@@ -169,7 +169,7 @@ function factList(title, facts) {
 function actorFacts(actor) {
   const { id, owner_name: owner, team, position, age, visibility, ai } = actor;
   return [
-    ...factList(`${actor.pool}[${actor.index}] life ${actor.generation}`,
+    ...factList(`${actor.pool}[${actor.index}] generation ${actor.generation}`,
       Object.entries({ id, owner, team, position, age: `${age.toFixed(1)} s`, visibility, ...ai })),
     ...factList("Init states", actor.init_states.map(({ feature, state, next, waits_for: reason }) =>
       [feature, next === null ? state : `${state || "none"}; ${next} waits for ${reason}`])),
