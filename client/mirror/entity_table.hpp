@@ -11,16 +11,19 @@ namespace tidepool::detail {
 
 /// The client's options, in ticks.
 struct MirrorLimits {
-  Tick short_life = 0;
+  Tick short_life = 0;  ///< From `ClientOptions::short_life_limit`.
   Tick history = 0;
   Tick extrapolation = 0;
-  double least_delay = 0;
+  double least_delay = 0;  ///< The interpolation delay stays between this and `most_delay`.
   double most_delay = 0;
   bool on_render_time = false;
 };
 
-/// Observes every `ArrayMirror`. The newest tick wins, whichever array brings it. It only stores state: the
-/// `EventEmitter` decides what the user is told.
+/// The `Mirror`'s entities. It observes every `ArrayMirror`, each of which is the client's copy of one server page.
+/// Several can list one entity, as when it crosses cells, and the newest tick wins, whichever array brings it.
+///
+/// It only stores state. The `EventEmitter` reviews each entity in `touched`, which means that it decides what the user
+/// is told about it.
 class EntityTable : public ArrayObserver {
  public:
   EntityTable(const Catalog& catalog, const MirrorLimits& limits) : catalog_(catalog), limits_(limits) {}
@@ -45,11 +48,13 @@ class EntityTable : public ArrayObserver {
     if (complete >= moved_unseen_) whole_ = complete;
   }
   [[nodiscard]] Tick tick() const { return tick_; }
+  /// The client has every change up to this tick. After a loss it is behind `tick`, the newest that has arrived.
   [[nodiscard]] Tick complete_tick() const { return complete_; }
   /// Like `complete_tick`, but it waits while the world, a player or a list's item is moving between arrays.
   [[nodiscard]] Tick whole_tick() const { return whole_; }
   [[nodiscard]] double render_time() const { return render_time_; }
-  /// The tick through which the user may be told what happened. It never goes back.
+  /// The tick through which the user may be told what happened. It follows the render time under
+  /// `Delivery::on_render_time`, and is otherwise unlimited. It never goes back past a tick that has been delivered.
   [[nodiscard]] Tick horizon() const { return horizon_; }
   /// The newest tick that has arrived and is within the horizon.
   [[nodiscard]] Tick delivered_tick() const { return std::min(tick(), horizon_); }

@@ -10,6 +10,8 @@ namespace tidepool::detail {
 
 class ClientSession;
 
+/// Init states let game code wait until an actor's data has arrived (docs/init-states.md). Each `ClientSession` has one
+/// driver, which holds the `InitMachine` behind `Client::init_states` and tells it what the mirror has received.
 class InitStateDriver {
  public:
   explicit InitStateDriver(ClientSession& session);
@@ -17,8 +19,10 @@ class InitStateDriver {
 
   InitStates& init_states();
 
-  /// Before the user's callbacks for each event of a poll, and after those for the last.
+  /// Tells the machine which actor has come or gone, or which actor or player has changed. Call it before the user's
+  /// callbacks for that event.
   void before_event(const Event& event);
+  /// Advances the features that are ready. Call it once in each poll, after the callbacks for the last event.
   void after_poll();
 
  private:

@@ -6,7 +6,8 @@
 
 namespace tidepool::detail {
 
-/// Gives the session each recorded message when playback reaches its time, and carries out seeks.
+/// Gives the session each recorded message when playback reaches its time, and carries out seeks. It takes the
+/// place of a `LiveSource`. A recorded poll is all the records that have the same time, which are applied together.
 class ReplaySource final : public SessionSource {
  public:
   ReplaySource(ClientSession& session, RecordingReader recording)
@@ -15,6 +16,7 @@ class ReplaySource final : public SessionSource {
   void poll(Time now) override;
   /// A recording holds no pings, so this is how long its client took to be welcomed.
   [[nodiscard]] Time round_trip() const override { return welcomed_; }
+  /// The public controls of the playback, such as seeking.
   [[nodiscard]] Replay* replay() override { return &playback_.front(); }
 
  private:

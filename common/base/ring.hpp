@@ -11,6 +11,8 @@
 
 namespace tidepool::detail {
 
+/// A full ring grows instead of overwriting its oldest element, and that invalidates references. Popping and clearing
+/// destroy nothing: an element keeps what it owns until its place is used again. No call checks for an empty ring.
 template <class T>
 class Ring {
  public:
@@ -24,7 +26,8 @@ class Ring {
   T& back() { return (*this)[size_ - 1]; }
   const T& back() const { return (*this)[size_ - 1]; }
 
-  /// The ring still wraps at the largest size that it has needed, so the memory in use stays in the cache.
+  /// Allocates room for `count` elements. The ring spreads into that room only as it fills, so a short queue keeps to a
+  /// few cache lines.
   void reserve(std::size_t count) { items_.reserve(std::bit_ceil(count)); }
 
   /// Appends an element without resetting it, so that the buffers of its previous use are reused.
@@ -42,7 +45,7 @@ class Ring {
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
 
-  /// The places from `index` on, whether they are in use yet or not.
+  /// Loads `count` places from `index` on into the cache, whether they are in use yet or not.
   void prefetch(std::size_t index, std::size_t count) const {
     const std::size_t first = (head_ + index) & mask_;
     const std::size_t run = std::min(count, capacity_ - first);

@@ -40,7 +40,8 @@ void for_each_bit(std::uint64_t mask, Visit visit) {
 /// The most bits that one load or store of 64 bits moves at any bit offset.
 inline constexpr int kWindowBits = 56;
 
-/// Fixed-width and variable-length codes, for any `Sink` that has `put(value, count)` of up to `kWindowBits`.
+/// The base of `BitWriter` and `BitRun`, which writes fixed-width and variable-length codes for `BitReader` to read.
+/// `Sink` is the derived class, whose `put(value, count)` takes up to `kWindowBits` bits.
 template <class Sink>
 class BitCodes {
  public:
@@ -56,6 +57,7 @@ class BitCodes {
   void flag(bool value) { put(value ? 1 : 0, 1); }
 
   /// Exp-Golomb: 2 * log2(value) bits or so, and `order + 1` for the smallest. `value` must be under 2^55.
+  /// A higher `order` suits larger values, and the reader must use the same one.
   void golomb(std::uint64_t value, int order = 0) {
     const std::uint64_t biased = value + (std::uint64_t{1} << order);
     const int tail = bits_for(biased >> 1);

@@ -86,6 +86,7 @@ class ByteReader {
     rest_ = rest_.subspan(count);
     return taken;
   }
+  /// Reads a varint length and that many bytes. Like `raw`, it gives a view of the input and copies nothing.
   ByteView counted() { return raw(varint()); }
 
   void reject() {
@@ -93,6 +94,7 @@ class ByteReader {
     rest_ = {};
   }
   [[nodiscard]] bool ok() const { return ok_; }
+  /// Whether no bytes are left. That is also true after a failure, so check `ok` as well.
   [[nodiscard]] bool done() const { return rest_.empty(); }
 
  private:

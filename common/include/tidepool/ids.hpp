@@ -43,14 +43,15 @@ class ActorId {
   std::uint64_t bits_ = 0;
 };
 
-/// One player, from joining to leaving.
+/// Names one player from joining to leaving, the same on the server and on every client. A player who leaves and joins
+/// again gets a new id. A client that resumes its session, or takes over a player who is still present, keeps the id.
 class PlayerId {
  public:
   constexpr PlayerId() = default;
   constexpr explicit PlayerId(std::uint64_t bits) : bits_(bits) {}
 
   [[nodiscard]] constexpr std::uint64_t bits() const { return bits_; }
-  /// A small number that no other present player has.
+  /// A small number that no other present player has. A later player may get it again.
   [[nodiscard]] constexpr std::uint32_t index() const { return ActorId(bits_).index(); }
 
   constexpr explicit operator bool() const { return bits_ != 0; }

@@ -8,6 +8,9 @@ namespace tidepool::detail {
 /// Where a point that goes from `from` to `to` leaves the bounds.
 std::optional<LevelHit> leave_bounds(Vec3 from, Vec3 to, const Bounds& bounds);
 
+/// Moves an upright capsule through the level's geometry and within the world's bounds. It does not meet actors.
+/// `step_movement` makes one for each step, on the server and on a predicting client. Positions are of the capsule's
+/// centre, and a `way` is a displacement in metres.
 class Walker {
  public:
   /// A move that is within this many radians of straight into a wall does not slide along it.
@@ -28,7 +31,8 @@ class Walker {
     bool stopped = false;  ///< By the ground, a ceiling, or a cleft that it is wedged in.
   };
 
-  /// Prepares for moves near `place`.
+  /// `settings` and `geometry` must outlive it. `place` only sets the gap that it keeps from surfaces, which must be
+  /// wider far from the origin, where floats are coarser.
   Walker(const MoveSettings& settings, const LevelGeometry& geometry, Vec3 place);
 
   /// Lifts a capsule whose feet are in the ground.

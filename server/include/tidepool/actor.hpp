@@ -15,7 +15,8 @@ namespace detail {
 struct Entity;
 struct Internals;
 
-/// What actors, players and the world's own fields have in common.
+/// The base of `Actor` and `Player`, which reads and writes their fields. It holds a pointer to the entity's storage
+/// and the id that it expects there. Storage is reused but not freed, so a stale view finds another id and is harmless.
 class EntityView {
  public:
   explicit EntityView(Entity& entity);
