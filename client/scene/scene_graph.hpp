@@ -57,8 +57,7 @@ class SceneGraph {
  public:
   enum class Notification : std::uint8_t { shown, hiding, parts_changed };
 
-  SceneGraph(const Client& client, SceneEngine& engine, LocalPools& pools)
-      : client_(client), engine_(engine), pools_(pools) {}
+  SceneGraph(SceneEngine& engine, LocalPools& pools) : engine_(engine), pools_(pools) {}
   SceneGraph(const SceneGraph&) = delete;
   SceneGraph& operator=(const SceneGraph&) = delete;
   /// Ends everything, and tells no observer.
@@ -99,7 +98,6 @@ class SceneGraph {
   void note_instance(const SceneNode& node);
   void notify(Notification notification, const SceneNode& node);
 
-  const Client& client_;
   SceneEngine& engine_;
   LocalPools& pools_;
   std::unordered_map<NodeKey, SceneNode> nodes_;

@@ -32,7 +32,7 @@ SceneSync::SceneSync(Client& client, SceneEngine& engine, LocalPools* pools, con
     : client_(client),
       options_(options),
       pools_(pools != nullptr ? *pools : own_pools_.emplace(engine)),
-      graph_(client, engine, pools_),
+      graph_(engine, pools_),
       events_(client.on_event([this](const Event& event) { on_event(event); })) {}
 
 void SceneSync::close() {

@@ -162,8 +162,10 @@ void Catalog::build_command() {
   command_offsets_.resize(inputs_.size());
   const std::vector<std::size_t> inputs = command_inputs(manifest_);
   if (inputs.empty()) return;
-  build(command_, {.id = input_pool("$command"), .role = Role::input}, {}, command_members(manifest_)).number =
-      static_cast<std::uint32_t>(inputs.front());
+  std::vector<std::unique_ptr<Archetype>> built;
+  build(built, {.id = input_pool("$command"), .role = Role::input}, {}, command_members(manifest_));
+  command_ = std::move(built.front());
+  command_->number = static_cast<std::uint32_t>(inputs.front());
   for (std::uint32_t offset = 0; const std::size_t input : inputs) {
     command_offsets_[input] = offset;
     offset += static_cast<std::uint32_t>(inputs_[input]->initial.size());

@@ -170,7 +170,7 @@ class Catalog {
   [[nodiscard]] std::size_t input_count() const { return inputs_.size(); }
   [[nodiscard]] const Archetype& input(std::size_t number) const { return *inputs_[number]; }
   /// Null in a game with no steps. It travels under the number of the first step's input, whose row it starts with.
-  [[nodiscard]] const Archetype* command() const { return command_.empty() ? nullptr : command_.front().get(); }
+  [[nodiscard]] const Archetype* command() const { return command_.get(); }
   /// Where an input starts in a command's row. Empty if no step takes it.
   [[nodiscard]] std::optional<std::uint32_t> command_offset(std::size_t input) const { return command_offsets_[input]; }
   /// The layout that is sent under that input's number: the input's or the command's. Null if another number carries
@@ -204,7 +204,7 @@ class Catalog {
   Space space_;
   std::vector<std::unique_ptr<Archetype>> pools_;
   std::vector<std::unique_ptr<Archetype>> inputs_;
-  std::vector<std::unique_ptr<Archetype>> command_;  ///< One at most.
+  std::unique_ptr<Archetype> command_;
   std::vector<std::optional<std::uint32_t>> command_offsets_;
   std::vector<std::unique_ptr<Archetype>> events_;
   std::vector<TagSet> part_tags_;  ///< By part class.

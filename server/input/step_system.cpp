@@ -32,10 +32,9 @@ void StepSystem::reserve(const Archetype& pawns) {
 std::optional<RayHit> StepSystem::ray(ActorId pawn, std::size_t step, Vec3 from, Vec3 to) {
   const auto accept = [this, pawn](Actor target) {
     const Entity& entity = *Internals::entity(target);
-    for (const Entity* part = &entity; part != nullptr; part = part->parent) {
-      if (part->id == pawn) return false;
-    }
-    return hooks_.alive(entity);
+    const Entity* part = &entity;
+    while (part->id != pawn && part->parent != nullptr) part = part->parent;
+    return part->id != pawn && hooks_.alive(entity);
   };
   const bool rewinds = world_.catalog().manifest().steps[step].compensate;
   const auto contact =

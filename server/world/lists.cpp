@@ -19,7 +19,7 @@ void skip_removed(ListCore::Cursor& cursor) {
 
 /// An item's members are written here first, so that one that is rejected changes none. Each takes at most a word for
 /// every eight bytes that it has on the wire, and four more; the holder's id comes before them.
-using ItemRow = std::array<Word, 1 + limits::kMaxFieldBytes / sizeof(Word) + 4 * limits::kMaxFields>;
+using ItemRow = std::array<Word, 1 + limits::kMaxFieldBytes / sizeof(Word) + std::size_t{4} * limits::kMaxFields>;
 
 Result<void> draft_item(WorldState& world, const Archetype& list, const Word* from, const MemberValues& values,
                         ItemRow& row) {

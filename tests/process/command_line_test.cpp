@@ -104,8 +104,9 @@ TEST(CommandLine, AServerWithNoSeedDrawsOneAndLogsIt) {
 
 TEST(CommandLine, TheLogLevelAndTheGameComeFromVariablesToo) {
   Child server(TIDEPOOL_SERVER, {},
-               {.environment = {"TIDEPOOL_GAME=" TIDEPOOL_FIXTURES "/tables/game.toml", "TIDEPOOL_LOG_LEVEL=warning",
-                                "TIDEPOOL_LISTEN=127.0.0.1:0", "TIDEPOOL_ADMIN=off", "TIDEPOOL_DURATION=0.1"}});
+               {.environment = {std::string("TIDEPOOL_GAME=") + TIDEPOOL_FIXTURES "/tables/game.toml",
+                                "TIDEPOOL_LOG_LEVEL=warning", "TIDEPOOL_LISTEN=127.0.0.1:0", "TIDEPOOL_ADMIN=off",
+                                "TIDEPOOL_DURATION=0.1"}});
   EXPECT_EQ(server.wait(), 0);
   EXPECT_THAT(server.errors(), AllOf(HasSubstr("DT_NiagaraPool.csv"), Not(HasSubstr("listening"))));
 }

@@ -122,7 +122,7 @@ class LocalPools {
 
  private:
   struct State;
-  Result<void> configure(std::string_view asset, const LocalPoolOptions& options, bool firm);
+  Result<void> configure(std::string_view asset, const LocalPoolOptions& options, bool is_override);
   [[nodiscard]] Result<detail::ObjectPool*> pool_of(std::string_view asset) const;
   [[nodiscard]] detail::ObjectPool* pool_of(LocalId id) const;
 

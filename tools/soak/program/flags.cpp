@@ -13,12 +13,12 @@ namespace {
 
 /// Stricter than CLI11's own numbers, which take 010 as 8.
 template <class T, class Target>
-void add_number(CLI::App& app, const std::string& flag, Target& target, const char* unit, const char* help) {
+void add_number(CLI::App& app, const char* flag, Target& target, const char* unit, const char* help) {
   const auto take = [flag, &target](const std::string& text) {
     T value{};
     const char* end = text.data() + text.size();
     if (const auto parsed = std::from_chars(text.data(), end, value); parsed.ec != std::errc{} || parsed.ptr != end) {
-      throw CLI::ValidationError(flag + " is \"" + text + "\", expected " +
+      throw CLI::ValidationError(std::string(flag) + " is \"" + text + "\", expected " +
                                  (std::integral<T> ? "a whole number in its range" : "a number"));
     }
     target = value;
