@@ -51,6 +51,7 @@ tidepool_library(tidepool_server
   world/lists.cpp
   world/event_queue.cpp
   world/matches.cpp
+  world/memory.cpp
   world/movers.cpp
   world/placement.cpp
   world/player.cpp

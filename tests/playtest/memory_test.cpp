@@ -1,5 +1,7 @@
 // The real server in too small an address space. AddressSanitizer cannot run in one.
 #ifndef __SANITIZE_ADDRESS__
+#include "server/world/memory.hpp"
+
 #include "tests/playtest/operator.hpp"
 
 namespace tidepool::testing {
@@ -45,6 +47,18 @@ TEST_F(ShortOfMemory, AReloadIsRefusedAndTheMatchGoesOn) {
   write_game(1000);
   EXPECT_EQ(op.post("reload").json()["resized_pools"].size(), 2U);
   EXPECT_TRUE(op.has_clients(1));
+}
+
+TEST_F(ShortOfMemory, AContainersLimitCountsButNotItsCachedFiles) {
+  constexpr std::size_t kMebibyte = 1 << 20;
+  const std::string cgroup = files.path();
+  EXPECT_TRUE(detail::can_allocate(200 * kMebibyte, cgroup));
+  (void)files.write("memory.stat", "file 160000000\nanon 104857600\nanon_thp 0\n");
+  (void)files.write("memory.max", "max\n");
+  EXPECT_TRUE(detail::can_allocate(200 * kMebibyte, cgroup));
+  (void)files.write("memory.max", "268435456\n");
+  EXPECT_FALSE(detail::can_allocate(200 * kMebibyte, cgroup));
+  EXPECT_TRUE(detail::can_allocate(100 * kMebibyte, cgroup));
 }
 
 TEST_F(ShortOfMemory, TheLargestReloadThatIsTakenFits) {
