@@ -37,7 +37,7 @@ class Magazine {
     } else if (ticks_left == 0) {
       ticks_left = static_cast<std::uint32_t>(detail::whole_ticks(rule_.reload, pawn_.manifest().tick_rate));
     } else if (--ticks_left == 0) {
-      pawn_.set(rounds_, held<std::int64_t>(initial_value(pawn_.manifest(), *desc_)));
+      pawn_.set(rounds_, held<std::int64_t>(desc_->initial));
     }
     return pawn_.get(rounds_) > 0;
   }

@@ -69,7 +69,7 @@ TEST_F(GameSystems, HearOfActorsOnceTheyAreSetUpAndOfEachMatch) {
 
 TEST_F(GameSystems, WhatTheLastOneWritesOpensAnInitGateInTheSameTick) {
   InitStates& init = rig.world().init_states();
-  ASSERT_TRUE(init.add(crate, {.name = "Lid", .gate = [&](const InitStep& step) {
+  ASSERT_TRUE(init.add(crate, {.name = "Lid", .coordinates = true, .gate = [&](const InitStep& step) {
                                  return Gate::need(rig.world().find(step.actor)->team() == 2, "a team");
                                }}));
   const Actor actor = *rig.world().activate(crate, {.lifespan = 0});
