@@ -58,17 +58,16 @@ void InterestAssigner::place_copies(Replica& replica, Region* region, Urgency ur
   if (region == pages_.unseen()) region = nullptr;
   for (auto copy = std::next(copies.begin()); copy != copies.end(); ++copy) {
     const Filter own{.only = copy->reader, .list = filter_.list, .recorded = false};
-    if (!references_.is_present(copy->reader)) {
-      if (copy->listing.page != nullptr) copy->item.fields_key = now;
-      move(copy->listing, copy->item, nullptr, own, urgency, now);
-    } else if (std::ranges::binary_search(audience_.shown, copy->reader)) {
+    const bool present = references_.is_present(copy->reader);
+    const bool in_audience = present && filter_.admits(copy->reader);
+    if (!present && copy->listing.page != nullptr) copy->item.fields_key = now;
+    if (present && std::ranges::binary_search(audience_.shown, copy->reader)) {
       move(copy->listing, copy->item, &pages_.own(copy->reader), own, Urgency::first, now);
-    } else if (filter_.admits(copy->reader)) {
-      move(copy->listing, copy->item, region, own, urgency, now);
-      filter_.excluded.insert(std::ranges::lower_bound(filter_.excluded, copy->reader), copy->reader);
     } else {
-      move(copy->listing, copy->item, nullptr, own, urgency, now);
+      move(copy->listing, copy->item, in_audience ? region : nullptr, own, urgency, now);
     }
+    // A reader with a copy of its own must not get the general one too, which may say otherwise.
+    if (in_audience) filter_.excluded.insert(std::ranges::lower_bound(filter_.excluded, copy->reader), copy->reader);
   }
   filter_.recorded = false;
   move(copies.front().listing, copies.front().item, region, filter_, urgency, now);

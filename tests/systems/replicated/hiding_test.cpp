@@ -6,7 +6,7 @@ namespace {
 
 class Hiding : public Replicated {
  protected:
-  /// Every packet that a player of another team gets while a hidden pawn entities on, or else dies and respawns.
+  /// Every packet that a player of another team gets while a hidden pawn stays alive, or else dies and respawns.
   std::vector<Bytes> overheard(Visibility visibility, bool dies) {
     restart(1);
     Seat &spy = join(), &mate = join(), &enemy = join();
@@ -85,6 +85,28 @@ TEST_F(Hiding, AReferenceFollowsItsTargetIntoHidingAndOutAndItsHolderStaysInView
   hunter.deactivate();
   ASSERT_TRUE(settle());
   EXPECT_EQ(seat.story(hunter.id()), "spawn target=null target=set target=null target=set remove:released");
+}
+
+TEST_F(Hiding, APlayerWhoIsShownTheHolderGetsItsOwnCopyOfAReferenceAndNoOther) {
+  const auto packets_for = [&](bool changes_target) {
+    restart(1);
+    Seat& seat = join();
+    const Actor hunter = spawn(pawn), first = spawn(hero), second = spawn(hero);
+    hunter.show_to(seat->player_id());
+    for (const Actor prey : {first, second}) prey.hide_from(seat->player_id());
+    hunter.set(target, first.id());
+    step(3 * kSecond);
+    std::vector<Bytes> packets;
+    seat.loses = [&](std::span<const std::uint8_t> bytes) {
+      packets.emplace_back(bytes.begin(), bytes.end());
+      return false;
+    };
+    if (changes_target) hunter.set(target, second.id());
+    step(kSecond);
+    seat.loses = {};
+    return packets;
+  };
+  EXPECT_EQ(packets_for(true), packets_for(false));
 }
 
 TEST_F(Hiding, TheServersRecordingHasEveryReference) {
