@@ -25,8 +25,10 @@ class SystemList::GameSystem : public WorldSystem {
       : world_(world),
         system_(system),
         phase_(phase),
-        activations_(world.on_activate({}, observer(list, &System::on_activate))),
-        deactivations_(world.on_deactivate({}, observer(list, &System::on_deactivate))) {}
+        activations_(world.on_activate(
+            {}, [this, &list](Actor actor) { list.timed(this, [&] { system_.on_activate(world_, actor); }); })),
+        deactivations_(world.on_deactivate(
+            {}, [this, &list](Actor actor) { list.timed(this, [&] { system_.on_deactivate(world_, actor); }); })) {}
 
   void on_match_start() override {
     call_game([this] { system_.on_match_start(world_); });
@@ -37,9 +39,6 @@ class SystemList::GameSystem : public WorldSystem {
   void after_timers() override { tick_in(Phase::after_timers); }
 
  private:
-  std::function<void(Actor)> observer(SystemList& list, void (System::*hook)(World&, Actor)) {
-    return [this, &list, hook](Actor actor) { list.timed(this, [&] { (system_.*hook)(world_, actor); }); };
-  }
   void tick_in(Phase phase) {
     if (phase == phase_) system_.on_tick(world_);
   }
