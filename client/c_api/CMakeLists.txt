@@ -4,12 +4,16 @@ add_library(tidepool_c SHARED
   connection.cpp
   declarations.cpp
   events.cpp
+  init_states.cpp
   input.cpp
+  level.cpp
   local.cpp
   mirror.cpp
   replay.cpp
   schema.cpp
   step.cpp
+  system.cpp
+  transport.cpp
   values.cpp)
 add_library(tidepool::c ALIAS tidepool_c)
 tidepool_target(tidepool_c)

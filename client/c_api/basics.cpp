@@ -54,6 +54,7 @@ tp_result tp_token_issue(const char* key, const tp_claims* claims, char* token, 
     const std::span data = array_of(static_cast<const std::uint8_t*>(given.data), given.data_size, "data");
     TokenClaims wanted{
         text_or_empty(given.player), text_or_empty(given.name), {data.begin(), data.end()}, given.invite != 0};
+    wanted.server = text_or_empty(given.server);
     if (given.lifetime != 0) wanted.lifetime = std::chrono::seconds(given.lifetime);
     write_text(unwrap(issue_token(unwrap(ServerKey::parse(needed_text(key, "key"))), wanted)), token, capacity);
   });

@@ -31,17 +31,41 @@ ClientOptions options_of(const tp_client_options& given) {
   take_time(given.min_delay, options.min_delay, "min_delay");
   take_time(given.max_delay, options.max_delay, "max_delay");
   take_time(given.smoothing, options.smoothing, "smoothing");
+  take_time(given.short_life_limit, options.short_life_limit, "short_life_limit");
+  if (given.max_actors != 0) options.max_actors = given.max_actors;
+  if (given.system != nullptr) options.systems.push_back(make_system(read_struct(given.system, "system")));
+  if (given.transport != nullptr) options.redial = make_dialer(read_struct(given.transport, "transport"), options);
   if (given.snap_distance != 0) options.snap_distance = static_cast<float>(std::clamp(given.snap_distance, 0.0, 1e30));
   return options;
+}
+
+RecordingSink sink_of(const tp_client_options& given) {
+  if (given.record != nullptr && given.record_sink != nullptr) reject("give record or record_sink, and not both");
+  if (given.record != nullptr) return unwrap(record_to_file(given.record));
+  if (given.record_sink == nullptr) return nullptr;
+  return [sink = given.record_sink, user = given.record_user](std::span<const std::uint8_t> bytes) -> Result<void> {
+    if (call_back(sink, user, bytes.data(), bytes.size()) != 0) return {};
+    return Error{ErrorCode::bad_file, "record_sink did not take the bytes"};
+  };
+}
+
+Result<Client> connect(const Schema& schema, const ClientOptions& options) {
+  if (!options.redial) return Client::connect(schema, options);
+  auto transport = options.redial();
+  return transport ? Client::connect(schema, std::move(*transport), options) : transport.error();
 }
 
 Client start(const tp_client_options& given) {
   const Schema schema = given.schema != 0 ? Registry<SchemaObject>::all().find(given.schema).finished() : Schema();
   ClientOptions options = options_of(given);
-  if (given.replay != nullptr && given.record != nullptr) reject("a replay cannot be recorded");
+  if ((given.replay != nullptr || given.replay_bytes != nullptr) &&
+      (given.record != nullptr || given.record_sink != nullptr))
+    reject("a replay cannot be recorded");
+  if (const auto* bytes = static_cast<const std::uint8_t*>(given.replay_bytes))
+    return unwrap(Client::open_replay(schema, std::span(bytes, given.replay_size), options));
   if (given.replay != nullptr) return unwrap(Client::open_replay(schema, std::string(given.replay), options));
-  if (given.record != nullptr) options.record = unwrap(record_to_file(given.record));
-  auto client = Client::connect(schema, options);
+  options.record = sink_of(given);
+  auto client = connect(schema, options);
   options.record = nullptr;
   // The recording file was only just created, and would make the next attempt fail.
   if (!client && given.record != nullptr) std::remove(given.record);
@@ -84,6 +108,7 @@ void ClientObject::poll(Time now) {
   if (std::exchange(broken_, true)) reject("an earlier poll was cut short: destroy this client", TP_INTERNAL);
   texts.clear();
   declarations.clear();
+  answers.clear();
   ids_.clear();
   gone_actors_.clear();
   gone_players_.clear();
@@ -118,7 +143,7 @@ tp_result tp_client_poll(tp_client client, double now, size_t* events) {
   if (events != nullptr) *events = 0;
   return with<ClientObject>(client, [&](ClientObject& self) {
     self.poll(time_of(now, "now"));
-    if (events != nullptr) *events = self.client.events().size();
+    if (events != nullptr) *events = self.client.events().size() + self.answers.size();
   });
 }
 
@@ -131,6 +156,7 @@ tp_result tp_client_get_status(tp_client client, tp_client_status* status) {
     const Client& own = self.client;
     const Disconnect why = own.disconnect_reason() != nullptr ? *own.disconnect_reason() : Disconnect();
     const Manifest* manifest = own.manifest();
+    const Bounds bounds = manifest != nullptr ? manifest->bounds : Bounds();
     write_struct(
         status,
         {.size = 0,
@@ -151,7 +177,14 @@ tp_result tp_client_get_status(tp_client client, tp_client_status* status) {
          .match = own.match().number,
          .new_level = to_c(own.match().new_level),
          .loading = to_c(own.loading()),
-         .closing = to_c(own.closing())},
+         .closing = to_c(own.closing()),
+         .viewed_pawn = own.viewed_pawn().value_or(ActorView()).id().bits(),
+         .transfer_address = self.texts.keep(why.address),
+         .transfer_token = self.texts.keep(why.token),
+         .shape_count = own.match().shapes->size(),
+         .bounds_min = to_c(bounds.min),
+         .bounds_max = to_c(bounds.max),
+         .view_radius = manifest != nullptr ? manifest->view_radius : 0},
         "status");
   });
 }
@@ -163,8 +196,18 @@ tp_result tp_client_get_stats(tp_client client, tp_client_stats* stats) {
     write_struct(stats,
                  {0, own.bytes_received, own.bytes_sent, own.resumes, own.inputs_sent, own.predicted_steps,
                   own.corrections, own.checksum_mismatches, to_seconds(own.round_trip), to_seconds(own.jitter),
-                  to_seconds(own.interpolation_delay), to_seconds(own.silence), own.loss},
+                  to_seconds(own.interpolation_delay), to_seconds(own.silence), own.loss, own.state_packets,
+                  own.checksums, own.predictions, own.withdrawals},
                  "stats");
+  });
+}
+
+tp_result tp_client_get_traffic(tp_client client, const char* pool, uint64_t* bytes) {
+  return with<ClientObject>(client, [&](const ClientObject& self) {
+    const std::vector<PoolTraffic> all = self.client.traffic();
+    const auto found = std::ranges::find(all, needed_text(pool, "pool"), &PoolTraffic::pool);
+    if (found == all.end()) reject("the game has no pool " + detail::quote(pool), TP_UNKNOWN_POOL);
+    needed(bytes, "bytes") = found->bytes;
   });
 }
 
@@ -179,31 +222,4 @@ tp_result tp_client_simulate(tp_client client, double delay, double jitter, doub
 
 tp_result tp_client_level_loaded(tp_client client, const char* level) {
   return with<ClientObject>(client, [&](ClientObject& self) { self.client.level_loaded(needed_text(level, "level")); });
-}
-
-tp_result tp_client_get_mesh(tp_client client, tp_mesh* mesh) {
-  static_assert(sizeof(Vec3) == sizeof(tp_vec3) && sizeof(LevelMesh().triangles[0]) == 3 * sizeof(uint32_t));
-  return with<ClientObject>(client, [&](const ClientObject& self) {
-    const auto& [vertices, triangles] = *self.client.match().mesh;
-    write_struct(mesh,
-                 {0, reinterpret_cast<const tp_vec3*>(vertices.data()), vertices.size(),
-                  reinterpret_cast<const uint32_t*>(triangles.data()), triangles.size()},
-                 "mesh");
-  });
-}
-
-tp_result tp_client_set_mesh(tp_client client, const tp_mesh* mesh) {
-  return with<ClientObject>(client, [&](ClientObject& self) {
-    refuse_in_callback();
-    const tp_mesh given = read_struct(mesh, "mesh");
-    if (given.triangle_count > LevelMesh::kMaxTriangles)
-      reject("a mesh has at most 4000000 triangles", TP_LIMIT_REACHED);
-    LevelMesh copy;
-    for (const tp_vec3 vertex : array_of(given.vertices, given.vertex_count, "vertices"))
-      copy.vertices.push_back(from_c(vertex));
-    const std::span corners = array_of(given.corners, 3 * given.triangle_count, "corners");
-    for (std::size_t i = 0; i < corners.size(); i += 3)
-      copy.triangles.push_back({corners[i], corners[i + 1], corners[i + 2]});
-    self.client.set_geometry(unwrap(make_geometry(copy)));
-  });
 }

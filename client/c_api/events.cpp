@@ -13,10 +13,28 @@ const char* name_in(const Event& event, ClientObject& self) {
   return self.texts.keep(!event.list_name.empty() ? event.list_name : event.actor.pool_name());
 }
 
+/// Null if the index is that of one of the client's own events, or of nothing.
+const Answer* answer_at(const ClientObject& self, std::size_t index) {
+  const std::size_t first = self.client.events().size();
+  return index >= first && index - first < self.answers.size() ? &self.answers[index - first] : nullptr;
+}
+
+tp_event event_of(const Answer& answer, ClientObject& self) {
+  tp_event event{};
+  event.kind = TP_EVENT_ANSWER;
+  event.tick = self.client.tick();
+  event.name = self.texts.keep(answer.name);
+  event.request = answer.request;
+  event.error = answer.reply ? "" : self.texts.keep(answer.reply.error().message);
+  event.result = answer.reply ? tp_result{TP_OK} : static_cast<tp_result>(answer.reply.error().code);
+  return event;
+}
+
 }  // namespace
 
 tp_result tp_event_get(tp_client client, size_t index, tp_event* event) {
   return with<ClientObject>(client, [&](ClientObject& self) {
+    if (const Answer* answer = answer_at(self, index)) return write_struct(event, event_of(*answer, self), "event");
     const Event& own = at_index(self.client.events(), index);
     const std::span items = own.items.empty() ? std::span<const tp_id>() : self.keep_ids(index, "$event", own.items);
     const PredictionId prediction = own.prediction.pool ? own.prediction.id : own.actor.prediction();
@@ -33,7 +51,10 @@ tp_result tp_event_get(tp_client client, size_t index, tp_event* event) {
                   .list_size = own.size,
                   .prediction = static_cast<uint64_t>(prediction),
                   .was = to_c(own.was, self.texts),
-                  .now = to_c(own.now, self.texts)},
+                  .now = to_c(own.now, self.texts),
+                  .request = 0,
+                  .error = "",
+                  .result = TP_OK},
                  "event");
   });
 }
@@ -41,6 +62,8 @@ tp_result tp_event_get(tp_client client, size_t index, tp_event* event) {
 tp_result tp_event_member(tp_client client, size_t index, const char* member, tp_value* value) {
   return with<ClientObject>(client, [&](ClientObject& self) {
     const std::string name = needed_text(member, "member");
-    needed(value, "value") = found_value(at_index(self.client.events(), index).message.value(name), name, self.texts);
+    const Answer* answer = answer_at(self, index);
+    const Message message = answer != nullptr ? unwrap(answer->reply) : at_index(self.client.events(), index).message;
+    needed(value, "value") = found_value(message.value(name), name, self.texts);
   });
 }

@@ -1,6 +1,7 @@
 // The C calls that send inputs and events, and read predictions.
 #include "client/c_api/objects.hpp"
 #include "common/base/text.hpp"
+#include "common/base/wording.hpp"
 
 using namespace tidepool;
 using namespace tidepool::c_api;
@@ -16,7 +17,8 @@ tp_result send_members(tp_client client, std::vector<Desc> Manifest::*kinds, con
     const std::string name = needed_text(kind, "the name");
     const std::vector<Desc>& all = self.manifest().*kinds;
     const auto desc = std::ranges::find(all, name, &Desc::name);
-    if (desc == all.end()) reject("the game has no input or event " + detail::quote(name));
+    if (desc == all.end())
+      reject("the game has no input or event " + detail::quote(name) + detail::suggestion(name, detail::names_of(all)));
     const std::vector<Value> values = from_c(array_of(members, count, "members"), name, desc->members, self.manifest());
     unwrap(send(self.client, *desc, std::span<const Value>(values)));
   });
@@ -45,10 +47,31 @@ tp_result tp_send_event(tp_client client, const char* event, const tp_member* me
   return send_members(client, &Manifest::events, event, members, count, kSendNow);
 }
 
+tp_result tp_request(tp_client client, const char* name, const tp_member* members, size_t count, double timeout,
+                     uint64_t* request) {
+  return with<ClientObject>(client, [&](ClientObject& self) {
+    refuse_in_callback();
+    needed(request, "request") = 0;
+    const std::vector<EventDesc>& events = self.manifest().events;
+    const auto kind = std::ranges::find(events, needed_text(name, "name"), &EventDesc::name);
+    if (kind == events.end() || !is_request(*kind)) reject("the game has no request " + detail::quote(name));
+    const std::vector<Value> values =
+        from_c(array_of(members, count, "members"), kind->name, std::span(kind->members).subspan(1), self.manifest());
+    const Time patience = time_of(timeout != 0 ? timeout : 10, "timeout");
+    *request = ++self.last_request;
+    const auto done = [&self, id = *request, asked = kind->name](const Result<Message>& reply) {
+      self.answers.push_back({id, asked, reply});
+    };
+    self.client.request(*kind, values, done, patience);
+  });
+}
+
 tp_result tp_predicted_pawn_get(tp_client client, tp_predicted_pawn* pawn) {
   return with<ClientObject>(client, [&](const ClientObject& self) {
     const PredictedPawn own = pawn_of(self);
-    write_struct(pawn, {0, to_c(own.position), to_c(own.rotation), to_c(own.velocity), to_c(own.grounded)}, "pawn");
+    write_struct(
+        pawn, {0, to_c(own.position), to_c(own.rotation), to_c(own.velocity), to_c(own.grounded), to_c(own.momentum)},
+        "pawn");
   });
 }
 

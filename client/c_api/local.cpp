@@ -45,7 +45,8 @@ struct PoolsObject {
 struct SceneHolder {
   static constexpr const char* kNoun = "scene";
 
-  SceneHolder(ClientObject& its_client, PoolsObject& its_pools) : client(its_client), pools(its_pools) {}
+  SceneHolder(ClientObject& its_client, PoolsObject& its_pools, const SceneOptions& options)
+      : client(its_client), pools(its_pools), scene(client.client, pools.engine, pools.pools, options) {}
   SceneHolder(const SceneHolder&) = delete;
   SceneHolder& operator=(const SceneHolder&) = delete;
   ~SceneHolder() {
@@ -56,9 +57,12 @@ struct SceneHolder {
   ClientObject& client;
   PoolsObject& pools;
   tp_scene handle = 0;
-  Scene scene{client.client, pools.engine, pools.pools};
+  Scene scene;
   Subscription showing = scene.on_show([&table = pools.engine.table](const SceneObject& shown) {
     call_back(table.shown, table.user, shown.object, shown.actor.id().bits(), shown.part.bits());
+  });
+  Subscription adopting = scene.on_adopt([&table = pools.engine.table](const SceneObject& adopted) {
+    call_back(table.adopted, table.user, adopted.object, adopted.actor.id().bits());
   });
   Subscription dressing = scene.on_parts_changed(
       [&table = pools.engine.table](ActorView pawn) { call_back(table.parts_changed, table.user, pawn.id().bits()); });
@@ -145,11 +149,21 @@ tp_result tp_pools_get_stats(tp_pools pools, const char* asset, tp_pool_stats* s
 }
 
 tp_result tp_scene_create(tp_client client, tp_pools pools, tp_scene* scene) {
+  const tp_scene_options defaults{sizeof defaults, 0, 0, 0, 0};
+  return tp_scene_create_with(client, pools, &defaults, scene);
+}
+
+tp_result tp_scene_create_with(tp_client client, tp_pools pools, const tp_scene_options* options, tp_scene* scene) {
   return with<ClientObject>(client, [&](ClientObject& self) {
     needed(scene, "scene") = 0;
+    const tp_scene_options given = read_struct(options, "options");
+    SceneOptions wanted{.by_name = given.by_name != 0};
+    if (given.warm_per_update != 0) wanted.warm_per_update = given.warm_per_update;
+    if (given.max_warm != 0) wanted.max_warm = given.max_warm;
+    if (given.max_local_effects != 0) wanted.max_local_effects = given.max_local_effects;
     PoolsObject& objects = Registry<PoolsObject>::all().find(pools);
     if (objects.engine.table.place == nullptr) reject("the engine of a scene needs place");
-    auto made = std::make_unique<SceneHolder>(self, objects);
+    auto made = std::make_unique<SceneHolder>(self, objects, wanted);
     SceneHolder& holder = *made;
     *scene = holder.handle = Registry<SceneHolder>::all().add(std::move(made));
     self.scenes.insert(*scene);
@@ -166,8 +180,23 @@ tp_result tp_scene_update(tp_scene scene, double now) {
   });
 }
 
+tp_result tp_scene_update_at(tp_scene scene, double now, double tick) {
+  return with<SceneHolder>(scene, [&](SceneHolder& self) {
+    refuse_in_callback();
+    if (!std::isfinite(tick)) reject("tick is not a finite number");
+    self.scene.update(time_of(now, "now"), tick);
+  });
+}
+
+tp_result tp_scene_get_stats(tp_scene scene, tp_scene_stats* stats) {
+  return with<SceneHolder>(scene, [&](const SceneHolder& self) {
+    const SceneStats own = self.scene.stats();
+    write_struct(stats, {0, own.shown, own.waiting, own.local_effects, own.effects_played, own.missing}, "stats");
+  });
+}
+
 tp_result tp_scene_object_of(tp_scene scene, tp_id id, uint64_t* object) {
-  // Actors and items never share an id.
+  // Actors, items and local effects never share an id.
   return with<SceneHolder>(
       scene, [&](const SceneHolder& self) { needed(object, "object") = self.scene.object_of(ActorId(id)); });
 }

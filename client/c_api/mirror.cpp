@@ -1,6 +1,7 @@
 // Reading actors, players, items and the world.
 #include "client/c_api/objects.hpp"
 #include "common/base/text.hpp"
+#include "common/base/ticks.hpp"
 
 namespace tidepool::c_api {
 namespace {
@@ -103,6 +104,7 @@ tp_result tp_actor_get(tp_client client, tp_id actor, tp_actor* out) {
   return with<ClientObject>(client, [&](ClientObject& self) {
     const ActorView view = self.actor(actor);
     const EffectState effect = view.effect().value_or(EffectState());
+    const TagSet::Words tags = view.part_tags().words();
     write_struct(out,
                  {.size = 0,
                   .pool = self.texts.keep(view.pool_name()),
@@ -129,7 +131,10 @@ tp_result tp_actor_get(tp_client client, tp_id actor, tp_actor* out) {
                   .reset = to_c(effect.reset),
                   .effect_age = effect.age,
                   .effect_length = effect.length,
-                  .effect_part = effect.part.bits()},
+                  .effect_part = effect.part.bits(),
+                  .part_tags = {tags[0], tags[1], tags[2], tags[3]},
+                  .socket_offset = to_c(view.socket_offset()),
+                  .team = view.team()},
                  "out");
   });
 }
@@ -141,11 +146,21 @@ tp_result tp_actor_transform_at(tp_client client, tp_id actor, double tick, tp_t
   });
 }
 
+tp_result tp_actor_relative_at(tp_client client, tp_id actor, double tick, tp_transform* transform) {
+  return with<ClientObject>(client, [&](const ClientObject& self) {
+    if (!std::isfinite(tick)) reject("tick is not a finite number");
+    needed(transform, "transform") = to_c(self.actor(actor).relative_transform_at(tick));
+  });
+}
+
 tp_result tp_player_get(tp_client client, tp_id player, tp_player* out) {
   return with<ClientObject>(client, [&](ClientObject& self) {
     const PlayerView view = self.player(player);
-    write_struct(out, {0, self.texts.keep(view.name()), view.pawn().value_or(ActorView()).id().bits(), view.team()},
-                 "out");
+    write_struct(
+        out,
+        {0, self.texts.keep(view.name()), view.pawn().value_or(ActorView()).id().bits(), view.team(), view.loss(),
+         detail::to_seconds(view.round_trip()), view.spectating().bits(), to_c(view.is_bot()), to_c(view.away())},
+        "out");
   });
 }
 
@@ -165,5 +180,17 @@ tp_result tp_field_get(tp_client client, tp_id holder, const char* field, tp_val
   return with<ClientObject>(client, [&](ClientObject& self) {
     const std::string name = needed_text(field, "field");
     needed(value, "value") = found_value(field_of(self, holder, name), name, self.texts);
+  });
+}
+
+tp_result tp_field_get_newest(tp_client client, tp_id actor, const char* field, tp_value* value) {
+  return with<ClientObject>(client, [&](ClientObject& self) {
+    const ActorView view = self.actor(actor);
+    const std::vector<FieldDesc>& fields = self.manifest().find_pool(view.pool_name())->fields;
+    const auto desc = std::ranges::find(fields, needed_text(field, "field"), &FieldDesc::name);
+    if (desc == fields.end()) reject("the actor has no field " + detail::quote(field));
+    with_type(desc->type, [&]<class T>(const T& /*sample*/) {
+      needed(value, "value") = to_c(detail::to_value(view.newest(Field<T>(view.pool(), field))), self.texts);
+    });
   });
 }

@@ -12,17 +12,38 @@ namespace tidepool::c_api {
 struct SchemaObject {
   static constexpr const char* kNoun = "schema";
 
-  /// The schema with its movement step added, if it has one.
+  /// One call of `tp_schema_expect`.
+  struct Expected {
+    std::int32_t declares = 0, parent = 0;
+    std::string name{};
+    FieldType type{};
+  };
+
+  /// The schema with what is expected, and with its movement step if it has one.
   [[nodiscard]] Schema finished() const;
 
   Schema schema{};
   StepOptions predicted{};
   std::string input{};
   StepFunction movement{};
+  std::vector<Expected> expected{};
 };
 
 /// Wraps a C function as a predicted step. It rejects a null one.
 StepFunction step_function(tp_step_function function, void* user);
+/// Calls `function` with the C form of the step, on which the `tp_step_` calls work meanwhile.
+void run_step(PawnStep& pawn, const Message& input, const std::function<void(tp_step*)>& function);
+
+std::shared_ptr<ClientSystem> make_system(const tp_system& table);
+/// What dials the game's own transport. It rejects a table that lacks a function.
+decltype(ClientOptions::redial) make_dialer(const tp_transport& table, const ClientOptions& options);
+
+/// A request that the last poll ended.
+struct Answer {
+  std::uint64_t request = 0;
+  std::string name{};
+  Result<Message> reply;
+};
 
 /// The scenes that use a client or a set of pools. It is its owner's last member, so they are destroyed first.
 struct SceneHandles : std::set<tp_scene> {
@@ -63,6 +84,9 @@ class ClientObject {
   TextStore texts;
   /// Filled on first use.
   std::vector<tp_declaration> declarations;
+  std::vector<Answer> answers;
+  std::uint64_t last_request = 0;
+  std::vector<Subscription> init_listeners;
 
  private:
   void note(const Event& event);

@@ -1,5 +1,6 @@
 // Predicted steps whose functions are written in C.
 #include "client/c_api/objects.hpp"
+#include "common/base/callback.hpp"
 #include "common/base/text.hpp"
 
 using namespace tidepool;
@@ -23,12 +24,13 @@ struct RunningStep {
   TextStore texts{};
 
   void show() {
-    shown = {to_c(pawn.position), to_c(pawn.rotation), to_c(pawn.velocity), to_c(pawn.grounded), pawn.dt(),
-             pawn.speed_factor(), to_c(pawn.alive()),  to_c(pawn.idle()),   to_c(pawn.pushed())};
+    shown = {to_c(pawn.position), to_c(pawn.rotation), to_c(pawn.velocity),     to_c(pawn.grounded),
+             pawn.dt(),           pawn.speed_factor(), to_c(pawn.alive()),      to_c(pawn.idle()),
+             to_c(pawn.pushed()), to_c(pawn.momentum), to_c(pawn.teleported()), pawn.id().bits()};
   }
   void take() {
     static_cast<PawnState&>(pawn) = {from_c(shown.position), from_c(shown.rotation), from_c(shown.velocity),
-                                     shown.grounded != 0, pawn.momentum};
+                                     shown.grounded != 0, from_c(shown.momentum)};
   }
   [[nodiscard]] const FieldDesc& field(const char* name) const {
     return named(pawn.pool().fields, name, "the pawn has no field ");
@@ -49,15 +51,18 @@ tp_result with_step(const tp_step* step, Work work) {
 
 }  // namespace
 
+void c_api::run_step(PawnStep& pawn, const Message& input, const std::function<void(tp_step*)>& function) {
+  RunningStep running{pawn, input};
+  running.show();
+  const detail::ScopedValue scope(running_step, &running);
+  function(&running.shown);
+  running.take();
+}
+
 StepFunction c_api::step_function(tp_step_function function, void* user) {
   if (function == nullptr) reject("function is null");
-  return [function, user](PawnStep& pawn, const Message& members) {
-    RunningStep running{pawn, members};
-    running.show();
-    const auto end = [](RunningStep* /*step*/) { running_step = nullptr; };
-    const std::unique_ptr<RunningStep, decltype(end)> scope(running_step = &running, end);
-    call_back(function, user, &running.shown);
-    running.take();
+  return [function, user](PawnStep& pawn, const Message& input) {
+    run_step(pawn, input, [function, user](tp_step* step) { call_back(function, user, step); });
   };
 }
 
@@ -129,6 +134,31 @@ tp_result tp_step_activate(tp_step* step, const char* pool, const tp_transform* 
 
 tp_result tp_step_tick(tp_step* step, int64_t* tick) {
   return with_step(step, [&](RunningStep& self) { needed(tick, "tick") = self.pawn.tick(); });
+}
+
+tp_result tp_step_elapsed_ticks(tp_step* step, int64_t* ticks) {
+  return with_step(step, [&](RunningStep& self) { needed(ticks, "ticks") = self.pawn.elapsed_ticks(); });
+}
+
+tp_result tp_step_spend_push(tp_step* step, tp_bool* spent) {
+  return with_step(step, [&](RunningStep& self) { needed(spent, "spent") = to_c(self.pawn.spend_push()); });
+}
+
+tp_result tp_step_move_by(tp_step* step, const tp_vec3* way) {
+  return with_step(step, [&](RunningStep& self) { self.pawn.move_by(from_c(needed(way, "way"))); });
+}
+
+tp_result tp_step_remainder(tp_step* step, tp_vec3** remainder) {
+  return with_step(step, [&](RunningStep& self) {
+    needed(remainder, "remainder") = reinterpret_cast<tp_vec3*>(&self.pawn.remainder());
+  });
+}
+
+tp_result tp_step_sweep(tp_step* step, const tp_sweep* sweep, tp_sweep_hit* hit) {
+  return with_step(step, [&](RunningStep& self) {
+    const tp_sweep& way = needed(sweep, "sweep");
+    needed(hit, "hit") = to_c(self.pawn.collision().sweep(from_c(way.from), from_c(way.to), way.radius, way.height));
+  });
 }
 
 tp_result tp_step_counters(tp_step* step, uint32_t** counters) {

@@ -1,6 +1,7 @@
 #include "client/c_api/values.hpp"
 
 #include "common/base/text.hpp"
+#include "common/base/wording.hpp"
 
 namespace tidepool::c_api {
 namespace {
@@ -9,6 +10,15 @@ int holder_of(FieldType type) {
   constexpr std::array kByType{TP_INTEGER, TP_INTEGER, TP_ID,   TP_REAL,    TP_REAL, TP_VECTOR, TP_INTEGER,
                                TP_TAGS,    TP_TEXT,    TP_TEXT, TP_INTEGER, TP_ID,   TP_ID};
   return kByType.at(static_cast<std::size_t>(type));
+}
+
+std::int64_t number_of_enum_value(const tp_value& value, const FieldDesc& field) {
+  const std::span text = array_of(value.text, value.length, "a value's text");
+  const std::string name(text.begin(), text.end());
+  const auto found = std::ranges::find(field.values, name);
+  if (found != field.values.end()) return found - field.values.begin();
+  reject(detail::quote(field.name) + " has no value " + detail::quote(name) +
+         detail::suggestion(name, {field.values.begin(), field.values.end()}));
 }
 
 }  // namespace
@@ -39,6 +49,7 @@ tp_value found_value(const Value& value, const std::string& name, TextStore& tex
 }
 
 Value from_c(const tp_value& value, const FieldDesc& field) {
+  if (field.type == FieldType::enumeration && value.holds == TP_TEXT) return number_of_enum_value(value, field);
   if (const int wanted = holder_of(field.type); value.holds != wanted) {
     reject(detail::quote(field.name) + " is of type " + std::string(to_string(field.type)) +
            ", so its value must hold " +
@@ -63,7 +74,9 @@ std::vector<Value> from_c(std::span<const tp_member> given, const std::string& k
   for (const FieldDesc& member : declared) values.push_back(initial_value(manifest, member));
   for (const auto& [name, value] : given) {
     const auto member = std::ranges::find(declared, needed_text(name, "a member's name"), &FieldDesc::name);
-    if (member == declared.end()) reject(detail::quote(kind) + " has no member " + detail::quote(name));
+    if (member == declared.end())
+      reject(detail::quote(kind) + " has no member " + detail::quote(name) +
+             detail::suggestion(name, detail::names_of(declared)));
     values[static_cast<std::size_t>(member - declared.begin())] = from_c(value, *member);
   }
   return values;

@@ -5,6 +5,7 @@
 
 #include "client/c_api/boundary.hpp"
 #include "tidepool/field.hpp"
+#include "tidepool/geometry.hpp"
 
 namespace tidepool::c_api {
 
@@ -25,6 +26,18 @@ constexpr tp_transform to_c(const Transform& t) { return {to_c(t.position), to_c
 constexpr Vec3 from_c(tp_vec3 v) { return {v.x, v.y, v.z}; }
 constexpr Quat from_c(tp_quat q) { return {q.x, q.y, q.z, q.w}; }
 constexpr Transform from_c(const tp_transform& t) { return {from_c(t.position), from_c(t.rotation), from_c(t.scale)}; }
+
+constexpr tp_sweep_hit to_c(const std::optional<LevelHit>& hit) {
+  if (!hit) return {};
+  return {1, hit->share, to_c(hit->point), to_c(hit->normal), to_c(hit->velocity), hit->actor.bits()};
+}
+/// Asks the game's own collision.
+inline std::optional<LevelHit> sweep_with(tp_sweep_function function, void* user, const tp_sweep& sweep) {
+  tp_sweep_hit hit{};
+  call_back(function, user, &sweep, &hit);
+  if (hit.hit == 0) return {};
+  return LevelHit{hit.fraction, from_c(hit.point), from_c(hit.normal), ActorId(hit.actor), from_c(hit.velocity)};
+}
 
 enum class AnyEnum : std::int64_t {};
 

@@ -37,7 +37,9 @@ EngineObject Scene::object_of(LocalEffectId effect) const {
 
 Result<LocalEffectId> Scene::play(std::string_view asset, const LocalEffectOptions& options) {
   const Manifest* manifest = sync_->client().manifest();
-  return sync_->play(asset, manifest != nullptr ? manifest->find_pool_by_asset(asset) : nullptr, options);
+  const std::span pools = manifest != nullptr ? std::span(manifest->pools) : std::span<const PoolDesc>();
+  const auto pool = std::ranges::find_if(pools, [&](const PoolDesc& one) { return sync_->asset_of(one) == asset; });
+  return sync_->play(asset, pool != pools.end() ? &*pool : nullptr, options);
 }
 
 Result<LocalEffectId> Scene::play(PoolId pool, const LocalEffectOptions& options) {
@@ -45,7 +47,7 @@ Result<LocalEffectId> Scene::play(PoolId pool, const LocalEffectOptions& options
   if (manifest == nullptr) return Error{ErrorCode::not_connected, "pools have no names until the client has joined"};
   for (const PoolDesc& desc : manifest->pools) {
     if (PoolId(desc.name) != pool) continue;
-    if (desc.kind == PoolKind::effect) return sync_->play(desc.asset, &desc, options);
+    if (desc.kind == PoolKind::effect) return sync_->play(sync_->asset_of(desc), &desc, options);
     return Error{ErrorCode::invalid_argument, "pool " + detail::quote(desc.name) + " is not of effects"};
   }
   return Error{ErrorCode::unknown_pool, "the server has no such pool of effects"};
@@ -62,6 +64,10 @@ Subscription Scene::on_show(std::function<void(const SceneObject&)> callback) {
 
 Subscription Scene::on_hide(std::function<void(const SceneObject&)> callback) {
   return sync_->graph().listen(SceneNotification::hiding, std::move(callback));
+}
+
+Subscription Scene::on_adopt(std::function<void(const SceneObject&)> callback) {
+  return sync_->graph().listen(SceneNotification::adopted, std::move(callback));
 }
 
 Subscription Scene::on_parts_changed(std::function<void(ActorView)> callback) {

@@ -61,6 +61,7 @@ void SceneGraph::adopt(NodeKey key, const ActorView& actor) {
   entry.key() = node.key = actor.id().bits();
   node.kind = NodeKind::actor;
   node.actor = actor;
+  node.adopted = node.shown;
   nodes_.insert(std::move(entry));
   review(actor.id().bits());
 }
@@ -105,6 +106,7 @@ void SceneGraph::reconcile(SceneNode& node) {
   if (node.shown) {
     attach_to_parent(node);
     play_if_due(node);
+    if (std::exchange(node.adopted, false) && pools_.find(node.use) != 0) notify(Notification::adopted, node);
   } else if (!node.orphaned) {
     show(node);
   }
@@ -129,7 +131,8 @@ void SceneGraph::unlink(SceneNode& node) {
 }
 
 void SceneGraph::show(SceneNode& node) {
-  const std::string_view asset = node.kind == NodeKind::actor ? node.actor.asset() : node.asset;
+  std::string_view asset = node.asset;
+  if (node.kind == NodeKind::actor) asset = by_name_ ? node.actor.pool_name() : node.actor.asset();
   if (!asset.empty()) {
     const auto taken = pools_.acquire_hidden(asset);
     if (taken) node.use = taken->id;

@@ -48,6 +48,7 @@ struct SceneNode {
   bool played = false;
   bool orphaned = false;  ///< Its parent is not there. If it is shown already, it stays where it was.
   bool ending = false;
+  bool adopted = false;   ///< Observers are still to hear that the server's actor has taken it over.
   bool quiet = false;     ///< Of a part: observers are not to hear of its end.
   bool restyled = false;  ///< Of a pawn: observers are still to hear that an instance of a part came or went.
 };
@@ -55,9 +56,10 @@ struct SceneNode {
 /// Acquires, attaches, places, shows and releases the engine's object for each node, parents before children.
 class SceneGraph {
  public:
-  enum class Notification : std::uint8_t { shown, hiding, parts_changed };
+  enum class Notification : std::uint8_t { shown, hiding, adopted, parts_changed };
 
-  SceneGraph(SceneEngine& engine, LocalPools& pools) : engine_(engine), pools_(pools) {}
+  SceneGraph(SceneEngine& engine, LocalPools& pools, bool by_name)
+      : engine_(engine), pools_(pools), by_name_(by_name) {}
   SceneGraph(const SceneGraph&) = delete;
   SceneGraph& operator=(const SceneGraph&) = delete;
   /// Ends everything, and tells no observer.
@@ -100,6 +102,7 @@ class SceneGraph {
 
   SceneEngine& engine_;
   LocalPools& pools_;
+  bool by_name_;
   std::unordered_map<NodeKey, SceneNode> nodes_;
   std::vector<SceneNode*> roots_;
   Ring<NodeKey> due_, restyled_;

@@ -32,7 +32,7 @@ SceneSync::SceneSync(Client& client, SceneEngine& engine, LocalPools* pools, con
     : client_(client),
       options_(options),
       pools_(pools != nullptr ? *pools : own_pools_.emplace(engine)),
-      graph_(engine, pools_),
+      graph_(engine, pools_, options.by_name),
       events_(client.on_event([this](const Event& event) { on_event(event); })) {}
 
 void SceneSync::close() {
@@ -66,13 +66,13 @@ void SceneSync::declare_pools() {
     entry->second.max = limits::kMaxPoolSlots;
   };
   for (const PoolDesc& pool : client_.manifest()->pools) {
-    want(pool.asset, {.kind = object_kind(pool.kind),
-                      .effect_system = pool.effect_system,
-                      .size = pool.size,
-                      .overflow_linger = pool.overflow_linger});
+    want(asset_of(pool), {.kind = object_kind(pool.kind),
+                          .effect_system = pool.effect_system,
+                          .size = pool.size,
+                          .overflow_linger = pool.overflow_linger});
   }
   for (const PartClass& part : client_.manifest()->part_classes) {
-    want(part.asset, {.kind = ObjectKind::part, .size = part.size});
+    want(asset_of(part), {.kind = ObjectKind::part, .size = part.size});
   }
   for (const std::string_view asset : pools_.assets()) {
     if (wanted.contains(asset)) continue;
@@ -121,7 +121,7 @@ void SceneSync::add_prediction(const Prediction& prediction) {
   const NodeKey key = predictions_[prediction.id] = ++last_local_key_;
   graph_.add({.key = key,
               .kind = SceneNode::Kind::prediction,
-              .asset = pool.asset,
+              .asset = asset_of(pool),
               .prediction = prediction.id,
               .offset = prediction.transform,
               .is_effect = pool.kind == PoolKind::effect});
@@ -168,7 +168,7 @@ void SceneSync::add_part(const ActorView& pawn, const ItemView& item) {
   graph_.add({.key = item.id().bits(),
               .kind = SceneNode::Kind::part,
               .actor = pawn,
-              .asset = item.part_class() != nullptr ? item.part_class()->asset : "",
+              .asset = item.part_class() != nullptr ? asset_of(*item.part_class()) : "",
               .anchor = pawn.id().bits(),
               .socket = std::string(part.socket),
               .socket_offset = offset ? *offset : Transform{},

@@ -14,6 +14,10 @@ class SceneSync {
   [[nodiscard]] const Client& client() const { return client_; }
   [[nodiscard]] LocalPools& pools() { return pools_; }
   [[nodiscard]] SceneGraph& graph() { return graph_; }
+  /// What the engine and the pools call the objects of a pool or a part class.
+  [[nodiscard]] const std::string& asset_of(const auto& desc) const {
+    return options_.by_name ? desc.name : desc.asset;
+  }
 
   /// Call it before destruction, while the engine's callbacks can still use the scene.
   void close();

@@ -267,6 +267,19 @@ void Client::add_request(const detail::MemberValues& values, detail::OutgoingReq
   connection_->requests().add(values, std::move(request));
 }
 
+void Client::request(const EventDesc& kind, std::span<const Value> members,
+                     std::function<void(const Result<Message>&)> done, Time timeout) {
+  std::vector<Value> all{std::int64_t{0}};
+  all.insert(all.end(), members.begin(), members.end());
+  const PoolId ask = detail::event_pool(kind.name);
+  const detail::ListedValues values(ask, kind.members, all);
+  detail::OutgoingRequest request{ask, detail::event_pool(kind.name + ".reply"), timeout, std::move(done)};
+  if (is_request(kind) && all.size() == kind.members.size()) return add_request(values, std::move(request));
+  connection_->requests().add_failed(
+      std::move(request), {ErrorCode::invalid_argument, "the server has no request " + detail::quote(kind.name) +
+                                                            " with " + std::to_string(members.size()) + " members"});
+}
+
 Result<void> Client::control(const InputDesc& kind, std::span<const Value> members) {
   return give_input(kind, members, true);
 }

@@ -29,6 +29,12 @@ void RequestTable::add(const MemberValues& values, OutgoingRequest request) {
   send_waiting();
 }
 
+void RequestTable::add_failed(OutgoingRequest request, Error error) {
+  Pending& pending = failed_.emplace_back();
+  pending.request = std::move(request);
+  pending.failure = std::move(error);
+}
+
 void RequestTable::move_to_failed(Requests& from, Requests::iterator request, Error error) {
   request->failure = std::move(error);
   failed_.splice(failed_.end(), from, request);

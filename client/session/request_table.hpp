@@ -16,6 +16,8 @@ class RequestTable {
   explicit RequestTable(ClientSession& session) : session_(session) {}
 
   void add(const MemberValues& values, OutgoingRequest request);
+  /// For one that cannot be sent. It ends with the next poll.
+  void add_failed(OutgoingRequest request, Error error);
   /// Ends the request that the event answers, if it answers one.
   void take(const Event& event);
   /// At the end of each poll: ends those that have failed or timed out, and sends those that may go.

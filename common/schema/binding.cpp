@@ -240,6 +240,8 @@ class Binder {
     std::string given;
     if (decl.has_options ? !same_field(mine, *found, manifest_) : mine.type != found->type) {
       given = decl.has_options ? describe(mine) : std::string(to_string(mine.type));
+    } else if (!decl.has_options && std::ranges::mismatch(mine.values, found->values).in1 != mine.values.end()) {
+      given = describe(FieldDesc{.type = mine.type, .values = mine.values});
     } else if (found->min < decl.type_min || found->max > decl.type_max) {
       given = "a C++ type that holds " + number(decl.type_min) + " to " + number(decl.type_max);
     } else {

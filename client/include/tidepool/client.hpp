@@ -244,6 +244,11 @@ class Client {
                 {PoolId(kind.ask.key()), PoolId(kind.reply.key()), timeout, std::move(finish)});
   }
 
+  /// The same for tools: `kind` is the manifest's event of the request's name, with a value for each member after the
+  /// first, which is the request's id. The answer lasts until the next poll.
+  void request(const EventDesc& kind, std::span<const Value> members, std::function<void(const Result<Message>&)> done,
+               Time timeout = std::chrono::seconds(10));
+
   /// The features of the actors in this mirror. Lasts as long as the client.
   [[nodiscard]] InitStates& init_states();
 

@@ -45,6 +45,9 @@ struct SceneOptions {
   /// client sees only some of the world.
   std::uint32_t max_warm = 256;
   std::uint32_t max_local_effects = 10'000;
+  /// The names of pools and part classes take the place of their assets, for the engine, the pools and `play`. So every
+  /// pool gets objects, and the game file needs no assets.
+  bool by_name = false;
 };
 
 /// An effect that only this client plays. Zero is null.
@@ -121,6 +124,8 @@ class Scene {
   /// Just after an object is shown, and just before it is hidden.
   Subscription on_show(std::function<void(const SceneObject&)> callback);
   Subscription on_hide(std::function<void(const SceneObject&)> callback);
+  /// When the server's actor takes over an object that is shown for a prediction.
+  Subscription on_adopt(std::function<void(const SceneObject&)> callback);
   /// Once for each batch of changes to a pawn's parts in which an instance came or went, but not for a quiet clear or
   /// a pawn that is being removed. The view's `body_style` and `part_tags` are the new ones.
   Subscription on_parts_changed(std::function<void(ActorView)> callback);

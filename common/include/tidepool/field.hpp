@@ -80,6 +80,7 @@ namespace detail {
 
 struct FieldDecl {
   FieldDesc desc{};
+  /// Without options only the name and the type are checked, and that the game's enum starts with any `desc.values`.
   bool has_options = false;
   /// What the C++ type can hold, which the range that it is bound to must fit.
   double type_min = -std::numeric_limits<double>::infinity();

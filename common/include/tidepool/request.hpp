@@ -44,6 +44,11 @@ struct Request {
   ServerEvent<detail::WithRequestId<detail::Refusal>> refusal{};
 };
 
+/// Whether one of the manifest's events is the question of a request.
+inline bool is_request(const EventDesc& event) {
+  return event.sender == Sender::client && !event.members.empty() && event.members[0].name == detail::kRequestId;
+}
+
 struct RequestOptions {
   double rate = 10;  ///< How many a second each client may send. The SDK holds further ones back until their turn.
 };

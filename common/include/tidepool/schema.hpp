@@ -70,6 +70,9 @@ class Schema {
  public:
   using Where = std::source_location;
 
+  Schema() = default;
+  explicit Schema(detail::Declarations declared) : declared_(std::move(declared)) {}
+
   /// Binds to a pool that the game file, or the server, declares.
   PoolId pool(std::string name, Where where = Where::current());
   /// Declares a pool. On a client, only the name is checked.
