@@ -97,7 +97,35 @@ Json describe(const PoolDesc& pool, const Manifest& manifest) {
           {"parts", pool.parts}};
 }
 
+Json describe(const std::vector<InputDesc>& inputs, const Manifest& manifest) {
+  Json all = Json::array();
+  for (const InputDesc& input : inputs)
+    all.push_back({{"name", input.name}, {"members", describe(input.members, manifest)}});
+  return all;
+}
+
+/// A bytes field that a program declared may start with anything.
+std::string report_text(const Json& report) {
+  return report.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
 }  // namespace
+
+std::string schema_report(const Manifest& manifest) {
+  const auto holder = [&](const std::vector<FieldDesc>& fields, const std::vector<ListDesc>& lists) {
+    return Json{{"fields", describe(fields, manifest)}, {"lists", describe(lists, manifest)}};
+  };
+  Json pools = Json::array();
+  for (const PoolDesc& pool : manifest.pools) pools.push_back(describe(pool, manifest));
+  return report_text({{"name", manifest.game},
+                      {"pools", std::move(pools)},
+                      {"world", holder(manifest.world_fields, manifest.world_lists)},
+                      {"player", holder(manifest.player_fields, manifest.player_lists)},
+                      {"inputs", describe(manifest.inputs, manifest)},
+                      {"events", describe(manifest.events, manifest)},
+                      {"parts", describe(manifest.part_classes)},
+                      {"tags", manifest.tags}});
+}
 
 std::string check_report(const GameConfig& game) {
   const Manifest& manifest = game.manifest;
@@ -131,10 +159,7 @@ std::string check_report(const GameConfig& game) {
                       {"seed", settings.seed ? Json(*settings.seed) : Json()}};
   report["player"]["fields"] = describe(manifest.player_fields, manifest);
   report["player"]["lists"] = describe(manifest.player_lists, manifest);
-  report["inputs"] = Json::array();
-  for (const InputDesc& input : manifest.inputs) {
-    report["inputs"].push_back({{"name", input.name}, {"members", describe(input.members, manifest)}});
-  }
+  report["inputs"] = describe(manifest.inputs, manifest);
   report["events"] = describe(manifest.events, manifest);
   report["parts"] = describe(manifest.part_classes);
   report["body"] = describe(manifest.body);
@@ -142,8 +167,7 @@ std::string check_report(const GameConfig& game) {
   describe_levels(game, report);
   describe_modules(game, report);
   report["warnings"] = game.warnings;
-  // A bytes field that a program declared may start with anything.
-  return report.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+  return report_text(report);
 }
 
 }  // namespace tidepool::detail

@@ -48,6 +48,8 @@ class GltfSceneReader {
   GltfSceneReader(const std::string& path, const FileReader& read, const FileLocation& named_at)
       : file_(path, read, named_at) {}
 
+  [[nodiscard]] const std::string& generator() const { return file_.model().asset.generator; }
+
   std::vector<LevelNode> run() {
     struct Visit {
       int node;
@@ -233,11 +235,12 @@ void append_mesh(LevelMesh& into, const LevelMesh& more) {
   for (const auto& [a, b, c] : more.triangles) into.triangles.push_back({first + a, first + b, first + c});
 }
 
-std::vector<LevelNode> read_gltf(const std::string& path, const FileReader& read, const FileLocation& named_at) {
-  std::vector<LevelNode> nodes = GltfSceneReader(path, read, named_at).run();
+GltfScene read_gltf(const std::string& path, const FileReader& read, const FileLocation& named_at) {
+  GltfSceneReader reader(path, read, named_at);
+  std::vector<LevelNode> nodes = reader.run();
   if (std::ranges::all_of(nodes, [](const LevelNode& node) { return node.mesh.triangles.empty(); }))
     refuse({path}, "its scene has no triangles: export the level's meshes with it");
-  return nodes;
+  return {std::move(nodes), reader.generator()};
 }
 
 }  // namespace tidepool::detail

@@ -16,8 +16,13 @@ struct LevelNode {
   LevelMesh mesh{};            ///< Its own, without its children's.
 };
 
-/// Returns the nodes of the file's default scene, in its own units and axes. Throws a `LoadError` at the first mistake.
-std::vector<LevelNode> read_gltf(const std::string& path, const FileReader& read, const FileLocation& named_at);
+struct GltfScene {
+  std::vector<LevelNode> nodes{};
+  std::string generator{};  ///< The program that wrote the file.
+};
+
+/// Returns the file's default scene, in its own units and axes. Throws a `LoadError` at the first mistake.
+GltfScene read_gltf(const std::string& path, const FileReader& read, const FileLocation& named_at);
 
 /// Adds one mesh's triangles to another.
 void append_mesh(LevelMesh& into, const LevelMesh& more);

@@ -58,14 +58,14 @@ EngineSpace read_obj_axes(const Setting& section) {
   return space;
 }
 
-/// glTF fixes its units and its up, so there is only the choice of what is forward.
-EngineSpace read_gltf_axes(const Setting& section) {
-  const Setting* axes = section.find("axes");
-  return axes != nullptr ? read_named(*axes, kGltfSpaces) : kGltfSpaces[0].second;
+/// glTF fixes its units and its up, so there is only the choice of what is forward. A level from Godot must lie as a
+/// client in Godot draws it.
+EngineSpace read_gltf_axes(const Setting& section, const GltfScene& scene) {
+  if (const Setting* axes = section.find("axes")) return read_named(*axes, kGltfSpaces);
+  return scene.generator.starts_with("Godot Engine") ? kGodot : kBlenderYUp;
 }
 
-EngineSpace read_mesh_space(const Setting& section, bool is_gltf) {
-  EngineSpace space = is_gltf ? read_gltf_axes(section) : read_obj_axes(section);
+EngineSpace with_units(const Setting& section, EngineSpace space) {
   if (const Setting* units = section.find("units")) {
     space.units_per_metre = std::holds_alternative<std::string>(units->value)
                                 ? read_named(*units, kMeshUnitsPerMetre)
@@ -149,7 +149,8 @@ void read_mesh(const Setting& section, const FileReader& read, LevelConfig& leve
   const Setting& file = section.require("file", R"("yard.obj")");
   const std::string path = file.path("the path of a glTF or OBJ file");
   const bool is_gltf = folded(path).ends_with(".gltf") || folded(path).ends_with(".glb");
-  const EngineSpace space = read_mesh_space(section, is_gltf);
+  GltfScene scene = is_gltf ? read_gltf(path, read, file.place) : GltfScene();
+  const EngineSpace space = with_units(section, is_gltf ? read_gltf_axes(section, scene) : read_obj_axes(section));
   const Setting* position = section.find("position");
   const Vec3 offset = position != nullptr ? position->vector() : Vec3{};
   const Setting* flip = section.find("flip_faces");
@@ -168,14 +169,13 @@ void read_mesh(const Setting& section, const FileReader& read, LevelConfig& leve
     check_mesh(path, level.mesh, game);
     return;
   }
-  std::vector<LevelNode> nodes = read_gltf(path, read, file.place);
-  for (LevelNode& node : nodes) {
+  for (LevelNode& node : scene.nodes) {
     to_world(node.mesh);
     node.position = space.position_from_engine(node.position) + offset;
     for (Vec3& axis : node.axes) axis = space.position_from_engine(axis);
     node.yaw = yaw_of_axes(node.axes, space);
   }
-  scenes.add(level.name, path, std::move(nodes));
+  scenes.add(level.name, path, std::move(scene.nodes));
 }
 
 }  // namespace tidepool::detail

@@ -100,9 +100,14 @@ Result<void> print_dashboard_link(const Values& values) {
 }
 
 Result<void> call_and_print(const Values& values, const std::string& path, const std::string& body) {
+  const auto answer = call_server(values, path, body);
+  return answer ? print(*answer) : answer.error();
+}
+
+Result<std::string> call_server(const Values& values, const std::string& path, const std::string& body) {
   auto call = call_to_server(values);
   if (!call) return call.error();
-  if (auto added = path.starts_with("/api/") ? add_token(values, *call) : Result<void>(); !added) return added;
+  if (auto added = path.starts_with("/api/") ? add_token(values, *call) : Result<void>(); !added) return added.error();
   call->target = path;
   if (!body.empty()) {
     call->method = "POST";
@@ -123,7 +128,7 @@ Result<void> call_and_print(const Values& values, const std::string& path, const
     for (const auto& warning : json["warnings"])
       say("warning: " + (warning.is_string() ? warning.get<std::string>() : warning.dump()));
   }
-  if (answer->status == 200) return print(json.is_object() ? safe_json(json.dump(2)) + "\n" : safe_lines(answer->body));
+  if (answer->status == 200) return json.is_object() ? safe_json(json.dump(2)) + "\n" : safe_lines(answer->body);
   const bool explained = json.is_object() && json.contains("error") && json["error"].is_string();
   const std::string why =
       explained ? json["error"].get<std::string>() : answer->body.substr(0, answer->body.find('\n'));

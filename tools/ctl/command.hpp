@@ -37,6 +37,7 @@ Command keygen_command();
 Command public_key_command();
 Command token_command();
 Command admin_token_command();
+Command generate_command();
 /// Those that call a server.
 std::vector<Command> admin_commands();
 

@@ -32,8 +32,10 @@ Values values_of(const CLI::App& own, const Command& command) {
 
 Result<void> dispatch(int argc, const char* const* argv) {
   std::vector commands = admin_commands();
-  commands.insert(commands.begin(), {keygen_command(), token_command(), public_key_command(), admin_token_command()});
-  CLI::App app("Makes the keys and tokens of Tidepool servers, and calls their admin interface.", "tidepool-ctl");
+  commands.insert(commands.begin(),
+                  {keygen_command(), token_command(), public_key_command(), admin_token_command(), generate_command()});
+  CLI::App app("Makes keys, tokens and typed client code for Tidepool servers, and calls their admin interface.",
+               "tidepool-ctl");
   app.set_version_flag("--version", "tidepool-ctl " + std::string(version()));
   app.footer("Exit codes: 0 fine, 1 failed, 2 bad usage or a bad file.");
   app.require_subcommand(0, 1);

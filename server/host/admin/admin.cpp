@@ -43,6 +43,7 @@ constexpr std::array kAdminRoutes{
     AdminRoute{"/api/v1/pools", Access::read, get_pools},
     AdminRoute{"/api/v1/advice.csv", Access::read, get_advice},
     AdminRoute{"/api/v1/clients", Access::read, get_clients},
+    AdminRoute{"/api/v1/schema", Access::read, get_schema},
     AdminRoute{"/api/v1/level", Access::read, get_level},
     AdminRoute{"/api/v1/actors", Access::read, get_actors},
     AdminRoute{"/api/v1/actors/*", Access::read, get_actor},

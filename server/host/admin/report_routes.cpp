@@ -1,5 +1,6 @@
 // The admin routes that report how the server is doing.
 #include "common/base/ticks.hpp"
+#include "server/config/check_report.hpp"
 #include "server/config/table_writer.hpp"
 #include "server/host/admin/routes.hpp"
 #include "tidepool/levels.hpp"
@@ -158,6 +159,13 @@ HttpResponse get_clients(AdminContext& context, const HttpRequest& /*request*/) 
   Json clients = Json::array();
   for (const ClientSnapshot& client : now->clients) clients.push_back(describe_client(client, context.run));
   return http_json({{"clients", std::move(clients)}});
+}
+
+HttpResponse get_schema(AdminContext& context, const HttpRequest& /*request*/) {
+  Manifest manifest;
+  if (!context.tasks.run([&](RunningServer& running) { manifest = running.server.world().manifest(); }))
+    return not_ticking(context);
+  return http_json(Json::parse(schema_report(manifest)));
 }
 
 HttpResponse get_level(AdminContext& context, const HttpRequest& /*request*/) {

@@ -43,6 +43,7 @@ HttpResponse get_status(AdminContext& context, const HttpRequest& request);
 HttpResponse get_pools(AdminContext& context, const HttpRequest& request);
 HttpResponse get_advice(AdminContext& context, const HttpRequest& request);
 HttpResponse get_clients(AdminContext& context, const HttpRequest& request);
+HttpResponse get_schema(AdminContext& context, const HttpRequest& request);
 HttpResponse get_level(AdminContext& context, const HttpRequest& request);
 
 // In actor_routes.cpp.
