@@ -3,9 +3,10 @@
 # shellcheck disable=SC2154  # root is set by ./dev.
 
 command_package() {
-  [[ $* =~ ^(debian|windows)?$ ]] || bad_usage "package takes debian, windows or nothing"
-  [[ $* == debian ]] || build_windows
-  [[ $* != windows ]] || return 0
+  [[ $* =~ ^(debian|windows|engines)?$ ]] || bad_usage "package takes debian, windows, engines or nothing"
+  [[ ${1:-windows} != windows ]] || build_windows
+  [[ ${1:-engines} != engines ]] || package_engines
+  [[ ${1:-debian} == debian ]] || return 0
   need git file
   has docker-compose || need docker-compose
   build release

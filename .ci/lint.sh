@@ -11,6 +11,8 @@ find_sources() {
   while IFS= read -r file; do
     [[ -f $file ]] || continue
     case $file in
+      # These need Godot's header, so ./dev godot runs clang-tidy on them.
+      client/bindings/godot/*.cpp) cpp_files+=("$file") ;;
       *.cpp | *.c) cpp_files+=("$file") cpp_units+=("$file") ;;
       *.hpp | *.h) cpp_files+=("$file") ;;
       *.sh) shell_files+=("$file") ;;

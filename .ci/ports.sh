@@ -55,15 +55,19 @@ build_capnp_generator() {
     -DCAPNP_INCLUDE_DIRECTORY="$prefix/include")
 }
 
-# Leaves the zip in build-ports/windows.
-build_windows() {
+build_windows_client_needs() {
   need "${build_packages[@]}" g++-mingw-w64-x86-64-posix autoconf automake libtool make perl
   find_enet
   build_capnp_generator
-  local prefix=$ports/windows/libraries cross=(with_cmake "${for_windows[@]}")
+  local prefix=$ports/windows/libraries
   library "$prefix" capnproto with_capnp_lite x86_64-w64-mingw32-g++-posix "${for_windows[@]}"
   library "$prefix" libsodium with_autotools --host=x86_64-w64-mingw32 --disable-ssp CFLAGS=-O2
-  # The rest are for the server and the programs.
+}
+
+# Leaves the zip in build-ports/windows.
+build_windows() {
+  build_windows_client_needs
+  local prefix=$ports/windows/libraries cross=(with_cmake "${for_windows[@]}")
   library "$prefix" openssl with_openssl
   library "$prefix" fmtlib "${cross[@]}" -DFMT_{TEST,DOC}=OFF
   library "$prefix" spdlog "${cross[@]}" -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF
