@@ -3,7 +3,8 @@
 # shellcheck disable=SC2154  # root is set by ./dev.
 
 command_package() {
-  [[ $* =~ ^(debian|windows|engines)?$ ]] || bad_usage "package takes debian, windows, engines or nothing"
+  [[ $* =~ ^(debian|windows|engines|web)?$ ]] || bad_usage "package takes debian, windows, engines, web or nothing"
+  [[ ${1:-web} != web ]] || build_web
   [[ ${1:-windows} != windows ]] || build_windows
   [[ ${1:-engines} != engines ]] || package_engines
   [[ ${1:-debian} == debian ]] || return 0
@@ -35,12 +36,14 @@ command_dashboard() {
   nginx=$(find_unpacked nginx usr/sbin/nginx)
   "$promtool" check config --syntax-only "$root/docker/prometheus.yml"
   cd "$root/tests/dashboard" || return
-  npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+  npm_install
   NGINX=$nginx PROMTOOL=$promtool TIDEPOOL_BIN=$root/build/bin npm test --silent
 }
 
 command_image() {
-  need buildah debootstrap
+  need buildah debootstrap curl
+  need_node
+  has micromamba || bad_usage "the image's check needs micromamba"
   build release tidepool-client
   as_root "$root/docker/check" "$root/build/bin"
 }

@@ -63,7 +63,7 @@ lint_javascript() {
     status=1
   done
   for folder in "${js_packages[@]}"; do
-    (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error && npm run --silent lint) || status=1
+    (cd "$folder" && npm_install && npm run --silent lint) || status=1
   done
   return "$status"
 }

@@ -83,6 +83,9 @@ install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT de
 if(TIDEPOOL_BUILD_APPS)
   install(TARGETS tidepool-server tidepool-client tidepool-ctl COMPONENT programs)
   install(DIRECTORY examples/arena/game/ DESTINATION ${CMAKE_INSTALL_DATADIR}/tidepool/arena COMPONENT programs)
+  # The play page is there once `./dev package web` has made it.
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tidepool/web DESTINATION ${CMAKE_INSTALL_DATADIR}/tidepool OPTIONAL
+    COMPONENT programs)
   foreach(tool tidepool-soak tidepool-view)
     if(TARGET ${tool})
       install(TARGETS ${tool} COMPONENT tools)

@@ -25,7 +25,6 @@ tidepool_library(tidepool_common
   net/memory/faulty_transport.cpp
   net/memory/link_end.cpp
   net/memory/memory_link.cpp
-  net/udp/connection_limiter.cpp
   net/udp/udp.cpp
   net/udp/udp_connection.cpp
   net/udp/udp_transport.cpp
@@ -69,6 +68,10 @@ set(system_sources
   platform/system_windows.cpp
   platform/udp_socket.cpp)
 set_source_files_properties(${system_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(EMSCRIPTEN)
+  # Its own CMSG_NXTHDR warns. The module has no UDP in the end.
+  set_source_files_properties(platform/udp_socket.cpp PROPERTIES COMPILE_OPTIONS -Wno-sign-compare)
+endif()
 target_sources(tidepool_common PRIVATE ${system_sources} $<TARGET_OBJECTS:tidepool_enet_objects>)
 tidepool_public_headers(tidepool_common include)
 target_link_libraries(tidepool_common PRIVATE tidepool_proto)

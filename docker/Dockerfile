@@ -1,6 +1,12 @@
-# The dedicated server, with its bots and tidepool-ctl. From the root: docker build -f docker/Dockerfile -t tidepool .
-# BASE is any image of Debian 12.
+# The dedicated server, with its play page, its bots and tidepool-ctl. From the root: docker build -f docker/Dockerfile -t tidepool .
+# BASE is any image of Debian 12, and WEB_BASE is one that has micromamba, which installs Emscripten.
 ARG BASE=debian:bookworm-slim
+ARG WEB_BASE=mambaorg/micromamba:debian12-slim
+
+FROM ${WEB_BASE} AS web
+USER root
+COPY . /source
+RUN /source/dev package web
 
 FROM ${BASE} AS build
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
@@ -21,11 +27,12 @@ COPY --from=build /packages/*.deb /packages/
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /packages/*.deb \
  && apt-get clean && rm -rf /var/lib/apt/lists/* /packages \
  && install -d -o 65534 -g 65534 /game /recordings /secrets /bot-secrets /prometheus-secrets
+COPY --from=web /source/build/share/tidepool/web /usr/share/tidepool/web
 COPY docker/make-secrets /usr/bin/tidepool-make-secrets
 # Prometheus runs as this user too, and so can read its copy of the admin token.
 USER 65534:65534
 WORKDIR /game
 ENV TIDEPOOL_LISTEN=[::]:7777 TIDEPOOL_ADMIN=0.0.0.0:7780
-EXPOSE 7777/udp 7780/tcp
+EXPOSE 7777/udp 7778/tcp 7780/tcp
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["tidepool-ctl", "health"]
 ENTRYPOINT ["tidepool-server"]

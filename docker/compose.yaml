@@ -1,7 +1,8 @@
 # A playtest: the server, bots and Prometheus. docs/operations.md is its manual. It needs Compose 1.29 or later.
 #
 #   docker compose -f docker/compose.yaml up --build --detach
-#   docker compose -f docker/compose.yaml exec server tidepool-ctl token --player ann --invite
+#   docker compose -f docker/compose.yaml exec server tidepool-ctl token --player ann --invite \
+#     --link http://localhost:7778/
 
 x-logging: &logging
   driver: json-file
@@ -33,9 +34,11 @@ services:
       TIDEPOOL_GAME: /game/${GAME_FILE:-game.toml}
       TIDEPOOL_KEY_FILE: /secrets/server.key
       TIDEPOOL_ADMIN_TOKEN_FILE: /secrets/admin.token
+      TIDEPOOL_WEB: 0.0.0.0:7778
+      TIDEPOOL_WEB_PROXY: ${WEB_PROXY:-}
       RECORD: ${RECORD:-}
       TIDEPOOL_LOG_FORMAT: ${LOG_FORMAT:-text}
-    ports: ["${PORT:-7777}:7777/udp", "127.0.0.1:7780:7780"]
+    ports: ["${PORT:-7777}:7777/udp", "${WEB_PORT:-7778}:7778", "127.0.0.1:7780:7780"]
     restart: unless-stopped
     stop_grace_period: 30s # Longer than the game's stop_timeout, so that saves can finish.
     volumes: ["${GAME_FOLDER:-../examples/arena/game}:/game:ro", "secrets:/secrets:ro", "recordings:/recordings"]

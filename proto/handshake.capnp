@@ -15,6 +15,7 @@ struct Hello {
   payload @4 :Data;  # The game's own, for its admission rule.
   resumable @5 :Bool;  # The client can dial again.
   pass @6 :Data;  # The part of its connect token that is for the server. Empty if it has none.
+  rejoinKey @7 :Text;  # The client's own secret. A later hello with it and the same pass takes over the player.
 }
 
 struct Welcome {

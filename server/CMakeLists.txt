@@ -41,6 +41,8 @@ tidepool_library(tidepool_server
   session/session_table.cpp
   session/sessions.cpp
   session/token_validator.cpp
+  web/message_stream.cpp
+  web/web_policy.cpp
   world/actor.cpp
   world/actor_pool.cpp
   world/audience.cpp
@@ -70,10 +72,13 @@ tidepool_library(tidepool_server
   world/world_state.cpp)
 add_library(tidepool::server ALIAS tidepool_server)
 target_link_libraries(tidepool_server PUBLIC tidepool_common tidepool_config)
-tidepool_uses(tidepool_server tidepool_sodium Threads::Threads)
+tidepool_uses(tidepool_server tidepool_boost tidepool_sodium Threads::Threads)
+# Asio includes the system's headers, whose macros must not reach other sources.
+set_source_files_properties(web/web_policy.cpp web/websocket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # No fuzz target needs them, and they are slow to compile.
 if(NOT TIDEPOOL_FUZZ)
+  target_sources(tidepool_server PRIVATE web/websocket.cpp)
   add_subdirectory(http)
   add_subdirectory(host)
 endif()

@@ -1,4 +1,4 @@
-add_library(tidepool_c SHARED
+set(sources
   basics.cpp
   boundary.cpp
   connection.cpp
@@ -15,6 +15,19 @@ add_library(tidepool_c SHARED
   system.cpp
   transport.cpp
   values.cpp)
+if(EMSCRIPTEN)
+  # A module for client/bindings/web. It is one file, so it loads alike in every bundler and in Node.
+  add_executable(tidepool_c ${sources})
+  tidepool_target(tidepool_c)
+  set_target_properties(tidepool_c PROPERTIES OUTPUT_NAME tidepool)
+  target_link_libraries(tidepool_c PRIVATE tidepool::client)
+  target_link_options(tidepool_c PRIVATE --no-entry -sSINGLE_FILE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+    -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -sSTACK_SIZE=1MB -sEXPORTED_FUNCTIONS=_malloc,_free
+    -sEXPORTED_RUNTIME_METHODS=addFunction,HEAPU8)
+  return()
+endif()
+
+add_library(tidepool_c SHARED ${sources})
 add_library(tidepool::c ALIAS tidepool_c)
 tidepool_target(tidepool_c)
 # Programs that link it need no C++ compiler.

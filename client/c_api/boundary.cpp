@@ -13,7 +13,7 @@ namespace {
 
 /// Plain data, so that a thread's end has nothing to destroy in a library that may have been unloaded.
 thread_local std::array<char, 1024> error_text;
-thread_local int callbacks_under_way = 0;
+thread_local int callbacks_under_way = 0, handlers_under_way = 0;
 
 tp_result keep_error(tp_result code, std::string_view message) noexcept {
   message = message.substr(0, error_text.size() - 1);
@@ -55,11 +55,18 @@ std::size_t size_of_struct(const void* given, const char* name) {
   reject("the size of " + std::string(name) + " is " + std::to_string(size) + ": set it to the struct's sizeof");
 }
 
-InCallback::InCallback() { ++callbacks_under_way; }
-InCallback::~InCallback() { --callbacks_under_way; }
+InCallback::InCallback(bool may_send) : may_send_(may_send) {
+  ++(may_send_ ? handlers_under_way : callbacks_under_way);
+}
+InCallback::~InCallback() { --(may_send_ ? handlers_under_way : callbacks_under_way); }
+
+void refuse_unless_in_handler() {
+  if (callbacks_under_way > 0) refuse_in_callback();
+}
 
 void refuse_in_callback() {
-  if (callbacks_under_way > 0) reject("a callback may not poll, send, update or destroy anything", TP_BUSY);
+  if (callbacks_under_way + handlers_under_way > 0)
+    reject("a callback may not poll, send, update or destroy anything: do that after it has returned", TP_BUSY);
 }
 
 std::uint64_t next_handle() {

@@ -87,18 +87,30 @@ void write_struct(T* out, T value, const char* name) {
 /// Marks that a user's callback is running on this thread.
 class InCallback {
  public:
-  InCallback();
+  explicit InCallback(bool may_send = false);
   InCallback(const InCallback&) = delete;
   InCallback& operator=(const InCallback&) = delete;
   ~InCallback();
+
+ private:
+  bool may_send_;
 };
 /// Rejects a call that is unsafe inside a callback, such as a poll or a destroy.
 void refuse_in_callback();
+/// The same for an event or a request, which a handler may send.
+void refuse_unless_in_handler();
 
 template <class... Arguments>
 auto call_back(auto* function, Arguments... arguments) {
   const InCallback scope;
   return function != nullptr ? function(arguments...) : decltype(function(arguments...))();
+}
+
+/// For a callback that only hears of something, between the library's own steps.
+template <class... Arguments>
+void call_handler(auto* function, Arguments... arguments) {
+  const InCallback scope(true);
+  if (function != nullptr) function(arguments...);
 }
 
 /// Handles of all types come from one counter, so a handle of the wrong type is always rejected.

@@ -21,7 +21,8 @@ ClientOptions options_of(const tp_client_options& given) {
                         .delivery = given.on_render_time != 0 ? Delivery::on_render_time : Delivery::on_arrival,
                         .predict = given.no_prediction == 0,
                         .token = text_or_empty(given.token),
-                        .server_key = text_or_empty(given.server_key)};
+                        .server_key = text_or_empty(given.server_key),
+                        .rejoin_key = text_or_empty(given.rejoin_key)};
   if (given.address != nullptr) options.address = given.address;
   take_time(given.timeout, options.timeout, "timeout");
   take_time(given.connect_timeout, options.connect_timeout, "connect_timeout");
@@ -50,7 +51,11 @@ RecordingSink sink_of(const tp_client_options& given) {
 }
 
 Result<Client> connect(const Schema& schema, const ClientOptions& options) {
+#ifdef __EMSCRIPTEN__
+  if (!options.redial) reject("WebAssembly has no UDP, so it needs a transport");
+#else
   if (!options.redial) return Client::connect(schema, options);
+#endif
   auto transport = options.redial();
   return transport ? Client::connect(schema, std::move(*transport), options) : transport.error();
 }
@@ -85,13 +90,17 @@ void ClientObject::log(int level, const std::string& line) const {
   call_back(log_, log_user_, level, detail::printable(hide_secrets(line)).c_str());
 }
 
+void ClientObject::keep_items(std::span<const ItemView> items) {
+  for (const ItemView& item : items) items_.insert_or_assign(item.id().bits(), item);
+}
+
 void ClientObject::note(const Event& event) {
   if (event.kind == EventKind::remove) gone_actors_.emplace(event.actor.id().bits(), event.actor);
   if (event.kind == EventKind::activate && !event.actor.active())
     gone_actors_.emplace(event.actor.id().bits(), event.actor);
   if (event.kind == EventKind::player_leave) gone_players_.emplace(event.player.id().bits(), event.player);
+  if (event.kind == EventKind::items_added) keep_items(event.items);
   for (const ItemView& item : event.items) {
-    if (event.kind == EventKind::items_added) items_.insert_or_assign(item.id().bits(), item);
     if (event.kind == EventKind::items_removed) gone_items_.insert(items_.extract(item.id().bits()));
   }
   if (event.kind == EventKind::joined) log(TP_LOG_INFO, "joined " + detail::quote(manifest().game));
@@ -110,6 +119,7 @@ void ClientObject::poll(Time now) {
   declarations.clear();
   answers.clear();
   ids_.clear();
+  outdated_ids_.clear();
   gone_actors_.clear();
   gone_players_.clear();
   gone_items_.clear();
@@ -137,7 +147,14 @@ tp_result tp_client_create(const tp_client_options* options, tp_client* client) 
   });
 }
 
-tp_result tp_client_destroy(tp_client client) { return destroy<ClientObject>(client); }
+tp_result tp_client_destroy(tp_client client) {
+  return with<ClientObject>(client, [client](ClientObject& self) {
+    refuse_in_callback();
+    // The engine may read the client while it hides its objects.
+    self.scenes.destroy_all();
+    Registry<ClientObject>::all().erase(client);
+  });
+}
 
 tp_result tp_client_poll(tp_client client, double now, size_t* events) {
   if (events != nullptr) *events = 0;
@@ -184,7 +201,8 @@ tp_result tp_client_get_status(tp_client client, tp_client_status* status) {
          .shape_count = own.match().shapes->size(),
          .bounds_min = to_c(bounds.min),
          .bounds_max = to_c(bounds.max),
-         .view_radius = manifest != nullptr ? manifest->view_radius : 0},
+         .view_radius = manifest != nullptr ? manifest->view_radius : 0,
+         .alive_field = self.texts.keep(manifest != nullptr ? manifest->alive_field : "")},
         "status");
   });
 }

@@ -28,7 +28,11 @@ std::vector<std::string> state_names(const char* const* states, std::size_t coun
 auto call_with_step(auto* function, void* user, const InitStep& step) {
   const std::string feature(step.feature), from(step.from), to(step.to);
   const tp_init_step shown{step.actor.bits(), feature.c_str(), from.c_str(), to.c_str(), ""};
-  return call_back(function, user, &shown);
+  if constexpr (std::same_as<decltype(function), tp_init_function>) {
+    call_handler(function, user, &shown);
+  } else {
+    return call_back(function, user, &shown);
+  }
 }
 
 }  // namespace

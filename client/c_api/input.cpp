@@ -13,7 +13,7 @@ template <class Desc, class Send>
 tp_result send_members(tp_client client, std::vector<Desc> Manifest::*kinds, const char* kind, const tp_member* members,
                        std::size_t count, Send send) {
   return with<ClientObject>(client, [&](ClientObject& self) {
-    refuse_in_callback();
+    std::same_as<Desc, EventDesc> ? refuse_unless_in_handler() : refuse_in_callback();
     const std::string name = needed_text(kind, "the name");
     const std::vector<Desc>& all = self.manifest().*kinds;
     const auto desc = std::ranges::find(all, name, &Desc::name);
@@ -50,7 +50,7 @@ tp_result tp_send_event(tp_client client, const char* event, const tp_member* me
 tp_result tp_request(tp_client client, const char* name, const tp_member* members, size_t count, double timeout,
                      uint64_t* request) {
   return with<ClientObject>(client, [&](ClientObject& self) {
-    refuse_in_callback();
+    refuse_unless_in_handler();
     needed(request, "request") = 0;
     const std::vector<EventDesc>& events = self.manifest().events;
     const auto kind = std::ranges::find(events, needed_text(name, "name"), &EventDesc::name);

@@ -27,7 +27,7 @@ class TableEngine final : public SceneEngine {
     call_back(table.set_collision, table.user, part, to_c(collision == PartCollision::own));
   }
   void rewind(EngineObject effect) override { call_back(table.rewind, table.user, effect); }
-  void play(EngineObject effect, double age) override { call_back(table.play, table.user, effect, age); }
+  void play(EngineObject effect, double age) override { call_handler(table.play, table.user, effect, age); }
 
   const tp_engine table;
 };
@@ -59,18 +59,19 @@ struct SceneHolder {
   tp_scene handle = 0;
   Scene scene;
   Subscription showing = scene.on_show([&table = pools.engine.table](const SceneObject& shown) {
-    call_back(table.shown, table.user, shown.object, shown.actor.id().bits(), shown.part.bits());
+    call_handler(table.shown, table.user, shown.object, shown.actor.id().bits(), shown.part.bits());
   });
   Subscription adopting = scene.on_adopt([&table = pools.engine.table](const SceneObject& adopted) {
-    call_back(table.adopted, table.user, adopted.object, adopted.actor.id().bits());
+    call_handler(table.adopted, table.user, adopted.object, adopted.actor.id().bits());
   });
-  Subscription dressing = scene.on_parts_changed(
-      [&table = pools.engine.table](ActorView pawn) { call_back(table.parts_changed, table.user, pawn.id().bits()); });
+  Subscription dressing = scene.on_parts_changed([&table = pools.engine.table](ActorView pawn) {
+    call_handler(table.parts_changed, table.user, pawn.id().bits());
+  });
 };
 
 }  // namespace
 
-SceneHandles::~SceneHandles() {
+void SceneHandles::destroy_all() {
   while (!empty()) Registry<SceneHolder>::all().erase(*begin());
 }
 

@@ -2,6 +2,7 @@
 #include "client/c_api/objects.hpp"
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
+#include "common/base/wording.hpp"
 
 namespace tidepool::c_api {
 namespace {
@@ -40,7 +41,11 @@ std::span<const ItemView> items_of(const ClientObject& self, tp_id holder, const
 Value field_of(const ClientObject& self, tp_id holder, const std::string& name) {
   (void)self.manifest();
   if (holder == 0) return self.client.world_value(name);
-  if (const auto actor = self.find_actor(holder)) return actor->value(name);
+  if (const auto actor = self.find_actor(holder)) {
+    if (Value value = actor->value(name); value.index() != 0) return value;
+    reject("pool " + detail::quote(actor->pool_name()) + " has no field " + detail::quote(name) +
+           detail::suggestion(name, detail::names_of(self.manifest().find_pool(actor->pool_name())->fields)));
+  }
   if (const auto player = self.find_player(holder)) return player->value(name);
   return self.item(holder).value(name);
 }
@@ -96,7 +101,9 @@ tp_result tp_players(tp_client client, const tp_id** ids, size_t* count) {
 tp_result tp_items(tp_client client, tp_id holder, const char* list, const tp_id** ids, size_t* count) {
   return with<ClientObject>(client, [&](ClientObject& self) {
     const std::string name = needed_text(list, "list");
-    give_ids(self.keep_ids(holder, name, items_of(self, holder, name)), ids, count);
+    const std::span items = items_of(self, holder, name);
+    self.keep_items(items);
+    give_ids(self.keep_ids(holder, name, items), ids, count);
   });
 }
 

@@ -50,7 +50,9 @@ struct SceneHandles : std::set<tp_scene> {
   SceneHandles() = default;
   SceneHandles(const SceneHandles&) = delete;
   SceneHandles& operator=(const SceneHandles&) = delete;
-  ~SceneHandles();
+  ~SceneHandles() { destroy_all(); }
+
+  void destroy_all();
 };
 
 class ClientObject {
@@ -70,14 +72,19 @@ class ClientObject {
   [[nodiscard]] std::optional<ActorView> find_actor(tp_id id) const;
   [[nodiscard]] std::optional<PlayerView> find_player(tp_id id) const;
 
-  /// Returns ids that last until the next poll. They are cached under `whose` and `what`, so repeating a call takes no
-  /// more memory.
+  /// Returns ids that last until the next poll. They are kept under `whose` and `what`, so repeating a call takes no
+  /// more memory unless its answer has changed, as it may between a poll's callbacks.
   template <class Views>
   std::span<const tp_id> keep_ids(tp_id whose, const std::string& what, const Views& views) {
-    const auto [kept, fresh] = ids_.try_emplace({whose, what});
-    for (auto view = views.begin(); fresh && view != views.end(); ++view) kept->second.push_back(view->id().bits());
-    return kept->second;
+    const auto id_of = [](const auto& view) { return view.id().bits(); };
+    std::vector<tp_id>& kept = ids_[{whose, what}];
+    if (std::ranges::equal(kept, views, {}, {}, id_of)) return kept;
+    if (!kept.empty()) outdated_ids_.push_back(std::exchange(kept, {}));
+    std::ranges::transform(views, std::back_inserter(kept), id_of);
+    return kept;
   }
+  /// Lets `item` find them, even before their event.
+  void keep_items(std::span<const ItemView> items);
   [[nodiscard]] const char* name_of(PoolId pool);
 
   Client client;
@@ -97,6 +104,7 @@ class ClientObject {
   bool recording_failed_ = false;
   bool broken_ = false;  ///< An exception has cut a poll short.
   std::map<std::pair<tp_id, std::string>, std::vector<tp_id>> ids_;
+  std::vector<std::vector<tp_id>> outdated_ids_;
   std::unordered_map<tp_id, ActorView> gone_actors_;
   std::unordered_map<tp_id, PlayerView> gone_players_;
   std::unordered_map<tp_id, ItemView> items_, gone_items_;

@@ -51,10 +51,12 @@ tp_value found_value(const Value& value, const std::string& name, TextStore& tex
 Value from_c(const tp_value& value, const FieldDesc& field) {
   if (field.type == FieldType::enumeration && value.holds == TP_TEXT) return number_of_enum_value(value, field);
   if (const int wanted = holder_of(field.type); value.holds != wanted) {
-    reject(detail::quote(field.name) + " is of type " + std::string(to_string(field.type)) +
-           ", so its value must hold " +
-           std::string(
-               detail::name_of(wanted, {"", "TP_INTEGER", "TP_ID", "TP_REAL", "TP_VECTOR", "TP_TAGS", "TP_TEXT"})));
+    constexpr std::array kHeld{
+        "a value of no type that Tidepool has", "an integer", "an id", "a float", "a vector", "tags", "text"};
+    const bool known = value.holds >= 0 && value.holds <= TP_TEXT;
+    reject(detail::quote(field.name) + " is of type " + std::string(to_string(field.type)) + ", so it takes " +
+           kHeld.at(static_cast<std::size_t>(wanted)) + ", and not " +
+           kHeld.at(known ? static_cast<std::size_t>(value.holds) : 0));
   }
   if (field.type == FieldType::boolean) return value.integer != 0;
   if (field.type == FieldType::actor) return ActorId(value.id);

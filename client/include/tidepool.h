@@ -8,7 +8,8 @@
  * Text      UTF-8 that ends in a zero. What a client gives out lasts until its next poll, and so do its arrays.
  * Threads   A client and its scenes belong to one thread at a time. Different clients need no lock.
  * Callbacks They run inside your own calls. They may not poll, send, update or destroy anything, which gives TP_BUSY.
- * Units     Metres, seconds and radians. X is forward and Z is up, right-handed. */
+ *           But events and requests may be sent from a tp_init_function, and from an engine's `play` and those after
+ * it. Units     Metres, seconds and radians. X is forward and Z is up, right-handed. */
 #ifndef TIDEPOOL_H
 #define TIDEPOOL_H
 
@@ -20,6 +21,8 @@
 #define TP_API __declspec(dllexport)
 #elif defined(_WIN32)
 #define TP_API __declspec(dllimport)
+#elif defined(__EMSCRIPTEN__)
+#define TP_API __attribute__((used))
 #else
 #define TP_API __attribute__((visibility("default")))
 #endif
@@ -395,6 +398,7 @@ typedef struct tp_client_options {
   void* record_user;
   double short_life_limit; /* Seconds, as above. */
   size_t max_actors;
+  const char* rejoin_key; /* A random secret of 16 to 64 bytes: a later client that brings it takes over the player. */
 } tp_client_options;
 
 enum { TP_CONNECTING = 0, TP_JOINED = 1, TP_RESUMING = 2, TP_DISCONNECTED = 3 };
@@ -426,6 +430,7 @@ typedef struct tp_client_status {
   size_t shape_count; /* For tp_client_get_shape. */
   tp_vec3 bounds_min, bounds_max;
   float view_radius;
+  const char* alive_field; /* An actor whose field of this name is zero is dead. It may be empty. */
 } tp_client_status;
 
 typedef struct tp_client_stats {

@@ -32,6 +32,9 @@ Result<void> check_options(const ClientOptions& options) {
     return wrong(
         "short_life_limit, history, max_extrapolation, min_delay, smoothing and resume_after cannot be negative");
   }
+  if (const std::size_t size = options.rejoin_key.size();
+      size != 0 && (size < detail::kMinRejoinKeyBytes || size > detail::kMaxRejoinKeyBytes))
+    return wrong("rejoin_key has " + std::to_string(size) + " bytes, expected 16 to 64 random ones");
   if (options.max_delay < options.min_delay) return wrong("max_delay is less than min_delay");
   if (!(options.snap_distance >= 0))
     return wrong("snap_distance is " + detail::number(options.snap_distance) + ", expected 0 or more");

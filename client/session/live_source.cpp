@@ -52,7 +52,8 @@ void LiveSource::on_open() {
                    .name = session_.options().name,
                    .payload = session_.options().payload,
                    .resumable = link_.can_redial(),
-                   .private_token = link_.take_private_token()});
+                   .private_token = link_.take_private_token(),
+                   .rejoin_key = session_.options().rejoin_key});
 }
 
 bool LiveSource::take_loose_records() {

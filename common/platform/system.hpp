@@ -21,6 +21,8 @@ using OpenFile = std::unique_ptr<std::FILE, FileCloser>;
 
 inline std::filesystem::path path_of(const std::string& text) { return std::u8string(text.begin(), text.end()); }
 
+/// The folder that this program is in. Empty if the system does not say.
+std::filesystem::path program_folder();
 /// Opens a file to read its bytes. Null sets `errno`.
 OpenFile open_file(const std::string& path);
 /// Creates a file that only this user may read, with no buffer, and never one that exists. Null sets `errno`.

@@ -17,6 +17,11 @@
 
 namespace tidepool::detail {
 
+std::filesystem::path program_folder() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+}
+
 OpenFile open_file(const std::string& path) { return OpenFile(std::fopen(path.c_str(), "rbe")); }
 
 OpenFile create_private_file(const std::string& path) {

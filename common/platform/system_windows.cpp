@@ -49,6 +49,12 @@ int errno_of(DWORD code) {
 
 }  // namespace
 
+std::filesystem::path program_folder() {
+  std::wstring path(32768, L'\0');
+  path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+  return std::filesystem::path(path).parent_path();
+}
+
 OpenFile open_file(const std::string& path) { return OpenFile(_wfopen(path_of(path).c_str(), L"rb")); }
 
 OpenFile create_private_file(const std::string& path) {

@@ -34,6 +34,7 @@ void write(proto::Control::Builder out, const Hello& message) {
   if (!message.payload.empty()) hello.setPayload({message.payload.data(), message.payload.size()});
   hello.setResumable(message.resumable);
   if (!message.private_token.empty()) hello.setPass({message.private_token.data(), message.private_token.size()});
+  if (!message.rejoin_key.empty()) hello.setRejoinKey(to_capnp(message.rejoin_key));
 }
 
 void write(proto::Control::Builder out, const Welcome& message) {
@@ -146,7 +147,8 @@ Control read(proto::Control::Reader in, Bytes& records) {
   if (in.isHello()) {
     const auto hello = in.getHello();
     return Hello{hello.getVersion(),           to_std(hello.getBuild()), to_std(hello.getName()),
-                 to_bytes(hello.getPayload()), hello.getResumable(),     to_bytes(hello.getPass())};
+                 to_bytes(hello.getPayload()), hello.getResumable(),     to_bytes(hello.getPass()),
+                 to_std(hello.getRejoinKey())};
   }
   if (in.isWelcome()) {
     const auto welcome = in.getWelcome();

@@ -18,6 +18,8 @@ inline constexpr std::size_t kMaxGoodbyeBytes = 1024;
 inline constexpr std::size_t kMaxClientMessageBytes = 8 << 10;
 inline constexpr std::size_t kMaxServerMessageBytes = 4 << 20;
 
+inline constexpr std::size_t kMinRejoinKeyBytes = 16, kMaxRejoinKeyBytes = 64;
+
 struct Hello {
   std::uint16_t version = kProtocolVersion;
   std::string build{};
@@ -25,6 +27,7 @@ struct Hello {
   Bytes payload{};
   bool resumable = false;
   Bytes private_token{};
+  std::string rejoin_key{};
 };
 
 struct Welcome {

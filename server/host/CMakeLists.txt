@@ -3,6 +3,7 @@ target_sources(tidepool_server PRIVATE
   game_setup.cpp
   launcher/launcher.cpp
   launcher/main_loop.cpp
+  launcher/ports.cpp
   log.cpp
   recording_file.cpp
   reloader.cpp

@@ -25,6 +25,7 @@ struct Flags {
   std::optional<std::string> game{};
   bool check = false;  ///< Report on `game` instead of running it.
   FlagValue listen{"--listen", "127.0.0.1:7777"};
+  std::optional<FlagValue> web{}, web_root{}, web_origin{}, web_proxy{};
   std::optional<FlagValue> key_file{};
   std::optional<FlagValue> name{};  ///< What its single-use tokens must name.
   bool open = false;                ///< With no key, it may still listen beyond loopback.

@@ -1,5 +1,7 @@
 #include "server/session/admission.hpp"
 
+#include <sodium.h>
+
 #include "common/base/text.hpp"
 #include "server/session/session_resumer.hpp"
 
@@ -23,10 +25,30 @@ std::optional<Disconnect> check_hello(const Hello& hello, const Manifest& manife
   return {};
 }
 
+/// Hashes can be compared in any time, which would give away a key.
+Bytes rejoin_hash_of(const Hello& hello) {
+  const std::string& key = hello.rejoin_key;
+  if (key.size() < kMinRejoinKeyBytes || key.size() > kMaxRejoinKeyBytes || sodium_init() < 0) return {};
+  Bytes hash(crypto_generichash_BYTES);
+  crypto_generichash(hash.data(), hash.size(), hello.private_token.data(), hello.private_token.size(),
+                     reinterpret_cast<const std::uint8_t*>(key.data()), key.size());
+  return hash;
+}
+
 }  // namespace
 
+std::variant<AuthenticatedClient, Disconnect> Admission::authenticate(const Hello& hello) const {
+  Bytes hash = rejoin_hash_of(hello);
+  for (const auto& [player, client] : rejoinable_) {
+    if (client.rejoin_hash == hash && find_returning(client) != nullptr) return client;
+  }
+  auto verdict = tokens_.check(hello.private_token, hello.name);
+  if (auto* client = std::get_if<AuthenticatedClient>(&verdict)) client->rejoin_hash = std::move(hash);
+  return verdict;
+}
+
 Entity* Admission::find_returning(const AuthenticatedClient& client) const {
-  const Session* session = table_.find_identity(client.identity);
+  const Session* session = client.rejoins ? table_.find(client.rejoins) : table_.find_identity(client.identity);
   Entity* player = session != nullptr ? world_.find_player(session->player) : nullptr;
   return player != nullptr && !player->player->leaving ? player : nullptr;
 }
@@ -103,7 +125,7 @@ void Admission::judge(Session& session, Applicant applicant) {
     return;
   }
   // The token is checked first, so that a client without one learns nothing about the game.
-  const auto verdict = tokens_.check(hello.private_token, hello.name);
+  const auto verdict = authenticate(hello);
   const auto* client = std::get_if<AuthenticatedClient>(&verdict);
   if (client == nullptr) {
     closer_.kick(session, std::get<Disconnect>(verdict));
@@ -164,6 +186,9 @@ void Admission::admit(Session& session, const AuthenticatedClient& client, Appli
     return;
   }
   session.deadline.reset();
+  // This also forgets the key of a client that this one replaces, since that player has no session just now.
+  std::erase_if(rejoinable_, [&](const auto& entry) { return table_.find(entry.first) == nullptr; });
+  if (!client.rejoin_hash.empty()) (rejoinable_[(*player)->owner] = client).rejoins = (*player)->owner;
   table_.bind(session, (*player)->owner, client.identity);
   announcer_.welcome(session, **player,
                      applicant.hello.resumable ? make_resumable(session, world_.settings()) : Bytes());

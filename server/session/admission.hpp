@@ -37,6 +37,8 @@ class Admission {
     Tick until = 0;         ///< When the wait for their answer ends.
   };
 
+  /// A client that rejoins is whoever it was, as one that resumes is, even if its token is used up or has expired.
+  [[nodiscard]] std::variant<AuthenticatedClient, Disconnect> authenticate(const Hello& hello) const;
   /// Runs every check, even after a wait, since the server may have filled up or the token been used meanwhile.
   void judge(Session& session, Applicant applicant);
   [[nodiscard]] std::optional<Disconnect> check_room(const AuthenticatedClient& client) const;
@@ -44,7 +46,7 @@ class Admission {
   [[nodiscard]] bool is_leaving(const AuthenticatedClient& client) const;
   void ask_rules(Session& session, const AuthenticatedClient& client, Applicant& applicant);
   void admit(Session& session, const AuthenticatedClient& client, Applicant applicant);
-  /// The player that the client's token names, or null if that player is absent or leaving.
+  /// The player that the client's token or rejoin key names, or null if that player is absent or leaving.
   [[nodiscard]] Entity* find_returning(const AuthenticatedClient& client) const;
   /// Adds a player, or takes over the client's existing one and kicks the client that had it.
   Result<Entity*> assign_player(const AuthenticatedClient& client, Bytes payload, LocalData profile);
@@ -58,6 +60,7 @@ class Admission {
   /// Those that the rules have deferred stay even if their clients have gone, to bound the work that strangers can
   /// cause.
   std::deque<Applicant> waiting_;
+  std::unordered_map<PlayerId, AuthenticatedClient> rejoinable_;
   std::optional<Disconnect> shutdown_;
   bool draining_ = false;
 };

@@ -13,6 +13,8 @@ struct AuthenticatedClient {
   std::optional<PrivateToken> private_token{};
   std::string name{};
   std::string identity{};  ///< The player that its token names, if any. A name alone proves nothing.
+  Bytes rejoin_hash{};     ///< Of its rejoin key and its token. Empty if it has no such key.
+  PlayerId rejoins{};      ///< The player that an earlier client with the same hash has.
 };
 
 class TokenValidator {

@@ -26,6 +26,7 @@ int main(int argc, char** argv) {
   app.add_flag("!--no-congestion-control", options.congestion_control, "Keep the budget from following the link");
   app.add_option("--far-distance", options.far_distance, "Metres beyond which cells are sent less often");
   app.add_option("--far-interval", options.far_interval, "Seconds between their sendings")->capture_default_str();
+  app.add_option("--record", options.record, "Record what the first client is sent, to this new file");
   app.add_flag("--udp", udp, "Use encrypted ENet on loopback, with the clients in a second process");
   try {
     app.parse(argc, argv);

@@ -80,11 +80,16 @@ class MemoryRun : public StagedRun {
 
   MemoryLink link_{options.seed};
   TraceClients trace_clients_{game, rules.actors(), header, faults_of(options).delay,
-                              [this](const ClientOptions& wishes) {
+                              [this](ClientOptions wishes) -> Result<Client> {
+                                if (!options.record.empty() && !std::exchange(recording_, true)) {
+                                  auto sink = record_to_file(options.record);
+                                  if (!sink) return sink.error();
+                                  wishes.record = std::move(*sink);
+                                }
                                 return Client::connect(game.schema, link_.dial(faults_of(options)).transport, wishes);
                               }};
   std::int64_t ticks_shown_ = 0;
-  bool measuring_ = false;
+  bool measuring_ = false, recording_ = false;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace tidepool::bench {
 
 struct ReplayOptions {
   std::string trace{};
+  std::string record{};  ///< A new file for what the first client is sent, or empty.
   double rtt_ms = 100;
   double loss = 0;
   std::uint64_t seed = 1;

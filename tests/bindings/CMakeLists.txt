@@ -4,7 +4,7 @@ target_link_libraries(tidepool-bindings-server PRIVATE tidepool::server)
 target_compile_options(tidepool-bindings-server PRIVATE -O0)
 
 tidepool_test(bindings_test
-  SOURCES c_api_test.cpp generate_test.cpp
+  SOURCES c_api_test.cpp generate_test.cpp websocket_test.cpp
   LIBRARIES tidepool_test_child tidepool::c tidepool::client tidepool::server
   LABEL bindings)
 target_compile_definitions(bindings_test PRIVATE TIDEPOOL_BINDINGS="${CMAKE_CURRENT_SOURCE_DIR}"

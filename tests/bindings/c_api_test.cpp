@@ -31,6 +31,7 @@ class Relay {
       *packet = {own.last.first, own.last.second.data(), own.last.second.size()};
     };
     table.send = [](void* user, std::uint64_t connection, tp_bool reliable, const void* bytes, std::size_t length) {
+      if (end_of(user, connection).muted) return;
       const MemoryLink::ClientEnd& end = end_of(user, connection).end;
       end.transport->send(end.peer, reliable != 0 ? Channel::control : Channel::state,
                           {static_cast<const std::uint8_t*>(bytes), length});
@@ -50,6 +51,7 @@ class Relay {
     std::deque<std::pair<std::int32_t, Bytes>> packets;
     std::pair<std::int32_t, Bytes> last;
     int closes = 0;
+    bool muted = false;
   };
 
   tp_transport table = sized<tp_transport>();
@@ -254,6 +256,49 @@ TEST_F(CKit, ASystemDrawsActorsAndMovesItsOwnPredictions) {
   seen.lifted = server.world().activate(PoolId("schema"))->id().bits();
   run(10);
   EXPECT_EQ(client->actor(seen.lifted).render_transform.position.z, 7);
+}
+
+TEST_F(CKit, ListsThatACallbackReadsInAPollAreRightThenAndAfter) {
+  auto system = sized<tp_system>();
+  system.user = &client;
+  system.on_poll = [](void* user, float /*smoothing*/) {
+    const CClient& own = **static_cast<std::optional<CClient>*>(user);
+    (void)own.ids(nullptr);
+    for (const tp_id note : own.ids("notes", 0)) EXPECT_EQ(own.field(note, "big").holds, TP_INTEGER);
+  };
+  system.sweep = [](void* user, const tp_sweep* /*sweep*/, tp_sweep_hit* /*hit*/) {
+    (void)(*static_cast<std::optional<CClient>*>(user))->ids("Dust");
+  };
+  options.system = &system;
+  join();
+  std::size_t dust = 0;
+  std::uint64_t id = 0;
+  client->hear = [&](const tp_event& event, std::size_t /*index*/) { dust += event.kind == TP_EVENT_ACTIVATE ? 1 : 0; };
+  EXPECT_OK(tp_request(client->handle, "echo", nullptr, 0, 0, &id));
+  for (int tick = 0; tick < 8; ++tick) {
+    (void)server.world().activate(PoolId("Dust"));
+    run(1);
+    EXPECT_EQ(client->ids("Dust").size(), dust);
+  }
+  EXPECT_EQ(client->ids("notes", 0).size(), 1U);
+}
+
+TEST_F(CKit, ARejoinKeyTakesOverItsOwnPlayerAndNoOther) {
+  const auto join_with = [&](const char* key) {
+    // The earlier client falls silent, as after a crash.
+    if (client) relay.ends.back().muted = true;
+    options.rejoin_key = key;
+    join();
+    return client->status().pawn;
+  };
+  const tp_id pawn = join_with("sixteen bytes or more");
+  EXPECT_EQ(join_with("sixteen bytes or more"), pawn);
+  EXPECT_NE(join_with("another sixteen bytes"), pawn);
+  const tp_id keyless = join_with(nullptr);
+  EXPECT_NE(join_with(nullptr), keyless);
+  tp_client other = 0;
+  options.rejoin_key = "short";
+  EXPECT_EQ(tp_client_create(&options, &other), TP_INVALID_ARGUMENT);
 }
 
 TEST_F(CKit, ItsOwnGeometryReplacesTheServersMesh) {

@@ -26,6 +26,10 @@ class Drift(unittest.TestCase):
         self.assertEqual(stored, generated("csharp"), "write it again with: client/bindings/generate-native csharp")
         self.assertEqual(set(re.findall(r"extern \S+ (tp_\w+)\(", stored)), FUNCTIONS)
 
+    def test_the_typescript_declarations_are_those_of_the_header(self) -> None:
+        stored = (BINDINGS / "web/src/abi.g.ts").read_text()
+        self.assertEqual(stored, generated("typescript"), "write it again with: generate-native typescript")
+
     def test_csharp_wraps_every_function_and_event(self) -> None:
         used = set(re.findall(r"\w+", read_all("csharp/Runtime", "*.cs")))
         # Enums have the names, and another call or event does the job of each of the others.

@@ -31,19 +31,19 @@ TEST(Generate, TheCppOfARunningServerJoinsItAndHasItsRequests) {
                        "--admin-token-file", token}),
             read_file(TIDEPOOL_BINDINGS "/kit.g.inc"));
 
-  const kit::Game game;
+  const kit_schema::Game game;
   Client client = *Client::connect(game.schema, {.address = address});
-  std::optional<Result<kit::EchoReply>> reply;
-  client.request(game.echo, {.big = 8'000'000'000, .mood = kit::EchoRequestMood::angry, .text = "hello"},
-                 [&](const Result<kit::EchoReply>& given) { reply = given; });
+  std::optional<Result<kit_schema::EchoReply>> reply;
+  client.request(game.echo, {.big = 8'000'000'000, .mood = kit_schema::EchoRequestMood::angry, .text = "hello"},
+                 [&](const Result<kit_schema::EchoReply>& given) { reply = given; });
   ASSERT_TRUE(eventually([&] {
     client.poll(steady_now());
     return reply && (!*reply || !client.items(game.world_notes).empty());
   }));
   ASSERT_TRUE(*reply) << reply->error().message;
-  EXPECT_EQ((*reply)->mood, kit::EchoReplyMood::angry);
+  EXPECT_EQ((*reply)->mood, kit_schema::EchoReplyMood::angry);
   EXPECT_EQ(client.items(game.world_notes)[0].get(game.world_notes).big, 8'000'000'000);
-  EXPECT_EQ(client.get(game.world_weather), kit::WorldWeather::clear);
+  EXPECT_EQ(client.get(game.world_weather), kit_schema::WorldWeather::clear);
 }
 
 TEST(Generate, TheExamplesCodeIsThatOfTheArena) {

@@ -3,7 +3,7 @@
 
 #include "tidepool/schema.hpp"
 
-namespace kit {
+namespace kit_schema {
 
 struct MoverKeysItem {
   std::int32_t tick{};
@@ -79,7 +79,7 @@ struct Game {
   tidepool::Field<std::int32_t> world_hit_points = schema.field<std::int32_t>(world, "hit_points");
   tidepool::Field<float> world_hit_points2 = schema.field<float>(world, "hitPoints");
   tidepool::Field<tidepool::Vec3> world_3d_pos = schema.field<tidepool::Vec3>(world, "3d \"pos\" \\ */");
-  tidepool::Field<std::int32_t> world2 = schema.field<std::int32_t>(world, "体力\u2028");
+  tidepool::Field<std::int32_t> world_e4bd93e58a9be280a8 = schema.field<std::int32_t>(world, "体力\u2028");
   tidepool::Field<tidepool::Angle> world_to_string = schema.field<tidepool::Angle>(world, "ToString");
 
   tidepool::PoolId schema2 = schema.pool("schema");
@@ -133,4 +133,4 @@ struct Game {
       {&EchoReply::player, "player"},}, {.rate = 50});
 };
 
-}  // namespace kit
+}  // namespace kit_schema

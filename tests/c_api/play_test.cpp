@@ -77,7 +77,7 @@ TEST(CPlay, TwoClientsInOneProcessSeeEachOthersPawnsPartsAndShots) {
 
   const tp_member wrong = member_of("x", TP_INTEGER, 1), unknown = member_of("z", TP_REAL, 1);
   EXPECT_EQ(tp_control(ann.handle, "move", &wrong, 1), TP_INVALID_ARGUMENT);
-  EXPECT_STREQ(tp_last_error(), "\"x\" is of type float, so its value must hold TP_REAL");
+  EXPECT_STREQ(tp_last_error(), "\"x\" is of type float, so it takes a float, and not an integer");
   EXPECT_EQ(tp_send_input(ann.handle, "move", &unknown, 1), TP_INVALID_ARGUMENT);
   const tp_member too_far = member_of("x", TP_REAL, 7);
   EXPECT_EQ(tp_control(ann.handle, "move", &too_far, 1), TP_INVALID_ARGUMENT);

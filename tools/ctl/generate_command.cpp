@@ -39,7 +39,8 @@ Result<void> run_generate(const Values& values) {
   if (!report) return report.error();
   auto game = read_game_schema(*report);
   if (!game) return game.error();
-  game->name = value_or(values, "--name", game->name);
+  // In C++ a plain word, such as `time` or `signal`, may be a function of the C library.
+  game->name = value_or(values, "--name", game->name + (language->first == "cpp" ? " schema" : ""));
   const std::string code = language->second(*game);
   return values.contains("--out") ? write_generated(values.at("--out"), code) : print(code);
 }

@@ -70,7 +70,14 @@ Result<void> run_token(const Values& values) {
   if (!key) return key.error();
   const auto token = issue_token(*key, *claims);
   if (!token) return token.error();
-  return write_secret(value_or(values, "--out", "-"), *token);
+  const std::string page = value_or(values, "--link");
+  const bool is_url = page.starts_with("http://") || page.starts_with("https://");
+  if (values.contains("--link") && (!is_url || page.find_first_of("# ") != std::string::npos)) {
+    return Error{ErrorCode::invalid_argument, "--link is " + detail::quote(page) +
+                                                  ", expected the play page's URL, such as https://play.example.com/"};
+  }
+  // A browser sends a URL's fragment to no server, so the token reaches no log.
+  return write_secret(value_or(values, "--out", "-"), is_url ? page + "#token=" + *token : *token);
 }
 
 Result<void> run_public_key(const Values& values) {
@@ -112,6 +119,7 @@ Command token_command() {
            {"--expires-in", "TIME", "Seconds, or a number with m, h or d; default 5m, and 1d for an invite"},
            {"--data", "TEXT", "For the game's admission rule, at most 1024 bytes"},
            {"--data-file", "FILE", "The same, from a file"},
+           {"--link", "URL", "Print a link to the play page at this URL, with the token in it"},
            {"--out", "FILE", "Write it to a new file that only you can read"}},
           run_token};
 }

@@ -70,6 +70,9 @@ struct ClientOptions {
   std::string server_key{};
   /// The client halves of the game's own modules, which run after the stock ones. See `client_system.hpp`.
   std::vector<std::shared_ptr<ClientSystem>> systems{};
+  /// A random secret of 16 to 64 bytes, which the program keeps across a crash or a page's refresh. A later client that
+  /// brings it and the same token takes over the player, while the server still has that player.
+  std::string rejoin_key{};
 };
 
 struct Match {

@@ -51,10 +51,10 @@ struct TransportOptions {
   std::size_t max_message_bytes =
       4 << 20;  ///< The largest control message that this side accepts. Over UDP, up to 8 MiB.
   std::size_t max_backlog_bytes = 16 << 20;  ///< Unacknowledged control bytes for each peer; 512 or more a message.
-  /// For a UDP listener: from one IP address, where an IPv6 /64 counts as one. Zero is unlimited.
+  /// For a listener on sockets: from one IP address, where an IPv6 /64 counts as one. Zero is unlimited.
   std::size_t max_peers_per_address = 0;
-  bool loopback_only = false;  ///< For a UDP listener: refuse an address that other machines can reach.
-  /// For a UDP listener: connections from one IP address that are half open, have sent no control message, or are
+  bool loopback_only = false;  ///< Likewise: refuse an address that other machines can reach.
+  /// Likewise: connections from one IP address that are half open, have sent no control message, or are
   /// closing. Unless it is zero, such connections also make way for new ones when all `max_peers` are taken.
   std::size_t max_pending_per_address = 0;
 };

@@ -41,7 +41,8 @@ UdpSockets bind_all(std::vector<SocketAddress> addresses, bool same_port, std::e
   return sockets;
 }
 
-/// The user's limit on a message applies to its size before encryption.
+}  // namespace
+
 Result<TransportOptions> with_room_for_tags(TransportOptions options) {
   if (options.max_message_bytes > kMaxUdpMessage) {
     return Error{ErrorCode::invalid_argument, "max_message_bytes is " + std::to_string(options.max_message_bytes) +
@@ -51,13 +52,11 @@ Result<TransportOptions> with_room_for_tags(TransportOptions options) {
   return options;
 }
 
-std::unique_ptr<Transport> encrypt_udp(std::unique_ptr<Transport> plain, EncryptedTransport::Side side,
-                                       const TransportOptions& options) {
+std::unique_ptr<Transport> encrypt_sockets(std::unique_ptr<Transport> plain, EncryptedTransport::Side side,
+                                           const TransportOptions& options) {
   return std::make_unique<EncryptedTransport>(std::move(plain), side, options.connect_timeout,
                                               EncryptedTransport::Clock::steady);
 }
-
-}  // namespace
 
 Result<UdpListener> listen_plain_udp(std::string_view address, const TransportOptions& options) {
   if (options.max_peers < 1 || options.max_peers > UdpTransport::kMaxPeers) {
@@ -122,7 +121,7 @@ Result<std::unique_ptr<Transport>> dial_resolved(std::vector<SocketAddress> serv
   if (!roomy) return roomy.error();
   auto plain = dial_plain_udp(std::move(servers), *roomy);
   if (!plain) return plain;
-  return encrypt_udp(std::move(*plain), EncryptedTransport::Side::dialer, options);
+  return encrypt_sockets(std::move(*plain), EncryptedTransport::Side::dialer, options);
 }
 
 }  // namespace detail
@@ -139,7 +138,7 @@ Result<UdpListener> listen_udp(std::string_view address, const TransportOptions&
   auto listener = detail::listen_plain_udp(address, *roomy);
   if (!listener) return listener;
   listener->transport =
-      detail::encrypt_udp(std::move(listener->transport), detail::EncryptedTransport::Side::listener, options);
+      detail::encrypt_sockets(std::move(listener->transport), detail::EncryptedTransport::Side::listener, options);
   return listener;
 }
 

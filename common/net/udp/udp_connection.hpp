@@ -47,6 +47,7 @@ class UdpConnection {
   [[nodiscard]] Time silence(Time now) const;
   /// Whether it has yet to send a control message, or is on its way out.
   [[nodiscard]] bool pending() const { return phase != Phase::open || !spoke; }
+  [[nodiscard]] const SocketAddress& remote() const { return setup.route.remote; }
 
   const Setup setup;
   ReliableChannel control;

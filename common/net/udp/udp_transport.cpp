@@ -4,8 +4,8 @@
 #include <random>
 #include <utility>
 
+#include "common/net/connection_limiter.hpp"
 #include "common/net/limits.hpp"
-#include "common/net/udp/connection_limiter.hpp"
 #include "common/net/udp/enet_filter.hpp"
 
 namespace tidepool::detail {

@@ -10,8 +10,8 @@
 #include "server/config/check_report.hpp"
 #include "server/host/game_setup.hpp"
 #include "server/host/launcher/main_loop.hpp"
+#include "server/host/launcher/ports.hpp"
 #include "server/host/recording_file.hpp"
-#include "tidepool/udp.hpp"
 
 namespace tidepool {
 namespace detail {
@@ -78,17 +78,6 @@ Result<std::optional<ServerKey>> load_key(const Flags& flags, const Log& log) {
   return std::optional(*key);
 }
 
-Result<UdpListener> open_port(const ServerSettings& settings, const Flags& flags) {
-  TransportOptions options = transport_options(settings);
-  options.loopback_only = !flags.key_file && !flags.open;
-  auto listener = listen_udp(flags.listen.text, options);
-  if (listener) return listener;
-  const std::string why = flags.listen.source + ": " + listener.error().message;
-  if (listener.error().code != ErrorCode::refused) return Error{listener.error().code, why};
-  return Error{ErrorCode::invalid_argument,
-               why + "; give --key-file to admit only holders of a token, or --open to admit anyone"};
-}
-
 Result<std::optional<RecordingFile>> begin_recording(const Flags& flags, const Log& log) {
   if (!flags.record) return std::optional<RecordingFile>();
   auto file = RecordingFile::create(flags.record->text);
@@ -125,7 +114,7 @@ Result<void> serve(const Flags& flags, const LauncherOptions& options, const Log
 
   const auto key = load_key(flags, log);
   if (!key) return key.error();
-  auto listener = open_port(setup.game.settings, flags);
+  auto listener = open_ports(setup.game.settings, flags, log);
   if (!listener) return listener.error();
   describe_game(setup.resolved, log);
   warn_of_small_buffer(listener->receive_buffer_bytes, setup.game.settings.max_players, log);
@@ -145,8 +134,7 @@ Result<void> serve(const Flags& flags, const LauncherOptions& options, const Log
   if (!server) return server.error();
   // A file or a collector has other readers than the user who started the server.
   admin.start(setup.resolved.levels, flags.show_admin_token || log.is_terminal());
-  const std::string host = flags.listen.text.substr(0, flags.listen.text.rfind(':'));
-  log.write(LogLevel::info, "listening on " + host + ":" + std::to_string(listener->port));
+  log_ports(*listener, flags, log);
   const std::size_t unfinished = loop.run(*server, admin, agones);
   if (const Result<void> written = *recording ? (*recording)->finish() : Result<void>(); !written)
     log.write(LogLevel::error, "the recording is cut short: " + written.error().message);

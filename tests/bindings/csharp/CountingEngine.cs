@@ -11,6 +11,7 @@ internal sealed class Prop(string pool)
 
 internal sealed class CountingEngine : IEngine<Prop>
 {
+    public Action? OnHide { get; set; }
     public int Alive { get; private set; }
     public long Shows { get; private set; }
     public long Places { get; private set; }
@@ -22,7 +23,13 @@ internal sealed class CountingEngine : IEngine<Prop>
     }
 
     public void Show(Prop item) => (item.Shown, Shows) = (true, Shows + 1);
-    public void Hide(Prop item) => item.Shown = false;
+
+    public void Hide(Prop item)
+    {
+        item.Shown = false;
+        OnHide?.Invoke();
+    }
+
     public void Destroy(Prop item) => Alive--;
     public void Place(Prop item, in Placement world, in Placement relative) => (item.Position, Places) = (world.Position, Places + 1);
 }

@@ -59,6 +59,7 @@ internal static class KitTests
         Expect(client.GetMoverMesh(client.Actors("Mover")[0]).Corners.Length, 36, "the lift's corners");
 
         Expect(Throws<TidepoolException>(() => client.Control(new MoveInput { X = 7 })).Code, ErrorCode.InvalidArgument, "a member out of range");
+        Throws<ArgumentException>(() => client.Actors("Mover")[0].Get(Runner.Stamina));
         Throws<InvalidCastException>(() => client["wind"].AsInt());
         var stale = client.Players;
         client.Poll();
@@ -102,6 +103,8 @@ internal static class KitTests
         Expect((Math.Round(drawn.X, 1), Math.Round(drawn.Z, 1), dust, stamina), (-6, -2.5, 3, 0), "the pawn in Godot's axes, its dust and its stamina");
         // A stall of this process makes the server step with no input, and that costs a correction. A wrong step costs dozens.
         Expect(client.Stats.Corrections - before.Corrections < 5, true, "whether the prediction held");
+        engine.OnHide = () => Expect(client.State, ConnectionState.Joined, "the state while objects are hidden");
+        client.Dispose();
         scene.Dispose();
         Expect(engine.Alive, 0, "the objects left");
     }
@@ -111,7 +114,12 @@ internal static class KitTests
         using var client = Join(new ClientOptions { Address = address });
         var (loaded, steps, pawn) = (false, 0, client.Pawn!.Value.Id);
         client.InitStates.Stepped += _ => steps++;
-        client.InitStates.Add(pawn, new Feature("Hero") { Coordinates = true, Gate = step => loaded || step.To == InitStates.Spawned ? null : "its mesh" });
+        client.InitStates.Add(pawn, new Feature("Hero")
+        {
+            Coordinates = true,
+            Gate = step => loaded || step.To == InitStates.Spawned ? null : "its mesh",
+            Handler = _ => Expect(client.RequestAsync(new EchoRequest()).IsFaulted, false, "whether a handler's request failed"),
+        });
         client.Poll();
         Expect(client.InitStates.Waits().Single().Reason, "its mesh", "what it waits for");
         loaded = true;

@@ -48,9 +48,21 @@ func run() -> void:
 
 	var reasons: Array[String] = []
 	client.disconnected.connect(func(reason: String, _message: String) -> void: reasons.append(reason))
+	var pawn := client.pawn
+	pawn.removed.connect(reasons.append)
+	var mapped := TidepoolScenes.new()
+	mapped.pools["Runner"] = load("res://scenes/bullet.tscn")
+	client.scenes = mapped
+	await client.placed
+	expect(pawn.node.scene_file_path, "res://scenes/bullet.tscn", "the pawn's scene after a new map")
 	client.address = "no port"
 	client.connect_to_server()
-	expect([reasons, client.pools.get_stats().active], [["bad_options"], 0], "a bad address, and the nodes shown")
+	expect([reasons, pawn.active], [["disconnected"], false], "what a new connection says at once")
+	await process_frame
+	await process_frame
+	expect([reasons, client.pools.get_stats().active], [["disconnected", "bad_options"], 0], "a bad address, and the nodes shown")
+	expect(pawn.get_field("stamina"), null, "a removed actor's field")
+	expect_error("this Runner has been removed")
 	client.free()
 
 

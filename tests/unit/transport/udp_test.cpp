@@ -6,7 +6,7 @@
 #include <fstream>
 #include <string>
 
-#include "common/net/udp/connection_limiter.hpp"
+#include "common/net/connection_limiter.hpp"
 #include "common/net/udp/plain_udp.hpp"
 #include "tests/unit/transport/loopback.hpp"
 #include "tidepool/udp.hpp"

@@ -26,7 +26,7 @@ class CppWriter {
     for (const auto& event : game.server_events) add_record(event, "Event", "ServerEvent", "server_event");
     for (const auto& event : game.client_events) add_record(event, "Event", "ClientEvent", "client_event");
     for (const auto& request : game.requests) add_request(request);
-    const std::string space = Identifiers(std::string(kCppReserved) + " main").claim(snake_case(game.name));
+    const std::string space = Identifiers(kCppReserved).claim(snake_case(game.name));
     return "// " + std::string(kGeneratedMark) + "\n#pragma once\n\n#include \"tidepool/schema.hpp\"\n\nnamespace " +
            space + " {\n\n" + types_ + "struct Game {\n  tidepool::Schema schema;\n" + handles_ +
            "};\n\n}  // namespace " + space + "\n";

@@ -16,6 +16,10 @@ std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words(1);
   for (std::size_t i = 0; i < name.size(); ++i) {
     const char c = name[i];
+    if (const auto byte = static_cast<unsigned char>(c); byte >= 0x80) {
+      words.back().append({"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]});
+      continue;
+    }
     const bool kept = is_upper(c) || is_lower(c) || is_digit(c);
     const bool hump =
         is_upper(c) && i > 0 && (!is_upper(name[i - 1]) || (i + 1 < name.size() && is_lower(name[i + 1])));

@@ -6,7 +6,8 @@
 
 namespace tidepool::ctl {
 
-/// Each keeps ASCII letters and digits, and starts with a letter: `time_left` gives `TimeLeft`, and back.
+/// Each keeps ASCII letters and digits, writes the bytes of other scripts in hex, and starts with a letter: `time_left`
+/// gives `TimeLeft`, and back.
 std::string pascal_case(std::string_view name);
 std::string snake_case(std::string_view name);
 

@@ -40,7 +40,8 @@ class Network {
 };
 
 std::unique_ptr<Network> make_memory_network(std::uint64_t seed);
-/// UDP on loopback, with a relay in between that has a port for each connection. It ignores `bytes_per_second`.
+/// UDP and WebSocket on loopback, with a relay in between that has a port for each connection. It ignores
+/// `bytes_per_second`.
 std::unique_ptr<Network> make_relay_network(std::uint64_t seed);
 
 }  // namespace tidepool::testing

@@ -10,9 +10,8 @@
 #include <system_error>
 
 #include "tidepool/random.hpp"
-#include "tidepool/udp.hpp"
-#include "tidepool/value.hpp"
-#include "tools/soak/run/network.hpp"
+#include "tidepool/websocket.hpp"
+#include "tools/soak/run/stream_relay.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -20,6 +19,8 @@ namespace {
 /// Past this many, a datagram is lost, as in a router's full queue.
 constexpr std::size_t kMostDelayed = 200'000;
 constexpr int kMostReadsOfARoute = 1024;
+/// One dial in so many is over WebSocket, so a client may also resume over the other transport.
+constexpr RouteId kDialsPerWebSocket = 4;
 
 sockaddr_in on_loopback(std::uint16_t port) {
   sockaddr_in address{};
@@ -31,15 +32,16 @@ sockaddr_in on_loopback(std::uint16_t port) {
 
 /// A socket that relays one connection. The client and the server each take it for the other.
 struct Route {
-  Route() = default;
+  explicit Route(int type) : socket(::socket(AF_INET, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)) {}
   Route(const Route&) = delete;
   Route& operator=(const Route&) = delete;
   ~Route() {
     if (socket >= 0) close(socket);
   }
 
-  int socket = ::socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  std::uint16_t client_port = 0;  ///< The port of the first sender that is not the server.
+  int socket;
+  std::optional<StreamRelay> stream;  ///< For a WebSocket.
+  std::uint16_t client_port = 0;      ///< The port of the first sender that is not the server.
   RouteFaults faults{};
   std::optional<Time> closes{};  ///< When to close a released route, by the wall clock.
 };
@@ -55,24 +57,28 @@ class RelayNetwork final : public Network {
   }
 
   Result<std::unique_ptr<Transport>> listen(const TransportOptions& options) override {
-    auto listener = listen_udp("127.0.0.1:0", options);
+    auto listener = listen_udp_and_websocket("127.0.0.1:0", "127.0.0.1:0", options);
     if (!listener) return listener.error();
     server_port_ = listener->port;
+    web_port_ = listener->web_port;
     linger_ = options.timeout + std::chrono::seconds(5);
     return std::move(listener->transport);
   }
 
   Result<Dialled> dial(const TransportOptions& options) override {
-    const Route& route = routes_[++last_route_];
+    const bool web = ++last_route_ % kDialsPerWebSocket == 0;
+    Route& route = routes_.try_emplace(last_route_, web ? SOCK_STREAM : SOCK_DGRAM).first->second;
     sockaddr_in address = on_loopback(0);
     socklen_t size = sizeof address;
     auto* general = reinterpret_cast<sockaddr*>(&address);
-    if (route.socket < 0 || bind(route.socket, general, size) != 0 || getsockname(route.socket, general, &size) != 0) {
+    if (route.socket < 0 || bind(route.socket, general, size) != 0 || getsockname(route.socket, general, &size) != 0 ||
+        (web && ::listen(route.socket, 1) != 0)) {
       const Error error{ErrorCode::network, "the relay cannot open a port: " + std::generic_category().message(errno)};
       routes_.erase(last_route_);
       return error;
     }
-    auto transport = dial_udp("127.0.0.1:" + std::to_string(ntohs(address.sin_port)), options);
+    if (web) route.stream.emplace(route.socket, on_loopback(web_port_));
+    auto transport = (web ? dial_websocket : dial_udp)("127.0.0.1:" + std::to_string(ntohs(address.sin_port)), options);
     if (transport) return Dialled{std::move(*transport), last_route_};
     routes_.erase(last_route_);
     return transport.error();
@@ -94,7 +100,8 @@ class RelayNetwork final : public Network {
     ::poll(watched_.data(), watched_.size(), 0);
     auto watch = watched_.begin();
     for (auto& [id, route] : routes_) {
-      if ((watch++)->revents != 0) read(id, route, now);
+      if (route.stream) route.stream->carry(route.faults, random_, now);
+      if ((watch++)->revents != 0 && !route.stream) read(id, route, now);
     }
     for (; !delayed_.empty() && delayed_.begin()->first <= now; delayed_.erase(delayed_.begin()))
       pass_on(delayed_.begin()->second);
@@ -144,7 +151,7 @@ class RelayNetwork final : public Network {
   }
 
   Random random_;
-  std::uint16_t server_port_ = 0;
+  std::uint16_t server_port_ = 0, web_port_ = 0;
   Time linger_{};
   RouteId last_route_ = 0;
   std::map<RouteId, Route> routes_;

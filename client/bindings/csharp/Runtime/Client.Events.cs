@@ -58,6 +58,7 @@ namespace Tidepool
                 catch (Exception error) { first ??= ExceptionDispatchInfo.Capture(error); }
             }
             polling = false;
+            CompleteRequests();
             first?.Throw();
         }
 
@@ -76,8 +77,8 @@ namespace Tidepool
         {
             void Filter(ListChange change)
             {
-                if (change.List != list.Name || PoolOf(change.Actor, change.Player) != list.Pool) return;
-                foreach (var item in change.Items) handler(change, new Item<T>(item));
+                if (IsDisposed || change.List != list.Name || PoolOf(change.Actor, change.Player) != list.Pool) return;
+                for (var i = 0; i < change.Items.Count && !IsDisposed; i++) handler(change, new Item<T>(change.Items[i]));
             }
             ListChanged += Filter;
             return new Subscription(() => ListChanged -= Filter);
@@ -91,7 +92,7 @@ namespace Tidepool
             var wanted = default(T).Name;
             void Filter(string name, ActorId actor, Record members)
             {
-                if (name == wanted) handler(actor, members.As<T>());
+                if (name == wanted && !IsDisposed) handler(actor, members.As<T>());
             }
             GameEvent += Filter;
             return new Subscription(() => GameEvent -= Filter);
@@ -103,7 +104,7 @@ namespace Tidepool
         {
             void Filter(FieldChange change)
             {
-                if (change.Field == field.Name && PoolOf(change.Actor, change.Player) == field.Pool)
+                if (!IsDisposed && change.Field == field.Name && PoolOf(change.Actor, change.Player) == field.Pool)
                     handler(change, field.Read(change.Was), field.Read(change.Now));
             }
             FieldChanged += Filter;

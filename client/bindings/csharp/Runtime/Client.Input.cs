@@ -13,6 +13,7 @@ namespace Tidepool
     public sealed unsafe partial class Client
     {
         private readonly Dictionary<ulong, Completion> requests = new();
+        private readonly Queue<Action> ended = new();
 
         private delegate void Completion(Exception? error, Record reply);
 
@@ -67,7 +68,7 @@ namespace Tidepool
         }
 
         /// <summary>
-        /// Asks the server, once the client has joined. A later Poll completes the task, or fails it with a TidepoolException
+        /// Asks the server, which fails with NotConnected before Joined. A later Poll completes the task, or fails it with a TidepoolException
         /// such as Refused or TimedOut. So keep polling while you await it.
         /// </summary>
         public Task<TReply> RequestAsync<TReply>(IRequest<TReply> request, double timeout = 10) where TReply : struct, IRecord =>
@@ -82,8 +83,12 @@ namespace Tidepool
             var task = new TaskCompletionSource<T>();
             requests[id] = (error, reply) =>
             {
-                try { task.SetResult(error == null ? read(reply) : throw error); }
-                catch (Exception thrown) { task.SetException(thrown); }
+                try
+                {
+                    var answer = error == null ? read(reply) : throw error;
+                    ended.Enqueue(() => task.SetResult(answer));
+                }
+                catch (Exception thrown) { ended.Enqueue(() => task.SetException(thrown)); }
             };
             return task.Task;
         }
@@ -95,6 +100,12 @@ namespace Tidepool
             var complete = requests[raw.request];
             requests.Remove(raw.request);
             complete(raw.result == TP_OK ? null : new TidepoolException((ErrorCode)raw.result, Text(raw.error)), reply);
+        }
+
+        /// <summary>What awaits a task may go on at once, on this thread, and may poll. So this comes after the poll.</summary>
+        private void CompleteRequests()
+        {
+            while (ended.Count > 0) ended.Dequeue()();
         }
 
         private void AbandonRequests()

@@ -37,7 +37,7 @@ namespace Tidepool
         /// <summary>Seconds on the system's steady clock.</summary>
         public static double Now => tp_now();
 
-        public ConnectionState State => (ConnectionState)Status.state;
+        public ConnectionState State => IsDisposed ? ConnectionState.Disconnected : (ConnectionState)Status.state;
         /// <summary>Whether the goodbye is still on its way. Poll until it is false, and the server surely knows.</summary>
         public bool Closing => Status.closing != 0;
         /// <summary>Null until the client has joined.</summary>
@@ -154,6 +154,7 @@ namespace Tidepool
                 Polls++;
                 kept.Dispose();
                 AbandonRequests();
+                if (!polling) CompleteRequests();
             }
             Check(result);
         }

@@ -16,6 +16,8 @@ namespace Tidepool
         public string? Token { get; set; }
         /// <summary>From tidepool-ctl public-key: talk to no server that lacks that key.</summary>
         public string? ServerKey { get; set; }
+        /// <summary>A random secret of 16 to 64 bytes. After a crash, a client that brings it takes over the player.</summary>
+        public string? RejoinKey { get; set; }
         /// <summary>It must be the server's, if the server has one.</summary>
         public string? Build { get; set; }
         /// <summary>For the game's admission rule: at most 4096 bytes.</summary>
@@ -74,6 +76,7 @@ namespace Tidepool
                 build = call.Pin(options.Build),
                 token = call.Pin(options.Token),
                 server_key = call.Pin(options.ServerKey),
+                rejoin_key = call.Pin(options.RejoinKey),
                 payload = call.Pin(options.Payload),
                 payload_size = (nuint)(options.Payload?.Length ?? 0),
                 replay_bytes = call.Pin(options.Replay),

@@ -326,6 +326,7 @@ namespace Tidepool
             public void* @record_user;
             public double @short_life_limit;
             public nuint @max_actors;
+            public byte* @rejoin_key;
         }
 
         public struct tp_client_status
@@ -356,6 +357,7 @@ namespace Tidepool
             public Vec3 @bounds_min;
             public Vec3 @bounds_max;
             public float @view_radius;
+            public byte* @alive_field;
         }
 
         public struct tp_client_stats

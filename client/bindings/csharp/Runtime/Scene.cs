@@ -8,7 +8,7 @@ namespace Tidepool
 {
     /// <summary>
     /// What an engine implements. An object is created, then placed, shown and hidden any number of times, and destroyed.
-    /// These calls and the scene's events may read the client, but may not poll, send, update or dispose.
+    /// These calls and the scene's events may read the client, but may not poll, control, update or dispose.
     /// </summary>
     public interface IEngine<T> where T : class
     {

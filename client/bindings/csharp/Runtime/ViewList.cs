@@ -27,7 +27,7 @@ namespace Tidepool
             get
             {
                 if ((uint)index >= Count) throw new ArgumentOutOfRangeException(nameof(index));
-                if (poll != client.Polls) throw new InvalidOperationException("the list was read before the last poll");
+                if (poll != client.Polls) throw new InvalidOperationException("a list lasts only until its client is polled or disposed of");
                 return make(client, ids[index]);
             }
         }

@@ -16,7 +16,7 @@ namespace Tidepool
         public string Pool => Text(Raw.pool);
         public string Asset => Text(Raw.asset);
         /// <summary>False once it has been removed.</summary>
-        public bool Active => Raw.active != 0;
+        public bool Active => client is { IsDisposed: false } && client.Find(Id) != null;
         /// <summary>True if this client saw it being activated, and false if it came into view later.</summary>
         public bool Spawned => Raw.spawned != 0;
         /// <summary>Seconds since its activation.</summary>
@@ -66,9 +66,10 @@ namespace Tidepool
 
         public Value this[string field] => client.FieldOf((ulong)Id, field);
 
-        public T Get<T>(ActorField<T> field) => field.Read(this[field.Name]);
+        public T Get<T>(ActorField<T> field) => field.Read(this[NameIn(field)]);
         public ViewList<ItemView> Items(string list) => client.ItemsOf((ulong)Id, list, ItemView.Make);
-        public ViewList<Item<T>> Items<T>(ActorList<T> list) where T : struct, IRecord => client.ItemsOf((ulong)Id, list.Name, Item<T>.Make);
+        public ViewList<Item<T>> Items<T>(ActorList<T> list) where T : struct, IRecord => client.ItemsOf((ulong)Id, NameIn(list), Item<T>.Make);
+        public override string ToString() => Active ? $"{Pool} {Id}" : $"removed actor {Id}";
 
         /// <summary>A field as it last arrived, even if the render time has not reached it. It is for prediction.</summary>
         public Value Newest(string field)
@@ -85,6 +86,9 @@ namespace Tidepool
             Check(relative ? tp_actor_relative_at(client.Handle, (ulong)Id, tick, &at) : tp_actor_transform_at(client.Handle, (ulong)Id, tick, &at));
             return at;
         }
+
+        private string NameIn(Handle handle) => handle.Pool == Pool ? handle.Name :
+            throw new ArgumentException($"\"{handle.Name}\" is of pool \"{handle.Pool}\", and this actor of \"{Pool}\"");
     }
 
     /// <summary>It lasts as an ActorView does.</summary>

@@ -52,10 +52,10 @@ func get_parts() -> Dictionary[int, Dictionary]:
 
 ## For this client's own pawn, a field as prediction has it, such as the ammunition after this frame's shot.
 func get_predicted_field(field: String) -> Variant:
-	var raw: Variant = TidepoolSdk.predicted_field_get(_handle, field) if _client.pawn == self else null
+	var raw: Variant = TidepoolSdk.predicted_field_get(_handle, field) if active and _client.pawn == self else null
 	return declaration.decode(field, raw) if raw != null else get_field(field)
 
 
 func _detail(member: String, otherwise: Variant) -> Variant:
-	var raw: Variant = TidepoolSdk.actor_get(_handle, id)
+	var raw: Variant = _checked(TidepoolSdk.actor_get(_handle, id))
 	return raw[member] if raw != null else otherwise

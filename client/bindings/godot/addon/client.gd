@@ -32,7 +32,11 @@ enum State { CONNECTING, JOINED, RESUMING, DISCONNECTED }
 
 @export var address := "127.0.0.1:7777"
 @export var player_name := ""
-@export var scenes: TidepoolScenes
+## Fill it in before the client connects, or else assign a new one.
+@export var scenes: TidepoolScenes:
+	set(value):
+		scenes = value if value else TidepoolScenes.new()
+		_pools._restart(_handle)
 ## Whether it connects as soon as it is ready.
 @export var auto_connect := true
 @export_group("Admission")
@@ -79,6 +83,8 @@ func _init() -> void:
 	# A paused game must still answer its server.
 	process_mode = PROCESS_MODE_ALWAYS
 	process_priority = -1000
+	level.process_mode = PROCESS_MODE_PAUSABLE
+	_pools.process_mode = PROCESS_MODE_PAUSABLE
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 	add_child(level, false, INTERNAL_MODE_FRONT)
 	add_child(_pools, false, INTERNAL_MODE_FRONT)
@@ -97,6 +103,8 @@ func _notification(what: int) -> void:
 		NOTIFICATION_PREDELETE:
 			TidepoolSdk.pools_destroy(_pools._handle)
 			TidepoolSdk.client_destroy(_handle)
+			for entity: TidepoolEntity in _actors.values() + _players.values():
+				entity.active = false
 
 
 ## Starts to connect, and drops any connection that it had. Every failure ends in [signal disconnected].
@@ -108,12 +116,12 @@ func connect_to_server() -> void:
 func play_recording(path: String) -> void:
 	var bytes := FileAccess.get_file_as_bytes(path)
 	if bytes.is_empty():
-		disconnected.emit("bad_recording", "%s is empty, or cannot be read" % path)
+		_end.call_deferred("bad_recording", "%s is empty, or cannot be read" % path)
 		return
 	_start({replay_bytes = bytes})
 
 
-## In the next frame everything is removed, and [signal disconnected] follows.
+## In the next frame every actor and player is removed, and [signal disconnected] follows.
 func disconnect_from_server() -> void:
 	TidepoolSdk.client_disconnect(_handle)
 
@@ -250,6 +258,8 @@ func _start(source: Dictionary) -> void:
 		return
 	_handle = 0
 	_forget_connection()
+	if _handle:
+		return  # A signal's handler has connected again.
 	if not scenes:
 		scenes = TidepoolScenes.new()
 	var schema: int = TidepoolSdk.schema_create()
@@ -262,7 +272,7 @@ func _start(source: Dictionary) -> void:
 	var reason := "unreachable" if TidepoolSdk.last_result() == TidepoolSdk.NETWORK else "bad_options"
 	TidepoolSdk.schema_destroy(schema)
 	if made == null:
-		_end(reason, why)
+		_end.call_deferred(reason, why)
 		return
 	_handle = made
 	_pools._follow(_handle)
@@ -278,11 +288,21 @@ func _forget_connection() -> void:
 	world = null
 	level._unload()
 	for entity: TidepoolEntity in entities:
-		entity.active = false
+		_announce_removal(entity, "disconnected")
 	for reply: TidepoolReply in waiting:
 		reply.result = TidepoolSdk.NOT_CONNECTED
 		reply.error = "the client has connected again"
 		reply._ended.emit.call_deferred()
+
+
+func _announce_removal(entity: TidepoolEntity, cause: String) -> void:
+	entity.active = false
+	var actor := entity as TidepoolActor
+	if actor:
+		actor.removed.emit(cause)
+		actor_removed.emit(actor, cause)
+	else:
+		player_left.emit(entity)
 
 
 func _end(reason: String, message: String) -> void:
@@ -351,7 +371,7 @@ func _take(event: Dictionary, read_member: Callable) -> void:
 	var event_name: String = event.name
 	match event.kind:
 		TidepoolSdk.EVENT_JOINED:
-			_current_game()
+			scenes._warn_of_unknown_names(_current_game())
 			world = TidepoolEntity.new(self, 0, "$world")
 			joined.emit()
 		TidepoolSdk.EVENT_MANIFEST:
@@ -366,20 +386,14 @@ func _take(event: Dictionary, read_member: Callable) -> void:
 			_take_disconnect()
 		TidepoolSdk.EVENT_ACTIVATE:
 			actor_activated.emit(_entity(event))
-		TidepoolSdk.EVENT_REMOVE:
-			var actor: TidepoolActor = _entity(event)
+		TidepoolSdk.EVENT_REMOVE, TidepoolSdk.EVENT_PLAYER_LEAVE:
+			var entity := _entity(event)
 			var cause: String = TidepoolSdk.cause_name(event.cause)
-			actor.active = false
-			_actors.erase(actor.id)
-			actor.removed.emit(cause)
-			actor_removed.emit(actor, cause)
+			_actors.erase(entity.id)
+			_players.erase(entity.id)
+			_announce_removal(entity, cause)
 		TidepoolSdk.EVENT_PLAYER_JOIN:
 			player_joined.emit(_entity(event))
-		TidepoolSdk.EVENT_PLAYER_LEAVE:
-			var leaver: TidepoolPlayer = _entity(event)
-			leaver.active = false
-			_players.erase(leaver.id)
-			player_left.emit(leaver)
 		TidepoolSdk.EVENT_CHANGE:
 			var entity := _entity(event)
 			var was: Variant = entity.declaration.decode(event_name, event.was)

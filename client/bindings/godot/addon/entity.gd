@@ -31,14 +31,21 @@ func _init(client: TidepoolClient, its_id: int, pool: String) -> void:
 
 ## An enum is the name of its value, a vector is in Godot's axes, and an actor or a player is its id.
 func get_field(field: String) -> Variant:
-	var raw: Variant = TidepoolClient._checked(TidepoolSdk.field_get(_handle, id, field))
+	var raw: Variant = _checked(TidepoolSdk.field_get(_handle, id, field))
 	return declaration.decode(field, raw) if raw != null else null
 
 
 ## The members of each item, by the item's id, in no particular order.
 func get_items(list: String) -> Dictionary[int, Dictionary]:
-	var ids: Variant = TidepoolClient._checked(TidepoolSdk.items(_handle, id, list))
+	var ids: Variant = _checked(TidepoolSdk.items(_handle, id, list))
 	return _read_items(list, ids if ids != null else PackedByteArray())
+
+
+func _checked(result: Variant) -> Variant:
+	if result == null and not active:
+		push_error("Tidepool: this %s has been removed, so it cannot be read" % declaration.name)
+		return null
+	return TidepoolClient._checked(result)
 
 
 func _read_items(list: String, ids: Variant) -> Dictionary[int, Dictionary]:

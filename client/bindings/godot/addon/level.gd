@@ -56,6 +56,8 @@ func _load(client_handle: int, scenes: TidepoolScenes, level: String, asset: Str
 	_handle = client_handle
 	scene = TidepoolScenes.instantiate(scenes.levels, level, asset)
 	if not scene and not scenes.levels.has(level):
+		if scenes.levels:
+			push_warning('Tidepool: no scene is listed for the level "%s", so its collision mesh is drawn' % level)
 		var raw: Dictionary = TidepoolSdk.client_get_mesh(client_handle)
 		var drawn := MeshInstance3D.new()
 		drawn.mesh = make_mesh(raw, Color(0.42, 0.46, 0.5))

@@ -12,6 +12,7 @@ extends Node3D
 var _client: TidepoolClient
 var _handle: int
 var _scene: int
+var _sceneless: Dictionary[String, bool] = {}
 var _placeholders: Dictionary[String, Mesh] = {}
 
 
@@ -41,6 +42,14 @@ func _follow(client_handle: int) -> void:
 	_scene = TidepoolSdk.scene_create_with(client_handle, _handle, {by_name = true, max_warm = _client.scenes.max_warm})
 
 
+## Destroys every node, so that each is made again from the client's new scenes.
+func _restart(client_handle: int) -> void:
+	TidepoolSdk.scene_destroy(_scene)
+	TidepoolSdk.pools_clear(_handle)
+	_sceneless.clear()
+	_follow(client_handle)
+
+
 func _update() -> void:
 	if TidepoolSdk.scene_update(_scene, TidepoolSdk.now()) == null:
 		TidepoolSdk.pools_update(_handle, TidepoolSdk.now())
@@ -49,7 +58,7 @@ func _update() -> void:
 func _create(pool: String, kind: int) -> int:
 	var is_part := kind == TidepoolSdk.KIND_PART
 	var declared := _client._find_pool(TidepoolSdk.DECLARES_PART_CLASS if is_part else TidepoolSdk.DECLARES_POOL, pool)
-	if not declared:
+	if not declared or _sceneless.has(pool):
 		return 0
 	var scenes := _client.scenes
 	var asset: String = declared.details.asset
@@ -60,6 +69,7 @@ func _create(pool: String, kind: int) -> int:
 		elif scenes.placeholders:
 			node = _placeholder(declared, kind)
 	if not node:
+		_sceneless[pool] = true
 		return 0
 	node.name = "%s%d" % [pool.validate_node_name(), node.get_instance_id() & 0xffffff]
 	node.set_meta(&"tidepool_effect", kind == TidepoolSdk.KIND_EFFECT)

@@ -15,6 +15,13 @@ extends Resource
 @export_range(1, 10000, 1, "or_greater") var max_warm := 1024
 
 
+func _warn_of_unknown_names(game: TidepoolDeclaration) -> void:
+	var known := game.children(TidepoolSdk.DECLARES_POOL).keys() + game.children(TidepoolSdk.DECLARES_PART_CLASS).keys()
+	for name in pools:
+		if name not in known:
+			push_warning('Tidepool: the game has no pool or part class "%s". It has: %s' % [name, ", ".join(known.slice(2))])
+
+
 ## Null if there is no scene for it, or its root is not a [Node3D].
 static func instantiate(listed: Dictionary[String, PackedScene], name: String, asset: String) -> Node3D:
 	var scene: PackedScene = listed.get(name)

@@ -170,6 +170,8 @@ void add_methods(GDExtensionClassLibraryPtr library) {
   add_method<tp_pools_update>(library, "pools_update");
   add_method<tp_pools_get_stats>(library, "pools_get_stats");
   add_method<tp_scene_create_with>(library, "scene_create_with");
+  add_method<tp_scene_destroy>(library, "scene_destroy");
+  add_method<tp_pools_clear>(library, "pools_clear");
   add_method<tp_scene_update>(library, "scene_update");
   add_method<tp_scene_object_of>(library, "scene_object_of");
   add_method<tp_scene_play>(library, "scene_play");

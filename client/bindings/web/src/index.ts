@@ -1,0 +1,14 @@
+export { connect, openReplay } from "./client.js";
+export { Actor, Entity, Player } from "./entities.js";
+export { Disconnect } from "./events.js";
+export { TidepoolError } from "./native.js";
+export { Scene } from "./scene.js";
+export type { Client, LevelMesh, Stats } from "./client.js";
+export type { AnyActor, Part } from "./entities.js";
+export type { ClientEvents, Match } from "./events.js";
+export type { FieldInfo, Game, PoolInfo, RecordInfo, StepInfo } from "./game.js";
+export type { ConnectOptions, ReplayOptions } from "./options.js";
+export type { Replay } from "./replay.js";
+export type { Engine, SceneOptions } from "./scene.js";
+export type { Hit, PawnStep, StepFunction, WalkSettings } from "./step.js";
+export type * from "./types.js";

@@ -1,0 +1,4 @@
+// One after another, since each wants the machine to itself.
+import "./sdk.test.js";
+import "./page.test.js";
+import "./package.test.js";
