@@ -17,8 +17,8 @@ build_wasm() {
   need_emscripten
   find_enet
   build_capnp_generator
-  local prefix=$ports/web/libraries flags='-Os -fwasm-exceptions -Wno-pass-failed'
-  # Above -O1 the link runs Binaryen, and conda-forge's is too old for its Emscripten.
+  local prefix=$ports/web/libraries flags='-Oz -flto -fwasm-exceptions -Wno-pass-failed'
+  # Above -O1 the link runs Binaryen with options that conda-forge's is too old for. So that is a step of its own.
   local for_web=(-DCMAKE_EXE_LINKER_FLAGS='-O1 -Wl,--strip-all'
     --toolchain "$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
     -DCMAKE_CXX_FLAGS="$flags" -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG -DCMAKE_POSITION_INDEPENDENT_CODE=OFF)
@@ -29,6 +29,9 @@ build_wasm() {
     -DTIDEPOOL_INSTALL=OFF -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/
   cmake --build "$ports/web/build" --target tidepool_c -- -k 0
   install -D -m 644 "$ports/web/build/bin/tidepool.js" "$web_package/dist/wasm.js"
+  "$(em-config BINARYEN_ROOT)/bin/wasm-opt" -Oz "$ports/web/build/bin/tidepool.wasm" -o "$web_package/dist/tidepool.wasm" \
+    --enable-{exception-handling,bulk-memory,sign-ext,mutable-globals,nontrapping-float-to-int,multivalue,reference-types}
+  install -m 644 "$web_package/src/wasm.d.ts" "$web_package/dist"
   install -D -m 644 -t "$web_package/dist/licences" "$prefix"/licences/*
   install -m 644 "$TIDEPOOL_ENET_SOURCE/LICENSE" "$web_package/dist/licences/enet.txt"
 }

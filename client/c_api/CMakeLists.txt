@@ -16,12 +16,12 @@ set(sources
   transport.cpp
   values.cpp)
 if(EMSCRIPTEN)
-  # A module for client/bindings/web. It is one file, so it loads alike in every bundler and in Node.
+  # A module for client/bindings/web. In Node that package reads the file for it.
   add_executable(tidepool_c ${sources})
   tidepool_target(tidepool_c)
   set_target_properties(tidepool_c PROPERTIES OUTPUT_NAME tidepool)
   target_link_libraries(tidepool_c PRIVATE tidepool::client)
-  target_link_options(tidepool_c PRIVATE --no-entry -sSINGLE_FILE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  target_link_options(tidepool_c PRIVATE --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
     -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -sSTACK_SIZE=1MB -sEXPORTED_FUNCTIONS=_malloc,_free
     -sEXPORTED_RUNTIME_METHODS=addFunction,HEAPU8)
   return()

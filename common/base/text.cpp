@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstdio>
 
 namespace tidepool::detail {
 namespace {
@@ -74,11 +75,16 @@ std::string number(double value) {
   if (std::abs(value) < 1e18 && value == std::trunc(value)) return std::to_string(static_cast<std::int64_t>(value));
   std::array<char, 32> digits{};
   char* const first = digits.data();
+#ifdef __EMSCRIPTEN__
+  // The tables of `to_chars` would be a fifth of a browser's download.
+  return {first, first + std::snprintf(first, digits.size(), "%.7g", value)};
+#else
   char* const last = first + digits.size();
   // Most numbers here were floats, whose shortest form as a double is long.
   const bool was_float = std::abs(value) < 1e38 && static_cast<double>(static_cast<float>(value)) == value;
   return {first,
           (was_float ? std::to_chars(first, last, static_cast<float>(value)) : std::to_chars(first, last, value)).ptr};
+#endif
 }
 
 }  // namespace tidepool::detail

@@ -89,8 +89,12 @@ std::string FieldCodec::range_error(const Value& value) const {
 }
 
 std::string float_text(float value) {
+#ifdef __EMSCRIPTEN__
+  return number(value);
+#else
   std::array<char, 32> digits{};
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
+#endif
 }
 
 std::string float_text(Vec3 value) {

@@ -160,8 +160,9 @@ void Admission::judge(Session& session, Applicant applicant) {
 void Admission::ask_rules(Session& session, const AuthenticatedClient& client, Applicant& applicant) {
   // Otherwise the earlier one could join later with a profile that this one has changed by then.
   for (const Applicant& other : waiting_) {
-    Session* earlier =
-        !client.identity.empty() && other.identity == client.identity ? table_.find(other.peer) : nullptr;
+    const bool same = (!client.identity.empty() && other.identity == client.identity) ||
+                      (!client.rejoin_hash.empty() && other.rejoin_hash == client.rejoin_hash);
+    Session* earlier = same ? table_.find(other.peer) : nullptr;
     if (earlier != nullptr && !earlier->player)
       closer_.kick(*earlier, {DisconnectReason::replaced, "the same player has joined from another client"});
   }
@@ -176,6 +177,7 @@ void Admission::ask_rules(Session& session, const AuthenticatedClient& client, A
   if (!admitted || !request.answer->deferred) request.answer->verdict = std::move(admitted);
   applicant.answer = request.answer;
   applicant.identity = client.identity;
+  applicant.rejoin_hash = client.rejoin_hash;
   applicant.until = table_.clock() + world_.to_ticks(world_.settings().admit_timeout);
 }
 

@@ -33,6 +33,7 @@ class Admission {
     Hello hello{};
     std::shared_ptr<JoinAnswer> answer{};  ///< Null until the rules have been asked.
     std::string identity{};
+    Bytes rejoin_hash{};
     PlayerId takes_over{};  ///< As the rules were told.
     Tick until = 0;         ///< When the wait for their answer ends.
   };

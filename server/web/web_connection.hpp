@@ -27,6 +27,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     // A browser answers pings even while its page is frozen, so such a page keeps its player.
     socket_.set_option(boost::beast::websocket::stream_base::timeout{options.timeout, options.timeout, true});
     socket_.read_message_max(options.max_message_bytes + MessageStream::kHeaderBytes);
+    socket_.control_callback([this](auto /*kind*/, auto /*payload*/) { count_control_frame(); });
     socket_.auto_fragment(false);
     socket_.binary(true);
   }
@@ -40,10 +41,13 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     since = steady_now();
   }
 
+  /// No request here has a body, and Beast would not bound the chunks' lines and trailers of one.
   void read_request() {
     parser_.header_limit(kMaxRequestBytes);
-    boost::beast::http::async_read(socket_.next_layer(), buffer_, parser_,
-                                   then([](WebConnection& self) { self.enter(Phase::has_request); }));
+    boost::beast::http::async_read_header(socket_.next_layer(), buffer_, parser_, then([](WebConnection& self) {
+                                            self.parser_.is_done() ? self.enter(Phase::has_request)
+                                                                   : self.end(CloseReason::closed);
+                                          }));
   }
 
   /// `file` must outlive the connection.
@@ -130,6 +134,8 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
  private:
   static constexpr std::uint32_t kMaxRequestBytes = 16 << 10;
   static constexpr std::size_t kMostWaitingMessages = 256, kMostWaitingBytes = 256 << 10;
+  static constexpr Time kControlFrameSpacing = std::chrono::milliseconds(100);
+  static constexpr int kMostControlFrames = 32;
   static constexpr auto kNever = std::chrono::steady_clock::duration::max();
 
   /// A handler that keeps the connection alive, and ends it at any error.
@@ -155,6 +161,13 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     return socket_.reason().code == websocket::close_code::normal ? CloseReason::closed : CloseReason::timed_out;
   }
 
+  /// Pings and pongs never reach the inbox, so its limits do not hold them back.
+  void count_control_frame() {
+    const Time now = steady_now();
+    control_frames_due_ = std::max(control_frames_due_, now) + kControlFrameSpacing;
+    if (control_frames_due_ - now > kMostControlFrames * kControlFrameSpacing) end(CloseReason::overloaded);
+  }
+
   void open() {
     boost::system::error_code ignored;
     socket_.next_layer().set_option(Tcp::no_delay(true), ignored);
@@ -169,6 +182,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
   boost::beast::http::request_parser<boost::beast::http::empty_body> parser_;
   boost::beast::http::response<boost::beast::http::span_body<const char>> response_;
   Bytes written_;
+  Time control_frames_due_{};
   bool reading_ = false, writing_ = false;
 };
 

@@ -9,6 +9,7 @@
 #include "common/net/crypto/encrypted_transport.hpp"
 #include "common/net/limits.hpp"
 #include "common/net/udp/plain_udp.hpp"
+#include "server/http/url.hpp"
 #include "server/web/transport_pair.hpp"
 #include "server/web/web_connection.hpp"
 
@@ -25,6 +26,7 @@ using Slots = std::vector<std::shared_ptr<WebConnection>>;
 /// Plain HTTP requests under way. They have slots of their own, so that downloads keep no player out.
 constexpr std::size_t kMostRequests = 256;
 constexpr int kMostAcceptsPerPoll = 64;
+constexpr Time kHandlerTime = std::chrono::milliseconds(2), kHandlerTimePerPeer = std::chrono::microseconds(50);
 constexpr Time kMostDownloadTime = std::chrono::seconds(60), kMostClosingTime = std::chrono::seconds(5);
 
 Tcp::endpoint endpoint_of(const SocketAddress& address) {
@@ -134,7 +136,9 @@ class WebSocketTransport final : public Transport {
 
   /// The bound is for a flood. What is left waits for the next call.
   void run_handlers() {
-    for (std::size_t left = 4096 + 64 * peers_.size(); left > 0 && context_.poll_one() > 0;) --left;
+    const Time deadline = steady_now() + kHandlerTime + kHandlerTimePerPeer * static_cast<int>(peers_.size());
+    while (context_.poll_one() > 0 && steady_now() < deadline) {
+    }
   }
 
   /// False if the limits leave it no slot.
@@ -172,7 +176,8 @@ class WebSocketTransport final : public Transport {
 
   void send_file(WebConnection& connection) const {
     const WebConnection::Request& request = connection.request();
-    const auto file = policy_.find_file(std::string(request.target()), header_of(request, "Accept-Encoding"));
+    const auto file =
+        policy_.find_file(url_unescaped(std::string(request.target())), header_of(request, "Accept-Encoding"));
     if (file && (request.method() == http::verb::get || request.method() == http::verb::head)) {
       connection.answer(http::status::ok, *file);
     } else {

@@ -5,7 +5,7 @@ target_compile_options(tidepool-bindings-server PRIVATE -O0)
 
 tidepool_test(bindings_test
   SOURCES c_api_test.cpp generate_test.cpp websocket_test.cpp
-  LIBRARIES tidepool_test_child tidepool::c tidepool::client tidepool::server
+  LIBRARIES tidepool_test_child tidepool::c tidepool::client tidepool::server tidepool_http
   LABEL bindings)
 target_compile_definitions(bindings_test PRIVATE TIDEPOOL_BINDINGS="${CMAKE_CURRENT_SOURCE_DIR}"
   TIDEPOOL_BINDINGS_SERVER="$<TARGET_FILE:tidepool-bindings-server>" TIDEPOOL_GENERATOR="$<TARGET_FILE:tidepool-ctl>")

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "server/http/client.hpp"
 #include "server/web/message_stream.hpp"
 #include "server/web/web_policy.hpp"
 #include "tests/support/child.hpp"
@@ -222,6 +223,20 @@ TEST_F(WebSocket, IdleConnectionsKeepNoPlayerOutAndAFullServerRefuses) {
   for (const int each : idle) close(each);
 }
 
+TEST_F(WebSocket, AFloodOfPingsEndsItsConnection) {
+  listen({.connect_timeout = std::chrono::seconds(300)});
+  const int own = raw(std::string(kUpgrade) + "\r\n");
+  std::array<char, 4096> buffer{};
+  ASSERT_TRUE(until([&] { return recv(own, buffer.data(), buffer.size(), MSG_DONTWAIT) > 0; }));
+  const std::array<std::uint8_t, 6> ping{0x89, 0x80};
+  for (int count = 0; count < 100; ++count) ASSERT_EQ(::send(own, ping.data(), ping.size(), 0), ping.size());
+  EXPECT_TRUE(until([&] {
+    const ssize_t length = recv(own, buffer.data(), buffer.size(), MSG_DONTWAIT);
+    return length == 0 || (length < 0 && errno != EAGAIN);
+  }));
+  close(own);
+}
+
 TEST_F(WebSocket, ServesItsFilesAndNothingElse) {
   listen();
   EXPECT_THAT(answer_to("GET /?x HTTP/1.1\r\n\r\n"),
@@ -232,15 +247,34 @@ TEST_F(WebSocket, ServesItsFilesAndNothingElse) {
     EXPECT_THAT(answer_to(line + " HTTP/1.1\r\n\r\n"), HasSubstr(" 404 ")) << line;
   EXPECT_THAT(answer_to(std::string(kUpgrade) + "Origin: https://evil.test\r\n\r\n"), HasSubstr(" 403 "));
   EXPECT_EQ(answer_to("GET /" + std::string(20'000, 'a')), "");
+  const std::string trailer = "0\r\nA: " + std::string(66'000, 'a') + "\r\n\r\n";
+  EXPECT_EQ(answer_to("GET / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n" + trailer), "");
   EXPECT_TRUE(server.peers.empty());
+}
+
+std::string web_address_of(const Child& server) {
+  const std::string log = server.errors(), lead = "browsers play at http://";
+  const std::size_t at = log.find(lead) + lead.size();
+  return log.substr(at, log.find('/', at) - at);
+}
+
+TEST(WebPort, ServesAFolderButForWhatIsHidden) {
+  const Folder site;
+  for (const char* name : {"index.html", "my game.js", ".env"}) site.write(name, name);
+  const Child server = start_server({"--web", "127.0.0.1:0", "--web-root", site.path()});
+  ASSERT_TRUE(server.says("listening on"));
+  const auto get = [&](const char* target) {
+    return detail::http_call({.server = *detail::HostPort::parse(web_address_of(server)), .target = target})->body;
+  };
+  EXPECT_EQ(get("/"), "index.html");
+  EXPECT_EQ(get("/my%20game.js"), "my game.js");
+  EXPECT_THAT(get("/.env"), HasSubstr("no such page"));
 }
 
 TEST(WebPort, AdmitsAClientAndKeepsToLoopbackWithNoKey) {
   const Child server = start_server({"--web", "127.0.0.1:0"});
   ASSERT_TRUE(server.says("listening on"));
-  const std::string log = server.errors(), lead = "browsers play at http://";
-  const std::size_t at = log.find(lead) + lead.size();
-  Client client = *Client::connect({}, *dial_websocket(log.substr(at, log.find('/', at) - at)));
+  Client client = *Client::connect({}, *dial_websocket(web_address_of(server)));
   EXPECT_TRUE(eventually([&] {
     client.poll(steady_now());
     return client.pawn().has_value();

@@ -113,6 +113,8 @@ it("a page that is frozen for 30 s costs little, and is current within a second"
   const server = await startServer([join(root, "tests/bindings/crowd.toml")]);
   server.bots(2);
   const page = await enter(await open(server.page), "Ada"), pawn = await pawnOf(page);
+  // Drawing 1,000 actors with no graphics card would take longer than catching up does.
+  await page.evaluate(() => void (window.requestAnimationFrame = () => 0));
   await sleep(12000);
   const clients = () => server.ask("clients").clients, [memory, before] = [server.memory(), clients()];
   const debug = await page.context().newCDPSession(page);
@@ -127,9 +129,11 @@ it("a page that is frozen for 30 s costs little, and is current within a second"
     return performance.now() - start;
   }, tick);
   const others = after.filter(({ name }) => name !== "Ada");
+  const sent = after.map(({ name, bytes_sent }, index) => `${name} ${bytes_sent - before[index].bytes_sent}`);
   test.diagnostic(`the server grew by ${grown} bytes, and the page was current after ${waited.toFixed(0)} ms`);
-  test.diagnostic(`before: ${JSON.stringify(before)}; after: ${JSON.stringify(after)}`);
-  assert.ok(grown < 4e6 && waited < 20000 && others.length === 2);
+  test.diagnostic(`bytes meanwhile: ${sent}; the page's budget: ${after.at(-1).budget}`);
+  assert.ok(grown < 4e6 && waited < 20000);
+  assert.deepEqual(others.map(({ lost_packets }) => lost_packets), [0, 0]);
   assert.equal(await pawnOf(page), pawn);
   assert.ok(await page.evaluate(() => Math.abs(tidepool.actors("Walker").length - 1000) <= 250));
 });

@@ -99,7 +99,7 @@ export async function open(url, viewport = { width: 480, height: 300 }) {
   });
   const page = await browser.newPage({ viewport, ignoreHTTPSErrors: true });
   cleanups.push(() => page.context().close());
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(20_000);
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(dialog.type()));
   page.on("console", (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));

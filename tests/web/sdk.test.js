@@ -100,7 +100,7 @@ it("says why it cannot join", async () => {
 
 it("is under 500 KB compressed", (test) => {
   const dist = join(root, "client/bindings/web/dist");
-  const { length } = gzipSync(Buffer.concat(readdirSync(dist).filter((name) => name.endsWith(".js")).map((name) => readFileSync(join(dist, name)))), { level: 9 });
+  const { length } = gzipSync(Buffer.concat(readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name)).map((name) => readFileSync(join(dist, name)))), { level: 9 });
   test.diagnostic(`${length} bytes with gzip`);
   assert.ok(length < 500_000);
 });

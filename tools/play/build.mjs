@@ -14,6 +14,7 @@ buildSync({
   alias: { "@tidepool/client/three": join(sdk, "three.js"), "@tidepool/client": join(sdk, "index.js"), three: "./node_modules/three" },
 });
 copyFileSync("src/index.html", join(out, "index.html"));
+copyFileSync(join(sdk, "tidepool.wasm"), join(out, "tidepool.wasm"));
 cpSync(join(sdk, "licences"), join(out, "licences"), { recursive: true });
 copyFileSync("node_modules/three/LICENSE", join(out, "licences/three.txt"));
-for (const name of ["main.js", "style.css", "index.html"]) writeFileSync(join(out, `${name}.gz`), gzipSync(readFileSync(join(out, name)), { level: 9 }));
+for (const name of ["main.js", "tidepool.wasm", "style.css", "index.html"]) writeFileSync(join(out, `${name}.gz`), gzipSync(readFileSync(join(out, name)), { level: 9 }));

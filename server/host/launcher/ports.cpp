@@ -34,9 +34,8 @@ Result<void> read_web_root(const std::filesystem::path& root, std::map<std::stri
     if (total > kMostWebBytes) return Error{ErrorCode::bad_file, root.string() + " has over 256 MiB of files"};
     std::ifstream file(entry->path(), std::ios::binary);
     if (!file) return Error{ErrorCode::bad_file, entry->path().string() + ": cannot read it"};
-    std::string path;
-    for (const auto& part : entry->path().lexically_relative(root)) path += "/" + url_escaped(part.string());
-    files[path].assign(std::istreambuf_iterator<char>(file), {});
+    files["/" + entry->path().lexically_relative(root).generic_string()].assign(std::istreambuf_iterator<char>(file),
+                                                                                {});
   }
   return {};
 } catch (const std::filesystem::filesystem_error& failure) {

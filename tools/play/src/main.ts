@@ -31,11 +31,13 @@ async function run(start: () => Promise<Client>): Promise<void> {
     // For the browser's console.
     Object.assign(window, { tidepool: client });
     door.hidden = true;
+    if (!client.replay) sessionStorage.setItem("playing", "yes");
     end = await playMatch(client);
   } catch (error) {
     end = error;
   }
-  sessionStorage.removeItem("rejoinKey");
+  // The rejoin key stays, since the server may still have the player.
+  sessionStorage.removeItem("playing");
   const said = end instanceof Disconnect && end.reason === "left" ? "" : String((end as Error).message);
   showDoor(headlineOf(end), said.charAt(0).toUpperCase() + said.slice(1));
 }
@@ -69,4 +71,4 @@ element<HTMLInputElement>("recording").addEventListener("change", function () {
   this.value = "";
 });
 // A page that was in a match when it was refreshed goes straight back.
-if (sessionStorage.getItem("rejoinKey")) void join();
+if (sessionStorage.getItem("playing")) void join();

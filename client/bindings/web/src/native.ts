@@ -1,4 +1,5 @@
 // The WebAssembly module, and how values, errors and callbacks cross into it.
+import { readWasmFile } from "#wasm-file";
 import * as abi from "./abi.g.js";
 import instantiate, { type Wasm } from "./wasm.js";
 
@@ -35,7 +36,14 @@ let loading: Promise<void> | undefined;
 
 export function load(): Promise<void> {
   const getRandomValue = () => crypto.getRandomValues(new Uint32Array(1))[0];
-  return (loading ??= instantiate({ getRandomValue }).then((module) => void (wasm = module)));
+  return (loading ??= readWasmFile().then((wasmBinary) => instantiate({ getRandomValue, wasmBinary })).then(
+    (module) => void (wasm = module),
+    (error) => {
+      // The download may work the next time.
+      loading = undefined;
+      throw error;
+    },
+  ));
 }
 
 // ---- Memory ----

@@ -9,4 +9,4 @@ export interface Wasm extends Functions {
 }
 
 /** `getRandomValue` is libsodium's source of random numbers. */
-export default function instantiate(options: { getRandomValue(): number }): Promise<Wasm>;
+export default function instantiate(options: { getRandomValue(): number; wasmBinary?: Uint8Array }): Promise<Wasm>;
