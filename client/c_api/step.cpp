@@ -24,13 +24,12 @@ struct RunningStep {
   TextStore texts{};
 
   void show() {
-    shown = {to_c(pawn.position), to_c(pawn.rotation), to_c(pawn.velocity),     to_c(pawn.grounded),
-             pawn.dt(),           pawn.speed_factor(), to_c(pawn.alive()),      to_c(pawn.idle()),
-             to_c(pawn.pushed()), to_c(pawn.momentum), to_c(pawn.teleported()), pawn.id().bits()};
+    shown = {to_c(pawn.position), to_c(pawn.rotation), to_c(pawn.velocity), to_c(pawn.grounded), pawn.dt(),
+             pawn.speed_factor(), to_c(pawn.alive()),  to_c(pawn.idle()),   to_c(pawn.pushed())};
   }
   void take() {
     static_cast<PawnState&>(pawn) = {from_c(shown.position), from_c(shown.rotation), from_c(shown.velocity),
-                                     shown.grounded != 0, from_c(shown.momentum)};
+                                     shown.grounded != 0, pawn.momentum};
   }
   [[nodiscard]] const FieldDesc& field(const char* name) const {
     return named(pawn.pool().fields, name, "the pawn has no field ");
@@ -146,6 +145,19 @@ tp_result tp_step_spend_push(tp_step* step, tp_bool* spent) {
 
 tp_result tp_step_move_by(tp_step* step, const tp_vec3* way) {
   return with_step(step, [&](RunningStep& self) { self.pawn.move_by(from_c(needed(way, "way"))); });
+}
+
+tp_result tp_step_pawn(tp_step* step, tp_id* pawn) {
+  return with_step(step, [&](RunningStep& self) { needed(pawn, "pawn") = self.pawn.id().bits(); });
+}
+
+tp_result tp_step_teleported(tp_step* step, tp_bool* teleported) {
+  return with_step(step, [&](RunningStep& self) { needed(teleported, "teleported") = to_c(self.pawn.teleported()); });
+}
+
+tp_result tp_step_momentum(tp_step* step, tp_vec3** momentum) {
+  return with_step(
+      step, [&](RunningStep& self) { needed(momentum, "momentum") = reinterpret_cast<tp_vec3*>(&self.pawn.momentum); });
 }
 
 tp_result tp_step_remainder(tp_step* step, tp_vec3** remainder) {

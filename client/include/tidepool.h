@@ -198,7 +198,7 @@ TP_API tp_result tp_token_check(const char* token);
 
 /* ---- What the client expects of the server ---- */
 
-/* One tick of the player's own pawn. Change the first four members and `momentum`, here or by the tp_step_ calls. */
+/* One tick of the player's own pawn. Change the first four members, here or by the tp_step_ calls. */
 typedef struct tp_step {
   tp_vec3 position;
   tp_quat rotation;
@@ -209,9 +209,6 @@ typedef struct tp_step {
   tp_bool alive;
   tp_bool idle;   /* No input has come from the player. */
   tp_bool pushed; /* The server's rules have set `velocity`. */
-  tp_vec3 momentum;
-  tp_bool teleported;
-  tp_id pawn;
 } tp_step;
 
 /* It must do just what the server's function for that step does, and depend on nothing but the step. */
@@ -287,6 +284,9 @@ TP_API tp_result tp_step_tick(tp_step* step, int64_t* tick);
 TP_API tp_result tp_step_elapsed_ticks(tp_step* step, int64_t* ticks);
 TP_API tp_result tp_step_spend_push(tp_step* step, tp_bool* spent);
 TP_API tp_result tp_step_move_by(tp_step* step, const tp_vec3* way);
+TP_API tp_result tp_step_pawn(tp_step* step, tp_id* pawn);
+TP_API tp_result tp_step_teleported(tp_step* step, tp_bool* teleported);
+TP_API tp_result tp_step_momentum(tp_step* step, tp_vec3** momentum);
 TP_API tp_result tp_step_remainder(tp_step* step, tp_vec3** remainder);
 /* Against the level and all that moves in it, at the pawn's own tick. `start` and `tick` are not read. */
 TP_API tp_result tp_step_sweep(tp_step* step, const tp_sweep* sweep, tp_sweep_hit* hit);

@@ -1,5 +1,6 @@
 // The C ABI's transports, requests, collision, init states and schemas, against a server in virtual time.
 #include <deque>
+#include <fstream>
 
 #include "tests/bindings/kit_rules.hpp"
 #include "tests/c_api/c_client.hpp"

@@ -10,4 +10,4 @@ tidepool_program(tidepool-ctl
   key_commands.cpp
   main.cpp
   output.cpp)
-target_link_libraries(tidepool-ctl PRIVATE tidepool_http tidepool_config CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(tidepool-ctl PRIVATE tidepool_http tidepool_config CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

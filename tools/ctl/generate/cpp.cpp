@@ -1,4 +1,6 @@
 // Generates a header with a `Schema` and its handles, as a C++ program would write by hand.
+#include <fmt/core.h>
+
 #include "common/base/text.hpp"
 #include "tools/ctl/generate/game_schema.hpp"
 #include "tools/ctl/generate/names.hpp"
@@ -78,7 +80,7 @@ class CppWriter {
       const Typed member = typed(name, field);
       const std::string member_name = scope.claim(snake_case(field.name));
       body += "  " + member.type + " " + member_name + "{};\n";
-      members += "\n      {&" + type + "::" + member_name + ", " + member.arguments + "},";
+      members += fmt::format("\n      {{&{}::{}, {}}},", type, member_name, member.arguments);
     }
     types_ += "struct " + type + " {\n" + body + "};\n\n";
     return {type, "{" + members + "}"};
@@ -98,13 +100,13 @@ class CppWriter {
     const std::string kind = scope.empty() ? "" : pascal_case(scope);
     for (const GameSchema::Field& field : holder.fields) {
       const auto [type, arguments] = typed(name, field);
-      add_handle(kind + "Field<" + type + ">", name + " " + field.name,
-                 scope + "field<" + type + ">(" + pool + arguments + ")");
+      add_handle(fmt::format("{}Field<{}>", kind, type), name + " " + field.name,
+                 fmt::format("{}field<{}>({}{})", scope, type, pool, arguments));
     }
     for (const GameSchema::Record& list : holder.lists) {
       const auto [type, members] = add_struct(name + " " + list.name + " item", list);
-      add_handle(kind + "List<" + type + ">", name + " " + list.name,
-                 scope + "list<" + type + ">(" + pool + string_literal(list.name) + ", " + members + ")");
+      add_handle(fmt::format("{}List<{}>", kind, type), name + " " + list.name,
+                 fmt::format("{}list<{}>({}{}, {})", scope, type, pool, string_literal(list.name), members));
     }
   }
 

@@ -1,4 +1,6 @@
 // Generates the fields, lists and structs that the C# package's typed calls take.
+#include <fmt/core.h>
+
 #include "tools/ctl/generate/game_schema.hpp"
 #include "tools/ctl/generate/names.hpp"
 
@@ -95,9 +97,10 @@ class CsharpWriter {
     for (const GameSchema::Field& field : record.fields) {
       const std::string member = own.members.claim(pascal_case(field.name)), name = string_literal(field.name);
       const auto [type, cast, getter] = add_field(own, index, field);
-      own.add("public " + type + " " + member + ";");
-      reads += own.indent + "        " + member + " = " + cast + "record[" + name + "]." + getter + "();\n";
-      writes += own.indent + "        members.Set(" + name + ", " + (cast.empty() ? "" : "(int)") + member + ");\n";
+      own.add(fmt::format("public {} {};", type, member));
+      reads += fmt::format("{}        {} = {}record[{}].{}();\n", own.indent, member, cast, name, getter);
+      writes +=
+          fmt::format("{}        members.Set({}, {}{});\n", own.indent, name, cast.empty() ? "" : "(int)", member);
     }
     own.body += "\n";
     own.add("string Tp::IRecord.Name => " + string_literal(record.name) + ";");
@@ -127,14 +130,14 @@ class CsharpWriter {
       const std::string member = own.members.claim(pascal_case(field.name));
       auto [type, cast, getter] = add_field(own, index, field);
       if (type.ends_with('?')) type.pop_back();
-      own.add("public static readonly Tp::" + scope + "Field<" + type + "> " + member + " = new(" + pool +
-              string_literal(field.name) + ", value => " + cast + "value." + getter + "());");
+      own.add(fmt::format("public static readonly Tp::{}Field<{}> {} = new({}{}, value => {}value.{}());", scope, type,
+                          member, pool, string_literal(field.name), cast, getter));
     }
     for (const GameSchema::Record& list : holder.lists) {
       const std::string member = own.members.claim(pascal_case(list.name));
       const std::string item = own.members.claim(member + "Item");
-      own.add("public static readonly Tp::" + scope + "List<" + item + "> " + member + " = new(" + pool +
-              string_literal(list.name) + ");");
+      own.add(fmt::format("public static readonly Tp::{}List<{}> {} = new({}{});", scope, item, member, pool,
+                          string_literal(list.name)));
       own.body += struct_text({item, "", "        "}, expect("List", index, list.name), list, "IRecord");
     }
     out_ += own.text("static class");

@@ -200,9 +200,6 @@ namespace Tidepool
             public int @alive;
             public int @idle;
             public int @pushed;
-            public Vec3 @momentum;
-            public int @teleported;
-            public ulong @pawn;
         }
 
         public struct tp_ray_hit
@@ -802,6 +799,15 @@ namespace Tidepool
 
         [DllImport("tidepool", CallingConvention = CallingConvention.Cdecl)]
         public static extern int tp_step_move_by(tp_step* @step, Vec3* @way);
+
+        [DllImport("tidepool", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int tp_step_pawn(tp_step* @step, ulong* @pawn);
+
+        [DllImport("tidepool", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int tp_step_teleported(tp_step* @step, int* @teleported);
+
+        [DllImport("tidepool", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int tp_step_momentum(tp_step* @step, Vec3** @momentum);
 
         [DllImport("tidepool", CallingConvention = CallingConvention.Cdecl)]
         public static extern int tp_step_remainder(tp_step* @step, Vec3** @remainder);

@@ -38,17 +38,44 @@ namespace Tidepool
         public ref Vec3 Position => ref raw->position;
         public ref Quat Rotation => ref raw->rotation;
         public ref Vec3 Velocity => ref raw->velocity;
-        public ref Vec3 Momentum => ref raw->momentum;
         public bool Grounded { get => raw->grounded != 0; set => raw->grounded = value ? 1 : 0; }
-        public ActorId Id => (ActorId)raw->pawn;
         public float Dt => raw->dt;
         public float SpeedFactor => raw->speed_factor;
         public bool Alive => raw->alive != 0;
         /// <summary>No input has come from the player.</summary>
         public bool Idle => raw->idle != 0;
         public bool Pushed => raw->pushed != 0;
-        public bool Teleported => raw->teleported != 0;
         public Record Input => new(Record.Source.Step, (ulong)raw, 0);
+
+        public ActorId Id
+        {
+            get
+            {
+                ulong value;
+                Check(tp_step_pawn(raw, &value));
+                return (ActorId)value;
+            }
+        }
+
+        public bool Teleported
+        {
+            get
+            {
+                int value;
+                Check(tp_step_teleported(raw, &value));
+                return value != 0;
+            }
+        }
+
+        public ref Vec3 Momentum
+        {
+            get
+            {
+                Vec3* value;
+                Check(tp_step_momentum(raw, &value));
+                return ref *value;
+            }
+        }
 
         public long Tick
         {

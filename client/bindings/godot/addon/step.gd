@@ -127,7 +127,7 @@ func _run() -> void:
 
 
 func _pool() -> TidepoolDeclaration:
-	var pool: String = TidepoolSdk.actor_get(_client._handle, _state().pawn).pool
+	var pool: String = TidepoolSdk.actor_get(_client._handle, TidepoolSdk.step_pawn()).pool
 	return _client._current_game().find(TidepoolSdk.DECLARES_POOL, pool)
 
 

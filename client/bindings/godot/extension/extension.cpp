@@ -183,6 +183,7 @@ void add_methods(GDExtensionClassLibraryPtr library) {
   add_method<tp_step_walk>(library, "step_walk");
   add_method<tp_step_teleport>(library, "step_teleport");
   add_method<tp_step_activate>(library, "step_activate");
+  add_method<tp_step_pawn>(library, "step_pawn");
   add_method<tp_step_tick>(library, "step_tick");
   add_method<tp_step_random>(library, "step_random");
   add_method<tp_step_socket>(library, "step_socket");

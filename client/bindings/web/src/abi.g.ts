@@ -135,7 +135,7 @@ export interface tp_transform { position: tp_vec3; rotation: tp_quat; scale: tp_
 export interface tp_value { holds: number; real: number; integer: number; id: bigint; tags: bigint[]; text: string; length: number; vector: tp_vec3; }
 export interface tp_member { name: string; value: tp_value; }
 export interface tp_claims { size: number; player: string; name: string; data: number; data_size: number; lifetime: number; invite: number; server: string; }
-export interface tp_step { position: tp_vec3; rotation: tp_quat; velocity: tp_vec3; grounded: number; dt: number; speed_factor: number; alive: number; idle: number; pushed: number; momentum: tp_vec3; teleported: number; pawn: bigint; }
+export interface tp_step { position: tp_vec3; rotation: tp_quat; velocity: tp_vec3; grounded: number; dt: number; speed_factor: number; alive: number; idle: number; pushed: number; }
 export interface tp_ray_hit { size: number; hit: number; actor: bigint; distance: number; point: tp_vec3; normal: tp_vec3; }
 export interface tp_sweep { from: tp_vec3; to: tp_vec3; radius: number; height: number; start: number; tick: number; }
 export interface tp_sweep_hit { hit: number; fraction: number; point: tp_vec3; normal: tp_vec3; velocity: tp_vec3; actor: bigint; }
@@ -172,7 +172,7 @@ export const layouts = {
   tp_value: { size: 80, members: [["holds", 0, "i32", 0], ["real", 4, "f32", 0], ["integer", 8, "i64", 0], ["id", 16, "u64", 0], ["tags", 24, "u64", 4], ["text", 56, "text", 0], ["length", 60, "u32", 0], ["vector", 64, "tp_vec3", 0]] },
   tp_member: { size: 88, members: [["name", 0, "text", 0], ["value", 8, "tp_value", 0]] },
   tp_claims: { size: 40, members: [["size", 0, "u32", 0], ["player", 4, "text", 0], ["name", 8, "text", 0], ["data", 12, "u32", 0], ["data_size", 16, "u32", 0], ["lifetime", 24, "i64", 0], ["invite", 32, "i32", 0], ["server", 36, "text", 0]] },
-  tp_step: { size: 88, members: [["position", 0, "tp_vec3", 0], ["rotation", 12, "tp_quat", 0], ["velocity", 28, "tp_vec3", 0], ["grounded", 40, "i32", 0], ["dt", 44, "f32", 0], ["speed_factor", 48, "f32", 0], ["alive", 52, "i32", 0], ["idle", 56, "i32", 0], ["pushed", 60, "i32", 0], ["momentum", 64, "tp_vec3", 0], ["teleported", 76, "i32", 0], ["pawn", 80, "u64", 0]] },
+  tp_step: { size: 64, members: [["position", 0, "tp_vec3", 0], ["rotation", 12, "tp_quat", 0], ["velocity", 28, "tp_vec3", 0], ["grounded", 40, "i32", 0], ["dt", 44, "f32", 0], ["speed_factor", 48, "f32", 0], ["alive", 52, "i32", 0], ["idle", 56, "i32", 0], ["pushed", 60, "i32", 0]] },
   tp_ray_hit: { size: 48, members: [["size", 0, "u32", 0], ["hit", 4, "i32", 0], ["actor", 8, "u64", 0], ["distance", 16, "f32", 0], ["point", 20, "tp_vec3", 0], ["normal", 32, "tp_vec3", 0]] },
   tp_sweep: { size: 48, members: [["from", 0, "tp_vec3", 0], ["to", 12, "tp_vec3", 0], ["radius", 24, "f32", 0], ["height", 28, "f32", 0], ["start", 32, "f64", 0], ["tick", 40, "f64", 0]] },
   tp_sweep_hit: { size: 56, members: [["hit", 0, "i32", 0], ["fraction", 4, "f32", 0], ["point", 8, "tp_vec3", 0], ["normal", 20, "tp_vec3", 0], ["velocity", 32, "tp_vec3", 0], ["actor", 48, "u64", 0]] },
@@ -234,6 +234,9 @@ export interface Functions {
   _tp_step_elapsed_ticks: (_step: number, _ticks: number) => number;
   _tp_step_spend_push: (_step: number, _spent: number) => number;
   _tp_step_move_by: (_step: number, _way: number) => number;
+  _tp_step_pawn: (_step: number, _pawn: number) => number;
+  _tp_step_teleported: (_step: number, _teleported: number) => number;
+  _tp_step_momentum: (_step: number, _momentum: number) => number;
   _tp_step_remainder: (_step: number, _remainder: number) => number;
   _tp_step_sweep: (_step: number, _sweep: number, _hit: number) => number;
   _tp_step_counters: (_step: number, _counters: number) => number;

@@ -97,7 +97,7 @@ export class PawnStep {
   }
 
   get #state(): abi.tp_step { return peek("tp_step", this.#at); }
-  get #pool(): RecordInfo { return this.#client.actorOf(this.#state.pawn)!.info; }
+  get #pool(): RecordInfo { return this.#client.actorOf(ask("u64", (out) => wasm._tp_step_pawn(this.#at, out), itself))!.info; }
   #try(call: () => number): boolean { return scoped(() => check(call(), abi.TP_INVALID_ARGUMENT)); }
 }
 
