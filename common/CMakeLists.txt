@@ -34,6 +34,7 @@ tidepool_library(tidepool_common
   protocol/input_batch.cpp
   protocol/manifest_reader.cpp
   protocol/manifest_writer.cpp
+  protocol/parity.cpp
   protocol/state_packet.cpp
   recording/chunk.cpp
   recording/file_sink.cpp

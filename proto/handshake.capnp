@@ -16,6 +16,7 @@ struct Hello {
   resumable @5 :Bool;  # The client can dial again.
   pass @6 :Data;  # The part of its connect token that is for the server. Empty if it has none.
   rejoinKey @7 :Text;  # The client's own secret. A later hello with it and the same pass takes over the player.
+  match @8 :Text;  # The match to join, on a server that hosts many and has no key.
 }
 
 struct Welcome {

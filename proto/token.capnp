@@ -12,4 +12,5 @@ struct Claims {
   issued @4 :Int64;  # Milliseconds since 1970.
   lifetime @5 :UInt32;  # Seconds.
   server @6 :Text;  # The name of the one server that may admit it. Empty for any.
+  match @7 :Text;  # The match that it joins, on a server that hosts many.
 }

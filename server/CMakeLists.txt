@@ -5,6 +5,8 @@ tidepool_library(tidepool_server
   game/resolve_levels.cpp
   game/server.cpp
   input/step_system.cpp
+  network/network_thread.cpp
+  network/queued_transport.cpp
   query/box_tree.cpp
   query/queries.cpp
   query/rewind_history.cpp
@@ -20,9 +22,11 @@ tidepool_library(tidepool_server
   replication/interest_assigner.cpp
   replication/interest_set.cpp
   replication/lossless_fast_path.cpp
+  replication/packet_workers.cpp
   replication/page_table.cpp
   replication/path_mtu.cpp
   replication/publisher.cpp
+  replication/redundancy.cpp
   replication/reference_filter.cpp
   replication/replicator.cpp
   replication/segment_fitter.cpp
@@ -35,6 +39,7 @@ tidepool_library(tidepool_server
   session/input_receiver.cpp
   session/link_monitor.cpp
   session/match_announcer.cpp
+  session/match_request.cpp
   session/recorder.cpp
   session/session_closer.cpp
   session/session_resumer.cpp

@@ -22,7 +22,8 @@ ClientOptions options_of(const tp_client_options& given) {
                         .predict = given.no_prediction == 0,
                         .token = text_or_empty(given.token),
                         .server_key = text_or_empty(given.server_key),
-                        .rejoin_key = text_or_empty(given.rejoin_key)};
+                        .rejoin_key = text_or_empty(given.rejoin_key),
+                        .match = text_or_empty(given.match)};
   if (given.address != nullptr) options.address = given.address;
   take_time(given.timeout, options.timeout, "timeout");
   take_time(given.connect_timeout, options.connect_timeout, "connect_timeout");

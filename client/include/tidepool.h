@@ -399,6 +399,7 @@ typedef struct tp_client_options {
   double short_life_limit; /* Seconds, as above. */
   size_t max_actors;
   const char* rejoin_key; /* A random secret of 16 to 64 bytes: a later client that brings it takes over the player. */
+  const char* match;      /* The match to join, on a server that hosts many and has no key. */
 } tp_client_options;
 
 enum { TP_CONNECTING = 0, TP_JOINED = 1, TP_RESUMING = 2, TP_DISCONNECTED = 3 };

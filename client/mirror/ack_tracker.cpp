@@ -53,6 +53,10 @@ void AckTracker::count_losses() {
   }
 }
 
+void AckTracker::count_rebuilt(std::uint64_t total) {
+  for (; rebuilt_ < total; ++rebuilt_) loss_ = std::min(loss_ + 1 / std::max(count_, 1.0), 1.0);
+}
+
 void AckTracker::add(const PacketHeader& header) {
   window_[window_place(header.sequence)] = {header.sequence, header.tick, header.first, header.last && !header.behind};
   newest_ = std::max(newest_, header.sequence);
@@ -69,6 +73,7 @@ void AckTracker::add(const PacketHeader& header) {
 Ack AckTracker::ack() const {
   Ack ack;
   ack.count = ranges_.size();
+  ack.rebuilt = static_cast<std::uint8_t>(rebuilt_);
   std::ranges::copy(ranges_, ack.ranges.begin());
   return ack;
 }

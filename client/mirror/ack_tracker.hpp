@@ -17,6 +17,8 @@ class AckTracker {
   [[nodiscard]] bool is_new(Sequence sequence) const;
   /// Call it once all of the packet's records have been applied, or are held for later.
   void add(const PacketHeader& header);
+  /// `total` is how many lost packets parity has rebuilt. They were added like any other, but count as lost.
+  void count_rebuilt(std::uint64_t total);
 
   [[nodiscard]] Sequence newest() const { return newest_; }
   [[nodiscard]] Tick complete_tick() const { return complete_; }
@@ -42,6 +44,7 @@ class AckTracker {
   Sequence accounted_;
   Tick complete_;
   Sequence counted_ = newest_;
+  std::uint64_t rebuilt_ = 0;
   double count_ = 0;
   double loss_ = 0;
   std::vector<Receipt> window_;

@@ -17,6 +17,7 @@ struct MirrorLimits {
   double least_delay = 0;  ///< The interpolation delay stays between this and `most_delay`.
   double most_delay = 0;
   bool on_render_time = false;
+  bool keeps_state = true;  ///< From `ClientOptions::mirror`.
 };
 
 /// The `Mirror`'s entities. It observes every `ArrayMirror`, each of which is the client's copy of one server page.

@@ -15,6 +15,7 @@ bool Mirror::receive(ByteView packet) {
   const Tick settled = std::max(entities_.complete_tick(), header->settled);
   entities_.set_ticks(entities_.tick(), settled);
 
+  const bool keeps_state = entities_.limits().keeps_state;
   bool whole = true;
   packet_tick_ = header->tick;
   clock_.on_packet(header->tick);
@@ -24,6 +25,7 @@ bool Mirror::receive(ByteView packet) {
       loose_.push_back(*record);
       continue;
     }
+    if (record && !keeps_state) continue;
     const ArraySet::Outcome outcome = record ? arrays_.take(*record, *header) : ArraySet::Outcome::malformed;
     if (outcome == ArraySet::Outcome::malformed) return false;
     whole = whole && outcome == ArraySet::Outcome::taken;
@@ -35,10 +37,11 @@ bool Mirror::receive(ByteView packet) {
   const auto take = [&](const Record& record) {
     return record.kind != RecordKind::event || inbox_.take(record.bytes, false, header->tick);
   };
-  return !whole || std::ranges::all_of(loose_, take);
+  return !whole || !keeps_state || std::ranges::all_of(loose_, take);
 }
 
 bool Mirror::receive_events(Tick tick, ByteView records) {
+  if (!entities_.limits().keeps_state) return true;
   for (ByteReader in(records); !in.done() && !inbox_.overfull();) {
     const ByteView record = in.counted();
     if (!in.ok() || !inbox_.take(record, true, tick)) return false;

@@ -60,6 +60,7 @@ class Mirror {
   [[nodiscard]] const RenderClock& clock() const { return clock_; }
   [[nodiscard]] const ArraySet& arrays() const { return arrays_; }
   [[nodiscard]] DesyncTracker& desyncs() { return arrays_.desyncs(); }
+  [[nodiscard]] AckTracker& acks() { return acks_; }
   [[nodiscard]] const AckTracker& acks() const { return acks_; }
   [[nodiscard]] EventEmitter& event_emitter() { return event_emitter_; }
 

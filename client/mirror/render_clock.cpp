@@ -18,7 +18,7 @@ constexpr double kMostSlew = 0.1;
 /// A small error is worked off in about this time.
 constexpr double kSlewSeconds = 0.5;
 
-/// A lost delta comes again with the next tick's packet.
+/// A lost delta comes again, or is rebuilt from parity, with the next tick's packets.
 double loss_allowance(double loss) {
   if (loss > 0.15) return 2;
   return loss > 0.002 ? 1 : 0;

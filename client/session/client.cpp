@@ -35,6 +35,8 @@ Result<void> check_options(const ClientOptions& options) {
   if (const std::size_t size = options.rejoin_key.size();
       size != 0 && (size < detail::kMinRejoinKeyBytes || size > detail::kMaxRejoinKeyBytes))
     return wrong("rejoin_key has " + std::to_string(size) + " bytes, expected 16 to 64 random ones");
+  if (auto sound = check_match_name(options.match); !sound && !options.match.empty()) return sound;
+  if (!options.mirror && options.record) return wrong("a client with no mirror cannot record");
   if (options.max_delay < options.min_delay) return wrong("max_delay is less than min_delay");
   if (!(options.snap_distance >= 0))
     return wrong("snap_distance is " + detail::number(options.snap_distance) + ", expected 0 or more");

@@ -30,9 +30,13 @@ MirrorLimits limits_for(const ClientOptions& options, int tick_rate) {
   const auto ticks = [&](Time time) { return std::min(to_seconds(time), limits::kMaxSeconds) * tick_rate; };
   const auto whole = [&](Time time) { return static_cast<Tick>(std::ceil(ticks(time))); };
   // History is measured back from the newest tick, so it must cover the longest interpolation delay.
-  return {whole(options.short_life_limit),  std::max(whole(options.history), whole(options.max_delay) + 1),
-          whole(options.max_extrapolation), ticks(options.min_delay),
-          ticks(options.max_delay),         options.delivery == Delivery::on_render_time};
+  return {whole(options.short_life_limit),
+          std::max(whole(options.history), whole(options.max_delay) + 1),
+          whole(options.max_extrapolation),
+          ticks(options.min_delay),
+          ticks(options.max_delay),
+          options.delivery == Delivery::on_render_time,
+          options.mirror};
 }
 
 }  // namespace

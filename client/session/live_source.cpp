@@ -23,13 +23,20 @@ void LiveSource::fill(ClientStats& stats) const {
 }
 
 void LiveSource::on_control(Control& message) {
-  if (const auto* state = std::get_if<ReliableState>(&message)) return on_state(state->packet);
+  if (const auto* state = std::get_if<ReliableState>(&message)) return apply_state(state->packet);
   if (recorder_) recorder_->add_control(message);
   if (session_.mirror() == nullptr && std::holds_alternative<Welcome>(message)) round_trip_.guess(now_ - said_hello_);
   session_.on_control(message);
 }
 
 void LiveSource::on_state(ByteView packet) {
+  if (session_.mirror() == nullptr) return;
+  if (!ParityReader::is_parity(packet)) apply_state(packet);
+  if (const ByteView rebuilt = parity_.take(packet); !rebuilt.empty() && !session_.ended()) apply_state(rebuilt);
+  session_.mirror()->acks().count_rebuilt(parity_.rebuilt());
+}
+
+void LiveSource::apply_state(ByteView packet) {
   Mirror* mirror = session_.mirror();
   if (mirror == nullptr) return;
   ack_due_ = true;
@@ -53,7 +60,8 @@ void LiveSource::on_open() {
                    .payload = session_.options().payload,
                    .resumable = link_.can_redial(),
                    .private_token = link_.take_private_token(),
-                   .rejoin_key = session_.options().rejoin_key});
+                   .rejoin_key = session_.options().rejoin_key,
+                   .match = session_.options().match});
 }
 
 bool LiveSource::take_loose_records() {

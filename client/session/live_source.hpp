@@ -4,6 +4,7 @@
 #include "client/session/client_session.hpp"
 #include "client/session/link.hpp"
 #include "client/session/round_trip.hpp"
+#include "common/protocol/parity.hpp"
 #include "common/recording/writer.hpp"
 
 namespace tidepool::detail {
@@ -34,6 +35,7 @@ class LiveSource final : public SessionSource, private Link::Listener {
   void on_state(ByteView packet) override;
   void on_failure(Disconnect why, bool tell) override { session_.end(std::move(why), tell); }
 
+  void apply_state(ByteView packet);
   /// Reads the last packet's pongs and input reports. Returns false if one is malformed.
   [[nodiscard]] bool take_loose_records();
   void send_packet(const std::optional<InputRecord>& input);
@@ -44,6 +46,7 @@ class LiveSource final : public SessionSource, private Link::Listener {
   Link link_;
   std::unique_ptr<RecordingWriter> recorder_;
   RoundTrip round_trip_;
+  ParityReader parity_;
   std::optional<Time> first_poll_;
   Time now_{};
   Time said_hello_{};

@@ -66,6 +66,18 @@ struct Motion {
   bool operator==(const Motion&) const = default;
 };
 
+/// How a position's rate has been changing, while it needs a new segment in nearly every tick. The next change is coded
+/// against it.
+struct Trend {
+  std::array<std::int16_t, 3> bend{};  ///< The last change of rate, in steps.
+  /// Zero if there is no trend. Otherwise a one, and below it five bits for each axis: twice the usual width in bits of
+  /// what the trend fails to predict.
+  std::uint16_t widths = 0;
+
+  [[nodiscard]] bool active() const { return widths != 0; }
+  bool operator==(const Trend&) const = default;
+};
+
 /// The range of a segment's start on each axis, and its fixed-width encoding.
 struct Range3 {
   std::array<std::int64_t, 3> lowest{};
@@ -116,12 +128,15 @@ class Space {
 
   /// Writes both segments in full. `now` is any tick that both sides know and that is not before their start. `beside`
   /// is a position that both know and that is likely to be near.
-  void write_motion(BitWriter& writer, const Motion& motion, Tick now, const Start* beside = nullptr) const;
-  Motion read_motion(BitReader& in, Tick now, const Start* beside = nullptr) const;
+  void write_motion(BitWriter& writer, const Motion& motion, const Trend& trend, Tick now,
+                    const Start* beside = nullptr) const;
+  Motion read_motion(BitReader& in, Trend& trend, Tick now, const Start* beside = nullptr) const;
 
-  /// Writes a segment that starts at `now`, as its difference from the one before it.
-  void write_position_change(BitWriter& writer, const LinearSegment& was, const LinearSegment& next, Tick now) const;
-  void read_position_change(BitReader& in, LinearSegment& segment, Tick now) const;
+  /// Writes a segment that starts at `now`, as its difference from the one before it. Both sides update the trend,
+  /// which begins only if the writer says that the position is `curving`.
+  void write_position_change(BitWriter& writer, const LinearSegment& was, const LinearSegment& next, bool curving,
+                             Trend& trend, Tick now) const;
+  void read_position_change(BitReader& in, LinearSegment& segment, Trend& trend, Tick now) const;
   void write_rotation_change(BitWriter& writer, const LinearSegment& was, const LinearSegment& next, Tick now) const;
   void read_rotation_change(BitReader& in, LinearSegment& segment, Tick now) const;
 
@@ -136,6 +151,10 @@ class Space {
   std::int64_t rotation_tolerance_;
   Range3 places_, angles_;
 };
+
+/// The segment that starts `steps` away from where `was` leads, and whose rate is as much greater. Only such a change
+/// can follow a `Trend`, which takes one small number for each axis.
+LinearSegment bent(const LinearSegment& was, const Start& steps, Tick now);
 
 /// `value` less whole turns of 2^`bits`, so that it is as near to zero as can be.
 constexpr std::int64_t wrap_signed(std::int64_t value, int bits) {

@@ -1,4 +1,6 @@
 // Writes and reads motion segments. docs/protocol.md has the layout.
+#include <optional>
+
 #include "common/codec/motion.hpp"
 
 namespace tidepool::detail {
@@ -8,8 +10,10 @@ namespace {
 constexpr std::size_t kSameRate = kRateGrains.size();
 constexpr std::size_t kAnew = kSameRate + 1;  ///< The same rate, from a start that is too far for a difference.
 constexpr std::size_t kStop = kAnew + 1;
-constexpr std::size_t kTilt =
-    kStop + 1;  ///< Comes before another mode, when a rotation about Z alone gains pitch or roll.
+/// Comes before another mode, when a rotation about Z alone gains pitch or roll.
+constexpr std::size_t kTilt = kStop + 1;
+/// For a position, the same code begins a trend.
+constexpr std::size_t kBeginTrend = kTilt;
 
 struct ModeCode {
   std::uint8_t bits, length;
@@ -138,8 +142,7 @@ void write_change(BitRun& out, const LinearSegment& was, const LinearSegment& ne
 }
 
 template <bool kRotation>
-void read_change(BitReader& in, LinearSegment& segment, Tick now, const Range3& range) {
-  std::size_t mode = read_mode(in);
+void read_change(BitReader& in, std::size_t mode, LinearSegment& segment, Tick now, const Range3& range) {
   const std::size_t axes = !kRotation || tilted(segment) || mode == kTilt ? 3 : 1;
   if (kRotation && mode == kTilt) mode = read_mode(in);
   if (mode == kTilt) in.reject();
@@ -162,6 +165,41 @@ void read_change(BitReader& in, LinearSegment& segment, Tick now, const Range3& 
   }
   next.since = next.moving() ? now : 0;
   segment = next;
+}
+
+constexpr int kWidthBits = 5;
+constexpr std::uint16_t kTrendMark = 1 << 3 * kWidthBits;
+constexpr int kFirstBendOrder = 2;
+
+unsigned width_of(const Trend& trend, std::size_t axis) { return trend.widths >> kWidthBits * axis & 31U; }
+
+int order_of(const Trend& trend, std::size_t axis) {
+  if (!trend.active()) return axis < 2 ? kFirstBendOrder : 0;
+  return static_cast<int>(std::max(width_of(trend, axis), 1U) - 1) / 2;
+}
+
+void follow(Trend& trend, const Start& steps) {
+  Trend next{.widths = kTrendMark};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto width = static_cast<unsigned>(std::bit_width(zigzag(std::int64_t{steps[axis]} - trend.bend[axis])));
+    // The first bend was not predicted at all, and the next is usually off by a fraction of it.
+    const unsigned usual = trend.active() ? width_of(trend, axis) / 2 + width : width;
+    next.widths = static_cast<std::uint16_t>(next.widths | std::min(usual, 31U) << kWidthBits * axis);
+    next.bend[axis] = static_cast<std::int16_t>(steps[axis]);
+  }
+  trend = next;
+}
+
+/// The steps for which `bent` gives `next`, if there are any that a trend can hold.
+std::optional<Start> bend_between(const LinearSegment& was, const LinearSegment& next, Tick now) {
+  Start steps;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::int64_t gain = std::int64_t{next.rate[axis]} - was.rate[axis];
+    steps[axis] = static_cast<std::int16_t>(gain >> kFineBits);
+    if (gain != steps[axis] * kStep || next.start[axis] - steps[axis] != round_shift(was.at(axis, now), kFineBits))
+      return {};
+  }
+  return next.moving() ? std::optional(steps) : std::nullopt;
 }
 
 void write_place(BitRun& out, const Range3& places, std::size_t axis, std::int32_t start, const Start* beside) {
@@ -191,16 +229,44 @@ void write_rates(BitRun& out, const LinearSegment& segment, Tick now, std::size_
   for (std::size_t axis = 0; axis < axes; ++axis) out.sized(zigzag(segment.rate[axis] >> kRateGrains[grain]), 3);
 }
 
-void read_rates(BitReader& in, LinearSegment& segment, Tick now, std::size_t axes) {
-  if (!in.flag()) return;
+/// Returns true for rates that say that it moves, but are all zero. They announce a trend.
+bool read_rates(BitReader& in, LinearSegment& segment, Tick now, std::size_t axes) {
+  if (!in.flag()) return false;
   const int bits = kRateGrains[static_cast<std::size_t>(in.read(2))];
   segment.since = now - static_cast<Tick>(in.at_most(in.golomb(2), kMaxAge));
   for (std::size_t axis = 0; axis < axes; ++axis) segment.rate[axis] = narrow(unzigzag(in.sized(3)), 0, bits);
+  return !segment.moving();
+}
+
+void write_trend(BitRun& out, const Trend& trend) {
+  out.flag(true);
+  out.write(0, 2);
+  out.golomb(0, 2);
+  for (std::size_t axis = 0; axis < 3; ++axis) out.sized(0, 3);
+  out.write(trend.widths & (kTrendMark - 1U), 3 * kWidthBits);
+  for (std::size_t axis = 0; axis < 3; ++axis) out.signed_golomb(trend.bend[axis], order_of(trend, axis) + 1);
+}
+
+Trend read_trend(BitReader& in) {
+  Trend trend{.widths = static_cast<std::uint16_t>(kTrendMark | in.read(3 * kWidthBits))};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    trend.bend[axis] = static_cast<std::int16_t>(in.signed_golomb(order_of(trend, axis) + 1));
+  return trend;
 }
 
 }  // namespace
 
-[[gnu::flatten]] void Space::write_motion(BitWriter& writer, const Motion& motion, Tick now,
+LinearSegment bent(const LinearSegment& was, const Start& steps, Tick now) {
+  LinearSegment next;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    next.start[axis] = narrow(round_shift(was.at(axis, now), kFineBits), steps[axis]);
+    next.rate[axis] = narrow(was.rate[axis], steps[axis] * kStep);
+  }
+  next.since = next.moving() ? now : 0;
+  return next;
+}
+
+[[gnu::flatten]] void Space::write_motion(BitWriter& writer, const Motion& motion, const Trend& trend, Tick now,
                                           const Start* beside) const {
   BitRun out(writer);
   const auto& [position, rotation] = motion;
@@ -215,6 +281,7 @@ void read_rates(BitReader& in, LinearSegment& segment, Tick now, std::size_t axe
       out.sized(zigzag(position.start[axis]), 3);
     }
   }
+  if (trend.active()) write_trend(out, trend);
   write_rates(out, position, now, 3);
 
   const std::size_t axes = tilted(rotation) ? 3 : 1;
@@ -223,12 +290,16 @@ void read_rates(BitReader& in, LinearSegment& segment, Tick now, std::size_t axe
   write_rates(out, rotation, now, axes);
 }
 
-Motion Space::read_motion(BitReader& in, Tick now, const Start* beside) const {
+Motion Space::read_motion(BitReader& in, Trend& trend, Tick now, const Start* beside) const {
   Motion motion;
   const bool inside = in.flag();
   for (std::size_t axis = 0; axis < 3; ++axis)
     motion.position.start[axis] = inside ? read_place(in, places_, axis, beside) : narrow(unzigzag(in.sized(3)), 0);
-  read_rates(in, motion.position, now, 3);
+  trend = {};
+  if (read_rates(in, motion.position, now, 3)) {
+    trend = read_trend(in);
+    read_rates(in, motion.position, now, 3);
+  }
 
   const std::size_t axes = in.flag() ? 3 : 1;
   for (std::size_t axis = 0; axis < axes; ++axis) motion.rotation.start[axis] = narrow(angles_.read(in, axis), 0);
@@ -237,13 +308,33 @@ Motion Space::read_motion(BitReader& in, Tick now, const Start* beside) const {
 }
 
 [[gnu::flatten]] void Space::write_position_change(BitWriter& writer, const LinearSegment& was,
-                                                   const LinearSegment& next, Tick now) const {
+                                                   const LinearSegment& next, bool curving, Trend& trend,
+                                                   Tick now) const {
   BitRun out(writer);
-  write_change<false, 3>(out, was, next, now, places_);
+  const std::optional<Start> steps = curving || trend.active() ? bend_between(was, next, now) : std::nullopt;
+  if (trend.active()) out.flag(steps.has_value());
+  if (!steps) {
+    trend = {};
+    write_change<false, 3>(out, was, next, now, places_);
+    return;
+  }
+  if (!trend.active()) write_mode(out, kBeginTrend);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    out.signed_golomb((*steps)[axis] - trend.bend[axis], order_of(trend, axis));
+  follow(trend, *steps);
 }
 
-void Space::read_position_change(BitReader& in, LinearSegment& segment, Tick now) const {
-  read_change<false>(in, segment, now, places_);
+void Space::read_position_change(BitReader& in, LinearSegment& segment, Trend& trend, Tick now) const {
+  if (!trend.active() || !in.flag()) {
+    trend = {};
+    if (const std::size_t mode = read_mode(in); mode != kBeginTrend)
+      return read_change<false>(in, mode, segment, now, places_);
+  }
+  Start steps;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    steps[axis] = narrow(trend.bend[axis], in.signed_golomb(order_of(trend, axis)));
+  segment = bent(segment, steps, now);
+  follow(trend, steps);
 }
 
 [[gnu::flatten]] void Space::write_rotation_change(BitWriter& writer, const LinearSegment& was,
@@ -258,7 +349,7 @@ void Space::read_position_change(BitReader& in, LinearSegment& segment, Tick now
 }
 
 void Space::read_rotation_change(BitReader& in, LinearSegment& segment, Tick now) const {
-  read_change<true>(in, segment, now, angles_);
+  read_change<true>(in, read_mode(in), segment, now, angles_);
 }
 
 }  // namespace tidepool::detail

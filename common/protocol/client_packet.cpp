@@ -3,7 +3,7 @@
 namespace tidepool::detail {
 namespace {
 
-constexpr std::size_t kPingFollows = 0x80;
+constexpr std::size_t kPingFollows = 0x80, kRebuiltFollows = 0x40;
 constexpr Time kDelayUnit = std::chrono::microseconds(250);
 /// What two bytes hold: about 4 s.
 constexpr Time::rep kMostDelayUnits = (1 << 14) - 1;
@@ -24,8 +24,9 @@ std::optional<Mismatch> read_mismatch(ByteView bytes) {
 }
 
 void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<InputRecord>& input) {
-  out.u8(ack.ping ? ack.count | kPingFollows : ack.count);
+  out.u8(ack.count | (ack.ping ? kPingFollows : 0) | (ack.rebuilt != 0 ? kRebuiltFollows : 0));
   if (ack.ping) out.u8(*ack.ping);
+  if (ack.rebuilt != 0) out.u8(ack.rebuilt);
   for (std::size_t i = 0; i < ack.count; ++i) {
     const auto [first, last] = ack.ranges[i];
     if (i == 0) {
@@ -45,8 +46,9 @@ void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<In
 bool read_client_packet(ByteView bytes, Sequence sequence, Ack& ack, std::optional<InputRecord>& input) {
   ByteReader in(bytes);
   const std::size_t first_byte = in.u8();
-  ack.count = first_byte & ~kPingFollows;
-  ack.ping = first_byte != ack.count ? std::optional(in.u8()) : std::nullopt;
+  ack.count = first_byte & ~(kPingFollows | kRebuiltFollows);
+  ack.ping = (first_byte & kPingFollows) != 0 ? std::optional(in.u8()) : std::nullopt;
+  ack.rebuilt = (first_byte & kRebuiltFollows) != 0 ? in.u8() : 0;
   if (ack.count > Ack::kMaxRanges) return false;
   if (ack.count > 0)
     ack.delay = kDelayUnit * static_cast<Time::rep>(std::min<std::uint64_t>(in.varint(), kMostDelayUnits));

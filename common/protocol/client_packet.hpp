@@ -19,6 +19,7 @@ struct Ack {
   std::array<Range, kMaxRanges> ranges;
   std::size_t count = 0;
   std::optional<std::uint8_t> ping{};  ///< For the server to send back, if it has a packet to send in this tick.
+  std::uint8_t rebuilt = 0;            ///< The low bits of how many lost packets parity has rebuilt so far.
   Time delay{};                        ///< How long the client had the newest packet before it sent this.
 };
 
@@ -45,7 +46,7 @@ struct InputRecord {
   ByteView bits{};           ///< A batch of inputs, or the event's record.
 };
 
-inline constexpr std::size_t kMaxAckBytes = 7 + 4 * Ack::kMaxRanges;
+inline constexpr std::size_t kMaxAckBytes = 8 + 4 * Ack::kMaxRanges;
 
 /// Each range and gap must be under 2^14 long.
 void write_client_packet(ByteWriter& out, const Ack& ack, const std::optional<InputRecord>& input);

@@ -35,6 +35,7 @@ void write(proto::Control::Builder out, const Hello& message) {
   hello.setResumable(message.resumable);
   if (!message.private_token.empty()) hello.setPass({message.private_token.data(), message.private_token.size()});
   if (!message.rejoin_key.empty()) hello.setRejoinKey(to_capnp(message.rejoin_key));
+  if (!message.match.empty()) hello.setMatch(to_capnp(message.match));
 }
 
 void write(proto::Control::Builder out, const Welcome& message) {
@@ -148,7 +149,7 @@ Control read(proto::Control::Reader in, Bytes& records) {
     const auto hello = in.getHello();
     return Hello{hello.getVersion(),           to_std(hello.getBuild()), to_std(hello.getName()),
                  to_bytes(hello.getPayload()), hello.getResumable(),     to_bytes(hello.getPass()),
-                 to_std(hello.getRejoinKey())};
+                 to_std(hello.getRejoinKey()), to_std(hello.getMatch())};
   }
   if (in.isWelcome()) {
     const auto welcome = in.getWelcome();

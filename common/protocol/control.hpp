@@ -28,6 +28,7 @@ struct Hello {
   bool resumable = false;
   Bytes private_token{};
   std::string rejoin_key{};
+  std::string match{};
 };
 
 struct Welcome {
@@ -38,6 +39,9 @@ struct Welcome {
   bool match_follows = false;
   Bytes secret{};
 };
+
+/// A secret for resuming has so many random bytes. After them comes the name of the match, if the server hosts many.
+inline constexpr std::size_t kResumeSecretBytes = 16;
 
 struct Resume {
   PlayerId player{};

@@ -55,7 +55,7 @@ void ArrayMirror::read_change(BitReader& in, Entry& entry, Pieces pieces, Tick k
     in.reject();
     return;
   }
-  if ((pieces & kPosition) != 0) catalog_.space().read_position_change(in, item.motion.position, key);
+  if ((pieces & kPosition) != 0) catalog_.space().read_position_change(in, item.motion.position, item.trend, key);
   if ((pieces & kRotation) != 0) catalog_.space().read_rotation_change(in, item.motion.rotation, key);
   if ((pieces & kFields) != 0) read_fields(in, *item.layout, item.words.data());
   if (in.ok() && pieces != 0) observer_.on_changed(*entry.observer_data, item, key - 1, key, pieces);
@@ -177,7 +177,7 @@ void ArrayMirror::read_snapshot_entry(BitReader& in, Entry& entry, SnapshotOp op
       entry.observer_data = &observer_.on_listed(*this, entry.item, key, born_here && entry.item.born >= entered_);
     }
   } else if (op == SnapshotOp::update && entry.observer_data != nullptr) {
-    if (in.flag()) entry.item.motion = catalog_.space().read_motion(in, key);
+    if (in.flag()) entry.item.motion = catalog_.space().read_motion(in, entry.item.trend, key);
     if (in.flag()) read_all_fields(in, entry.item);
     if (in.ok()) observer_.on_changed(*entry.observer_data, entry.item, key_, key, kAllPieces);
   } else {

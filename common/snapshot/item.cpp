@@ -92,7 +92,7 @@ void write_item(BitWriter& out, const Catalog& catalog, const Item& item, Tick n
   }
   if (!first) out.flag(item.born == before.born);
   if (first || item.born != before.born) out.sized(static_cast<std::uint64_t>(now - item.born), 0);
-  if (item.layout->has_motion) catalog.space().write_motion(out, item.motion, now, place_of(before));
+  if (item.layout->has_motion) catalog.space().write_motion(out, item.motion, item.trend, now, place_of(before));
   write_all_fields(out, item);
   before = {item.layout, item.born, item.motion.position.start};
 }
@@ -108,7 +108,8 @@ bool read_item(BitReader& in, const Catalog& catalog, Item& item, Tick now, Prev
   if (item.layout == nullptr) return false;
   item.born = !first && in.flag() ? before.born
                                   : now - static_cast<Tick>(in.at_most(in.sized(0), static_cast<std::uint64_t>(now)));
-  item.motion = item.layout->has_motion ? catalog.space().read_motion(in, now, place_of(before)) : Motion{};
+  item.trend = {};
+  item.motion = item.layout->has_motion ? catalog.space().read_motion(in, item.trend, now, place_of(before)) : Motion{};
   read_all_fields(in, item);
   before = {item.layout, item.born, item.motion.position.start};
   return in.ok();

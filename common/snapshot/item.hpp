@@ -13,6 +13,7 @@ struct Item {
   const Layout* layout = nullptr;
   Tick born = 0;
   std::vector<Word> words{};  ///< The values of the layout's columns.
+  Trend trend{};              ///< Of its position.
 
   /// The tick at which a one-shot effect ends, on both sides and with no message. Zero for any other item.
   [[nodiscard]] Tick expiry() const {

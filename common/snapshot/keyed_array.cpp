@@ -265,7 +265,7 @@ void KeyedArray::write_snapshot_entry(std::size_t slot, Tick key, Tick now, cons
   }
   write(SnapshotOp::update);
   out.flag(item.motion_key > key);
-  if (item.motion_key > key) catalog.space().write_motion(out, item.motion, now);
+  if (item.motion_key > key) catalog.space().write_motion(out, item.motion, item.trend, now);
   out.flag(item.fields_key > key);
   if (item.fields_key > key) write_all_fields(out, item);
 }

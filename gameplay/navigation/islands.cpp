@@ -5,13 +5,13 @@
 
 namespace tidepool::detail {
 
-Islands::Islands(dtNavMesh& mesh, const Tiling& tiling) : mesh_(mesh) {
+Islands::Islands(dtNavMesh& mesh, const Tiling& tiling) : mesh_(&mesh) {
   std::vector<dtPolyRef> all;
-  for (int index = 0; index < mesh_.getMaxTiles(); ++index) {
-    const dtMeshTile* tile = mesh_.getTile(index);
+  for (int index = 0; index < mesh_->getMaxTiles(); ++index) {
+    const dtMeshTile* tile = mesh_->getTile(index);
     firsts_.push_back(all.size());
     for (int i = 0; tile->header != nullptr && i < tile->header->polyCount; ++i) {
-      all.push_back(mesh_.getPolyRefBase(tile) | static_cast<dtPolyRef>(i));
+      all.push_back(mesh_->getPolyRefBase(tile) | static_cast<dtPolyRef>(i));
     }
   }
   zones_.resize(all.size());
@@ -43,12 +43,12 @@ void Islands::flood(dtPolyRef first) {
   for (std::size_t i = 0; i < found.size(); ++i) {
     const dtMeshTile* tile = nullptr;
     const dtPoly* polygon = nullptr;
-    mesh_.getTileAndPolyByRefUnsafe(found[i], &tile, &polygon);
+    mesh_->getTileAndPolyByRefUnsafe(found[i], &tile, &polygon);
     for (unsigned link = polygon->firstLink; link != DT_NULL_LINK; link = tile->links[link].next) {
       const dtPolyRef next = tile->links[link].ref;
       if (!leads_to(next, found[i])) {
         one_way_ = middle_of(found[i]);
-      } else if (((polygon->flags | flags_of(mesh_, next)) & kGatedFlag) != 0) {
+      } else if (((polygon->flags | flags_of(*mesh_, next)) & kGatedFlag) != 0) {
         if (found[i] < next) seams_.push_back({found[i], next});
       } else if (std::exchange(zones_[index_of(next)], zone) != zone) {
         found.push_back(next);
@@ -60,7 +60,7 @@ void Islands::flood(dtPolyRef first) {
 void Islands::join_zones() {
   std::iota(parents_.begin(), parents_.end(), 0U);
   for (const auto& [one, other] : seams_) {
-    if (is_shut(mesh_, one) || is_shut(mesh_, other)) continue;
+    if (is_shut(*mesh_, one) || is_shut(*mesh_, other)) continue;
     const std::uint32_t island = island_of(one);
     parents_[island_of(other)] = island;
   }
@@ -83,7 +83,7 @@ bool Islands::joined(dtPolyRef one, dtPolyRef other) {
 bool Islands::leads_to(dtPolyRef from, dtPolyRef to) const {
   const dtMeshTile* tile = nullptr;
   const dtPoly* polygon = nullptr;
-  mesh_.getTileAndPolyByRefUnsafe(from, &tile, &polygon);
+  mesh_->getTileAndPolyByRefUnsafe(from, &tile, &polygon);
   unsigned link = polygon->firstLink;
   while (link != DT_NULL_LINK && tile->links[link].ref != to) link = tile->links[link].next;
   return link != DT_NULL_LINK;
@@ -92,7 +92,7 @@ bool Islands::leads_to(dtPolyRef from, dtPolyRef to) const {
 Vec3 Islands::middle_of(dtPolyRef polygon) const {
   const dtMeshTile* tile = nullptr;
   const dtPoly* shape = nullptr;
-  mesh_.getTileAndPolyByRefUnsafe(polygon, &tile, &shape);
+  mesh_->getTileAndPolyByRefUnsafe(polygon, &tile, &shape);
   Vec3 sum{};
   for (int i = 0; i < shape->vertCount; ++i) sum = sum + from_recast(tile->verts + std::size_t{3} * shape->verts[i]);
   return sum * (1 / static_cast<float>(shape->vertCount));

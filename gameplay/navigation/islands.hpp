@@ -10,6 +10,8 @@ class Islands {
  public:
   /// Recast sees only surfaces, so it finds floor inside a tall box. This marks such islands as not walkable.
   Islands(dtNavMesh& mesh, const Tiling& tiling);
+  /// For a copy of the other's navmesh.
+  Islands(const dtNavMesh& mesh, const Islands& other) : Islands(other) { mesh_ = &mesh; }
 
   /// False if every island was inside a solid.
   [[nodiscard]] bool any() const { return any_; }
@@ -23,7 +25,7 @@ class Islands {
 
  private:
   [[nodiscard]] std::size_t index_of(dtPolyRef polygon) const {
-    return firsts_[mesh_.decodePolyIdTile(polygon)] + mesh_.decodePolyIdPoly(polygon);
+    return firsts_[mesh_->decodePolyIdTile(polygon)] + mesh_->decodePolyIdPoly(polygon);
   }
   /// Makes a zone of `first` and all that is connected to it through no gate. A polygon in a gate is a zone alone.
   void flood(dtPolyRef first);
@@ -34,7 +36,7 @@ class Islands {
   [[nodiscard]] bool leads_to(dtPolyRef from, dtPolyRef to) const;
   [[nodiscard]] Vec3 middle_of(dtPolyRef polygon) const;
 
-  const dtNavMesh& mesh_;
+  const dtNavMesh* mesh_;
   std::vector<std::size_t> firsts_;              ///< By tile: where its polygons start in `zones_`.
   std::vector<std::uint32_t> zones_;             ///< By polygon. Zero until it is flooded.
   std::vector<std::uint32_t> parents_{0};        ///< By zone: a union-find forest, with a tree for each island.

@@ -14,6 +14,21 @@ constexpr float kFarthestLook = 1000;
 
 dtPolyRef polygon_of(const NavPoint& point) { return static_cast<dtPolyRef>(point.region); }
 
+/// Null for want of memory.
+NavMeshPointer copy_of(const dtNavMesh& mesh) {
+  NavMeshPointer copy(dtAllocNavMesh());
+  if (!copy || dtStatusFailed(copy->init(mesh.getParams()))) return nullptr;
+  for (int index = 0; index < mesh.getMaxTiles(); ++index) {
+    const dtMeshTile* tile = mesh.getTile(index);
+    if (tile->header == nullptr) continue;
+    auto* data = static_cast<unsigned char*>(dtAlloc(static_cast<std::size_t>(tile->dataSize), DT_ALLOC_PERM));
+    if (data == nullptr) return nullptr;
+    std::copy_n(tile->data, tile->dataSize, data);
+    copy->addTile(data, tile->dataSize, DT_TILE_FREE_DATA, mesh.getTileRef(tile), nullptr);
+  }
+  return copy;
+}
+
 }  // namespace
 
 Result<std::shared_ptr<MeshNavigator>> MeshNavigator::make(const Tiling& tiling) {
@@ -40,6 +55,20 @@ MeshNavigator::MeshNavigator(NavMeshPointer mesh, std::vector<MeshGate> gates, c
       corridor_(std::max(tiling.config().search_limit, 64U)) {
   filter_.setIncludeFlags(kWalkableFlag);
   filter_.setExcludeFlags(kShutFlags);
+}
+
+MeshNavigator::MeshNavigator(std::shared_ptr<dtNavMesh> mesh, const MeshNavigator& other)
+    : mesh_(std::move(mesh)),
+      gates_(other.gates_),
+      islands_(*mesh_, other.islands_),
+      filter_(other.filter_),
+      corridor_(other.corridor_.size()) {}
+
+std::shared_ptr<Navigator> MeshNavigator::clone() const {
+  std::shared_ptr<dtNavMesh> mesh = gates_.empty() ? mesh_ : copy_of(*mesh_);
+  if (!mesh) return nullptr;
+  auto twin = std::make_shared<MeshNavigator>(std::move(mesh), *this);
+  return dtStatusFailed(twin->query_->init(twin->mesh_.get(), query_->getNodePool()->getMaxNodes())) ? nullptr : twin;
 }
 
 void MeshNavigator::set_gate(std::size_t index, bool open) {

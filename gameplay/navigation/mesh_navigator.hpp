@@ -11,6 +11,8 @@ class MeshNavigator final : public Navigator {
  public:
   static Result<std::shared_ptr<MeshNavigator>> make(const Tiling& tiling);
   MeshNavigator(NavMeshPointer mesh, std::vector<MeshGate> gates, const Tiling& tiling);
+  /// With the other's navmesh, or a copy of it.
+  MeshNavigator(std::shared_ptr<dtNavMesh> mesh, const MeshNavigator& other);
 
   [[nodiscard]] const Islands& islands() const { return islands_; }
 
@@ -20,6 +22,7 @@ class MeshNavigator final : public Navigator {
   NavPoint random_point(const NavPoint& centre, float radius, Random& random) override;
   void set_gate(std::size_t index, bool open) override;
   [[nodiscard]] std::uint32_t revision() const override { return revision_; }
+  [[nodiscard]] std::shared_ptr<Navigator> clone() const override;
 
  private:
   static constexpr int kMostCorners = 256;
@@ -38,7 +41,7 @@ class MeshNavigator final : public Navigator {
   /// A place straight above or below, at most `rise` away, that is joined to `centre`.
   std::optional<NavPoint> place_joined_to(const NavPoint& centre, Vec3 point, float rise);
 
-  NavMeshPointer mesh_;
+  std::shared_ptr<dtNavMesh> mesh_;  ///< Clones share it unless it has gates, whose state it holds.
   std::vector<MeshGate> gates_;
   std::size_t shut_gates_ = 0;
   std::uint32_t revision_ = 1;

@@ -15,12 +15,17 @@ Result<void> build_geometry(LevelConfig& level) {
   return {};
 }
 
-Result<void> resolve_level(LevelConfig& level, GameConfig& game, Rules& rules) {
+Result<void> resolve_level(LevelConfig& level, GameConfig& game, Rules& rules, std::span<const LevelConfig> built) {
   MaybeError error = check_name(level.name);
   if (!error) error = check_asset(level.asset);
   if (error) return Error{ErrorCode::bad_declaration, error->message};
   level.digest = digest_of(level);
   Result<void> result = level.geometry ? Result<void>() : rules.prepare_level(level);
+  const auto twin = std::ranges::find(built, level.digest, &LevelConfig::digest);
+  if (twin != built.end() && twin->mesh == level.mesh) {
+    if (!level.geometry) level.geometry = twin->geometry;
+    if (!level.navigator && twin->navigator) level.navigator = twin->navigator->clone();
+  }
   if (result && !level.geometry) result = build_geometry(level);
   if (result) result = resolve_level_for_modules(level, game);
   std::size_t bytes = level.send_mesh ? mesh_bytes(level.mesh) : 0;
@@ -54,14 +59,14 @@ std::uint64_t digest_of(const LevelConfig& level) {
   return digest | 1;
 }
 
-Result<void> resolve_levels(GameConfig& game, Rules& rules) {
+Result<void> resolve_levels(GameConfig& game, Rules& rules, std::span<const LevelConfig> built) {
   if (auto error = at_most("levels", game.levels.size(), LevelConfig::kMaxLevels))
     return Error{ErrorCode::bad_declaration, error->message};
   if (auto name = repeated(game.levels, &LevelConfig::name)) {
     return Error{ErrorCode::bad_declaration, "level " + quote(*name) + " is declared twice"};
   }
   for (LevelConfig& level : game.levels) {
-    const auto result = resolve_level(level, game, rules);
+    const auto result = resolve_level(level, game, rules, built);
     if (result) continue;
     return Error{result.error().code, (level.origin.empty() ? "" : level.origin + ": ") + "level " + quote(level.name) +
                                           ": " + result.error().message};

@@ -6,7 +6,8 @@
 
 namespace tidepool::detail {
 
-Result<void> resolve_levels(GameConfig& game, Rules& rules);
+/// `built` may be the same levels as another match has resolved them. What was built for those is then shared.
+Result<void> resolve_levels(GameConfig& game, Rules& rules, std::span<const LevelConfig> built = {});
 /// As `LevelConfig::digest`.
 std::uint64_t digest_of(const LevelConfig& level);
 

@@ -145,7 +145,7 @@ struct Server::Layers {
         rules(given_rules),
         transport(std::move(given_transport)),
         world(std::move(catalog), settings, rules),
-        replicator(world, settings),
+        replicator(world, settings, options.packet_threads),
         sessions(*transport, world, replicator, rules, std::move(options)) {}
 
   /// The time since the call before.
@@ -217,6 +217,11 @@ struct Server::Layers {
 Result<Server> Server::create(GameConfig config, Rules& rules, std::unique_ptr<Transport> transport,
                               ServerOptions options) try {
   if (!transport) return Error{ErrorCode::invalid_argument, "a server needs a transport"};
+  if (options.packet_threads > ServerOptions::kMaxPacketThreads) {
+    return Error{ErrorCode::invalid_argument, "packet_threads is " + std::to_string(options.packet_threads) +
+                                                  ", expected at most " +
+                                                  std::to_string(ServerOptions::kMaxPacketThreads)};
+  }
   if (options.key) {
     if (transport->encrypted() == nullptr)
       return Error{ErrorCode::invalid_argument, "a key needs an encrypted transport: wrap this one with seal_listener"};

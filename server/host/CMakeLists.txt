@@ -4,7 +4,11 @@ target_sources(tidepool_server PRIVATE
   launcher/launcher.cpp
   launcher/main_loop.cpp
   launcher/ports.cpp
+  launcher/signals.cpp
   log.cpp
+  matches/hosted_match.cpp
+  matches/match_host.cpp
+  matches/match_runner.cpp
   recording_file.cpp
   reloader.cpp
   async_writer.cpp

@@ -73,6 +73,12 @@ bool take_tick_rate(const FlagValue& given, Flags& flags) {
   return flags.tick_rate.has_value();
 }
 
+template <auto Flags::*Member, std::uint32_t kMost>
+bool take_count(const FlagValue& given, Flags& flags) {
+  flags.*Member = number_in<std::uint32_t>(given.text, 1, kMost);
+  return (flags.*Member).has_value();
+}
+
 bool take_agones_port(const FlagValue& given, Flags& flags) {
   flags.agones.port = number_in<std::uint16_t>(given.text, 1, 65535);
   return flags.agones.port.has_value();
@@ -85,9 +91,10 @@ bool take_agones_timeout(const FlagValue& given, Flags& flags) {
   return timeout.has_value();
 }
 
-bool take_status_interval(const FlagValue& given, Flags& flags) {
+template <Time Flags::*Member>
+bool take_interval(const FlagValue& given, Flags& flags) {
   const auto interval = seconds_in(given.text, 0);
-  if (interval) flags.status_interval = *interval;
+  if (interval) flags.*Member = *interval;
   return interval.has_value();
 }
 
@@ -158,6 +165,16 @@ constexpr std::array kFlags{
          "the path of a game file or a pool table", take_check},
     Flag{"--tick-rate", "TIDEPOOL_TICK_RATE", "HZ", "Instead of the game's tick rate", "a whole number from 10 to 128",
          take_tick_rate},
+    Flag{"--threads", "TIDEPOOL_THREADS", "N",
+         "1 does all on the game's thread, 2 adds one for the network, and more build packets; default 1, or 2 for "
+         "over 128 players",
+         "a whole number from 1 to 64", take_count<&Flags::threads, 64>},
+    Flag{"--matches", "TIDEPOOL_MATCHES", "N",
+         "Host up to N matches at once, each started by its first player or by an admin call",
+         "a whole number from 1 to 1000", take_count<&Flags::matches, 1000>},
+    Flag{"--match-idle-timeout", "TIDEPOOL_MATCH_IDLE_TIMEOUT", "S",
+         "With --matches, end one that has had no player for this long; default 120, and 0 is never",
+         "seconds from 0 to 10000000", take_interval<&Flags::match_idle_timeout>},
     Flag{"--agones-port", "AGONES_SDK_HTTP_PORT", "PORT", "Report to the Agones sidecar on this port of loopback",
          "a port from 1 to 65535", take_agones_port},
     Flag{"--agones-join-timeout", "TIDEPOOL_AGONES_JOIN_TIMEOUT", "S",
@@ -167,7 +184,8 @@ constexpr std::array kFlags{
          "Under Agones, stop this long after the last player left; default 15, and 0 is never",
          "seconds from 0 to 10000000", take_agones_timeout<&AgonesOptions::empty_timeout>},
     Flag{"--status-interval", "TIDEPOOL_STATUS_INTERVAL", "S",
-         "Seconds between status lines; default 5, and 0 is never", "seconds from 0 to 10000000", take_status_interval},
+         "Seconds between status lines; default 5, and 0 is never", "seconds from 0 to 10000000",
+         take_interval<&Flags::status_interval>},
     Flag{"--log-level", "TIDEPOOL_LOG_LEVEL", "LEVEL", "debug, info (the default), warning or error",
          "debug, info, warning or error", take_log_level},
     Flag{"--log-format", "TIDEPOOL_LOG_FORMAT", "FORMAT", "text (the default) or json", "text or json",
@@ -214,6 +232,9 @@ Result<Flags> read_flags(int argc, const char* const* argv, const std::string& p
     return Error{ErrorCode::invalid_argument,
                  given->source + " is " + quote(given->text) + ", expected " + flag.expected};
   }
+  if (flags.matches && flags.threads)
+    return Error{ErrorCode::invalid_argument,
+                 "--threads is for one match; with --matches each has a thread of its own"};
   return flags;
 }
 

@@ -38,6 +38,9 @@ struct Flags {
   std::optional<FlagValue> pool_sizes{};
   std::optional<std::uint64_t> seed{};
   std::optional<int> tick_rate{};
+  std::optional<std::uint32_t> threads{};
+  std::optional<std::uint32_t> matches{};  ///< The most at once. Unset runs one game, for as long as the process.
+  Time match_idle_timeout = std::chrono::seconds(120);  ///< Zero is never.
   AgonesOptions agones{};
   std::optional<Time> duration{};
   Time status_interval = std::chrono::seconds(5);  ///< Zero is never.

@@ -1,6 +1,7 @@
 #include "server/host/game_setup.hpp"
 
 #include "common/base/text.hpp"
+#include "server/game/resolve_levels.hpp"
 #include "tidepool/server.hpp"
 
 namespace tidepool {
@@ -22,6 +23,17 @@ Result<RulesFactory> LauncherOptions::rules_for(const GameConfig& game) const {
 }  // namespace tidepool
 
 namespace tidepool::detail {
+namespace {
+
+Result<std::unique_ptr<Rules>> make_rules(const GameConfig& game, const LauncherOptions& options) {
+  const auto factory = options.rules_for(game);
+  if (!factory) return factory.error();
+  auto rules = *factory ? (*factory)(game) : std::make_unique<Rules>();
+  if (rules && !*rules) fail("a RulesFactory gave null, expected rules or an error");
+  return rules;
+}
+
+}  // namespace
 
 Result<GameConfig> load_flagged_game(const Flags& flags, const LauncherOptions& options) {
   auto game = options.load(flags.game);
@@ -47,16 +59,20 @@ Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options
     const bool unplaced = flags.game && !error.message.starts_with(*flags.game + ":");
     return unplaced ? Error{error.code, *flags.game + ": " + error.message} : error;
   };
-  const auto factory = options.rules_for(*game);
-  if (!factory) return in_file(factory.error());
-  auto rules = *factory ? (*factory)(*game) : std::make_unique<Rules>();
+  auto rules = make_rules(*game, options);
   if (!rules) return in_file(rules.error());
-  if (!*rules) fail("a RulesFactory gave null, expected rules or an error");
   auto resolved = resolve(*game, **rules);
   if (!resolved) return in_file(resolved.error());
-  // So that the server need not build them again.
-  game->levels = resolved->levels;
   return GameSetup{std::move(*game), std::move(*resolved), std::move(*rules)};
+}
+
+Result<GameSetup> set_up_match(const GameSetup& original, const std::string& name, const LauncherOptions& options) {
+  GameConfig game = original.game;
+  game.settings.match = name;
+  auto rules = make_rules(game, options);
+  if (!rules) return rules.error();
+  if (const auto built = resolve_levels(game, **rules, original.resolved.levels); !built) return built.error();
+  return GameSetup{std::move(game), {}, std::move(*rules)};
 }
 
 }  // namespace tidepool::detail

@@ -7,7 +7,7 @@
 namespace tidepool::detail {
 
 struct GameSetup {
-  GameConfig game;      ///< As loaded, with the flags' changes. `Server::create` takes this one.
+  GameConfig game;      ///< As loaded, with the flags' changes.
   GameConfig resolved;  ///< The same with what the rules declare.
   std::unique_ptr<Rules> rules;
 };
@@ -17,5 +17,9 @@ Result<GameConfig> load_flagged_game(const Flags& flags, const LauncherOptions& 
 
 /// Every failure comes from the game's files or the rules' declarations, and names the file.
 Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options);
+
+/// The same game for one of many matches, with rules of its own. It shares what was built for the original's levels,
+/// and leaves `resolved` empty. It is safe on any thread.
+Result<GameSetup> set_up_match(const GameSetup& original, const std::string& name, const LauncherOptions& options);
 
 }  // namespace tidepool::detail

@@ -86,11 +86,13 @@ class Log::Sink {
   AsyncWriter writer_;
 };
 
-Log::Log(LogLevel lowest, LogFormat format, int file) : sink_(std::make_unique<Sink>(lowest, format, file)) {}
+Log::Log(LogLevel lowest, LogFormat format, int file) : sink_(std::make_shared<Sink>(lowest, format, file)) {}
 
-Log::~Log() { flush(kMostWaitForReader); }
+Log::~Log() {
+  if (prefix_.empty()) flush(kMostWaitForReader);
+}
 
-void Log::write(LogLevel level, std::string_view text) const { sink_->write(level, hide_secrets(text)); }
+void Log::write(LogLevel level, std::string_view text) const { sink_->write(level, prefix_ + hide_secrets(text)); }
 void Log::reveal(LogLevel level, std::string_view text) const { sink_->write(level, text); }
 bool Log::flush(Time most) const { return sink_->flush(most); }
 bool Log::is_terminal() const { return sink_->terminal; }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "tidepool/time.hpp"
@@ -22,6 +23,8 @@ class Log {
   static constexpr int kStandardError = 2;
 
   explicit Log(LogLevel lowest, LogFormat format = LogFormat::text, int file = kStandardError);
+  /// Writes to the same place as `shared`, with `prefix` before each line.
+  Log(const Log& shared, std::string prefix) : sink_(shared.sink_), prefix_(std::move(prefix)) {}
   ~Log();
 
   /// `text` is never read as a format, and comes out as one printable line, with any key or token hidden.
@@ -34,7 +37,8 @@ class Log {
 
  private:
   class Sink;
-  std::unique_ptr<Sink> sink_;
+  std::shared_ptr<Sink> sink_;
+  std::string prefix_;
 };
 
 }  // namespace tidepool::detail

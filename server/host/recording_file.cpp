@@ -14,20 +14,20 @@ namespace {
 /// Together with the wait for clients, this keeps a stop within 2 s.
 constexpr Time kMostWaitForDisk = std::chrono::milliseconds(500);
 
-std::string dated_name(int attempt) {
+std::string dated_name(const std::string& match, int attempt) {
   return fmt::format("tidepool-{:%Y%m%d-%H%M%S}", fmt::gmtime(std::time(nullptr))) +
-         (attempt > 1 ? "-" + std::to_string(attempt) : "") + ".tprec";
+         (match.empty() ? "" : "-" + match) + (attempt > 1 ? "-" + std::to_string(attempt) : "") + ".tprec";
 }
 
 }  // namespace
 
-Result<RecordingFile> RecordingFile::create(const std::string& path) {
+Result<RecordingFile> RecordingFile::create(const std::string& path, const std::string& match) {
   constexpr int kMostAttempts = 100;
   std::error_code unknown;
   const bool in_folder = std::filesystem::is_directory(path, unknown);
   // Servers that share the folder may start in one second.
   for (int attempt = 1;; ++attempt) {
-    const std::string name = in_folder ? (std::filesystem::path(path) / dated_name(attempt)).string() : path;
+    const std::string name = in_folder ? (std::filesystem::path(path) / dated_name(match, attempt)).string() : path;
     auto sink = record_to_file(name);
     if (sink) return RecordingFile(name, std::move(*sink));
     if (!in_folder || attempt == kMostAttempts || !std::filesystem::exists(name, unknown)) return sink.error();

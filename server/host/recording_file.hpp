@@ -14,8 +14,9 @@ class RecordingFile {
   /// A disk that falls this far behind ends the recording.
   static constexpr std::size_t kMostWaitingBytes = 64 << 20;
 
-  /// If `path` is an existing folder, the file is made in it and named by the time. Fails as `record_to_file` does.
-  static Result<RecordingFile> create(const std::string& path);
+  /// If `path` is an existing folder, the file is made in it and named by the time and any `match`. Fails as
+  /// `record_to_file` does.
+  static Result<RecordingFile> create(const std::string& path, const std::string& match = {});
   /// Writes to `sink` instead.
   RecordingFile(std::string path, RecordingSink sink);
   RecordingFile(RecordingFile&&) = default;

@@ -24,6 +24,7 @@ std::string summary_of(const Reloaded& changes) {
 Result<Reloaded> Reloader::apply(Server& server, Result<GameConfig> game) const {
   // A warning, such as of a skipped row, may be what explains a refusal.
   const std::vector<std::string> of_loading = game ? game->warnings : std::vector<std::string>();
+  if (game) game->settings.match = server.settings().match;
   auto changes = game ? server.reload(std::move(*game)) : game.error();
   if (changes && !flags_.game && !flags_.pool_sizes)
     changes->warnings.emplace_back("the game is built into this program: start it with a game file to reload edits");

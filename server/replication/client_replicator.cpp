@@ -14,8 +14,11 @@ constexpr int kProbesPerSecond = 4;
 constexpr Tick kShortTickReach = 1 << 14;
 
 Congestion congestion_for(const ServerSettings& settings, int tick_rate) {
-  const double ceiling = settings.budget_bytes_per_second > 0 ? settings.budget_bytes_per_second : kUnlimitedBytes;
-  return {ceiling / tick_rate, tick_rate, settings.congestion_control};
+  const bool limited = settings.budget_bytes_per_second > 0;
+  Congestion congestion((limited ? settings.budget_bytes_per_second : kUnlimitedBytes) / tick_rate, tick_rate,
+                        settings.congestion_control);
+  if (limited && settings.congestion_control) congestion.start_slowly();
+  return congestion;
 }
 
 }  // namespace
@@ -107,17 +110,18 @@ void ClientReplicator::send(Tick now) {
 
 void ClientReplicator::send_frame(Tick now) {
   resolve_packets(now);
+  window_.choose_redundancy();
   budget_.refill(window_.rate());
   if (context_.reliable_tick && !paused_) resend_match_results(now);
   const bool stalled = window_.stalled(now) && !context_.reliable_tick;
-  if (paused_ || stalled || budget_.total <= 0 || !window_.has_room()) leave_fast_path(now);
+  if (paused_ || stalled || copies() || budget_.total <= 0 || !window_.has_room()) leave_fast_path(now);
 
   const DueScan found = find_due(now);
   if (found.busy) last_busy_ = now;
   // Packets go on, if only as headers, until the client knows that it has everything.
   if (paused_ || (window_.known_settled() >= last_busy_ && !has_unreliable())) {
     window_.expect_no_ack();
-    fast_path_.end_frame(!paused_ && !window_.lossy(now), window_);
+    fast_path_.end_frame(!paused_ && !copies(), window_);
     return;
   }
   if (stalled && now % (context_.tick_rate() / kProbesPerSecond) != 0) return;
@@ -139,6 +143,9 @@ void ClientReplicator::write_frame(const DueScan& found, Tick now, bool stalled)
   const bool full_tick = window_.known_tick() == 0 || now - window_.known_tick() >= kShortTickReach;
   FrameWriter frame(window_, sink_, window_.path().limit(max_bytes_, now),
                     {.tick = now, .settled = settled, .full_tick = full_tick});
+  const std::size_t group = over_budget || stalled || context_.reliable_tick ? 0 : window_.redundancy().parity_group();
+  if (std::exchange(sent_parity_, group > 0) && group == 0) parity_.clear();
+  if (group > 0) frame.send_parity(parity_, group, found.bytes);
   if (!stalled && budget_.total > 0) {
     if (ping_) frame.add_untracked({.kind = RecordKind::pong, .bytes = {&*ping_, 1}});
     if (has_unreliable()) events_.write_unreliable(frame, budget_, over_budget, now);
@@ -146,10 +153,9 @@ void ClientReplicator::write_frame(const DueScan& found, Tick now, bool stalled)
   if (!stalled) write_pages(frame, now, over_budget, own_first);
   const bool deferred = subscriptions_.defer(context_.due);
   behind_ = deferred || found.holding;
-  budget_.total -= static_cast<double>(frame.byte_count());
-  frame.finish(behind_);
+  budget_.total -= static_cast<double>(frame.finish(behind_));
   if (deferred && !stalled) ++context_.stats.deferred_frames;
-  fast_path_.end_frame(!behind_ && !stalled && !window_.lossy(now), window_);
+  fast_path_.end_frame(!behind_ && !stalled && !copies(), window_);
 }
 
 void ClientReplicator::write_pages(FrameWriter& frame, Tick now, bool over_budget, bool own_first) {
@@ -161,13 +167,13 @@ void ClientReplicator::write_pages(FrameWriter& frame, Tick now, bool over_budge
   }
   if (over_budget) {
     scheduler_.sort_by_priority();
-  } else if (window_.lossy(now)) {
+  } else if (copies()) {
     // A link that is slower than the budget drops the end of each frame, so the same pages must not always come last.
     scheduler_.sort_oldest_first();
   }
   if (context_.reliable_tick) assembler.write_match_results();
   if (own_first) assembler.write_own(scheduler_);
-  if (budget_.total > 0) assembler.write_due(window_.lossy(now) && !over_budget);
+  if (budget_.total > 0) assembler.write_due(copies() && !over_budget);
 }
 
 std::optional<KeyframeWriter> ClientReplicator::keyframe(Tick now) const {

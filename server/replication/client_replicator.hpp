@@ -73,6 +73,7 @@ class ClientReplicator {
 
  private:
   [[nodiscard]] bool has_unreliable() const { return events_queued_ && events_.has_unreliable(); }
+  [[nodiscard]] bool copies() const { return window_.redundancy().copies(); }
   void leave_fast_path(Tick now) { fast_path_.leave(subscriptions_, window_, now); }
   void resolve_packets(Tick now);
   void resend_match_results(Tick now);
@@ -85,6 +86,7 @@ class ClientReplicator {
   bool outside_level_ = false;
   bool paused_ = true;
   bool behind_ = false;         ///< The last frame left changes for later.
+  bool sent_parity_ = false;    ///< The last frame did, so `parity_` may have an open group.
   bool events_queued_ = false;  ///< Saves a cache miss on `events_` in ticks that have none.
   std::optional<std::uint8_t> ping_;
   PacketSink& sink_;
@@ -101,6 +103,7 @@ class ClientReplicator {
   SendScheduler scheduler_;
   EventChannel events_;
   PlayerId viewer_ = player_;
+  ParityWriter parity_;
 };
 
 }  // namespace tidepool::detail

@@ -24,8 +24,26 @@ constexpr double kAllowedLoss = 0.1;
 constexpr double kSafeFraction = 0.9;
 constexpr double kFirstGrowth = 0.02, kGrowthOfGrowth = 1.3;
 constexpr double kLeastBytesPerSecond = 1000;
+constexpr double kFirstBytesPerSecond = 64'000;
+/// On a slower link one packet takes longer than the allowed queue, so it shows as delay. Loss alone never cuts below.
+constexpr double kLeastLossyBytesPerSecond = 8000;
 
 }  // namespace
+
+void Congestion::start_slowly() {
+  rate_ = std::min(ceiling_, kFirstBytesPerSecond / tick_rate_);
+  starting_ = rate_ < ceiling_;
+  growth_ = 1;
+}
+
+void Congestion::speed_up(Tick round_trip) {
+  if (static_cast<double>(round_trip - base_trip_) > kAllowedQueueSeconds * tick_rate_) {
+    starting_ = false;
+    return;
+  }
+  rate_ = std::min(rate_ + std::exchange(new_bytes_, 0) / static_cast<double>(std::max<Tick>(round_trip, 1)), ceiling_);
+  starting_ = rate_ < ceiling_;
+}
 
 void Congestion::begin_round(Sequence newest, Tick round_trip, Tick now) {
   round_ = {.earliest_end = now + static_cast<Tick>(std::ceil(kRoundSeconds * tick_rate_)), .least_trip = round_trip};
@@ -105,13 +123,24 @@ bool Congestion::judge_loss(double delivered, Losses losses) {
     base_loss_ -= std::max(base_loss_ - both.fraction(), 0.0) / 16;
     return false;
   }
+  const double least = kLeastLossyBytesPerSecond / tick_rate_;
+  const double offered = delivered / (1 - losses.fraction());
+  // The link has carried more than this, so the last cut only seemed to help.
+  if (offered <= least || (rate_before_loss_ > rate_ && offered <= capacity_)) {
+    base_loss_ = both.fraction();
+    rate_ = std::max(rate_, std::exchange(rate_before_loss_, 0));
+    return false;
+  }
   trouble_at_cut_ = both.fraction();
   capacity_ = delivered;
-  cut(Cut::for_loss, delivered * 0.75);
+  rate_before_loss_ = std::max(rate_before_loss_, rate_);
+  cut(Cut::for_loss, std::max(delivered * 0.75, least));
   return true;
 }
 
 void Congestion::cut(Cut why, double rate) {
+  starting_ = false;
+  if (why == Cut::for_delay) rate_before_loss_ = 0;
   if (std::exchange(cut_, why) == Cut::none) rate_before_cut_ = rate_;
   rate_ = std::min(rate_, std::max(rate, kLeastBytesPerSecond / tick_rate_));
 }

@@ -13,6 +13,9 @@ class Congestion {
   Congestion(double ceiling, int tick_rate, bool follows)
       : rate_(ceiling), tick_rate_(tick_rate), follows_(follows), ceiling_(ceiling) {}
 
+  /// Slow start: lowers the rate, which then doubles in each round trip until a queue begins to build.
+  void start_slowly();
+
   /// In bytes a tick.
   [[nodiscard]] double rate() const { return rate_; }
 
@@ -20,10 +23,12 @@ class Congestion {
   void count_arrival(std::size_t bytes) {
     round_.bytes += static_cast<std::uint32_t>(bytes);
     ++round_.arrived;
+    if (starting_) new_bytes_ += static_cast<std::uint32_t>(bytes);
   }
   /// Call it after `count_arrival`, for an ack of a newer packet than any before. `next` is the next to be sent.
   void on_ack(Sequence newest, Tick round_trip, Tick now, Sequence next) {
     round_.least_trip = std::min(round_.least_trip, round_trip);
+    if (starting_) speed_up(round_trip);
     if (now >= round_.earliest_end && follows_) end_round(newest, round_trip, now, next);
   }
 
@@ -42,6 +47,7 @@ class Congestion {
   };
   enum class Cut : std::uint8_t { none, for_delay, for_loss };
 
+  void speed_up(Tick round_trip);
   void end_round(Sequence newest, Tick round_trip, Tick now, Sequence next);
   void note_trip(Tick trip, Tick now);
   void begin_round(Sequence newest, Tick round_trip, Tick now);
@@ -56,6 +62,8 @@ class Congestion {
   Round round_;
   int tick_rate_;
   bool follows_;
+  bool starting_ = false;
+  std::uint32_t new_bytes_ = 0;  ///< While it is starting: what has arrived since the last ack.
 
   double ceiling_;
   Tick round_began_ = 0;  ///< Zero between rounds.
@@ -68,8 +76,9 @@ class Congestion {
   Losses last_losses_;
   Cut cut_ = Cut::none;  ///< Whether the last round cut the rate, and why.
   double rate_before_cut_ = 0;
-  double trouble_at_cut_ = 0;  ///< The queue, or the fraction lost.
-  double capacity_ = 0;        ///< What arrived while the link was full.
+  double trouble_at_cut_ = 0;    ///< The queue, or the fraction lost.
+  double capacity_ = 0;          ///< What arrived while the link was full.
+  double rate_before_loss_ = 0;  ///< The rate before loss cut it. Zero once a queue has shown the link to be narrow.
   bool cut_in_vain_ = false;
   double growth_ = 0;
 };

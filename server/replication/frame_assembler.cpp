@@ -19,9 +19,7 @@ void FrameAssembler::write_delta(std::uint32_t handle, const KeyedArray::Delta& 
 void FrameAssembler::write_catch_up(std::uint32_t handle, bool twice) {
   PageSubscription& subscription = subscriptions_[handle];
   KeyedArray& array = subscription.page->array;
-  const auto snapshot = [&] {
-    return array.snapshot(subscription.sent, subscription.entered, now_, context_.catalog, context_.scratch);
-  };
+  const auto snapshot = [&] { return context_.snapshot(array, subscription.sent, subscription.entered, now_); };
   std::size_t first = array.first_delta_after(subscription.sent);
   if (first < array.delta_count() && (!subscription.distant || array.delta_bytes(first) < snapshot().size())) {
     for (; first < array.delta_count(); ++first) write_delta(handle, array.delta(first));
@@ -66,7 +64,7 @@ void FrameAssembler::write_page(std::uint32_t handle, bool twice) {
   } else if (confirms) {
     // An empty snapshot says "unchanged". It starts from the page's own key, so that all clients share it, and so that
     // no confirmation depends on another.
-    const ByteView bytes = array.snapshot(latest.key, 0, now_, context_.catalog, context_.scratch);
+    const ByteView bytes = context_.snapshot(array, latest.key, 0, now_);
     frame_.add_untracked({.kind = RecordKind::snapshot, .handle = handle, .bytes = bytes});
     subscription.confirmed = now_;
   }

@@ -7,6 +7,20 @@ FrameWriter::FrameWriter(SentPacketWindow& window, PacketSink& sink, std::size_t
   begin_packet();
 }
 
+void FrameWriter::send_parity(ParityWriter& parity, std::size_t group, std::size_t expected_bytes) {
+  parity_ = &parity;
+  group_ = group;
+  max_bytes_ -= kParityHeaderBytes;
+  const std::size_t packets = expected_bytes / max_bytes_ + 1;
+  full_at_ = packets > 1 ? std::min(expected_bytes / packets + header_bytes_, max_bytes_) : max_bytes_;
+}
+
+void FrameWriter::finish_group() {
+  const ByteView packet = parity_->finish();
+  sink_.send_state(packet);
+  sent_bytes_ += packet.size();
+}
+
 void FrameWriter::begin_packet() {
   header_.sequence = window_.next_sequence();
   header_.first = sent_bytes_ == 0;
@@ -19,6 +33,9 @@ void FrameWriter::send_packet() {
   sink_.send_state(out_.written());
   window_.on_sent(header_.tick, header_.settled, out_.size());
   sent_bytes_ += out_.size();
+  if (parity_ == nullptr) return;
+  parity_->add(header_.sequence, header_.tick, out_.written());
+  if (parity_->count() >= group_) finish_group();
 }
 
 Sequence FrameWriter::add_in_new_packet(const Record& record, const SentRecord& sent) {
@@ -56,9 +73,11 @@ void FrameWriter::add_untracked(const Record& record) {
   write_record(out_, record);
 }
 
-void FrameWriter::finish(bool behind) {
+std::size_t FrameWriter::finish(bool behind) {
   mark_last(buffer_.data(), behind);
   send_packet();
+  if (parity_ != nullptr && parity_->count() > 0 && parity_->began() < header_.tick) finish_group();
+  return sent_bytes_;
 }
 
 }  // namespace tidepool::detail

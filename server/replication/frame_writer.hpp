@@ -1,6 +1,7 @@
 // Packs one tick's records for one client into datagrams.
 #pragma once
 
+#include "common/protocol/parity.hpp"
 #include "common/snapshot/keyed_array.hpp"
 #include "server/replication/sent_packet_window.hpp"
 
@@ -24,6 +25,10 @@ class FrameWriter {
   FrameWriter(const FrameWriter&) = delete;
   FrameWriter& operator=(const FrameWriter&) = delete;
 
+  /// Call it before adding anything. It sends parity for each `group` of packets, or at the end of the group's second
+  /// tick. Parity is as long as the longest packet, so it spreads the `expected_bytes` evenly over its packets.
+  void send_parity(ParityWriter& parity, std::size_t group, std::size_t expected_bytes);
+
   /// Returns the sequence of the packet that holds the record, or its last fragment.
   Sequence add(const Record& record, const SentRecord& sent) {
     if (room() < record.bytes.size() + kMaxRecordOverhead) [[unlikely]] {
@@ -44,21 +49,25 @@ class FrameWriter {
   }
   /// Adds a record whose arrival is not tracked. It is never fragmented, so it must fit the largest packet.
   void add_untracked(const Record& record);
-  /// Sends the last packet, which may be a header alone.
-  void finish(bool behind);
+  /// Sends the last packet, which may be a header alone. Returns the bytes of the whole frame.
+  std::size_t finish(bool behind);
 
   [[nodiscard]] bool window_has_room() const { return window_.has_room(); }
   [[nodiscard]] std::size_t byte_count() const { return sent_bytes_ + out_.size(); }
 
  private:
-  [[nodiscard]] std::size_t room() const { return max_bytes_ - std::min(max_bytes_, out_.size()); }
+  [[nodiscard]] std::size_t room() const { return out_.size() < full_at_ ? max_bytes_ - out_.size() : 0; }
   Sequence add_in_new_packet(const Record& record, const SentRecord& sent);
   void begin_packet();
   void send_packet();
+  void finish_group();
 
   SentPacketWindow& window_;
   PacketSink& sink_;
   std::size_t max_bytes_;
+  std::size_t full_at_ = max_bytes_;  ///< A packet of this size takes no more records.
+  ParityWriter* parity_ = nullptr;
+  std::size_t group_ = 0;
   PacketHeader header_;
   std::size_t header_bytes_ = 0;
   std::size_t sent_bytes_ = 0;

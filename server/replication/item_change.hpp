@@ -5,14 +5,15 @@
 
 namespace tidepool::detail {
 
-/// Encodes the difference, and makes those pieces of `motion` and `words` the item's state.
+/// Encodes the difference, and makes those pieces of `motion` and `words` the item's state. `curving` is as for
+/// `Space::write_position_change`.
 inline Change apply_change(KeyedItem& item, Pieces pieces, const Motion& motion, const std::vector<Word>& words,
-                           const Space& space, Scratch& scratch, Tick now) {
+                           const Space& space, Scratch& scratch, Tick now, bool curving = false) {
   BitWriter& out = scratch.changes;
   const std::size_t first = out.bit_count();
   write_pieces(out, pieces);
   if ((pieces & kPosition) != 0) {
-    space.write_position_change(out, item.motion.position, motion.position, now);
+    space.write_position_change(out, item.motion.position, motion.position, curving, item.trend, now);
     item.motion.position = motion.position;
     item.motion_key = now;
   }

@@ -48,7 +48,7 @@ Publisher::Publisher(WorldState& world, PageTable& pages, DependentRegions& depe
       pages_(pages),
       references_(world, pages, replicas_),
       assigner_(catalog_, pages, replicas_, dependents, references_),
-      position_limits_{space_.position_tolerance(), kPositionTeleport * kStep},
+      position_limits_{.tolerance = space_.position_tolerance(), .teleport = kPositionTeleport * kStep, .trends = true},
       yaw_limits_{space_.rotation_tolerance(), kRotationTeleport * kStep, space_.turn_bits() + kFineBits},
       // The errors of three angles can add up.
       tilt_limits_{yaw_limits_.tolerance / 3, yaw_limits_.teleport, yaw_limits_.wrap_bits} {}
@@ -89,6 +89,7 @@ void Publisher::begin(const Entity& entity, Replica& replica, Tick now) {
     item.id = entity.id;
     item.layout = &archetype.layout(part);
     item.born = item.motion_key = item.fields_key = now;
+    item.trend = {};
     snap(entity, item);
     item.words = words_;
   };
@@ -169,7 +170,8 @@ void Publisher::update(const Entity& entity, Replica& replica, Pieces strayed, T
   if (replica.has_copies() || ((pieces & kFields) != 0 && changes_reference(item))) to_check_.push_back(&entity);
 
   const bool was_moving = item.motion.moving();
-  const Change change = apply_change(item, pieces, next, words_, space_, pages_.scratch(), now);
+  const Change change =
+      apply_change(item, pieces, next, words_, space_, pages_.scratch(), now, replica.position.curving());
   const int now_moving = static_cast<int>(item.motion.moving()) - static_cast<int>(was_moving);
   replica.for_each_true_listing([&](const Listing& listing) {
     KeyedArray& array = pages_.edit(*listing.page);

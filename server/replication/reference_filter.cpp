@@ -106,8 +106,8 @@ void ReferenceFilter::update_copy(Replica::Copy& copy, const Entity& entity, con
   if (pieces == 0) return;
   KeyedArray& array = pages_.edit(*copy.listing.page);
   array.count_moving(static_cast<int>(exact.motion.moving()) - static_cast<int>(item.motion.moving()));
-  array.change(copy.listing.slot,
-               apply_change(item, pieces, exact.motion, words_, world_.catalog().space(), pages_.scratch(), now));
+  array.change(copy.listing.slot, apply_change(item, pieces, exact.motion, words_, world_.catalog().space(),
+                                               pages_.scratch(), now, exact.trend.active()));
 }
 
 void ReferenceFilter::update_copies(const Entity& entity, Replica& replica, std::span<const PlayerId> shown, Tick now) {

@@ -39,11 +39,12 @@ struct alignas(2 * kCacheLine) Replica {
   MotionSample position_sample{}, rotation_sample{};
   Grid::Home home{};
   KeyedItem shared{};
+  /// In the array that most of its audience reads, if there is one. What follows fills its padding.
+  [[no_unique_address]] Listing listing{};
+  bool referenced = false;  ///< A public field has referred to an entity in this row.
   SegmentFitter position{}, rotation{};
-  Listing listing{};  ///< In the array that most of its audience reads, if there is one.
   std::unique_ptr<Extras> extras{};
   DependentRegion* dependent = nullptr;  ///< Null until one of its lists has an item.
-  bool referenced = false;               ///< A public field has referred to an entity in this row.
 
   [[nodiscard]] bool has_copies() const { return extras && !extras->copies.empty(); }
   Extras& need_extras() {

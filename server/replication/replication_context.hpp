@@ -1,7 +1,8 @@
-// What all of a server's `ClientReplicator`s share: the catalog, counters, and buffers that each uses in its turn.
+// What the `ClientReplicator`s of one thread share: the catalog, counters, and buffers that each uses in its turn.
 #pragma once
 
 #include <functional>
+#include <mutex>
 
 #include "server/replication/page.hpp"
 
@@ -29,7 +30,17 @@ struct ReplicationContext {
   ReplicationStats stats{};
   std::vector<std::uint32_t> due{};  ///< The subscriptions of the current client that are still to be written.
   Bytes compaction_buffer{};
+  std::mutex* snapshot_mutex = nullptr;  ///< Set if other threads build packets too.
+  Bytes snapshot_copy{};
 
+  /// As `KeyedArray::snapshot`, which is all that building packets writes to a page.
+  ByteView snapshot(KeyedArray& array, Tick key, Tick entered, Tick now) {
+    if (snapshot_mutex == nullptr) return array.snapshot(key, entered, now, catalog, scratch);
+    const std::scoped_lock lock(*snapshot_mutex);
+    const ByteView bytes = array.snapshot(key, entered, now, catalog, scratch);
+    snapshot_copy.assign(bytes.begin(), bytes.end());
+    return snapshot_copy;
+  }
   [[nodiscard]] int tick_rate() const { return catalog.manifest().tick_rate; }
 };
 

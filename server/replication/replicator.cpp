@@ -10,14 +10,16 @@ constexpr std::size_t kClientsAhead = 4;
 
 }  // namespace
 
-Replicator::Replicator(WorldState& world, const ServerSettings& settings)
+Replicator::Replicator(WorldState& world, const ServerSettings& settings, std::size_t workers)
     : world_(world),
       settings_(settings),
       pages_(world.catalog(), settings),
       publisher_(world, pages_, dependents_),
       event_router_(world.event_queue(), settings.player_slots()),
-      context_{world.catalog(), pages_.scratch(), [this](PlayerId player) { return focus_of(player); },
-               pages_.grid().radius()} {
+      workers_(workers,
+               {world.catalog(), pages_.scratch(), [this](PlayerId player) { return focus_of(player); },
+                pages_.grid().radius()},
+               [this](PacketWorkers::Lane& lane) { send_lane(lane); }) {
   world.replicated_position = [this](const Entity& actor) {
     const Replica& replica = publisher_.replicas().make(actor.id.pool_number(), actor.row);
     return world_.catalog().space().position_at(replica.shared.motion.position, world_.tick() - 1);
@@ -37,15 +39,15 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings)
   pages_.reserve(sizes);
   dependents_.reserve(sizes);
   publisher_.reserve(sizes);
-  context_.due.reserve(ReserveSizes::kHandles);
-  context_.compaction_buffer.reserve(SubscriptionTable::kUnsubscribeBytes);
 }
 
 ClientReplicator& Replicator::open(PlayerId player, PacketSink& sink, std::size_t max_bytes) {
   Entity* entity = world_.find_player(player);
   if (entity == nullptr) fail("replication was opened for a player who is not in the world");
+  PacketWorkers::Lane& lane = *std::ranges::min_element(workers_.lanes(), {}, &PacketWorkers::Lane::clients);
+  ++lane.clients;
   ClientReplicator& replicator =
-      recipients_.emplace_back(std::make_unique<Recipient>(player, *entity, sink, max_bytes, *this))->replicator;
+      recipients_.emplace_back(std::make_unique<Recipient>(player, *entity, sink, max_bytes, lane, *this))->replicator;
   event_router_.add(replicator);
   return replicator;
 }
@@ -53,7 +55,9 @@ ClientReplicator& Replicator::open(PlayerId player, PacketSink& sink, std::size_
 void Replicator::close(ClientReplicator& replicator) {
   event_router_.remove(replicator);
   dependents_.forget(replicator);
-  std::erase_if(recipients_, [&](const auto& recipient) { return &recipient->replicator == &replicator; });
+  const auto recipient = std::ranges::find(recipients_, &replicator, [](const auto& one) { return &one->replicator; });
+  --(*recipient)->lane.clients;
+  recipients_.erase(recipient);
 }
 
 ClientReplicator& Replicator::open_observer(PacketSink& sink) {
@@ -61,7 +65,8 @@ ClientReplicator& Replicator::open_observer(PacketSink& sink) {
   unlimited.budget_bytes_per_second = 0;
   unlimited.congestion_control = false;
   unlimited.far_distance = 0;
-  observer_ = std::make_unique<ClientReplicator>(PlayerId(), sink, kMaxDatagramBytes, unlimited, context_);
+  observer_ = std::make_unique<ClientReplicator>(PlayerId(), sink, kMaxDatagramBytes, unlimited,
+                                                 workers_.lanes().front().context);
   observer_->set_paused(false);
   pages_.add_observer(*observer_);
   event_router_.set_observer(observer_.get());
@@ -75,7 +80,7 @@ void Replicator::close_observer() {
 }
 
 std::uint64_t Replicator::bytes_of(const Archetype& pool) const {
-  const std::vector<std::uint64_t>& bits = context_.scratch.pool_bits;
+  const std::vector<std::uint64_t>& bits = workers_.lanes().front().context.scratch.pool_bits;
   std::uint64_t sum = bits[pool.number];
   for (const Archetype* list : pool.lists) sum += bits[list->number];
   return sum / 8;
@@ -125,9 +130,29 @@ void Replicator::update_interest(Tick now) {
   }
 }
 
+void Replicator::send_lane(PacketWorkers::Lane& lane) {
+  const Tick now = world_.tick();
+  for (std::size_t i = 0; i < recipients_.size(); ++i) {
+    const auto in_lane = [&](std::size_t at) { return at < recipients_.size() && &recipients_[at]->lane == &lane; };
+    if (i + 2 < recipients_.size()) prefetch(recipients_[i + 2].get(), kCacheLine + ClientReplicator::kBusyBytes);
+    if (in_lane(i + 1)) recipients_[i + 1]->replicator.prefetch();
+    if (in_lane(i)) recipients_[i]->replicator.send(now);
+  }
+}
+
+void Replicator::gather_stats() {
+  for (PacketWorkers::Lane& lane : workers_.lanes()) {
+    const ReplicationStats more = std::exchange(lane.context.stats, {});
+    stats_.lost_packets += more.lost_packets;
+    stats_.repairs += more.repairs;
+    stats_.deferred_frames += more.deferred_frames;
+    world_.stats().dropped_events += more.dropped_events;
+  }
+}
+
 void Replicator::replicate() {
   const Tick now = world_.tick();
-  context_.reliable_tick = world_.match_ended();
+  for (PacketWorkers::Lane& lane : workers_.lanes()) lane.context.reliable_tick = world_.match_ended();
   publisher_.publish(world_.changed(), now);
   event_router_.address(publisher_.replicas());
   publisher_.end_entities();
@@ -141,13 +166,9 @@ void Replicator::replicate() {
   update_interest(now);
   dependents_.settle(now);
   event_router_.deliver(now);
-  for (std::size_t i = 0; i < recipients_.size(); ++i) {
-    if (i + 2 < recipients_.size()) prefetch(&recipients_[i + 2]->replicator, ClientReplicator::kBusyBytes);
-    if (i + 1 < recipients_.size()) recipients_[i + 1]->replicator.prefetch();
-    recipients_[i]->replicator.send(now);
-  }
+  workers_.run();
   if (observer_) observer_->send(now);
-  world_.stats().dropped_events += std::exchange(context_.stats.dropped_events, 0);
+  gather_stats();
 }
 
 }  // namespace tidepool::detail

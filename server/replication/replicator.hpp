@@ -3,6 +3,7 @@
 
 #include "server/replication/event_router.hpp"
 #include "server/replication/interest_set.hpp"
+#include "server/replication/packet_workers.hpp"
 #include "server/replication/publisher.hpp"
 #include "server/world/world_state.hpp"
 
@@ -11,7 +12,7 @@ namespace tidepool::detail {
 /// Owns the pages and a `ClientReplicator` for each client, and runs them once a tick.
 class Replicator {
  public:
-  Replicator(WorldState& world, const ServerSettings& settings);
+  Replicator(WorldState& world, const ServerSettings& settings, std::size_t workers = 0);
 
   /// Starts to replicate to a player. `sink` must last until `close`.
   ClientReplicator& open(PlayerId player, PacketSink& sink, std::size_t max_bytes);
@@ -25,29 +26,37 @@ class Replicator {
   /// Commits the world's tick and sends it.
   void replicate();
 
-  [[nodiscard]] const ReplicationStats& stats() const { return context_.stats; }
+  [[nodiscard]] const ReplicationStats& stats() const { return stats_; }
   /// The bytes sent for a pool's entities and their lists, as in `Server::traffic`.
   [[nodiscard]] std::uint64_t bytes_of(const Archetype& pool) const;
 
  private:
   struct Recipient {
-    Recipient(PlayerId id, Entity& entity, PacketSink& sink, std::size_t max_bytes, Replicator& owner)
+    Recipient(PlayerId id, Entity& entity, PacketSink& sink, std::size_t max_bytes, PacketWorkers::Lane& own_lane,
+              Replicator& owner)
         : player(&entity),
           state(entity.player.get()),
           viewer(id),
-          replicator(id, sink, max_bytes, owner.settings_, owner.context_),
+          lane(own_lane),
+          holder(lane, sink),
+          replicator(id, &lane == &owner.workers_.lanes().front() ? sink : holder, max_bytes, owner.settings_,
+                     lane.context),
           interest(owner.pages_, replicator, owner.world_.tick()) {}
 
     Entity* player;  ///< Valid while its id is that of the replicator's player.
     const PlayerState* state;
     PlayerId viewer;  ///< A copy of the replicator's, which saves a cache miss.
     bool was_in_match = false;
+    PacketWorkers::Lane& lane;
+    PacketWorkers::HoldingSink holder;
     ClientReplicator replicator;
     InterestSet interest;
   };
 
   Focus focus_of(PlayerId id);
   void update_interest(Tick now);
+  void send_lane(PacketWorkers::Lane& lane);
+  void gather_stats();
 
   WorldState& world_;
   ServerSettings settings_;
@@ -55,7 +64,8 @@ class Replicator {
   DependentRegions dependents_{pages_};
   Publisher publisher_;
   EventRouter event_router_;
-  ReplicationContext context_;
+  PacketWorkers workers_;
+  ReplicationStats stats_;
   std::vector<std::unique_ptr<Recipient>> recipients_;
   std::unique_ptr<ClientReplicator> observer_;
 };

@@ -1,5 +1,7 @@
 #include "server/replication/segment_fitter.hpp"
 
+#include <utility>
+
 namespace tidepool::detail {
 namespace {
 
@@ -9,6 +11,8 @@ constexpr float kMaxRate = 0x1p30F;
 constexpr std::uint8_t kNoisy = 3, kMaxMisses = 6;
 /// No curve is trusted to go on for more ticks than this.
 constexpr float kLongestCurve = 24;
+/// In steps a tick, each tick. Below it a chord lasts so long that it costs less than following a trend.
+constexpr float kLeastTrend = 1.5F;
 
 template <class T>
 Vec3 floats_of(const std::array<T, 3>& v) {
@@ -23,8 +27,20 @@ LinearSegment SegmentFitter::begin(MotionSample& sample, const Fine3& exact, con
                                    const SegmentLimits& limits) {
   const auto low = [&](std::size_t axis) { return static_cast<std::int32_t>(rate[axis]); };
   sample.note(exact, {low(0), low(1), low(2)}, now);
-  misses_ = 0;
+  misses_ = smooth_fits_ = 0;
   return place(exact, {.rate = floats_of(rate), .grain = 3}, now, limits);
+}
+
+void SegmentFitter::watch_curve(const LinearSegment& segment, Vec3 acceleration, Tick now) {
+  constexpr float kUnit = kOneStep / 4, kMost = kUnit * std::numeric_limits<std::int16_t>::max();
+  const float magnitude = largest(acceleration);
+  const Vec3 before = floats_of(std::exchange(last_acceleration_, {})) * kUnit;
+  const int smooth_fits = std::exchange(smooth_fits_, 0);
+  if (magnitude < kLeastTrend * kOneStep || magnitude > kMost) return;
+  const auto kept = [&](float part) { return static_cast<std::int16_t>(part / kUnit); };
+  last_acceleration_ = {kept(acceleration.x), kept(acceleration.y), kept(acceleration.z)};
+  if (largest(acceleration - before) < 0.75F * magnitude && segment.moving() && now - segment.since <= 2)
+    smooth_fits_ = static_cast<std::uint8_t>(std::min<int>(smooth_fits, kSmoothFitsBeforeTrend) + 1);
 }
 
 /// A new rate costs more than it saves, unless the old one is `off` by much more than the speed changes in a tick.
@@ -98,6 +114,16 @@ LinearSegment SegmentFitter::place(const Fine3& exact, const Guess& guess, Tick 
       static_cast<std::uint32_t>(now - 1) == sample.tick_ ? speed - floats_of(sample.speed_) : speed;
   sample.note(exact, steps, now);
   if ((steps[0] | steps[1] | steps[2]) == 0) return start_at({}, exact, {}, now, limits);
+  if (limits.trends) watch_curve(segment, acceleration, now);
+  if (curving()) {
+    Start away;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const std::int64_t start = round_shift(exact[axis], kFineBits);
+      away[axis] = static_cast<std::int32_t>(start - round_shift(segment.at(axis, now), kFineBits));
+      first_error_[axis] = static_cast<std::int16_t>(exact[axis] - start * kStep);
+    }
+    return bent(segment, away, now);
+  }
   if (is_noise(speed - floats_of(segment.rate), acceleration, limits)) return start_at(segment, exact, {}, now, limits);
   return place(exact, guess(segment, exact, speed, acceleration, now, limits), now, limits);
 }

@@ -11,6 +11,7 @@ struct SegmentLimits {
   std::int64_t tolerance = 0;  ///< On each axis.
   std::int64_t teleport = 0;   ///< A change of speed above this is taken for a teleport, which will not go on.
   int wrap_bits = 64;          ///< Values repeat every 2 to the power of this.
+  bool trends = false;         ///< Whether its changes can follow a `Trend`.
 };
 
 /// An actor's exact position or rotation, and its speed, as last seen. Most ticks of a moving actor touch only this and
@@ -68,8 +69,13 @@ class SegmentFitter {
   /// The segment to replace one that the actor has strayed from.
   LinearSegment fit(MotionSample& sample, const LinearSegment& segment, const Fine3& exact, Tick now,
                     const SegmentLimits& limits);
+  /// Whether the last segment follows a trend.
+  [[nodiscard]] bool curving() const { return smooth_fits_ > kSmoothFitsBeforeTrend; }
 
  private:
+  /// Noise looks smooth now and then, but seldom twice running.
+  static constexpr std::uint8_t kSmoothFitsBeforeTrend = 1;
+
   struct Guess {
     Vec3 rate{};
     Vec3 bend{};  ///< Where it is not zero, the segment starts on the outside of the curve.
@@ -77,6 +83,8 @@ class SegmentFitter {
   };
 
   static float largest(Vec3 v);
+  /// Notes whether it curves so fast that it needs a segment in nearly every tick, and much as it did at the last.
+  void watch_curve(const LinearSegment& segment, Vec3 acceleration, Tick now);
   [[nodiscard]] bool is_noise(Vec3 off, Vec3 acceleration, const SegmentLimits& limits) const;
   [[nodiscard]] Guess guess(const LinearSegment& segment, const Fine3& exact, Vec3 speed, Vec3 acceleration, Tick now,
                             const SegmentLimits& limits) const;
@@ -85,8 +93,10 @@ class SegmentFitter {
                          const SegmentLimits& limits);
   LinearSegment place(const Fine3& exact, const Guess& guess, Tick now, const SegmentLimits& limits);
 
-  std::array<std::int16_t, 3> first_error_{};  ///< Of the present segment, when it started.
-  std::uint8_t misses_ = 0;                    ///< Rises with each segment that lasts one tick, and falls with others.
+  std::array<std::int16_t, 3> first_error_{};        ///< Of the present segment, when it started.
+  std::array<std::int16_t, 3> last_acceleration_{};  ///< At the last fit, in quarters of a step.
+  std::uint8_t misses_ = 0;       ///< Rises with each segment that lasts one tick, and falls with others.
+  std::uint8_t smooth_fits_ = 0;  ///< In a row, up to two, whose acceleration was much like the one before.
 };
 
 }  // namespace tidepool::detail

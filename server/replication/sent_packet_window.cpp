@@ -4,17 +4,13 @@
 #include <utility>
 
 namespace tidepool::detail {
-namespace {
-
-/// Each run of losses adds this long to the time for which blocks are sent twice, up to a limit.
-constexpr Tick kLossySeconds = 5, kMostLossySeconds = 30;
-
-}  // namespace
 
 void SentPacketWindow::on_sent(Tick now, Tick settled, std::size_t bytes) {
   packets_.push_back({now, settled, std::exchange(unsent_records_, 0), static_cast<std::uint16_t>(bytes),
                       std::exchange(unsent_unsubscribe_, false)});
   if (unanswered_since_ == 0) unanswered_since_ = now;
+  ++tick_packets_;
+  tick_bytes_ += static_cast<std::uint32_t>(bytes);
 }
 
 void SentPacketWindow::take_range(Ack::Range range, Tick now) {
@@ -47,8 +43,9 @@ void SentPacketWindow::on_ack(const Ack& ack, Tick now) {
   if (newest <= newest_acked_ || newest < next_sequence() - kPacketWindow) return;
   const Sequence oldest = std::max(std::exchange(newest_acked_, newest) + 1, next_sequence() - kPacketWindow);
   for (Sequence sequence = oldest; sequence < std::min(newest, first_); ++sequence) {
-    if (given_up_[window_place(sequence)].bytes != 0) count_loss(sequence, now);
+    if (given_up_[window_place(sequence)].bytes != 0) count_loss(sequence);
   }
+  for (; rebuilt_ != ack.rebuilt; ++rebuilt_, ++losses_) redundancy_.count_loss(/*follows=*/false);
   const Tick trip = age_of(newest, now);
   newest_acked_tick_ = now - trip;
   // The first ack after an outage may have waited through all of it.
@@ -78,7 +75,8 @@ float SentPacketWindow::timeout() const {
 }
 
 bool SentPacketWindow::overdue(Tick now) const {
-  const auto waited = static_cast<float>(now - packets_.front().sent);
+  // The parity that rebuilds a packet may follow it by a tick.
+  const auto waited = static_cast<float>(now - packets_.front().sent - (redundancy_.parity_group() > 0 ? 1 : 0));
   // Once a later packet has arrived, this one is lost unless it was reordered, which does not take long.
   return newest_acked_ > first_ ? waited >= round_trip_ + 2 * variation_ : waited > timeout();
 }
@@ -86,13 +84,12 @@ bool SentPacketWindow::overdue(Tick now) const {
 void SentPacketWindow::give_up(Tick now) {
   given_up_[window_place(first_)] = {static_cast<std::uint16_t>(packets_.front().sent), packets_.front().bytes};
   path_.on_lost(packets_.front().bytes, now);
-  if (newest_acked_ > first_) count_loss(first_, now);
+  if (newest_acked_ > first_) count_loss(first_);
 }
 
-void SentPacketWindow::count_loss(Sequence sequence, Tick now) {
+void SentPacketWindow::count_loss(Sequence sequence) {
   ++losses_;
-  const Tick from = std::exchange(last_lost_, sequence) + 1 != sequence ? std::max(lossy_until_, now) : now;
-  lossy_until_ = std::clamp(from + kLossySeconds * tick_rate_, lossy_until_, now + kMostLossySeconds * tick_rate_);
+  redundancy_.count_loss(std::exchange(last_lost_, sequence) + 1 == sequence);
 }
 
 }  // namespace tidepool::detail

@@ -4,6 +4,7 @@
 #include "common/protocol/client_packet.hpp"
 #include "server/replication/congestion.hpp"
 #include "server/replication/path_mtu.hpp"
+#include "server/replication/redundancy.hpp"
 
 namespace tidepool::detail {
 
@@ -28,7 +29,7 @@ struct SentRecord {
 static_assert(kMaxHandles <= 1 << 24);
 
 /// Turns acks into the fate of each packet, in the order sent. It also measures the round trip, and feeds congestion
-/// control and the path's size limit.
+/// control, the choice of redundancy and the path's size limit.
 class SentPacketWindow {
  public:
   struct Packet {
@@ -41,7 +42,12 @@ class SentPacketWindow {
   };
 
   SentPacketWindow(Sequence first, int tick_rate, const Congestion& congestion)
-      : first_(first), newest_acked_(first - 1), tick_rate_(tick_rate), congestion_(congestion), path_(tick_rate) {
+      : first_(first),
+        newest_acked_(first - 1),
+        tick_rate_(tick_rate),
+        redundancy_(tick_rate),
+        congestion_(congestion),
+        path_(tick_rate) {
     constexpr std::size_t kUsualPackets = 64, kUsualRecords = 1024;
     packets_.reserve(kUsualPackets);
     records_.reserve(kUsualRecords);
@@ -110,7 +116,11 @@ class SentPacketWindow {
   }
   /// Says that nothing sent so far needs an ack, so that the client's silence is not taken for a stall.
   void expect_no_ack() { unanswered_since_ = 0; }
-  [[nodiscard]] bool lossy(Tick now) const { return now < lossy_until_; }
+  /// Call it in each tick, once the fates of packets are applied.
+  void choose_redundancy() {
+    redundancy_.update(std::exchange(tick_packets_, 0), std::exchange(tick_bytes_, 0), round_trip_);
+  }
+  [[nodiscard]] const Redundancy& redundancy() const { return redundancy_; }
   /// The tick and the `settled` of the newest packet that the client is known to have.
   [[nodiscard]] Tick known_tick() const { return known_tick_; }
   [[nodiscard]] Tick known_settled() const { return known_settled_; }
@@ -133,7 +143,7 @@ class SentPacketWindow {
   [[nodiscard]] float timeout() const;
   void give_up(Tick now);
   void take_range(Ack::Range range, Tick now);
-  void count_loss(Sequence sequence, Tick now);
+  void count_loss(Sequence sequence);
   [[nodiscard]] Tick age_of(Sequence sequence, Tick now) const;
   void sample_round_trip(float ticks);
 
@@ -141,6 +151,7 @@ class SentPacketWindow {
   Ring<SentRecord> records_;
   std::uint16_t unsent_records_ = 0;
   bool unsent_unsubscribe_ = false;
+  std::uint8_t rebuilt_ = 0;  ///< As the newest ack had it.
   Sequence first_;
   Sequence newest_acked_;
   int tick_rate_;
@@ -148,10 +159,11 @@ class SentPacketWindow {
   float variation_ = 0;
   float ack_gap_ = 0;  ///< The ticks that one ack has lately covered: long for a client that seldom polls.
   Tick unanswered_since_ = 0;
-  Tick lossy_until_ = 0;
+  std::uint32_t tick_packets_ = 0, tick_bytes_ = 0;
   Tick known_tick_ = 0;
   Tick newest_acked_tick_ = 0;
   Tick known_settled_ = 0;
+  Redundancy redundancy_;
   Congestion congestion_;
   PathMtu path_;
   std::uint64_t losses_ = 0;

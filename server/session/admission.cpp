@@ -3,16 +3,11 @@
 #include <sodium.h>
 
 #include "common/base/text.hpp"
+#include "server/session/match_request.hpp"
 #include "server/session/session_resumer.hpp"
 
 namespace tidepool::detail {
 namespace {
-
-std::optional<Disconnect> check_version(const Hello& hello) {
-  if (hello.version == kProtocolVersion) return {};
-  return Disconnect{DisconnectReason::version_mismatch, "the client speaks protocol " + number(hello.version) +
-                                                            "; the server speaks " + number(kProtocolVersion)};
-}
 
 std::optional<Disconnect> check_hello(const Hello& hello, const Manifest& manifest) {
   if (!manifest.build.empty() && hello.build != manifest.build) {

@@ -8,8 +8,6 @@
 namespace tidepool::detail {
 namespace {
 
-constexpr std::size_t kResumeSecretBytes = 16;
-
 bool same_secret(const Bytes& one, const Bytes& other) {
   return one.size() == other.size() && sodium_memcmp(one.data(), other.data(), one.size()) == 0;
 }
@@ -21,6 +19,7 @@ Bytes make_resumable(Session& session, const ServerSettings& settings) {
   Bytes secret(kResumeSecretBytes);
   // No byte is zero: Cap'n Proto would pack it shorter, and the sizes in a seeded run must not depend on the secret.
   for (std::uint8_t& byte : secret) byte = static_cast<std::uint8_t>(1 + randombytes_uniform(255));
+  secret.insert(secret.end(), settings.match.begin(), settings.match.end());
   session.resumable = Resumable{.secret = secret};
   return secret;
 }

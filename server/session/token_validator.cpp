@@ -15,7 +15,9 @@ std::string seconds_text(std::chrono::milliseconds span) {
 }  // namespace
 
 TokenValidator::TokenValidator(const ServerOptions& options)
-    : options_(options), clock_(options.wall_clock ? options.wall_clock : wall_now) {
+    : options_(options),
+      clock_(options.wall_clock ? options.wall_clock : wall_now),
+      tokens_(options.used_tokens ? options.used_tokens : std::make_shared<UsedTokens>(clock_())) {
   if (options.key) claims_key_ = claims_key_of(*options.key);
 }
 
@@ -33,10 +35,11 @@ std::optional<Disconnect> TokenValidator::flaw_of(const PrivateToken& private_to
     return Disconnect{DisconnectReason::token_invalid,
                       "this server shares its key with others, so a single-use token must name it"};
   }
-  const UsedToken used{claims.issued, private_token.id};
-  if (used_.contains(used))
+  const std::scoped_lock lock(tokens_->mutex);
+  const UsedTokens::Token used{claims.issued, private_token.id};
+  if (tokens_->used.contains(used))
     return Disconnect{DisconnectReason::token_used, "the token was good for one join, and has been used"};
-  if (claims.issued < started_) {
+  if (claims.issued < tokens_->since) {
     return Disconnect{DisconnectReason::token_used,
                       "the token was issued before the server started, so it may have been used: get a new one"};
   }
@@ -45,7 +48,7 @@ std::optional<Disconnect> TokenValidator::flaw_of(const PrivateToken& private_to
                       "the token was issued " + seconds_text(claims.issued - now) +
                           " in the future: its maker's clock or the server's is wrong"};
   }
-  if (forgotten_ && used <= *forgotten_) {
+  if (tokens_->forgotten && used <= *tokens_->forgotten) {
     return Disconnect{DisconnectReason::token_used, "the token is older than the last max_used_tokens (" +
                                                         std::to_string(options_.max_used_tokens) +
                                                         "), so it may have been used"};
@@ -69,14 +72,21 @@ std::variant<AuthenticatedClient, Disconnect> TokenValidator::check(ByteView pri
   return AuthenticatedClient{opened, claims.name.empty() ? name : claims.name, claims.player};
 }
 
+std::optional<TokenClaims> TokenValidator::claims_of(ByteView private_token) const {
+  std::optional<PrivateToken> opened = claims_key_ ? decrypt_private_token(private_token, *claims_key_) : std::nullopt;
+  return opened ? std::optional(std::move(opened->claims)) : std::nullopt;
+}
+
 bool TokenValidator::is_early(const AuthenticatedClient& client) const {
   return client.private_token && !client.private_token->claims.invite && client.private_token->claims.issued > clock_();
 }
 
 void TokenValidator::mark_used(const AuthenticatedClient& client) {
   if (!client.private_token || client.private_token->claims.invite) return;
-  used_.emplace(client.private_token->claims.issued, client.private_token->id);
-  if (used_.size() > options_.max_used_tokens) forgotten_ = used_.extract(used_.begin()).value();
+  const std::scoped_lock lock(tokens_->mutex);
+  auto& used = tokens_->used;
+  used.emplace(client.private_token->claims.issued, client.private_token->id);
+  if (used.size() > options_.max_used_tokens) tokens_->forgotten = used.extract(used.begin()).value();
 }
 
 }  // namespace tidepool::detail

@@ -16,6 +16,8 @@ int main(int argc, char** argv) {
   app.add_option("--loss", options.loss, "The fraction of packets lost each way")
       ->check(CLI::Range(0.0, 1.0))
       ->capture_default_str();
+  app.add_option("--burst-ms", options.burst_ms, "Lose them in outages of this mean length, instead of one by one")
+      ->check(CLI::Range(0.0, 10'000.0));
   app.add_option("--seed", options.seed, "Chooses which packets are lost")->capture_default_str();
   auto* budget = app.add_option("--budget", options.budget, "Bytes a second for each client, instead of no limit");
   app.add_flag("--default-budget", default_budget, "Keep the server's default budget")->excludes(budget);
@@ -28,6 +30,9 @@ int main(int argc, char** argv) {
   app.add_option("--far-interval", options.far_interval, "Seconds between their sendings")->capture_default_str();
   app.add_option("--record", options.record, "Record what the first client is sent, to this new file");
   app.add_flag("--udp", udp, "Use encrypted ENet on loopback, with the clients in a second process");
+  app.add_option("--threads", options.threads, "With --udp: as for tidepool-server")
+      ->check(CLI::Range(1, 64))
+      ->capture_default_str();
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -51,9 +56,9 @@ int main(int argc, char** argv) {
       figures->server_heap_mb);
   if (const auto& wire = figures->udp) {
     std::printf(R"(, "tick_cpu_us_p50": %.1f, "tick_cpu_us_p99": %.1f, "wire_bytes_per_client_tick": %.1f, )"
-                R"("peak_rss_mb": %.1f, "enet_floor_us": %.1f)",
+                R"("peak_rss_mb": %.1f, "enet_floor_us": %.1f, "all_threads_cpu_us_p50": %.1f)",
                 wire->tick_cpu_us_p50, wire->tick_cpu_us_p99, wire->wire_bytes_per_client_tick, wire->peak_rss_mb,
-                wire->enet_floor_us);
+                wire->enet_floor_us, wire->all_threads_cpu_us_p50);
   } else {
     std::printf(R"(, "server_cpu_alone_us_per_tick": %.1f)", figures->server_cpu_alone_us_per_tick);
   }

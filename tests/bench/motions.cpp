@@ -83,17 +83,50 @@ void scatter(Body& body, Random& random, float reach) {
   body.yaw = random.between(-kPi, kPi);
 }
 
+/// To and fro by up to 50 m on each axis, with periods of 4 to 12 s. `velocity` holds the phases.
+void swing(Body& body, Random& random, float /*reach*/) {
+  if (body.wish == Vec3{}) {
+    body.wish = (within(random, 0.5F) + Vec3{1, 1, 1}) * (kPi / 3);
+    body.velocity = within(random, kPi);
+  }
+  body.velocity = body.velocity + body.wish * kDt;
+  body.at = Vec3{std::sin(body.velocity.x), std::sin(body.velocity.y), std::sin(body.velocity.z)} * 50;
+}
+
+/// Round a circle with a radius of 5 to 40 m, at 5 to 30 m/s, facing forward.
+void orbit(Body& body, Random& random, float /*reach*/) {
+  if (body.spin == 0) {
+    body.wish = body.at / 2;
+    body.velocity = {random.between(5, 40), 0, 0};
+    body.spin = random.between(5, 30) / body.velocity.x;
+  }
+  body.yaw += body.spin * kDt;
+  body.at = body.wish + turned(body.velocity, body.yaw - kPi / 2);
+}
+
+/// Flies at up to 20 m/s towards a goal, which changes now and then, with at most 15 m/s² of steering.
+void seek(Body& body, Random& random, float reach) {
+  if (body.wish == Vec3{} || random.chance(0.01)) body.wish = within(random, reach * 0.8F);
+  const Vec3 steering = normalized(body.wish - body.at) * 20 - body.velocity;
+  body.velocity = body.velocity + steering * (std::min(15 / (length(steering) + 1e-3F), 1.0F) * kDt);
+  body.at = body.at + body.velocity * kDt;
+  body.yaw = std::atan2(body.velocity.y, body.velocity.x);
+}
+
 struct NamedMotion {
   std::string_view name;
   void (*move)(Body&, Random&, float reach);
 };
 
-constexpr std::array<NamedMotion, 6> kMotions{{{"shooter", strafe},
+constexpr std::array<NamedMotion, 9> kMotions{{{"shooter", strafe},
                                                {"racing", drive},
                                                {"debris", bounce},
                                                {"shiver", shiver},
                                                {"stagger", stagger},
-                                               {"scatter", scatter}}};
+                                               {"scatter", scatter},
+                                               {"swing", swing},
+                                               {"orbit", orbit},
+                                               {"steer", seek}}};
 
 /// What reaches the edge turns back.
 void keep_within(Body& body, float reach) {

@@ -14,7 +14,9 @@ struct ReplayOptions {
   std::string record{};  ///< A new file for what the first client is sent, or empty.
   double rtt_ms = 100;
   double loss = 0;
+  double burst_ms = 0;
   std::uint64_t seed = 1;
+  std::uint32_t threads = 2;  ///< Over UDP: as for the server's `--threads`.
   /// Bytes a second for each client. Zero lifts the budget, and unset takes the server's default.
   std::optional<std::uint32_t> budget = 0;
   std::optional<float> position_precision{};
@@ -39,6 +41,7 @@ struct MirrorFigures {
 struct UdpFigures {
   double tick_cpu_us_p50 = 0;
   double tick_cpu_us_p99 = 0;
+  double all_threads_cpu_us_p50 = 0;
   double wire_bytes_per_client_tick = 0;
   double peak_rss_mb = 0;
   double enet_floor_us = 0;

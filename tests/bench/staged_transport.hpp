@@ -4,47 +4,11 @@
 #include <memory>
 #include <vector>
 
-#include "tidepool/transport.hpp"
+#include "server/network/call_queue.hpp"
 
 namespace tidepool::bench {
 
-/// Calls between a transport and its listener, queued to be made later.
-class CallQueue {
- public:
-  enum class Call : std::uint8_t { open, message, close };
-  struct Entry {
-    Call call;
-    Channel channel;
-    CloseReason reason;
-    PeerId peer;
-    std::size_t size = 0;
-  };
-
-  /// Room for a busy tick, so that its own growth is not taken for the server's.
-  void reserve() {
-    entries_.reserve(1 << 12);
-    bytes_.reserve(1 << 20);
-  }
-  void add(Entry entry, std::span<const std::uint8_t> bytes) {
-    entry.size = bytes.size();
-    entries_.push_back(entry);
-    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
-  }
-  template <class Visit>
-  void drain(Visit visit) {
-    const std::uint8_t* next = bytes_.data();
-    for (const Entry& entry : entries_) {
-      visit(entry, std::span(next, entry.size));
-      next += entry.size;
-    }
-    entries_.clear();
-    bytes_.clear();
-  }
-
- private:
-  std::vector<Entry> entries_;
-  std::vector<std::uint8_t> bytes_;
-};
+using detail::CallQueue;
 
 /// All that a server received, with which another server can do the same work with no clients.
 struct RecordedInput {
@@ -65,25 +29,27 @@ class StagedTransport final : public Transport, private TransportListener {
 
   void poll(Time now, TransportListener& listener) override;
   void send(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override {
-    out_.add({Call::message, channel, {}, peer}, bytes);
+    out_.add({.channel = channel, .peer = peer}, bytes);
   }
   void flush() override {}
-  void close(PeerId peer) override { out_.add({Call::close, {}, {}, peer}, {}); }
+  void close(PeerId peer) override { out_.add({.kind = Kind::close, .peer = peer}); }
   [[nodiscard]] bool closing() const override { return false; }
   [[nodiscard]] std::size_t max_datagram(PeerId /*peer*/) const override { return recording_.max_datagram; }
   [[nodiscard]] std::string address(PeerId /*peer*/) const override { return "memory"; }
 
  private:
-  using Call = CallQueue::Call;
+  using Kind = CallQueue::Kind;
 
   void on_open(PeerId peer) override {
     recording_.max_datagram = network_->max_datagram(peer);
-    in_.add({Call::open, {}, {}, peer}, {});
+    in_.add({.kind = Kind::open, .peer = peer});
   }
   void on_message(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override {
-    in_.add({Call::message, channel, {}, peer}, bytes);
+    in_.add({.channel = channel, .peer = peer}, bytes);
   }
-  void on_close(PeerId peer, CloseReason reason) override { in_.add({Call::close, {}, reason, peer}, {}); }
+  void on_close(PeerId peer, CloseReason reason) override {
+    in_.add({.kind = Kind::close, .reason = reason, .peer = peer});
+  }
 
   std::unique_ptr<Transport> network_;
   RecordedInput& recording_;

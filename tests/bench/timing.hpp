@@ -8,6 +8,8 @@ namespace tidepool::bench {
 
 /// The processor time of this thread, in seconds.
 double thread_seconds();
+/// The same for all threads together.
+double process_seconds();
 
 /// The processor time that `work` takes on this thread, in microseconds.
 template <class Work>

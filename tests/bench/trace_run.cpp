@@ -36,7 +36,8 @@ LinkFaults faults_of(const ReplayOptions& options) {
   return {.delay = Time(std::llround(options.rtt_ms * 1e6 / 2)),
           .loss = options.loss,
           .bytes_per_second = options.link_rate,
-          .max_queue = Time(std::llround(options.link_queue_ms * 1e6))};
+          .max_queue = Time(std::llround(options.link_queue_ms * 1e6)),
+          .loss_burst = Time(std::llround(options.burst_ms * 1e6))};
 }
 
 TraceRun::TraceRun(TraceStream trace, ReplayOptions given)
@@ -68,7 +69,8 @@ Result<Figures> TraceRun::run() {
   const GameConfig config = config_for(header, options);
   auto transport = listen(transport_options(config.settings));
   if (!transport) return transport.error();
-  auto server = Server::create(tidepool::testing::seeded(config), rules, std::move(*transport));
+  auto server = Server::create(tidepool::testing::seeded(config), rules, std::move(*transport),
+                               {.packet_threads = packet_threads()});
   if (!server) return server.error();
   server_ = std::move(*server);
 

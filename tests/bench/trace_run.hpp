@@ -31,6 +31,7 @@ class TraceRun {
   /// Returns whether all clients have joined.
   virtual Result<bool> show(Time now, Records records, Phase phase) = 0;
   virtual Result<void> finish(Figures& figures) = 0;
+  [[nodiscard]] virtual std::uint32_t packet_threads() const { return 0; }
 
   const yardstick::Header header;
   const ReplayOptions options;

@@ -3,6 +3,7 @@
 
 #include "common/net/udp/plain_udp.hpp"
 #include "common/net/udp/udp_transport.hpp"
+#include "server/network/queued_transport.hpp"
 #include "tests/bench/timing.hpp"
 #include "tests/bench/udp_clients.hpp"
 #include "tidepool/sealing.hpp"
@@ -18,12 +19,14 @@ class PacketSizeLog final : public Transport, private TransportListener {
   explicit PacketSizeLog(std::unique_ptr<Transport> udp) : udp_(std::move(udp)) {}
 
   std::vector<PacketShape> sent, received;
+  /// A network thread must leave the socket alone between ticks, or its reading would not be timed.
+  std::atomic<bool> reading = false;
 
   [[nodiscard]] detail::UdpTraffic traffic() const { return static_cast<const detail::UdpTransport&>(*udp_).sent(); }
 
   void poll(Time now, TransportListener& listener) override {
     listener_ = &listener;
-    udp_->poll(now, *this);
+    if (reading) udp_->poll(now, *this);
   }
   void send(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override {
     sent.push_back(shape_of(peer, bytes));
@@ -68,15 +71,25 @@ class UdpRun : public TraceRun {
     port_ = udp->port;
     auto size_log = std::make_unique<PacketSizeLog>(std::move(udp->transport));
     size_log_ = size_log.get();
-    return seal_listener(std::move(size_log));
+    auto sealed = seal_listener(std::move(size_log));
+    if (options.threads == 1) return sealed;
+    network_ = std::make_shared<detail::NetworkThread>(std::move(sealed), patient.connect_timeout);
+    return std::unique_ptr<Transport>(std::make_unique<detail::QueuedTransport>(network_, /*starts=*/true));
   }
+  [[nodiscard]] std::uint32_t packet_threads() const override { return std::max(options.threads, 2U) - 2; }
 
   double tick(Server& server, Time now, Phase phase) override {
     size_log_->sent.clear();
     size_log_->received.clear();
     const detail::UdpTraffic before = size_log_->traffic();
+    const double all_before = process_seconds();
+    size_log_->reading = true;
+    if (std::exchange(has_ticked_, true) && network_) network_->settle();
+    size_log_->reading = !network_;
     const double spent = cpu_us([&] { server.tick(now); });
+    if (network_) network_->settle();
     if (phase != Phase::measured) return spent;
+    all_threads_us_.push_back((process_seconds() - all_before) * 1e6);
     ticks_us_.push_back(spent);
     const detail::UdpTraffic after = size_log_->traffic();
     wire_bytes_ += after.bytes - before.bytes + kUdpAndIpBytes * (after.datagrams - before.datagrams);
@@ -108,9 +121,12 @@ class UdpRun : public TraceRun {
     static_cast<MirrorFigures&>(figures) = answer->figures;
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    figures.udp = {median(ticks_us_), quantile(ticks_us_, 0.99),
+    figures.udp = {median(ticks_us_),
+                   quantile(ticks_us_, 0.99),
+                   median(all_threads_us_),
                    static_cast<double>(wire_bytes_) / static_cast<double>(ticks_us_.size()) / header.clients,
-                   static_cast<double>(usage.ru_maxrss) / 1024, median(floors_us_)};
+                   static_cast<double>(usage.ru_maxrss) / 1024,
+                   median(floors_us_)};
     return {};
   }
 
@@ -118,7 +134,9 @@ class UdpRun : public TraceRun {
   BareServer bare_;
   PacketSizeLog* size_log_ = nullptr;
   std::uint16_t port_ = 0;
-  std::vector<double> ticks_us_, floors_us_;
+  std::vector<double> ticks_us_, all_threads_us_, floors_us_;
+  std::shared_ptr<detail::NetworkThread> network_;
+  bool has_ticked_ = false;
   std::uint64_t wire_bytes_ = 0;
 };
 

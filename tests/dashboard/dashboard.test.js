@@ -304,6 +304,27 @@ describe("the dashboard", () => {
     await shows(page, "#inspector", "has left");
   });
 
+  it("shows each match of a server that hosts many", async () => {
+    const server = await startServer({ args: ["--matches", "4"] });
+    const page = await open(server.link);
+    await shows(page, "#state", "no match yet");
+    await server.join("--match", "blue", "--name", "ann");
+    await shows(page, "#clients", "ann");
+    await server.join("--match", "red", "--name", "bob");
+    await page.selectOption("#match", "red");
+    await shows(page, "#clients", "bob");
+    assert.doesNotMatch(await page.textContent("#clients"), /ann/);
+    const metrics = await until(async () => {
+      const text = await (await server.call("metrics")).text();
+      return text.includes('tidepool_clients{match="red"} 1') && text;
+    });
+    execFileSync(process.env.PROMTOOL ?? "promtool", ["check", "metrics"], { input: metrics });
+    await server.api("matches/end", { name: "red" });
+    await shows(page, "#why", /no match "red"/);
+    await page.selectOption("#match", "blue");
+    await shows(page, "#clients", "ann");
+  });
+
   it("shows results where the operator is looking, and failures in plain words", async () => {
     const server = await startServer();
     await server.join("--name", "ann");

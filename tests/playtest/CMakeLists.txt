@@ -10,9 +10,10 @@ tidepool_test(playtest_test
 
 tidepool_test(playtest_programs_test
   SOURCES admin_test.cpp admin_protection_test.cpp agones/agones_client_test.cpp agones/mock_sidecar.cpp agones/pod_test.cpp
-    agones/idle_timeout_test.cpp http_test.cpp log_test.cpp memory_test.cpp operator.cpp programs_test.cpp raw_socket.cpp
+    agones/idle_timeout_test.cpp http_test.cpp log_test.cpp matches_test.cpp memory_test.cpp
+    operator.cpp programs_test.cpp raw_socket.cpp
     run_token_test.cpp
-  LIBRARIES tidepool_test_child tidepool::server tidepool_http nlohmann_json::nlohmann_json
+  LIBRARIES tidepool_test_child tidepool::server tidepool::client tidepool_http nlohmann_json::nlohmann_json
   LABEL playtest)
 target_compile_definitions(playtest_programs_test PRIVATE
   TIDEPOOL_CTL="$<TARGET_FILE:tidepool-ctl>"

@@ -115,6 +115,31 @@ TEST_F(Congestion, IsNotSeenForLongInARouteThatGrowsALittleLonger) {
   }
 }
 
+TEST_F(Congestion, IsNotSeenInHeavyRandomLoss) {
+  for (const double loss : {0.2, 0.5}) {
+    for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+      restart(seed);
+      Seat& seat = join_busy_game({.delay = 50ms, .loss = loss});
+      int held_back = 0;
+      for (int tick = 0; tick < 30 * kSecond; ++tick) {
+        step();
+        held_back += *rig().server.connections().front().budget < 50'000 ? 1 : 0;
+      }
+      EXPECT_LT(held_back, 3 * kSecond) << loss << " with seed " << seed;
+      EXPECT_EQ(seat->state(), ConnectionState::joined);
+    }
+  }
+}
+
+TEST_F(Congestion, StartsSlowlyAndReachesItsCeilingWithinASecond) {
+  spawn_crowd(pawn, 10'000);
+  Seat& seat = rig().dial(kSlowLink);
+  ASSERT_TRUE(rig().step_until([&] { return seat->tick() > 0; }));
+  EXPECT_LT(*rig().server.connections().front().budget, kCeiling / 2);
+  step(kSecond);
+  EXPECT_DOUBLE_EQ(*rig().server.connections().front().budget, kCeiling);
+}
+
 TEST_F(Congestion, OnOneLinkLeavesAnotherClientAlone) {
   join_busy_game({.delay = 50ms, .bytes_per_second = kNarrow});
   Seat& other = join(kSlowLink);

@@ -1,4 +1,4 @@
-tidepool_library(tidepool_bots bot.cpp tactics.cpp)
+tidepool_library(tidepool_bots bot.cpp eyes.cpp tactics.cpp)
 target_link_libraries(tidepool_bots PUBLIC tidepool::client)
 
 tidepool_program(tidepool-client

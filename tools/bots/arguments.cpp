@@ -36,10 +36,15 @@ Result<Arguments> read_arguments(int argc, const char* const* argv) {
   app.set_version_flag("--version", "tidepool-client " + std::string(version()));
   app.add_option("--connect", arguments.client.address, "Default 127.0.0.1:7777")->type_name("HOST:PORT");
   app.add_option("--bots")->description("Run N clients that play")->type_name("N");
+  app.add_option("--mirrors")
+      ->description("How many bots keep a mirror; default 8, or all with --json")
+      ->type_name("N");
   app.add_option("--duration")->description("Leave after this many seconds")->type_name("S");
   app.add_flag("--json", arguments.json, "Print a line of JSON for each activate and remove");
   app.add_option("--name", arguments.client.name, "The player's name; each bot adds its number")->type_name("TEXT");
   app.add_option("--build", arguments.client.build, "The game build id to bring")->type_name("ID");
+  app.add_option("--match", arguments.client.match, "The match to join, on a server with --matches and no key")
+      ->type_name("NAME");
   app.add_option("--payload", payload, "For the game's admission rule")->type_name("TEXT");
   app.add_option_function<std::string>(
          "--token", [&](const std::string& text) { token.text = text; }, TokenSource::kTextHelp)
@@ -60,6 +65,8 @@ Result<Arguments> read_arguments(int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
     take_number(app, "--bots", arguments.bots, 1U, limits::kMaxPlayers, "a whole number from 1 to 4000");
+    if (arguments.json) arguments.mirrors = limits::kMaxPlayers;
+    take_number(app, "--mirrors", arguments.mirrors, 1U, limits::kMaxPlayers, "a whole number from 1 to 4000");
     take_number(app, "--duration", seconds, 0.001, limits::kMaxSeconds, "seconds from 0.001 to 10000000");
     take_number(app, "--seek", seek, 0.0, limits::kMaxSeconds, "seconds from 0 to 10000000");
     take_number(app, "--speed", arguments.speed, Replay::kMinSpeed, Replay::kMaxSpeed, "a number from 0.01 to 1000");

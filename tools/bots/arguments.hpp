@@ -11,7 +11,8 @@ namespace tidepool::apps {
 struct Arguments {
   std::string answer{};  ///< The text for `--help` or `--version`. If there is one, print it and exit.
   ClientOptions client{};
-  std::uint32_t bots = 0;  ///< Zero is one passive mirror.
+  std::uint32_t bots = 0;     ///< Zero is one passive mirror.
+  std::uint32_t mirrors = 8;  ///< So many bots mirror the world, and the rest see it through them.
   std::optional<Time> duration{};
   bool json = false;
   std::uint64_t seed = 1;

@@ -37,13 +37,20 @@ Bot::Bot(Client& client, std::uint64_t seed)
     : client_(client), random_(seed), tactics_(random_.next()), controls_(define_controls(client)) {}
 
 void Bot::play() {
+  if (client_.state() == ConnectionState::joined) eyes_.look();
+  act(eyes_);
+}
+
+void Bot::act(const Eyes& eyes) {
   if (client_.state() != ConnectionState::joined) return;
-  const std::optional<ActorView> pawn = client_.pawn();
+  const bool own = &eyes == &eyes_;
+  const std::optional<PlayerView> self = eyes.client().find(client_.player_id());
+  const std::optional<ActorView> pawn = self ? self->pawn() : std::nullopt;
   if (!pawn) {
     send_inputs({});
-  } else if (ready(*pawn)) {
+  } else if (!own || ready(*pawn)) {
     if (!dressed_) pick_outfit();
-    send_inputs(tactics_.decide(client_, *pawn));
+    send_inputs(tactics_.decide(eyes, *self, *pawn));
   }
 }
 

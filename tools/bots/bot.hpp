@@ -15,13 +15,17 @@ class Bot {
   /// Sends every input that the game declares; call it once a tick. With a pawn, it waits until that is ready, and then
   /// fights using the members that the stock rules read: `x`, `y`, `aim` and `fire`. Other members get random values.
   void play();
+  /// The same for a bot whose client has no mirror. It sees what `other` saw when it last played.
+  void play_through(const Bot& other) { act(other.eyes_); }
 
  private:
+  void act(const Eyes& eyes);
   bool ready(const ActorView& pawn);
   void pick_outfit();
   void send_inputs(const std::optional<Intent>& intent);
 
   Client& client_;
+  Eyes eyes_{client_};
   Random random_;
   Tactics tactics_;
   FeatureId controls_;

@@ -14,12 +14,14 @@ namespace tidepool::apps {
 Result<ClientGroup> ClientGroup::connect(const Arguments& arguments) {
   ClientGroup group;
   group.json_ = arguments.json;
+  group.mirrors_ = arguments.mirrors;
   group.quiet_ = arguments.seek.has_value();
   Random seeds(arguments.seed);
   for (std::uint32_t number = 0; number < std::max(arguments.bots, 1U); ++number) {
     ClientOptions options = arguments.client;
     // Nothing is drawn, so prediction would be wasted.
     options.predict = false;
+    options.mirror = number < arguments.mirrors;
     if (arguments.bots > 0) options.name += "-" + std::to_string(number);
     auto client = start_client(options, arguments.record, arguments.replay);
     if (!client) return client.error();
@@ -37,7 +39,7 @@ std::string ClientGroup::step(Time now) {
     const Disconnect* why = client.disconnect_reason();
     if (why != nullptr && why->reason != DisconnectReason::shutdown && !std::exchange(lost, true))
       lost_.push_back(members_[number].get());
-    scene.update(now);
+    if (number < mirrors_) scene.update(now);
     for (const Event& event : client.events()) {
       if (event.kind == EventKind::sought) quiet_ = false;
       if (quiet_) continue;
@@ -45,7 +47,7 @@ std::string ClientGroup::step(Time now) {
       if (event.kind == EventKind::remove) ++removals_;
       if (json_) append_json_line(event, number, lines);
     }
-    if (bot) bot->play();
+    if (bot) number < mirrors_ ? bot->play() : bot->play_through(*members_[number % mirrors_]->bot);
   }
   return lines;
 }

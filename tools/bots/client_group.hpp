@@ -54,6 +54,7 @@ class ClientGroup {
   std::vector<std::unique_ptr<Member>> members_;
   std::vector<const Member*> lost_;  ///< In the order in which they were lost.
   std::size_t reported_losses_ = 0;
+  std::size_t mirrors_ = 0;  ///< The first so many members have one.
   bool json_ = false;
   bool quiet_ = false;  ///< Events are ignored until a replay has reached `--seek`.
   std::uint64_t activations_ = 0;

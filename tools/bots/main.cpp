@@ -1,5 +1,6 @@
 // tidepool-client: the frame loop, signals and exit codes.
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <iostream>
 #include <thread>
@@ -20,6 +21,8 @@ constexpr Time kStatusInterval = 5s;
 constexpr Time kShortFrame = 10ms;  ///< The frame time while connecting and disconnecting.
 /// Long enough for a disconnect to be acknowledged, or sent again, on an ordinary link.
 constexpr Time kPartingTime = 1s;
+/// Below this fraction of the tick rate, the load on the server is not what was asked for.
+constexpr double kLeastPace = 0.9;
 
 volatile std::sig_atomic_t caught_signal = 0;
 
@@ -62,6 +65,7 @@ Outcome play(ClientGroup& group, const Arguments& arguments) {
   const Time start = steady_now();
   Time deadline = start;
   Time last_status = start;
+  int frames = 0;
   bool all_joined = false, recording = arguments.record.has_value();
   while (true) {
     const Time now = steady_now();
@@ -78,8 +82,14 @@ Outcome play(ClientGroup& group, const Arguments& arguments) {
     }
     if (now - last_status >= kStatusInterval) {
       say(group.status(now - last_status));
+      const double rate = std::exchange(frames, 0) / std::chrono::duration<double>(now - last_status).count();
+      if (manifest != nullptr && rate < kLeastPace * manifest->tick_rate) {
+        say("warning: this process cannot keep up, and plays " + std::to_string(std::lround(rate)) + " of the game's " +
+            std::to_string(manifest->tick_rate) + " ticks a second; give it fewer --bots or --mirrors");
+      }
       last_status = now;
     }
+    ++frames;
     // A frame is one of the server's ticks. Missed frames are not made up: the server would drop their inputs.
     deadline = std::max(deadline + (manifest != nullptr ? Time(1s) / manifest->tick_rate : kShortFrame), now);
     std::this_thread::sleep_for(deadline - steady_now());

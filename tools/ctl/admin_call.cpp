@@ -84,6 +84,7 @@ Parameter admin_address() {
 
 std::vector<Parameter> with_server(std::vector<Parameter> own) {
   own.push_back(admin_address());
+  own.push_back({"--match", "NAME", "Which match, on a server with --matches"});
   own.push_back({"--admin-token-file", "FILE", "The server's token; one that your server made for its run needs none",
                  false, "TIDEPOOL_ADMIN_TOKEN_FILE"});
   own.push_back({"--allow-plain-http", "", "Send that token to another machine with no TLS"});
@@ -109,6 +110,9 @@ Result<std::string> call_server(const Values& values, const std::string& path, c
   if (!call) return call.error();
   if (auto added = path.starts_with("/api/") ? add_token(values, *call) : Result<void>(); !added) return added.error();
   call->target = path;
+  if (values.contains("--match"))
+    call->target +=
+        (path.find('?') == std::string::npos ? "?match=" : "&match=") + detail::url_escaped(values.at("--match"));
   if (!body.empty()) {
     call->method = "POST";
     call->headers["Content-Type"] = "application/json";

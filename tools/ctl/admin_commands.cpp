@@ -109,6 +109,15 @@ std::vector<Command> admin_commands() {
        [](const Values& values) {
          return RequestBody(values).json("--timeout", "timeout").json("--cancel", "cancel").post("/api/v1/drain");
        }},
+      {"matches", "List the matches of a server with --matches", with_server({}),
+       [](const Values& values) { return call_and_print(values, "/api/v1/matches"); }},
+      {"start-match", "Start a match there", with_run({{"NAME", "NAME", "Letters, digits, - and _", true}}),
+       [](const Values& values) { return RequestBody(values).text("NAME", "name").post("/api/v1/matches/start"); }},
+      {"end-match", "End a match there",
+       with_run({{"NAME", "NAME", "As matches gives it", true}, {"--reason", "TEXT", "What its clients are told"}}),
+       [](const Values& values) {
+         return RequestBody(values).text("NAME", "name").text("--reason", "reason").post("/api/v1/matches/end");
+       }},
   };
 }
 

@@ -39,7 +39,9 @@ Result<TokenClaims> read_claims(const Values& values) {
   TokenClaims claims{.player = value_or(values, "--player"),
                      .name = value_or(values, "--name"),
                      .invite = values.contains("--invite"),
-                     .server = value_or(values, "--server")};
+                     .server = value_or(values, "--server"),
+                     .match = value_or(values, "--match")};
+  if (auto sound = check_match_name(claims.match); !sound && values.contains("--match")) return sound.error();
   if (claims.server.empty() && values.contains("--server"))
     return Error{ErrorCode::invalid_argument, "--server is empty, expected the name of a server"};
   if (claims.player.empty() && (!claims.invite || values.contains("--player")))
@@ -115,6 +117,7 @@ Command token_command() {
            {"--player", "ID", "Who it is for; a later join with the same id takes over the pawn"},
            {"--name", "TEXT", "What others see; by default its client chooses"},
            {"--server", "NAME", "Good only on the server of this --name, or on this GameServer of Agones"},
+           {"--match", "NAME", "On a server with --matches, the match that it joins, and starts if need be"},
            {"--invite", "", "Good for any number of joins; with no --player, for a whole group"},
            {"--expires-in", "TIME", "Seconds, or a number with m, h or d; default 5m, and 1d for an invite"},
            {"--data", "TEXT", "For the game's admission rule, at most 1024 bytes"},

@@ -73,6 +73,11 @@ struct ClientOptions {
   /// A random secret of 16 to 64 bytes, which the program keeps across a crash or a page's refresh. A later client that
   /// brings it and the same token takes over the player, while the server still has that player.
   std::string rejoin_key{};
+  /// The match to join, on a server that hosts many and has no key. Where there is a key, the token names the match.
+  std::string match{};
+  /// False is for load tests. The client then acknowledges state and sends inputs, so the server does all its usual
+  /// work, but it has no actors, players or game events.
+  bool mirror = true;
 };
 
 struct Match {

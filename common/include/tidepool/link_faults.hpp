@@ -20,6 +20,8 @@ struct LinkFaults {
   std::uint64_t bytes_per_second = 0;               ///< Zero is unlimited. Packets queue for their turn.
   Time max_queue = std::chrono::milliseconds(250);  ///< A state packet that would queue for longer is lost.
   std::size_t mtu = 0;                              ///< A state packet with more bytes is lost. Zero is unlimited.
+  /// Zero loses each packet by its own chance. Otherwise the same `loss` comes as outages of this mean length.
+  Time loss_burst{};
   bool operator==(const LinkFaults&) const = default;
 };
 

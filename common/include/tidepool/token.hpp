@@ -71,9 +71,14 @@ struct TokenClaims {
   WallTime issued{};                                        ///< Left at zero, it becomes the time of the call.
   /// Only the server whose `ServerOptions::name` this is admits it. Empty is any server that has the key.
   std::string server{};
+  /// On a server that hosts many matches, the one that it joins, and starts if need be. Empty is the match "default".
+  std::string match{};
 
   [[nodiscard]] WallTime expires() const { return issued + lifetime; }
 };
+
+/// A match's name has 1 to 63 ASCII letters, digits, `-` and `_`. Fails with `invalid_argument` for any other.
+Result<void> check_match_name(std::string_view name);
 
 /// One line of ASCII for `ClientOptions::token`. It is a secret: whoever has it can join as that player. Safe on any
 /// thread. Fails with `invalid_argument` if a claim is beyond its limit.

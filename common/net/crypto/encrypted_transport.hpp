@@ -1,6 +1,7 @@
 // Wraps another transport: it agrees on keys with each peer, and then encrypts every message.
 #pragma once
 
+#include <atomic>
 #include <unordered_map>
 
 #include "common/base/ring.hpp"
@@ -13,15 +14,19 @@ class EncryptedTransport final : public Transport, private TransportListener {
   enum class Side : std::uint8_t { listener, dialer };
   enum class Clock : std::uint8_t { given, steady };
 
+  /// Any thread may read them.
   struct Stats {
-    std::uint64_t rejected_packets = 0;  ///< Junk, changed or repeated.
-    std::uint64_t failed_exchanges = 0;
+    std::atomic<std::size_t> rejected_packets = 0;  ///< Junk, changed or repeated.
+    std::atomic<std::size_t> failed_exchanges = 0;
   };
 
   EncryptedTransport(std::unique_ptr<Transport> plain, Side side, Time connect_timeout, Clock clock);
 
-  /// For a listener, before its first `poll`. Otherwise the listener has a random identity.
-  void set_identity(const KeyPair& identity) { own_ = identity; }
+  /// For a listener, before its first `poll`. Otherwise the listener has a random identity. Giving the same one again
+  /// writes nothing, so that is safe on any thread.
+  void set_identity(const KeyPair& identity) {
+    if (own_.public_key != identity.public_key) own_ = identity;
+  }
   /// For a dialer, before its first `poll`: it will connect only to the server that has this key.
   void expect_server(const PublicKey& server) { server_ = server; }
   /// For a dialer: the key of the server that it expects, or has connected to.

@@ -33,6 +33,7 @@ std::string flaw_of_claims(const TokenClaims& claims) {
     return std::string(what) + " is " + quote(hide_secrets(*text)) + ", expected at most " + std::to_string(most) +
            " bytes of UTF-8";
   }
+  if (const auto sound = check_match_name(claims.match); !sound && !claims.match.empty()) return sound.error().message;
   if (claims.player.empty() && !claims.invite) return "player is empty, which only an invite for a group may be";
   if (claims.player.empty() && !claims.name.empty()) return "name needs a player: a group's members name themselves";
   if (claims.data.size() > TokenClaims::kMaxDataBytes) {
@@ -55,6 +56,7 @@ std::vector<std::uint8_t> encrypt_private_token(const TokenClaims& claims, const
   out.setName({claims.name.c_str(), claims.name.size()});
   if (!claims.data.empty()) out.setData({claims.data.data(), claims.data.size()});
   if (!claims.server.empty()) out.setServer({claims.server.c_str(), claims.server.size()});
+  if (!claims.match.empty()) out.setMatch({claims.match.c_str(), claims.match.size()});
   out.setInvite(claims.invite);
   out.setIssued(claims.issued.time_since_epoch().count());
   out.setLifetime(static_cast<std::uint32_t>(claims.lifetime.count()));
@@ -93,7 +95,7 @@ std::optional<TokenClaims> read_claims(ByteView bytes) {
     kj::ArrayInputStream stream({bytes.data(), bytes.size()});
     capnp::PackedMessageReader message(stream, {kMaxClaimsBytes / sizeof(capnp::word), 4});
     const auto in = message.getRoot<proto::Claims>();
-    const auto player = in.getPlayer(), name = in.getName(), server = in.getServer();
+    const auto player = in.getPlayer(), name = in.getName(), server = in.getServer(), match = in.getMatch();
     const auto data = in.getData();
     TokenClaims claims{.player = {player.begin(), player.end()},
                        .name = {name.begin(), name.end()},
@@ -101,7 +103,8 @@ std::optional<TokenClaims> read_claims(ByteView bytes) {
                        .invite = in.getInvite(),
                        .lifetime = std::chrono::seconds(in.getLifetime()),
                        .issued = WallTime(std::chrono::milliseconds(in.getIssued())),
-                       .server = {server.begin(), server.end()}};
+                       .server = {server.begin(), server.end()},
+                       .match = {match.begin(), match.end()}};
     if (flaw_of_claims(claims).empty()) return claims;
     return {};
   } catch (const kj::Exception&) {
@@ -128,6 +131,15 @@ std::optional<PrivateToken> decrypt_private_token(ByteView bytes, const Secret& 
 }
 
 }  // namespace detail
+
+Result<void> check_match_name(std::string_view name) {
+  constexpr std::string_view kAllowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+  if (!name.empty() && name.size() <= TokenClaims::kMaxTextBytes &&
+      name.find_first_not_of(kAllowed) == std::string_view::npos)
+    return {};
+  return Error{ErrorCode::invalid_argument, "the match's name is " + detail::quote(hide_secrets(name)) +
+                                                ", expected 1 to 63 ASCII letters, digits, - and _"};
+}
 
 Result<std::string> issue_token(const ServerKey& key, TokenClaims claims) {
   if (claims.issued == WallTime()) claims.issued = wall_now();

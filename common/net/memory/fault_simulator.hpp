@@ -35,12 +35,14 @@ class FaultSimulator {
   /// When the last of `size` bytes has passed the bandwidth cap.
   Time take_turn(Time now, std::size_t size);
   Time flight_time();
+  bool in_burst(Time now);
   bool happens(double probability) { return probability > 0 && random_.chance(probability); }
 
   bool only_delays_ = true;
   LinkFaults faults_;
   Random random_;
   Time busy_until_ = Time::min();
+  Time burst_begins_ = Time::min(), burst_ends_ = Time::min();
   Time last_reliable_ = Time::min();
 };
 

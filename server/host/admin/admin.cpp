@@ -13,8 +13,6 @@ namespace tidepool::detail {
 namespace {
 
 constexpr const char* kDefaultAdminAddress = "127.0.0.1:7780";
-/// The dashboard asks twice a second.
-constexpr Time kDashboardPatience = std::chrono::milliseconds(900);
 
 enum class Access : std::uint8_t {
   health,  ///< A GET for anyone, whose answer waits for nothing.
@@ -26,7 +24,8 @@ enum class Access : std::uint8_t {
 struct AdminRoute {
   std::string_view path;  ///< One that ends in `*` takes anything there.
   Access access;
-  HttpResponse (*answer)(AdminContext&, const HttpRequest&);
+  HttpResponse (*answer)(AdminContext&, const HttpRequest&);  ///< Null if it is only for a host of many matches.
+  HttpResponse (*answer_for_host)(AdminContext&, const HttpRequest&) = nullptr;  ///< If the call names no match.
 
   [[nodiscard]] bool takes(std::string_view given) const {
     return path.ends_with('*') ? given.starts_with(path.substr(0, path.size() - 1)) : given == path;
@@ -38,8 +37,8 @@ constexpr std::array kAdminRoutes{
                [](AdminContext& /*context*/, const HttpRequest& /*request*/) { return dashboard_page(); }},
     AdminRoute{"/healthz", Access::health, get_health},
     AdminRoute{"/readyz", Access::health, get_readiness},
-    AdminRoute{"/metrics", Access::read, get_metrics},
-    AdminRoute{"/api/v1/status", Access::read, get_status},
+    AdminRoute{"/metrics", Access::read, get_metrics, get_host_metrics},
+    AdminRoute{"/api/v1/status", Access::read, get_status, get_host_status},
     AdminRoute{"/api/v1/pools", Access::read, get_pools},
     AdminRoute{"/api/v1/advice.csv", Access::read, get_advice},
     AdminRoute{"/api/v1/clients", Access::read, get_clients},
@@ -49,8 +48,11 @@ constexpr std::array kAdminRoutes{
     AdminRoute{"/api/v1/actors/*", Access::read, get_actor},
     AdminRoute{"/api/v1/spawn", Access::change, post_spawn},
     AdminRoute{"/api/v1/kick", Access::change, post_kick},
-    AdminRoute{"/api/v1/reload", Access::change, post_reload},
-    AdminRoute{"/api/v1/drain", Access::change, post_drain},
+    AdminRoute{"/api/v1/reload", Access::change, post_reload, post_host_reload},
+    AdminRoute{"/api/v1/drain", Access::change, post_drain, post_host_drain},
+    AdminRoute{"/api/v1/matches", Access::read, nullptr, get_host_status},
+    AdminRoute{"/api/v1/matches/start", Access::change, nullptr, post_start_match},
+    AdminRoute{"/api/v1/matches/end", Access::change, nullptr, post_end_match},
 };
 
 const AdminRoute* find_route(const HttpRequest& request) {
@@ -82,9 +84,25 @@ struct Admin::State {
     return {};
   }
 
+  HttpResponse answer(const AdminRoute& route, HttpRequest request) {
+    const auto name = request.query.extract("match");
+    if (context.host == nullptr) {
+      if (!name && route.answer != nullptr) return route.answer(context, request);
+      return http_error(404, "this server runs one game; start it with --matches to host many");
+    }
+    if (!name || route.answer == nullptr) {
+      if (route.answer_for_host != nullptr) return route.answer_for_host(context, request);
+      return http_error(400, "this server hosts many matches: name one with ?match=NAME, or tidepool-ctl's --match");
+    }
+    for (const auto& match : context.host->matches()) {
+      if (match->name == name.mapped()) return route.answer(*match, request);
+    }
+    return http_error(404, "there is no match " + quote(name.mapped()));
+  }
+
   HttpResponse answer_on_worker(const HttpRequest& request) {
     try {
-      return find_route(request)->answer(context, request);
+      return answer(*find_route(request), request);
     } catch (const BadCall& wrong) {
       return http_error(wrong.status, wrong.message);
     }
@@ -106,7 +124,6 @@ struct Admin::State {
   std::string token;
   std::atomic<bool> started = false;
   std::optional<HostPort> address{};
-  Time serve_until{};
   std::string trouble{};  ///< A warning. It is logged in `start`, so that a game that cannot load logs only why.
   HttpService service{{[this](const HttpRequest& request) { return answer_at_once(request); },
                        [this](const HttpRequest& request) { return answer_on_worker(request); }}};
@@ -115,12 +132,14 @@ struct Admin::State {
 };
 
 Admin::Admin(const Log& log, const Reloader& reloader, std::string token)
-    : state_(new State{{{log, reloader, {}}}, token.empty(), token.empty() ? make_admin_token() : std::move(token)}) {}
+    : state_(new State{{log, reloader}, token.empty(), token.empty() ? make_admin_token() : std::move(token)}) {}
 
 Admin::~Admin() {
   state_->context.tasks.close();
-  std::this_thread::sleep_for(state_->serve_until - steady_now());
+  std::this_thread::sleep_for(state_->context.serve_until - steady_now());
 }
+
+AdminContext& Admin::context() { return state_->context; }
 
 Result<void> Admin::listen(const std::optional<FlagValue>& address) {
   const std::string given = address ? address->text : kDefaultAdminAddress;
@@ -145,8 +164,7 @@ Result<void> Admin::listen(const std::optional<FlagValue>& address) {
   return {};
 }
 
-void Admin::start(std::span<const LevelConfig> levels, bool show_token) {
-  state_->context.levels = levels;
+void Admin::start(bool show_token) {
   state_->context.tasks.open();
   state_->started = true;
   if (state_->address) state_->log_link(show_token);
@@ -154,21 +172,5 @@ void Admin::start(std::span<const LevelConfig> levels, bool show_token) {
 }
 
 void Admin::remove_token_file() { state_->token_file.reset(); }
-
-void Admin::after_tick(RunningServer& running) {
-  state_->context.draining = running.server.draining();
-  state_->context.tasks.serve(running);
-}
-
-void Admin::stop_serving(const std::string& reason) {
-  AdminContext& context = state_->context;
-  {
-    const std::scoped_lock lock(context.mutex);
-    context.stop_reason = reason;
-    if (context.watched && steady_now() - *context.watched < 2 * kDashboardPatience)
-      state_->serve_until = steady_now() + kDashboardPatience;
-  }
-  context.tasks.close();
-}
 
 }  // namespace tidepool::detail

@@ -1,17 +1,9 @@
 // The admin interface: health, metrics, the JSON API and the dashboard.
 #pragma once
 
-#include "server/host/admin/tick_task_queue.hpp"
-#include "server/host/reloader.hpp"
+#include "server/host/admin/context.hpp"
 
 namespace tidepool::detail {
-
-/// What admin routes use from their own threads. All of it must outlive the `Admin`.
-struct AdminHost {
-  const Log& log;
-  const Reloader& reloader;
-  std::span<const LevelConfig> levels;
-};
 
 class Admin {
  public:
@@ -22,12 +14,11 @@ class Admin {
   /// `address` is the `--admin` flag, if given. Until `start`, callers are told that the server is starting. Fails with
   /// `invalid_argument` or `network`.
   Result<void> listen(const std::optional<FlagValue>& address);
+  /// That of the one match, or of the host of many. If it has stopped while a dashboard is polling, the destructor
+  /// waits long enough for that to get the reason.
+  [[nodiscard]] AdminContext& context();
   /// Call it just before the first tick. It logs the dashboard's link, with the run's token in it if `show_token`.
-  void start(std::span<const LevelConfig> levels, bool show_token);
-  void after_tick(RunningServer& running);
-  /// From now on health checks fail, as does any call that needs a tick. If a dashboard is polling, the destructor
-  /// waits long enough for it to get the reason.
-  void stop_serving(const std::string& reason);
+  void start(bool show_token);
   /// Removes the file of a token that it made. The destructor does too.
   void remove_token_file();
 

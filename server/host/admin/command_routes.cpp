@@ -1,69 +1,12 @@
 // The admin routes that change something. Each call is logged with its caller's address.
-#include "common/base/ticks.hpp"
-#include "common/base/wording.hpp"
 #include "server/config/load_error.hpp"
-#include "server/host/admin/routes.hpp"
+#include "server/host/admin/call_body.hpp"
 #include "tidepool/geometry.hpp"
 
 namespace tidepool::detail {
 namespace {
 
 constexpr double kMostSpawned = 1000;
-constexpr int kDeepestBody = 4;
-
-/// A request's body, which is empty or a JSON object with only the given keys. If it has `run`, the request is valid
-/// only for that run of the server.
-class CallBody {
- public:
-  CallBody(const AdminContext& context, const HttpRequest& request, WordList keys) {
-    keys.emplace_back("run");
-    if (request.body.empty()) return;
-    const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
-      if (depth > kDeepestBody) throw BadCall{"the body nests too deeply"};
-      return true;
-    };
-    json_ = Json::parse(request.body, shallow, false);
-    if (!json_.is_object()) throw BadCall{"the body is " + quote(request.body) + ", expected a JSON object"};
-    for (const auto& [key, value] : json_.items()) {
-      if (std::ranges::count(keys, key) > 0) continue;
-      throw BadCall{"unknown key " + quote(key) + suggestion(key, keys) + ", expected " + either(keys)};
-    }
-    if (has("run") && json_["run"] != context.run.json())
-      throw BadCall{"the server has restarted since this call was prepared, so nothing was done", 412};
-  }
-
-  [[nodiscard]] bool has(const std::string& key) const { return json_.contains(key); }
-  [[nodiscard]] const Json& at(const std::string& key) const {
-    if (!has(key)) throw BadCall{"the body needs " + quote(key)};
-    return json_[key];
-  }
-  /// Reads the key that has the field's name, as a value of the field's type.
-  template <class T>
-  [[nodiscard]] T get(const FieldDesc& shape) const {
-    const auto value = value_of(shape, at(shape.name), {});
-    if (!value) throw BadCall{value.error().message};
-    return held<T>(*value);
-  }
-  template <class T>
-  [[nodiscard]] T get(const FieldDesc& shape, T otherwise) const {
-    return has(shape.name) ? get<T>(shape) : otherwise;
-  }
-
- private:
-  Json json_ = Json::object();
-};
-
-FieldDesc text_shape(std::string name) {
-  return {.name = std::move(name), .type = FieldType::string, .max_length = 255};
-}
-
-FieldDesc seconds_shape(std::string name) {
-  return {.name = std::move(name), .type = FieldType::real, .max = limits::kMaxSeconds};
-}
-
-void log_call(const AdminContext& context, const HttpRequest& request, const std::string& what) {
-  context.log.write(LogLevel::info, "admin at " + request.peer + ": " + what);
-}
 
 struct SpawnRequest {
   std::string pool;
@@ -175,19 +118,16 @@ HttpResponse post_reload(AdminContext& context, const HttpRequest& request) {
 }
 
 HttpResponse post_drain(AdminContext& context, const HttpRequest& request) {
-  const CallBody body(context, request, {"timeout", "cancel"});
-  const bool drains = !body.get(FieldDesc::of("cancel", FieldType::boolean), false);
-  const Time until =
-      body.has("timeout") ? steady_now() + to_time(body.get<float>(seconds_shape("timeout"))) : Time::max();
+  const DrainRequest drain(context, request);
   std::uint32_t clients = 0;
   const bool asked = context.tasks.run([&](RunningServer& running) {
-    log_call(context, request, drains ? "began to drain" : "cancelled the drain");
-    running.server.set_draining(drains);
-    running.drain_until = until;
-    context.draining = drains;
+    log_call(context, request, drain.words());
+    running.server.set_draining(drain.drains);
+    running.drain_until = drain.until;
+    context.draining = drain.drains;
     clients = running.server.stats().clients;
   });
-  return asked ? http_json({{"draining", drains}, {"clients", clients}}) : not_ticking(context);
+  return asked ? http_json({{"draining", drain.drains}, {"clients", clients}}) : not_ticking(context);
 }
 
 }  // namespace tidepool::detail

@@ -13,7 +13,7 @@ using Labels = std::vector<prometheus::ClientMetric::Label>;
 
 class Exposition {
  public:
-  /// A name that ends in `_total` is a counter's. Calls for one name must follow one another.
+  /// A name that ends in `_total` is a counter's.
   void add(const std::string& name, const char* help, auto value, Labels labels = {}) {
     const bool counts = name.ends_with("_total");
     prometheus::ClientMetric& metric =
@@ -31,19 +31,24 @@ class Exposition {
     }
   }
 
+  /// Labels every later series with it.
+  void set_match(const std::string& name) { match_ = name; }
+
   [[nodiscard]] std::string text() const { return prometheus::TextSerializer().Serialize(families_); }
 
  private:
   prometheus::ClientMetric& series(const std::string& name, const char* help, prometheus::MetricType type,
                                    Labels labels) {
-    if (families_.empty() || families_.back().name != "tidepool_" + name)
-      families_.push_back({"tidepool_" + name, help, type, {}});
-    prometheus::ClientMetric& metric = families_.back().metric.emplace_back();
+    auto family = std::ranges::find(families_, "tidepool_" + name, &prometheus::MetricFamily::name);
+    if (family == families_.end()) family = families_.insert(family, {"tidepool_" + name, help, type, {}});
+    prometheus::ClientMetric& metric = family->metric.emplace_back();
+    if (!match_.empty()) labels.push_back({"match", match_});
     metric.label = std::move(labels);
     return metric;
   }
 
   std::vector<prometheus::MetricFamily> families_;
+  std::string match_;
 };
 
 void add_tick_metrics(Exposition& out, const Snapshot& now, Time silence) {
@@ -109,10 +114,7 @@ void add_pool_metrics(Exposition& out, const Snapshot& now) {
     out.add("pool_sent_bytes_total", "Bytes of changes, for all clients in view.", bytes, {{"pool", pool}});
 }
 
-}  // namespace
-
-std::string metrics_text(const Snapshot& snapshot, Time silence) {
-  Exposition out;
+void add_match_metrics(Exposition& out, const Snapshot& snapshot, Time silence) {
   out.add("info", "The game, and the version of Tidepool.", 1,
           {{"game", snapshot.game}, {"version", std::string(version())}});
   out.add("draining", "1 while new players are refused.", snapshot.draining);
@@ -120,6 +122,24 @@ std::string metrics_text(const Snapshot& snapshot, Time silence) {
   add_tick_metrics(out, snapshot, silence);
   add_link_metrics(out, snapshot);
   add_pool_metrics(out, snapshot);
+}
+
+}  // namespace
+
+std::string metrics_text(const Snapshot& snapshot, Time silence) {
+  Exposition out;
+  add_match_metrics(out, snapshot, silence);
+  return out.text();
+}
+
+std::string metrics_text(const std::vector<MatchMetrics>& matches, std::uint32_t capacity) {
+  Exposition out;
+  out.add("hosted_matches", "Matches that this process runs.", matches.size());
+  out.add("hosted_matches_max", "The most that it may run.", capacity);
+  for (const auto& [name, snapshot, silence] : matches) {
+    out.set_match(name);
+    if (snapshot.tick_rate > 0) add_match_metrics(out, snapshot, silence);
+  }
   return out.text();
 }
 

@@ -35,8 +35,8 @@ std::string inlined(std::initializer_list<const char*> files) {
 }
 
 HttpResponse make_page() {
-  const std::string style = inlined({"style.css"}),
-                    script = inlined({"calls.js", "charts.js", "map.js", "panels.js", "commands.js", "main.js"});
+  const std::string style = inlined({"style.css"}), script = inlined({"calls.js", "charts.js", "map.js", "panels.js",
+                                                                      "commands.js", "matches.js", "main.js"});
   std::string page = *read_dashboard_file("index.html");
   page.insert(page.find("</body>"), "<script type=\"module\">" + script + "</script>");
   page.insert(page.find("</head>"), "<style>" + style + "</style>");

@@ -100,7 +100,7 @@ HttpResponse get_metrics(AdminContext& context, const HttpRequest& /*request*/) 
   const std::scoped_lock lock(context.mutex);
   // Prometheus would take a counter that went back for a restart.
   if (fresh && fresh->tick >= context.last.tick) context.last = std::move(*fresh);
-  return {200, metrics_text(context.last, context.tasks.silence()), "text/plain; version=0.0.4; charset=utf-8"};
+  return {200, metrics_text(context.last, context.tasks.silence()), kMetricsType};
 }
 
 HttpResponse get_status(AdminContext& context, const HttpRequest& /*request*/) {

@@ -2,24 +2,10 @@
 #pragma once
 
 #include "server/config/report_json.hpp"
-#include "server/host/admin/admin.hpp"
+#include "server/host/admin/context.hpp"
 #include "server/host/admin/http.hpp"
-#include "server/host/admin/run_id.hpp"
-#include "server/host/admin/snapshot.hpp"
 
 namespace tidepool::detail {
-
-/// The state that all handlers share.
-struct AdminContext : AdminHost {
-  TickTaskQueue tasks{};
-  RunId run{};
-  std::atomic<bool> draining = false;
-  std::mutex reloading{};         ///< Held during a reload, so that older files never replace newer ones.
-  std::mutex mutex{};             ///< Guards all the members below.
-  Snapshot last{};                ///< What /metrics says when ticks have stopped.
-  std::optional<Time> watched{};  ///< When the status was last requested.
-  std::string stop_reason{};
-};
 
 HttpResponse http_json(const Json& json, int status = 200);
 /// The answer of a server that is not ticking. If it has stopped for good, `stopped` has the reason.
@@ -28,6 +14,8 @@ HttpResponse not_ticking(AdminContext& context);
 inline HttpResponse stale_id(const std::string& what) {
   return http_error(404, what + ", or the id is from another run of the server");
 }
+
+inline constexpr const char* kMetricsType = "text/plain; version=0.0.4; charset=utf-8";
 
 /// A handler throws it, on its own thread, for a request that is invalid.
 struct BadCall {
@@ -55,5 +43,13 @@ HttpResponse post_spawn(AdminContext& context, const HttpRequest& request);
 HttpResponse post_kick(AdminContext& context, const HttpRequest& request);
 HttpResponse post_reload(AdminContext& context, const HttpRequest& request);
 HttpResponse post_drain(AdminContext& context, const HttpRequest& request);
+
+// In host_routes.cpp. These are given the context of a host of many matches.
+HttpResponse get_host_status(AdminContext& context, const HttpRequest& request);
+HttpResponse get_host_metrics(AdminContext& context, const HttpRequest& request);
+HttpResponse post_start_match(AdminContext& context, const HttpRequest& request);
+HttpResponse post_end_match(AdminContext& context, const HttpRequest& request);
+HttpResponse post_host_reload(AdminContext& context, const HttpRequest& request);
+HttpResponse post_host_drain(AdminContext& context, const HttpRequest& request);
 
 }  // namespace tidepool::detail

@@ -43,6 +43,14 @@ Snapshot take_snapshot(const RunningServer& running, bool with_clients);
 /// In the text format of Prometheus. `silence` is the time since the last tick.
 std::string metrics_text(const Snapshot& snapshot, Time silence);
 
+struct MatchMetrics {
+  std::string name;
+  Snapshot snapshot;
+  Time silence;
+};
+/// The same for a host of at most `capacity` matches. Each match's series have its name as the label `match`.
+std::string metrics_text(const std::vector<MatchMetrics>& matches, std::uint32_t capacity);
+
 /// The pool with the size and max that its use so far calls for. docs/admin.md gives the rule.
 PoolDesc advised(const PoolSnapshot& pool);
 

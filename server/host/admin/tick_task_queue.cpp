@@ -16,9 +16,8 @@ bool TickTaskQueue::run(const Work& work) {
 }
 
 void TickTaskQueue::serve(RunningServer& running) {
+  note_tick();
   const Time began = steady_now();
-  last_tick_ = began.count();
-  has_ticked_ = true;
   std::unique_lock lock(mutex_);
   for (bool in_time = true; in_time && !waiting_.empty(); in_time = steady_now() - began < kBudget) {
     TickTask& task = *waiting_.front();

@@ -23,6 +23,11 @@ class TickTaskQueue {
   [[nodiscard]] bool run(const Work& work);
   /// Call it just before the first tick. `silence` counts from here.
   void open() { last_tick_ = steady_now().count(); }
+  /// For a host of many matches, in place of `serve`.
+  void note_tick() {
+    open();
+    has_ticked_ = true;
+  }
   /// Runs the waiting tasks. Call it after each tick.
   void serve(RunningServer& running);
   /// Call it when there will be no more ticks.

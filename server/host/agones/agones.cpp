@@ -21,8 +21,8 @@ constexpr Time kMostWaitForSigterm = std::chrono::seconds(60);
 
 class Agones::Worker {
  public:
-  Worker(std::uint16_t port, std::uint32_t capacity, const Log& log)
-      : sidecar_(port), client_(sidecar_, shared_, capacity, log) {}
+  Worker(std::uint16_t port, const char* counter, std::uint32_t capacity, const Log& log)
+      : sidecar_(port), client_(sidecar_, shared_, capacity, log, counter) {}
 
   ~Worker() {
     shared_.leaving = true;
@@ -57,29 +57,32 @@ class Agones::Worker {
   std::future<void> done_ = std::async(std::launch::async, [this] { run(); });
 };
 
-Agones::Agones(const AgonesOptions& options, std::uint32_t max_players, bool names_server, const Log& log)
+Agones::Agones(const AgonesOptions& options, const char* counter, std::uint32_t capacity, bool names_server,
+               const Log& log)
     : log_(log), idle_timeout_(options), names_server_(names_server), holds_match_(options.port) {
   if (!options.port) return;
   log.write(LogLevel::info, "Agones: reporting to the sidecar on port " + std::to_string(*options.port) +
                                 "; the match waits for an allocation");
-  worker_ = std::make_unique<Worker>(*options.port, max_players, log);
+  worker_ = std::make_unique<Worker>(*options.port, counter, capacity, log);
 }
 
 Agones::~Agones() = default;
 
-std::optional<std::string> Agones::after_tick(Time now, Server& server) {
+std::optional<std::string> Agones::take_name() {
+  if (!worker_ || !worker_->shared().named || !std::exchange(names_server_, false)) return {};
+  log_.write(LogLevel::info, "Agones: the server's name is " + quote(worker_->shared().name));
+  return worker_->shared().name;
+}
+
+std::optional<std::string> Agones::after_tick(Time now, std::uint32_t count, bool draining) {
   if (!worker_) return {};
   SharedPodState& shared = worker_->shared();
-  if (shared.named && std::exchange(names_server_, false)) {
-    server.set_name(shared.name);
-    log_.write(LogLevel::info, "Agones: the server's name is " + quote(shared.name));
-  }
-  const std::uint32_t players = server.stats().clients, allocations = shared.allocations;
-  if ((players > 0 || allocations > 0) && std::exchange(holds_match_, false))
+  const std::uint32_t allocations = shared.allocations;
+  if ((count > 0 || allocations > 0) && std::exchange(holds_match_, false))
     log_.write(LogLevel::info, "Agones: the match begins");
-  std::optional<std::string> over = idle_timeout_.judge(now, players, allocations);
-  shared.players = players;
-  shared.no_room = server.draining() || idle_timeout_.ends_soon(now, players);
+  std::optional<std::string> over = idle_timeout_.judge(now, count, allocations);
+  shared.players = count;
+  shared.no_room = draining || idle_timeout_.ends_soon(now, count);
   ++shared.ticks;
   return over;
 }

@@ -3,24 +3,27 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "server/host/agones/idle_timeout.hpp"
 #include "server/host/log.hpp"
-#include "tidepool/server.hpp"
 
 namespace tidepool::detail {
 
 /// Does nothing if the options have no port.
 class Agones {
  public:
-  /// `log` must outlive it. With `names_server`, the server takes its GameServer's name.
-  Agones(const AgonesOptions& options, std::uint32_t max_players, bool names_server, const Log& log);
+  /// `log` must outlive it. `counter` is what it reports the count of: "players" or "matches". With `names_server`, the
+  /// server takes its GameServer's name.
+  Agones(const AgonesOptions& options, const char* counter, std::uint32_t capacity, bool names_server, const Log& log);
   ~Agones();
 
   /// True until the pod is allocated or a player comes. The game must not run meanwhile.
   [[nodiscard]] bool holds_match() const { return holds_match_; }
-  /// Call it after each tick or `Server::wait`. Returns the reason to stop, if the match is over.
-  [[nodiscard]] std::optional<std::string> after_tick(Time now, Server& server);
+  /// Call it after each tick or `Server::wait`. Returns the reason to stop, if the pod's work is over.
+  [[nodiscard]] std::optional<std::string> after_tick(Time now, std::uint32_t count, bool draining);
+  /// The name that the server is to take, once, as soon as it is known.
+  [[nodiscard]] std::optional<std::string> take_name();
   /// Call it when the server stops, for whatever reason. It starts asking Agones to delete the pod.
   void leave();
   /// After `leave`. Kubernetes may restart a container that exits first, so this waits for its SIGTERM, for a bounded

@@ -62,7 +62,8 @@ void AgonesClient::count_players(std::uint32_t players, bool no_room) {
   const std::pair count(players, no_room ? players : capacity_);
   if (counted_ == count) return;
   counted_.reset();
-  if (worked("the counter \"players\"", sidecar_.set_players(count.first, count.second))) counted_ = count;
+  if (worked("the counter " + quote(counter_), sidecar_.set_counter(counter_, count.first, count.second)))
+    counted_ = count;
 }
 
 bool AgonesClient::worked(const std::string& call, const Result<void>& outcome) {

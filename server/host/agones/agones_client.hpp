@@ -12,8 +12,8 @@ namespace tidepool::detail {
 /// All that the tick thread and the Agones thread share. It has no lock, so neither waits for the other.
 struct SharedPodState {
   std::atomic<std::uint64_t> ticks = 0;
-  std::atomic<std::uint32_t> players = 0;
-  std::atomic<bool> no_room = false;  ///< It is draining, or about to stop for want of players.
+  std::atomic<std::uint32_t> players = 0;  ///< Or its matches, if it hosts many.
+  std::atomic<bool> no_room = false;       ///< It is draining, or about to stop for want of players.
   std::atomic<bool> leaving = false;
 
   // The Agones thread writes these.
@@ -25,8 +25,9 @@ struct SharedPodState {
 class AgonesClient {
  public:
   /// All three must outlive it.
-  AgonesClient(Sidecar& sidecar, SharedPodState& shared, std::uint32_t capacity, const Log& log)
-      : sidecar_(sidecar), shared_(shared), capacity_(capacity), log_(log) {}
+  AgonesClient(Sidecar& sidecar, SharedPodState& shared, std::uint32_t capacity, const Log& log,
+               std::string counter = "players")
+      : sidecar_(sidecar), shared_(shared), capacity_(capacity), log_(log), counter_(std::move(counter)) {}
 
   /// Does nothing unless a tick has run since the last round. It ends early once the server is leaving.
   void make_round();
@@ -45,6 +46,7 @@ class AgonesClient {
   SharedPodState& shared_;
   std::uint32_t capacity_;
   const Log& log_;
+  std::string counter_;
   std::uint64_t ticks_ = 0;
   PodStatus status_;
   bool ready_ = false;

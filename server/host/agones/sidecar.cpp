@@ -44,10 +44,10 @@ Result<void> Sidecar::post(const std::string& path) {
   return reply ? Result<void>() : reply.error();
 }
 
-Result<void> Sidecar::set_players(std::uint32_t count, std::uint32_t capacity) {
+Result<void> Sidecar::set_counter(const std::string& name, std::uint32_t count, std::uint32_t capacity) {
   // The API's 64-bit integers are strings.
   const auto reply =
-      call("PATCH", "/v1beta1/counters/players",
+      call("PATCH", "/v1beta1/counters/" + name,
            R"({"count":")" + std::to_string(count) + R"(","capacity":")" + std::to_string(capacity) + R"("})");
   return reply ? Result<void>() : reply.error();
 }

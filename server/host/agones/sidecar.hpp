@@ -25,7 +25,7 @@ class Sidecar {
   Result<PodStatus> status();
   /// For "/ready", "/health", "/allocate" and "/shutdown".
   Result<void> post(const std::string& path);
-  Result<void> set_players(std::uint32_t count, std::uint32_t capacity);
+  Result<void> set_counter(const std::string& name, std::uint32_t count, std::uint32_t capacity);
 
   /// From any thread: makes the call that is under way fail, and every later one.
   void close() { closed_ = true; }

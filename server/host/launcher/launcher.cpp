@@ -5,13 +5,14 @@
 
 #include "common/base/print.hpp"
 #include "common/base/text.hpp"
+#include "common/base/ticks.hpp"
 #include "common/net/crypto/admin_token.hpp"
 #include "common/platform/system.hpp"
 #include "server/config/check_report.hpp"
 #include "server/host/game_setup.hpp"
 #include "server/host/launcher/main_loop.hpp"
 #include "server/host/launcher/ports.hpp"
-#include "server/host/recording_file.hpp"
+#include "tidepool/network_thread.hpp"
 
 namespace tidepool {
 namespace detail {
@@ -19,6 +20,8 @@ namespace {
 
 /// What the kernel charges for a small datagram, times the few that a player may send while one tick runs late.
 constexpr std::size_t kReceiveBytesPerPlayer = 2048;
+/// Up to here, system calls take under 2 ms of a tick, and a network thread would cost more CPU than it is worth.
+constexpr std::uint32_t kPlayersOnOneThread = 128;
 
 std::string name_of_program(int argc, const char* const* argv, const LauncherOptions& options) {
   if (!options.program.empty()) return options.program;
@@ -78,12 +81,11 @@ Result<std::optional<ServerKey>> load_key(const Flags& flags, const Log& log) {
   return std::optional(*key);
 }
 
-Result<std::optional<RecordingFile>> begin_recording(const Flags& flags, const Log& log) {
-  if (!flags.record) return std::optional<RecordingFile>();
-  auto file = RecordingFile::create(flags.record->text);
-  if (!file) return flags.record->blame(file.error());
-  log.write(LogLevel::info, "recording to " + file->path());
-  return std::optional(std::move(*file));
+Result<void> check_recording_folder(const Flags& flags) {
+  std::error_code unknown;
+  if (!flags.matches || !flags.record || std::filesystem::is_directory(path_of(flags.record->text), unknown)) return {};
+  return flags.record->blame(
+      {ErrorCode::invalid_argument, quote(flags.record->text) + " is no folder, and each of --matches needs a file"});
 }
 
 /// Whatever is wrong with a game is the fault of its files or its declarations.
@@ -100,53 +102,59 @@ Result<void> report_on_game(const Flags& flags, const LauncherOptions& options, 
 }
 
 Result<void> serve(const Flags& flags, const LauncherOptions& options, const Log& log) {
+  if (auto sound = check_recording_folder(flags); !sound) return sound;
   const auto admin_token = load_admin_secret(flags, log);
   if (!admin_token) return admin_token.error();
-  Result<GameSetup> loaded = Error{};  // It outlives the admin calls that read its levels.
+  // These two outlive the admin calls that use them.
+  Result<GameSetup> loaded = Error{};
+  std::optional<MatchHost> host;
   // Signals and health checks are served first, since levels can take long to build.
+  Signals signals;
   Reloader reloader(flags, options, log);
-  MainLoop loop(flags, log, reloader);
   Admin admin(log, reloader, *admin_token);
   if (auto opened = admin.listen(flags.admin); !opened) return opened;
-  loop.start_up(admin, [&] { loaded = load_and_warn(flags, options, log); });
+  const MainLoop loop{flags, log, signals, admin};
+  loop.start_up([&] { loaded = load_and_warn(flags, options, log); });
   if (!loaded) return loaded.error();
-  GameSetup& setup = *loaded;
+  const ServerSettings settings = loaded->game.settings;
 
   const auto key = load_key(flags, log);
   if (!key) return key.error();
-  auto listener = open_ports(setup.game.settings, flags, log);
+  auto listener = open_ports(settings, flags, log);
   if (!listener) return listener.error();
-  describe_game(setup.resolved, log);
-  warn_of_small_buffer(listener->receive_buffer_bytes, setup.game.settings.max_players, log);
-  // This comes last, so that a server that cannot start leaves no file in the way of the next.
-  auto recording = begin_recording(flags, log);
-  if (!recording) return recording.error();
+  describe_game(loaded->resolved, log);
+  warn_of_small_buffer(listener->receive_buffer_bytes, settings.max_players * flags.matches.value_or(1), log);
+  Agones agones(flags.agones, flags.matches ? "matches" : "players", flags.matches.value_or(settings.max_players),
+                /*names_server=*/!flags.name, log);
+  ServerOptions server_options{.key = *key,
+                               .name = flags.name ? flags.name->text : "",
+                               .require_named_tokens = flags.name || flags.agones.port,
+                               .allow_anonymous = flags.allow_anonymous};
+  const auto announce = [&] {
+    // A file or a collector has other readers than the user who started the server.
+    admin.start(flags.show_admin_token || log.is_terminal());
+    log_ports(*listener, flags, log);
+  };
+  std::unique_ptr<Transport> transport = std::move(listener->transport);
 
-  Agones agones(flags.agones, setup.game.settings.max_players, /*names_server=*/!flags.name, log);
-  auto server = Server::create(std::move(setup.game), *setup.rules, std::move(listener->transport),
-                               {.log = [&](std::string_view line) { log.write(LogLevel::info, line); },
-                                .key = *key,
-                                .stopwatch = steady_now,
-                                .record = *recording ? (*recording)->sink() : nullptr,
-                                .name = flags.name ? flags.name->text : "",
-                                .require_named_tokens = flags.name || flags.agones.port,
-                                .allow_anonymous = flags.allow_anonymous});
-  if (!server) return server.error();
-  // A file or a collector has other readers than the user who started the server.
-  admin.start(setup.resolved.levels, flags.show_admin_token || log.is_terminal());
-  log_ports(*listener, flags, log);
-  const std::size_t unfinished = loop.run(*server, admin, agones);
-  if (const Result<void> written = *recording ? (*recording)->finish() : Result<void>(); !written)
-    log.write(LogLevel::error, "the recording is cut short: " + written.error().message);
-  if (unfinished > 0) {
-    log.write(LogLevel::error, std::to_string(unfinished) + " jobs did not finish within the stop_timeout of " +
-                                   number(server->settings().stop_timeout) + " s, and are lost");
-    // Their threads cannot be stopped, and still use the rules.
-    admin.remove_token_file();
-    log.flush(Log::kMostWaitForReader);
-    std::_Exit(1);
+  if (flags.matches) {
+    admin.context().host =
+        &host.emplace(flags, options, log, std::move(*loaded), std::move(server_options), std::move(transport));
+    announce();
+    loop.run(*host, agones);
+    return {};
   }
-  loop.await_end(*server, agones);
+  const std::uint32_t threads = flags.threads.value_or(settings.max_players > kPlayersOnOneThread ? 2 : 1);
+  if (threads > 1) transport = on_network_thread(std::move(transport), to_time(settings.timeout));
+  server_options.packet_threads = std::max(threads, 2U) - 2;
+  loaded->game.levels = loaded->resolved.levels;  // So that the server need not build them again.
+  MatchRunner match(flags, reloader, admin.context());
+  if (auto started = match.start(std::move(loaded->game), *loaded->rules, std::move(transport), server_options);
+      !started)
+    return started;
+  admin.context().levels = loaded->resolved.levels;
+  announce();
+  loop.run(match, reloader, agones);
   return {};
 }
 

@@ -1,47 +1,32 @@
-// Ticks a server in real time, and stops it.
+// What the main thread does from the start of the server to its stop: tick the one match, or watch over many.
 #pragma once
 
-#include <memory>
-
-#include "common/base/rate_limited_log.hpp"
 #include "server/host/admin/admin.hpp"
 #include "server/host/agones/agones.hpp"
+#include "server/host/launcher/signals.hpp"
+#include "server/host/matches/match_host.hpp"
 
 namespace tidepool::detail {
 
-class MainLoop {
- public:
-  /// Catches SIGINT, SIGTERM and SIGHUP from now on; a SIGHUP that comes before `run` waits for it. All three must
-  /// outlive the loop.
-  MainLoop(const Flags& flags, const Log& log, Reloader& reloader);
-  ~MainLoop();
-
+/// All that it refers to must outlive it.
+struct MainLoop {
   /// Runs `load`, which may take long and cannot be interrupted. So SIGINT or SIGTERM meanwhile ends the process.
-  void start_up(Admin& admin, const std::function<void()>& load);
-  /// Ticks until a signal comes, or the duration, a drain or the pod's match ends. It returns once the clients have
-  /// been told why, and the jobs have finished. It gives how many had not, at the `stop_timeout`.
-  std::size_t run(Server& server, Admin& admin, Agones& agones);
-  /// Under Agones, call it after `run` to wait until the pod is deleted.
-  void await_end(Server& server, Agones& agones);
+  void start_up(const std::function<void()>& load) const;
+  /// Each runs until a signal comes, or the duration, a drain or the pod's work ends, and then stops in order. Under
+  /// Agones it then waits until the pod is deleted. If the game's code does not stop, it ends the process with 1.
+  void run(MatchRunner& match, Reloader& reloader, Agones& agones) const;
+  void run(MatchHost& host, Agones& agones) const;
+
+  const Flags& flags;
+  const Log& log;
+  Signals& signals;
+  Admin& admin;
 
  private:
-  class Events;
-
-  /// Runs `work`, which may call the game's code, and logs an exception from that code. The match goes on.
-  void run_rules(const std::function<void()>& work);
-  /// Waits for goodbyes and jobs, each for a bounded time, and returns how many jobs are left.
-  std::size_t linger(Server& server);
-  /// Ticks until there is a reason to stop, and returns that reason.
-  std::string tick_on(RunningServer& running, Admin& admin, Agones& agones);
-
-  const Flags& flags_;
-  const Log& log_;
-  Reloader& reloader_;
-  std::unique_ptr<Events> events_;
-  std::function<void(std::string_view)> log_error_ = [this](std::string_view line) {
-    log_.write(LogLevel::error, line);
-  };
-  RateLimitedLog exception_log_{log_error_, /*lines_a_second=*/1, /*burst=*/10};
+  /// Calls `step` at each `deadline`, until there is a reason to stop.
+  std::string repeat(const std::function<Time()>& deadline,
+                     const std::function<std::optional<std::string>(Time now)>& step) const;
+  [[noreturn]] void exit_now(int code) const;
 };
 
 }  // namespace tidepool::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -70,6 +71,9 @@ class Navigator {
   virtual void set_gate(std::size_t /*index*/, bool /*open*/) {}
   /// A number that changes whenever the places to stand do. Every AI then checks its place, and searches again.
   [[nodiscard]] virtual std::uint32_t revision() const { return 0; }
+  /// A navigator like this unused one, for another match on another thread. It may share what neither changes. Null has
+  /// each match build its own.
+  [[nodiscard]] virtual std::shared_ptr<Navigator> clone() const { return nullptr; }
 };
 
 }  // namespace tidepool

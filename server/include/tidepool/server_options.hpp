@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "tidepool/ids.hpp"
@@ -59,7 +60,13 @@ struct JobOptions {
   Time simulated_time{};  ///< What each simulated job takes, in the time that is given to `Server::tick`.
 };
 
+namespace detail {
+struct UsedTokens;
+}  // namespace detail
+
 struct ServerOptions {
+  static constexpr std::uint32_t kMaxPacketThreads = 62;
+
   /// Gets a printable line for each client that joins, leaves or is refused, up to a rate, and for the first rejected
   /// write to each declaration.
   std::function<void(std::string_view line)> log{};
@@ -80,6 +87,11 @@ struct ServerOptions {
   /// With a key, admits clients that have no token too. They can still check the key, by `ClientOptions::server_key`.
   bool allow_anonymous = false;
   JobOptions jobs{};
+  /// Threads that build clients' packets together with the one that calls `tick`. Each client gets the same bytes with
+  /// any number. They pay off with hundreds of clients and idle cores.
+  std::uint32_t packet_threads = 0;
+  /// The launcher sets it, so that a token stays used when its match ends.
+  std::shared_ptr<detail::UsedTokens> used_tokens{};
 };
 
 }  // namespace tidepool

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "tidepool/time.hpp"
 
@@ -51,6 +52,9 @@ struct ServerSettings {
   Tick first_tick = 1;
   std::uint32_t first_generation = 1;
   std::uint16_t first_sequence = 0;
+
+  /// In a process that hosts many matches, the launcher puts this match's name here. Otherwise it is empty.
+  std::string match{};
 
   /// How many players, with and without clients, there can be at once.
   [[nodiscard]] std::uint32_t player_slots() const { return max_players + bot_slots; }

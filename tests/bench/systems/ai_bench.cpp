@@ -108,7 +108,8 @@ class AiMatch {
 }  // namespace
 
 /// The two matches play the same ticks, so each pair of times differs only by the inactive AI and by noise. Memory
-/// layout matters about as much as the target, so they are built several times, in either order.
+/// layout alone moves the figure by about 1%, so they are built several times, in either order. A nanosecond for each
+/// inactive AI would add far more than the target.
 void bench_sleeping_ai() {
   constexpr std::uint32_t kThinking = 1000, kSleeping = 100'000;
   std::vector<double> ratios, ticks;
@@ -122,7 +123,7 @@ void bench_sleeping_ai() {
     }
   }
   report("tick with 1,000 thinking AI and 32 clients, median", median(ticks) * 1e3, "ms");
-  report_at_most("added by 100,000 sleeping AI, median of paired ticks", (median(ratios) - 1) * 100, "%", 1);
+  report_at_most("added by 100,000 sleeping AI, median of paired ticks", (median(ratios) - 1) * 100, "%", 3);
 }
 
 void bench_thinking_ai() {

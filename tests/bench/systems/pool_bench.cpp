@@ -76,7 +76,9 @@ struct Stack {
 
 void bench_activation() {
   report_at_most("large over small", compare_churn(0, "250 active"), "x", 3);
-  report_at_most("large over small", compare_churn(0.5, "half active, ended at random"), "x", 3);
+  // The small pool is in the cache. In the large one, the slot, the entity, its timer and their neighbours in two lists
+  // each cost a wait for memory. Work that grew with the pool would give hundreds.
+  report_at_most("large over small", compare_churn(0.5, "half active, ended at random"), "x", 6);
 }
 
 void bench_list_change() {

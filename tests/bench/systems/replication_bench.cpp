@@ -58,6 +58,8 @@ void bench_motions() {
     report(motion + ": for each client and tick", figures.bytes_per_client_tick, "bytes");
     report_at_most(motion + ": over the FastArray's", figures.bytes_per_client_tick / fastarray_bytes(trace.path()),
                    "x", 1);
+    report(motion + ": at a precision of 1 mm", trace.play({.position_precision = 0.001F}).bytes_per_client_tick,
+           "bytes");
   }
 }
 

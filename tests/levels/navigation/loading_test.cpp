@@ -1,4 +1,5 @@
 // The stock navigator, spawners in levels, and what is refused at load.
+#include "gameplay/navigation/build.hpp"
 #include "tests/levels/navigation/maze.hpp"
 
 namespace tidepool::testing {
@@ -35,6 +36,29 @@ TEST_F(Navmesh, HasNoFloorInsideABoxButKeepsThatUnderABridge) {
     farthest = std::max(farthest, length(point - under->position));
   }
   EXPECT_NEAR(farthest, 17.5, 0.51);
+}
+
+TEST_F(Navmesh, ACloneFindsTheSameWaysAndHasGatesOfItsOwn) {
+  for (const bool gated : {false, true}) {
+    LevelConfig level = level_of({{{0, -20, 0}, {0.3F, -1, 3}}, {{0, 1, 0}, {0.3F, 20, 3}}});
+    if (gated) level.gates.push_back({.centre = {0, 0, 1}, .size = {1, 3, 3}});
+    GameConfig game{.levels = {level}};
+    ASSERT_TRUE(detail::build_navigator(game.levels[0], game));
+    const auto way_of = [](Navigator& navigator) {
+      std::vector<Vec3> corners(8);
+      corners.resize(
+          navigator.find_path(*navigator.locate({-9, 9, 0}, 1), *navigator.locate({9, 9, 0}, 1), corners).corners);
+      return corners;
+    };
+    const auto one = game.levels[0].navigator->clone(), other = game.levels[0].navigator->clone();
+    const std::vector<Vec3> way = way_of(*game.levels[0].navigator);
+    game.levels.clear();
+    EXPECT_GT(way.size(), 1);
+    EXPECT_EQ(way_of(*one), way);
+    one->set_gate(0, false);
+    EXPECT_EQ(way_of(*one).empty(), gated);
+    EXPECT_EQ(way_of(*other), way);
+  }
 }
 
 TEST_F(Navmesh, APathOfMoreCornersThanARouteHoldsIsWalkedInParts) {

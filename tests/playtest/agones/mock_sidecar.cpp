@@ -53,7 +53,8 @@ class MockSidecar::Service {
       allocate();
     } else if (call == "POST /shutdown {}") {
       state = "Shutdown";
-    } else if (call.starts_with("PATCH /v1beta1/counters/players {")) {
+    } else if (call.starts_with("PATCH /v1beta1/counters/players {") ||
+               call.starts_with("PATCH /v1beta1/counters/matches {")) {
       counter = request.body;
     } else {
       EXPECT_EQ(call, "POST /health {}") << "Agones has no such call";

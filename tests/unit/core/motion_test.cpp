@@ -9,12 +9,14 @@ namespace {
 
 struct Followed {
   int segments = 0;
+  std::size_t bits = 0;  ///< Of the changes.
   double worst_error = 0;
 };
 
-Followed follow(const Manifest& manifest, int ticks, const std::function<Vec3(float)>& path) {
+Followed follow(const Manifest& manifest, int ticks, const std::function<Vec3(float)>& path, bool trends = true) {
   const Space space(manifest);
-  const SegmentLimits limits{space.position_tolerance(), 300 * kStep};
+  const SegmentLimits limits{.tolerance = space.position_tolerance(), .teleport = 300 * kStep, .trends = trends};
+  Trend trend, mirrored_trend;
   SegmentFitter fitter;
   MotionSample sample;
   LinearSegment segment = fitter.begin(sample, space.to_fine(path(0)), {}, 1, limits);
@@ -25,14 +27,17 @@ Followed follow(const Manifest& manifest, int ticks, const std::function<Vec3(fl
     if (!sample.keeps_to(segment, space.to_fine(exact), tick, limits)) {
       const LinearSegment next = fitter.fit(sample, segment, space.to_fine(exact), tick, limits);
       BitWriter out;
-      space.write_position_change(out, segment, next, tick);
-      space.write_motion(out, {.position = next}, tick + 5);
-      space.write_motion(out, {.position = next}, tick, &segment.start);
+      space.write_position_change(out, segment, next, fitter.curving(), trend, tick);
+      result.bits += out.bit_count();
+      space.write_motion(out, {.position = next}, trend, tick + 5);
+      space.write_motion(out, {.position = next}, trend, tick, &segment.start);
       BitReader in(out.bytes());
-      space.read_position_change(in, mirrored, tick);
+      space.read_position_change(in, mirrored, mirrored_trend, tick);
+      EXPECT_EQ(mirrored_trend, trend);
       EXPECT_EQ(mirrored, next);
-      EXPECT_EQ(space.read_motion(in, tick + 5).position, next);
-      EXPECT_EQ(space.read_motion(in, tick, &segment.start).position, next);
+      EXPECT_EQ(space.read_motion(in, mirrored_trend, tick + 5).position, next);
+      EXPECT_EQ(space.read_motion(in, mirrored_trend, tick, &segment.start).position, next);
+      EXPECT_EQ(mirrored_trend, trend);
       segment = next;
       ++result.segments;
     }
@@ -55,6 +60,15 @@ TEST(Segments, ACurveIsCutIntoChords) {
   const Followed circle = follow({}, 3000, [](float t) { return Vec3{std::cos(t / 60), std::sin(t / 60), 0} * 10; });
   EXPECT_LE(circle.segments, 550);
   EXPECT_LE(circle.worst_error, 0.01);
+}
+
+TEST(Segments, AFastCurveFollowsItsTrendInHalfTheBits) {
+  Manifest manifest;
+  manifest.position_precision = 0.001F;
+  const auto swing = [](float t) { return Vec3{std::sin(t / 20), std::cos(t / 27), std::sin(t / 41)} * 50; };
+  const Followed with = follow(manifest, 3000, swing), without = follow(manifest, 3000, swing, /*trends=*/false);
+  EXPECT_LT(with.bits, without.bits / 2);
+  EXPECT_LE(with.worst_error, 0.001);
 }
 
 TEST(Segments, KeepThePrecisionThroughNoiseAndTeleportsAtTheLargestBounds) {
@@ -92,16 +106,19 @@ TEST(Segments, AnySegmentCanFollowAnyOther) {
   const Space space({});
   Random random(5);
   Motion sent, mirrored;
+  Trend trend, mirrored_trend;
   for (Tick now = 1; now < 100'000; now += 1 + random.below(9)) {
-    const Motion next{any_segment(random, sent.position, 200'000, now),
+    const auto bend = [&] { return static_cast<std::int32_t>(random.below(1U << random.below(14))) - 300; };
+    const Motion next{random.chance(0.4) ? bent(sent.position, {bend(), bend(), bend()}, now)
+                                         : any_segment(random, sent.position, 200'000, now),
                       any_segment(random, sent.rotation, 1 << (space.turn_bits() - 1), now)};
     BitWriter out;
-    space.write_position_change(out, sent.position, next.position, now);
+    space.write_position_change(out, sent.position, next.position, random.chance(0.5), trend, now);
     space.write_rotation_change(out, sent.rotation, next.rotation, now);
     BitReader in(out.bytes());
-    space.read_position_change(in, mirrored.position, now);
+    space.read_position_change(in, mirrored.position, mirrored_trend, now);
     space.read_rotation_change(in, mirrored.rotation, now);
-    ASSERT_TRUE(mirrored == next && in.ok() && in.done()) << now;
+    ASSERT_TRUE(mirrored == next && mirrored_trend == trend && in.ok() && in.done()) << now;
     sent = next;
   }
 }

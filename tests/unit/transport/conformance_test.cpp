@@ -4,16 +4,27 @@
 #include <string>
 
 #include "tests/unit/transport/rig.hpp"
+#include "tidepool/network_thread.hpp"
 
 namespace tidepool::test {
 namespace {
 
 using namespace std::chrono_literals;
 
+class ThreadedRig : public UdpRig {
+ public:
+  End& listen(const TransportOptions& options) override {
+    UdpRig::listen(options);
+    server.transport = on_network_thread(std::move(server.transport), options.timeout);
+    return server;
+  }
+};
+
 class Conformance : public testing::TestWithParam<std::string> {
  protected:
   static std::unique_ptr<Rig> make_rig() {
     if (GetParam() == "Memory") return std::make_unique<MemoryRig>();
+    if (GetParam() == "Thread") return std::make_unique<ThreadedRig>();
     return std::make_unique<UdpRig>();
   }
 
@@ -201,7 +212,33 @@ TEST_P(Conformance, AMessageOverTheReceiversLimitEndsTheConnection) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Transport, Conformance, testing::Values("Memory", "Udp"),
+TEST(NetworkThread, ClosesTheConnectionsOfAGameThatHasStopped) {
+  ThreadedRig rig;
+  End& server = rig.listen({.timeout = 1s});
+  const End& client = rig.connect();
+  server.stalled = true;
+  ASSERT_TRUE(rig.run_until([&] { return !client.closed.empty(); }));
+  server.stalled = false;
+  rig.step();
+  EXPECT_EQ(server.closed, std::vector{CloseReason::timed_out});
+}
+
+TEST(NetworkThread, BoundsWhatWaitsForAGameThatIsNotPolling) {
+  ThreadedRig rig;
+  End& server = rig.listen({});
+  const End& client = rig.connect();
+  server.stalled = true;
+  for (std::uint32_t i = 0; i < 300; ++i, rig.step()) client.send(Channel::state, numbered(i, 1000));
+  for (std::uint32_t i = 0; i < 40; ++i) client.send(Channel::control, numbered(i, 50'000));
+  ASSERT_TRUE(rig.run_until([&] { return !client.closed.empty(); }));
+  server.stalled = false;
+  rig.step();
+  EXPECT_EQ(server.closed, std::vector{CloseReason::overloaded});
+  EXPECT_LE(server.state.size(), 66);
+  EXPECT_LE(server.control.size(), 21);
+}
+
+INSTANTIATE_TEST_SUITE_P(Transport, Conformance, testing::Values("Memory", "Udp", "Thread"),
                          [](const auto& each) { return each.param; });
 
 }  // namespace

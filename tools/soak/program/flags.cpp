@@ -48,6 +48,8 @@ Result<SoakFlags> read_soak_flags(int argc, const char* const* argv, const std::
   add_number<std::uint32_t>(app, "--seeds", chosen.seeds, "N", "How many to run, up to 1000000; default 1");
   add_number<std::uint32_t>(app, "--clients", chosen.clients, "N",
                             "At a time, up to 1000; default 4 with --sim, else 16");
+  add_number<std::uint32_t>(app, "--mirrors", chosen.mirrors, "N",
+                            "How many of them have a mirror to check; default all with --sim, else 16");
   add_number<double>(app, "--duration", chosen.duration, "S",
                      "Seconds of faults for each seed; default 10 with --sim, else 60");
   app.add_flag("--no-workload")->description("Add nothing to the game: only its own rules and the bots change it");

@@ -57,7 +57,7 @@ void SeedRun::step() {
   rules_.record_tick();
   network_->carry(run_.now);
 
-  const std::uint32_t turns = plan_.simulated ? 1 : (*options_.clients + kSweepsPerTick - 1) / kSweepsPerTick;
+  const std::uint32_t turns = plan_.simulated ? 1 : (*options_.mirrors + kSweepsPerTick - 1) / kSweepsPerTick;
   for (SoakClient& client : clients_) {
     if (!failed()) client.step((steps_ + client.number()) % turns == 0);
   }
@@ -66,7 +66,12 @@ void SeedRun::step() {
   progress_([this] { return status(); });
 }
 
-Result<void> SeedRun::add_client() { return clients_.emplace_back(run_, ++client_count_, random_.next()).connect(); }
+Result<void> SeedRun::add_client() {
+  const auto mirrors =
+      std::ranges::count_if(clients_, [](const SoakClient& client) { return client.has_mirror() && !client.gone(); });
+  const bool mirror = run_.healed || mirrors < std::int64_t{*options_.mirrors};
+  return clients_.emplace_back(run_, ++client_count_, random_.next(), mirror).connect();
+}
 
 Result<void> SeedRun::admit_clients() {
   const auto present = static_cast<std::uint32_t>(std::ranges::count(clients_, false, &SoakClient::gone));

@@ -8,10 +8,13 @@ namespace testing {
 namespace {
 
 constexpr Time kProgressInterval = std::chrono::seconds(5);
+/// Below this fraction of the tick rate, a real run is not the test that was asked for.
+constexpr double kLeastPace = 0.9;
 
 /// Checks the options' ranges, and fills in their defaults.
 Result<SoakOptions> checked_options(SoakOptions options) {
   options.clients = options.clients.value_or(options.simulated ? 4 : 16);
+  options.mirrors = std::min(options.mirrors.value_or(options.simulated ? *options.clients : 16), *options.clients);
   options.duration = options.duration.value_or(options.simulated ? 10 : 60);
   struct Limit {
     const char* name;
@@ -20,6 +23,7 @@ Result<SoakOptions> checked_options(SoakOptions options) {
   for (const auto& [name, value, low, high] : {
            Limit{"seeds", static_cast<double>(options.seeds), 1, SoakOptions::kMaxSeeds},
            Limit{"clients", static_cast<double>(*options.clients), 1, SoakOptions::kMaxClients},
+           Limit{"mirrors", static_cast<double>(*options.mirrors), 1, SoakOptions::kMaxClients},
            Limit{"duration", *options.duration, 0.1, SoakOptions::kMaxDuration},
            Limit{"max_memory_growth", options.max_memory_growth, 0, 1000},
            Limit{"max_tick_ms", options.max_tick_ms.value_or(0), 0, 1e6},
@@ -34,6 +38,8 @@ Result<SoakOptions> checked_options(SoakOptions options) {
 std::string command_for(const SoakOptions& options, std::uint64_t seed) {
   return options.command + (options.simulated ? " --sim" : "") + " --seed " + std::to_string(seed) + " --clients " +
          std::to_string(*options.clients) + " --duration " + digits(*options.duration) +
+         (options.mirrors != options.clients || *options.clients > 16 ? " --mirrors " + std::to_string(*options.mirrors)
+                                                                      : "") +
          (options.workload ? "" : " --no-workload");
 }
 
@@ -97,9 +103,16 @@ class SoakRunner {
       violation->repeat = command_for(options_, seed);
       if (options_.progress) options_.progress(to_string(*violation));
     }
+    const std::optional<SoakMeasures> measures = seed_run.measures();
+    if (const int rate = game_.manifest.tick_rate;
+        options_.progress && measures && measures->ticks_per_second < kLeastPace * rate) {
+      options_.progress("warning: this machine could not keep up, and ran " +
+                        std::to_string(std::lround(measures->ticks_per_second)) + " of the game's " +
+                        std::to_string(rate) + " ticks a second; use fewer --clients or --mirrors");
+    }
     report_.counts = findings.counts;
     report_.seeds.push_back({seed, findings.fingerprint, std::chrono::duration<double>(steady_now() - began).count(),
-                             findings.violation, seed_run.measures()});
+                             findings.violation, measures});
     return {};
   }
 

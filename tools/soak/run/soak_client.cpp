@@ -10,12 +10,13 @@ constexpr double kProbeEventsPerTick = 0.1;
 
 }  // namespace
 
-SoakClient::SoakClient(RunContext& run, std::uint32_t number, std::uint64_t seed)
+SoakClient::SoakClient(RunContext& run, std::uint32_t number, std::uint64_t seed, bool mirror)
     : run_(run),
       number_(number),
       random_(seed),
+      mirror_(mirror),
       perfect_link_(run.plan.perfect_link && number == 1),
-      script_(run.options.script) {
+      script_(mirror ? run.options.script : nullptr) {
   if (!perfect_link_ && !run.healed) link_ = run.plan.bad_link(random_);
 }
 
@@ -33,6 +34,8 @@ ClientOptions SoakClient::choose_options() {
   if (!perfect_link_ && random_.chance(0.3)) options.delivery = Delivery::on_render_time;
   options.resume_after = any_time(run_.plan.simulated ? 0.3F : 1.5F, 2.5F);
   if (run_.options.prepare_client) run_.options.prepare_client(number_, options);
+  options.mirror = mirror_;
+  options.predict = options.predict && mirror_;
   options.redial = [this] { return dial(); };
   return options;
 }
@@ -53,9 +56,11 @@ Result<void> SoakClient::connect() {
   auto client = Client::connect(run_.rules.schema(), std::move(*transport), options);
   if (!client) return client.error();
   client_.emplace(std::move(*client));
-  auditor_.emplace(run_.rules.model(), run_.rules.sent(), *client_, run_.findings,
-                   AuditOptions{number_, run_.plan.strict || perfect_link_,
-                                perfect_link_ && options.delivery == Delivery::on_arrival, options.delivery});
+  if (mirror_) {
+    auditor_.emplace(run_.rules.model(), run_.rules.sent(), *client_, run_.findings,
+                     AuditOptions{number_, run_.plan.strict || perfect_link_,
+                                  perfect_link_ && options.delivery == Delivery::on_arrival, options.delivery});
+  }
   client_
       ->on_joined([&counts = run_.findings.counts, delivery = options.delivery] {
         ++counts.joins;
@@ -129,11 +134,11 @@ void SoakClient::step(bool sweep) {
     client_->poll(run_.now);
     return;
   }
-  auditor_->note_tick();
+  if (auditor_) auditor_->note_tick();
   if (run_.now < stall_ends_) return;
   stall_ends_ = run_.now + frame_time_;
   client_->poll(run_.now);
-  auditor_->check_poll(sweep);
+  if (auditor_) auditor_->check_poll(sweep);
   if (const Disconnect* why = client_->disconnect_reason()) {
     check_end(*why);
     return;
@@ -159,7 +164,7 @@ bool SoakClient::settled() const {
 }
 
 void SoakClient::check_converged(ConvergedStates& converged_states) {
-  auditor_->check_converged(converged_states);
+  if (auditor_) auditor_->check_converged(converged_states);
   const std::int64_t heard = run_.rules.last_probe_event(client_->player_id());
   if (heard == last_probe_event_.number) return;
   run_.findings.add({.check = SoakCheck::events,

@@ -21,8 +21,9 @@ struct RunContext {
 
 class SoakClient {
  public:
-  /// `run` must outlive it.
-  SoakClient(RunContext& run, std::uint32_t number, std::uint64_t seed);
+  /// `run` must outlive it. With no `mirror` it suffers and plays like the others, but nothing of it is checked except
+  /// its connection.
+  SoakClient(RunContext& run, std::uint32_t number, std::uint64_t seed, bool mirror);
   SoakClient(const SoakClient&) = delete;
   SoakClient& operator=(const SoakClient&) = delete;
   /// Does not tell the server, as in a crash.
@@ -46,6 +47,7 @@ class SoakClient {
   /// It is in the match, and has received its whole initial state.
   [[nodiscard]] bool settled() const;
   [[nodiscard]] std::uint32_t number() const { return number_; }
+  [[nodiscard]] bool has_mirror() const { return mirror_; }
 
  private:
   [[nodiscard]] ClientOptions choose_options();
@@ -65,6 +67,7 @@ class SoakClient {
   RunContext& run_;
   std::uint32_t number_;
   Random random_;
+  bool mirror_;
   bool perfect_link_;
   TransportOptions limits_;
   std::vector<RouteId> routes_;

@@ -33,7 +33,7 @@ void SoakClient::begin_outage() {
 void SoakClient::cut() {
   for (; cut_routes_ < routes_.size(); ++cut_routes_) run_.network.set_faults(routes_[cut_routes_], kDeadRoute);
   may_disconnect_ |= !run_.plan.strict;
-  auditor_->allow_lag();
+  if (auditor_) auditor_->allow_lag();
 }
 
 void SoakClient::recover() {

@@ -18,6 +18,9 @@ namespace Tidepool
         public string? ServerKey { get; set; }
         /// <summary>A random secret of 16 to 64 bytes. After a crash, a client that brings it takes over the player.</summary>
         public string? RejoinKey { get; set; }
+
+        /// <summary>The match to join, on a server that hosts many and has no key.</summary>
+        public string? Match { get; set; }
         /// <summary>It must be the server's, if the server has one.</summary>
         public string? Build { get; set; }
         /// <summary>For the game's admission rule: at most 4096 bytes.</summary>
@@ -77,6 +80,7 @@ namespace Tidepool
                 token = call.Pin(options.Token),
                 server_key = call.Pin(options.ServerKey),
                 rejoin_key = call.Pin(options.RejoinKey),
+                match = call.Pin(options.Match),
                 payload = call.Pin(options.Payload),
                 payload_size = (nuint)(options.Payload?.Length ?? 0),
                 replay_bytes = call.Pin(options.Replay),

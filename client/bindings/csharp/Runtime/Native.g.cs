@@ -324,6 +324,7 @@ namespace Tidepool
             public double @short_life_limit;
             public nuint @max_actors;
             public byte* @rejoin_key;
+            public byte* @match;
         }
 
         public struct tp_client_status

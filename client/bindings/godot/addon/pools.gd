@@ -47,7 +47,8 @@ func _restart(client_handle: int) -> void:
 	TidepoolSdk.scene_destroy(_scene)
 	TidepoolSdk.pools_clear(_handle)
 	_sceneless.clear()
-	_follow(client_handle)
+	if client_handle:
+		_follow(client_handle)
 
 
 func _update() -> void:

@@ -23,6 +23,8 @@ export interface ConnectOptions extends ReplayOptions {
   token?: string;
   /** A random secret of 16 to 64 bytes. Keep it in sessionStorage, and a page that is refreshed gets its player back. */
   rejoinKey?: string;
+  /** The match to join, on a server that hosts many and has no key. */
+  match?: string;
   /** From tidepool-ctl public-key: talk to no server that lacks that key. */
   serverKey?: string;
   /** It must be the server's, if the server has one. */
@@ -54,6 +56,7 @@ const time = (seconds?: number) => (seconds === 0 ? -1 : seconds);
 export function nativeOptions(options: Partial<ConnectOptions>, keep: (owner: unknown) => number): Some<abi.tp_client_options> {
   return {
     name: options.name, token: options.token, rejoin_key: options.rejoinKey, server_key: options.serverKey, build: options.build,
+    match: options.match,
     payload: put(options.payload), payload_size: options.payload?.length,
     timeout: time(options.timeout), connect_timeout: time(options.connectTimeout),
     min_delay: time(options.minDelay), max_delay: time(options.maxDelay),

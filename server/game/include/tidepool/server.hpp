@@ -30,8 +30,8 @@ Result<GameConfig> resolve(GameConfig config, Rules& rules);
 /// The same, for rules that declare only a schema.
 Result<GameConfig> resolve(GameConfig config, const Schema& schema);
 
-/// Has no thread and no clock, and belongs to the thread of its world. The caller calls `tick` at the game's rate, in
-/// real time or not.
+/// Has no clock, starts no thread unless asked, and belongs to the thread of its world. The caller calls `tick` at the
+/// game's rate, in real time or not.
 class Server {
  public:
   /// Preallocates the pools and calls `on_start`. `rules` must outlive the server. Fails with `bad_declaration` or

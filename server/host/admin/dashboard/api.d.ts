@@ -98,3 +98,8 @@ interface Series {
   colour: string;
   values: number[];
 }
+
+/** Of a server that hosts many matches. */
+interface HostStatus {
+  matches: { name: string }[];
+}

@@ -3,6 +3,9 @@
 /** Several servers may be behind one proxy, each under a path of its own. */
 const TOKEN_KEY = `tidepool-admin-token:${location.pathname}`;
 
+/** The match that the page shows, on a server that hosts many. */
+export const MATCH = new URLSearchParams(location.search).get("match");
+
 /** A call that failed. */
 export class Failure extends Error {
   /**
@@ -48,9 +51,11 @@ export function takeTokenFromLink() {
  */
 export async function call(path, body) {
   const token = sessionStorage.getItem(TOKEN_KEY);
+  const url = new URL(`api/v1/${path}`, location.href);
+  if (MATCH !== null) url.searchParams.set("match", MATCH);
   let response, text;
   try {
-    response = await fetch(`api/v1/${path}`, {
+    response = await fetch(url, {
       method: body ? "POST" : "GET",
       body: body && JSON.stringify(body),
       headers: token ? { Authorization: `Bearer ${token}` } : {},

@@ -1,8 +1,9 @@
 // Asks the server twice a second, and shows what it says.
-import { Failure, callForJson, hasToken, keepToken, takeTokenFromLink } from "./calls.js";
+import { Failure, MATCH, callForJson, hasToken, keepToken, takeTokenFromLink } from "./calls.js";
 import { CHART_POINTS, GREY, byteRate, colourAt, drawStack, milliseconds } from "./charts.js";
 import { clearNotice, downloadAdvice, kickClient, reloadGame, tellOfRestart, toggleDrain } from "./commands.js";
 import { WorldMap } from "./map.js";
+import { showMatches } from "./matches.js";
 import { byId, showClients, showInspector, showLegend, showPools, showText } from "./panels.js";
 
 const PERIOD_MS = 500;
@@ -137,8 +138,14 @@ function forgetRun() {
 }
 
 async function refresh() {
-  /** @type {Status} */
+  if (MATCH !== null) showMatches(await callForJson("matches"));
+  /** @type {Status | HostStatus} */
   const status = await callForJson("status");
+  if ("matches" in status) {
+    showMatches(status);
+    showState("no match yet", "", "A match starts when its first player joins, or with tidepool-ctl start-match.");
+    return;
+  }
   if (status.run !== statuses.at(-1)?.run) forgetRun();
   if (status.level !== statuses.at(-1)?.level) map.setLevel(await callForJson("level"));
   statuses = [...statuses.slice(-CHART_POINTS), status];

@@ -41,6 +41,9 @@ struct SoakOptions {
   std::function<void(std::string_view text)> progress{};
   /// What `Violation::repeat` starts with: the program and its game file.
   std::string command = "tidepool-soak";
+  /// How many of the clients have a mirror, which is checked. The others only load the server, with random inputs.
+  /// Unset is all when simulated, and else 16.
+  std::optional<std::uint32_t> mirrors{};
 };
 
 /// Each seed gets new rules from `rules`; unset, the game has none. A violation is no error, but part of the report.

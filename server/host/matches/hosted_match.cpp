@@ -1,0 +1,95 @@
+#include "server/host/matches/hosted_match.hpp"
+
+#include "common/base/callback.hpp"
+#include "common/base/text.hpp"
+#include "common/base/ticks.hpp"
+
+namespace tidepool::detail {
+namespace {
+
+/// How often it leaves its figures where the host's metrics find them.
+constexpr Time kPublishInterval = std::chrono::seconds(1);
+
+}  // namespace
+
+HostedMatch::HostedMatch(const std::string& name, const Flags& flags, const LauncherOptions& launcher, const Log& log,
+                         std::shared_ptr<const GameSetup> game, ServerOptions options,
+                         std::unique_ptr<QueuedTransport> transport)
+    : flags_(flags),
+      launcher_(launcher),
+      log_(log, "[" + name + "] "),
+      game_(std::move(game)),
+      mailbox_(transport->mailbox()),
+      admin_{log_, reloader_, game_->resolved.levels, name},
+      thread_([this, given = std::move(options), own = std::move(transport)]() mutable {
+        run(std::move(given), std::move(own));
+        finished_ = true;
+      }) {}
+
+HostedMatch::~HostedMatch() { end("the server is stopping"); }
+
+Result<void> HostedMatch::started() const { return std::shared_future(started_).get(); }
+
+void HostedMatch::end(const std::string& reason) {
+  const std::scoped_lock lock(mutex_);
+  if (live_.exchange(false)) orders_.end = reason;
+}
+
+void HostedMatch::reload() {
+  const std::scoped_lock lock(mutex_);
+  orders_.reload = true;
+}
+
+void HostedMatch::set_server_name(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  orders_.server_name = name;
+}
+
+void HostedMatch::run(ServerOptions options, std::unique_ptr<Transport> transport) {
+  Result<GameSetup> setup = Error{};
+  MatchRunner runner(flags_, reloader_, admin_);
+  Result<void> outcome;
+  const std::exception_ptr thrown = collect_exception([&] {
+    setup = set_up_match(*game_, admin_.name, launcher_);
+    outcome = setup ? runner.start(std::move(setup->game), *setup->rules, std::move(transport), std::move(options))
+                    : setup.error();
+  });
+  if (thrown) outcome = Error{ErrorCode::refused, describe_exception(thrown)};
+  if (!outcome) live_ = false;
+  start_.set_value(outcome);
+  if (!outcome) return log_.write(LogLevel::error, "the match could not start: " + outcome.error().message);
+  log_.write(LogLevel::info, "the match has started");
+  const std::string reason = tick_on(runner);
+  live_ = false;
+  runner.stop(reason);
+}
+
+std::string HostedMatch::tick_on(MatchRunner& runner) {
+  Server& server = runner.server();
+  Time occupied = steady_now(), next_publish{};
+  for (bool held = true;;) {
+    std::this_thread::sleep_for(runner.deadline() - steady_now());
+    std::unique_lock lock(mutex_);
+    Orders orders = std::exchange(orders_, {});
+    lock.unlock();
+    if (orders.end) return *orders.end;
+    if (orders.server_name) server.set_name(std::move(*orders.server_name));
+    if (orders.reload) reloader_.ask();
+
+    const Time now = steady_now();
+    if (auto drained = runner.tick(now, held)) return *drained;
+    if (server.stats().clients > 0) {
+      held = false;
+      occupied = now;
+    } else if (const Time most = flags_.match_idle_timeout; most > Time::zero() && now - occupied >= most) {
+      return "the match has had no player for " + number(to_seconds(most)) + " s";
+    }
+    if (now < next_publish) continue;
+    next_publish = now + kPublishInterval;
+    Snapshot snapshot = take_snapshot(runner.running(), /*with_clients=*/true);
+    const std::scoped_lock published(admin_.mutex);
+    admin_.last = std::move(snapshot);
+  }
+}
+
+}  // namespace tidepool::detail
