@@ -106,7 +106,7 @@ auto call_back(auto* function, Arguments... arguments) {
   return function != nullptr ? function(arguments...) : decltype(function(arguments...))();
 }
 
-/// For a callback that only hears of something, between the library's own steps.
+/// For a callback that only reports something. Unlike other callbacks, it may send events and requests.
 template <class... Arguments>
 void call_handler(auto* function, Arguments... arguments) {
   const InCallback scope(true);

@@ -80,7 +80,7 @@ Client start(const tp_client_options& given) {
 
 }  // namespace
 
-/// It gets each event before any scene does, because a scene's engine may read the event's actor.
+/// It subscribes to events before any scene can, because a scene's engine may read the event's actor.
 ClientObject::ClientObject(Client connected, const tp_client_options& options)
     : client(std::move(connected)),
       log_(options.log),
@@ -96,8 +96,7 @@ void ClientObject::keep_items(std::span<const ItemView> items) {
 }
 
 void ClientObject::note(const Event& event) {
-  if (event.kind == EventKind::remove) gone_actors_.emplace(event.actor.id().bits(), event.actor);
-  if (event.kind == EventKind::activate && !event.actor.active())
+  if (event.kind == EventKind::remove || (event.kind == EventKind::activate && !event.actor.active()))
     gone_actors_.emplace(event.actor.id().bits(), event.actor);
   if (event.kind == EventKind::player_leave) gone_players_.emplace(event.player.id().bits(), event.player);
   if (event.kind == EventKind::items_added) keep_items(event.items);

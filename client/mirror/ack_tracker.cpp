@@ -3,7 +3,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// By the time that a packet is this far back, many acks have named it.
+/// Acks leave out ranges that end this many packets back, since many earlier acks have named them.
 constexpr Sequence kAckReach = 256;
 /// A packet counts as lost once this many later ones have been sent.
 constexpr Sequence kOvertakenBy = 8;

@@ -68,8 +68,7 @@ void EventEmitter::delist(MirrorEntity& entity) {
 
 /// Leaving an array is not a removal: until the client is complete through that tick, another array may yet list it.
 std::optional<Cause> EventEmitter::removal_cause(MirrorEntity& entity) const {
-  if ((entity.ended() || entity.sources.empty()) &&
-      (entity.ended() ? entity.ended_at : entity.absent_by) > table_.horizon()) {
+  if ((entity.ended() || entity.sources.empty()) && entity.gone_at() > table_.horizon()) {
     table_.delay(entity);
     return {};
   }
@@ -79,8 +78,8 @@ std::optional<Cause> EventEmitter::removal_cause(MirrorEntity& entity) const {
 }
 
 bool EventEmitter::too_late(const MirrorEntity& entity) const {
-  const Tick gone = entity.ended() ? entity.ended_at : entity.absent_by;
-  return (entity.ended() || entity.sources.empty()) && table_.delivered_tick() - gone > table_.limits().short_life;
+  return (entity.ended() || entity.sources.empty()) &&
+         table_.delivered_tick() - entity.gone_at() > table_.limits().short_life;
 }
 
 /// The tick through which the client must be complete before the entity's removal is decided, and later before its

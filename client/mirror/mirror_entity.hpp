@@ -86,6 +86,7 @@ struct EntityState {
   const Transform* drawn = nullptr;  ///< Its predicted transform, or null if it is not predicted.
 
   [[nodiscard]] bool ended() const { return fate == Fate::ended; }
+  [[nodiscard]] Tick gone_at() const { return ended() ? ended_at : absent_by; }
   [[nodiscard]] bool arriving() const { return presence == Presence::arriving; }
   [[nodiscard]] bool active() const { return presence == Presence::active; }
   [[nodiscard]] bool leaving() const { return presence == Presence::leaving; }

@@ -95,8 +95,7 @@ void EventEmitter::report_removal(const Removal& removal, std::vector<Event>& ev
   if (role != Role::world) refresh(*entity, role != Role::item ? &events : nullptr, !entity->ended());
   table_.lists().close(*entity, events);
   if (role == Role::world || role == Role::item) return;
-  Tick tick = entity->ended() ? entity->ended_at : entity->absent_by;
-  if (cause == Cause::disconnected || cause == Cause::sought) tick = table_.tick();
+  const Tick tick = cause == Cause::disconnected || cause == Cause::sought ? table_.tick() : entity->gone_at();
   events.push_back(
       event_about(*entity, entity->archetype->is_actor() ? EventKind::remove : EventKind::player_leave, tick));
   events.back().cause = cause;

@@ -175,7 +175,7 @@ double Client::server_time() const {
   Mirror* mirror = connection_->mirror();
   if (mirror == nullptr || mirror->entities().tick() == 0) return 0;
   return mirror->clock().arriving() +
-         detail::to_seconds(connection_->round_trip()) / 2 * mirror->catalog().manifest().tick_rate;
+         detail::to_seconds(connection_->source().round_trip()) / 2 * mirror->catalog().manifest().tick_rate;
 }
 
 std::optional<PredictedPawn> Client::predicted_pawn() const {

@@ -47,7 +47,6 @@ class ClientSession {
   [[nodiscard]] Dispatcher& dispatcher() { return dispatcher_; }
   [[nodiscard]] InitStateDriver& init_driver() { return init_driver_; }
   [[nodiscard]] RequestTable& requests() { return requests_; }
-  [[nodiscard]] Time round_trip() const { return source_->round_trip(); }
   [[nodiscard]] ClientStats stats() const;
 
   // For the source.

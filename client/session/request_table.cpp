@@ -7,7 +7,7 @@
 namespace tidepool::detail {
 namespace {
 
-/// More requests than any rate allows in one tick.
+/// Each tick has room for 2^20 request ids, which is more than any rate allows.
 constexpr int kIdBitsOfATick = 20;
 
 }  // namespace

@@ -1,6 +1,4 @@
 // The queries that a feature's gate can make, and the text that says what a stuck actor is waiting for.
-#include <algorithm>
-
 #include "common/base/text.hpp"
 #include "common/init/machine.hpp"
 

@@ -66,11 +66,13 @@ EventHead read_event(ByteView record, const Catalog& catalog, Sender sender, boo
   return {};
 }
 
+void append_varint(Bytes& out, std::uint64_t value) {
+  for (; value >= 0x80; value >>= 7) out.push_back(static_cast<std::uint8_t>(value | 0x80));
+  out.push_back(static_cast<std::uint8_t>(value));
+}
+
 void append_counted(Bytes& batch, ByteView record) {
-  std::array<std::uint8_t, 10> length{};
-  ByteWriter out(length.data());
-  out.varint(record.size());
-  batch.insert(batch.end(), out.written().begin(), out.written().end());
+  append_varint(batch, record.size());
   batch.insert(batch.end(), record.begin(), record.end());
 }
 

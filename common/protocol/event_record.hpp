@@ -28,6 +28,7 @@ void write_event(BitWriter& out, const EventHead& head, const Word* words);
 /// on that channel.
 EventHead read_event(ByteView record, const Catalog& catalog, Sender sender, bool reliable, std::vector<Word>& words);
 
+void append_varint(Bytes& out, std::uint64_t value);
 /// Appends a record and its length, which `ByteReader::counted` reads.
 void append_counted(Bytes& batch, ByteView record);
 

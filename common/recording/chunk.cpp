@@ -32,13 +32,6 @@ std::uint64_t read_little_endian(ByteView bytes) {
   return value;
 }
 
-void append_varint(Bytes& out, std::uint64_t value) {
-  std::array<std::uint8_t, 10> digits{};
-  ByteWriter writer(digits.data());
-  writer.varint(value);
-  out.insert(out.end(), digits.data(), digits.data() + writer.size());
-}
-
 std::uint32_t check_of_chunk(const ChunkHeader& header, ByteView payload) {
   start_sodium();
   Bytes fields;

@@ -58,7 +58,6 @@ inline constexpr Time kLongestRecording{(std::int64_t{1} << 54) - 1};
 
 void append_little_endian(Bytes& out, std::uint64_t value, std::size_t size);
 std::uint64_t read_little_endian(ByteView bytes);
-void append_varint(Bytes& out, std::uint64_t value);
 
 void append_chunk(Bytes& out, ChunkKind kind, Time time, ByteView payload);
 ChunkHeader read_chunk_header(std::span<const std::uint8_t, ChunkHeader::kBytes> bytes);

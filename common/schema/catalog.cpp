@@ -15,7 +15,7 @@ FieldDesc byte_field(std::string name) { return {.name = std::move(name), .type 
 /// Its range is so wide that it takes fewer bits the smaller it is.
 FieldDesc count_field(std::string name) { return {.name = std::move(name), .type = FieldType::integer, .max = 0x1p40}; }
 
-/// An id that is never resolved, which is how a player's travels.
+/// A raw id. It has the player type because clients do not resolve that type to an actor in view.
 FieldDesc name_field(std::string name) { return FieldDesc::of(std::move(name), FieldType::player); }
 
 std::vector<FieldDesc> actor_built_ins(bool is_effect) {
@@ -63,8 +63,6 @@ std::vector<Word> initial_words(const FieldDesc& field, const Manifest& manifest
   return words;
 }
 
-bool same_fields(std::span<const FieldDesc> a, std::span<const FieldDesc> b) { return std::ranges::equal(a, b); }
-
 /// Whether a step may activate the pool, or it is the muzzle effect of one that a step may.
 bool is_predicted(const Manifest& manifest, const std::string& pool) {
   return std::ranges::count(manifest.projectiles, pool, &ProjectileDesc::muzzle_effect) > 0 ||
@@ -96,13 +94,13 @@ std::string frozen_change(const Manifest& was, const Manifest& now) {
   if (was.world_lists != now.world_lists || was.player_lists != now.player_lists) {
     return "the lists of the world or of players";
   }
-  if (!same_fields(was.world_fields, now.world_fields) || !same_fields(was.player_fields, now.player_fields)) {
+  if (was.world_fields != now.world_fields || was.player_fields != now.player_fields) {
     return "the fields of the world or of players";
   }
   for (std::size_t i = 0; i < was.pools.size(); ++i) {
     const PoolDesc& pool = was.pools[i];
     if (i >= now.pools.size() || now.pools[i].name != pool.name) return "the place of pool " + quote(pool.name);
-    if (!same_fields(pool.fields, now.pools[i].fields)) return "the fields of pool " + quote(pool.name);
+    if (pool.fields != now.pools[i].fields) return "the fields of pool " + quote(pool.name);
     if (pool.lists != now.pools[i].lists || pool.parts != now.pools[i].parts)
       return "the lists of pool " + quote(pool.name);
     if ((pool.kind == PoolKind::effect) != (now.pools[i].kind == PoolKind::effect)) {

@@ -1,6 +1,5 @@
 #include "common/schema/validate.hpp"
 
-#include <array>
 #include <map>
 
 #include "common/schema/field_codec.hpp"
@@ -104,8 +103,7 @@ MaybeError check_body_shape(const PoolDesc& pool) {
 }
 
 MaybeError check_pools(const Manifest& manifest) {
-  if (auto error = within("the number of pools", static_cast<double>(manifest.pools.size()), 0, limits::kMaxPools))
-    return error;
+  if (auto error = at_most("pools", manifest.pools.size(), limits::kMaxPools)) return error;
   std::map<std::string_view, const PoolDesc*> seen;
   std::size_t warm = 0;
   for (const PoolDesc& pool : manifest.pools) {
@@ -127,8 +125,7 @@ MaybeError check_manifest(const Manifest& manifest) {
   if (auto error = check_name(manifest.game)) return DeclarationError{"", "the game's " + error->message};
   if (auto error = check_name(manifest.build); error && !manifest.build.empty())
     return DeclarationError{"", "the build's " + error->message};
-  if (auto error = within("the number of tags", static_cast<double>(manifest.tags.size()), 0, TagSet::kCapacity))
-    return error;
+  if (auto error = at_most("tags", manifest.tags.size(), TagSet::kCapacity)) return error;
   for (const std::string& tag : manifest.tags) {
     if (auto error = check_tag(tag)) return error;
   }
@@ -182,7 +179,7 @@ MaybeError check_asset(const std::string& asset) {
   return expected("asset", quote(asset), "at most " + number(limits::kMaxAssetLength) + " bytes of printable UTF-8");
 }
 
-std::optional<DeclarationError> check_tag(std::string_view tag) {
+MaybeError check_tag(std::string_view tag) {
   if (!check_name(tag) && !tag.starts_with('.') && !tag.ends_with('.') && tag.find("..") == std::string_view::npos &&
       tag.find(' ') == std::string_view::npos) {
     return {};
@@ -190,13 +187,13 @@ std::optional<DeclarationError> check_tag(std::string_view tag) {
   return expected("tag", quote(tag), "words joined by dots, such as Cosmetic.BodyStyle.Heavy");
 }
 
-std::optional<DeclarationError> check_field(const FieldDesc& field, const Manifest& manifest) {
+MaybeError check_field(const FieldDesc& field, const Manifest& manifest) {
   if (auto error = check_name(field.name)) return error;
   if (auto error = check_shape(field, manifest)) return error;
   return check_initial(field, manifest);
 }
 
-std::optional<DeclarationError> check_pool(const PoolDesc& pool) {
+MaybeError check_pool(const PoolDesc& pool) {
   if (auto error = check_name(pool.name)) return error;
   if (pool.kind > PoolKind::effect || pool.effect_system > EffectSystem::particle ||
       pool.when_full > WhenFull::recycle || pool.visibility > Visibility::hidden || pool.priority > Priority::high) {
@@ -212,7 +209,7 @@ std::optional<DeclarationError> check_pool(const PoolDesc& pool) {
   return check_sockets(pool.sockets);
 }
 
-std::optional<DeclarationError> check_space(const Manifest& manifest) {
+MaybeError check_space(const Manifest& manifest) {
   if (auto error = within("tick_rate", manifest.tick_rate, limits::kMinTickRate, limits::kMaxTickRate)) return error;
   if (auto error = within("position_precision", manifest.position_precision, 1e-6F, 100)) return error;
   if (auto error = within("rotation_precision", manifest.rotation_precision, 1e-4F, 1)) return error;

@@ -73,7 +73,7 @@ MaybeError check_body(const Manifest& manifest) {
 
 }  // namespace
 
-std::optional<DeclarationError> check_part_class(const PartClass& part, const Manifest& manifest) {
+MaybeError check_part_class(const PartClass& part, const Manifest& manifest) {
   if (auto error = check_name(part.name)) return error;
   if (auto error = check_asset(part.asset)) return error;
   if (auto error = within("size", part.size, 0, limits::kMaxPoolSize)) return error;
@@ -81,8 +81,7 @@ std::optional<DeclarationError> check_part_class(const PartClass& part, const Ma
   return check_sockets(part.sockets);
 }
 
-std::optional<DeclarationError> check_body_tag(const std::string& tag, const std::string& prefix,
-                                               const Manifest& manifest) {
+MaybeError check_body_tag(const std::string& tag, const std::string& prefix, const Manifest& manifest) {
   // A look-up by name for each tag of each rule would let one manifest keep a client busy for many seconds.
   TagSet all;
   for (std::size_t i = 0; i < manifest.tags.size(); ++i) all.insert(static_cast<std::uint8_t>(i));

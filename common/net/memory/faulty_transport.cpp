@@ -34,7 +34,7 @@ void FaultyTransport::delay(DelayLine& line, LinkPacket::Kind kind, PeerId peer,
   } else {
     arrivals = {1, {line.simulator.send_reliable(now_, bytes.size())}};
   }
-  for (std::size_t i = 0; i < arrivals.count; ++i, ++line.count) {
+  for (std::size_t i = 0; i < arrivals.count; ++i) {
     packet.due = arrivals.times[i];
     line.queue.push(packet);
   }
@@ -49,9 +49,8 @@ void FaultyTransport::send(PeerId peer, Channel channel, std::span<const std::ui
 }
 
 void FaultyTransport::send_due(Time now) {
-  for (; const auto packet = out_.queue.pop(now, out_.queue.pushed()); --out_.count) {
+  while (const auto packet = out_.queue.pop(now, out_.queue.pushed()))
     real_->send(packet->peer, channel_for(*packet), packet->bytes);
-  }
 }
 
 void FaultyTransport::send_all() {
@@ -95,7 +94,7 @@ void FaultyTransport::poll(Time now, TransportListener& listener) {
   listener_ = &listener;
   send_due(now);
   real_->poll(now, *this);
-  for (; const auto packet = in_.queue.pop(now, in_.queue.pushed()); --in_.count) {
+  while (const auto packet = in_.queue.pop(now, in_.queue.pushed())) {
     if (closed_) continue;
     if (packet->kind == LinkPacket::Kind::accept) {
       listener.on_open(packet->peer);

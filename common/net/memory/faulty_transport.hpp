@@ -36,14 +36,13 @@ class FaultyTransport final : public Transport, private TransportListener {
     FaultSimulator simulator;
     PacketQueue queue{};
     std::vector<LinkPacket> held{};  ///< Reliable packets that wait while the link is down.
-    std::size_t count = 0;           ///< In the queue.
   };
 
   void on_open(PeerId peer) override;
   void on_message(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) override;
   void on_close(PeerId peer, CloseReason reason) override;
 
-  [[nodiscard]] bool clear(const DelayLine& line) const { return !faulty_ && line.count == 0; }
+  [[nodiscard]] bool clear(const DelayLine& line) const { return !faulty_ && line.queue.empty(); }
   void delay(DelayLine& line, LinkPacket::Kind kind, PeerId peer, std::span<const std::uint8_t> bytes) const;
   void send_due(Time now);
   void send_all();

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/base/ring.hpp"
 #include "common/net/limits.hpp"
 #include "tidepool/transport.hpp"
 
@@ -62,13 +63,14 @@ class PacketQueue {
     }
   }
 
+  [[nodiscard]] bool empty() const { return in_order_.empty() && reordered_.empty(); }
   [[nodiscard]] std::uint64_t pushed() const { return pushed_; }
 
   /// The next packet, if it is due by `now` and was among the first `limit` pushed.
   std::optional<LinkPacket> pop(Time now, std::uint64_t limit) {
-    if (in_order_.empty() && reordered_.empty()) return std::nullopt;
-    const bool overtakes = !reordered_.empty() && (in_order_.empty() || later(in_order_[head_], reordered_.front()));
-    const LinkPacket& next = overtakes ? reordered_.front() : in_order_[head_];
+    if (empty()) return std::nullopt;
+    const bool overtakes = !reordered_.empty() && (in_order_.empty() || later(in_order_.front(), reordered_.front()));
+    const LinkPacket& next = overtakes ? reordered_.front() : in_order_.front();
     if (next.due > now || next.order >= limit) return std::nullopt;
     return overtakes ? pop_reordered() : pop_in_order();
   }
@@ -86,16 +88,12 @@ class PacketQueue {
   }
 
   LinkPacket pop_in_order() {
-    LinkPacket packet = std::move(in_order_[head_++]);
-    if (head_ * 2 >= in_order_.size()) {
-      in_order_.erase(in_order_.begin(), in_order_.begin() + static_cast<std::ptrdiff_t>(head_));
-      head_ = 0;
-    }
+    LinkPacket packet = std::move(in_order_.front());
+    in_order_.pop_front();
     return packet;
   }
 
-  std::vector<LinkPacket> in_order_;  ///< In order, from `head_`. A deque would allocate as it moves along.
-  std::size_t head_ = 0;
+  Ring<LinkPacket> in_order_;
   std::vector<LinkPacket> reordered_;  ///< A heap of the packets that are due before one that was pushed earlier.
   std::uint64_t pushed_ = 0;
 };

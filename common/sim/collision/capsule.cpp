@@ -14,7 +14,7 @@ std::optional<double> enter_ball(WideVec start, WideVec step, double radius) {
   if (toward <= 0) return {};
   const double square = wide_dot(step, step);
   const double closest = toward / square;
-  const WideVec miss{start.x + step.x * closest, start.y + step.y * closest, start.z + step.z * closest};
+  const WideVec miss = wide_sum(start, step, closest);
   const double spare = radius * radius - wide_dot(miss, miss);
   if (spare < 0) return {};
   const double fraction = std::max(closest - std::sqrt(spare / square), 0.0);
