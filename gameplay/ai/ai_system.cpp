@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/base/ring.hpp"
 #include "gameplay/ai/tree_executor.hpp"
 #include "tidepool/combat.hpp"
 

@@ -1,7 +1,5 @@
 #include "gameplay/ai/spawner.hpp"
 
-#include "common/base/ring.hpp"
-#include "gameplay/ai/plane.hpp"
 #include "tidepool/levels.hpp"
 
 namespace tidepool::detail {

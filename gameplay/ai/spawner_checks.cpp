@@ -5,7 +5,6 @@
 #include "common/base/checks.hpp"
 #include "common/base/text.hpp"
 #include "gameplay/ai/faults.hpp"
-#include "gameplay/ai/plane.hpp"
 #include "gameplay/ai/spawn_site.hpp"
 
 namespace tidepool::detail {
@@ -21,9 +20,7 @@ struct SpawnerLimit {
 
 SpawnerFlaw check_spawner_limits(std::initializer_list<SpawnerLimit> all) {
   for (const auto& [name, value, low, high] : all) {
-    if (value >= low && value <= high) continue;
-    return std::string(name) + " is " + number(value) + ", expected a number from " + number(low) + " to " +
-           number(high);
+    if (const auto error = within(name, value, low, high)) return error->message;
   }
   return {};
 }

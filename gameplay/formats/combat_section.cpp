@@ -202,11 +202,8 @@ Json combat_json(T& value) {
 }  // namespace
 
 void read_combat(const Setting& document, GameConfig& game) {
-  if (const Setting* pools = document.find("pools")) {
-    for (const Setting& section : pools->entries()) {
-      read_combat_pool(section, *std::ranges::find(game.manifest.pools, section.key, &PoolDesc::name), game.combat);
-    }
-  }
+  for (const Setting& section : pool_entries(document))
+    read_combat_pool(section, *std::ranges::find(game.manifest.pools, section.key, &PoolDesc::name), game.combat);
   const Setting* stock = document.find("stock");
   if (stock != nullptr) CombatReader(game.combat, "").below("stock", *stock).read(*stock, game.combat);
   if (const Setting* weapons = document.find("weapons")) read_weapons(*weapons, stock, game.combat);

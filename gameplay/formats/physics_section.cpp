@@ -23,9 +23,7 @@ void read_physics_keys(const Setting& table, PhysicsConfig& config) {
 }  // namespace
 
 void read_physics(const Setting& document, GameConfig& game) {
-  const Setting* pools = document.find("pools");
-  if (pools == nullptr) return;
-  for (const Setting& pool : pools->entries()) {
+  for (const Setting& pool : pool_entries(document)) {
     const Setting* given = pool.find("physics");
     if (given == nullptr) continue;
     const bool is_table = given->is(Setting::Shape::table);

@@ -1,7 +1,5 @@
 #include "gameplay/formats/sections.hpp"
 
-#include "gameplay/formats/spawner_section.hpp"
-#include "gameplay/formats/tree_section.hpp"
 #include "server/config/module_sections.hpp"
 
 namespace tidepool::detail {
@@ -10,9 +8,7 @@ namespace {
 void read_ai(const Setting& document, GameConfig& game) {
   if (const auto* trees = document.find("trees")) game.ai.trees = read_tree_section(*trees);
   if (const auto* spawners = document.find("spawners")) game.ai.spawners = read_spawner_section(*spawners);
-  const Setting* pools = document.find("pools");
-  if (pools == nullptr) return;
-  for (const Setting& pool : pools->entries()) {
+  for (const Setting& pool : pool_entries(document)) {
     if (const auto* tree = pool.find("tree"))
       game.ai.pool_trees.push_back({pool.key, tree->text(), tree->place.text()});
     if (const auto* spacing = pool.find("spacing")) {
@@ -23,9 +19,7 @@ void read_ai(const Setting& document, GameConfig& game) {
 }
 
 void read_solid_pools(const Setting& document, GameConfig& game) {
-  const Setting* pools = document.find("pools");
-  if (pools == nullptr) return;
-  for (const Setting& pool : pools->entries()) {
+  for (const Setting& pool : pool_entries(document)) {
     if (const auto* solid = pool.find("solid"); solid != nullptr && solid->flag())
       game.solid_pools.push_back({pool.key, {solid->place.text()}});
   }
@@ -38,6 +32,11 @@ WordList module_sections() { return {"stock", "weapons", "trees", "spawners"}; }
 WordList module_pool_keys() { return {"shape", "layer", "projectile", "tree", "spacing", "solid", "physics"}; }
 
 WordList module_level_keys() { return {"movers", "triggers"}; }
+
+std::span<const Setting> pool_entries(const Setting& document) {
+  const Setting* pools = document.find("pools");
+  return pools != nullptr ? pools->entries() : std::span<const Setting>();
+}
 
 std::vector<std::pair<std::string, const Setting*>> level_entries(const Setting& document, std::string_view key) {
   std::vector<std::pair<std::string, const Setting*>> all;

@@ -11,6 +11,8 @@ namespace tidepool::detail {
 void read_combat(const Setting& document, GameConfig& game);
 void describe_combat(const GameConfig& game, Json& report);
 
+/// Each `[pools.NAME]`.
+std::span<const Setting> pool_entries(const Setting& document);
 /// Each `[levels.LEVEL.key.NAME]`, with the name of its level.
 std::vector<std::pair<std::string, const Setting*>> level_entries(const Setting& document, std::string_view key);
 
@@ -26,6 +28,8 @@ void describe_movers(const GameConfig& game, Json& report);
 void read_physics(const Setting& document, GameConfig& game);
 void describe_physics(const GameConfig& game, Json& report);
 
+std::vector<TreeDesc> read_tree_section(const Setting& section);
+std::vector<SpawnerDesc> read_spawner_section(const Setting& section);
 /// Trees and spawners.
 void describe_ai(const GameConfig& game, Json& report);
 

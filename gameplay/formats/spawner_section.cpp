@@ -1,4 +1,5 @@
-#include "gameplay/formats/spawner_section.hpp"
+// `[spawners.NAME]`. Its pools are checked once the rules have declared theirs.
+#include "gameplay/formats/sections.hpp"
 
 namespace tidepool::detail {
 

@@ -1,8 +1,8 @@
-#include "gameplay/formats/tree_section.hpp"
-
+// Reads `[trees.NAME]`. Only the syntax is checked here, since the rules may add leaves of their own.
 #include <algorithm>
 
 #include "common/base/text.hpp"
+#include "gameplay/formats/sections.hpp"
 
 namespace tidepool::detail {
 namespace {

@@ -2,7 +2,6 @@
 #include "common/base/checks.hpp"
 #include "common/base/ticks.hpp"
 #include "common/base/wording.hpp"
-#include "gameplay/movers/mover_pool.hpp"
 #include "gameplay/movers/mover_system.hpp"
 
 namespace tidepool::detail {

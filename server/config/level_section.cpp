@@ -5,7 +5,6 @@
 #include "server/config/mesh_section.hpp"
 #include "server/config/module_sections.hpp"
 #include "server/config/report_json.hpp"
-#include "server/config/table_cells.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -33,7 +32,7 @@ LevelConfig read_level(const Setting& section, const FileReader& read, GameConfi
   section.allow(keys);
   section.check(check_name(section.key));
   LevelConfig level{.name = section.key, .origin = FileLocation{section.key_place.file, section.key_place.line}.text()};
-  if (const auto* asset = section.find("asset")) level.asset = object_path(asset->text()).value_or(asset->text());
+  if (const auto* asset = section.find("asset")) level.asset = asset->asset();
   if (const auto* send = section.find("send_mesh")) level.send_mesh = send->flag();
   if (const auto* mesh = section.find("mesh")) read_mesh(*mesh, read, level, game, scenes);
   if (const auto* boxes = section.find("boxes")) read_solids(*boxes, add_box, level.mesh);

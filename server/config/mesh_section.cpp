@@ -132,12 +132,7 @@ void check_mesh(const std::string& path, const LevelMesh& mesh, GameConfig& game
 
 Bounds box_around(const LevelMesh& mesh) {
   Bounds box{mesh.vertices[0], mesh.vertices[0]};
-  for (const Vec3& vertex : mesh.vertices) {
-    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-      box.min.*axis = std::min(box.min.*axis, vertex.*axis);
-      box.max.*axis = std::max(box.max.*axis, vertex.*axis);
-    }
-  }
+  for (const Vec3 vertex : mesh.vertices) box = {least_of(box.min, vertex), greatest_of(box.max, vertex)};
   return box;
 }
 

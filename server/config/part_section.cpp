@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
-#include "server/config/table_cells.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -16,10 +15,6 @@ SocketDesc read_socket(const Setting& entry) {
   if (const auto* scale = entry.find("scale")) socket.offset.scale = scale->vector();
   if (const auto* rotation = entry.find("rotation")) socket.offset.rotation = rotation->rotation();
   return socket;
-}
-
-std::string read_object_path(const Setting& asset) {
-  return std::string(object_path(asset.text()).value_or(asset.text()));
 }
 
 std::vector<std::string> read_part_tags(const Setting& list, Manifest& manifest) {
@@ -38,7 +33,7 @@ std::vector<std::string> read_part_tags(const Setting& list, Manifest& manifest)
 BodyRules::Rule read_body_rule(const Setting& entry, const Manifest& manifest) {
   entry.allow({"tags", "style"});
   const Setting& tags = entry.require("tags", R"(["Cosmetic.BodyStyle.Heavy"])");
-  BodyRules::Rule rule{tags.texts(), read_object_path(entry.require("style", R"("Heavy")"))};
+  BodyRules::Rule rule{tags.texts(), entry.require("style", R"("Heavy")").asset()};
   for (const Setting& tag : tags.children) tag.check(check_body_tag(tag.text(), manifest.body.prefix, manifest));
   return rule;
 }
@@ -56,7 +51,7 @@ void read_part_classes(const Setting& section, Manifest& manifest) {
   for (const Setting& entry : section.entries()) {
     entry.allow({"asset", "size", "tags", "sockets"});
     PartClass part{.name = entry.key};
-    if (const auto* asset = entry.find("asset")) part.asset = read_object_path(*asset);
+    if (const auto* asset = entry.find("asset")) part.asset = asset->asset();
     if (const auto* size = entry.find("size")) part.size = size->count(0, limits::kMaxPoolSize);
     if (const auto* tags = entry.find("tags")) part.tags = read_part_tags(*tags, manifest);
     if (const auto* sockets = entry.find("sockets")) part.sockets = read_sockets(*sockets);
@@ -68,7 +63,7 @@ void read_part_classes(const Setting& section, Manifest& manifest) {
 void read_body_rules(const Setting& section, Manifest& manifest) {
   section.allow({"prefix", "rules", "default"});
   BodyRules& body = manifest.body;
-  if (const auto* style = section.find("default")) body.default_style = read_object_path(*style);
+  if (const auto* style = section.find("default")) body.default_style = style->asset();
   if (const auto* prefix = section.find("prefix"); prefix != nullptr && !prefix->text().empty()) {
     prefix->check(check_body_tag(prefix->text(), {}, manifest));
     body.prefix = prefix->text();

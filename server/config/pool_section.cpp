@@ -7,7 +7,6 @@
 #include "server/config/module_sections.hpp"
 #include "server/config/part_section.hpp"
 #include "server/config/record_section.hpp"
-#include "server/config/table_cells.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -18,7 +17,7 @@ bool is_from_table(const TableRow& row) { return gives(row, "size"); }
 /// The settings that a table's row always has.
 void read_identity(const Setting& section, PoolDesc& pool) {
   if (const auto* kind = section.find("kind")) pool.kind = kind->word(PoolKind::effect);
-  if (const auto* asset = section.find("asset")) pool.asset = object_path(asset->text()).value_or(asset->text());
+  if (const auto* asset = section.find("asset")) pool.asset = asset->asset();
   if (const auto* size = section.find("size")) {
     pool.size = size->count(pool.kind == PoolKind::ai ? 1 : 0, limits::kMaxPoolSize);
   }

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "common/base/text.hpp"
+#include "server/config/table_cells.hpp"
 #include "server/config/text_file.hpp"
 
 namespace tidepool::detail {
@@ -129,6 +130,8 @@ std::string Setting::path(std::string_view expected) const {
   if (text().empty()) refuse_value(expected);
   return path_beside(place.file, text());
 }
+
+std::string Setting::asset() const { return std::string(object_path(text()).value_or(text())); }
 
 std::size_t Setting::choice(const WordList& words) const {
   const auto* given = std::get_if<std::string>(&value);

@@ -56,6 +56,8 @@ struct Setting {
   /// Returns a path resolved relative to this file, with backslashes as separators. `expected` is for the error
   /// message.
   [[nodiscard]] std::string path(std::string_view expected) const;
+  /// The path in `Class'/Game/A.B'`, or else the text as it is.
+  [[nodiscard]] std::string asset() const;
   /// Returns the index of the value among `words`.
   [[nodiscard]] std::size_t choice(const WordList& words) const;
 

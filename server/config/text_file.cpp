@@ -5,7 +5,6 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 
 #include "common/base/text.hpp"

@@ -1,26 +1,16 @@
 // The value of a field, to JSON and back.
+#include <boost/algorithm/hex.hpp>
+
 #include "common/schema/field_codec.hpp"
 #include "server/config/report_json.hpp"
 
 namespace tidepool::detail {
 namespace {
 
-std::string hex_of(std::string_view bytes) {
-  std::string digits;
-  for (const char byte : bytes) {
-    for (const int shift : {4, 0}) digits += "0123456789abcdef"[static_cast<unsigned char>(byte) >> shift & 15];
-  }
-  return digits;
-}
-
-Value bytes_in(const std::string& digits) {
-  std::string bytes;
-  for (const char* at = digits.data(); digits.size() % 2 == 0 && at < digits.data() + digits.size(); at += 2) {
-    unsigned char byte = 0;
-    if (std::from_chars(at, at + 2, byte, 16).ptr != at + 2) break;
-    bytes += static_cast<char>(byte);
-  }
-  return bytes.size() * 2 == digits.size() ? Value(bytes) : Value();
+Value bytes_in(const std::string& digits) try {
+  return boost::algorithm::unhex(digits);
+} catch (const boost::algorithm::hex_decode_error&) {
+  return {};
 }
 
 bool is_float(const Json& json) { return json.is_number() && std::abs(json.get<double>()) <= 3e38; }
@@ -95,7 +85,7 @@ std::optional<std::uint64_t> id_in(const Json& json) {
 
 Json json_of(const FieldDesc& field, const Value& value, const Manifest& manifest) {
   if (field.type == FieldType::enumeration) return field.values.at(static_cast<std::size_t>(held<std::int64_t>(value)));
-  if (field.type == FieldType::bytes) return hex_of(held<std::string>(value));
+  if (field.type == FieldType::bytes) return boost::algorithm::hex_lower(held<std::string>(value));
   if (const auto* flag = std::get_if<bool>(&value)) return *flag;
   if (const auto* whole = std::get_if<std::int64_t>(&value)) return *whole;
   if (const auto* id = std::get_if<std::uint64_t>(&value)) return std::to_string(*id);

@@ -3,7 +3,6 @@
 #include "common/base/ticks.hpp"
 #include "common/net/crypto/encrypted_transport.hpp"
 #include "server/session/link_monitor.hpp"
-#include "server/world/players.hpp"
 
 namespace tidepool::detail {
 
@@ -61,14 +60,14 @@ void Sessions::on_message(PeerId peer, Channel channel, ByteView bytes) {
   Session& session = *found;
   session.bytes_received += bytes.size();
   if (!limiter_.allow_message(session, channel)) return;
-  if (channel == Channel::control) {
-    on_control(session, bytes);
-  } else if (session.replicator != nullptr && !on_packet(session, bytes)) {
+  if (channel == Channel::control) return on_control(session, bytes);
+  if (session.replicator == nullptr) return;
+  if (!on_packet(session, bytes)) {
     closer_.kick(session, {DisconnectReason::bad_message, "a packet of acks, input or an event is malformed"});
-  } else if (session.replicator != nullptr && session.replicator->hoards_unsubscribes()) {
+  } else if (session.replicator->hoards_unsubscribes()) {
     closer_.kick(session,
                  {DisconnectReason::overloaded, "the client does not acknowledge the arrays that leave its view"});
-  } else if (session.replicator != nullptr && session.replicator->window().path().blocked(world_.tick())) {
+  } else if (session.replicator->window().path().blocked(world_.tick())) {
     closer_.kick(session,
                  {DisconnectReason::timed_out,
                   "the network path from the server loses all large packets, even those of a few hundred bytes"});

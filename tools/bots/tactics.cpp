@@ -21,7 +21,7 @@ struct Nearest {
 Nearest nearest(const std::vector<Eyes::Sighting>& all, Vec3 from, const LevelGeometry* walls, auto wanted) {
   Nearest best;
   for (const Eyes::Sighting& other : all) {
-    const Vec3 way = (other.position - from) * Vec3{1, 1, 0};
+    const Vec3 way = flat(other.position - from);
     if (dot(way, way) >= best.distance * best.distance || !wanted(other)) continue;
     if (walls == nullptr || !walls->ray(from, other.position)) best = {&other, way, length(way)};
   }
@@ -51,7 +51,7 @@ Intent Tactics::decide(const Eyes& eyes, const PlayerView& self, const ActorView
   const Client& client = eyes.client();
   if (--ticks_left_ <= 0) pick_new_plan(*client.manifest());
   const Vec3 here = pawn.transform().position;
-  Intent intent{.walk = normalized((destination_ - here) * Vec3{1, 1, 0})};
+  Intent intent{.walk = normalized(flat(destination_ - here))};
   intent.aim = heading_of(intent.walk);
 
   const auto is_enemy = [id = self.id(), team = self.team()](const Eyes::Sighting& other) {

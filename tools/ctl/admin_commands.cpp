@@ -1,7 +1,6 @@
 // The commands that call a server. The server validates their values, so that each rule is in one place.
 #include <nlohmann/json.hpp>
 
-#include "common/base/text.hpp"
 #include "server/http/url.hpp"
 #include "tools/ctl/admin_call.hpp"
 

@@ -1,6 +1,8 @@
 // The results of one seed's run: its counts, its first violation and a hash of what its clients received.
 #pragma once
 
+#include <bit>
+
 #include "tidepool/soak_report.hpp"
 
 namespace tidepool::testing {
@@ -14,9 +16,7 @@ struct Findings {
   void add(Violation found) {
     if (!violation) violation = std::move(found);
   }
-  void add_to_fingerprint(std::uint64_t bits) {
-    fingerprint = ((fingerprint << 5 | fingerprint >> 59) ^ bits) * 0x100000001b3;
-  }
+  void add_to_fingerprint(std::uint64_t bits) { fingerprint = (std::rotl(fingerprint, 5) ^ bits) * 0x100000001b3; }
 };
 
 }  // namespace tidepool::testing

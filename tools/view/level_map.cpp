@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "tools/view/camera.hpp"
-
 namespace tidepool::view {
 namespace {
 

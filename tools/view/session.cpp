@@ -1,7 +1,6 @@
 #include "tools/view/session.hpp"
 
 #include "tools/shared/stock_names.hpp"
-#include "tools/view/camera.hpp"
 
 namespace tidepool::view {
 namespace {

@@ -9,12 +9,12 @@
 
 namespace tidepool::view {
 
-/// What the keyboard and the mouse did in one frame, apart from what the panels consumed. However briefly a key or a
-/// button was down, it counts as down for a frame.
 struct ReplayKeys {
   bool pause = false, step = false, back = false, forward = false, slower = false, faster = false;
 };
 
+/// What the keyboard and the mouse did in one frame, apart from what the panels consumed. However briefly a key or a
+/// button was down, it counts as down for a frame.
 struct FrameInput {
   PlayerIntent intent{};  ///< Without its aim and target, which need a camera.
   Pixel size{};           ///< The window's size.
@@ -41,7 +41,7 @@ class Window {
   /// Until `end_frame`, Dear ImGui may be called.
   FrameInput begin_frame();
   /// Shows the frame and waits for the next. With a path, it also saves the frame as a PNG, which can fail.
-  Result<void> end_frame(const std::string& screenshot = {});
+  Result<void> end_frame(const std::string& screenshot);
 
  private:
   struct State;

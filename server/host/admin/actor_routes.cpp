@@ -113,8 +113,7 @@ Json describe_init_states(const InitStates& states, ActorId actor) {
 
 Json inspect(World& world, const Actor& actor, const RunId& run) {
   const Manifest& manifest = world.manifest();
-  const PoolDesc& pool =
-      *std::ranges::find(manifest.pools, actor.pool(), [](const PoolDesc& one) { return PoolId(one.name); });
+  const PoolDesc& pool = *world.pool_desc(actor.pool());
   Json out = describe_actor({actor.id(), 0, actor.transform(), actor.owner(), actor.team()}, pool.name, run);
   const std::optional<Player> owner = world.find(actor.owner());
   const std::optional<Actor> parent = actor.parent();

@@ -9,11 +9,6 @@
 
 namespace tidepool::testing {
 
-const PoolDesc& Workload::desc_of(const Actor& actor) const {
-  return *std::ranges::find(world_.manifest().pools, actor.pool(),
-                            [](const PoolDesc& pool) { return PoolId(pool.name); });
-}
-
 void Workload::report(Violation violation) {
   if (!violation_) violation_ = std::move(violation);
 }

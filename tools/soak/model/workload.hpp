@@ -55,7 +55,7 @@ class Workload {
   void change_parts(const Actor& actor);
   Value any_value(const FieldDesc& field);
 
-  [[nodiscard]] const PoolDesc& desc_of(const Actor& actor) const;
+  [[nodiscard]] const PoolDesc& desc_of(const Actor& actor) const { return *world_.pool_desc(actor.pool()); }
 
   const PoolDesc& any_pool();
   std::optional<Actor> any_actor();

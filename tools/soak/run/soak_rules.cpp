@@ -54,8 +54,6 @@ void SoakRules::on_start(World& world) {
   rules_->on_start(world);
 }
 
-void SoakRules::on_join(World& world, Player player) { rules_->on_join(world, player); }
-
 void SoakRules::on_leave(World& world, Player player, const Disconnect& why) {
   rules_->on_leave(world, player, why);
   model_->record_leaving(player);

@@ -19,7 +19,7 @@ class SoakRules final : public Rules {
   void on_start(World& world) override;
   void on_match_start(World& world) override { rules_->on_match_start(world); }
   Result<void> admit(World& world, const JoinRequest& request) override { return rules_->admit(world, request); }
-  void on_join(World& world, Player player) override;
+  void on_join(World& world, Player player) override { rules_->on_join(world, player); }
   void on_enter(World& world, Player player) override { rules_->on_enter(world, player); }
   void on_leave(World& world, Player player, const Disconnect& why) override;
   void on_away(World& world, Player player) override { rules_->on_away(world, player); }
