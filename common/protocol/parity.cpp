@@ -67,6 +67,11 @@ ByteView ParityReader::rebuild() {
   const std::size_t count = in.u8();
   std::size_t size = in.u16();
   if (!in.ok() || count > kMaxParityGroup) return {};
+  // Once later packets have taken its group's place it must go, or it would meet the same sequences after they wrap.
+  if (const Kept& kept = kept_[first % kKept]; kept.size > 0 && static_cast<std::int16_t>(kept.sequence - first) > 0) {
+    parity_.clear();
+    return {};
+  }
   const std::span sum = std::span(parity_).subspan(kParityHeaderBytes);
 
   std::array<const Kept*, kMaxParityGroup> present{};

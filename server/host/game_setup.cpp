@@ -1,6 +1,7 @@
 #include "server/host/game_setup.hpp"
 
 #include "common/base/text.hpp"
+#include "common/net/udp/udp_transport.hpp"
 #include "server/game/resolve_levels.hpp"
 #include "tidepool/server.hpp"
 
@@ -73,6 +74,13 @@ Result<GameSetup> set_up_match(const GameSetup& original, const std::string& nam
   if (!rules) return rules.error();
   if (const auto built = resolve_levels(game, **rules, original.resolved.levels); !built) return built.error();
   return GameSetup{std::move(game), {}, std::move(*rules)};
+}
+
+TransportOptions listener_options(const ServerSettings& settings, const Flags& flags) {
+  TransportOptions options = transport_options(settings);
+  options.max_peers = std::min(options.max_peers * flags.matches.value_or(1), UdpTransport::kMaxPeers);
+  options.loopback_only = !flags.key_file && !flags.open;
+  return options;
 }
 
 }  // namespace tidepool::detail

@@ -3,6 +3,7 @@
 
 #include "server/host/flags.hpp"
 #include "tidepool/launcher.hpp"
+#include "tidepool/transport.hpp"
 
 namespace tidepool::detail {
 
@@ -21,5 +22,8 @@ Result<GameSetup> set_up_game(const Flags& flags, const LauncherOptions& options
 /// The same game for one of many matches, with rules of its own. It shares what was built for the original's levels,
 /// and leaves `resolved` empty. It is safe on any thread.
 Result<GameSetup> set_up_match(const GameSetup& original, const std::string& name, const LauncherOptions& options);
+
+/// For the one listener that all of the process's matches share.
+TransportOptions listener_options(const ServerSettings& settings, const Flags& flags);
 
 }  // namespace tidepool::detail

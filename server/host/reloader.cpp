@@ -41,8 +41,12 @@ void Reloader::poll(Server& server) {
   if (loading_.valid() && loading_.wait_for(Time::zero()) == std::future_status::ready)
     (void)apply(server, loading_.get());
   // A signal that comes during a load waits for it, since the files may have changed again.
-  if (!loading_.valid() && std::exchange(asked_, false))
+  if (loading_.valid() || !std::exchange(asked_, false)) return;
+  try {
     loading_ = std::async(std::launch::async, [this] { return load(); });
+  } catch (const std::system_error& error) {
+    (void)apply(server, Error{ErrorCode::limit_reached, std::string("no thread can be started: ") + error.what()});
+  }
 }
 
 }  // namespace tidepool::detail

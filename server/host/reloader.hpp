@@ -22,6 +22,8 @@ class Reloader {
   /// Requests a reload, as for SIGHUP. Later calls of `poll` load and apply it without blocking.
   void ask() { asked_ = true; }
   void poll(Server& server);
+  /// Waits for a load that is under way, and discards it.
+  void abandon() { loading_ = {}; }
 
  private:
   const Flags& flags_;

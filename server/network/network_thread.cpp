@@ -1,6 +1,9 @@
 #include "server/network/network_thread.hpp"
 
+#include <map>
 #include <utility>
+
+#include "common/platform/socket_address.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -27,10 +30,11 @@ NetworkThread::~NetworkThread() { stop(); }
 
 void NetworkThread::start(std::shared_ptr<Mailbox> only) {
   only_ = std::move(only);
-  start(Router());
+  start(Router(), 0);
 }
 
-void NetworkThread::start(Router router) {
+void NetworkThread::start(Router router, std::size_t crowd) {
+  crowd_ = crowd;
   router_ = std::move(router);
   thread_ = std::thread([this] { run(); });
 }
@@ -139,6 +143,17 @@ void NetworkThread::watch() {
   dropping_.clear();
 }
 
+void NetworkThread::make_room(PeerId newcomer) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const auto& [peer, route] : routes_) counts[route.subscriber] += route.mailbox ? 0U : 1U;
+  std::tuple<std::size_t, Time, PeerId> worst{0, Time(), newcomer};
+  for (const auto& [peer, route] : routes_) {
+    if (!route.mailbox && peer != newcomer)
+      worst = std::max(worst, {counts[route.subscriber], now_ - route.told, peer});
+  }
+  if (const PeerId peer = std::get<2>(worst); peer != newcomer) drop(peer, CloseReason::overloaded);
+}
+
 void NetworkThread::drop(PeerId peer, CloseReason reason) {
   listener_->close(peer);
   closed_any_ = true;
@@ -160,7 +175,9 @@ void NetworkThread::hand_over(PeerId peer, Route& route, std::shared_ptr<Mailbox
 
 void NetworkThread::on_open(PeerId peer) {
   Route& route = routes_[peer] = {.told = now_};
-  if (only_) hand_over(peer, route, only_);
+  if (only_) return hand_over(peer, route, only_);
+  route.subscriber = subscriber_of(listener_->address(peer));
+  if (routes_.size() > crowd_) make_room(peer);
 }
 
 void NetworkThread::on_message(PeerId peer, Channel channel, std::span<const std::uint8_t> bytes) {

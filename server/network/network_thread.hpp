@@ -35,9 +35,10 @@ class NetworkThread : private TransportListener {
   NetworkThread(std::unique_ptr<Transport> listener, Time timeout);
   ~NetworkThread() override;
 
-  /// Call one of these once. With the first, one game gets every peer as it opens.
+  /// Call one of these once. With the first, one game gets every peer as it opens. With the second, once there are over
+  /// `crowd` peers, each new one displaces one that has sent nothing.
   void start(std::shared_ptr<Mailbox> only);
-  void start(Router router);
+  void start(Router router, std::size_t crowd);
   /// Sends what has been flushed, and ends the thread. The router is not called again.
   void stop();
 
@@ -55,6 +56,7 @@ class NetworkThread : private TransportListener {
  private:
   struct Route {
     std::shared_ptr<Mailbox> mailbox{};  ///< Null until the router has chosen.
+    std::string subscriber{};            ///< Whose address it has, while the router has not chosen.
     Time told{};                         ///< When it opened, or its game was last told of it.
     std::uint64_t polls = 0;             ///< The mailbox's, when `waiting` began to count.
     std::size_t waiting = 0;             ///< Its bytes in the mailbox.
@@ -63,6 +65,8 @@ class NetworkThread : private TransportListener {
   void run();
   void send(Mailbox& mailbox);
   void watch();
+  /// Drops the oldest silent peer of the address that has most of them, so that they cannot lock players out.
+  void make_room(PeerId newcomer);
   void drop(PeerId peer, CloseReason reason);
   void hand_over(PeerId peer, Route& route, std::shared_ptr<Mailbox> mailbox);
 
@@ -76,6 +80,7 @@ class NetworkThread : private TransportListener {
   Time timeout_;
   std::shared_ptr<Mailbox> only_;
   Router router_;
+  std::size_t crowd_ = 0;
   std::unordered_map<PeerId, Route> routes_;
   std::vector<std::shared_ptr<Mailbox>> sending_;
   std::vector<PeerId> dropping_;

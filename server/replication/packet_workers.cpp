@@ -12,19 +12,28 @@ PacketWorkers::PacketWorkers(std::size_t workers, const ReplicationContext& cont
     lane.context.due.reserve(ReserveSizes::kHandles);
     lane.context.compaction_buffer.reserve(SubscriptionTable::kUnsubscribeBytes);
     if (workers > 0) lane.context.snapshot_mutex = &snapshot_mutex_;
-    if (lanes_.size() == 1) continue;
-    threads_.emplace_back([this, &lane] {
-      for (barrier_.arrive_and_wait(); !stopping_; barrier_.arrive_and_wait()) {
-        work_(lane);
-        barrier_.arrive_and_wait();
-      }
-    });
+  }
+  try {
+    while (threads_.size() < workers) {
+      threads_.emplace_back([this, &lane = lanes_[threads_.size() + 1]] {
+        for (barrier_.arrive_and_wait(); !stopping_; barrier_.arrive_and_wait()) {
+          work_(lane);
+          barrier_.arrive_and_wait();
+        }
+      });
+    }
+  } catch (...) {
+    stop();
+    throw;
   }
 }
 
-PacketWorkers::~PacketWorkers() {
+PacketWorkers::~PacketWorkers() { stop(); }
+
+void PacketWorkers::stop() {
   stopping_ = true;
-  barrier_.arrive_and_wait();
+  // This thread also arrives for any worker that could not be started.
+  barrier_.wait(barrier_.arrive(static_cast<std::ptrdiff_t>(lanes_.size() - threads_.size())));
 }
 
 void PacketWorkers::run() {

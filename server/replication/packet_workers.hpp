@@ -49,6 +49,8 @@ class PacketWorkers {
   void run();
 
  private:
+  void stop();
+
   std::function<void(Lane&)> work_;
   std::mutex snapshot_mutex_;
   std::deque<Lane> lanes_;

@@ -94,12 +94,11 @@ void Admission::retry_waiting() {
 }
 
 void Admission::on_hello(Session& session, Hello hello) {
-  const auto earlier = std::ranges::find(waiting_, session.peer, &Applicant::peer);
-  if (earlier != waiting_.end() && earlier->answer) {
+  // A host of many matches has checked only the first hello's right to this one.
+  if (std::ranges::find(waiting_, session.peer, &Applicant::peer) != waiting_.end()) {
     closer_.kick(session, {DisconnectReason::bad_message, "a second hello came before the answer to the first"});
     return;
   }
-  if (earlier != waiting_.end()) waiting_.erase(earlier);
   judge(session, {session.peer, std::move(hello)});
 }
 

@@ -39,8 +39,7 @@ MatchRequest read_match_request(ByteView message, ControlCodec& codec, const Ser
   const auto* resume = std::get_if<Resume>(&*control);
   if (resume == nullptr) return {.refusal = {{DisconnectReason::bad_message, "a control message came out of turn"}}};
   const ByteView name = ByteView(resume->secret).subspan(std::min(kResumeSecretBytes, resume->secret.size()));
-  return {{name.begin(), name.end()},
-          Disconnect{DisconnectReason::not_resumed, "the match has ended, or the server has restarted"}};
+  return {{name.begin(), name.end()}, Disconnect{DisconnectReason::not_resumed, kNoSuchSession}};
 }
 
 }  // namespace tidepool::detail

@@ -7,6 +7,9 @@
 namespace tidepool::detail {
 
 inline constexpr const char* kDefaultMatch = "default";
+/// The host and its matches use the same words, so that nobody can probe for a match's name.
+inline constexpr const char* kNoSuchSession =
+    "the server has no such session: it has ended, or the server has restarted";
 
 struct MatchRequest {
   std::string match{};  ///< Empty if it may enter none.

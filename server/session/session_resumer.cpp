@@ -4,6 +4,7 @@
 
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
+#include "server/session/match_request.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -41,8 +42,7 @@ void SessionResumer::refuse_ended(Session& fresh, const Resume& resume) {
     return ended.player == resume.player && same_secret(ended.resumable.secret, resume.secret);
   });
   if (found == recent.end()) {
-    closer_.kick(fresh, {DisconnectReason::not_resumed,
-                         "the server has no such session: it has ended, or the server has restarted"});
+    closer_.kick(fresh, {DisconnectReason::not_resumed, kNoSuchSession});
     return;
   }
   if (ControlLog& log = found->resumable.log; log.acknowledge(resume.received))

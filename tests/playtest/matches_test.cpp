@@ -4,6 +4,7 @@
 #include "tests/playtest/agones/mock_sidecar.hpp"
 #include "tests/playtest/operator.hpp"
 #include "tidepool/client.hpp"
+#include "tidepool/udp.hpp"
 
 namespace tidepool::testing {
 namespace {
@@ -114,6 +115,7 @@ TEST(Matches, OneThatHangsStopsNoOther) {
   EXPECT_EQ(op.get("/healthz").status, 200);
   EXPECT_EQ(op.get("/api/v1/status?match=red").status, 503);
   EXPECT_EQ(op.post("matches/end", R"({"name": "red"})").status, 200);
+  EXPECT_THAT(op.post("matches/start", R"({"name": "red"})").body, HasSubstr("is still ending"));
   EXPECT_EQ(op.post("matches/start", R"({"name": "green"})").status, 200);
   op.server.signal(SIGUSR1);
   op.server.signal(SIGTERM);
@@ -127,6 +129,41 @@ TEST(Matches, ThatThrowGoOn) {
   const Child red = join_match(op, "red");
   EXPECT_TRUE(op.server.says("[red] the game's code threw an exception: no tick"));
   EXPECT_TRUE(ticks_on(op, "red"));
+}
+
+TEST(Matches, OneThatThrowsAsItStartsStopsNoOther) {
+  const Operator op({"--matches", "2"}, TIDEPOOL_OWN_SERVER);
+  const Child red = join_match(op, "red");
+  ASSERT_TRUE(has_in_match(op, "red", 1));
+  op.server.signal(SIGUSR2);
+  op.server.signal(SIGHUP);
+  EXPECT_TRUE(op.server.says("the game goes on as it was: the game's code threw an exception: no leaves"));
+  EXPECT_THAT(op.post("matches/start", R"({"name": "blue"})").body, HasSubstr("no leaves"));
+  EXPECT_TRUE(ticks_on(op, "red"));
+}
+
+TEST(Matches, ConnectionsThatSayNothingKeepNobodyOut) {
+  struct Silent : TransportListener {
+    std::unique_ptr<Transport> transport;
+    bool opened = false;
+    void on_open(PeerId /*peer*/) override { opened = true; }
+    void on_message(PeerId /*peer*/, Channel /*channel*/, std::span<const std::uint8_t> /*bytes*/) override {}
+    void on_close(PeerId /*peer*/, CloseReason /*reason*/) override {}
+  };
+  const Folder folder;
+  const Operator op({"--matches", "1", folder.write("game.toml", "[server]\nmax_players = 1\n")});
+  // The listener has 33 slots, and a dial gives up sooner than a silent peer is timed out.
+  std::vector<Silent> peers(50);
+  for (Silent& newest : peers) {
+    newest.transport = std::move(*dial_udp(op.server.address()));
+    ASSERT_TRUE(eventually([&] {
+      for (Silent& peer : std::span(peers.data(), &newest + 1)) {
+        peer.transport->poll(steady_now(), peer);
+        peer.transport->flush();
+      }
+      return newest.opened;
+    }));
+  }
 }
 
 TEST(Matches, EndWhenIdleAndADrainWaitsForTheLast) {

@@ -1,5 +1,5 @@
 // A user's server, with no game file. Its rules can be made to overrun or throw in every tick, or to freeze until
-// SIGUSR1, in a tick or while the game loads.
+// SIGUSR1, in a tick or while the game loads. After SIGUSR2 they throw when they are set up.
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -10,7 +10,7 @@
 
 namespace {
 
-std::atomic<bool> thawed = false;
+std::atomic<bool> thawed = false, broken = false;
 
 class OwnRules : public tp::Rules {
  public:
@@ -20,6 +20,10 @@ class OwnRules : public tp::Rules {
   }
 
   [[nodiscard]] tp::Schema schema() const override { return schema_; }
+  tp::Leaves leaves() override {
+    if (broken) throw std::runtime_error("no leaves");
+    return {};
+  }
 
   tp::Result<void> admit(tp::World& /*world*/, const tp::JoinRequest& request) override {
     if (std::string(request.payload.begin(), request.payload.end()) == "sesame") return {};
@@ -44,5 +48,6 @@ class OwnRules : public tp::Rules {
 
 int main(int argc, char** argv) {
   std::signal(SIGUSR1, [](int /*number*/) { thawed = true; });
+  std::signal(SIGUSR2, [](int /*number*/) { broken = true; });
   return tp::run_server<OwnRules>(argc, argv);
 }

@@ -108,5 +108,17 @@ TEST(Parity, RebuildsAnyOnePacketOfAGroupInAnyOrder) {
   EXPECT_GE(reader.rebuilt() + 16, lost_so_far);
 }
 
+TEST(Parity, OfAGroupThatLostTwoRebuildsNothingWhenTheSequencesComeRound) {
+  const auto packet_of = [](int sequence) {
+    return Bytes{3, static_cast<std::uint8_t>(sequence), static_cast<std::uint8_t>(sequence >> 8), 7};
+  };
+  detail::ParityWriter writer;
+  ParityReader reader;
+  for (int sequence = 0; sequence < 4; ++sequence) writer.add(sequence, 1, packet_of(sequence));
+  reader.take(writer.finish());
+  for (int sequence = 2; sequence < 70'000; ++sequence)
+    ASSERT_TRUE(reader.take(packet_of(sequence)).empty()) << sequence;
+}
+
 }  // namespace
 }  // namespace tidepool::testing

@@ -4,10 +4,9 @@
 #include <fstream>
 
 #include "common/base/text.hpp"
-#include "common/net/udp/udp_transport.hpp"
 #include "common/platform/system.hpp"
+#include "server/host/game_setup.hpp"
 #include "server/http/url.hpp"
-#include "tidepool/server.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -69,9 +68,7 @@ Result<WebListener> listen_for_natives(const TransportOptions& options, const Fl
 }  // namespace
 
 Result<WebListener> open_ports(const ServerSettings& settings, const Flags& flags, const Log& log) {
-  TransportOptions options = transport_options(settings);
-  options.max_peers = std::min(options.max_peers * flags.matches.value_or(1), UdpTransport::kMaxPeers);
-  options.loopback_only = !flags.key_file && !flags.open;
+  const TransportOptions options = listener_options(settings, flags);
   auto ports = flags.web ? listen_for_browsers(options, flags, log) : listen_for_natives(options, flags);
   if (ports || ports.error().code != ErrorCode::refused) return ports;
   return Error{ErrorCode::invalid_argument,

@@ -1,6 +1,5 @@
 #include "server/host/matches/hosted_match.hpp"
 
-#include "common/base/callback.hpp"
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
 
@@ -23,6 +22,7 @@ HostedMatch::HostedMatch(const std::string& name, const Flags& flags, const Laun
       admin_{log_, reloader_, game_->resolved.levels, name},
       thread_([this, given = std::move(options), own = std::move(transport)]() mutable {
         run(std::move(given), std::move(own));
+        reloader_.abandon();
         finished_ = true;
       }) {}
 
@@ -48,20 +48,26 @@ void HostedMatch::set_server_name(const std::string& name) {
 void HostedMatch::run(ServerOptions options, std::unique_ptr<Transport> transport) {
   Result<GameSetup> setup = Error{};
   MatchRunner runner(flags_, reloader_, admin_);
-  Result<void> outcome;
-  const std::exception_ptr thrown = collect_exception([&] {
+  const Result<void> outcome = catch_exception([&]() -> Result<void> {
     setup = set_up_match(*game_, admin_.name, launcher_);
-    outcome = setup ? runner.start(std::move(setup->game), *setup->rules, std::move(transport), std::move(options))
-                    : setup.error();
+    if (!setup) return setup.error();
+    return runner.start(std::move(setup->game), *setup->rules, std::move(transport), std::move(options));
   });
-  if (thrown) outcome = Error{ErrorCode::refused, describe_exception(thrown)};
   if (!outcome) live_ = false;
   start_.set_value(outcome);
   if (!outcome) return log_.write(LogLevel::error, "the match could not start: " + outcome.error().message);
   log_.write(LogLevel::info, "the match has started");
-  const std::string reason = tick_on(runner);
+  // The runner survives what the rules throw. Anything else, such as a lack of memory, leaves a tick half done.
+  const Result<void> ended = catch_exception([&]() -> Result<void> {
+    const std::string reason = tick_on(runner);
+    live_ = false;
+    runner.stop(reason);
+    return {};
+  });
+  if (ended) return;
   live_ = false;
-  runner.stop(reason);
+  admin_.stop(ended.error().message);
+  log_.write(LogLevel::error, "the match has failed: " + ended.error().message);
 }
 
 std::string HostedMatch::tick_on(MatchRunner& runner) {

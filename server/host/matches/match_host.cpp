@@ -1,10 +1,10 @@
 #include "server/host/matches/match_host.hpp"
 
-#include "common/base/callback.hpp"
 #include "common/base/text.hpp"
 #include "common/base/ticks.hpp"
 #include "common/net/crypto/encrypted_transport.hpp"
 #include "server/session/match_request.hpp"
+#include "server/session/session_table.hpp"
 
 namespace tidepool::detail {
 namespace {
@@ -25,7 +25,8 @@ MatchHost::MatchHost(const Flags& flags, const LauncherOptions& launcher, const 
       options_(std::move(options)) {
   options_.used_tokens = std::make_shared<UsedTokens>(wall_now());
   if (options_.key) network_->encrypted()->set_identity(identity_of(*options_.key));
-  network_->start([this](const std::string& address, ByteView message) { return route(address, message); });
+  network_->start([this](const std::string& address, ByteView message) { return route(address, message); },
+                  listener_options(game_->game.settings, flags).max_peers - kSparePeers / 2);
 }
 
 MatchHost::~MatchHost() { network_->stop(); }
@@ -42,6 +43,10 @@ std::size_t MatchHost::live_count() const {
 
 std::variant<std::shared_ptr<HostedMatch>, Disconnect> MatchHost::launch(const std::string& name) try {
   if (closed_) return *closed_;
+  // Its players' saves may be under way, and the new match must not load them before that.
+  if (std::ranges::any_of(matches_,
+                          [&](const auto& match) { return !match->finished() && match->admin().name == name; }))
+    return Disconnect{DisconnectReason::refused, "match " + quote(name) + " is still ending: try again shortly"};
   // One that never finishes stopping keeps its thread and its memory.
   if (live_count() >= capacity() || matches_.size() >= std::size_t{2} * capacity())
     return Disconnect{DisconnectReason::server_full,
@@ -95,11 +100,13 @@ bool MatchHost::end(const std::string& name, const std::string& reason) {
 Result<void> MatchHost::reload() {
   const std::scoped_lock one_at_a_time(reloading_);
   Result<GameSetup> game = Error{};
-  if (const auto thrown = collect_exception([&] { game = set_up_game(flags_, launcher_); }))
-    game = Error{ErrorCode::refused, describe_exception(thrown)};
-  if (!game) {
-    log_.write(LogLevel::error, "the reload was refused, and the game goes on as it was: " + game.error().message);
-    return game.error();
+  const Result<void> loaded = catch_exception([&] {
+    game = set_up_game(flags_, launcher_);
+    return game ? Result<void>() : game.error();
+  });
+  if (!loaded) {
+    log_.write(LogLevel::error, "the reload was refused, and the game goes on as it was: " + loaded.error().message);
+    return loaded.error();
   }
   for (const std::string& warning : game->resolved.warnings) log_.write(LogLevel::warning, warning);
   log_.write(LogLevel::info, "reloaded the game for new matches");
@@ -125,8 +132,13 @@ void MatchHost::set_server_name(const std::string& name) {
 }
 
 std::size_t MatchHost::free_finished() {
+  // They are destroyed after the lock is released, since the network thread needs it.
+  std::vector<std::shared_ptr<HostedMatch>> finished;
   const std::scoped_lock lock(mutex_);
-  std::erase_if(matches_, [](const auto& match) { return match->finished(); });
+  for (auto& match : matches_) {
+    if (match->finished()) finished.push_back(std::move(match));
+  }
+  std::erase(matches_, nullptr);
   return matches_.size();
 }
 

@@ -12,14 +12,18 @@ namespace {
 constexpr Time kMostLinger = std::chrono::seconds(1);
 constexpr Time kLingerPause = std::chrono::milliseconds(5);
 
-}  // namespace
-
 std::string describe_exception(const std::exception_ptr& thrown) try {
   std::rethrow_exception(thrown);
 } catch (const std::exception& error) {
   return std::string("the game's code threw an exception: ") + error.what();
 } catch (...) {
   return "the game's code threw something that is no std::exception";
+}
+
+}  // namespace
+
+Result<void> catch_exception(const std::function<Result<void>()>& work) try { return work(); } catch (...) {
+  return Error{ErrorCode::refused, describe_exception(std::current_exception())};
 }
 
 Result<void> MatchRunner::start(GameConfig game, Rules& rules, std::unique_ptr<Transport> transport,

@@ -48,7 +48,7 @@ class MatchRunner {
   RateLimitedLog exception_log_{log_error_, /*lines_a_second=*/1, /*burst=*/10};
 };
 
-/// What to log of an exception from the game's code.
-std::string describe_exception(const std::exception_ptr& thrown);
+/// Runs `work`, and turns an exception into an error.
+Result<void> catch_exception(const std::function<Result<void>()>& work);
 
 }  // namespace tidepool::detail
