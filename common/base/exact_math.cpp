@@ -12,6 +12,7 @@ constexpr double kQuarterTurn = std::numbers::pi / 2;
 
 constexpr std::array kSineTerms{1 / 6227020800.0, -1 / 39916800.0, 1 / 362880.0, -1 / 5040.0, 1 / 120.0, -1 / 6.0, 1.0};
 constexpr std::array kCosineTerms{1 / 479001600.0, -1 / 3628800.0, 1 / 40320.0, -1 / 720.0, 1 / 24.0, -1 / 2.0, 1.0};
+constexpr std::array kSineAndCosineTerms{kSineTerms, kCosineTerms};
 constexpr std::array kArctangentTerms{-1 / 23.0, 1 / 21.0, -1 / 19.0, 1 / 17.0, -1 / 15.0, 1 / 13.0,
                                       -1 / 11.0, 1 / 9.0,  -1 / 7.0,  1 / 5.0,  -1 / 3.0,  1.0};
 
@@ -29,8 +30,10 @@ float shifted_sine(double angle, std::int64_t quarter_turns) {
   const auto nearest = static_cast<std::int64_t>(angle / kQuarterTurn + std::copysign(0.5, angle));
   const double rest = angle - static_cast<double>(nearest) * kQuarterTurn;
   const std::int64_t quadrant = nearest + quarter_turns;
-  const double value = (quadrant & 1) != 0 ? series(kCosineTerms, rest) : rest * series(kSineTerms, rest);
-  return static_cast<float>((quadrant & 2) != 0 ? -value : value);
+  // Tables in place of branches, since the quadrants of a crowd's headings cannot be predicted.
+  const std::array factors{rest, 1.0, -rest, -1.0};
+  return static_cast<float>(factors[static_cast<std::size_t>(quadrant & 3)] *
+                            series(kSineAndCosineTerms[static_cast<std::size_t>(quadrant & 1)], rest));
 }
 
 }  // namespace

@@ -24,6 +24,8 @@ Replicator::Replicator(WorldState& world, const ServerSettings& settings, std::s
     const Replica& replica = publisher_.replicas().make(actor.id.pool_number(), actor.row);
     return world_.catalog().space().position_at(replica.shared.motion.position, world_.tick() - 1);
   };
+  // One of many matches takes only the memory that it turns out to need, which for a few players is far less.
+  if (!settings.match.empty()) return;
   ReserveSizes sizes{.readers = std::min<std::size_t>(settings.max_players, ReserveSizes::kMostReaders)};
   for (std::size_t number = 0; number < world.catalog().pool_count(); ++number) {
     const Archetype& pool = world.catalog().pool(number);

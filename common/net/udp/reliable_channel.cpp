@@ -83,6 +83,7 @@ ReliableChannel::ReliableChannel(bool dials, std::size_t max_message_bytes, Outp
 ReliableChannel::~ReliableChannel() { enet_host_destroy(host_->host); }
 
 void ReliableChannel::send(std::span<const std::uint8_t> message) {
+  idle_ = false;
   const bool is_small = message.size() <= kPieceBytes;
   do {
     const std::size_t size = std::min(message.size(), kPieceBytes);
@@ -104,6 +105,7 @@ void ReliableChannel::service(std::span<std::uint8_t> datagram) {
   current_host = host_.get();
   host_->incoming = datagram.first(filter_enet_datagram(datagram, received_));
   enet_host_service(host_->host, nullptr, 0);
+  idle_ = !waiting();
 }
 
 ReliableChannel::Event ReliableChannel::next_event() {
@@ -157,7 +159,7 @@ bool ReliableChannel::probe() {
   return true;
 }
 
-bool ReliableChannel::waiting() const { return host_->peer == nullptr || host_->backlog > 0; }
+bool ReliableChannel::waiting() const { return !idle_ && (host_->peer == nullptr || host_->backlog > 0); }
 
 std::size_t ReliableChannel::backlog() const { return host_->backlog; }
 

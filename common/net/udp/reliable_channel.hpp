@@ -57,6 +57,7 @@ class ReliableChannel {
   std::size_t max_message_bytes_;
   std::vector<std::uint8_t> message_;
   bool message_whole_ = false;
+  bool idle_ = false;  ///< It is known not to be `waiting`, which spares each datagram a read of the cold `host_`.
   std::uint16_t received_ = 0;
 };
 

@@ -1,6 +1,9 @@
 #include "common/net/udp/udp_transport.hpp"
 
+#include <sodium.h>
+
 #include <algorithm>
+#include <bit>
 #include <random>
 #include <utility>
 
@@ -24,6 +27,21 @@ constexpr Time kPartingWait = std::chrono::milliseconds(250);
 constexpr Time kDialStagger = std::chrono::milliseconds(250);
 
 }  // namespace
+
+UdpTransport::SenderHash::SenderHash() {
+  if (sodium_init() < 0) fail("libsodium could not start");
+  crypto_shorthash_keygen(key.data());
+}
+
+std::size_t UdpTransport::SenderHash::operator()(const Sender& sender) const {
+  const auto& [id, address] = sender;
+  const auto ip = std::bit_cast<std::array<std::uint64_t, 2>>(address.ip);
+  const std::array words{ip[0], ip[1], std::uint64_t{id} << 16 | address.port};
+  std::array<std::size_t, crypto_shorthash_BYTES / sizeof(std::size_t)> hash{};
+  crypto_shorthash(reinterpret_cast<std::uint8_t*>(hash.data()), reinterpret_cast<const std::uint8_t*>(words.data()),
+                   sizeof words, key.data());
+  return hash[0];
+}
 
 UdpTransport::UdpTransport(UdpSockets sockets, std::vector<SocketAddress> servers, const TransportOptions& options)
     : options_(options),

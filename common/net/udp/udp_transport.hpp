@@ -1,8 +1,8 @@
 // The unencrypted UDP transport: a table of connections over one socket for each local address.
 #pragma once
 
-#include <map>
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "common/net/udp/udp_connection.hpp"
@@ -36,6 +36,15 @@ class UdpTransport final : public Transport {
   [[nodiscard]] Time state_age(PeerId peer) const override;
 
  private:
+  /// A connection's id, and the address that it comes from.
+  using Sender = std::pair<std::uint32_t, SocketAddress>;
+  /// It has a random key, so that senders cannot choose ids that collide.
+  struct SenderHash {
+    SenderHash();
+    std::size_t operator()(const Sender& sender) const;
+    std::array<std::uint8_t, 16> key{};
+  };
+
   using Phase = UdpConnection::Phase;
 
   /// Null unless it is open.
@@ -58,7 +67,7 @@ class UdpTransport final : public Transport {
   std::vector<SocketAddress> servers_;
   UdpTraffic sent_;
   std::vector<std::unique_ptr<UdpConnection>> slots_;
-  std::map<std::pair<std::uint32_t, SocketAddress>, UdpConnection*> by_sender_;
+  std::unordered_map<Sender, UdpConnection*, SenderHash> by_sender_;
   std::vector<std::unique_ptr<UdpConnection>> ended_;  ///< Kept for a moment, since a callback may end one.
   std::vector<std::pair<PeerId, CloseReason>> unreported_;
   std::vector<PeerId> unflushed_;

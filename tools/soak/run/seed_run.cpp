@@ -9,8 +9,9 @@ namespace {
 constexpr double kLongestHealingSeconds = 240;
 /// Reliable messages that were sent before the link healed can take seconds to arrive, with no visible progress.
 constexpr double kPatienceSeconds = 20;
-/// With more clients than this in real time, they take turns to have their whole mirror compared.
-constexpr std::uint32_t kSweepsPerTick = 8;
+/// In real time, clients take turns to have their whole mirror compared, so that a tick compares about this many
+/// entities.
+constexpr std::size_t kSweptPerTick = 1000;
 constexpr std::uint32_t kMostJoinsPerTick = 4;
 
 }  // namespace
@@ -57,7 +58,8 @@ void SeedRun::step() {
   rules_.record_tick();
   network_->carry(run_.now);
 
-  const std::uint32_t turns = plan_.simulated ? 1 : (*options_.mirrors + kSweepsPerTick - 1) / kSweepsPerTick;
+  const std::size_t to_sweep = plan_.simulated ? 0 : *options_.mirrors * rules_.model().living().size();
+  const auto turns = static_cast<std::uint32_t>(1 + to_sweep / kSweptPerTick);
   for (SoakClient& client : clients_) {
     if (!failed()) client.step((steps_ + client.number()) % turns == 0);
   }
