@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 # Cap'n Proto's package runs checks that need C as well.
-project(tidepool VERSION 0.1.0 DESCRIPTION "An authoritative game server and client SDK with pooled actors" LANGUAGES C CXX)
+project(tidepool VERSION 0.2.0 DESCRIPTION "An authoritative game server and client SDK with pooled actors" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(TIDEPOOL_BUILD_SERVER "Build the server too, and not only the client" ON)

@@ -45,6 +45,8 @@ lint_names() {
   return 1
 }
 
+lint_links() { tests/docs/check-links; }
+
 lint_shell() { shellcheck --external-sources "${shell_files[@]}"; }
 
 lint_python() {
@@ -103,7 +105,7 @@ command_lint() {
   (($# == 0)) || choose_units "${paths[@]}"
   ((${#js_packages[@]} == 0)) || need_node
   local check failed=()
-  for check in format layers names shell python javascript cpp; do
+  for check in format layers names links shell python javascript cpp; do
     say "checking $check"
     "lint_$check" || failed+=("$check")
   done

@@ -1,4 +1,4 @@
-# One match to a pod. It needs the secret "tidepool", which docs/operations.md makes.
+# One match to a pod. It needs the secret "tidepool", which docs/hosting.md makes.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

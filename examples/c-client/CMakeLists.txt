@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(c_client LANGUAGES C)
 
 if(NOT TARGET tidepool::c)
-  find_package(tidepool 0.1 REQUIRED COMPONENTS c)
+  find_package(tidepool 0.2 REQUIRED COMPONENTS c)
 endif()
 
 add_executable(c-client main.c)

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(raid LANGUAGES CXX)
 
 if(NOT TARGET tidepool::client)
-  find_package(tidepool 0.1 REQUIRED COMPONENTS client server testing)
+  find_package(tidepool 0.2 REQUIRED COMPONENTS client server testing)
 endif()
 find_package(SQLite3 REQUIRED)
 

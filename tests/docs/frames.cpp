@@ -67,17 +67,17 @@ struct Reader {
   void ai_3() {
 #include "ai-3.inc"
   }
-  void combat_1(tp::World& world) const {
-#include "combat-1.inc"
+  void queries_1(tp::World& world) const {
+#include "queries-1.inc"
   }
   void init_states_1(tp::Client& client) {
 #include "init-states-1.inc"
   }
-  void lag_compensation_1(tp::World& world) {
-#include "lag-compensation-1.inc"
+  void queries_2(tp::World& world) {
+#include "queries-2.inc"
   }
-  void levels_1(tp::Client& client) {
-#include "levels-1.inc"
+  void movement_1(tp::Client& client) {
+#include "movement-1.inc"
   }
   void matches_1() {
 #include "matches-1.inc"
@@ -122,7 +122,7 @@ struct Reader {
 
 struct MyRules : tp::Rules {
   tp::Leaves leaves() override;
-#include "combat-2.inc"
+#include "combat-1.inc"
 #include "players-2.inc"
 #include "security-2.inc"
 
@@ -132,7 +132,6 @@ struct MyRules : tp::Rules {
 };
 
 #include "ai-2.inc"
-#include "programs-1.inc"
 #include "server-api-3.inc"
 
 }  // namespace frames

@@ -12,6 +12,7 @@ struct Block {
   std::string text;
 };
 
+/// It leaves out the blocks that name a file, which `tests/docs/follow` uses as a reader would.
 std::vector<Block> blocks_in(const std::string& language) {
   const std::filesystem::path root = TIDEPOOL_ROOT;
   std::vector<std::filesystem::path> pages{root / "README.md"};
@@ -46,8 +47,7 @@ TEST(Docs, TheTutorialPrintsEachFileOfItsGame) {
 }
 
 TEST(Docs, EachBlockOfCppIsCompiled) {
-  std::vector<std::string> files = files_in("tests/docs");
-  std::ranges::move(files_in("examples/roundup"), std::back_inserter(files));
+  const std::vector<std::string> files = files_in("tests/docs");
   const std::string frames = read_file(TIDEPOOL_ROOT "/tests/docs/frames.cpp");
   for (const auto& [name, text] : blocks_in("cpp"))
     EXPECT_TRUE(std::ranges::count(files, text) > 0 || frames.find('"' + name + ".inc") != std::string::npos) << name;
@@ -55,12 +55,10 @@ TEST(Docs, EachBlockOfCppIsCompiled) {
 
 TEST(Docs, EachBlockOfTomlIsAGame) {
   const Folder folder;
-  folder.write("effects.csv", "Name,NiagaraSystem,PoolSize,EffectLifespan\nSpark,/Game/Spark,4,1\n");
+  folder.write("effects.csv", "Name,NiagaraSystem,PoolSize,EffectLifespan\nHitSpark,/Game/Spark,4,1\n");
   folder.write("docks.obj", "v 0 0 0\nv 0 0 20\nv 20 0 0\nf 1 2 3\n");
   folder.write("keep.gltf", read_file(TIDEPOOL_FIXTURES "/keep.gltf"));
-  const std::vector<std::string> tutorial = files_in("examples/roundup");
   for (const auto& [name, text] : blocks_in("toml")) {
-    if (std::ranges::count(tutorial, text) > 0) continue;  // It needs its own rules, and tests/package runs it.
     Child server(TIDEPOOL_SERVER, {"--check", folder.write("game.toml", text)});
     EXPECT_EQ(server.wait(), 0) << name << ": " << server.errors();
   }
