@@ -53,7 +53,7 @@ TEST_P(Release, ItsTokenOpensWithItsKey) {
             std::tuple("account-1", "first", Bytes{1, 2}, std::chrono::minutes(5)));
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Release, ::testing::Values("0.1.0"));
+INSTANTIATE_TEST_SUITE_P(Each, Release, ::testing::Values("0.1.0", "0.2.0"));
 
 }  // namespace
 }  // namespace tidepool::testing
