@@ -30,9 +30,12 @@ void EntityTable::delay(MirrorEntity& entity) {
   if (!std::exchange(entity.delayed, true)) delayed_.push_back(entity.id);
 }
 
-void EntityTable::keep_former_words(MirrorEntity& entity, const Item& item, Tick tick) {
+void EntityTable::keep_former_words(MirrorEntity& entity, const Item& item, Tick tick) const {
   const Layout& layout = *item.layout;
-  const Word* row = entity.latest.data() + layout.first_word;
+  // Owner-only fields that return were last shown empty, and not as they were when they went.
+  const bool was_empty =
+      layout.part == Part::owner_only && entity.owner_only_sources == 0 && entity.owner_only_left_at <= horizon_;
+  const Word* row = was_empty ? layout.initial.data() : entity.latest.data() + layout.first_word;
   if (std::equal(item.words.begin(), item.words.end(), row)) return;
   Ring<FormerWords>& former = entity.former[static_cast<std::size_t>(layout.part)];
   if (former.size() == kMostFormerRows) former.pop_front();

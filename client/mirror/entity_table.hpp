@@ -108,7 +108,7 @@ class EntityTable : public ArrayObserver {
   MirrorEntity& record_of(ActorId id);
   void take_state(MirrorEntity& entity, const Item& item, Tick confirmed, Tick tick, Pieces pieces);
   void take_words(MirrorEntity& entity, const Layout& layout, const std::vector<Word>& words);
-  static void keep_former_words(MirrorEntity& entity, const Item& item, Tick tick);
+  void keep_former_words(MirrorEntity& entity, const Item& item, Tick tick) const;
   void note_ownership(MirrorEntity& entity, const Item& item, Tick tick);
   void end_locally(MirrorEntity& entity, Tick tick, Cause cause);
   static void note_arrival(MirrorEntity& entity, Tick tick, bool spawned);

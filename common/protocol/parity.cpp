@@ -1,6 +1,5 @@
 #include "common/protocol/parity.hpp"
 
-#include <functional>
 #include <utility>
 
 namespace tidepool::detail {
@@ -10,7 +9,7 @@ namespace {
 constexpr std::uint8_t kParityFlags = 4;
 
 void xor_into(std::uint8_t* sum, ByteView bytes) {
-  std::transform(bytes.begin(), bytes.end(), sum, sum, std::bit_xor<std::uint8_t>());
+  std::transform(bytes.begin(), bytes.end(), sum, sum, [](std::uint8_t one, std::uint8_t other) -> std::uint8_t { return one ^ other; });
 }
 
 }  // namespace

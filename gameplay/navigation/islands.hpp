@@ -11,7 +11,7 @@ class Islands {
   /// Recast sees only surfaces, so it finds floor inside a tall box. This marks such islands as not walkable.
   Islands(dtNavMesh& mesh, const Tiling& tiling);
   /// For a copy of the other's navmesh.
-  Islands(const dtNavMesh& mesh, const Islands& other) : Islands(other) { mesh_ = &mesh; }
+  Islands(const dtNavMesh& mesh, Islands other) : Islands(std::move(other)) { mesh_ = &mesh; }
 
   /// False if every island was inside a solid.
   [[nodiscard]] bool any() const { return any_; }

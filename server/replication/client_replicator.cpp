@@ -143,9 +143,7 @@ void ClientReplicator::write_frame(const DueScan& found, Tick now, bool stalled)
   const bool full_tick = window_.known_tick() == 0 || now - window_.known_tick() >= kShortTickReach;
   FrameWriter frame(window_, sink_, window_.path().limit(max_bytes_, now),
                     {.tick = now, .settled = settled, .full_tick = full_tick});
-  const std::size_t group = over_budget || stalled || context_.reliable_tick ? 0 : window_.redundancy().parity_group();
-  if (std::exchange(sent_parity_, group > 0) && group == 0) parity_.clear();
-  if (group > 0) frame.send_parity(parity_, group, found.bytes);
+  protect(frame, over_budget || stalled || context_.reliable_tick ? 0 : window_.redundancy().parity_group(), found.bytes);
   if (!stalled && budget_.total > 0) {
     if (ping_) frame.add_untracked({.kind = RecordKind::pong, .bytes = {&*ping_, 1}});
     if (has_unreliable()) events_.write_unreliable(frame, budget_, over_budget, now);
@@ -156,6 +154,11 @@ void ClientReplicator::write_frame(const DueScan& found, Tick now, bool stalled)
   budget_.total -= static_cast<double>(frame.finish(behind_));
   if (deferred && !stalled) ++context_.stats.deferred_frames;
   fast_path_.end_frame(!behind_ && !stalled && !copies(), window_);
+}
+
+void ClientReplicator::protect(FrameWriter& frame, std::size_t group, std::size_t expected_bytes) {
+  if (std::exchange(sent_parity_, group > 0) && group == 0) parity_.clear();
+  if (group > 0) frame.send_parity(parity_, group, expected_bytes);
 }
 
 void ClientReplicator::write_pages(FrameWriter& frame, Tick now, bool over_budget, bool own_first) {

@@ -80,6 +80,8 @@ class ClientReplicator {
   DueScan find_due(Tick now);
   void send_frame(Tick now);
   void write_frame(const DueScan& found, Tick now, bool stalled);
+  /// Has the frame send parity after each `group` packets, or none if that is zero.
+  void protect(FrameWriter& frame, std::size_t group, std::size_t expected_bytes);
   void write_pages(FrameWriter& frame, Tick now, bool over_budget, bool own_first);
 
   PlayerId player_;

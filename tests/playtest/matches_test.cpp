@@ -155,7 +155,7 @@ TEST(Matches, ConnectionsThatSayNothingKeepNobodyOut) {
   // The listener has 33 slots, and a dial gives up sooner than a silent peer is timed out.
   std::vector<Silent> peers(50);
   for (Silent& newest : peers) {
-    newest.transport = std::move(*dial_udp(op.server.address()));
+    newest.transport = *dial_udp(op.server.address());
     ASSERT_TRUE(eventually([&] {
       for (Silent& peer : std::span(peers.data(), &newest + 1)) {
         peer.transport->poll(steady_now(), peer);

@@ -8,7 +8,7 @@ namespace {
 class Congestion : public Scenario {
  protected:
   static constexpr std::uint64_t kNarrow = 12'000;
-  static constexpr double kCeiling = ServerSettings().budget_bytes_per_second;
+  static inline const double kCeiling = ServerSettings().budget_bytes_per_second;
 
   struct Watched {
     double worst_round_trip = 0;

@@ -47,7 +47,7 @@ std::string ClientGroup::step(Time now) {
       if (event.kind == EventKind::remove) ++removals_;
       if (json_) append_json_line(event, number, lines);
     }
-    if (bot) number < mirrors_ ? bot->play() : bot->play_through(*members_[number % mirrors_]->bot);
+    if (bot) number < mirrors_ ? bot->play() : bot->play_through(*members_[number % std::max<std::size_t>(mirrors_, 1)]->bot);
   }
   return lines;
 }

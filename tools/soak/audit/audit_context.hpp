@@ -33,15 +33,14 @@ struct AuditContext {
   EntityPtr player{};                                    ///< Null until the client has joined.
   std::unordered_map<ActorId, MirrorEntry> in_mirror{};  ///< Actors, players, and the world under the null id.
   Tick match_end = 0;     ///< The tick of the last match end that the client has reported.
-  Tick was_complete = 0;  ///< The client's complete tick before this poll.
+  Tick held_since = 0;  ///< Each value that the client holds was right at this tick, or at a later one.
   /// Events of later ticks may still be held back, under `Delivery::on_render_time`.
   Tick reported_through = options.delivery == Delivery::on_arrival ? std::numeric_limits<Tick>::max() : 0;
 
   /// The newest tick that the client can know anything of.
   [[nodiscard]] Tick newest() const { return std::max(client.tick(), match_end); }
-  /// The oldest tick whose values the client may still hold, where it cannot say of which tick they are. The poll in
-  /// which it catches up removes things with the values that they had before.
-  [[nodiscard]] Tick oldest() const { return was_complete < model.horizon() ? 0 : model.horizon(); }
+  /// The oldest tick whose values the client may still hold, where it cannot say of which tick they are.
+  [[nodiscard]] Tick oldest() const { return held_since < model.horizon() ? 0 : model.horizon(); }
 
   [[nodiscard]] Relevance relevance(const EntityHistory& entity, Tick tick) const {
     return model.relevance(*player, entity, tick);

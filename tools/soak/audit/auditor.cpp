@@ -94,7 +94,17 @@ void Auditor::check_poll(bool sweep) {
   } else if (sweep && unswept_) {
     check_mirror({});
   }
-  context_.was_complete = client.complete_tick();
+  note_completeness();
+}
+
+/// When a snapshot takes something out of an array, its removal waits until the client is complete through that tick.
+/// Meanwhile it keeps its values, which are as old as the client's complete tick was when the snapshot was sent.
+void Auditor::note_completeness() {
+  const Tick complete = context_.client.complete_tick();
+  completeness_.push_back({context_.model.tick(), complete});
+  while (completeness_.size() > 1 && completeness_[1].at <= std::min(complete, context_.reported_through))
+    completeness_.pop_front();
+  context_.held_since = completeness_.front().through;
 }
 
 /// Clients that saw different losses, and the last one, which only got snapshots, must end with the same bits.

@@ -34,9 +34,15 @@ class Auditor {
   void allow_lag() { context_.options.keeps_up = context_.options.perfect_link = false; }
 
  private:
+  /// After its poll `at` one of the server's ticks, the client was complete `through` another.
+  struct Completeness {
+    Tick at = 0, through = 0;
+  };
+
   bool find_own_player();
   void check_event(const Event& event);
   void check_mirror(std::optional<SoakCheck> equality);
+  void note_completeness();
   [[nodiscard]] bool must_be_current() const;
   void compare_bits(const ActorView& actor, ConvergedStates& converged_states) const;
 
@@ -47,6 +53,7 @@ class Auditor {
   PlayAuditor play_{context_};
   EventAuditor events_;
   std::uint32_t manifest_number_;
+  std::deque<Completeness> completeness_;
   std::uint64_t bytes_received_ = 0;
   Tick polled_tick_ = 0;
   bool unswept_ = false;  ///< Something has arrived since the whole mirror was last compared.
