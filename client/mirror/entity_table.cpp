@@ -204,6 +204,8 @@ void EntityTable::on_unlisted(ObserverData& observer_data, const ArrayMirror& ar
     return;
   }
   entity.sources.erase(std::ranges::find(entity.sources, &array));
+  // The world has no `confirmed_tick` to say that its last changes are in the array that it has moved to.
+  if (entity.archetype->role == Role::world && entity.sources.empty()) moved_unseen_ = std::max(moved_unseen_, tick);
   entity.confirmed = std::max({entity.confirmed, confirmed, complete_});
   if (tick >= entity.absent_by && !entity.ended()) entity.fate = explained ? Fate::alive : Fate::missed;
   entity.absent_by = std::max(entity.absent_by, tick);

@@ -118,7 +118,7 @@ class EntityTable : public ArrayObserver {
   Tick tick_ = 0;
   Tick complete_ = 0;
   Tick whole_ = 0;
-  Tick moved_unseen_ = 0;  ///< When a player, a list's item or the world last left an array before the client had it.
+  Tick moved_unseen_ = 0;  ///< When the world last left its array, or a player or an item left one unseen.
   Tick last_match_end_ = 0;
   Tick horizon_ = first_horizon();
   Tick delivered_ = 0;  ///< `delivered_tick`, as of the last `advance`.

@@ -71,6 +71,25 @@ TEST_F(Spectators, OneReadsTheAmmunitionAndNoOtherSocketCarriesIt) {
   EXPECT_EQ(got_second, (std::set{rig.seats[0].peer}));
 }
 
+TEST_F(Spectators, OneThatWatchesAgainIsNotShownTheValuesOfTheLastTime) {
+  Seat& watcher = rig.join({}, {.delivery = Delivery::on_render_time});
+  const auto watch_with = [&](int amount) {
+    player(0).set(gold, amount);
+    EXPECT_TRUE(rig.player_of(watcher).spectate(player(0).id()));
+    std::set<int> shown;
+    for (int tick = 0; tick < kSecond; ++tick) {
+      rig.step();
+      shown.insert(watcher->find(player(0).id())->get(gold));
+    }
+    rig.player_of(watcher).stop_spectating();
+    rig.step(kSecond);
+    return shown;
+  };
+  rig.step(kSecond);
+  EXPECT_THAT(watch_with(10), ::testing::ElementsAre(0, 10));
+  EXPECT_THAT(watch_with(20), ::testing::ElementsAre(0, 20));
+}
+
 TEST_F(Spectators, OneHasTheTargetsViewListsAndTeamAndKeepsItsOwnSecrets) {
   player(0).set_team(1);
   player(1).set_team(2);

@@ -127,5 +127,40 @@ TEST_F(Hiding, TheServersRecordingHasEveryReference) {
   EXPECT_TRUE(possessed);
 }
 
+// Naming an actor that is hidden from a player moves the world's fields to an array of that player's own.
+TEST(HiddenReference, AClientIsNotCompleteWhileTheWorldsFieldsAreBetweenArrays) {
+  Schema schema;
+  const PoolId spy = schema.pool("Spy", {.size = 1});
+  const auto phase = schema.world_field<int>("phase");
+  const auto suspect = schema.world_field<ActorId>("suspect");
+  const auto notice = schema.world_field<std::string>("notice", {.max_length = 700});
+  Rig rig(schema);
+  Seat& seat = rig.join();
+  const Actor hidden = *rig.world().activate(spy);
+  hidden.hide_from(seat->player_id());
+  rig.world().set(notice, std::string(700, 'x'));
+  rig.step(kSecond);
+  std::size_t largest = 0;
+  rig.link.set_tap([&](PeerId /*peer*/, Direction way, Channel /*channel*/, auto bytes) {
+    return way != Direction::to_client || bytes.size() <= largest;
+  });
+  const Tick changed = rig.world().tick();
+  // More changes than there are deltas kept, so that the old array is caught up by a snapshot.
+  for (int value = 1; value <= 40; ++value) {
+    rig.world().set(phase, value);
+    rig.step();
+  }
+  rig.world().set(suspect, hidden.id());
+  rig.step(5);
+  largest = 400;
+  rig.step(3 * kSecond);
+  ASSERT_EQ(seat->get(phase), 0);
+  EXPECT_LT(seat->complete_tick(), changed);
+  largest = 1200;
+  rig.step(3 * kSecond);
+  EXPECT_EQ(seat->get(phase), 40);
+  EXPECT_GT(seat->complete_tick(), changed);
+}
+
 }  // namespace
 }  // namespace tidepool::testing
