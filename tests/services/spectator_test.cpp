@@ -77,15 +77,15 @@ TEST_F(Spectators, OneThatWatchesAgainIsNotShownTheValuesOfTheLastTime) {
     player(0).set(gold, amount);
     EXPECT_TRUE(rig.player_of(watcher).spectate(player(0).id()));
     std::set<int> shown;
-    for (int tick = 0; tick < kSecond; ++tick) {
+    for (int tick = 0; tick < 30; ++tick) {
       rig.step();
       shown.insert(watcher->find(player(0).id())->get(gold));
     }
     rig.player_of(watcher).stop_spectating();
-    rig.step(kSecond);
+    rig.step(30);
     return shown;
   };
-  rig.step(kSecond);
+  rig.step(30);
   EXPECT_THAT(watch_with(10), ::testing::ElementsAre(0, 10));
   EXPECT_THAT(watch_with(20), ::testing::ElementsAre(0, 20));
 }
