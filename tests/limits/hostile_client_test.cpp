@@ -3,6 +3,7 @@
 
 #include "common/protocol/event_record.hpp"
 #include "common/protocol/input_batch.hpp"
+#include "common/protocol/parity.hpp"
 #include "tests/limits/hostile_client.hpp"
 
 namespace tidepool::testing {
@@ -195,6 +196,7 @@ TEST(HostileClient, ThatAcknowledgesAllButUnsubscribesIsDropped) {
   HostileClient hostile(rig);
   hostile.join();
   hostile.on_state = [&](detail::ByteView packet) {
+    if (detail::ParityReader::is_parity(packet)) return;
     detail::ByteReader in(packet);
     const detail::Sequence sequence = detail::read_header(in, 0, 0)->sequence;
     while (!in.done()) {

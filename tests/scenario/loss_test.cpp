@@ -1,5 +1,5 @@
 // Convergence, and what a lost packet may and may not delay.
-#include "common/protocol/state_packet.hpp"
+#include "common/protocol/parity.hpp"
 #include "tests/scenario/game.hpp"
 
 namespace tidepool::testing {
@@ -10,7 +10,7 @@ using Loss = Scenario;
 
 bool starts_with_a_fragment(std::span<const std::uint8_t> packet, Tick now) {
   detail::ByteReader in(packet);
-  if (!detail::read_header(in, 0, now) || in.done()) return false;
+  if (detail::ParityReader::is_parity(packet) || !detail::read_header(in, 0, now) || in.done()) return false;
   return detail::read_record(in)->kind == detail::RecordKind::fragment;
 }
 
