@@ -9,7 +9,8 @@ namespace {
 constexpr std::uint8_t kParityFlags = 4;
 
 void xor_into(std::uint8_t* sum, ByteView bytes) {
-  std::transform(bytes.begin(), bytes.end(), sum, sum, [](std::uint8_t one, std::uint8_t other) -> std::uint8_t { return one ^ other; });
+  std::transform(bytes.begin(), bytes.end(), sum, sum,
+                 [](std::uint8_t one, std::uint8_t other) -> std::uint8_t { return one ^ other; });
 }
 
 }  // namespace

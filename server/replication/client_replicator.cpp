@@ -143,7 +143,8 @@ void ClientReplicator::write_frame(const DueScan& found, Tick now, bool stalled)
   const bool full_tick = window_.known_tick() == 0 || now - window_.known_tick() >= kShortTickReach;
   FrameWriter frame(window_, sink_, window_.path().limit(max_bytes_, now),
                     {.tick = now, .settled = settled, .full_tick = full_tick});
-  protect(frame, over_budget || stalled || context_.reliable_tick ? 0 : window_.redundancy().parity_group(), found.bytes);
+  protect(frame, over_budget || stalled || context_.reliable_tick ? 0 : window_.redundancy().parity_group(),
+          found.bytes);
   if (!stalled && budget_.total > 0) {
     if (ping_) frame.add_untracked({.kind = RecordKind::pong, .bytes = {&*ping_, 1}});
     if (has_unreliable()) events_.write_unreliable(frame, budget_, over_budget, now);

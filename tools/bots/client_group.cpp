@@ -31,6 +31,12 @@ Result<ClientGroup> ClientGroup::connect(const Arguments& arguments) {
   return group;
 }
 
+void ClientGroup::play(std::size_t number) {
+  Bot& bot = *members_[number]->bot;
+  const std::size_t seer = number % std::max<std::size_t>(mirrors_, 1);
+  seer == number ? bot.play() : bot.play_through(*members_[seer]->bot);
+}
+
 std::string ClientGroup::step(Time now) {
   std::string lines;
   for (std::size_t number = 0; number < members_.size(); ++number) {
@@ -47,7 +53,7 @@ std::string ClientGroup::step(Time now) {
       if (event.kind == EventKind::remove) ++removals_;
       if (json_) append_json_line(event, number, lines);
     }
-    if (bot) number < mirrors_ ? bot->play() : bot->play_through(*members_[number % std::max<std::size_t>(mirrors_, 1)]->bot);
+    if (bot) play(number);
   }
   return lines;
 }

@@ -51,6 +51,9 @@ class ClientGroup {
     std::optional<Bot> bot;
   };
 
+  /// A bot that has no mirror sees the world through one that has.
+  void play(std::size_t number);
+
   std::vector<std::unique_ptr<Member>> members_;
   std::vector<const Member*> lost_;  ///< In the order in which they were lost.
   std::size_t reported_losses_ = 0;

@@ -32,7 +32,7 @@ struct AuditContext {
   AuditOptions options;
   EntityPtr player{};                                    ///< Null until the client has joined.
   std::unordered_map<ActorId, MirrorEntry> in_mirror{};  ///< Actors, players, and the world under the null id.
-  Tick match_end = 0;     ///< The tick of the last match end that the client has reported.
+  Tick match_end = 0;   ///< The tick of the last match end that the client has reported.
   Tick held_since = 0;  ///< Each value that the client holds was right at this tick, or at a later one.
   /// Events of later ticks may still be held back, under `Delivery::on_render_time`.
   Tick reported_through = options.delivery == Delivery::on_arrival ? std::numeric_limits<Tick>::max() : 0;
