@@ -143,8 +143,9 @@ void KeyedArray::vacate(std::size_t slot, Tick now, const Catalog& catalog, BitW
   } else {
     write_identity(out, item.id, *item.layout);
   }
-  tombstones_.push_back({now, slot_keys_[slot], out.bit_count(), item.id, item.layout, expired_on_time(slot, now)},
-                        out.bytes());
+  const bool moved = !ended && item.layout->part == Part::shared && !item.layout->archetype->is_actor();
+  tombstones_.push_back(
+      {now, slot_keys_[slot], out.bit_count(), item.id, item.layout, expired_on_time(slot, now), moved}, out.bytes());
   usual_bytes_ -= item.layout->usual_bytes;
   if (!expired_on_time(slot, now)) slot_keys_[slot] = now;
   used_ &= ~bit(slot);
@@ -187,12 +188,15 @@ void KeyedArray::encode_delta(Tick now, const Catalog& catalog, Scratch& scratch
   staged_ = changed_ = added_ = left_ = ended_ = 0;
 }
 
-void KeyedArray::forget_before(Tick tick) {
+Tick KeyedArray::forget_before(Tick tick) {
+  Tick last_move = 0;
   for (; !tombstones_.empty() && tombstones_.header(0).tick < tick; tombstones_.pop_front()) {
     // The end of a one-shot moves no key, and a reader that had the one-shot has missed nothing.
     const TombstoneHeader& tombstone = tombstones_.header(0);
     forgotten_through_ = std::max(forgotten_through_, tombstone.expired_on_time ? tombstone.placed : tombstone.tick);
+    if (tombstone.moved) last_move = tombstone.tick;
   }
+  return last_move;
 }
 
 KeyedArray::Delta KeyedArray::delta(std::size_t index) const {

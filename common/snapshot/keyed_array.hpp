@@ -82,8 +82,9 @@ class KeyedArray {
   }
   /// Encodes the staged changes as the delta for `now`. The number of `readers` is only for the traffic statistics.
   void encode_delta(Tick now, const Catalog& catalog, Scratch& scratch, std::size_t readers = 1);
-  /// Drops the tombstones from before `tick`.
-  void forget_before(Tick tick);
+  /// Drops the tombstones from before `tick`. Returns the tick of the last of them for which the world, a player or a
+  /// list's item moved to another array, or zero.
+  Tick forget_before(Tick tick);
 
   [[nodiscard]] Tick key() const { return latest_.key; }
   [[nodiscard]] bool moving() const { return moving_ > 0; }
@@ -122,6 +123,7 @@ class KeyedArray {
     ActorId id{};
     const Layout* layout = nullptr;
     bool expired_on_time = false;  ///< It is a one-shot that ended on time, which a reader that has it knows already.
+    bool moved = false;            ///< It is no actor, and has left without ending.
   };
   struct SnapshotHeader {
     Tick key = 0;

@@ -49,6 +49,11 @@ void ClientReplicator::unsubscribe(std::uint32_t handle, Tick now) {
   subscriptions_.remove(handle, now, context_);
 }
 
+void ClientReplicator::on_move_forgotten(std::uint32_t handle, Tick moved) {
+  const PageSubscription& subscription = subscriptions_[handle];
+  if (std::max(subscription.acked, subscription.entered) < moved) view_since_ = std::max(view_since_, moved);
+}
+
 void ClientReplicator::prefetch_for_ack() const {
   detail::prefetch(&sink_, 3 * kCacheLine);
   window_.prefetch(0);

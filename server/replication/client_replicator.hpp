@@ -39,6 +39,9 @@ class ClientReplicator {
   void unsubscribe(std::uint32_t handle, Tick now);
   /// Says that the page changed in this tick. There is no need if it changed in the tick before, or had moving actors.
   void on_page_changed(std::uint32_t handle) { subscriptions_.set_pending(handle); }
+  /// Says that the page can no longer tell of an entity that left it at `moved`. A client that has not heard cannot
+  /// know that it lacks that entity, so it is not called complete through an earlier tick.
+  void on_move_forgotten(std::uint32_t handle, Tick moved);
   [[nodiscard]] bool hoards_unsubscribes() const { return subscriptions_.hoards_unsubscribes(); }
 
   /// Queues an event for this tick's `send`. Its bytes must last until then.

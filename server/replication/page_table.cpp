@@ -194,6 +194,12 @@ void PageTable::retire(Page& page, Tick now) {
   groups_.give_back(home);
 }
 
+void PageTable::drop_old_tombstones(Page& page, Tick now) const {
+  const Tick moved = page.array.forget_before(now - history_ticks_);
+  if (moved == 0) return;
+  for (const auto [replicator, handle] : page.readers) replicator->on_move_forgotten(handle, moved);
+}
+
 void PageTable::encode_deltas(Tick now) {
   // Sweeping waits too, since freeing a page sends an unsubscribe, and a game that is still must send nothing.
   if (edited_.empty()) return;
@@ -205,7 +211,7 @@ void PageTable::encode_deltas(Tick now) {
     }
     Page* page = edited_[i];
     const bool pending = std::exchange(page->was_moving, page->array.moving()) || page->array.key() == now - 1;
-    page->array.forget_before(now - history_ticks_);
+    drop_old_tombstones(*page, now);
     page->array.encode_delta(now, catalog_, scratch_,
                              page->readers.size() - (observer_ != nullptr && page->group->filter.recorded ? 1 : 0));
     if (!pending) {
@@ -220,7 +226,7 @@ void PageTable::encode_deltas(Tick now) {
     Page& page = *sweeps_.front().page;
     sweeps_.pop_front();
     page.sweeping = false;
-    page.array.forget_before(now - history_ticks_);
+    drop_old_tombstones(page, now);
     if (page.array.empty() && !page.array.has_tombstones()) {
       retire(page, now);
     } else {

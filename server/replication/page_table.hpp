@@ -71,6 +71,7 @@ class PageTable {
   Page& find_room(Group& home, std::uint32_t usual_bytes, Tick now);
   void requeue(Page& page, Tick now);
   void retire(Page& page, Tick now);
+  void drop_old_tombstones(Page& page, Tick now) const;
 
   const Catalog& catalog_;
   Grid grid_;

@@ -162,5 +162,33 @@ TEST(HiddenReference, AClientIsNotCompleteWhileTheWorldsFieldsAreBetweenArrays) 
   EXPECT_GT(seat->complete_tick(), changed);
 }
 
+TEST(HiddenReference, AJoinIsNotCompleteWithoutTheWorldThoughItsMoveIsOlderThanTheHistory) {
+  Schema schema;
+  const PoolId spy = schema.pool("Spy", {.size = 1});
+  const auto suspect = schema.world_field<ActorId>("suspect");
+  const auto notice = schema.world_field<std::string>("notice", {.max_length = 700});
+  Rig rig(schema, {.settings = {.history = 0.5}});
+  const Actor hidden = *rig.world().activate(spy);
+  rig.world().set(notice, std::string(700, 'x'));
+  std::size_t largest = 0;
+  rig.link.set_tap([&](PeerId /*peer*/, Direction way, Channel channel, auto bytes) {
+    return way != Direction::to_client || channel != Channel::state || bytes.size() <= largest;
+  });
+  rig.rules.ticking = [&] { hidden.set_position({static_cast<float>(rig.world().tick() % 2), 0, 0}); };
+  Seat& seat = rig.dial();
+  rig.step(10);
+  hidden.hide_from(seat->player_id());
+  rig.world().set(suspect, hidden.id());
+  rig.step(kSecond);
+  largest = 400;
+  rig.step(3 * kSecond);
+  ASSERT_EQ(seat->get(notice), "");
+  EXPECT_EQ(seat->complete_tick(), 0);
+  largest = 1200;
+  rig.step(3 * kSecond);
+  EXPECT_EQ(seat->get(notice).size(), 700U);
+  EXPECT_GT(seat->complete_tick(), 0);
+}
+
 }  // namespace
 }  // namespace tidepool::testing
