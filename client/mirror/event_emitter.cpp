@@ -78,6 +78,9 @@ std::optional<Cause> EventEmitter::removal_cause(MirrorEntity& entity) const {
 }
 
 bool EventEmitter::too_late(const MirrorEntity& entity) const {
+  // The world and players are always in view, so one that has left an array is on its way in another.
+  const Role role = entity.archetype->role;
+  if ((role == Role::world || role == Role::player) && entity.fate == Fate::alive) return false;
   return (entity.ended() || entity.sources.empty()) &&
          table_.delivered_tick() - entity.gone_at() > table_.limits().short_life;
 }

@@ -42,6 +42,11 @@ TEST_P(MirrorProperty, KeepsEveryPromiseOverABadLink) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, MirrorProperty, ::testing::Range(0U, kShards));
 
+// In this seed a stalled client hears in one poll of a player, and that the player left its array seconds ago.
+TEST(StalledClient, KeepsAPlayerWhoIsBetweenArrays) {
+  EXPECT_EQ(soak_file("tests/soak/games/bare.toml", {.seed = 683}).verdict(), "");
+}
+
 TEST(ArenaProperty, KeepsEveryPromiseWhileBotsPlay) {
   SoakReport report = soak_file("examples/arena/game/game.toml", {.seeds = 4}, arena::make_rules);
   EXPECT_EQ(report.verdict(), "");
