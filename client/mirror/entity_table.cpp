@@ -229,8 +229,8 @@ void EntityTable::on_ended(const Item& item, Tick tick, Cause cause, bool spawne
 void EntityTable::on_passed(ActorId id, Part part, Tick tick) {
   if (part == Part::owner_only) return;
   MirrorEntity& entity = record_of(id);
-  if (!entity.archetype->is_actor() && !entity.active() && !entity.arriving())
-    moved_unseen_ = std::max(moved_unseen_, tick);
+  const bool unseen = !entity.archetype->is_actor() && !entity.active() && !entity.arriving();
+  if (unseen || entity.archetype->role == Role::world) moved_unseen_ = std::max(moved_unseen_, tick);
   entity.absent_by = std::max(entity.absent_by, tick);
   touch(entity);
 }
