@@ -13,7 +13,7 @@ fuzz_one() {
     -max_total_time="$2" -timeout=10 -max_len=16384 -rss_limit_mb=2048 -malloc_limit_mb=256 -print_funcs=0 \
     -artifact_prefix="$work/" "$work/corpus" "${kept[@]}" >"$work/log" 2>&1 || status=$?
   if ((status == 0)); then
-    grep -E '^#[0-9]+[[:space:]]+DONE' "$work/log" >&2
+    say "$target: $(grep -E '^#[0-9]+[[:space:]]+DONE' "$work/log")"
   else
     grep -vE '^#[0-9]+[[:space:]]+(NEW|REDUCE|pulse)' "$work/log" | tail -n 60 >&2
   fi
@@ -31,7 +31,14 @@ command_fuzz() {
   done
   need clang-16 libclang-rt-16-dev llvm-16
   build fuzz tidepool-fuzz
-  for target in "${targets[@]}"; do fuzz_one "$target" "$seconds" || failed+=("$target"); done
+  # One target to a core.
+  local -A pids
+  for target in "${targets[@]}"; do
+    while (($(jobs -pr | wc -l) >= $(nproc))); do sleep 1; done
+    fuzz_one "$target" "$seconds" &
+    pids[$target]=$!
+  done
+  for target in "${targets[@]}"; do wait "${pids[$target]}" || failed+=("$target"); done
   if ((${#failed[@]})); then
     say "findings in: ${failed[*]}. Their inputs and logs are in build-fuzz/runs"
     return 1

@@ -109,7 +109,7 @@ it("a bad link says why", async () => {
   }
 });
 
-it("a page that is frozen for 30 s costs little, and is current within a second", async (test) => {
+it("a page that is frozen for 30 s costs little, and catches up", async (test) => {
   const server = await startServer([join(root, "tests/bindings/crowd.toml")]);
   server.bots(2);
   const page = await enter(await open(server.page), "Ada"), pawn = await pawnOf(page);
