@@ -17,10 +17,11 @@ bool same_secret(const Bytes& one, const Bytes& other) {
 
 Bytes make_resumable(Session& session, const ServerSettings& settings) {
   if (resume_grace(settings) <= 0 || sodium_init() < 0) return {};
-  Bytes secret(kResumeSecretBytes);
+  Bytes secret(kResumeSecretBytes + settings.match.size());
   // No byte is zero: Cap'n Proto would pack it shorter, and the sizes in a seeded run must not depend on the secret.
-  for (std::uint8_t& byte : secret) byte = static_cast<std::uint8_t>(1 + randombytes_uniform(255));
-  secret.insert(secret.end(), settings.match.begin(), settings.match.end());
+  for (std::uint8_t& byte : std::span(secret).first(kResumeSecretBytes))
+    byte = static_cast<std::uint8_t>(1 + randombytes_uniform(255));
+  std::ranges::copy(settings.match, secret.begin() + kResumeSecretBytes);
   session.resumable = Resumable{.secret = secret};
   return secret;
 }
