@@ -1,5 +1,6 @@
 #include "server/world/event_queue.hpp"
 
+#include "server/world/audience.hpp"
 #include "server/world/fields.hpp"
 #include "server/world/world_state.hpp"
 
@@ -23,7 +24,15 @@ Result<void> EventQueue::send(WorldState& world, PoolId kind, const MemberValues
 }
 
 void EventQueue::raise(Entity& player, const Entity& pawn, const Archetype& shape, std::span<const Word> words) {
-  push(world_of(pawn), shape, words.data(), &pawn, {});
+  const WorldState& world = world_of(pawn);
+  // A step's ray also hits hidden actors, and the same bytes go to everyone who sees the pawn.
+  words_.assign(words.begin(), words.end());
+  for (const Column& column : shape.layouts.front().columns) {
+    if (column.codec.type() != FieldType::actor) continue;
+    const Entity* named = world.find_actor(ActorId(words_[column.offset]));
+    if (named != nullptr && named != &pawn && is_restricted(*named)) words_[column.offset] = 0;
+  }
+  push(world, shape, words_.data(), &pawn, {});
   receive(player, shape, words);
 }
 

@@ -249,6 +249,23 @@ TEST_F(Weapons, ARayKnocksAnEnemyBackButNotAFriendNorThroughAWall) {
   EXPECT_NEAR(rays.at(0).end.x, 10, 0.01);
 }
 
+TEST_F(Weapons, ARayNamesAHiddenPawnToTheRulesButNotToClients) {
+  Seat& seat = begin(armed("", "", kYard));
+  const Actor victim = pawn_of(rig->join());
+  Seat& witness = rig->join();
+  victim.set_position({3, 0, 0});
+  pawn_of(witness).set_position({0, 30, 0});
+  std::vector<ActorId> named;
+  const auto listening =
+      witness->on_event(hitscan_event(), [&](const HitscanShot& shot) { named.push_back(shot.victim); });
+  use(seat, 1, {});
+  tap(seat, {.fire = true}, 1);
+  victim.hide_from(witness->player_id());
+  tap(seat, {.fire = true}, 1);
+  EXPECT_EQ(rays.back().victim, victim.id());
+  EXPECT_EQ(named, (std::vector{victim.id(), ActorId()}));
+}
+
 TEST_F(Weapons, AClientReadsThemFromTheManifestAndResolvingTwiceChangesNothing) {
   const GameConfig once = *resolve(armed("pellets = 3"), schema), twice = *resolve(once, schema);
   EXPECT_EQ(once.manifest.events, twice.manifest.events);
