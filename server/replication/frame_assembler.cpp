@@ -37,7 +37,7 @@ void FrameAssembler::write_catch_up(std::uint32_t handle, bool twice) {
 
 void FrameAssembler::write_page(std::uint32_t handle, bool twice) {
   PageSubscription& subscription = subscriptions_[handle];
-  subscription.waited = 0;
+  subscription.last_wait = std::exchange(subscription.waited, 0);
   if (subscription.page == nullptr) {
     frame_.add(subscriptions_.unsubscribe_record(handle, now_), SentRecord::of(handle, SentRecord::Kind::unsubscribe));
     subscription.unsubscribe_due = false;

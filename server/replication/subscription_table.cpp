@@ -110,6 +110,7 @@ bool SubscriptionTable::resolve(const SentRecord& record, Tick key, bool arrived
   if (arrived && record.from <= subscription.acked) {
     subscription.acked = key;
     subscription.restarting = false;
+    subscription.losses = 0;
     subscription.sent = std::max(subscription.sent, key);
     subscription.owed = std::max(subscription.owed, key + 1);
     return false;
@@ -117,8 +118,7 @@ bool SubscriptionTable::resolve(const SentRecord& record, Tick key, bool arrived
   // A lost block that was sent twice needs a repair only if its second copy is lost too.
   const bool resent = !arrived && record.kind == SentRecord::Kind::repeated_block && subscription.last_sent != sequence;
   if (resent || sequence < subscription.repaired) return false;
-  // Otherwise a page that has waited long for its turn would have to wait as long again.
-  subscription.waited += static_cast<std::uint32_t>(std::max<Tick>(key - subscription.owed, 0));
+  subscription.keep_turn();
   subscription.rewind_to_acked();
   subscription.repaired = window.next_sequence();
   return true;

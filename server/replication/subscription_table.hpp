@@ -16,11 +16,13 @@ struct PageSubscription {
   Tick sent = kNoKey;    ///< The key that it will have if everything in flight arrives.
   Tick owed = 0;         ///< The client may lack changes from this tick on. Zero if it lacks none.
   Sequence last_sent = 0;
-  Sequence repaired = 0;     ///< Losses of packets before this one have been repaired already.
-  Tick entered = 0;          ///< When the page entered the view.
-  Tick confirmed = 0;        ///< When the client was last told that the page has not changed.
-  std::uint32_t waited = 0;  ///< Ticks for which the budget has held it back.
-  float rank = 0;            ///< Its priority, while the due subscriptions are sorted.
+  Sequence repaired = 0;        ///< Losses of packets before this one have been repaired already.
+  Tick entered = 0;             ///< When the page entered the view.
+  Tick confirmed = 0;           ///< When the client was last told that the page has not changed.
+  std::uint32_t waited = 0;     ///< Ticks for which the budget has held it back.
+  std::uint32_t last_wait = 0;  ///< What `waited` was when it was last sent.
+  float rank = 0;               ///< Its priority, while the due subscriptions are sorted.
+  int losses = 0;               ///< In its present turn.
   Repeat repeat = Repeat::nothing;
   bool unsubscribe_due = false;
   bool restarting = false;  ///< It is being sent whole again, so acks of packets before `repaired` do not count.
@@ -28,6 +30,12 @@ struct PageSubscription {
 
   /// Whether there are changes, or an unsubscribe, that have not been sent.
   [[nodiscard]] bool has_unsent() const { return page != nullptr ? sent < page->array.key() : unsubscribe_due; }
+  /// After a loss it need not wait as long again, unless it is lost so often that it would starve the other pages.
+  void keep_turn() {
+    constexpr int kTriesInATurn = 8;
+    losses = (losses + 1) % kTriesInATurn;
+    if (losses != 0) waited += last_wait;
+  }
   /// Assumes that nothing in flight will arrive.
   void rewind_to_acked() {
     sent = acked;

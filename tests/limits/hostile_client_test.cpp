@@ -184,8 +184,8 @@ TEST_F(HostileClients, ThatNeverTakeReliableMessagesAreDroppedAtTheBacklog) {
 TEST(HostileClient, ThatAcknowledgesAllButUnsubscribesIsDropped) {
   Schema schema;
   const PoolId post = schema.pool("Post", {.size = 400});
-  // On a budget it hoards so slowly that it may first be dropped for a path that loses all large packets.
-  Rig rig(schema, {.settings = {.budget_bytes_per_second = 0, .congestion_control = false}});
+  // Congestion control would send it too little to hoard.
+  Rig rig(schema, {.settings = {.congestion_control = false}});
   for (int i = 0; i < 400; ++i) {
     const int row = i / 20;
     const Vec3 place{static_cast<float>(i % 20 * 50 - 500), static_cast<float>(row * 50 - 500), 0};

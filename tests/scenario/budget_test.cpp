@@ -84,6 +84,33 @@ TEST_F(Budget, GoesToHigherPrioritiesFirstAndStarvesNothing) {
   EXPECT_EQ(seat.count(EventKind::remove), 0U);
 }
 
+TEST_F(Budget, DoesNotMakeALostChangeWaitAsLongAgain) {
+  config.settings.congestion_control = false;
+  config.settings.budget_bytes_per_second = 10'000;
+  const PoolId low = schema.pool("Low", {.size = 1, .priority = Priority::low});
+  const auto level = schema.field<int>(low, "level");
+  // Returns how many ticks a change takes to arrive, if the packets of one of those ticks are lost.
+  const auto ticks_to_arrive = [&](int lost_tick) {
+    restart(1);
+    Seat& seat = join();
+    const Actor quiet = spawn(low, {});
+    spawn_crowd(pawn, 500);
+    EXPECT_TRUE(settle());
+    jostle_in_each_tick({pawn});
+    step(2 * kSecond);
+    quiet.set(level, 1);
+    int ticks = 1;
+    seat.loses = [&](auto /*packet*/) { return ticks == lost_tick; };
+    for (step(); seat->find(quiet.id())->get(level) == 0 && ticks < 20 * kSecond; step()) ++ticks;
+    seat.loses = {};
+    return ticks;
+  };
+  const int first_try = ticks_to_arrive(0), second_try = ticks_to_arrive(first_try);
+  ASSERT_GT(first_try, 20);
+  EXPECT_GT(second_try, first_try);
+  EXPECT_LT(second_try, first_try + 10);
+}
+
 TEST_F(Budget, ThatIsAlwaysSpentStillLetsAClientFinishJoiningAndForget) {
   config.settings.budget_bytes_per_second = 10'000;
   const auto actors = spawn_crowd(pawn, 500);
