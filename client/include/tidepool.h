@@ -8,8 +8,8 @@
  * Text      UTF-8 that ends in a zero. What a client gives out lasts until its next poll, and so do its arrays.
  * Threads   A client and its scenes belong to one thread at a time. Different clients need no lock.
  * Callbacks They run inside your own calls. They may not poll, send, update or destroy anything, which gives TP_BUSY.
- *           But events and requests may be sent from a tp_init_function, and from an engine's `play` and those after
- * it. Units     Metres, seconds and radians. X is forward and Z is up, right-handed. */
+ *           But a tp_init_function may send events and requests, as may an engine's `play` and those after it.
+ * Units     Metres, seconds and radians. X is forward and Z is up, right-handed. */
 #ifndef TIDEPOOL_H
 #define TIDEPOOL_H
 

@@ -78,9 +78,10 @@ std::optional<Cause> EventEmitter::removal_cause(MirrorEntity& entity) const {
 }
 
 bool EventEmitter::too_late(const MirrorEntity& entity) const {
-  // The world and players are always in view, so one that has left an array is on its way in another.
-  const Role role = entity.archetype->role;
-  if ((role == Role::world || role == Role::player) && entity.fate == Fate::alive) return false;
+  // The world, a player or an item that has left an array may be on its way in another, and must not be missing
+  // meanwhile.
+  if (!entity.archetype->is_actor() && entity.fate == Fate::alive && table_.complete_tick() < entity.absent_by)
+    return false;
   return (entity.ended() || entity.sources.empty()) &&
          table_.delivered_tick() - entity.gone_at() > table_.limits().short_life;
 }

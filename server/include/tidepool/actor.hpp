@@ -168,9 +168,10 @@ class Actor : public detail::EntityView {
   [[nodiscard]] bool pushed() const;
   void clear_push() const;
 
-  /// From now on it follows `parent` for no bytes, and stops any velocity. It is seen by whoever sees the parent; its
-  /// own visibility can only narrow that. Fails with `stale_id`, or `invalid_argument` for an unknown socket, a cycle,
-  /// a chain that is too deep, an offset that is out of range, or `keep_world` under a scale of zero.
+  /// From now on it follows `parent` for no bytes, and stops any velocity. It is seen by whoever sees the parent. Its
+  /// own visibility narrows that, but `owner` and `team` still ignore distance. Fails with `stale_id`, or
+  /// `invalid_argument` for an unknown socket, a cycle, a chain that is too deep, an offset that is out of range, or
+  /// `keep_world` under a scale of zero.
   Result<void> attach(ActorId parent, const AttachOptions& options = {}) const;
   /// It stays where it is.
   void detach() const;

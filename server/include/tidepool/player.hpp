@@ -22,8 +22,8 @@ class Player : public detail::EntityView {
   [[nodiscard]] PlayerId id() const { return PlayerId(entity_id().bits()); }
   [[nodiscard]] bool present() const { return writable() != nullptr; }
 
-  /// Whether it has entered the present match. Until then its client is loading: it gets no state, and its inputs and
-  /// events are dropped.
+  /// Whether it has entered the present match. Until then its client is loading: it gets no state, its inputs and
+  /// unreliable events are dropped, and its reliable events wait.
   [[nodiscard]] bool entered() const;
 
   /// Starts as the name that the client gave. Setting it fails, as `set` does, unless it is at most 63 bytes of UTF-8.

@@ -162,6 +162,62 @@ TEST(HiddenReference, AClientIsNotCompleteWhileTheWorldsFieldsAreBetweenArrays) 
   EXPECT_GT(seat->complete_tick(), changed);
 }
 
+// The client never has the world in the second array, and hears only that it passed through.
+TEST(HiddenReference, AClientIsNotCompleteWhileTheWorldMovesTwice) {
+  Schema schema;
+  const PoolId spy = schema.pool("Spy", {.size = 2});
+  const auto phase = schema.world_field<int>("phase");
+  const auto suspect = schema.world_field<ActorId>("suspect");
+  const auto notice = schema.world_field<std::string>("notice", {.max_length = 700});
+  Rig rig(schema);
+  Seat &seat = rig.join(), &other = rig.join();
+  const Actor first = *rig.world().activate(spy), second = *rig.world().activate(spy);
+  first.hide_from(other->player_id());
+  second.hide_from(seat->player_id());
+  rig.world().set(notice, std::string(700, 'x'));
+  rig.step(kSecond);
+  seat.loses = [](std::span<const std::uint8_t> bytes) { return bytes.size() > 400; };
+  rig.world().set(suspect, first.id());  // To the array of all but the other player.
+  rig.step(5);
+  const Tick changed = rig.world().tick();
+  rig.world().set(phase, 1);
+  rig.step(5);
+  rig.world().set(suspect, second.id());  // To an array of this player's own.
+  rig.step(3 * kSecond);
+  ASSERT_EQ(seat->get(phase), 0);
+  EXPECT_LT(seat->complete_tick(), changed);
+  seat.loses = {};
+  rig.step(3 * kSecond);
+  EXPECT_EQ(seat->get(phase), 1);
+  EXPECT_GT(seat->complete_tick(), changed);
+}
+
+TEST(HiddenReference, AStalledClientKeepsAnItemThatIsBetweenArrays) {
+  struct Order {
+    ActorId target;
+    std::string text;
+  };
+  Schema schema;
+  const PoolId spy = schema.pool("Spy", {.size = 1});
+  const auto orders =
+      schema.world_list<Order>("orders", {{&Order::target, "target"}, {&Order::text, "text", {.max_length = 700}}});
+  Rig rig(schema);
+  Seat& seat = rig.join();
+  const Actor hidden = *rig.world().activate(spy);
+  hidden.hide_from(seat->player_id());
+  rig.step(kSecond);
+  seat.stalled = true;
+  const ItemId order = *rig.world().list(orders).add({{}, "wait"});
+  rig.step(5);
+  seat.loses = [](std::span<const std::uint8_t> bytes) { return bytes.size() > 400; };
+  ASSERT_TRUE(rig.world().list(orders).change(order, {hidden.id(), std::string(700, 'x')}));
+  rig.step(kSecond);
+  seat.stalled = false;
+  rig.step(5);
+  ASSERT_EQ(seat->items(orders).size(), 1U);
+  EXPECT_EQ(seat->items(orders)[0].get(orders).text, "wait");
+}
+
 TEST(HiddenReference, AJoinIsNotCompleteWithoutTheWorldThoughItsMoveIsOlderThanTheHistory) {
   Schema schema;
   const PoolId spy = schema.pool("Spy", {.size = 1});
