@@ -200,7 +200,8 @@ TEST(HiddenReference, AStalledClientKeepsAnItemThatIsBetweenArrays) {
   Schema schema;
   const PoolId spy = schema.pool("Spy", {.size = 1});
   const auto orders =
-      schema.world_list<Order>("orders", {{&Order::target, "target"}, {&Order::text, "text", {.max_length = 700}}});
+      schema.world_list<Order>("orders", {{&Order::target, "target"}, {&Order::text, "text", {.max_length = 800}}});
+  const auto notice = schema.world_field<std::string>("notice", {.max_length = 500});
   Rig rig(schema);
   Seat& seat = rig.join();
   const Actor hidden = *rig.world().activate(spy);
@@ -209,8 +210,10 @@ TEST(HiddenReference, AStalledClientKeepsAnItemThatIsBetweenArrays) {
   seat.stalled = true;
   const ItemId order = *rig.world().list(orders).add({{}, "wait"});
   rig.step(5);
-  seat.loses = [](std::span<const std::uint8_t> bytes) { return bytes.size() > 400; };
-  ASSERT_TRUE(rig.world().list(orders).change(order, {hidden.id(), std::string(700, 'x')}));
+  // The notice fills the packet that says the item has left its array, so the changed item goes in another.
+  seat.loses = [](std::span<const std::uint8_t> bytes) { return bytes.size() > 700; };
+  rig.world().set(notice, std::string(500, 'x'));
+  ASSERT_TRUE(rig.world().list(orders).change(order, {hidden.id(), std::string(800, 'x')}));
   rig.step(kSecond);
   seat.stalled = false;
   rig.step(5);
