@@ -239,7 +239,8 @@ Disconnect disconnect_for(CloseReason reason) {
       return {DisconnectReason::bad_message, "an encrypted message was changed on its way"};
     case CloseReason::wrong_server:
       return {DisconnectReason::wrong_server,
-              "the server does not have the key that the token or server_key names, so it was told nothing"};
+              "the server does not have the key that the token or server_key names, so it was told nothing; "
+              "check its --key-file"};
     case CloseReason::incompatible:
       return {DisconnectReason::version_mismatch, "the client and the server have no key exchange in common"};
     default:

@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import WebSocket from "ws";
 import { layouts } from "../../client/bindings/web/dist/abi.g.js";
 import { Scene, connect, openReplay } from "../../client/bindings/web/dist/index.js";
-import { cleanups, folder, program, root, sleep, startServer, until } from "./rig.js";
+import { cleanups, folder, freePort, program, root, sleep, startServer, until } from "./rig.js";
 
 const startKit = () => startServer([join(root, "tests/bindings/kit.toml")], "bindings-server");
 
@@ -36,6 +36,18 @@ it("lays structs out as the compiler does", () => {
   assert.ok(claims.length > 250);
   execFileSync("emcc", ["-fsyntax-only", "-include", join(root, "client/include/tidepool.h"), "-x", "c", "-"],
     { input: claims.map((claim) => `_Static_assert(${claim}, "");`).join("\n") });
+});
+
+it("names a mistake, and can still be read once it has disconnected", async () => {
+  const url = `ws://127.0.0.1:${await freePort()}`;
+  await assert.rejects(connect({ url, WebSocket, connectTimeout: 1 }), { reason: "unreachable", message: new RegExp(`${url} .*--web-origin`) });
+  const client = await play(await startServer(), { token: null, rejoinKey: null });
+  assert.throws(() => client.on("disconnected", () => {}), /no event "disconnected", expected one of: .*disconnect,/);
+  assert.ok(client.levelMesh().corners.length > 0);
+  client.close();
+  await until(() => client.state === "disconnected");
+  assert.deepEqual([client.levelMesh().corners.length, client.pawn, client.player, client.match.level, client.secondsUntil(1)], [0, undefined, undefined, "", 0]);
+  assert.ok(client.stats.bytesReceived > 0);
 });
 
 it("gets every type back from a request", async () => {

@@ -50,7 +50,8 @@ Result<WebListener> listen_for_browsers(const TransportOptions& options, const F
   const auto page = program_folder().parent_path() / "share/tidepool/web";
   if (auto read = read_web_root(flags.web_root ? path_of(flags.web_root->text) : page, web.files); !read) {
     if (flags.web_root) return flags.web_root->blame(read.error());
-    log.write(LogLevel::warning, "the web port has no play page, since " + read.error().message);
+    log.write(LogLevel::warning, "the web port has no play page, since " + read.error().message +
+                                     "; ./dev package web builds it, and --web-root serves your own");
   }
   raise_file_limit();
   return listen_udp_and_websocket(flags.listen.text, flags.web->text, options, std::move(web));

@@ -55,7 +55,7 @@ function join(): Promise<void> {
   localStorage.setItem("name", name.value);
   const url = new URL(".", location.href);
   url.protocol = location.protocol === "https:" ? "wss:" : "ws:";
-  return run(() => connect({ url, name: fittedName(), token: sessionStorage.getItem("token") ?? undefined, rejoinKey }));
+  return run(() => connect({ url, name: fittedName(), token: sessionStorage.getItem("token"), rejoinKey }));
 }
 
 takeToken();

@@ -1,7 +1,7 @@
 // A connection to a server, and the mirror of what it lets this client see.
 import * as abi from "./abi.g.js";
 import { Actor, Entity, Player, askIds, idsAt, type AnyActor } from "./entities.js";
-import { Disconnect, Listeners, type ClientEvents, type Match } from "./events.js";
+import { Disconnect, EVENT_NAMES, Listeners, type ClientEvents, type Match } from "./events.js";
 import { Game, REQUEST_ID, decode, decodeAll, packMembers } from "./game.js";
 import { TidepoolError, ask, bytesAt, check, errorOf, itself, load, own, pack, peek, put, release, room, scoped, textAt, wasm, type Some } from "./native.js";
 import { nativeOptions, type ConnectOptions, type ReplayOptions } from "./options.js";
@@ -29,7 +29,11 @@ export async function connect<G extends GameType = AnyGame>(options: ConnectOpti
   const Socket = options.WebSocket ?? globalThis.WebSocket;
   if (!Socket) throw new TidepoolError("invalid_argument", 'there is no WebSocket here: use Node 22, or give that of the package "ws" as an option');
   await load();
-  return new Client<G>(options, () => new Socket(String(options.url)) as WebSocket).joined;
+  return new Client<G>(options, () => new Socket(String(options.url)) as WebSocket).joined.catch((why: Disconnect) => {
+    // A browser does not tell a page why a WebSocket failed.
+    if (why.reason === "unreachable") why.message += `. Is ${options.url} the server's --web address, and does --web-origin allow this page?`;
+    throw why;
+  });
 }
 
 /** Plays a recording as if it were a server. `client.replay` has the controls. */
@@ -57,6 +61,7 @@ export class Client<G extends GameType = AnyGame> {
   #admit!: () => void;
   #game?: Game;
   #world?: Entity;
+  #finalStats?: Stats;
   #polling = false;
   #lastOwnPoll = -Infinity;
 
@@ -98,13 +103,13 @@ export class Client<G extends GameType = AnyGame> {
   get world(): Entity<G["world"]> { return (this.#world ??= new Entity(this as never, 0n, this.game.world)) as never; }
   get players(): Player<G>[] { return [...this.#players.values()] as never; }
   /** This client's own player and pawn. Each is undefined while there is none. */
-  get player(): Player<G> | undefined { return this.closed ? undefined : this.findPlayer(this.#status((raw) => raw.player)); }
-  get pawn(): AnyActor<G> | undefined { return this.closed ? undefined : this.findActor(this.#status((raw) => raw.pawn)); }
+  get player(): Player<G> | undefined { return this.findPlayer(this.#status((raw) => raw.player)); }
+  get pawn(): AnyActor<G> | undefined { return this.findActor(this.#status((raw) => raw.pawn)); }
   /** For the camera: the pawn of the player whom this client spectates, or else its own. */
-  get viewedPawn(): AnyActor<G> | undefined { return this.closed ? undefined : this.findActor(this.#status((raw) => raw.viewed_pawn)); }
+  get viewedPawn(): AnyActor<G> | undefined { return this.findActor(this.#status((raw) => raw.viewed_pawn)); }
 
   get stats(): Stats {
-    return ask("tp_client_stats", (out) => wasm._tp_client_get_stats(this.handle, out), (raw) => ({
+    return this.#finalStats ?? ask("tp_client_stats", (out) => wasm._tp_client_get_stats(this.handle, out), (raw) => ({
       roundTrip: raw.round_trip, jitter: raw.jitter, loss: raw.loss, interpolationDelay: raw.interpolation_delay, silence: raw.silence,
       bytesReceived: Number(raw.bytes_received), bytesSent: Number(raw.bytes_sent), resumes: Number(raw.resumes),
       predictedSteps: Number(raw.predicted_steps), corrections: Number(raw.corrections),
@@ -143,6 +148,8 @@ export class Client<G extends GameType = AnyGame> {
 
   /** Returns what stops the listening. */
   on<K extends keyof ClientEvents>(name: K, listener: (...values: ClientEvents<G>[K]) => void): () => void {
+    if (!Object.hasOwn(EVENT_NAMES, name))
+      throw new TidepoolError("invalid_argument", `a client has no event "${name}", expected one of: ${Object.keys(EVENT_NAMES).join(", ")}`);
     return this.#listeners.add(name, listener as never);
   }
 
@@ -201,12 +208,13 @@ export class Client<G extends GameType = AnyGame> {
     return this.#players.get(id);
   }
 
+  /** Once the client is closed, the status and the meshes are empty, so that a draw loop can go on. */
   #status<T>(use: (raw: abi.tp_client_status) => T): T {
-    return ask("tp_client_status", (out) => wasm._tp_client_get_status(this.handle, out), use);
+    return ask("tp_client_status", (out) => (this.closed ? abi.TP_OK : wasm._tp_client_get_status(this.handle, out)), use);
   }
 
   #mesh(call: (out: number) => number): LevelMesh {
-    return ask("tp_mesh", call, (raw) => ({
+    return ask("tp_mesh", (out) => (this.closed ? abi.TP_OK : call(out)), (raw) => ({
       vertices: new Float32Array(bytesAt(raw.vertices, 12 * raw.vertex_count).buffer),
       corners: new Uint32Array(bytesAt(raw.corners, 12 * raw.triangle_count).buffer),
     }));
@@ -286,6 +294,7 @@ export class Client<G extends GameType = AnyGame> {
 
   #free(): void {
     clearInterval(this.#timer);
+    this.#finalStats = this.stats;
     const result = wasm._tp_client_destroy(this.handle);
     this.closed = true;
     this.#owners.forEach(release);

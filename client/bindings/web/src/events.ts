@@ -42,6 +42,12 @@ export interface ClientEvents<G extends GameType = AnyGame> {
   sought: [];
 }
 
+/** @internal */
+export const EVENT_NAMES: Record<keyof ClientEvents, true> = {
+  match: true, linkLost: true, resumed: true, disconnect: true, activate: true, remove: true, playerJoin: true, playerLeave: true,
+  change: true, items: true, event: true, sought: true,
+};
+
 /** @internal A listener that throws does not keep the others from being called. */
 export class Listeners {
   readonly errors: unknown[] = [];

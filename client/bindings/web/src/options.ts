@@ -20,9 +20,9 @@ export interface ConnectOptions extends ReplayOptions {
   /** The player's, in at most 63 bytes of UTF-8. */
   name?: string;
   /** For a server that has a key. */
-  token?: string;
+  token?: string | null;
   /** A random secret of 16 to 64 bytes. Keep it in sessionStorage, and a page that is refreshed gets its player back. */
-  rejoinKey?: string;
+  rejoinKey?: string | null;
   /** The match to join, on a server that hosts many and has no key. */
   match?: string;
   /** From tidepool-ctl public-key: talk to no server that lacks that key. */
@@ -55,8 +55,8 @@ const time = (seconds?: number) => (seconds === 0 ? -1 : seconds);
 /** @internal `keep` gives a callback's `user`. The result lasts until the scope ends. */
 export function nativeOptions(options: Partial<ConnectOptions>, keep: (owner: unknown) => number): Some<abi.tp_client_options> {
   return {
-    name: options.name, token: options.token, rejoin_key: options.rejoinKey, server_key: options.serverKey, build: options.build,
-    match: options.match,
+    name: options.name, token: options.token ?? undefined, rejoin_key: options.rejoinKey ?? undefined,
+    server_key: options.serverKey, build: options.build, match: options.match,
     payload: put(options.payload), payload_size: options.payload?.length,
     timeout: time(options.timeout), connect_timeout: time(options.connectTimeout),
     min_delay: time(options.minDelay), max_delay: time(options.maxDelay),
