@@ -8,7 +8,7 @@ command_package() {
   [[ ${1:-windows} != windows ]] || build_windows
   [[ ${1:-engines} != engines ]] || package_engines
   [[ ${1:-debian} == debian ]] || return 0
-  need git file
+  need git
   has docker-compose || need docker-compose
   build release
   "$root/docker/check-compose" "$root/build/bin"

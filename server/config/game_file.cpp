@@ -220,6 +220,7 @@ GameConfig read_game_file(const std::string& path, const FileReader& read) {
   }
   read_modules(document, loading.game, loading.scenes);
   loading.scenes.add_static_meshes(loading.game);
+  warn_of_misspelt_levels(loading.game);
   return std::move(loading.game);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/base/wording.hpp"
 #include "server/config/mesh_section.hpp"
 #include "server/config/module_sections.hpp"
 #include "server/config/report_json.hpp"
@@ -81,6 +82,18 @@ void read_solids(const Setting& list, void (*add)(LevelMesh&, Vec3, Vec3, Quat),
 void read_levels(const Setting& section, const FileReader& read, GameConfig& game, LevelScenes& scenes) {
   section.limit(LevelConfig::kMaxLevels, "levels");
   for (const Setting& entry : section.entries()) game.levels.push_back(read_level(entry, read, game, scenes));
+}
+
+void warn_of_misspelt_levels(GameConfig& game) {
+  WordList built;
+  for (const LevelConfig& level : game.levels) {
+    if (!level.mesh.triangles.empty()) built.emplace_back(level.name);
+  }
+  for (const LevelConfig& level : game.levels) {
+    const std::string hint = level.mesh.triangles.empty() && level.asset.empty() ? suggestion(level.name, built) : "";
+    if (!hint.empty())
+      game.warnings.push_back(level.origin + ": level " + quote(level.name) + " has no geometry" + hint);
+  }
 }
 
 void describe_levels(const GameConfig& game, Json& report) {

@@ -8,6 +8,7 @@
 #include "tidepool/combat.hpp"
 #include "tidepool/init_states.hpp"
 #include "tidepool/launcher.hpp"
+#include "tidepool/levels.hpp"
 #include "tidepool/memory_link.hpp"
 #include "tidepool/scene.hpp"
 #include "tidepool/udp.hpp"
@@ -133,6 +134,7 @@ struct MyRules : tp::Rules {
 
 #include "ai-2.inc"
 #include "server-api-3.inc"
+#include "server-api-4.inc"
 
 }  // namespace frames
 // NOLINTEND(bugprone-suspicious-include)

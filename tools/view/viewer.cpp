@@ -64,9 +64,11 @@ void Viewer::move_camera(const FrameInput& frame_input, float seconds) {
   if (const std::optional<ActorView> pawn = client.viewed_pawn(); pawn && !settings_.free_camera) {
     camera_.zoom(frame_input.wheel, camera_.middle());
     camera_.follow(pawn->render_transform().position, seconds);
+    walk_is_held_ = true;
     return;
   }
-  const Vec3 walk = frame_input.intent.walk * (kPixelsASecond * seconds);
+  walk_is_held_ = walk_is_held_ && frame_input.intent.walk != Vec3{};
+  const Vec3 walk = walk_is_held_ ? Vec3{} : frame_input.intent.walk * (kPixelsASecond * seconds);
   camera_.zoom(frame_input.wheel, frame_input.pointer);
   camera_.drag({frame_input.drag.x - walk.x, frame_input.drag.y + walk.y});
   if (client.manifest() != nullptr) camera_.keep_within(client.manifest()->bounds);

@@ -32,6 +32,7 @@ class Viewer {
   EventForms forms_;
   PlayerIntent intent_;
   Time last_frame_{};
+  bool walk_is_held_ = false;  ///< Keys that are still down from walking a pawn that has died do not move the camera.
 };
 
 }  // namespace tidepool::view

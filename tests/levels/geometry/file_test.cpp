@@ -30,6 +30,19 @@ std::pair<float, float> areas_of(const Result<GameConfig>& game) {
   return areas;
 }
 
+TEST(LevelNames, OneThatLooksMisspeltGetsAWarning) {
+  const auto warnings_with = [](const std::string& name) {
+    return load_with_mesh("[levels.Island]\nboxes = [{ min = [0, 0, -1], max = [9, 9, 0] }]\n[levels." + name +
+                              ".triggers.Sea]\nposition = [0, 0, 0]\nradius = 1\n",
+                          "")
+        ->warnings;
+  };
+  EXPECT_THAT(warnings_with("island"),
+              ElementsAre(HasSubstr(R"(level "island" has no geometry (did you mean "Island"?))")));
+  EXPECT_THAT(warnings_with("Island"), IsEmpty());
+  EXPECT_THAT(warnings_with("Lobby"), IsEmpty());
+}
+
 TEST(ObjFile, LoadsAsToolsExportIt) {
   const std::string corners = kSquareCorners;
   for (const std::string& obj : {
