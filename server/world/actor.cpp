@@ -31,7 +31,10 @@ void set_override(Entity* entity, PlayerId player, std::vector<PlayerId> detail:
   if (world.find_player(player) == nullptr || (list == nullptr && !entity->overrides)) return;
   if (!entity->overrides) entity->overrides = std::make_unique<detail::VisibilityOverrides>();
   detail::VisibilityOverrides& overrides = *entity->overrides;
-  if (list != nullptr && std::ranges::binary_search(overrides.*list, player)) return;
+  const auto has = [player](const std::vector<PlayerId>& players) {
+    return std::ranges::binary_search(players, player);
+  };
+  if (list != nullptr ? has(overrides.*list) : !has(overrides.shown) && !has(overrides.hidden)) return;
   // Players that have left go too, which bounds the lists.
   const auto drop = [&](PlayerId listed) { return listed == player || world.find_player(listed) == nullptr; };
   std::erase_if(overrides.shown, drop);

@@ -75,6 +75,15 @@ TEST_F(Audiences, HaveExceptionsOfWhichTheLastCounts) {
   EXPECT_EQ(seen_by(actor), "");
 }
 
+TEST_F(Audiences, AreSentNothingWhenAnExceptionThatIsNotThereIsCleared) {
+  const Actor actor = spawn(pawn);
+  actor.hide_from(rival->player_id());
+  rival->disconnect();
+  step(10 * kSecond);
+  actor.clear_exception(mate->player_id());
+  EXPECT_EQ(bytes_during(owner, kSecond), 0U);
+}
+
 TEST_F(Audiences, SeeAnActorOnceThoughTheyHaveTwoReasonsTo) {
   const Actor actor = spawn(pawn);
   step();

@@ -180,9 +180,9 @@ class Client {
   [[nodiscard]] double seconds_until(Timestamp moment) const;
   /// The newest tick received from the server. It stands still while nothing in view moves or changes.
   [[nodiscard]] Tick tick() const;
-  /// All state of this tick and those before it has arrived. While this lags `tick`, the last changes of an actor
-  /// that has since changed cells may still be on their way, as may those of a player or a list's item that has since
-  /// referred to a hidden actor. Zero until the join is complete.
+  /// All state of this tick and those before it has arrived. While this lags `tick`, an actor whose cell or visibility
+  /// has changed since may still be on its way, as may the last changes of anything that has since referred to a hidden
+  /// actor. Zero until the join is complete.
   [[nodiscard]] Tick complete_tick() const;
 
   [[nodiscard]] std::optional<ActorView> find(ActorId id) const;
