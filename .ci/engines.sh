@@ -11,7 +11,7 @@ conda_program() {
   if [[ ! -e $folder/.installed ]]; then
     has micromamba || { say "install $1, or micromamba, with which this command installs it" && return 1; }
     say "installing $1"
-    micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$1" >&2
+    micromamba create --yes --prefix "$folder" --override-channels --channel conda-forge "$1" >&2
     touch "$folder/.installed"
   fi
   echo "$folder"
