@@ -34,9 +34,10 @@ it("the tarball joins a match from an empty Vite project, and a misspelt field d
 
   write("game/main.ts", main.replace(/^const client = .*$/m, block("js")));
   execFileSync(tool("vite"), ["build", "--base", "./"], { cwd, stdio: "pipe" });
-  ctl("keygen", join(folder, "own.key"));
-  const own = await startServer(["--key-file", "own.key", "--web-root", join(cwd, "dist")]);
-  const page = await open(ctl("token", "--key-file", join(folder, "own.key"), "--invite", "--link", own.page));
+  const key = join(folder, "own.key");
+  ctl("keygen", key);
+  const own = await startServer(["--key-file", key, "--web-root", join(cwd, "dist")]);
+  const page = await open(ctl("token", "--key-file", key, "--invite", "--link", own.page));
   const inPlay = () => until(async () => /^Health \d+$/.test(await page.title()));
   await inPlay();
   await page.reload();
