@@ -80,7 +80,7 @@ Client start(const tp_client_options& given) {
 
 }  // namespace
 
-/// It subscribes to events before any scene can, because a scene's engine may read the event's actor.
+/// It subscribes to events before any scene can, because a scene's engine may read the event's items.
 ClientObject::ClientObject(Client connected, const tp_client_options& options)
     : client(std::move(connected)),
       log_(options.log),
@@ -96,9 +96,6 @@ void ClientObject::keep_items(std::span<const ItemView> items) {
 }
 
 void ClientObject::note(const Event& event) {
-  if (event.kind == EventKind::remove || (event.kind == EventKind::activate && !event.actor.active()))
-    gone_actors_.emplace(event.actor.id().bits(), event.actor);
-  if (event.kind == EventKind::player_leave) gone_players_.emplace(event.player.id().bits(), event.player);
   if (event.kind == EventKind::items_added) keep_items(event.items);
   for (const ItemView& item : event.items) {
     if (event.kind == EventKind::items_removed) gone_items_.insert(items_.extract(item.id().bits()));
@@ -122,6 +119,7 @@ void ClientObject::poll(Time now) {
   outdated_ids_.clear();
   gone_actors_.clear();
   gone_players_.clear();
+  searched_events_ = 0;
   gone_items_.clear();
   client.poll(now);
   broken_ = false;

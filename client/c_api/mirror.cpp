@@ -52,12 +52,23 @@ Value field_of(const ClientObject& self, tp_id holder, const std::string& name) 
 
 }  // namespace
 
+void ClientObject::find_removed() const {
+  for (const std::span events = client.events(); searched_events_ < events.size(); ++searched_events_) {
+    const Event& event = events[searched_events_];
+    if (event.kind == EventKind::remove || (event.kind == EventKind::activate && !event.actor.active()))
+      gone_actors_.emplace(event.actor.id().bits(), event.actor);
+    if (event.kind == EventKind::player_leave) gone_players_.emplace(event.player.id().bits(), event.player);
+  }
+}
+
 std::optional<ActorView> ClientObject::find_actor(tp_id id) const {
+  find_removed();
   const std::optional<ActorView> active = client.find(ActorId(id));
   return active ? active : view_in(gone_actors_, id);
 }
 
 std::optional<PlayerView> ClientObject::find_player(tp_id id) const {
+  find_removed();
   const std::optional<PlayerView> present = client.find(PlayerId(id));
   return present ? present : view_in(gone_players_, id);
 }

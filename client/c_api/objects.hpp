@@ -97,6 +97,8 @@ class ClientObject {
 
  private:
   void note(const Event& event);
+  /// Goes through all of the poll's events, since a callback may ask for an entity whose removal is reported later.
+  void find_removed() const;
   void log(int level, const std::string& line) const;
 
   decltype(tp_client_options::log) log_;
@@ -105,8 +107,9 @@ class ClientObject {
   bool broken_ = false;  ///< An exception has cut a poll short.
   std::map<std::pair<tp_id, std::string>, std::vector<tp_id>> ids_;
   std::vector<std::vector<tp_id>> outdated_ids_;
-  std::unordered_map<tp_id, ActorView> gone_actors_;
-  std::unordered_map<tp_id, PlayerView> gone_players_;
+  mutable std::unordered_map<tp_id, ActorView> gone_actors_;
+  mutable std::unordered_map<tp_id, PlayerView> gone_players_;
+  mutable std::size_t searched_events_ = 0;
   std::unordered_map<tp_id, ItemView> items_, gone_items_;
   Subscription noting_;
 

@@ -16,7 +16,10 @@ class CLocal : public ::testing::Test {
       return of(user).assets.emplace(++of(user).last, asset).first->first;
     };
     engine.show = [](void* user, std::uint64_t object) { EXPECT_TRUE(of(user).shown.insert(object).second); };
-    engine.hide = [](void* user, std::uint64_t object) { EXPECT_EQ(of(user).shown.erase(object), 1U); };
+    engine.hide = [](void* user, std::uint64_t object) {
+      EXPECT_EQ(of(user).shown.erase(object), 1U);
+      if (of(user).on_hide) of(user).on_hide();
+    };
     engine.destroy = [](void* user, std::uint64_t object) { EXPECT_EQ(of(user).assets.erase(object), 1U); };
     engine.place = [](void* user, std::uint64_t object, const tp_transform* world, const tp_transform* /*relative*/) {
       of(user).places[object] = world->position;
@@ -38,6 +41,7 @@ class CLocal : public ::testing::Test {
   std::set<std::uint64_t> shown;
   std::map<std::uint64_t, tp_vec3> places;
   std::map<std::uint64_t, std::uint64_t> parents;
+  std::function<void()> on_hide;
 };
 
 TEST_F(CLocal, PoolsWarmReuseAndRefuse) {
@@ -84,6 +88,24 @@ TEST_F(CLocal, ASceneShowsThePawnWithItsPartsAndGoesWithItsClientOrItsPools) {
     EXPECT_TRUE(shown.empty());
     EXPECT_EQ(tp_scene_update(scene, tp_now()), TP_BAD_HANDLE);
   }
+}
+
+TEST_F(CLocal, AnEngineCanReadAPlayerWhoseLeavingComesLaterInThePoll) {
+  const Child server = start_server();
+  CClient client(server.address());
+  tp_scene scene = 0;
+  EXPECT_OK(tp_scene_create(client.handle, pools, &scene));
+  ASSERT_TRUE(client.until([&] { return client.status().pawn != 0; }));
+  const tp_id owner = client.actor(client.status().pawn).owner;
+  std::set<tp_result> reads;
+  on_hide = [&] {
+    auto player = sized<tp_player>();
+    reads.insert(tp_player_get(client.handle, owner, &player));
+  };
+  EXPECT_OK(tp_client_disconnect(client.handle));
+  client.poll();
+  on_hide = nullptr;
+  EXPECT_EQ(reads, std::set<tp_result>{TP_OK});
 }
 
 }  // namespace

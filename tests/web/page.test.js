@@ -9,7 +9,8 @@ import { build, ctl, enter, folder, freePort, open, pageUntil, pawnOf, root, run
 const key = join(folder, "key"), MARKUP = "<img src=x onerror=alert(1)>";
 ctl("keygen", key);
 const token = (...flags) => ctl("token", "--key-file", key, ...flags);
-const headline = (page, text) => until(async () => (await page.textContent("#headline")).includes(text));
+const headline = (page, text) => until(async () => (await page.textContent("#headline")).includes(text))
+  .catch(async () => assert.fail(`expected "${text}", but the page says: ${await page.innerText("body")}`));
 
 async function screenshot(page, name) {
   const small = page.viewportSize();

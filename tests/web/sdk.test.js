@@ -50,6 +50,15 @@ it("names a mistake, and can still be read once it has disconnected", async () =
   assert.ok(client.stats.bytesReceived > 0);
 });
 
+it("does not bring back a player who has left when their pawn is asked for its owner", async () => {
+  const server = await startKit(), client = await play(server), other = await play(server), { id } = other.player;
+  const pawn = await until(() => client.findPlayer(id)?.pawn);
+  assert.equal(pawn.owner.id, id);
+  other.close();
+  await new Promise((resolve) => client.on("playerLeave", resolve));
+  assert.deepEqual([pawn.active, pawn.owner, client.players.length], [false, undefined, 1]);
+});
+
 it("gets every type back from a request", async () => {
   const client = await play(await startKit(), { name: "Zoë" }), heard = [];
   assert.deepEqual({ ...client.world.fields }, { weather: "heavy rain", wind: { x: 1, y: 2, z: 3 }, secret: 0 });

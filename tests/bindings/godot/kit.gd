@@ -40,8 +40,13 @@ func run() -> void:
 	expect(client.get_actors("Mover")[0].node.get_aabb().size.round(), Vector3(4, 0, 2), "the lift's shape")
 
 	var first := client.player.id
+	var first_pawn := client.pawn
+	var owners := [first_pawn.owner == client.player]
+	var ask := func(_left: TidepoolPlayer) -> void: owners.append_array([first_pawn.owner, client.find_player(first)])
+	client.player_left.connect(ask, CONNECT_ONE_SHOT)
 	client.send_event("travel", {address = arguments[0]})
 	await until(func() -> bool: return client.pawn != null and client.player.id != first, "the transfer")
+	expect(owners, [true, null, null], "a pawn's owner before and after it has left")
 	client.play_recording(arguments[1])
 	await until(func() -> bool: return client.pawn != null, "the recording's pawn")
 	expect(client.player.id, first, "the recording's player")

@@ -25,12 +25,12 @@ var velocity: Vector3:
 var owner: TidepoolPlayer:
 	get:
 		var player_id: int = _detail("owner", 0)
-		return _client._player(player_id) if player_id else null
+		return _client._linked_player(player_id)
 ## The actor that it is attached to, or null.
 var parent: TidepoolActor:
 	get:
 		var parent_id: int = _detail("parent", 0)
-		return _client._actor(parent_id) if parent_id else null
+		return _client._linked_actor(parent_id)
 var team: int:
 	get: return _detail("team", 0)
 ## Seconds since its activation.

@@ -344,6 +344,18 @@ func _player(id: int) -> TidepoolPlayer:
 	return _players[id]
 
 
+# For an id that another entity holds. The mirror may have lost what it stands for, or not have it yet.
+func _linked_actor(id: int) -> TidepoolActor:
+	if _actors.has(id):
+		return _actors[id]
+	var raw: Variant = TidepoolSdk.actor_get(_handle, id) if id else null
+	return _actor(id) if raw != null and raw.active else null
+
+
+func _linked_player(id: int) -> TidepoolPlayer:
+	return _player(id) if _players.has(id) or (id and id in _ids(TidepoolSdk.players(_handle))) else null
+
+
 func _entity(event: Dictionary) -> TidepoolEntity:
 	var actor_id: int = event.actor
 	if actor_id:

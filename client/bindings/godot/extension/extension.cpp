@@ -153,6 +153,7 @@ void add_methods(GDExtensionClassLibraryPtr library) {
   add_method<tp_event_get>(library, "event_get");
   add_method<tp_event_member>(library, "event_member");
   add_method<tp_actors>(library, "actors");
+  add_method<tp_players>(library, "players");
   add_method<tp_items>(library, "items");
   add_method<tp_actor_get>(library, "actor_get");
   add_method<tp_player_get>(library, "player_get");

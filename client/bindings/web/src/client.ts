@@ -193,7 +193,7 @@ export class Client<G extends GameType = AnyGame> {
     this.#poll();
   }
 
-  /** @internal These two also find what this poll has brought, before its event. */
+  /** @internal It also finds what this poll has brought, before its event. */
   actorOf(id: bigint): Actor | undefined {
     if (id === 0n || this.#actors.has(id)) return this.#actors.get(id);
     const pool = ask("tp_actor", (out) => wasm._tp_actor_get(this.handle, id, out), (raw) => raw.pool);
@@ -202,8 +202,22 @@ export class Client<G extends GameType = AnyGame> {
     return this.#actors.set(id, new Actor(this as never, id, this.game.pools.get(pool)!)).get(id);
   }
 
+  /** @internal For an id that another entity holds. The mirror may have lost what it stands for, or not have it yet. */
+  linkedActor(id: bigint): Actor | undefined {
+    const isActive = () => scoped(() => {
+      const out = pack("tp_actor");
+      return check(wasm._tp_actor_get(this.handle, id, out), abi.TP_STALE_ID) && peek("tp_actor", out).active !== 0;
+    });
+    return this.#actors.get(id) ?? (id !== 0n && isActive() ? this.actorOf(id) : undefined);
+  }
+
   /** @internal */
-  playerOf(id: bigint): Player | undefined {
+  linkedPlayer(id: bigint): Player | undefined {
+    const isPresent = () => askIds((ids, count) => wasm._tp_players(this.handle, ids, count)).includes(id);
+    return this.#players.get(id) ?? (id !== 0n && isPresent() ? this.#playerOf(id) : undefined);
+  }
+
+  #playerOf(id: bigint): Player | undefined {
     if (id !== 0n && !this.#players.has(id)) this.#players.set(id, new Player(this as never, id, this.game.player));
     return this.#players.get(id);
   }
@@ -251,7 +265,7 @@ export class Client<G extends GameType = AnyGame> {
 
   #take(event: abi.tp_event, index: number, gone: Entity[]): void {
     const emit = this.#listeners.emit.bind(this.#listeners);
-    const entity = () => this.actorOf(event.actor) ?? this.playerOf(event.player) ?? (this.world as Entity);
+    const entity = () => this.actorOf(event.actor) ?? this.#playerOf(event.player) ?? (this.world as Entity);
     const members = (name: string) => decodeAll(this.game.serverEvents.get(name)!, (member, out) => wasm._tp_event_member(this.handle, index, member, out));
     const { kind } = event;
     switch (kind) {

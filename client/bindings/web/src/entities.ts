@@ -77,8 +77,9 @@ export class Actor<G extends GameType = AnyGame, P extends Names<G["pools"]> = N
   /** Seconds since its activation. */
   get age(): number { return this.#read((raw) => raw.age); }
   get team(): number { return this.#read((raw) => raw.team); }
-  get owner(): Player<G> | undefined { return this.client.playerOf(this.#read((raw) => raw.owner)) as never; }
-  get parent(): AnyActor<G> | undefined { return this.client.actorOf(this.#read((raw) => raw.parent)) as never; }
+  /** Undefined unless that player is in the mirror. */
+  get owner(): Player<G> | undefined { return this.client.linkedPlayer(this.#read((raw) => raw.owner)) as never; }
+  get parent(): AnyActor<G> | undefined { return this.client.linkedActor(this.#read((raw) => raw.parent)) as never; }
   get socket(): string { return this.#read((raw) => raw.socket); }
   /** Whether this client predicted it, and so has shown it already. */
   get predicted(): boolean { return this.#read((raw) => raw.prediction !== 0n); }
@@ -103,7 +104,7 @@ export class Player<G extends GameType = AnyGame> extends Entity<G["player"]> {
   get name(): string { return this.#read((raw) => raw.name); }
   get team(): number { return this.#read((raw) => raw.team); }
   /** Undefined unless it is in the mirror. */
-  get pawn(): AnyActor<G> | undefined { return this.client.actorOf(this.#read((raw) => raw.pawn)) as never; }
+  get pawn(): AnyActor<G> | undefined { return this.client.linkedActor(this.#read((raw) => raw.pawn)) as never; }
   get isBot(): boolean { return this.#read((raw) => raw.is_bot !== 0); }
   /** Its link has dropped, and it may be back. */
   get away(): boolean { return this.#read((raw) => raw.away !== 0); }
